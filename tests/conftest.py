@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=50,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    """The folder of real corpora, which are not part of the project."""
+    folder = os.environ.get("TKCORE_CORPORA")
+    if not folder:
+        pytest.skip("set TKCORE_CORPORA to the folder of real corpora")
+    return Path(folder)

@@ -1,0 +1,37 @@
+"""The errors that a user can cause and mend. Anything else is a bug."""
+
+from dataclasses import dataclass
+
+
+def _located(reason: str, file: str | None, line: int | None) -> str:
+    place = ", ".join(part for part in (file, f"line {line}" if line else None) if part)
+    return f"{place}: {reason}" if place else reason
+
+
+class InputError(ValueError):
+    """Bad data or a bad setting. `file` and `line` say where, when known, and `reason` says why."""
+
+    def __init__(self, reason: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(reason, file, line)
+        self.reason = reason
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        return _located(self.reason, self.file, self.line)
+
+
+class BudgetError(InputError):
+    """Work that would not fit in memory or finish. The message says which setting to change."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something in a file that could not be used, and why."""
+
+    file: str
+    line: int
+    reason: str
+
+    def __str__(self) -> str:
+        return _located(self.reason, self.file, self.line)

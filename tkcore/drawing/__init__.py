@@ -1,0 +1,1 @@
+"""Tree layout, Graphviz, LaTeX and Plotly figures."""

@@ -1,0 +1,1 @@
+"""Concordance, corpus statistics, folding and explanations."""

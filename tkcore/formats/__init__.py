@@ -1,0 +1,1 @@
+"""One reader a format, detection, labels and the corpus catalogue."""

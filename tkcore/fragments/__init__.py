@@ -1,0 +1,1 @@
+"""The miners, the fragment index and decoding."""

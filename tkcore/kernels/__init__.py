@@ -1,0 +1,1 @@
+"""Tree kernels, their sums, and Gram blocks and rows."""

@@ -1,0 +1,1 @@
+"""Kernel SVMs, MLin, LOpt, Split, tuning, evaluation and the sweep."""

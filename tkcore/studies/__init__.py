@@ -1,0 +1,1 @@
+"""Saved studies, background jobs and the report."""

@@ -1,0 +1,1 @@
+"""Annotated sentences to examples: whole sentences, roles, boundaries and relations."""

@@ -1,0 +1,1 @@
+"""Trees, sentences, treebanks, views, and the packed arrays that compiled code reads."""
