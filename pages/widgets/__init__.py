@@ -1,0 +1,1 @@
+"""Parts of pages, and what the server remembers of each visitor."""
