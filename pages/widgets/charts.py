@@ -1,0 +1,40 @@
+"""Show a plot with the numbers behind it."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from tkcore.drawing.plots import plot_config
+from tkcore.drawing.tables import safe_file_name, to_csv
+
+
+def show_chart(
+    figure: go.Figure, data: pd.DataFrame, name: str, *, key: str | None = None, selectable: bool = False
+) -> list[dict[str, Any]]:
+    """Returns the points clicked, each with its `customdata`, if the plot is `selectable`."""
+    key = key or f"chart-{name}"
+    config = plot_config(name)
+    points: list[dict[str, Any]] = []
+    if selectable:
+        event = st.plotly_chart(figure, key=key, config=config, on_select="rerun", selection_mode="points")
+        points = list(event["selection"]["points"])
+    else:
+        st.plotly_chart(figure, key=key, config=config)
+    table_download(data, name, f"{key}-data", "Data of this plot (CSV)")
+    return points
+
+
+def table_download(data: pd.DataFrame, name: str, key: str, label: str = "Download as CSV") -> None:
+    st.download_button(
+        label,
+        partial(to_csv, data),
+        file_name=f"{safe_file_name(name)}.csv",
+        mime="text/csv",
+        key=key,
+        icon=":material/download:",
+        type="tertiary",
+        on_click="ignore",
+    )

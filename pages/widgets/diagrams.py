@@ -1,0 +1,53 @@
+"""Show diagrams, and offer them as files."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from pages.widgets.text import notice
+from tkcore.drawing.arcs import Highlighted, arcs_svg
+from tkcore.drawing.diagram import Diagram
+from tkcore.drawing.markup import diagram_html, picture_html
+from tkcore.drawing.render import FORMATS, font_warning, render, render_sheet
+from tkcore.drawing.tables import safe_file_name
+from tkcore.trees.treebank import Context
+
+_TALLEST = 640
+
+
+def show_diagram(diagram: Diagram, *, max_height: int = _TALLEST) -> None:
+    st.html(diagram_html(diagram, max_height=max_height))
+
+
+def show_arcs(context: Context, highlighted: Highlighted = ()) -> None:
+    description = f"Dependency arcs: {' '.join(context.words)}"
+    st.html(picture_html(arcs_svg(context, highlighted), description, max_height=_TALLEST))
+
+
+def diagram_downloads(diagram: Diagram, name: str, key: str) -> None:
+    """A row of buttons, one for each format. A file is made only when its button is pressed."""
+    _downloads(partial(render, diagram), [diagram], "", name, key)
+
+
+def sheet_downloads(captioned: Sequence[tuple[str, Diagram]], title: str, key: str) -> None:
+    text = title + "".join(caption for caption, _ in captioned)
+    diagrams = [diagram for _, diagram in captioned]
+    _downloads(partial(render_sheet, captioned, title=title), diagrams, text, title, key)
+
+
+def _downloads(make: Callable[[str], bytes], diagrams: list[Diagram], text: str, name: str, key: str) -> None:
+    with st.container(horizontal=True, gap="small"):
+        for format, kind in FORMATS.items():
+            st.download_button(
+                kind.title,
+                partial(make, format),
+                file_name=safe_file_name(name) + kind.suffix,
+                mime=kind.mime,
+                key=f"{key}-{format}",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+    for format in ("pdf", "forest"):
+        if warning := font_warning(diagrams, format, text):
+            notice("warning", warning)

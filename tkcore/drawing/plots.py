@@ -1,0 +1,40 @@
+"""What every Plotly figure shares: literal text, a plain frame, and the way it is saved."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+from tkcore.drawing.diagram import printable
+from tkcore.drawing.tables import safe_file_name
+
+
+def plot_text(text: object, longest: int | None = None) -> str:
+    """Text that Plotly prints as it is. It would otherwise read tags, $maths$ and %{templates}."""
+    plain = printable(str(text))
+    if longest is not None and len(plain) > longest:
+        plain = plain[: longest - 1] + "…"
+    return html.escape(plain, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def new_figure(x_title: str, y_title: str, height: int = 340) -> go.Figure:
+    """The titles are Plotly markup: pass users' text through `plot_text` first."""
+    return go.Figure(
+        layout={
+            "height": height,
+            "margin": {"l": 8, "r": 16, "t": 30, "b": 8},
+            "xaxis": {"title": {"text": x_title}, "automargin": True},
+            "yaxis": {"title": {"text": y_title}, "automargin": True},
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            "hoverlabel": {"namelength": -1},
+        }
+    )
+
+
+def plot_config(name: str) -> dict[str, Any]:
+    """The camera button saves a vector picture, and no button sends the data anywhere."""
+    return {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]],
+        "toImageButtonOptions": {"format": "svg", "filename": safe_file_name(name)},
+    }
