@@ -1,0 +1,1 @@
+"""The `tkcore` command: one module for each subcommand."""

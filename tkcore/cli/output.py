@@ -1,0 +1,56 @@
+"""Results go to standard output; progress and warnings go to standard error."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from tkcore.common.progress import Progress
+
+_BAR_FORMAT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
+_SKIPS_SHOWN = 5
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Progress]:
+    """A bar on a terminal, cleared at the end. Logs and pipes get none."""
+    if not sys.stderr.isatty():
+        yield Progress()
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=1.0, bar_format=_BAR_FORMAT, leave=False, dynamic_ncols=True, miniters=0) as bar:
+
+        def show(stage: str, share: float) -> None:
+            if stage != bar.desc:
+                bar.set_description_str(stage)
+            bar.update(min(share, 1.0) - bar.n)
+
+        yield Progress(show)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Aligned columns, the first to the left and the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *others in rows:
+        print("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]))
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    tell(f"warning: {message}")
+
+
+def warn_skipped(skipped: Sequence[object]) -> None:
+    for each in skipped[:_SKIPS_SHOWN]:
+        warn(f"skipped {each}")
+    if len(skipped) > _SKIPS_SHOWN:
+        warn(f"{len(skipped) - _SKIPS_SHOWN:,} more were skipped; `tkcore inspect --json` lists them all")

@@ -1,0 +1,85 @@
+"""Set studies side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import pandas as pd
+
+from tkcore.studies.study import Study
+
+_FRAGMENT = ["class", "fragment"]
+
+
+@dataclass(frozen=True)
+class StudyComparison:
+    """The columns `first` and `second` are the two studies.
+
+    - `scores`: model, measure, first, second.
+    - `settings`: setting, first, second, differs; the values are text.
+    - `fragments`: class, fragment, first, second (weights, empty where not mined), for shared classes.
+    - `overlap`: class, both, only_first, only_second (numbers of fragments).
+    - `same_test`: whether the scores come from the same trees, and so compare directly.
+    """
+
+    scores: pd.DataFrame
+    settings: pd.DataFrame
+    fragments: pd.DataFrame
+    overlap: pd.DataFrame
+    same_test: bool
+
+
+def compare_studies(first: Study, second: Study) -> StudyComparison:
+    scores = _side_by_side(_scores(first), _scores(second), ["model", "measure"])
+    settings = _side_by_side(_settings(first), _settings(second), ["setting"]).fillna("")
+    settings["differs"] = settings["first"] != settings["second"]
+    classes = [name for name in first.experiment.classes if name in second.experiment.classes]
+    fragments = _side_by_side(_weights(first, classes), _weights(second, classes), _FRAGMENT)
+    strength = fragments[["first", "second"]].astype(float).abs().max(axis=1)
+    fragments = fragments.loc[strength.sort_values(ascending=False, kind="stable").index]
+    fragments = fragments.sort_values("class", kind="stable", ignore_index=True)
+    in_first, in_second = fragments["first"].notna(), fragments["second"].notna()
+    places = pd.DataFrame({"both": in_first & in_second, "only_first": ~in_second, "only_second": ~in_first})
+    overlap = places.groupby(fragments["class"]).sum().reset_index()
+    return StudyComparison(scores, settings, fragments, overlap, _tested_on(first) == _tested_on(second))
+
+
+def _side_by_side(
+    first: Mapping[tuple[str, ...], Any], second: Mapping[tuple[str, ...], Any], names: list[str]
+) -> pd.DataFrame:
+    rows = [(*key, first.get(key), second.get(key)) for key in {**first, **second}]
+    return pd.DataFrame(rows, columns=[*names, "first", "second"])
+
+
+def _scores(study: Study) -> dict[tuple[str, ...], float]:
+    return {(model, name): value for model, scores in study.scores.items() for name, value in scores.items()}
+
+
+def _settings(study: Study) -> dict[tuple[str, ...], str]:
+    experiment = study.experiment
+    pending = [
+        ("trees", len(experiment.bank)),
+        ("classes", ", ".join(experiment.classes)),
+        ("split", experiment.split_description),
+        *experiment.settings.to_dict().items(),
+        *asdict(experiment.evaluation).items(),
+        *(experiment.bank.options or {}).items(),
+    ]
+    settings: dict[tuple[str, ...], str] = {}
+    for name, value in pending:
+        if isinstance(value, Mapping):
+            pending.extend((f"{name}: {key}", inner) for key, inner in value.items())
+        elif value is not None:
+            settings[(name,)] = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    return settings
+
+
+def _weights(study: Study, classes: Sequence[str]) -> dict[tuple[str, ...], float]:
+    fragments = study.experiment.fragments
+    return fragments[fragments["class"].isin(classes)].groupby(_FRAGMENT)["weight"].sum().to_dict()
+
+
+def _tested_on(study: Study) -> list[tuple[tuple[str, ...], str, str]]:
+    bank = study.experiment.bank
+    labels = bank.labels or []
+    return sorted((bank.contexts[i].words, bank.ids[i], labels[i]) for i in study.experiment.evaluated)
