@@ -14,7 +14,7 @@ from tkcore.learning.sweep import Sweep
 from tkcore.studies.archive import open_archive
 from tkcore.studies.atomic import atomic_write, describe, lock_file, locked
 from tkcore.studies.limits import MEGABYTE
-from tkcore.studies.study import Study
+from tkcore.studies.study import FragmentKey, Study
 from tkcore.studies.study_file import (
     SUFFIX,
     Summary,
@@ -94,12 +94,12 @@ class Shelf:
         save_name(self._path(id), checked_name(name))
 
     def annotate(
-        self, id: str, class_name: str, fragment: str, *, starred: bool | None = None, note: str | None = None
+        self, id: str, key: FragmentKey, *, starred: bool | None = None, note: str | None = None
     ) -> None:
         """Save a star, a note or both. What is left as None keeps its value."""
         if note is not None and len(note) > _LONGEST_NOTE:
             raise InputError(f"A note can hold up to {_LONGEST_NOTE:,} characters.")
-        save_annotation(self._path(id), (class_name, fragment), starred=starred, note=note)
+        save_annotation(self._path(id), key, starred=starred, note=note)
 
     def add_sweep(self, id: str, study: Study, sweep: Sweep) -> None:
         save_sweep(self._path(id), study, sweep)

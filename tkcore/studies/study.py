@@ -10,6 +10,9 @@ import pandas as pd
 from tkcore.learning.experiment import Experiment
 from tkcore.learning.sweep import Sweep
 
+# A row of the table of fragments: its class, its fragment and its tree.
+FragmentKey = tuple[str, str, int]
+
 
 class Annotation(NamedTuple):
     starred: bool = False
@@ -18,12 +21,12 @@ class Annotation(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """What `train` makes and `load_study` reopens. `annotations` are keyed by class and fragment."""
+    """What `train` makes and `load_study` reopens."""
 
     name: str
     experiment: Experiment
     sweep: Sweep | None = None
-    annotations: Mapping[tuple[str, str], Annotation] = field(default_factory=dict)
+    annotations: Mapping[FragmentKey, Annotation] = field(default_factory=dict)
     created: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     def __repr__(self) -> str:

@@ -15,13 +15,11 @@ from tkcore.learning.sweep import Sweep
 from tkcore.studies.archive import Archive, encode, open_archive, write_archive
 from tkcore.studies.atomic import already_exists, atomic_write, locked
 from tkcore.studies.stored_treebank import dump_treebank, load_treebank
-from tkcore.studies.study import Annotation, Study
+from tkcore.studies.study import Annotation, FragmentKey, Study
 
 SUFFIX = ".study"
 _ABOUT, _ANNOTATIONS, _SWEEP = "study.json", "annotations.json", "sweep.json.gz"
 _TREEBANK, _MODEL_FOLDER, _MODEL = "treebank/", "model/", "model/model.json.gz"
-
-Annotations = Mapping[tuple[str, str], Annotation]
 
 
 @dataclass(frozen=True)
@@ -105,7 +103,7 @@ def save_name(path: Path, name: str) -> None:
 
 
 def save_annotation(
-    path: Path, key: tuple[str, str], *, starred: bool | None = None, note: str | None = None
+    path: Path, key: FragmentKey, *, starred: bool | None = None, note: str | None = None
 ) -> None:
     """Change a star, a note or both. What is left as None keeps its saved value."""
 
@@ -168,16 +166,18 @@ def _members(study: Study) -> dict[str, bytes]:
     return members | dump_treebank(experiment.bank, _TREEBANK)
 
 
-def _dump_annotations(annotations: Annotations) -> list[dict[str, Any]]:
+def _dump_annotations(annotations: Mapping[FragmentKey, Annotation]) -> list[dict[str, Any]]:
     return [
-        {"class": name, "fragment": fragment, "starred": starred, "note": note}
-        for (name, fragment), (starred, note) in annotations.items()
+        {"class": name, "fragment": fragment, "tree": int(tree), "starred": starred, "note": note}
+        for (name, fragment, tree), (starred, note) in annotations.items()
         if starred or note
     ]
 
 
-def _read_annotations(archive: Archive) -> dict[tuple[str, str], Annotation]:
+def _read_annotations(archive: Archive) -> dict[FragmentKey, Annotation]:
     return {
-        (str(entry["class"]), str(entry["fragment"])): Annotation(bool(entry["starred"]), str(entry["note"]))
+        (str(entry["class"]), str(entry["fragment"]), int(entry["tree"])): Annotation(
+            bool(entry["starred"]), str(entry["note"])
+        )
         for entry in archive.value(_ANNOTATIONS)
     }
