@@ -1,0 +1,124 @@
+"""Corpus statistics of a contrast, for many fragments at once. A tree counts once, however often it matches."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from tkcore.evidence.tally import Contrast, Side
+
+PER = 1000
+_QUANTILE = 0.975
+_NORMAL = float(special.ndtri(_QUANTILE))
+# Hardie's log ratio stands half a match in for none, which would have no logarithm.
+_FOR_ZERO = 0.5
+
+
+def describe(contrast: Contrast) -> pd.DataFrame:
+    """One row a fragment. Columns about documents are empty where there are none."""
+    inside, known = contrast.inside, contrast.has_documents
+    ratio, margin = log_ratio(contrast), log_ratio_margin(contrast)
+    low, high = rate_interval(inside)
+    return pd.DataFrame(
+        {
+            "trees": inside.trees().astype(int),
+            "of_trees": inside.size,
+            "documents": inside.documents() if known else np.nan,
+            "of_documents": inside.document_count if known else np.nan,
+            "rate": rate(inside),
+            "rate_low": low,
+            "rate_high": high,
+            "log_ratio": ratio,
+            "log_ratio_low": ratio - margin,
+            "log_ratio_high": ratio + margin,
+            "log_likelihood": log_likelihood(contrast),
+            "dispersion": dispersion(inside) if known else np.nan,
+        }
+    )
+
+
+def rate(side: Side) -> np.ndarray:
+    return PER * side.trees() / (side.size or np.nan)
+
+
+def rate_interval(side: Side) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval, on as many trees as the spread between documents says they are worth."""
+    share = rate(side) / PER
+    size = np.full(len(share), side.size or np.nan)
+    if side.document_count > 1:
+        between = _between_documents((side, np.full(len(share), 1 / side.size)))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            size = np.fmin(size, share * (1 - share) / (between * _few_documents(side.document_count)))
+        size[size <= 0] = side.size
+    pull = _NORMAL**2 / size
+    margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = ((share + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
+    return PER * np.clip(low, 0, share), PER * np.clip(high, share, 1)
+
+
+def log_ratio(contrast: Contrast) -> np.ndarray:
+    """The binary logarithm of the rate inside over the rate outside. Undefined if neither side matches."""
+    sides = contrast.inside, contrast.outside
+    inside, outside = (np.maximum(side.trees(), _FOR_ZERO) / (side.size or np.nan) for side in sides)
+    return np.where(sides[0].trees() + sides[1].trees() > 0, np.log2(inside / outside), np.nan)
+
+
+def log_ratio_margin(contrast: Contrast) -> np.ndarray:
+    """Half the 95% interval: Katz's, or the one from the spread between documents if that is wider."""
+    inside, outside = contrast.inside, contrast.outside
+    first, second = (1 / np.maximum(side.trees(), _FOR_ZERO) for side in (inside, outside))
+    variance = first - 1 / (inside.size or np.nan) + second - 1 / (outside.size or np.nan)
+    documents = min(inside.document_count, outside.document_count)
+    if documents > 1:
+        between = _between_documents((inside, first), (outside, -second))
+        variance = np.maximum(variance, between * _few_documents(documents))
+    return _NORMAL * np.sqrt(variance) / np.log(2)
+
+
+def log_likelihood(contrast: Contrast) -> np.ndarray:
+    """Dunning's G² on the table of matched and unmatched trees, inside and outside."""
+    sides = contrast.inside, contrast.outside
+    share = (sides[0].trees() + sides[1].trees()) / (sides[0].size + sides[1].size or np.nan)
+    total = sum(
+        special.rel_entr(side.trees(), share * side.size)
+        + special.rel_entr(side.size - side.trees(), (1 - share) * side.size)
+        for side in sides
+    )
+    return np.maximum(2 * total, 0)
+
+
+def dispersion(side: Side) -> np.ndarray:
+    """Gries's DP: 0 when matches are spread as the trees are, and near 1 when one document has them."""
+    matched, trees = side.matched.tocoo(), side.trees()
+    # Surpluses and shortfalls cancel, so half their total is the sum of the surpluses.
+    surplus = matched.data / trees[matched.col] - side.sizes[matched.row] / max(side.size, 1)
+    return np.where(trees > 0, np.bincount(matched.col, np.maximum(surplus, 0), len(trees)), np.nan)
+
+
+def steadiness(contrast: Contrast) -> np.ndarray:
+    """The difference in rates in standard errors, by trees or by documents, whichever says less."""
+    inside, outside = contrast.inside, contrast.outside
+    difference = (rate(inside) - rate(outside)) / PER
+    score = np.sqrt(log_likelihood(contrast))
+    if max(inside.document_count, outside.document_count) > 1:
+        ones = np.ones(len(score))
+        between = _between_documents((inside, ones / inside.size), (outside, -ones / outside.size))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            score = np.fmin(score, np.abs(difference) / np.sqrt(between))
+    return np.sign(difference) * score
+
+
+def _between_documents(*terms: tuple[Side, np.ndarray]) -> np.ndarray:
+    """The cluster-robust variance of Σ scale · matched trees, with a scale for each side and fragment.
+
+    It is the sum over documents of (Σ scale · (matched - expected))², multiplied out to stay sparse.
+    """
+    observed = sum(side.matched @ sparse.diags_array(scale) for side, scale in terms)
+    sizes = np.stack([side.sizes for side, _ in terms])
+    expected = np.stack([scale * side.trees() / side.size for side, scale in terms])
+    squares = (observed * observed).sum(axis=0) + (expected * (sizes @ sizes.T @ expected)).sum(axis=0)
+    return np.maximum(squares - 2 * (expected * (sizes @ observed)).sum(axis=0), 0)
+
+
+def _few_documents(count: int) -> float:
+    """What a variance estimated from so few documents is multiplied by: Bessel's factor and Student's."""
+    return count / (count - 1) * float(special.stdtrit(count - 1, _QUANTILE) / _NORMAL) ** 2
