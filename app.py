@@ -1,0 +1,33 @@
+"""The dashboard. Start it with `streamlit run app.py` or `tkcore app`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.widgets.compilation import start_compiling
+from pages.widgets.cookies import VisitorCookie
+from pages.widgets.frame import show_page
+from pages.widgets.navigation import menu
+from pages.widgets.text import explain_failure
+from tkcore.studies.limits import ServerMode
+
+
+def main() -> None:
+    show_page(st.navigation(menu(), expanded=True))
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    start_compiling()
+    yield
+
+
+# A function and not a script: beside a folder named pages/, a deep link would bypass a script.
+app = st.App(
+    main,
+    lifespan=lifespan,
+    middleware=[Middleware(VisitorCookie)] if ServerMode.from_environment().shared else [],
+    on_script_error=explain_failure,
+)

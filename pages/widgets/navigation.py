@@ -1,0 +1,56 @@
+"""The pages, and links from one to the next."""
+
+from typing import NamedTuple, NoReturn
+
+import streamlit as st
+
+from tkcore.common.locations import RESOURCES
+
+
+class _Entry(NamedTuple):
+    title: str
+    icon: str
+
+
+# By the name of the page's file, which is also its address. The first is the front page.
+PAGES = {
+    "data": _Entry("Data", ":material/folder_open:"),
+    "train": _Entry("Train", ":material/play_circle:"),
+    "sweep": _Entry("Sweep", ":material/show_chart:"),
+    "fragments": _Entry("Fragments", ":material/account_tree:"),
+    "compare": _Entry("Compare", ":material/compare_arrows:"),
+    "explain": _Entry("Explain", ":material/lightbulb:"),
+    "kernel_lab": _Entry("Kernel lab", ":material/science:"),
+    "imported_model": _Entry("Imported model", ":material/upload_file:"),
+    "studies": _Entry("Studies", ":material/library_books:"),
+}
+
+
+def _script(name: str) -> str:
+    return str(RESOURCES / "pages" / f"{name}.py")
+
+
+def menu() -> list[st.Page]:
+    return [
+        st.Page(_script(name), title=entry.title, icon=entry.icon)
+        for name, entry in PAGES.items()
+        if (RESOURCES / "pages" / f"{name}.py").exists()
+    ]
+
+
+def link_to(name: str, label: str | None = None, **parameters: str) -> None:
+    """A link to a page. The label is Markdown, and `parameters` go in the page's address."""
+    if (RESOURCES / "pages" / f"{name}.py").exists():
+        st.page_link(_script(name), label=label, icon=PAGES[name].icon, query_params=parameters)
+
+
+def go_to(name: str, **parameters: str) -> NoReturn:
+    st.switch_page(_script(name), query_params=parameters)
+
+
+def next_step(name: str, label: str, *, primary: bool = True) -> None:
+    """A button that leads on to a page."""
+    if st.button(
+        label, key=f"next-{name}-{label}", icon=PAGES[name].icon, type="primary" if primary else "secondary"
+    ):
+        go_to(name)

@@ -1,0 +1,50 @@
+"""Fixtures that drive the dashboard in Chromium."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.server import Server
+
+# Generous, because a first run compiles. A passing test waits only as long as it must.
+PATIENCE_MILLISECONDS = 120_000
+
+
+@pytest.fixture(scope="session")
+def browser():
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with sync_playwright() as playwright:
+        names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+        found = next(filter(None, map(shutil.which, names)), None)
+        if found is None:
+            pytest.skip("install Chromium, or run `playwright install chromium`")
+        yield playwright.chromium.launch(executable_path=Path(found))
+
+
+@pytest.fixture
+def new_page(browser):
+    """Call it for a page in a browser context of its own, which is to say another visitor."""
+    contexts = []
+
+    def visit(**options):
+        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}, **options))
+        contexts[-1].set_default_timeout(PATIENCE_MILLISECONDS)
+        return contexts[-1].new_page()
+
+    yield visit
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """A personal server. The tests of a module share it, and so its studies and its last tab."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running

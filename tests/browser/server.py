@@ -1,0 +1,54 @@
+"""A real dashboard server in a process of its own."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+
+from tkcore.common.locations import RESOURCES
+
+_START_SECONDS = 120
+
+
+class Server:
+    """Started from `folder`, which is not the project's, and keeping its studies there."""
+
+    def __init__(self, folder, script=RESOURCES / "app.py", **environment):
+        self.folder = folder
+        self.home = folder / "home"
+        self.log = folder / "server.log"
+        self._script = script
+        inherited = {name: value for name, value in os.environ.items() if name != "TKCORE_SHARED"}
+        self._environment = inherited | {"TKCORE_HOME": str(self.home)} | environment
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        command = [sys.executable, "-m", "streamlit", "run", str(self._script)]
+        command += ["--server.port", str(self.port), "--server.headless", "true"]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                command, cwd=self.folder, env=self._environment, stdout=log, stderr=log
+            )
+        deadline = time.monotonic() + _START_SECONDS
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.1)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+
+    def kill(self):
+        """With no chance to tidy up, as in a crash."""
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exception):
+        self.kill()
