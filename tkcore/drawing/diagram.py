@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from tkcore.trees.tree import Nodes, Tree, parse_brackets, readable
 from tkcore.trees.treebank import Context
+from tkcore.trees.views import MASK
 
 # "hidden" is an original word that the view masked or changed; "gap" stands for nodes not drawn.
 Role = Literal["category", "word", "open", "hidden", "gap"]
@@ -37,6 +38,11 @@ class Node(NamedTuple):
     role: Role
     highlight: Highlight | None = None
     marked: bool = False
+
+    @property
+    def has_branch(self) -> bool:
+        """Dots for children that may be there hang from nothing; a count of nodes left out has a branch."""
+        return self.parent >= 0 and (self.role, self.label) != ("gap", "…")
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +155,8 @@ def _place_word(word: str, carrier: int, nodes: list[Node], children: list[list[
     label = readable(node.label)
     if label.replace("\u00a0", " ").casefold() == word.replace("\u00a0", " ").casefold():
         nodes[carrier] = node._replace(label=word if restore else label, role="word")
+    elif node.label == MASK and not children[carrier]:
+        nodes[carrier] = node._replace(label=word if restore else MASK, role="hidden")
     elif restore and children[carrier]:
         nodes[carrier] = node._replace(label=f"{label} ‹{word}›")
     elif restore:

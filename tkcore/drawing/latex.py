@@ -1,4 +1,4 @@
-"""Diagrams as LaTeX documents that use the forest package and compile with any engine."""
+"""Diagrams as LaTeX documents that use the forest package and compile with pdfLaTeX or XeLaTeX."""
 
 import re
 import unicodedata
@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from tkcore.drawing.diagram import Diagram, Node, printable
-from tkcore.drawing.layout import has_branch, tree_scene
 from tkcore.drawing.scripts import script_of
 
 # TeX holds no length over 16,383 points, and forest nests several groups for each level of a tree.
-_MOST_NODES, _MOST_DEPTH, _MOST_WIDTH = 400, 60, 14_000
+_MOST_NODES, _MOST_DEPTH, _MOST_WIDTH = 400, 60, 16_000
 
 _SPECIALS = {
     **{character: "\\" + character for character in "#$%&_{}"},
@@ -34,6 +33,7 @@ _FONTS = {
     "Chinese": _EAST_ASIAN_FONTS,
     "Japanese": ("Noto Serif CJK JP", "Hiragino Mincho ProN", "Yu Mincho", *_EAST_ASIAN_FONTS),
     "Korean": ("Noto Serif CJK KR", "Noto Sans CJK KR", "AppleMyungjo", "Malgun Gothic"),
+    "Other": ("DejaVu Sans", "Segoe UI Symbol", "Apple Symbols"),
 }
 _BROAD_FONTS = ("DejaVu Serif", "Arial Unicode MS", "Times New Roman")
 # Scripts whose letters change shape or order, by the names that fontspec knows.
@@ -80,7 +80,7 @@ def needs_unicode_engine(text: str) -> list[str]:
 def latex_text(text: str) -> str:
     pieces = []
     for script, run in _runs(unicodedata.normalize("NFC", printable(text))):
-        # An empty group keeps -- and ,, from turning into a dash and a quotation mark.
+        # A kern keeps -- and ,, from turning into a dash and a quotation mark.
         escaped = re.sub(r"([-,])(?=\1)", r"\1{\\kern0pt}", "".join(_SPECIALS.get(c, c) for c in run))
         pieces.append(f"{{\\treefont{script} {escaped}}}" if script else escaped)
     return "".join(pieces)
@@ -100,16 +100,22 @@ def _runs(text: str) -> list[tuple[str, str]]:
     return [(script, "".join(character for _, character in run)) for script, run in pairs]
 
 
-def fitted(diagram: Diagram) -> Diagram:
-    """As much of the diagram as TeX can hold."""
+def _fitted(diagram: Diagram) -> Diagram:
+    """As much of the diagram as TeX can hold. The picture itself says what is left out."""
     most_nodes = _MOST_NODES
-    while tree_scene(shown := diagram.shortened(most_nodes, _MOST_DEPTH)).width > _MOST_WIDTH:
-        most_nodes //= 2
+    while _greatest_width(shown := diagram.shortened(most_nodes, _MOST_DEPTH)) > _MOST_WIDTH:
+        most_nodes = most_nodes * 3 // 4
     return shown
 
 
+def _greatest_width(diagram: Diagram) -> int:
+    """In points, with every label side by side and foreign characters as code points."""
+    labels = [node.label for node in diagram.nodes]
+    return sum(8 + 7 * len(label) + 32 * len(_IN_EVERY_ENGINE.sub("", label)) for label in labels)
+
+
 def _forest(diagram: Diagram) -> str:
-    diagram = fitted(diagram)
+    diagram = _fitted(diagram)
     depths = diagram.depths()
     lines = [
         r"\begin{forest}",
@@ -127,7 +133,7 @@ def _options(node: Node) -> list[str]:
         _ROLE_STYLES.get(node.role),
         _FILLS.get(node.highlight or ""),
         "draw, very thick, rounded corners" if node.marked else None,
-        "no edge" if node.parent >= 0 and not has_branch(node) else None,
+        "no edge" if node.parent >= 0 and not node.has_branch else None,
     ]
     return [option for option in options if option]
 

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import accumulate
 
-from tkcore.drawing.diagram import Diagram, Node, printable
+from tkcore.drawing.diagram import Diagram, printable
 from tkcore.drawing.painter import text_widths
 from tkcore.drawing.scene import (
     FONT_SIZE,
@@ -48,14 +48,9 @@ def tree_scene(diagram: Diagram) -> Scene:
             dotted=node.role in ("hidden", "gap"),
         )
         for node, x, y in zip(nodes, xs, ys, strict=True)
-        if has_branch(node)
+        if node.has_branch
     ]
     return Scene(width, max(ys) + LABEL_HEIGHT / 2, labels, lines)
-
-
-def has_branch(node: Node) -> bool:
-    """Dots for children that may be there hang from nothing; a count of nodes left out does."""
-    return node.parent >= 0 and (node.role, node.label) != ("gap", "…")
 
 
 def _across(diagram: Diagram, widths: Sequence[float]) -> tuple[list[float], float]:
@@ -71,7 +66,7 @@ def _across(diagram: Diagram, widths: Sequence[float]) -> tuple[list[float], flo
         for child in own:
             xs[child] = edge + left[child]
             edge = xs[child] + right[child] + _SIBLING_GAP
-        attached = [child for child in own if has_branch(nodes[child])] or own
+        attached = [child for child in own if nodes[child].has_branch] or own
         centre = (xs[attached[0]] + xs[attached[-1]]) / 2
         for child in own:
             xs[child] -= centre

@@ -10,7 +10,7 @@ from tkcore.drawing.render import render
 
 KEY = "Words are in italics. A dashed box is an open node: the fragment says nothing about what is below it."
 GAP_KEY = "Dots show where a matching tree may have other children, which the fragment skips."
-HIDDEN_KEY = "Grey words on dotted lines are the original ones, which the view hid or changed."
+HIDDEN_KEY = "Grey words are the original ones, which the view hid or changed before the model saw them."
 
 _PIXELS_PER_POINT = 4 / 3
 # Below this share of its size the text is too small to read, so a wider picture scrolls.

@@ -27,7 +27,7 @@ LIGHT = Palette(
     strokes={"match": "#b07800", "for": "#1f62c4", "against": "#c4540a"},
 )
 DARK = Palette(
-    paper="#0e1117",
+    paper="#12181b",
     ink="#e9ecf2",
     word="#8fe3d5",
     faint="#a0a9ba",

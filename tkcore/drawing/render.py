@@ -55,7 +55,7 @@ def font_warning(diagrams: Iterable[Diagram], format: str, other_text: str = "")
         if not (foreign := needs_unicode_engine(text)):
             return None
         return (
-            f"This LaTeX file has characters that pdfLaTeX prints only as code numbers: {_describe(foreign)}. "
+            f"pdfLaTeX prints some characters of the LaTeX file only as code numbers: {_describe(foreign)}. "
             "Compile it with XeLaTeX, on a computer that has a font for them (the free Noto fonts do); "
             "without one they come out as empty boxes."
         )

@@ -1,0 +1,48 @@
+import shutil
+import subprocess
+
+import pytest
+
+from tests.drawing.awkward import MARKUP, SCRIPTS, flat_diagram
+from tkcore.drawing.diagram import fragment_diagram, tree_diagram
+from tkcore.drawing.latex import needs_unicode_engine
+from tkcore.drawing.render import render, render_sheet
+
+
+def _has_forest():
+    tools = all(map(shutil.which, ["pdflatex", "xelatex", "kpsewhich", "pdftotext"]))
+    return tools and subprocess.run(["kpsewhich", "forest.sty"], capture_output=True).returncode == 0
+
+
+pytestmark = pytest.mark.skipif(not _has_forest(), reason="needs TeX with forest, and poppler")
+
+
+def compiled(source, engine, folder):
+    """The text of the PDF, without its spaces."""
+    (folder / "tree.tex").write_bytes(source)
+    command = [engine, "-interaction=nonstopmode", "-halt-on-error", "tree.tex"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, timeout=120)
+    assert run.returncode == 0, run.stdout.decode(errors="replace")[-1500:]
+    printed = subprocess.run(["pdftotext", "-raw", "tree.pdf", "-"], cwd=folder, capture_output=True)
+    return "".join(printed.stdout.decode().split())
+
+
+@pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
+def test_a_sheet_prints_markup_as_text(engine, tmp_path):
+    native = "".join(c for c in map(chr, range(0xA1, 0x2200)) if not needs_unicode_engine(c))
+    sheet = [
+        ("[1] \\input{x} 100%\n[2]\n\n*", flat_diagram(MARKUP)),
+        (native, flat_diagram([*SCRIPTS, "\u0301a", "\x00", "\u0378"])),
+        ("", fragment_diagram("(a (b) (c d))", gapped=True)),
+        ("", tree_diagram("(S (A x) (B y))", highlight={1: "for", 3: "against", 4: "match"})),
+    ]
+    text = compiled(render_sheet(sheet, "forest", "R&D #1 中"), engine, tmp_path)
+    assert [word for word in [*MARKUP, "R&D#1", "\\input{x}100%"] if word not in text] == []
+    assert ("[U+4E2D][U+6587]" in text) == (engine == "pdflatex")
+
+
+@pytest.mark.parametrize(
+    "tree", ["(A " * 500 + "x" + ")" * 500, "(S " + "السلام " * 500 + ")"], ids=["deep", "wide"]
+)
+def test_a_tree_too_big_for_tex_compiles_and_says_what_is_left_out(tree, tmp_path):
+    assert "more" in compiled(render(tree_diagram(tree), "forest"), "pdflatex", tmp_path)
