@@ -9,8 +9,14 @@ __version__ = "1.0.0"
 _HOMES = {
     "Example": "trees.example",
     "InputError": "common.errors",
+    "SAMPLE": "common.locations",
+    "Study": "studies.study",
     "Tree": "trees.tree",
     "Treebank": "trees.treebank",
+    "read": "tasks.reading",
+    "load_study": "studies.study_file",
+    "save_study": "studies.study_file",
+    "train": "studies.training",
 }
 
 __all__ = sorted(_HOMES)

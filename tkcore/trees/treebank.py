@@ -38,7 +38,8 @@ class Treebank:
 
     `labels` are classes and `groups` documents; each is None when there are none. `units` tie
     together examples cut from one sentence, which no split may part. `other_trees` and `vectors` serve
-    kernel sums. `background` is the class that micro-F1 leaves out, such as "no relation".
+    kernel sums. `background` is the class that micro-F1 leaves out, such as "no relation". `options`
+    records how the files were read, so that others can be read alike.
     """
 
     trees: list[Tree] = field(metadata=_PER_EXAMPLE)
@@ -55,6 +56,7 @@ class Treebank:
     background: str | None = None
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.trees)

@@ -1,0 +1,108 @@
+"""The flags that say how files are read, shared by `inspect` and `train`."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tkcore.common.progress import Progress
+
+if TYPE_CHECKING:
+    from tkcore.tasks.read_options import ReadOptions
+    from tkcore.trees.treebank import Treebank
+
+_VIEW_HELP = (
+    "what the kernel sees, as keywords joined by commas: grammar, lower, no-words, lemma, no-punctuation; "
+    "for constituents no-function-tags, no-indices, no-empty, split-lemmas; for dependencies grct, lct, "
+    "loct, native, features=Case+Tense (default: everything as written)"
+)
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading").add_argument
+    add(
+        "--label",
+        metavar="L",
+        help="where the class comes from: a column, a comment or metadata key, folder, file, root, or a "
+        "pattern with one group over the file name or sentence id, such as 'GUM_([a-z]+)_' (default: guess)",
+    )
+    add(
+        "--tree", metavar="T", action="append", help="the trees' column or source; repeat it for a kernel sum"
+    )
+    add("--view", metavar="V", help=_VIEW_HELP)
+    add("--label-table", metavar="FILE", help="take labels from this table, joined by id")
+    add("--max-per-document", metavar="N", type=int, help="sample at most N trees from each document")
+    add("--encoding", help="the files' encoding (default: Unicode, or else Windows-1252)")
+    add("--input-format", metavar="NAME", help="the files' format (default: detect it)")
+    add("--text-column", metavar="NAME", help="parse this column of raw text with spaCy")
+    add("--spacy-model", metavar="NAME", help="the spaCy model that parses raw text")
+
+    add = parser.add_argument_group("classes").add_argument
+    add("--bins", metavar="N,N", type=_numbers, default=(), help="cut numbers at these values: 1400,1700")
+    add("--bin-width", metavar="N", type=float, help="cut numbers into even bins: 100 makes centuries")
+    add(
+        "--rename",
+        metavar="OLD=NEW",
+        type=_renaming,
+        action="append",
+        help="rename a class; classes given one name are merged (repeatable)",
+    )
+    add("--keep", metavar="CLASS", action="append", help="keep only the classes so named (repeatable)")
+    add("--drop", metavar="CLASS", action="append", help="leave a class out (repeatable)")
+
+    add = parser.add_argument_group("task").add_argument
+    add(
+        "--task",
+        choices=("sentences", "roles", "boundaries", "relations"),
+        default="sentences",
+        help="what an example is (default: %(default)s)",
+    )
+    add("--adjuncts", action="store_true", help="roles and boundaries: add roles beyond ARG0 to ARG5")
+    add("--flat-features", action="store_true", help="roles and boundaries: add path, head word, voice, etc.")
+    add("--nearby-candidates", action="store_true", help="boundaries: try only nodes near the predicate")
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, text.split(",")))
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not numbers joined by commas, such as 1400,1700") from None
+
+
+def _renaming(text: str) -> tuple[str, str]:
+    old, _, new = text.rpartition("=")
+    if not old:
+        raise ArgumentTypeError(f"{text!r} is not of the form OLD=NEW")
+    return old, new
+
+
+def options_from_arguments(args: Namespace) -> "ReadOptions":
+    from tkcore.formats.classes import ClassEdits
+    from tkcore.formats.label_table import read_label_table
+    from tkcore.tasks.options import TaskOptions
+    from tkcore.tasks.read_options import ReadOptions
+    from tkcore.trees.views import View
+
+    return ReadOptions(
+        label=args.label,
+        tree=tuple(args.tree or ()),
+        view=View.parse(args.view),
+        task=args.task,
+        task_options=TaskOptions(args.adjuncts, args.flat_features, args.nearby_candidates),
+        classes=ClassEdits(
+            args.bins, args.bin_width, dict(args.rename or ()), tuple(args.keep or ()), tuple(args.drop or ())
+        ),
+        label_table=read_label_table(args.label_table, args.encoding) if args.label_table else None,
+        max_per_document=args.max_per_document,
+        encoding=args.encoding,
+        format=args.input_format,
+        text_column=args.text_column,
+        spacy_model=args.spacy_model,
+    )
+
+
+def read_from_arguments(
+    args: Namespace, paths: Sequence[str], progress: Progress | None = None
+) -> "Treebank":
+    from tkcore.tasks.reading import read_treebank
+
+    return read_treebank(paths, options_from_arguments(args), progress)[1]

@@ -1,0 +1,97 @@
+"""From the values that a label gives to the classes that are compared."""
+
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from tkcore.common.errors import InputError
+
+_NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+)?|(?P<year>\d{4})-\d\d(-\d\d)?")
+
+
+def number_in(value: str) -> float | None:
+    """A value as a number. A date such as 2011-04-13 counts as its year."""
+    found = _NUMBER.fullmatch(value.strip())
+    return float(found["year"] or found[0]) if found else None
+
+
+@dataclass(frozen=True)
+class ClassEdits:
+    """Numbers are binned first, then classes renamed, then kept or dropped under either name.
+
+    `bins` are the numbers at which a new class starts, and `bin_width` makes even bins instead, such as
+    centuries. Classes renamed alike are merged. An empty `keep` keeps all.
+    """
+
+    bins: tuple[float, ...] = ()
+    bin_width: float | None = None
+    rename: Mapping[str, str] = field(default_factory=dict)
+    keep: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.bins and self.bin_width is not None:
+            raise InputError("give either the bins' boundaries or their width, not both")
+        if self.bin_width is not None and not 0 < self.bin_width < math.inf:
+            raise InputError(f"the width of a bin must be above 0, not {self.bin_width}")
+        if not all(map(math.isfinite, self.bins)) or list(self.bins) != sorted(set(self.bins)):
+            raise InputError("the bins' boundaries must be numbers in rising order, such as 1400, 1700")
+        if not all(name.strip() for name in self.rename.values()):
+            raise InputError("a class cannot be renamed to nothing. Drop it instead")
+
+    def binned(self, values: Iterable[str]) -> dict[str, str]:
+        """Each value's bin, or "" if it is no number. Without bins, each value is its own."""
+        if not self.bins and self.bin_width is None:
+            return {value: value for value in values}
+        numbers = {value: number_in(value) for value in values}
+        whole = all(number % 1 == 0 for number in (*numbers.values(), *self.bins, self.bin_width) if number)
+        return {value: "" if n is None else self._bin(n, whole) for value, n in numbers.items()}
+
+    def _bin(self, number: float, whole: bool) -> str:
+        if self.bin_width is not None:
+            # Rounding keeps 0.3 out of the bin that ends at 0.30000000000000004.
+            start = round(number / self.bin_width, 9) // 1 * self.bin_width
+            end = start + self.bin_width
+        else:
+            position = bisect_right(self.bins, number)
+            if position == 0:
+                return f"before {self.bins[0]:.12g}"
+            if position == len(self.bins):
+                return f"from {self.bins[-1]:.12g}"
+            start, end = self.bins[position - 1 : position + 1]
+        # Years are named as linguists name them: 1400-1699 ends where 1700 starts.
+        return f"{start:.12g}-{end - 1:.12g}" if whole else f"{start:.12g} to {end:.12g}"
+
+    def final_name(self, name: str) -> str | None:
+        """What becomes of a class once it is binned: its name, or None if it is dropped."""
+        names = {name, self.rename.get(name, name)}
+        if names & set(self.drop) or (self.keep and not names & set(self.keep)):
+            return None
+        return self.rename.get(name, name)
+
+    def check_names(self, classes: Iterable[str]) -> None:
+        """Refuse a name that is no class, because a misspelt one would change nothing."""
+        known = dict.fromkeys(filter(None, classes))
+        renamed = {*known, *self.rename.values()}
+        unknown = [name for name in self.rename if name not in known]
+        unknown += [name for name in (*self.keep, *self.drop) if name not in renamed]
+        if unknown:
+            raise InputError(
+                f"there is no class {unknown[0]!r}. The classes are: {', '.join(sorted(known)[:40])}"
+            )
+
+
+def even_boundaries(counts: Mapping[str, int], parts: int) -> tuple[float, ...]:
+    """Boundaries that cut numbers into parts of about as many trees, at round values where that is close."""
+    numbers = sorted((n, count) for value, count in counts.items() if (n := number_in(value)) is not None)
+    totals = list(accumulate(count for _, count in numbers))
+    boundaries = set()
+    for part in range(1, parts if len(numbers) > 1 else 0):
+        last = min(range(len(numbers) - 1), key=lambda at: abs(totals[at] - totals[-1] * part / parts))
+        below, above = numbers[last][0], numbers[last + 1][0]
+        rounded = (above // step * step for step in (100, 50, 10, 1))
+        boundaries.add(next((value for value in rounded if value > below), above))
+    return tuple(sorted(boundaries))

@@ -1,0 +1,113 @@
+"""The plain task: each sentence is one example."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tkcore.common.errors import Skipped
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import Corpus
+from tkcore.formats.labels import label_values, without_label
+from tkcore.tasks.read_options import ReadOptions
+from tkcore.tasks.selection import select
+from tkcore.trees.sentence import Sentence
+from tkcore.trees.tree_sources import TreeSource, sources_by_file
+from tkcore.trees.treebank import Context, Treebank
+from tkcore.trees.viewer import Viewer
+from tkcore.trees.views import Viewed
+
+
+def build_sentences(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:
+    main, *others = options.sources
+    source_of = sources_by_file(corpus.sentences, main)
+    bank = Treebank([], None, None, [], [], kind=main.kind, tree_names=tuple(s.name for s in options.sources))
+    bank.has_words = options.view.words != "none"
+    sentences = _with_trees(corpus.sentences, source_of, main, bank)
+    documents = [sentence.document for sentence in sentences]
+    selection = select(sentences, _values(sentences, options), documents, options)
+    bank.skipped += selection.skipped
+    bank.warnings += selection.warnings
+
+    viewer = Viewer(options.view)
+    shown: list[Sentence] = []
+    labels: list[str] = []
+    for number, position in enumerate((progress or Progress()).track(selection.positions)):
+        sentence = sentences[position]
+        if options.labelled_nodes:
+            sentence = hide_label(sentence, options)
+        viewed = viewer.show(sentence, source_of[sentence.file])
+        if viewed is None:
+            reason = "the view leaves nothing of it: it has only punctuation or empty elements"
+            bank.skipped.append(Skipped(sentence.file, sentence.line, reason))
+            continue
+        shown.append(sentence)
+        bank.trees.append(viewed.tree)
+        bank.contexts.append(context_of(sentence, viewed))
+        if selection.labels:
+            labels.append(selection.labels[number])
+
+    bank.labels = labels or None
+    bank.groups = _groups(shown, bank.labels)
+    bank.ids = [sentence.id or f"{sentence.file}:{sentence.line}" for sentence in shown]
+    if others:
+        rows = ([viewer.show(sentence, source) for source in others] for sentence in shown)
+        bank.other_trees = [tuple(viewed.tree if viewed else None for viewed in row) for row in rows]
+    if any(sentence.vector for sentence in shown):
+        bank.vectors = [sentence.vector or {} for sentence in shown]
+    return bank
+
+
+def _with_trees(
+    sentences: Sequence[Sentence], source_of: dict[str, TreeSource], main: TreeSource, bank: Treebank
+) -> list[Sentence]:
+    """The sentences that have the tree. The others are reported in the bank."""
+    usable = []
+    unused_files: Counter[str] = Counter()
+    for sentence in sentences:
+        source = source_of.get(sentence.file)
+        if source is None:
+            unused_files[sentence.file] += 1
+        elif source.is_in(sentence):
+            usable.append(sentence)
+        else:
+            bank.skipped.append(Skipped(sentence.file, sentence.line, f"it has no tree in {source.name!r}"))
+    if unused_files:
+        bank.warnings.append(
+            f"Left out {unused_files.total():,} sentences in {len(unused_files):,} of the files, such as "
+            f"{next(iter(unused_files))}, because they have no {main.kind} trees."
+        )
+    return usable
+
+
+def _values(sentences: Sequence[Sentence], options: ReadOptions) -> list[str] | None:
+    if options.label is None:
+        return None
+    return label_values(sentences, options.label, options.label_table, options.sources[0].name)
+
+
+def hide_label(sentence: Sentence, options: ReadOptions) -> Sentence:
+    """The sentence without the class that its trees spell out, if they do."""
+    if not options.labelled_nodes:
+        return sentence
+    every_node = options.labelled_nodes == "all"
+    trees = {name: without_label(tree, every_node=every_node) for name, tree in sentence.trees.items()}
+    return replace(sentence, trees=trees)
+
+
+def context_of(sentence: Sentence, viewed: Viewed) -> Context:
+    words, word_nodes = viewed.words, viewed.word_nodes
+    if viewed.dropped_empty and word_nodes is not None:
+        spoken = sorted(set(range(len(words))).difference(viewed.dropped_empty))
+        words, word_nodes = tuple(words[at] for at in spoken), [word_nodes[at] for at in spoken]
+    return Context(sentence.file, sentence.line, words, word_nodes, viewed.heads, viewed.relations)
+
+
+def _groups(sentences: Sequence[Sentence], labels: list[str] | None) -> list[str] | None:
+    """Document ids or, where each file holds one class and a class has several, the files."""
+    if any(sentence.document for sentence in sentences):
+        return [sentence.document or sentence.file for sentence in sentences]
+    if labels is None:
+        return None
+    files = [sentence.file for sentence in sentences]
+    pairs = set(zip(files, labels, strict=True))
+    return files if len(set(labels)) < len(pairs) == len(set(files)) else None

@@ -1,0 +1,113 @@
+"""A view says what the kernel gets to see of each sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+from tkcore.common.errors import InputError
+from tkcore.trees.tree import Tree
+
+MASK = "_"
+
+_FEATURES = "features="
+_CHOICES = {
+    "words": ("all", "lower", "none", "grammar"),
+    "structure": (None, "grct", "lct", "loct"),
+    "tags": (None, "universal", "native"),
+}
+_KEYWORDS: dict[str, tuple[str, Any]] = {
+    "grct": ("structure", "grct"),
+    "lct": ("structure", "lct"),
+    "loct": ("structure", "loct"),
+    "all": ("words", "all"),
+    "lower": ("words", "lower"),
+    "no-words": ("words", "none"),
+    "grammar": ("words", "grammar"),
+    "form": ("lemma", False),
+    "lemma": ("lemma", True),
+    "universal": ("tags", "universal"),
+    "native": ("tags", "native"),
+    "no-function-tags": ("function_tags", False),
+    "no-indices": ("indices", False),
+    "no-empty": ("empty_elements", False),
+    "no-punctuation": ("punctuation", False),
+    "split-lemmas": ("split_lemmas", True),
+    "no-split-lemmas": ("split_lemmas", False),
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """`View()` keeps trees as they are written, and turns dependencies into GRCT with forms.
+
+    `tagsets` and `function_words` are learnt from a corpus (see `learn_view`), as is `split_lemmas` when
+    it is None. They are kept so that test and new sentences are shown in the same way.
+    """
+
+    words: str = "all"
+    lemma: bool = False
+    punctuation: bool = True
+    structure: str | None = None
+    tags: str | None = None
+    features: tuple[str, ...] = ()
+    function_tags: bool = True
+    indices: bool = True
+    empty_elements: bool = True
+    split_lemmas: bool | None = None
+    tagsets: tuple[str, ...] | None = None
+    function_words: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise InputError(f"a view's {name} must be one of {', '.join(filter(None, choices))}")
+
+    @classmethod
+    def parse(cls, text: "str | View | None") -> "View":
+        """Read keywords joined by commas, such as `lct,lemma,lower` or `grammar,features=Case+Tense`."""
+        if isinstance(text, View):
+            return text
+        if not isinstance(text, str | None):
+            raise InputError(f"a view is keywords joined by commas, such as 'lct,lower', not {text!r}")
+        chosen: dict[str, Any] = {}
+        for keyword in (text or "").replace(",", " ").split():
+            name, value = _setting(keyword)
+            if chosen.setdefault(name, value) != value:
+                raise InputError(f"in the view {text!r}, {keyword!r} contradicts an earlier keyword")
+        return cls(**chosen)
+
+    def __str__(self) -> str:
+        """The keywords that `parse` takes."""
+        defaults = {field.name: field.default for field in fields(self)}
+        keywords = [
+            keyword
+            for keyword, (name, value) in _KEYWORDS.items()
+            if getattr(self, name) == value != defaults[name]
+        ]
+        if self.features:
+            keywords.append(_FEATURES + "+".join(self.features))
+        return ",".join(keywords) or "all"
+
+
+def _setting(keyword: str) -> tuple[str, Any]:
+    if keyword.lower().startswith(_FEATURES):
+        return "features", tuple(filter(None, keyword[len(_FEATURES) :].split("+")))
+    if keyword.lower() not in _KEYWORDS:
+        known = ", ".join([*_KEYWORDS, _FEATURES + "Case+Tense"])
+        raise InputError(f"{keyword!r} is not a view. Join any of these with commas: {known}")
+    return _KEYWORDS[keyword.lower()]
+
+
+class Viewed(NamedTuple):
+    """A sentence through a view, with one entry in `words` and `word_nodes` for each word of the file.
+
+    `word_nodes` is as in `Context`: -1 for a word left out, and None if the leaves are the words.
+    `dropped_empty` are the positions of the empty elements that the view took out.
+    """
+
+    tree: Tree
+    words: tuple[str, ...]
+    word_nodes: Sequence[int] | None
+    heads: tuple[int, ...] | None = None
+    relations: tuple[str, ...] | None = None
+    dropped_empty: tuple[int, ...] = ()
