@@ -30,9 +30,20 @@ def already_exists(path: Path) -> InputError:
     return InputError("this file already exists; choose another name, or ask to overwrite it", str(path))
 
 
+def check_writable(path: Path) -> None:
+    """Refuse a place that `atomic_write` is bound to fail at, before long work is spent on it."""
+    if path.is_dir():
+        raise InputError("this is a folder; give the name of a file", str(path))
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"cannot be saved: {folder} is not a folder that you may write in", str(path))
+
+
 @contextmanager
 def atomic_write(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole and on disk."""
+    if path.exists() and not path.is_file():
+        raise InputError("this is a folder or a device; give the name of a file", str(path))
     partial = path.parent / f".{secrets.token_hex(8)}{_PARTIAL_SUFFIX}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,17 +1,23 @@
 """A study: one trained experiment with its sweep and the user's stars and notes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 import pandas as pd
 
+from tkcore.common.errors import InputError
 from tkcore.learning.experiment import Experiment
-from tkcore.learning.sweep import Sweep
+from tkcore.learning.sweep import DEFAULT_VALUES, Sweep, run_sweep
+from tkcore.tasks.reading import read_like
+from tkcore.trees.treebank import Treebank
 
 # A row of the table of fragments: its class, its fragment and its tree.
 FragmentKey = tuple[str, str, int]
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 class Annotation(NamedTuple):
@@ -44,3 +50,35 @@ class Study:
             model: {name: float(getattr(scores, name)) for name in ("accuracy", "macro_f1", "micro_f1")}
             for model, scores in self.experiment.scores.items()
         }
+
+    def predict(self, data: Treebank | Paths) -> pd.DataFrame:
+        """Classify a treebank as it is, or files, which are read as the study's own were.
+
+        Returns one row for each tree: id, file, line, sentence and class. Skipped trees are warned of.
+        """
+        bank = data if isinstance(data, Treebank) else self._read(data)
+        places = [(each.file, each.line, " ".join(each.words)) for each in bank.contexts]
+        table = pd.DataFrame(places, columns=["file", "line", "sentence"])
+        table.insert(0, "id", bank.ids)
+        return table.assign(**{"class": self.experiment.predict(bank)})
+
+    def with_sweep(self, values: Sequence[float] = DEFAULT_VALUES, n_jobs: int = -1) -> "Study":
+        """A copy whose `sweep` holds the curves over these values of L."""
+        return replace(self, sweep=run_sweep(self.experiment, values, n_jobs=n_jobs))
+
+    def with_note(
+        self, class_name: str, fragment: str, note: str = "", *, starred: bool = False, tree: int = 0
+    ) -> "Study":
+        """A copy with this note and star on a fragment. `tree` is as in `fragments`."""
+        if class_name not in self.experiment.classes:
+            raise InputError(
+                f"there is no class {class_name!r}; there are {', '.join(self.experiment.classes)}"
+            )
+        changed = {(class_name, fragment, int(tree)): Annotation(bool(starred), note)}
+        return replace(self, annotations={**self.annotations, **changed})
+
+    def _read(self, paths: Paths) -> Treebank:
+        bank = read_like(self.experiment.bank, paths, labelled=False)
+        if bank.skipped:
+            warnings.warn(f"{len(bank.skipped)} skipped, the first being {bank.skipped[0]}", stacklevel=3)
+        return bank

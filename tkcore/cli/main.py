@@ -1,0 +1,81 @@
+"""Parse the command line, run the subcommand and turn a user's error into one line."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from tkcore import __version__
+from tkcore.cli import app, fragments, inspect, predict, report, sweep, train
+from tkcore.cli.output import tell, warn
+from tkcore.common.errors import InputError
+
+# Each module is named after its subcommand and has `add_parser` and `run`. It leaves heavy imports to
+# `run`, so that help is instant.
+_COMMANDS = (app, inspect, train, sweep, fragments, predict, report)
+_BAD_INPUT, _BAD_USAGE, _INTERRUPTED = 1, 2, 130
+_EXAMPLES = """examples:
+  tkcore app
+  tkcore inspect questions.tsv
+  tkcore train questions.tsv --out questions.study
+  tkcore fragments questions.study --top 5
+
+`tkcore COMMAND --help` gives each command's options."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later release adds a flag.
+        defaults = {"allow_abbrev": False, "formatter_class": argparse.RawDescriptionHelpFormatter}
+        super().__init__(**defaults | options)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(_BAD_USAGE, f"tkcore: error: {message} (see `{self.prog} --help`)\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="tkcore",
+        description="Find the pieces of syntax that set groups of parse trees apart.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_argument("--version", action="version", version=f"tkcore {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in _COMMANDS:
+        command.add_parser(subparsers)
+        subparsers.choices[command.__name__.rpartition(".")[2]].set_defaults(run=command.run)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows would otherwise fail on the first word outside its code page.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    args = build_parser().parse_args(arguments)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            status = args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except InputError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+    except MemoryError:
+        return _fail("out of memory; use fewer trees, or train in parts with --splits")
+    except KeyboardInterrupt:
+        return _fail("interrupted", _INTERRUPTED)
+    return status
+
+
+def _fail(message: str, status: int = _BAD_INPUT) -> int:
+    tell(f"tkcore: error: {' '.join(message.splitlines())}")
+    return status

@@ -1,0 +1,79 @@
+"""`tkcore predict`: classify new trees with a saved study."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from tkcore.cli.output import print_json, records, tell, terminal_progress, warn, warn_skipped
+
+_EXAMPLES = """examples:
+  tkcore predict questions.study new.tsv
+  tkcore predict questions.study new/ --json
+  tkcore predict boundaries.study new.gold_conll --roles roles.study"""
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "predict",
+        help="classify new trees with a study",
+        description="Print each tree's id and class, with a tab between. The files need no labels, and are\n"
+        "read as the study's own were.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_argument("study", type=Path, metavar="STUDY", help="a study from `train` or the dashboard")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or archives")
+    parser.add_argument("--json", action="store_true", help="print JSON, with each file, line and sentence")
+    parser.add_argument(
+        "--roles",
+        type=Path,
+        metavar="STUDY",
+        help="with a study of boundaries: label the arguments that it finds with this study of roles",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.roles is None:
+        _classify(args)
+    else:
+        _label_arguments(args)
+    return 0
+
+
+def _classify(args: argparse.Namespace) -> None:
+    from tkcore.studies.study_file import load_study
+    from tkcore.tasks.reading import read_like
+
+    study = load_study(args.study)
+    with terminal_progress() as progress:
+        bank = read_like(study.experiment.bank, args.paths, labelled=False, progress=progress)
+    warn_skipped(bank.skipped)
+    for message in bank.warnings:
+        warn(message)
+    predictions = study.predict(bank)
+    if args.json:
+        print_json(records(predictions))
+    else:
+        for row in zip(predictions["id"], predictions["class"], strict=True):
+            _print_row(row)
+
+
+def _label_arguments(args: argparse.Namespace) -> None:
+    from tkcore.learning.chain import Chain
+    from tkcore.studies.study_file import load_study
+
+    chain = Chain(load_study(args.study).experiment, load_study(args.roles).experiment)
+    with terminal_progress() as progress:
+        result = chain.label_files(args.paths, progress=progress)
+    warn_skipped(result.skipped)
+    if args.json:
+        print_json({"arguments": records(result.arguments), "scores": result.scores})
+        return
+    _print_row(result.arguments.columns)
+    for row in result.arguments.round(4).itertuples(index=False):
+        _print_row(row)
+    for name, scores in (result.scores or {}).items():
+        tell(f"{name}: " + ", ".join(f"{measure} {value:.1%}" for measure, value in scores.items()))
+
+
+def _print_row(cells: Any) -> None:
+    print("\t".join(" ".join(str(cell).replace("\t", " ").splitlines()) for cell in cells))

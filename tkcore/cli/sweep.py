@@ -1,0 +1,59 @@
+"""`tkcore sweep`: how the number of fragments and the scores change with L."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tkcore.cli.output import percent, print_json, print_table, records, tell, terminal_progress
+
+if TYPE_CHECKING:
+    from tkcore.learning.sweep import Sweep
+
+_EXAMPLES = """examples:
+  tkcore sweep questions.study
+  tkcore sweep questions.study -L 2 10 50 250 --json"""
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "sweep",
+        help="try several values of L, and save the curves in the study",
+        description="Mine and score at several values of L. The curves replace any that the study holds.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_argument("study", type=Path, metavar="STUDY", help="a study from `train` or the dashboard")
+    parser.add_argument("-L", nargs="+", type=float, help="the values to try (default: the dashboard's)")
+    parser.add_argument("--json", action="store_true", help="print every curve as JSON")
+    parser.add_argument("--jobs", type=int, default=-1, metavar="N", help="threads (default: every core)")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tkcore.learning.sweep import DEFAULT_VALUES, run_sweep
+    from tkcore.studies.atomic import check_writable
+    from tkcore.studies.study_file import load_study, save_sweep
+
+    study = load_study(args.study)
+    check_writable(args.study)
+    with terminal_progress() as progress:
+        sweep = run_sweep(study.experiment, args.L or DEFAULT_VALUES, n_jobs=args.jobs, progress=progress)
+    save_sweep(args.study, study, sweep)
+    for note in sweep.notes:
+        tell(f"note: {note}")
+    if args.json:
+        tables = {name: records(getattr(sweep, name)) for name in ("overall", "points", "by_size")}
+        print_json({"best_L": sweep.best_L, "automatic_L": sweep.automatic_L, "notes": sweep.notes} | tables)
+    else:
+        _print_sweep(sweep)
+    tell(f"Saved the sweep in {args.study}")
+    return 0
+
+
+def _print_sweep(sweep: "Sweep") -> None:
+    rows = [["L", "fragments", "MLin", "LOpt", "kernel SVM", "development"]]
+    for row in records(sweep.overall):
+        shares = (row[name] for name in ("mlin", "lopt", "kernel", "development"))
+        rows.append([f"{row['L']:g}", f"{row['fragments']:,}", *map(percent, shares)])
+    print_table(rows)
+    print(f"\nThe scores are accuracies. Best L on development data: {sweep.best_L:g}")
+    flattening = ", ".join(f"{name} {value:g}" for name, value in sweep.automatic_L.items())
+    print(f"L at which the retained norm flattens: {flattening}")

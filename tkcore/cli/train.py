@@ -1,0 +1,154 @@
+"""`tkcore train`: from files to a saved study and its scores."""
+
+import argparse
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tkcore.cli.output import percent, print_json, print_table, tell, terminal_progress, warn, warn_skipped
+from tkcore.cli.reading_options import add_reading_options, read_from_arguments
+from tkcore.cli.training_options import (
+    add_training_options,
+    evaluation_from_arguments,
+    settings_from_arguments,
+)
+from tkcore.common.errors import InputError
+
+if TYPE_CHECKING:
+    from tkcore.studies.recipes import Training
+    from tkcore.studies.study import Study
+
+_MODELS = {"kernel": "kernel SVM", "mlin": "MLin", "lopt": "LOpt", "bow": "bag of words"}
+_EXAMPLES = """examples:
+  tkcore train questions.tsv --out questions.study
+  tkcore train train.tsv --test test.tsv --kernel pt -L 50 --out pt.study --json
+  tkcore train gum/ --label "GUM_([a-z]+)_" --view grammar --folds 5 --out genres.study
+  tkcore train train.gold_conll --task roles --flat-features --splits 10 --out roles.study"""
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "train",
+        usage="%(prog)s PATH... --out STUDY [options]",
+        help="train, mine the fragments and save a study",
+        description="Train on labelled trees, mine each class's fragments, score on unseen trees and save.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or archives")
+    parser.add_argument("--out", required=True, type=Path, metavar="STUDY", help="the file to save")
+    parser.add_argument("--force", action="store_true", help="overwrite that file if it exists")
+    parser.add_argument("--name", help="the study's name in the dashboard (default: the file's)")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--jobs", type=int, default=-1, metavar="N", help="threads (default: every core)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to run --splits on")
+    add_reading_options(parser)
+    add_training_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_destination(args.out, args.force)
+    from tkcore.studies.study_file import save_study
+
+    with _cluster(args.scheduler, args.splits) as client:
+        training = _read(args)
+        with terminal_progress() as progress:
+            study = training.run(progress, args.jobs, client)
+    for message in study.experiment.warnings:
+        warn(message)
+    save_study(study, args.out, overwrite=args.force)
+    if args.json:
+        print_json(_result(study, args.out))
+    else:
+        _print_result(study)
+    tell(f"Saved {args.out}")
+    return 0
+
+
+def _check_destination(path: Path, force: bool) -> None:
+    """Fail now rather than after an hour of training."""
+    from tkcore.studies.atomic import check_writable
+
+    if path.exists() and not force:
+        raise InputError("this file already exists; choose another name, or add --force", str(path))
+    check_writable(path)
+
+
+def _cluster(address: str | None, splits: int | None) -> AbstractContextManager[Any]:
+    if address is None:
+        return nullcontext()
+    from tkcore.learning.cluster import connect
+
+    if splits in (None, 1):
+        warn("a cluster shares out the parts of --splits; with one part, it has nothing to do")
+    return connect(address)
+
+
+def _read(args: argparse.Namespace) -> "Training":
+    from tkcore.studies.recipes import Training
+    from tkcore.studies.shelf import checked_name
+    from tkcore.tasks.reading import read_like
+
+    evaluation = evaluation_from_arguments(args)
+    name = checked_name(args.name or args.out.stem)
+    with terminal_progress() as progress:
+        bank = read_from_arguments(args, args.paths, progress)
+    with terminal_progress() as progress:
+        test = read_like(bank, args.test, progress=progress) if args.test else None
+    for each in (bank, test):
+        if each is not None:
+            warn_skipped(each.skipped)
+            for message in each.warnings:
+                warn(message)
+    return Training(name, bank, test, settings_from_arguments(args, bank), evaluation, args.tune)
+
+
+def _result(study: "Study", path: Path) -> dict[str, Any]:
+    experiment = study.experiment
+    counts = experiment.fragments["class"].value_counts()
+    return {
+        "study": str(path),
+        "trees": {"train": len(experiment.train), "evaluated": len(experiment.evaluated)},
+        "skipped": len(experiment.bank.skipped),
+        "split": experiment.split_description,
+        "strategy": experiment.strategy,
+        "settings": experiment.settings.to_dict(),
+        "scores": study.scores,
+        "per_class": {
+            model: scores.per_class.to_dict("index") for model, scores in experiment.scores.items()
+        },
+        "fragments": {name: int(counts.get(name, 0)) for name in experiment.classes},
+        "retained_norm": experiment.retained_norm,
+        "tuning": None if experiment.tuning is None else experiment.tuning.to_dict("records"),
+        "seconds": experiment.timings,
+        "warnings": experiment.warnings,
+    }
+
+
+def _print_result(study: "Study") -> None:
+    experiment = study.experiment
+    print(f"Split: {experiment.split_description}\nStrategy: {experiment.strategy}\n")
+    rows = [[_MODELS[model], *map(percent, scores.values())] for model, scores in study.scores.items()]
+    print_table([["model", "accuracy", "macro-F1", "micro-F1"], *rows])
+    if experiment.bank.background is not None:
+        print(f"Micro-F1 leaves out the class {experiment.bank.background}.")
+    print()
+    _print_classes(study)
+    if experiment.tuning is not None:
+        print("\nChosen by tuning:")
+        print(experiment.tuning.to_string(index=False, float_format="{:.3g}".format))
+
+
+def _print_classes(study: "Study") -> None:
+    experiment = study.experiment
+    model = (
+        experiment.settings.architecture
+        if experiment.settings.architecture in experiment.scores
+        else "kernel"
+    )
+    per_class = experiment.scores[model].per_class
+    counts = experiment.fragments["class"].value_counts()
+    rows = [["class", "fragments", "retained norm", f"{_MODELS[model]} precision", "recall", "F1"]]
+    for name in experiment.classes:
+        shares = [experiment.retained_norm.get(name), *per_class.loc[name, ["precision", "recall", "f1"]]]
+        rows.append([name, f"{counts.get(name, 0):,}", *map(percent, shares)])
+    print_table(rows)

@@ -1,0 +1,63 @@
+"""The library's way from a treebank to a study."""
+
+from dataclasses import fields
+from typing import Any
+
+from tkcore.common.errors import InputError
+from tkcore.kernels.kernel import TreeKernel
+from tkcore.learning.settings import Settings, suggested_kernel
+from tkcore.learning.splits import Evaluation
+from tkcore.studies.kernel_choice import combine_kernels
+from tkcore.studies.recipes import Training
+from tkcore.studies.study import Study
+from tkcore.trees.treebank import Treebank
+
+
+def train(
+    bank: Treebank,
+    test: Treebank | None = None,
+    *,
+    name: str = "Study",
+    holdout: float = 0.25,
+    folds: int | None = None,
+    by_document: bool = True,
+    tune: bool = False,
+    n_jobs: int = -1,
+    client: Any = None,
+    **settings: Any,
+) -> Study:
+    """Train, mine and score, as `tkcore train` and the dashboard do.
+
+    Parameters
+    ----------
+    bank : the labelled trees, from `read`.
+    test : trees to score on, read with the same options. Without them some of `bank` is held out.
+    name : what the dashboard and the report call the study.
+    holdout : the share of `bank` to hold out.
+    folds : cross-validate in this many folds instead.
+    by_document : keep each document on one side of every split.
+    tune : choose C, j and L for each class, without the test data.
+    n_jobs : threads to use; -1 is every core.
+    client : a `distributed.Client`, to train the parts of `splits` on a Dask cluster.
+    **settings : kernel, lam, mu, gaps, C, j, L, miner, min_frequency, top_k, max_depth, max_width,
+        architecture, splits, features, linear_C, linear_j and seed. Without `kernel`, it is the one
+        that suits the trees, plus a linear kernel on any flat features.
+    """
+    if not isinstance(bank, Treebank) or not isinstance(test, Treebank | None):
+        raise InputError("train takes treebanks; read the files with tkcore.read first")
+    known = [field.name for field in fields(Settings)]
+    if unknown := set(settings) - set(known):
+        raise InputError(f"there is no setting {min(unknown)!r}; the settings are {', '.join(known)}")
+    if settings.get("kernel") is None:
+        decay = {key: settings[key] for key in ("lam", "mu", "gaps") if key in settings}
+        settings["kernel"] = combine_kernels(bank, [TreeKernel(suggested_kernel(bank), **decay)])
+    evaluation = choose_evaluation(holdout, folds, by_document)
+    return Training(name, bank, test, Settings(**settings), evaluation, tune).run(None, n_jobs, client)
+
+
+def choose_evaluation(
+    holdout: float = 0.25, folds: int | None = None, by_document: bool = True
+) -> Evaluation:
+    if folds is None:
+        return Evaluation("holdout", share=holdout, by_document=by_document)
+    return Evaluation("cv", folds=folds, by_document=by_document)
