@@ -1,0 +1,99 @@
+"""How code is compiled, and the two array primitives that compiled code shares.
+
+Compiled functions release the GIL and run on a thread pool: Numba's own `parallel=True` aborts the
+process when several threads use it under the threading layer that Macs get.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+EMPTY = -1
+
+
+def compiled(function: Function) -> Function:
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No folder can be written to, so compile at every start.
+        return cast(Function, numba.njit(**options)(function))
+
+
+class PairTable(NamedTuple):
+    """An open-addressing map from pairs of integers, several times faster than `numba.typed.Dict`."""
+
+    keys: Ints
+    values: Ints
+
+
+def pair_table(capacity: int) -> PairTable:
+    size = 1 << (capacity * 3 // 2 + 1).bit_length()
+    return PairTable(np.full(size, EMPTY, np.int64), np.empty(size, np.int32))
+
+
+@compiled
+def pair_key(first: int, second: int) -> int:
+    return (int(first) << 32) | int(second)
+
+
+@compiled
+def find_slot(keys: Ints, key: int) -> int:
+    """The slot that holds the key, or the empty one where it belongs."""
+    mask = len(keys) - 1
+    slot = ((key * 0x5851F42D4C957F2D) >> 33) & mask
+    while keys[slot] != key and keys[slot] != EMPTY:
+        slot = (slot + 1) & mask
+    return slot
+
+
+def number_pairs(first: Ints, second: Ints) -> Ints:
+    """Give equal pairs equal numbers, counting from 0 in order of appearance."""
+    numbers = np.empty(len(first), np.int32)
+    _number_keys((first.astype(np.int64) << 32) | second, pair_table(len(first)), numbers)
+    return numbers
+
+
+@compiled
+def _number_keys(keys: Ints, table: PairTable, numbers: Ints) -> None:
+    count = 0
+    for position, key in enumerate(keys):
+        slot = find_slot(table.keys, key)
+        if table.keys[slot] == EMPTY:
+            table.keys[slot], table.values[slot] = key, count
+            count += 1
+        numbers[position] = table.values[slot]
+
+
+def bucket(keys: Ints, count: int) -> tuple[Ints, Ints]:
+    """A stable counting sort: the order, and where each of `count` keys starts in it."""
+    starts = offsets(np.bincount(keys, minlength=count))
+    order = np.empty(len(keys), np.int32)
+    _deal(keys.astype(np.int32, copy=False), starts.copy(), order)
+    return order, starts
+
+
+@compiled
+def _deal(keys: Ints, cursors: Ints, order: Ints) -> None:
+    for position, key in enumerate(keys):
+        order[cursors[key]] = position
+        cursors[key] += 1
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each of some consecutive runs starts, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def owners(starts: Ints) -> Ints:
+    """The inverse of `offsets`: the run that each element belongs to."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))

@@ -1,0 +1,94 @@
+"""FragTree and STKTree (thesis 4.6): fragments encoded as paths of a trie, and trees decoded through it.
+
+The thesis spells a fragment level by level from its root. Here a path spells the root's label and then
+each child as an already encoded piece. A node's matches then follow from its children's, so each
+distinct subtree is decoded once, and a partial tree's many embeddings are summed, never listed.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from tkcore.common.jit import EMPTY, Ints, bucket
+from tkcore.fragments.decoding import Paths, Rows, decode_productions, decode_subsequences, sum_by_tree
+from tkcore.kernels.kernel import TreeKernel
+from tkcore.kernels.kind import Shape
+from tkcore.trees.example import Examples
+from tkcore.trees.forest import Dag, Forest, share_subtrees
+from tkcore.trees.tokenise import tokenise
+
+
+class FragTree:
+    """An index of partial-tree fragments. Making one is the thesis's ENCODE."""
+
+    def __init__(self, fragments: Sequence[str], kernel: TreeKernel) -> None:
+        self._kernel = kernel
+        examples = Examples.of(fragments)
+        nodes, labels = tokenise(examples.column(0), examples.names)
+        dag, trie = share_subtrees(nodes, len(labels))
+        self._label_numbers = {label: number for number, label in enumerate(labels)}
+        self._fragment_piece = self._whole_pieces(dag)
+        self._piece_column = np.full(2 * len(dag.label), EMPTY, np.int32)
+        self._piece_column[self._fragment_piece] = np.arange(len(examples))
+        self._has_repeats = np.count_nonzero(self._piece_column != EMPTY) < len(examples)
+        used = trie.steps.keys != EMPTY
+        keys, states = trie.steps.keys[used], trie.steps.values[used]
+        order, starts = bucket(keys >> 32, len(trie.subtree))
+        self._paths = Paths(trie, starts, keys[order].astype(np.int32), states[order], len(dag.label))
+
+    def __len__(self) -> int:
+        return len(self._fragment_piece)
+
+    def decode(self, forest: Forest) -> sparse.csr_matrix:
+        """Trees by fragments: the decay-weighted sum over occurrences, not normalised."""
+        return self._by_tree(forest, self._matches(forest))
+
+    def count(self, forest: Forest) -> sparse.csr_matrix:
+        """Trees by fragments: the number of nodes at which the fragment is rooted."""
+        matches = self._matches(forest)
+        matches.value[: matches.start[-1]] = 1.0
+        return self._by_tree(forest, matches)
+
+    def roots(self, forest: Forest, column: int) -> tuple[Ints, Ints]:
+        """The tree and the preorder number of each node at which one fragment is rooted."""
+        matches = self._matches(forest)
+        found = np.flatnonzero(matches.column[: matches.start[-1]] == self._fragment_piece[column])
+        is_root = np.zeros(len(forest.dag.label), bool)
+        is_root[np.searchsorted(matches.start, found, side="right") - 1] = True
+        nodes = np.flatnonzero(is_root[forest.dag.subtree])
+        trees = np.searchsorted(forest.dag.tree_start, nodes, side="right") - 1
+        return trees, nodes - forest.dag.tree_start[trees]
+
+    def _whole_pieces(self, fragments: Dag) -> Ints:
+        return fragments.subtree[fragments.tree_start[:-1]]
+
+    def _matches(self, forest: Forest) -> Rows:
+        return decode_subsequences(self._paths, forest.dag, self._first_states(forest), self._kernel.decay)
+
+    def _first_states(self, forest: Forest) -> Ints:
+        return np.array([self._label_numbers.get(label, EMPTY) for label in forest.labels], np.int32)
+
+    def _by_tree(self, forest: Forest, matches: Rows) -> sparse.csr_matrix:
+        start, column, value = sum_by_tree(forest.dag, matches, self._piece_column, len(self))
+        end = start[-1]
+        matrix = sparse.csr_matrix((value[:end], column[:end], start), shape=(len(forest), len(self)))
+        return matrix[:, self._piece_column[self._fragment_piece]] if self._has_repeats else matrix
+
+
+class STKTree(FragTree):
+    """The simpler index for fragments that never break a production."""
+
+    def _whole_pieces(self, fragments: Dag) -> Ints:
+        is_lone_word = np.diff(fragments.tree_start) == 1
+        return super()._whole_pieces(fragments) + is_lone_word * len(fragments.label)
+
+    def _matches(self, forest: Forest) -> Rows:
+        open_nodes = self._kernel.kind.shape == Shape.PRODUCTIONS
+        first_states = self._first_states(forest)
+        return decode_productions(self._paths, forest.dag, first_states, self._kernel.decay, open_nodes)
+
+
+def build_index(fragments: Sequence[str], kernel: TreeKernel) -> FragTree:
+    """The index that suits the kernel, with one column for each fragment."""
+    return (FragTree if kernel.kind.skips_children else STKTree)(fragments, kernel)

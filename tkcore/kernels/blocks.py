@@ -1,0 +1,104 @@
+"""Blocks of a kernel's Gram matrix over one set of examples."""
+
+import threading
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from tkcore.common.errors import InputError
+from tkcore.common.jit import Floats, Ints, compiled
+from tkcore.kernels.groups import Groups, group_subtrees, new_workspace, workspace_size
+from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.kernels.vectors import unit_vectors
+from tkcore.trees.example import Examples
+from tkcore.trees.forest import Forest, pack
+
+
+def self_kernels(kernel: TreeKernel, forest: Forest) -> Floats:
+    """K(T, T) of every tree, not normalised."""
+    apart = forest.apart()
+    groups = group_subtrees(apart.dag, kernel.kind.group(apart))
+    # A tree now matches only itself, so all rows can share one column.
+    groups.postings.tree[:] = 0
+    values = np.zeros((len(forest), 1))
+    work = new_workspace(groups, workspace_size(groups))
+    kernel.kind.rows(groups, work, np.arange(len(forest)), len(groups.group), kernel.decay, values)
+    return values[:, 0]
+
+
+class TreeTerm:
+    """One tree kernel over packed trees."""
+
+    def __init__(self, kernel: TreeKernel, examples: Examples) -> None:
+        self.kernel = kernel
+        self.forest = pack(examples, kernel.tree)
+        self._names = examples.names
+        self._threads = threading.local()
+
+    @cached_property
+    def scale(self) -> Floats:
+        """What turns a tree's raw fragment values into its features: √weight / √K(T, T)."""
+        own = self_kernels(self.kernel, self.forest)
+        if not np.isfinite(own).all():
+            name = self._names[int(np.argmin(np.isfinite(own)))]
+            factor = "λ (lam) or μ (mu)" if self.kernel.kind.uses_mu else "λ (lam)"
+            raise InputError(f"tree {name} has so many fragments that its kernel overflows: lower {factor}")
+        length = np.sqrt(own) if self.kernel.normalize else np.ones_like(own)
+        return np.divide(self.kernel.weight**0.5, length, out=np.zeros_like(own), where=length > 0)
+
+    @cached_property
+    def groups(self) -> tuple[Groups, int]:
+        """The index of matching subtrees, and the size of workspace that it needs."""
+        groups = group_subtrees(self.forest.dag, self.kernel.kind.group(self.forest))
+        return groups, workspace_size(groups)
+
+    def block(self, rows: Ints, width: int) -> Floats:
+        groups, size = self.groups
+        if not hasattr(self._threads, "work"):
+            self._threads.work = new_workspace(groups, size)
+        out = np.zeros((len(rows), width))
+        seen = int(groups.dag.seen[width])
+        self.kernel.kind.rows(groups, self._threads.work, rows, seen, self.kernel.decay, out)
+        _rescale(out, rows, self.scale)
+        return out
+
+
+@compiled
+def _rescale(block: Floats, rows: Ints, scale: Floats) -> None:
+    for row in range(len(rows)):
+        own = scale[rows[row]]
+        for column in range(block.shape[1]):
+            block[row, column] = block[row, column] * own * scale[column]
+
+
+class Blocks:
+    """A kernel sum over examples. Mining reads the same packed trees and scales."""
+
+    def __init__(self, kernel: KernelSum, examples: Examples) -> None:
+        self.kernel = kernel
+        self.size = len(examples)
+        self.terms = [TreeTerm(term, examples) for term in kernel.terms]
+        self.vectors, self.feature_names = unit_vectors(examples.features() if kernel.vector else [])
+
+    def prepare(self) -> "Blocks":
+        """Build the indexes now, so that threads do not each build their own."""
+        for term in self.terms:
+            _ = term.scale, term.groups
+        _ = self._by_feature
+        return self
+
+    @cached_property
+    def _by_feature(self) -> sparse.csr_matrix:
+        return self.vectors.T.tocsr()
+
+    def block(self, rows: Ints, width: int) -> Floats:
+        """The kernel between the examples `rows` and the first `width` examples."""
+        rows = rows.astype(np.int64)
+        parts = [term.block(rows, width) for term in self.terms]
+        if self.kernel.vector:
+            dots = (self.vectors[rows] @ self._by_feature).toarray()[:, :width]
+            if self.kernel.vector == "polynomial":
+                dots = ((1 + dots) / 2) ** self.kernel.degree
+            parts.append(self.kernel.vector_weight * dots)
+        return sum(parts[1:], parts[0])

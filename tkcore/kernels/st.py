@@ -1,0 +1,44 @@
+"""The subtree kernel of Vishwanathan and Smola: only complete subtrees match."""
+
+import numpy as np
+
+from tkcore.common.jit import Floats, Ints, compiled
+from tkcore.kernels.groups import NO_GROUP, Groups, Workspace, plan_row, scatter_row
+from tkcore.kernels.kind import Decay, KernelKind, Shape
+from tkcore.trees.forest import NO_PRODUCTION, Forest
+
+
+@compiled
+def _fill(groups: Groups, work: Workspace, count: int, seen: int, decay: Decay) -> None:
+    """Δ = λ to the number of productions. Each subtree is alone in its group."""
+    dag = groups.dag
+    for node in work.order[:count]:
+        delta = decay.unit**2
+        for child in dag.child[dag.child_start[node] : dag.child_start[node + 1]]:
+            if groups.group[child] != NO_GROUP:
+                delta *= work.deltas[work.offset[child]]
+        work.deltas[work.offset[node]] = delta
+
+
+@compiled
+def _rows(groups: Groups, work: Workspace, trees: Ints, seen: int, decay: Decay, out: Floats) -> None:
+    for row, tree in enumerate(trees):
+        count = plan_row(groups, work, tree)[0]
+        _fill(groups, work, count, seen, decay)
+        scatter_row(groups, work, count, seen, out[row])
+
+
+def _complete_subtrees(forest: Forest) -> Ints:
+    subtrees = np.arange(len(forest.productions), dtype=np.int32)
+    return np.where(forest.productions == NO_PRODUCTION, NO_GROUP, subtrees)
+
+
+ST = KernelKind(
+    title="Complete subtrees",
+    description="Fragments are whole phrases, down to their words. The strictest choice.",
+    shape=Shape.SUBTREES,
+    decay=lambda lam, mu, gaps: Decay(lam**0.5),
+    group=_complete_subtrees,
+    fill=_fill,
+    rows=_rows,
+)

@@ -1,0 +1,22 @@
+"""Flat feature vectors as sparse rows of unit length."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from tkcore.common.errors import InputError
+from tkcore.common.jit import offsets
+
+
+def unit_vectors(vectors: Sequence[Mapping[str, float]]) -> tuple[sparse.csr_matrix, list[str]]:
+    """The rows, and the feature that each column stands for."""
+    columns: dict[str, int] = {}
+    indices = [columns.setdefault(str(name), len(columns)) for vector in vectors for name in vector]
+    values = np.array([value for vector in vectors for value in vector.values()], np.float64)
+    if not np.isfinite(values).all():
+        raise InputError("a flat feature's value is not a finite number")
+    starts = offsets(np.fromiter(map(len, vectors), np.int64, len(vectors)))
+    matrix = sparse.csr_matrix((values, indices, starts), shape=(len(vectors), len(columns)))
+    return normalize(matrix) if matrix.nnz else matrix, list(columns)

@@ -1,0 +1,140 @@
+"""Trees packed for compiled code: each distinct subtree is stored once, in a DAG."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tkcore.common.jit import (
+    EMPTY,
+    Ints,
+    PairTable,
+    compiled,
+    find_slot,
+    number_pairs,
+    owners,
+    pair_key,
+    pair_table,
+)
+from tkcore.trees.example import Examples
+from tkcore.trees.tokenise import Preorder, tokenise
+
+NO_PRODUCTION = -1
+
+
+class Dag(NamedTuple):
+    """Distinct subtrees, numbered children first and in the order of the trees that bring them.
+
+    The children of n are `child[child_start[n]:child_start[n + 1]]`; a position in `child` is an edge.
+    Tree t's nodes in preorder are the subtrees `subtree[tree_start[t]:tree_start[t + 1]]`, and the
+    first t trees use only the subtrees below `seen[t]`.
+    """
+
+    label: Ints
+    child_start: Ints
+    child: Ints
+    subtree: Ints
+    tree_start: Ints
+    seen: Ints
+
+
+class Trie(NamedTuple):
+    """Spells each subtree as a path: from the state numbered like its label, one step for each child.
+
+    `steps` maps a state and a child to the next state; `subtree[state]` is what ends there, or EMPTY.
+    """
+
+    steps: PairTable
+    subtree: Ints
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Packed trees. `labels[n]` is the text of label number n."""
+
+    labels: list[str]
+    nodes: Preorder
+    dag: Dag
+
+    def __len__(self) -> int:
+        return len(self.dag.tree_start) - 1
+
+    @cached_property
+    def productions(self) -> Ints:
+        """A number for each subtree's top production, or NO_PRODUCTION for a leaf. Labels' numbers are not used."""
+        productions = np.full(len(self.dag.label), NO_PRODUCTION, np.int32)
+        _number_productions(self.dag, len(self.labels), pair_table(len(self.dag.child)), productions)
+        return productions
+
+    def apart(self) -> "Forest":
+        """The same trees with no label in common, so that a kernel pairs each only with itself."""
+        label = number_pairs(owners(self.nodes.tree_start), self.nodes.label)
+        count = int(label.max(initial=-1)) + 1
+        nodes = self.nodes._replace(label=label)
+        return Forest([""] * count, nodes, share_subtrees(nodes, count)[0])
+
+
+def pack(trees: Any, tree: int = 0) -> Forest:
+    """Pack anything that an estimator accepts as X. `tree` picks one of each example's trees."""
+    examples = Examples.of(trees)
+    nodes, labels = tokenise(examples.column(tree), examples.names)
+    return Forest(labels, nodes, share_subtrees(nodes, len(labels))[0])
+
+
+def share_subtrees(nodes: Preorder, label_count: int) -> tuple[Dag, Trie]:
+    count = len(nodes.label)
+    label, child, subtree = (np.empty(count, np.int32) for _ in range(3))
+    child_start, seen = np.zeros(count + 1, np.int32), np.zeros(len(nodes.tree_start), np.int32)
+    dag = Dag(label, child_start, child, subtree, nodes.tree_start, seen)
+    trie = Trie(pair_table(count), np.full(label_count + count, EMPTY, np.int32))
+    states = _share(nodes, label_count, trie, dag)
+    distinct = seen[-1]
+    return (
+        dag._replace(
+            label=label[:distinct],
+            child_start=child_start[: distinct + 1],
+            child=child[: child_start[distinct]],
+        ),
+        trie._replace(subtree=trie.subtree[:states]),
+    )
+
+
+@compiled
+def _share(nodes: Preorder, states: int, trie: Trie, dag: Dag) -> int:
+    keys, values = trie.steps
+    distinct = 0
+    for tree in range(len(nodes.tree_start) - 1):
+        for node in range(nodes.tree_start[tree + 1] - 1, nodes.tree_start[tree] - 1, -1):
+            state, edge = nodes.label[node], dag.child_start[distinct]
+            child = node + 1
+            while child < node + nodes.size[node]:
+                dag.child[edge] = dag.subtree[child]  # Kept only if the subtree turns out to be new.
+                edge += 1
+                key = pair_key(state, dag.subtree[child])
+                slot = find_slot(keys, key)
+                if keys[slot] == EMPTY:
+                    keys[slot], values[slot] = key, states
+                    states += 1
+                state = values[slot]
+                child += nodes.size[child]
+            if trie.subtree[state] == EMPTY:
+                trie.subtree[state], dag.label[distinct] = distinct, nodes.label[node]
+                distinct += 1
+                dag.child_start[distinct] = edge
+            dag.subtree[node] = trie.subtree[state]
+        dag.seen[tree + 1] = distinct
+    return states
+
+
+@compiled
+def _number_productions(dag: Dag, states: int, table: PairTable, productions: Ints) -> None:
+    keys, values = table
+    for node, state in enumerate(dag.label):
+        for edge in range(dag.child_start[node], dag.child_start[node + 1]):
+            key = pair_key(state, dag.label[dag.child[edge]])
+            slot = find_slot(keys, key)
+            if keys[slot] == EMPTY:
+                keys[slot], values[slot] = key, states
+                states += 1
+            state = productions[node] = values[slot]
