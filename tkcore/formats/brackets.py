@@ -1,0 +1,79 @@
+"""One tree from its brackets, by string operations where they suffice."""
+
+import re
+from array import array
+from itertools import accumulate
+
+from tkcore.common.errors import InputError
+from tkcore.formats import limits
+from tkcore.trees.tree import UNLABELLED_ROOT, Tree, parse_brackets
+
+_STEPS = bytes.maketrans(b"()", b"\x01\xff")
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()")
+_CHILDLESS = re.compile(rb"\(([^ ()]*+)\)")
+_WRAPPER = f"({UNLABELLED_ROOT} ".encode()
+_QUICK_NODES = min(limits.MAX_DEPTH, limits.MAX_CHILDREN)
+_BARE_OPENING = re.compile(r"(\([^\s()]++ )\((?=\))", re.ASCII)
+_BARE_CLOSING = re.compile(r"(\([^\s()]++ )\)(?=\))", re.ASCII)
+_FAILED_PARSE = re.compile(r"[\s(]*+(?:(?:ROOT|TOP|S1|null|NULL|FAIL\w*+|NOPARSE)[\s(]*+)*+[\s()]*+")
+_NESTED = re.compile(r"\s*+\(\s*+[^\s()]*+\s*+(?:[^\s()]++\s*+)?\(", re.ASCII)
+
+
+def surplus(text: str) -> int:
+    """How many more brackets open than close."""
+    return text.count("(") - text.count(")")
+
+
+def starts_like_tree(text: str) -> bool:
+    """True of `(S (NP`, and not of a remark in brackets."""
+    return bool(_NESTED.match(text))
+
+
+def name_word_brackets(text: str) -> str:
+    """Write brackets that are words as -LRB- and -RRB-, if the tree balances when they are read so.
+
+    They come with a backslash, bare as in `(PUNCT ()`, or in the German tag `$(`.
+    """
+    if "\\" in text:
+        named = text.replace("\\(", "-LRB-").replace("\\)", "-RRB-")
+        if surplus(named) == 0:
+            return named
+    if surplus(text) or "()" in text:
+        named = text.replace("($( ", "($-LRB- ")
+        named = _BARE_CLOSING.sub(r"\1-RRB-", _BARE_OPENING.sub(r"\1-LRB-", named))
+        if surplus(named) == 0:
+            return named
+    return text
+
+
+def quick_tree(text: str) -> Tree | None:
+    """What `Tree(text)` gives, several times faster, or None unless the text is one plain, sound tree."""
+    # As bytes, because only then does `split` leave no-break spaces alone.
+    data = text.encode()
+    steps = array("b", data.translate(_STEPS, _NOT_BRACKETS))
+    if not 0 < len(steps) <= 2 * _QUICK_NODES or b"\\" in data:
+        return None
+    depths = list(accumulate(steps))
+    if depths[0] != 1 or depths[-1] != 0 or depths.index(0) != len(depths) - 1:
+        return None
+    tokens = data.replace(b"(", b" (").replace(b")", b") ").split()
+    line = b" ".join(tokens).replace(b" )", b")").replace(b"( ", b"(")
+    if line.startswith(b"(("):
+        line = _WRAPPER + line[1:]
+    if len(tokens) > _QUICK_NODES or line[:1] != b"(" or line[-1:] != b")" or b"((" in line or b"()" in line:
+        return None
+    line = _CHILDLESS.sub(rb"\1", line)
+    return Tree.trusted(line.decode()) if line[:1] == b"(" else None
+
+
+def read_tree(text: str) -> Tree:
+    """The tree, or an `InputError` that says what is wrong with it."""
+    limits.check_count(len(text), limits.MAX_TREE_CHARACTERS, "characters")
+    if tree := quick_tree(text):
+        return tree
+    if _FAILED_PARSE.fullmatch(text) and surplus(text) == 0:
+        raise InputError("the tree is empty, as after a failed parse")
+    limits.check_count(text.count("("), limits.MAX_NODES, "nodes")
+    nodes, _ = parse_brackets(name_word_brackets(text))
+    limits.check_tree(nodes)
+    return Tree.from_nodes(*nodes)

@@ -1,0 +1,67 @@
+"""Cut a file with one word a line into sentences of rows."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tkcore.formats.comments import parse_comment
+
+_SPACES = re.compile(r"[ \t]+")
+_MARKUP = re.compile(r"\s*+<[/?!]?[A-Za-z][^\t]*>\s*")
+
+
+@dataclass(slots=True)
+class Block:
+    """A sentence's comments and rows. `line` is where it starts and `lines` where each row is."""
+
+    line: int
+    comments: dict[str, str] = field(default_factory=dict)
+    rows: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+
+
+def split_at_spaces(row: str) -> list[str]:
+    """Cells between spaces and tabs. A no-break space stays in its word."""
+    return row.split() if row.isascii() else _SPACES.split(row.strip(" \t"))
+
+
+def split_at_tabs(row: str) -> list[str]:
+    """Cells between tabs, so that a word may hold a space, or else between spaces."""
+    if "\t" not in row:
+        return split_at_spaces(row)
+    cells = row.split("\t")
+    return [cell.strip(" ") or (cell and "_") for cell in cells] if " " in row else cells
+
+
+def find_blocks(
+    text: str,
+    is_comment: Callable[[str], bool] = lambda row: True,
+    starts_sentence: Callable[[str, str], bool] = lambda row, previous: False,
+) -> list[Block]:
+    """A sentence ends at a blank line, at markup such as `</s>`, or where the next plainly starts.
+
+    `is_comment` is asked about lines that start with "#".
+    """
+    blocks, block = [], Block(0)
+    for number, row in enumerate(text.split("\n"), 1):
+        start = row[:1]
+        if start in " \t":
+            start = row.lstrip()[:1]
+        comment = start == "#" and is_comment(row)
+        if comment or not start or (start == "<" and _MARKUP.fullmatch(row)):
+            pair = parse_comment(row) if comment else None
+            # A remark among the rows does not end the sentence.
+            if block.rows and (pair or not comment):
+                blocks.append(block)
+                block = Block(0)
+            if pair:
+                block.comments[pair[0]] = pair[1]
+                block.line = block.line or number
+            continue
+        if block.rows and starts_sentence(row, block.rows[-1]):
+            blocks.append(block)
+            block = Block(0)
+        block.line = block.line or number
+        block.rows.append(row)
+        block.lines.append(number)
+    return [*blocks, block] if block.rows else blocks

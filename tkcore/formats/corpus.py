@@ -1,0 +1,162 @@
+"""Read any mix of files, folders and archives into sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tkcore.common.errors import InputError, Skipped
+from tkcore.common.progress import Progress
+from tkcore.formats import limits
+from tkcore.formats.archives import Unpacker
+from tkcore.formats.decoding import check_encoding
+from tkcore.formats.reader import Format, InputFile, TextOptions, some_of
+from tkcore.formats.registry import detect_format, named_format
+from tkcore.formats.sources import Listed, Source, Upload, is_housekeeping, list_sources
+from tkcore.trees.sentence import Sentence
+
+
+@dataclass(repr=False)
+class Corpus:
+    """Sentences as their files give them. `files` maps each file read to the name of its format."""
+
+    sentences: list[Sentence] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+
+
+def read_corpus(
+    sources: Source | Sequence[Source],
+    *,
+    encoding: str | None = None,
+    format: str | None = None,
+    text: TextOptions | None = None,
+    progress: Progress | None = None,
+) -> Corpus:
+    """Read every file, each in the format that its content shows unless `format` names one.
+
+    A named file that cannot be read raises `InputError`. One inside a folder or archive is listed.
+    """
+    if encoding:
+        check_encoding(encoding)
+    reading = _Reading(encoding or None, named_format(format) if format else None, text)
+    listed = list_sources(sources)
+    shares = _shares([file.size() for file in listed], progress or Progress())
+    for file, share in zip(listed, shares, strict=True):
+        reading.add(file, share, alone=len(listed) == 1)
+    return reading.finish()
+
+
+def _shares(sizes: list[int], progress: Progress) -> list[Progress]:
+    total, done, parts = sum(sizes) or 1, 0, []
+    for size in sizes:
+        parts.append(progress.part(done / total, (done + size) / total))
+        done += size
+    return parts
+
+
+@dataclass
+class _Reading:
+    encoding: str | None
+    format: Format | None
+    text: TextOptions | None
+    corpus: Corpus = field(default_factory=Corpus)
+    housekeeping: list[str] = field(default_factory=list)
+    failures: list[InputError] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    contents: dict[str, int] = field(default_factory=dict)
+
+    def add(
+        self,
+        listed: Listed,
+        progress: Progress,
+        alone: bool = False,
+        unpacker: Unpacker | None = None,
+        nesting: int = 0,
+    ) -> None:
+        progress.update(0.0)
+        if is_housekeeping(listed.name) and not (alone and listed.named):
+            self.housekeeping.append(listed.name)
+            return
+        try:
+            if nesting > limits.MAX_ARCHIVE_NESTING:
+                raise InputError(f"archives lie more than {limits.MAX_ARCHIVE_NESTING} deep in one another")
+            unpacker = unpacker or Unpacker(listed.size())
+            file = unpacker.decompress(listed.load())
+            members = unpacker.members(file)
+            if members is None:
+                self._read(file, progress)
+                return
+        except InputError as error:
+            located = type(error)(error.reason, error.file or listed.name, error.line)
+            if listed.named:
+                raise located from None
+            self.failures.append(located)
+            return
+        shares = _shares([len(member.data) for member in members], progress)
+        for member, share in zip(members, shares, strict=True):
+            self.add(Listed(member.name, member, named=False), share, False, unpacker, nesting + 1)
+
+    def _read(self, upload: Upload, progress: Progress) -> None:
+        name = self._unused_name(upload)
+        if name is None:
+            self.notes.setdefault("given twice, and read once.", []).append(upload.name)
+            return
+        file = InputFile(name, upload.data, self.encoding, self.text, progress)
+        format = self.format or detect_format(file)
+        sentences = list(format.read(file))
+        _refuse_if_mostly_broken(file, format, len(sentences))
+        self.contents[name] = hash(upload.data)
+        self.corpus.files[name] = format.name
+        self.corpus.sentences += sentences
+        self.corpus.skipped += sorted(file.broken + file.set_aside, key=lambda skipped: skipped.line)
+        for message, lines in file.notes.items():
+            where = f" (line{'s' * (len(lines) > 1)} {some_of(lines)})" if lines else ""
+            self.notes.setdefault(message, []).append(name + where)
+        progress.update(1.0)
+
+    def _unused_name(self, upload: Upload) -> str | None:
+        """Uploads from different folders can share a name. None if this very file has been read."""
+        folder, slash, base = upload.name.rpartition("/")
+        stem, dot, ending = base.partition(".")
+        name, copy = upload.name, 1
+        while name in self.contents:
+            if self.contents[name] == hash(upload.data):
+                return None
+            copy += 1
+            name = f"{folder}{slash}{stem} ({copy}){dot}{ending}"
+        return name
+
+    def finish(self) -> Corpus:
+        corpus = self.corpus
+        if not corpus.sentences:
+            if self.failures:
+                raise self.failures[0]
+            raise InputError(f"there are no trees to read, only {some_of(self.housekeeping)}")
+        corpus.warnings += [f"{some_of(files)}: {message}" for message, files in self.notes.items()]
+        if self.failures:
+            names = [failure.file for failure in self.failures]
+            corpus.warnings.append(f"{some_of(names)}: could not be read; the list of skips says why.")
+        for failure in self.failures:
+            reason = f"the whole file was left out: {failure.reason}"
+            corpus.skipped.append(Skipped(failure.file or "", failure.line or 1, reason))
+        if self.housekeeping:
+            corpus.warnings.append(f"{some_of(self.housekeeping)}: not part of the corpus, so not read.")
+        return corpus
+
+
+def _refuse_if_mostly_broken(file: InputFile, format: Format, sound: int) -> None:
+    broken = len(file.broken)
+    if sound and sound >= broken:
+        return
+    if not broken:
+        cause = f": {file.set_aside[0].reason}" if file.set_aside else ""
+        raise InputError(f"read as {format.title}, the file holds no sentences{cause}")
+    first = min(file.broken, key=lambda skipped: skipped.line)
+    if broken == 1:
+        raise InputError(first.reason, file.name, first.line)
+    raise InputError(
+        f"{first.reason}. Most of the file is broken ({broken:,} of {broken + sound:,} entries), so it is "
+        f"probably not {format.title}; if it is in another format, name that (--format)",
+        file.name,
+        first.line,
+    )

@@ -1,0 +1,65 @@
+"""Take the bookkeeping nodes of the Penn historical corpora out of a tree, as metadata."""
+
+import re
+
+from tkcore.trees.tree import Nodes, Tree
+
+_MENTION = re.compile(r"\((?:CODE|CODING|METADATA|VERSION|ID)\b")
+_FINAL_ID = re.compile(r" \(ID ([^()]++)\)\)")
+_UNDER_THE_ROOT = ("ID", "METADATA", "VERSION")
+
+
+def split_metadata(tree: Tree) -> tuple[Tree | None, dict[str, str]]:
+    """The tree without its ID, METADATA, CODE and CODING nodes, or None if nothing else is left."""
+    line = str(tree)
+    first = _MENTION.search(line)
+    if first is None:
+        return tree, {}
+    # Nearly every tree has a final ID and nothing else, which needs no parsing.
+    final = _FINAL_ID.fullmatch(line, first.start() - 1) if first.start() else None
+    if final and line[final.start() - 1] == ")":
+        return Tree.trusted(line[: final.start()] + ")"), {"ID": final[1]}
+    return split_nodes(tree.nodes())
+
+
+def split_nodes(nodes: Nodes) -> tuple[Tree | None, dict[str, str]]:
+    labels, parents = nodes
+    leaves = nodes.leaves()
+    keys = _metadata_keys(nodes, set(leaves))
+    metadata: dict[str, str] = {}
+    kept = [False] * len(labels)
+    for leaf in leaves:
+        if (key := keys[leaf]) is not None:
+            metadata[key] = f"{metadata[key]} {labels[leaf]}" if key in metadata else labels[leaf]
+            continue
+        node = leaf
+        while node >= 0 and not kept[node]:
+            kept[node], node = True, parents[node]
+    if not kept[0]:
+        return None, metadata
+    # A CODE node around real phrases, such as a heading's, gives way to them.
+    new_labels, new_parents, places = [labels[0]], [-1], [0] * len(labels)
+    for node in range(1, len(labels)):
+        places[node] = places[parents[node]]
+        if kept[node] and not (labels[node] == "CODE" and parents[node + 1 : node + 2] == [node]):
+            new_labels.append(labels[node])
+            new_parents.append(places[node])
+            places[node] = len(new_labels) - 1
+    return Tree.from_nodes(new_labels, new_parents), metadata
+
+
+def _metadata_keys(nodes: Nodes, leaves: set[int]) -> list[str | None]:
+    """For each node, the key that it is filed under, or None if it is part of the sentence."""
+    labels, parents = nodes
+    keys: list[str | None] = [None] * len(labels)
+    for node, (label, parent) in enumerate(zip(labels, parents, strict=True)):
+        above = keys[parent] if parent >= 0 else None
+        if node in leaves:
+            holder = labels[parent] if parent >= 0 else ""
+            is_code = holder == "CODE" or holder.partition("-")[0] == "CODING"
+            keys[node] = above or (holder if is_code else None)
+        elif above:
+            keys[node] = label if above == "METADATA" else f"{above}.{label}"[:200]
+        elif label == "METADATA" or (label in _UNDER_THE_ROOT and parent <= 0):
+            keys[node] = label
+    return keys

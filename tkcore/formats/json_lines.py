@@ -1,0 +1,112 @@
+"""JSON lines, or one JSON list, with a record a sentence."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tkcore.common.errors import InputError
+from tkcore.formats.brackets import starts_like_tree
+from tkcore.formats.reader import Format, InputFile
+from tkcore.formats.records import Record, read_records
+from tkcore.trees.sentence import Sentence
+
+_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"|\s*+\[\s*+"\(')
+_BETWEEN = re.compile(r"[\s,\[\]]*+")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_DECODER = json.JSONDecoder(strict=False)
+_FIRST_WINDOW = 4096
+
+
+def recognises(file: InputFile) -> bool:
+    return bool(_START.match(file.head)) or file.head.count('\n{"') > file.head.count("\n") / 2
+
+
+def objects(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each record and its line. After a broken one, reading goes on at the next that is indented alike."""
+    text, position, line, counted = file.text, 0, 1, 0
+    while (position := _skip_between(text, position)) < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            value, position = _decode(text, position)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "too large or too deeply nested").removesuffix(" at")
+            file.skip(line, InputError(f"the record is not valid JSON ({cause})"))
+            position = _next_record(text, position)
+            continue
+        if isinstance(value, str) and starts_like_tree(value):
+            value = {"tree": value}
+        if not isinstance(value, dict):
+            file.skip(line, InputError("this is not a record with named fields"))
+        elif line == 1 and _skip_between(text, position) == len(text) and (inner := _wrapped(value)):
+            yield from ((line, record) for record in inner)
+        else:
+            yield line, value
+
+
+def _decode(text: str, start: int) -> tuple[Any, int]:
+    """Decode from a growing window, as a failure takes time in step with the text before it."""
+    size = _FIRST_WINDOW
+    while True:
+        window = text[start : start + size]
+        try:
+            value, length = _DECODER.raw_decode(window)
+        except json.JSONDecodeError as error:
+            cut_by_window = error.pos > size - 20 or error.msg.startswith("Unterminated")
+            if start + size >= len(text) or not cut_by_window:
+                raise
+            size *= 8
+        else:
+            return value, start + length
+
+
+def _skip_between(text: str, position: int) -> int:
+    found = _BETWEEN.match(text, position)
+    return found.end() if found else position
+
+
+def _next_record(text: str, position: int) -> int:
+    indent = text[text.rfind("\n", 0, position) + 1 : position]
+    found = text.find("\n" + (indent if indent.isspace() else "") + "{", position)
+    return found if found >= 0 else len(text)
+
+
+def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """The records of a file such as `{"data": [...]}`."""
+    lists = [inner for inner in value.values() if isinstance(inner, list) and inner]
+    if len(lists) == 1 and all(isinstance(record, dict) for record in lists[0]):
+        return lists[0]
+    return None
+
+
+def cell_text(value: object) -> str:
+    text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
+    return _LONE_SURROGATE.sub("\ufffd", text).strip()
+
+
+def flatten(line: int, value: dict[str, Any]) -> Record:
+    """A field inside a field is named `outer.inner`. Lists of one value count as that value."""
+    cells = {}
+    for key, item in value.items():
+        fields = (
+            {f"{key}.{name}": inner for name, inner in item.items()}
+            if isinstance(item, dict)
+            else {key: item}
+        )
+        for name, field in fields.items():
+            if isinstance(field, list) and len(field) == 1:
+                field = field[0]
+            if not isinstance(field, list | dict):
+                cells[cell_text(name)] = cell_text(field)
+    return Record(line, cells)
+
+
+def records(file: InputFile) -> list[Record]:
+    return [flatten(line, value) for line, value in objects(file)]
+
+
+def read(file: InputFile) -> Iterator[Sentence]:
+    return read_records(file, records(file))
+
+
+FORMAT = Format("json", "JSON records", recognises, read)

@@ -1,0 +1,82 @@
+"""What a reader is given, and what it must offer."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tkcore.common.errors import InputError, Skipped
+from tkcore.common.progress import Progress
+from tkcore.formats.decoding import decode
+from tkcore.trees.sentence import Sentence
+
+_HEAD_CHARACTERS = 200_000
+_NAMED_IN_FULL = 5
+
+
+@dataclass(frozen=True)
+class TextOptions:
+    """Parse raw text with this spaCy model. `column` names a table's text, if it cannot be guessed."""
+
+    column: str | None = None
+    model: str = "en_core_web_sm"
+
+
+@dataclass
+class InputFile:
+    """One unpacked file, and what its reader has to say about it.
+
+    `broken` counts towards refusing the file as the wrong format; `set_aside` is sound but of no use.
+    `notes` maps a warning to the lines that it concerns.
+    """
+
+    name: str
+    data: bytes = field(repr=False)
+    encoding: str | None = None
+    text_options: TextOptions | None = None
+    progress: Progress = field(default_factory=Progress)
+    broken: list[Skipped] = field(default_factory=list)
+    set_aside: list[Skipped] = field(default_factory=list)
+    notes: dict[str, list[int]] = field(default_factory=dict)
+
+    @cached_property
+    def text(self) -> str:
+        text, warning = decode(self.data, self.encoding)
+        if not text or text.isspace():
+            raise InputError("the file is empty")
+        if warning:
+            self.warn(warning)
+        return text
+
+    @cached_property
+    def head(self) -> str:
+        """Enough of the text to tell its format."""
+        return self.text[:_HEAD_CHARACTERS]
+
+    def skip(self, line: int, error: InputError) -> None:
+        """List what starts at `line` as broken, at the error's own line if it has one."""
+        self.broken.append(Skipped(self.name, error.line or line, error.reason))
+
+    def warn(self, message: str, line: int | None = None) -> None:
+        self.notes.setdefault(message, []).extend([line] if line else [])
+
+
+@dataclass(frozen=True)
+class Format:
+    """`read` yields the sound sentences and passes the others to `InputFile.skip`."""
+
+    name: str
+    title: str
+    recognises: Callable[[InputFile], bool]
+    read: Callable[[InputFile], Iterable[Sentence]]
+
+
+def some_of(items: Sequence[object]) -> str:
+    """The first few items, for a message."""
+    more = len(items) - _NAMED_IN_FULL
+    return ", ".join(map(str, items[:_NAMED_IN_FULL])) + (f" and {more:,} more" if more > 0 else "")
+
+
+def quoted(text: str) -> str:
+    """The start of a piece of a file, for a message."""
+    start = " ".join(text[:200].split())
+    return f"“{start[:40]}…”" if len(start) > 40 else f"“{start}”"

@@ -1,0 +1,60 @@
+"""The formats, in the order in which each is asked whether a file is its own."""
+
+from tkcore.common.errors import InputError
+from tkcore.formats import (
+    conll,
+    conll2012,
+    corpussearch,
+    delimited,
+    excel,
+    json_lines,
+    kelp,
+    marked_text,
+    negra,
+    penn,
+    plain_text,
+    svmlight,
+    tacred,
+    tiger,
+)
+from tkcore.formats.parsing import unparsed_text_error
+from tkcore.formats.reader import Format, InputFile
+
+# Formats with a sure sign come first, and those told by the look of their lines last.
+FORMATS: dict[str, Format] = {
+    format.name: format
+    for format in (
+        excel.FORMAT,
+        tiger.FORMAT,
+        tacred.FORMAT,
+        json_lines.FORMAT,
+        kelp.FORMAT,
+        svmlight.FORMAT,
+        negra.FORMAT,
+        corpussearch.FORMAT,
+        conll2012.FORMAT,
+        conll.CONLL_U,
+        conll.CONLL_X,
+        conll.CONLL_2008,
+        conll.CONLL_2009,
+        delimited.FORMAT,
+        penn.FORMAT,
+        conll.MALT_TAB,
+        marked_text.FORMAT,
+        delimited.TEXT_FORMAT,
+        plain_text.FORMAT,
+    )
+}
+
+
+def named_format(name: str) -> Format:
+    if name not in FORMATS:
+        raise InputError(f"{name!r} is not a known format; choose from {', '.join(FORMATS)}")
+    return FORMATS[name]
+
+
+def detect_format(file: InputFile) -> Format:
+    for format in FORMATS.values():
+        if format.recognises(file):
+            return format
+    raise unparsed_text_error("no trees were found in any known format")

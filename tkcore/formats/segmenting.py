@@ -1,0 +1,138 @@
+"""Find where each tree of a bracket file starts and ends, so that a broken one costs only itself.
+
+Counting brackets is not enough: a tree cut short would swallow the next, and a stray closing bracket
+would shed phrases that pass for trees. So the layout decides first. A line at the margin starts a tree,
+unless the file's trees plainly run on at the margin.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tkcore.formats.brackets import name_word_brackets, surplus
+
+_FIRST_TREE = re.compile(r"^[ \t]*+(?=\()", re.MULTILINE)
+_SURE_ROOT = re.compile(r"\(\s*+(?:(?=\()|(?:ROOT|TOP|VROOT|S1)(?=[\s(]))")
+_OPENING = re.compile(r"\s*+\(\s*+[^\s()]*+")
+_BRACKET = re.compile(r"[()]")
+_LONE_CLOSING = re.compile(r"\n\)[)\s]*+\Z")
+
+
+class Piece(NamedTuple):
+    """A stretch of the file that should be one tree."""
+
+    line: int
+    text: str
+
+
+def find_trees(text: str) -> list[Piece]:
+    """Stretches that each hold a tree, several, or something broken. See `separate` for the last two."""
+    blocks = _margin_blocks(text)
+    if not any(surplus(block.text) for block in blocks):
+        return blocks
+    paragraphs = _paragraphs(blocks)
+    runs = [run for paragraph in paragraphs for run in _runs(paragraph)]
+    closed = [run for run in runs if _balance(run) == 0]
+    if sum(len(run) > 1 for run in closed) > len(closed) / 2:
+        return [_joined(group) for group in (paragraphs if len(paragraphs) > 1 else runs)]
+    roots = {_opening(run[0]) for run in runs} - {None}
+    pieces = []
+    for run in runs:
+        wrapped = len(run) > 1 and _balance(run) == 0 and roots.isdisjoint(map(_opening, run[1:]))
+        pieces += [_joined(run)] if wrapped else run
+    # Where trees end with a bracket on a line of its own, one too many is a fault inside the tree.
+    if text.count("\n)") > len(pieces) / 2:
+        return pieces
+    return [part for piece in pieces for part in _without_lone_closing(piece)]
+
+
+def separate(piece: Piece) -> list[Piece]:
+    """Cut a stretch into the trees that stand side by side in it. A broken tree stays whole."""
+    piece = Piece(piece.line, name_word_brackets(piece.text))
+    parts = _side_by_side(piece)
+    if len(parts) > 1 and surplus(piece.text) == 0:
+        return parts
+    if _SURE_ROOT.match(piece.text.lstrip()):
+        roots = [found.start() for found in _SURE_ROOT.finditer(piece.text)]
+        opening = _opening(piece)
+        starts = [start for start in roots if _opening(Piece(0, piece.text[start : start + 40])) == opening]
+        if len(starts) > 1 and surplus(piece.text):
+            return _cut(piece, starts[1:])
+    return parts
+
+
+def _side_by_side(piece: Piece) -> list[Piece]:
+    text, depth, starts, stray = piece.text, 0, [], False
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] == "(" and depth == 0:
+            starts.append(bracket.start())
+        stray = stray or (bracket[0] == ")" and depth == 0)
+        depth = max(0, depth + (1 if bracket[0] == "(" else -1))
+    parts = _cut(piece, starts[1:])
+    if not text.lstrip().startswith("("):
+        return [piece]
+    # After a stray closing bracket, what follows is more likely a phrase of the same tree than a tree.
+    if stray and (len(parts) < 3 or len(set(map(_opening, parts))) > 1):
+        return [piece]
+    return parts
+
+
+def _cut(piece: Piece, offsets: list[int]) -> list[Piece]:
+    parts, line = [], piece.line
+    for start, end in pairwise([0, *offsets, len(piece.text)]):
+        parts.append(Piece(line, piece.text[start:end]))
+        line += piece.text.count("\n", start, end)
+    return parts
+
+
+def _margin_blocks(text: str) -> list[Piece]:
+    first = _FIRST_TREE.search(text)
+    margin = min(len(first[0]), 80) if first else 0
+    starts = [found.start() + 1 for found in re.finditer(rf"\n[ \t]{{0,{margin}}}[^\s)]", text)]
+    return [block for block in _cut(Piece(1, text), starts) if block.text.strip()]
+
+
+def _paragraphs(blocks: list[Piece]) -> list[list[Piece]]:
+    """No tree runs on past a blank line at the margin or into a root."""
+    paragraphs = [blocks[:1]]
+    for before, block in pairwise(blocks):
+        after_blank = before.text.count("\n", len(before.text.rstrip())) > 1
+        if after_blank or _SURE_ROOT.match(block.text.lstrip()):
+            paragraphs.append([])
+        paragraphs[-1].append(block)
+    return paragraphs
+
+
+def _runs(blocks: list[Piece]) -> Iterator[list[Piece]]:
+    """Blocks, gathered until their brackets close."""
+    run, depth = [], 0
+    for block in blocks:
+        run.append(block)
+        depth += _balance([block])
+        if depth <= 0:
+            yield run
+            run, depth = [], 0
+    if run:
+        yield run
+
+
+def _balance(blocks: list[Piece]) -> int:
+    return sum(surplus(name_word_brackets(block.text)) for block in blocks)
+
+
+def _opening(piece: Piece) -> str | None:
+    found = _OPENING.match(piece.text)
+    return "".join(found[0].split()) if found else None
+
+
+def _joined(blocks: list[Piece]) -> Piece:
+    return Piece(blocks[0].line, "".join(block.text for block in blocks))
+
+
+def _without_lone_closing(piece: Piece) -> list[Piece]:
+    if surplus(piece.text) < 0:
+        found = _LONE_CLOSING.match(piece.text, max(0, piece.text.rfind("\n)")))
+        if found and surplus(piece.text[: found.start()]) == 0:
+            return _cut(piece, [found.start() + 1])
+    return [piece]

@@ -1,0 +1,31 @@
+"""Read a table that holds no trees, such as one of labels."""
+
+from tkcore.common.errors import InputError
+from tkcore.formats import delimited, excel, json_lines
+from tkcore.formats.archives import Unpacker
+from tkcore.formats.decoding import check_encoding
+from tkcore.formats.reader import InputFile
+from tkcore.formats.records import Record
+from tkcore.formats.sources import Source, list_sources
+
+
+def read_table(source: Source, encoding: str | None = None) -> list[Record]:
+    """The rows of a CSV, TSV, Excel or JSON file. A broken row raises `InputError`."""
+    if encoding:
+        check_encoding(encoding)
+    listed, *others = list_sources(source)
+    try:
+        if others:
+            raise InputError("a table must be one file, not a folder")
+        unpacker = Unpacker(listed.size())
+        upload = unpacker.decompress(listed.load())
+        if unpacker.members(upload) is not None:
+            raise InputError("a table must be one file, not an archive")
+        file = InputFile(upload.name, upload.data, encoding)
+        reader = next((reader for reader in (excel, json_lines) if reader.recognises(file)), delimited)
+        records: list[Record] = reader.records(file)
+    except InputError as error:
+        raise InputError(error.reason, listed.name, error.line) from None
+    if file.broken:
+        raise InputError(file.broken[0].reason, file.name, file.broken[0].line)
+    return records
