@@ -1,0 +1,65 @@
+"""Relations: the part of a sentence's tree that joins two marked entities (thesis 5.1.2)."""
+
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import Corpus
+from tkcore.tasks.collector import Collector
+from tkcore.tasks.read_options import ReadOptions
+from tkcore.tasks.sentence_tree import Cut, SentenceTree
+from tkcore.trees.sentence import Relation, Span
+from tkcore.trees.tree import safe_label
+from tkcore.trees.treebank import Treebank
+
+FIRST_MARK, SECOND_MARK = "E1", "E2"
+_NO_RELATION = ("no_relation", "no relation", "no-relation", "norelation", "other", "none", "na", "n/a", "0")
+
+
+def has_relations(corpus: Corpus) -> bool:
+    return any(sentence.relation for sentence in corpus.sentences)
+
+
+def build_relations(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:
+    collector = Collector(corpus, options)
+    # A sentence comes once for each pair of its entities, and is known only by its words.
+    units: dict[tuple[str, ...], str] = {}
+    for number, sentence in enumerate((progress or Progress()).track(corpus.sentences), 1):
+        relation = sentence.relation
+        if relation is None:
+            collector.skip(sentence, "it marks no pair of entities, as TACRED-style JSON or <e1> and <e2> do")
+            continue
+        marks = (relation.first._replace(label=FIRST_MARK), relation.second._replace(label=SECOND_MARK))
+        tree = collector.tree_of(sentence)
+        if tree is None or not collector.fits(sentence, tree, marks):
+            continue
+        if not all(tree.shown([mark]) for mark in marks):
+            collector.skip(sentence, "the view keeps no word of one of its entities")
+            continue
+        unit = units.setdefault(tree.viewed.words, f"{sentence.file}#{number}")
+        name = sentence.id or f"{sentence.file}:{sentence.line}"
+        collector.add(
+            sentence, tree, relation_tree(tree, relation), marks, label=relation.label, name=name, unit=unit
+        )
+    labels = {sentence.relation.label for sentence in corpus.sentences if sentence.relation}
+    bank = collector.finish(background=_no_relation(labels))
+    if bank.labels and bank.background is None:
+        bank.warnings.append(
+            "No class is named Other, no_relation, NA or none, so micro-F1 counts every class."
+        )
+    return bank
+
+
+def relation_tree(tree: SentenceTree, relation: Relation) -> Cut:
+    """The dependency path between the entities' heads, or the path-enclosed constituency tree."""
+    first, second = relation.first, relation.second
+    marks = [
+        (node, safe_label(f"{mark}-{entity.label}") if entity.label else mark)
+        for entity, mark in ((first, FIRST_MARK), (second, SECOND_MARK))
+        for node in tree.nodes_for(entity)
+    ]
+    if tree.has_heads:
+        return tree.cut(tree.path(tree.head(first), tree.head(second)), marks)
+    enclosed = Span("", min(first.start, second.start), max(first.end, second.end))
+    return tree.cut(tree.shown([enclosed]), marks)
+
+
+def _no_relation(labels: set[str]) -> str | None:
+    return next((label for name in _NO_RELATION for label in sorted(labels) if label.lower() == name), None)
