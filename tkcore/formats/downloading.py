@@ -1,0 +1,94 @@
+"""Download files whose size and hash are known beforehand, and keep only those that match."""
+
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from tkcore.common.errors import InputError
+from tkcore.common.progress import Progress
+from tkcore.formats.reader import some_of
+
+if TYPE_CHECKING:
+    import requests
+
+_TIMEOUT_SECONDS = 20
+_PIECE_BYTES = 1 << 16
+_ADDRESS_LIST = "files-to-download.txt"
+
+
+class Pinned(NamedTuple):
+    name: str
+    address: str
+    size: int
+    sha256: str
+
+    def matches(self, data: bytes) -> bool:
+        return hashlib.sha256(data).hexdigest() == self.sha256
+
+
+def download_missing(files: Sequence[Pinned], folder: Path, progress: Progress) -> None:
+    """Make `folder` hold every file, intact. What arrived before a failure is kept for the next try."""
+    import requests  # Slow to import, and seldom needed.
+
+    missing = [file for file in files if not _is_intact(file, folder / file.name)]
+    total, done = sum(file.size for file in missing), 0
+    with requests.Session() as session:
+        for position, file in enumerate(missing):
+            try:
+                data = _download(session, file, progress.part(done / total, (done + file.size) / total))
+            except InputError as error:
+                raise InputError(f"{error.reason}. {_by_hand(missing[position:], folder)}") from None
+            store(folder / file.name, data)
+            done += file.size
+    (folder / _ADDRESS_LIST).unlink(missing_ok=True)
+
+
+def store(path: Path, data: bytes) -> None:
+    """Write whole or not at all, as another visitor may be reading the same folder."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
+            partial = Path(scratch, path.name)
+            partial.write_bytes(data)
+            partial.replace(path)
+    except OSError as error:
+        raise InputError(f"it cannot be written: {error.strerror}", str(path)) from error
+
+
+def _is_intact(file: Pinned, path: Path) -> bool:
+    return path.is_file() and path.stat().st_size == file.size and file.matches(path.read_bytes())
+
+
+def _download(session: "requests.Session", file: Pinned, progress: Progress) -> bytes:
+    import requests
+
+    progress.update(0.0)
+    try:
+        reply = session.get(file.address, stream=True, timeout=_TIMEOUT_SECONDS)
+    except requests.RequestException:
+        raise InputError("The download site cannot be reached; this computer may be offline") from None
+    data = bytearray()
+    with reply:
+        if reply.status_code != 200:
+            raise InputError(f"{file.name} is not at its address (the site answers {reply.status_code})")
+        try:
+            for piece in reply.iter_content(_PIECE_BYTES):
+                data += piece
+                progress.update(len(data) / file.size)
+                if len(data) > file.size:
+                    break
+        except requests.RequestException:
+            raise InputError(f"The download of {file.name} was cut off") from None
+    if not file.matches(bytes(data)):
+        raise InputError(f"{file.name} arrived damaged or changed: it does not match its checksum")
+    return bytes(data)
+
+
+def _by_hand(files: Sequence[Pinned], folder: Path) -> str:
+    store(folder / _ADDRESS_LIST, "".join(f"{file.address}\n" for file in files).encode())
+    return (
+        f"Try again, or put {some_of([file.name for file in files])} in the folder {folder} yourself. "
+        f"The first is at {files[0].address}, and {_ADDRESS_LIST} in that folder lists every address."
+    )
