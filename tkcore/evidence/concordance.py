@@ -51,8 +51,12 @@ class Concordance:
     def across_documents(self) -> "Concordance":
         """The first match of every document, then the second, and so on: a first page shows many texts."""
         groups = self.experiment.bank.groups
-        keys = self.positions if groups is None else [groups[position] for position in self.positions.tolist()]
-        return self.take(np.argsort(pd.Series(keys).groupby(np.array(keys)).cumcount().to_numpy(), kind="stable"))
+        keys = (
+            self.positions if groups is None else [groups[position] for position in self.positions.tolist()]
+        )
+        return self.take(
+            np.argsort(pd.Series(keys).groupby(np.array(keys)).cumcount().to_numpy(), kind="stable")
+        )
 
     def match(self, number: int) -> Match:
         return next(self.matches(number, number + 1))
@@ -65,7 +69,9 @@ class Concordance:
                 yield Match(position, bank.trees[position], context, (), (), 0, len(context.words))
             return
         kernel, shape, last = self.search.kernel(self.term), parse_brackets(self.fragment)[0], -1
-        for position, root in zip(self.positions[start:stop].tolist(), self.roots[start:stop].tolist(), strict=True):
+        for position, root in zip(
+            self.positions[start:stop].tolist(), self.roots[start:stop].tolist(), strict=True
+        ):
             if position != last:
                 tree, context = tree_in_context(bank, position, kernel.tree)
                 nodes, last = tree.nodes(), position

@@ -63,7 +63,10 @@ def find_patterns(frames: Mapping[int, Sequence[tuple[str, str]]], terms: np.nda
         if row in taken:
             continue
         choices = (
-            Pattern(frame, {other: word for other, word in fillers[terms[row], frame].items() if other not in taken})
+            Pattern(
+                frame,
+                {other: word for other, word in fillers[terms[row], frame].items() if other not in taken},
+            )
             for frame, _ in frames[row]
         )
         best = max(choices, key=lambda pattern: len(pattern.fillers), default=None)

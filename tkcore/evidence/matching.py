@@ -4,6 +4,7 @@ The index says where matches are rooted. This says which nodes take part, for th
 """
 
 from tkcore.kernels import KERNELS
+from tkcore.kernels.kind import Shape
 from tkcore.trees.tree import Nodes
 
 
@@ -14,7 +15,8 @@ def find_matches(fragment: Nodes, tree: Nodes, kernel: str) -> dict[int, list[in
     """
     wanted, offered = fragment.children(), tree.children()
     skips = KERNELS[kernel].skips_children
-    ends_at_leaves = kernel == "st" or (kernel == "sst-leaves" and len(wanted) == 1)
+    # Without skipping, a fragment of one node can only be a lone leaf.
+    ends_at_leaves = KERNELS[kernel].shape == Shape.SUBTREES or len(wanted) == 1
     # fits[part][node] holds the children of `node` that the children of `part` go to.
     fits: list[dict[int, list[int]]] = [{} for _ in wanted]
     candidates = _candidates(fragment, tree, offered)

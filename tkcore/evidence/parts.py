@@ -28,7 +28,9 @@ def find_parts(experiment: Experiment) -> Parts:
     )
 
 
-def _held_out(experiment: Experiment, test: np.ndarray, labels: np.ndarray, groups: np.ndarray | None) -> Cells:
+def _held_out(
+    experiment: Experiment, test: np.ndarray, labels: np.ndarray, groups: np.ndarray | None
+) -> Cells:
     bank = experiment.bank
     if groups is not None:
         seen = set(groups[experiment.train])

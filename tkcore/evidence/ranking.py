@@ -10,17 +10,12 @@ from scipy import sparse
 from tkcore.common.errors import InputError
 from tkcore.evidence import statistics
 from tkcore.evidence.folding import find_patterns, fold
+from tkcore.evidence.glossary import ORDERS
 from tkcore.evidence.search import FLAT
 from tkcore.evidence.tally import Contrast, Side
 from tkcore.evidence.vocabulary import Vocabulary, labels_of
 from tkcore.trees.tree import readable
 
-ORDERS = {
-    "default": "Weight and steadiness",
-    "weight": "Kernel weight",
-    "linear_weight": "Linear weight",
-    "keyness": "Keyness",
-}
 # Standard errors between which a fragment's weight goes from counting for next to nothing to counting fully.
 _DOUBTFUL, _STEADY = 2.0, 5.0
 _LEAST_TRUST = 1e-3
@@ -156,7 +151,9 @@ def _answers(search: str, fragment: str, term: int) -> bool:
     return all(any(label.startswith(piece) for label in labels) for piece in search.casefold().split())
 
 
-def _widespread(rows: pd.DataFrame, side: Side, options: RankingOptions) -> tuple[pd.DataFrame, int, list[str]]:
+def _widespread(
+    rows: pd.DataFrame, side: Side, options: RankingOptions
+) -> tuple[pd.DataFrame, int, list[str]]:
     least = options.min_documents
     whose = "the other classes have" if options.against else "this class has"
     if side.document_count < least:
@@ -179,7 +176,9 @@ def _grouped(
     if options.patterns:
         fragments, words = rows["fragment"].tolist(), rows["words"].tolist()
         choices = {
-            row: vocabulary.frames(fragments[row], words[row]) for row in own[leaders == own].tolist() if words[row]
+            row: vocabulary.frames(fragments[row], words[row])
+            for row in own[leaders == own].tolist()
+            if words[row]
         }
         for first, pattern in find_patterns(choices, rows["tree"].to_numpy()).items():
             members = list(pattern.fillers)

@@ -38,7 +38,7 @@ class Search:
         """Trees x fragments, with a one where the tree matches."""
         if term == FLAT:
             return self._features_present(fragments)
-        counts = build_index(fragments, self.kernel(term)).count(self._forest(term))
+        counts = build_index(fragments, self.kernel(term)).count(self.forest(term))
         return _ones(counts)
 
     def roots(self, fragment: str, term: int) -> tuple[np.ndarray, np.ndarray]:
@@ -46,7 +46,7 @@ class Search:
         if term == FLAT:
             positions = self._features_present([fragment]).nonzero()[0]
             return positions, np.zeros_like(positions)
-        return build_index([fragment], self.kernel(term)).roots(self._forest(term), 0)
+        return build_index([fragment], self.kernel(term)).roots(self.forest(term), 0)
 
     def nesting(self, fragments: Sequence[str], term: int) -> sparse.csr_array:
         """Fragments x fragments, with a one where the row's contains the column's."""
@@ -54,7 +54,7 @@ class Search:
             return sparse.eye_array(len(fragments), dtype=np.float32, format="csr")
         return _ones(build_index(fragments, self.kernel(term)).count(pack(fragments)))
 
-    def _forest(self, term: int) -> Forest:
+    def forest(self, term: int) -> Forest:
         which = self.kernel(term).tree
         if which not in self._forests:
             self._forests[which] = pack(self.trees(term))

@@ -42,7 +42,9 @@ def fisher_test(contrast: Contrast, signs: np.ndarray) -> Test:
     total, matched = inside.size + outside.size, inside.trees() + outside.trees()
     favoured = np.where(signs > 0, inside.size, outside.size)
     seen = np.where(signs > 0, inside.trees(), outside.trees())
-    return Test(*(_at_least(count, total, matched, favoured) for count in (seen, np.minimum(matched, favoured))))
+    return Test(
+        *(_at_least(count, total, matched, favoured) for count in (seen, np.minimum(matched, favoured)))
+    )
 
 
 def _at_least(count: np.ndarray, total: int, matched: np.ndarray, drawn: np.ndarray) -> np.ndarray:

@@ -1,0 +1,80 @@
+"""The fragments for and against each class, drawn, with the evidence for each one click away."""
+
+import streamlit as st
+
+from pages.widgets.charts import table_download
+from pages.widgets.diagrams import sheet_downloads
+from pages.widgets.evidence_cards import show_cards
+from pages.widgets.evidence_dialog import show_opened_fragment
+from pages.widgets.evidence_filters import choose_options, reset_filters
+from pages.widgets.evidence_state import choice_in_address, choose_class, current_evidence, open_fragment
+from pages.widgets.evidence_tables import glossary_html
+from pages.widgets.navigation import next_step
+from pages.widgets.session import require_study
+from pages.widgets.text import counted, escape, notice
+from tkcore.drawing.markup import GAP_KEY, KEY
+from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, with_annotations
+from tkcore.evidence.glossary import MARKS, ORDERS, WEIGHTS, Term
+
+PAGE_LENGTH = 24
+
+st.title("Fragments")
+evidence, annotations = current_evidence(), require_study().annotations
+
+label = choose_class(evidence.experiment.classes)
+toolbar = st.container(horizontal=True, vertical_alignment="center")
+with toolbar:
+    looks = {
+        "label": "Side",
+        "label_visibility": "collapsed",
+        "required": True,
+        "format_func": str.capitalize,
+    }
+    side = choice_in_address("side", ["for", "against"], st.segmented_control, **looks)
+    starred = tuple(
+        fragment for (name, fragment, _), saved in annotations.items() if name == label and saved.starred
+    )
+    options = choose_options(evidence, side == "against", starred)
+    st.button("Type a fragment", icon=":material/edit:", on_click=open_fragment, args=(label, ""))
+show_opened_fragment(evidence, options)
+
+ranking = evidence.ranking(label, options)
+entries = with_annotations(ranking.table, annotations)
+summary = f"{counted(len(ranking.rows), 'fragment')} {side} **{escape(label)}**"
+if len(entries) < len(ranking.rows):
+    summary += f", folded into {counted(len(entries), 'entry', 'entries')}"
+if ranking.hidden:
+    summary += f"; {ranking.hidden:,} more, found in fewer than {options.min_documents} documents, are hidden"
+st.caption(f"{summary}. Bars show matching trees per 1,000. Click a fragment for its sentences.")
+with st.container():
+    for note in ranking.notes:
+        notice("warning", note)
+if entries.empty:
+    notice("info", "No fragment passes the search and filters. Loosen them under “Order and filter”.")
+    st.button("Clear the search and filters", on_click=reset_filters)
+    st.stop()
+
+gallery, page_count = st.container(), -(-len(entries) // PAGE_LENGTH)
+page = st.pagination(page_count, key=f"page-{label}-{hash(options)}-{page_count}") if page_count > 1 else 1
+shown = entries.iloc[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH]
+with gallery:
+    show_cards(evidence, shown)
+
+with toolbar, st.popover("Export", icon=":material/download:"):
+    st.caption(f"The {counted(len(shown), 'diagram')} of this page, on one sheet:")
+    sheet_downloads(captioned_fragments(evidence, shown), f"Fragments {side} {label}", "sheet")
+    table_download(
+        for_spreadsheet(entries), f"Fragments {side} {label}", "ranking-csv", "The whole list as CSV"
+    )
+
+st.subheader("How to read a card")
+terms = [
+    Term("Diagram", f"{KEY} {GAP_KEY}" if evidence.gapped() else KEY),
+    Term("Order", f"{ORDERS[options.order].meaning} The order and the bars come from training data alone."),
+    *(Term(mark.capitalize(), meaning) for mark, meaning in MARKS.items()),
+    WEIGHTS["weight"],
+    WEIGHTS["frequency"],
+    Term("Similar", "Near-copies that are folded under this fragment. Open the card to unfold them."),
+]
+st.html(glossary_html(terms))
+next_step("compare", "Compare the classes", primary=False)

@@ -1,0 +1,56 @@
+"""Ranked fragments made ready for export: as captioned diagrams, or as rows of a spreadsheet."""
+
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from tkcore.drawing.diagram import Diagram, Node, fragment_diagram, short_label
+from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.search import FLAT
+from tkcore.trees.tree import readable
+
+Annotations = Mapping[tuple[str, str, int], tuple[bool, str]]
+
+
+def feature_diagram(evidence: Evidence, fragment: str, tree: int, words: Iterable[str] = ()) -> Diagram:
+    """A fragment as its kernel reads it, or a flat feature's name."""
+    if tree == FLAT:
+        return Diagram((Node(short_label(fragment), -1, "category"),))
+    return fragment_diagram(fragment, words=words, gapped=evidence.gapped(tree))
+
+
+def other_fillers(fillers: tuple[str, ...], most: int) -> str:
+    """The words of a pattern after the one that is drawn, or "" if it has no others."""
+    others = [readable(word) for word in fillers[1:]]
+    more = f" and {len(others) - most:,} more" if len(others) > most else ""
+    return ", ".join(others[:most]) + more
+
+
+def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[str, Diagram]]:
+    """`table` holds entries of one or more rankings."""
+    captioned = []
+    for row in table.to_dict("records"):
+        lines = [
+            f"{row['class']} {row['rank']}: weight {row['weight']:+.2f}, {row['mark']}",
+            f"{row['rate']:.1f} per 1,000 trees, {row['other_rate']:.1f} elsewhere",
+        ]
+        if source := evidence.source(row["tree"]):
+            lines.append(source)
+        if others := other_fillers(row["fillers"], 4):
+            lines.append(f"also with {others}")
+        captioned.append(
+            ("\n".join(lines), feature_diagram(evidence, row["fragment"], row["tree"], row["words"]))
+        )
+    return captioned
+
+
+def with_annotations(table: pd.DataFrame, annotations: Annotations) -> pd.DataFrame:
+    """Add the columns `starred` and `note`."""
+    keys = zip(table["class"], table["fragment"], table["tree"], strict=True)
+    found = [annotations.get(key, (False, "")) for key in keys]
+    return table.assign(starred=[starred for starred, _ in found], note=[note for _, note in found])
+
+
+def for_spreadsheet(table: pd.DataFrame) -> pd.DataFrame:
+    """Fragments hold spaces, so a list of them needs a separator of its own."""
+    return table.assign(folded=table["folded"].map(" | ".join)).reset_index(drop=True)

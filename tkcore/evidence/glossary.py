@@ -1,0 +1,86 @@
+"""Every figure of the evidence, with its heading and a sentence that explains it."""
+
+from typing import NamedTuple
+
+from tkcore.evidence.confirmation import CONFIRMED, ERROR_RATE, SHORTLIST_LENGTH, TOO_RARE, UNCONFIRMED
+from tkcore.evidence.folding import OVERLAP
+
+
+class Term(NamedTuple):
+    title: str
+    meaning: str
+
+
+STATISTICS = {
+    "trees": Term(
+        "Trees", "How many of the class's trees match. A tree counts once, however often it matches."
+    ),
+    "documents": Term("Documents", "How many of the class's documents have a match."),
+    "rate": Term(
+        "Per 1,000", "Matching trees per 1,000 trees of the class, so that large and small classes compare."
+    ),
+    "log_ratio": Term(
+        "Log ratio",
+        "How much commoner the fragment is in this class than in all the others: 1 is twice as common, 2 is "
+        "four times, 0 is no difference and −1 is half as common.",
+    ),
+    "interval": Term(
+        "95% interval",
+        "The log ratios that the data are consistent with, widened when documents disagree; if it includes 0, "
+        "the difference may be chance.",
+    ),
+    "log_likelihood": Term(
+        "Log-likelihood",
+        "The usual keyness score (G²), which grows with the evidence for a difference; it takes every tree as "
+        "independent, so one repetitive text can inflate it.",
+    ),
+    "dispersion": Term(
+        "Dispersion",
+        "Gries's DP: near 0 when the matches are spread evenly over the class's documents, and near 1 when "
+        "one document has them all.",
+    ),
+}
+
+WEIGHTS = {
+    "weight": Term(
+        "Kernel weight",
+        "How far the fragment pushes the kernel model towards the class (+) or away from it (−).",
+    ),
+    "linear_weight": Term(
+        "Linear weight", "The same in the linear model that is trained on the mined fragments."
+    ),
+    "frequency": Term(
+        "Frequency", "How often it occurs in the support vectors, the training trees that the model rests on."
+    ),
+}
+
+ORDERS = {
+    "default": Term(
+        "Weight and steadiness",
+        "Kernel weight, discounted unless the fragment leans the same way throughout the training data.",
+    ),
+    "weight": WEIGHTS["weight"],
+    "linear_weight": Term(
+        "Linear weight",
+        "How far the fragment pushes the linear model that is trained on the mined fragments.",
+    ),
+    "keyness": Term("Keyness", "The log-likelihood (G²) of the difference in rates, in the training data."),
+}
+
+MARKS = {
+    CONFIRMED: "It leans the same way in held-out data, by more than chance would explain.",
+    UNCONFIRMED: "Held-out data could have confirmed it and did not. That does not show that it is false.",
+    TOO_RARE: "Held-out data has too few matches or documents to confirm it, however they had fallen.",
+}
+
+METHODS = (
+    "Fragments were ranked on the training data alone, by kernel weight discounted where the difference in "
+    "rates was not steady across documents (or trees, where there are no documents). Where a class had enough "
+    "documents, fragments found in fewer than three were left out. Nested fragments that share at least "
+    f"{OVERLAP:.0%} of their trees were folded together, and fragments that differ in one word were grouped. "
+    "Each fragment was then tested, one-sided, on held-out documents only, by Fisher's exact test on trees and, "
+    "where there are documents, a permutation test on documents; the larger p-value was taken. The false "
+    f"discovery rate over all classes was held to {ERROR_RATE:.0%} by the Benjamini-Hochberg procedure, with "
+    f"four fifths of it spent on the first {SHORTLIST_LENGTH} entries for and against each class and one fifth "
+    "on all other fragments."
+)
