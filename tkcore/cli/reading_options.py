@@ -32,12 +32,12 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add("--label-table", metavar="FILE", help="take labels from this table, joined by id")
     add("--max-per-document", metavar="N", type=int, help="sample at most N trees from each document")
     add("--encoding", help="the files' encoding (default: Unicode, or else Windows-1252)")
-    add("--input-format", metavar="NAME", help="the files' format (default: detect it)")
+    add("--format", metavar="NAME", help="the files' format (default: detect it)")
     add("--text-column", metavar="NAME", help="parse this column of raw text with spaCy")
-    add("--spacy-model", metavar="NAME", help="the spaCy model that parses raw text")
+    add("--parse", metavar="MODEL", help="parse raw text with this spaCy model, such as en_core_web_sm")
 
     add = parser.add_argument_group("classes").add_argument
-    add("--bins", metavar="N,N", type=_numbers, default=(), help="cut numbers at these values: 1400,1700")
+    add("--bins", metavar="N,N", help="cut numbers at these values: 1400,1700")
     add("--bin-width", metavar="N", type=float, help="cut numbers into even bins: 100 makes centuries")
     add(
         "--rename",
@@ -61,13 +61,6 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add("--nearby-candidates", action="store_true", help="boundaries: try only nodes near the predicate")
 
 
-def _numbers(text: str) -> tuple[float, ...]:
-    try:
-        return tuple(map(float, text.split(",")))
-    except ValueError:
-        raise ArgumentTypeError(f"{text!r} is not numbers joined by commas, such as 1400,1700") from None
-
-
 def _renaming(text: str) -> tuple[str, str]:
     old, _, new = text.rpartition("=")
     if not old:
@@ -76,7 +69,7 @@ def _renaming(text: str) -> tuple[str, str]:
 
 
 def options_from_arguments(args: Namespace) -> "ReadOptions":
-    from tkcore.formats.classes import ClassEdits
+    from tkcore.formats.classes import ClassEdits, parse_boundaries
     from tkcore.formats.label_table import read_label_table
     from tkcore.tasks.options import TaskOptions
     from tkcore.tasks.read_options import ReadOptions
@@ -89,14 +82,18 @@ def options_from_arguments(args: Namespace) -> "ReadOptions":
         task=args.task,
         task_options=TaskOptions(args.adjuncts, args.flat_features, args.nearby_candidates),
         classes=ClassEdits(
-            args.bins, args.bin_width, dict(args.rename or ()), tuple(args.keep or ()), tuple(args.drop or ())
+            parse_boundaries(args.bins) if args.bins else (),
+            args.bin_width,
+            dict(args.rename or ()),
+            tuple(args.keep or ()),
+            tuple(args.drop or ()),
         ),
         label_table=read_label_table(args.label_table, args.encoding) if args.label_table else None,
         max_per_document=args.max_per_document,
         encoding=args.encoding,
-        format=args.input_format,
+        format=args.format,
         text_column=args.text_column,
-        spacy_model=args.spacy_model,
+        parse=args.parse,
     )
 
 

@@ -18,6 +18,13 @@ def number_in(value: str) -> float | None:
     return float(found["year"] or found[0]) if found else None
 
 
+def parse_boundaries(text: str) -> tuple[float, ...]:
+    numbers = [number_in(part) for part in re.split(r"[,;\s]+", text.strip(",; "))]
+    if None in numbers:
+        raise InputError(f"{text!r} is not numbers joined by commas, such as 1400, 1700")
+    return tuple(sorted({number for number in numbers if number is not None}))
+
+
 @dataclass(frozen=True)
 class ClassEdits:
     """Numbers are binned first, then classes renamed, then kept or dropped under either name.

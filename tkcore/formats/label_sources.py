@@ -1,13 +1,14 @@
 """Find what could serve as a corpus's label, and guess when none is named."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from tkcore.formats.classes import number_in
 from tkcore.formats.label_table import LabelTable, file_stem
-from tkcore.formats.labels import group_finder, label_values, labels_every_node, metadata_keys
+from tkcore.formats.labels import group_finder, label_values, labels_every_node, metadata_keys, resolve_label
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree_sources import spread
 
@@ -18,16 +19,21 @@ _MOST_CLASS_FILES = 30
 _LONGEST_NAME = 60
 _FIELDS = 5
 _SPLIT_NAMES = re.compile(r"(?<![a-z])(train(ing)?|test(ing)?|dev(el)?|val(id(ation)?)?)(?![a-z])|[\d\W_]")
+_BOOKKEEPING = re.compile(r"(.*[\W_])?id|(new)?doc(ument)?|newpar.*|text|code", re.IGNORECASE)
 _YEAR = re.compile(r"1\d{3}|20\d\d|[5-9]\d\d")
 
 
 @dataclass(frozen=True)
 class LabelSource:
-    """`label` is what `read` takes, and `classes` counts the trees, largest class first."""
+    """`label` is what `read` takes, and `classes` counts the trees, largest class first.
+
+    `by_document` says that the classes are made of whole documents, as genres and periods are.
+    """
 
     label: str
     title: str
     classes: dict[str, int]
+    by_document: bool
 
     @property
     def numeric(self) -> bool:
@@ -50,7 +56,7 @@ def guess_label(sentences: Sequence[Sentence], table: LabelTable | None = None, 
             return by_name["genre"]
         if len(one_per_file) <= _MOST_CLASS_FILES and _names_classes(label_values(one_per_file, "file")):
             return "file"
-    for key in keys:
+    for key in filterfalse(_BOOKKEEPING.fullmatch, keys):
         counts = Counter(label_values(sentences, key, table))
         is_split = not _names_classes(list(counts)) and not all(map(str.isdigit, counts))
         if "" not in counts and _are_classes(counts) and not is_split:
@@ -73,22 +79,40 @@ def find_label_sources(
 ) -> list[LabelSource]:
     """The sources that part the sentences into classes, the likeliest first."""
     guess = guess_label(sentences, table, tree)
+    documents = [sentence.document or sentence.file for sentence in sentences]
     sources = []
-    seen = set()
+    seen: dict[int, list[list[str]]] = defaultdict(list)
     for label, title in _candidates(sentences, table):
         values = label_values(sentences, label, table, tree)
-        counts = Counter(filter(None, values))
-        source = LabelSource(label, title, dict(counts.most_common()))
+        source = _source(label, title, values, documents)
+        counts = Counter(source.classes)
         if not (label == guess or _are_classes(counts) or (len(counts) > 1 and source.numeric)):
             continue
         if title.startswith("Part of"):
-            numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
-            grouping = tuple(map(numbers.__getitem__, values))
-            if grouping in seen:
+            if any(_group_alike(values, other) for other in seen[len(counts)]):
                 continue
-            seen.add(grouping)
+            seen[len(counts)].append(values)
         sources.append(source)
     return sorted(sources, key=lambda source: source.label != guess)
+
+
+def _group_alike(first: list[str], second: list[str]) -> bool:
+    pairs = set(filter(all, set(zip(first, second, strict=True))))
+    return len(pairs) == len({value for value, _ in pairs}) == len({value for _, value in pairs})
+
+
+def describe_label(sentences: Sequence[Sentence], label: str, tree: str = "") -> LabelSource:
+    """A label that the user wrote."""
+    label = resolve_label(sentences, label)
+    documents = [sentence.document or sentence.file for sentence in sentences]
+    return _source(label, label, label_values(sentences, label, tree=tree), documents)
+
+
+def _source(label: str, title: str, values: list[str], documents: list[str]) -> LabelSource:
+    counts = Counter(filter(None, values))
+    pairs = set(filter(all, set(zip(documents, values, strict=True))))
+    by_document = len(counts) < len(pairs) == len({document for document, _ in pairs})
+    return LabelSource(label, title, dict(counts.most_common()), by_document)
 
 
 def _candidates(sentences: Sequence[Sentence], table: LabelTable | None) -> Iterator[tuple[str, str]]:
@@ -104,7 +128,7 @@ def _candidates(sentences: Sequence[Sentence], table: LabelTable | None) -> Iter
     ids = [sentence.id for sentence in spread(sentences, 2000) if sentence.id]
     for pattern in _field_patterns(ids, any_number=False):
         yield f"id:{pattern}", "Part of the sentence id"
-    for key in metadata_keys(sentences):
+    for key in filterfalse(_BOOKKEEPING.fullmatch, metadata_keys(sentences)):
         yield key, f"Column or comment “{key}”"
     yield "file", "File"
     yield "root", "Top node of the tree"

@@ -35,7 +35,7 @@ class ReadOptions:
     encoding: str | None = None
     format: str | None = None
     text_column: str | None = None
-    spacy_model: str | None = None
+    parse: str | None = None
     sources: tuple[TreeSource, ...] = ()
     labelled_nodes: str | None = None
     labelled: bool = True

@@ -38,7 +38,7 @@ def read(
     encoding: str | None = None,
     format: str | None = None,
     text_column: str | None = None,
-    spacy_model: str | None = None,
+    parse: str | None = None,
     adjuncts: bool = False,
     flat_features: bool = False,
     nearby_candidates: bool = False,
@@ -63,7 +63,7 @@ def read(
         encoding: The files' encoding, if it is neither Unicode nor Windows-1252.
         format: The files' format, if detection gets it wrong.
         text_column: A table's column of raw text, to be parsed with spaCy.
-        spacy_model: The spaCy model that parses raw text.
+        parse: The spaCy model that parses raw text.
         adjuncts, flat_features, nearby_candidates: See `TaskOptions`.
         progress: Hears how far the reading is, and can cancel it.
     """
@@ -85,7 +85,7 @@ def read(
         encoding=encoding,
         format=format,
         text_column=text_column,
-        spacy_model=spacy_model,
+        parse=parse,
     )
     return read_treebank(paths, options, progress)[1]
 
@@ -107,8 +107,8 @@ def _read_files(
 ) -> Corpus:
     """The sentences as the files give them, before any label, view or task."""
     text = None
-    if options.text_column or options.spacy_model:
-        text = TextOptions(options.text_column, options.spacy_model or TextOptions().model)
+    if options.text_column or options.parse:
+        text = TextOptions(options.text_column, options.parse or TextOptions().model)
     return read_corpus(
         sources, encoding=options.encoding, format=options.format, text=text, progress=progress
     )
@@ -165,7 +165,7 @@ def read_like(
     *,
     labelled: bool = True,
 ) -> Treebank:
-    """Read test or new files as the bank was read. With `labelled=False` no tree is left out for its class."""
+    """Read test or new files as the bank was read. `labelled=False` keeps every tree, with no class."""
     progress = progress or Progress()
     options = replace(ReadOptions.from_dict(bank.options), format=None)
     corpus = _read_files(sources, options, progress.part(0, _READING_SHARE, "Reading the files"))

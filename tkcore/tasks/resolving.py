@@ -56,6 +56,8 @@ def _with_structure(view: View, sources: tuple[TreeSource, ...]) -> View:
 
 def _with_label(sentences: list[Sentence], options: ReadOptions) -> ReadOptions:
     table, tree = options.label_table, options.tree[0]
+    if table:
+        table.check_join(sentences)
     if options.label is None:
         label = guess_label(sentences, table, tree)
     else:
@@ -66,12 +68,6 @@ def _with_label(sentences: list[Sentence], options: ReadOptions) -> ReadOptions:
         return options
     values = set(label_values(sentences, label, table, tree))
     if not any(values):
-        if table:
-            first = sentences[0]
-            example = first.id or first.document or first.file
-            raise InputError(
-                f"no id in the table is that of a sentence, document or file, such as {example}", table.name
-            )
         raise InputError(f"no tree has a value for the label {label!r}")
     options.classes.check_names(options.classes.binned(values).values())
     if table:

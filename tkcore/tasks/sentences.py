@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from tkcore.common.errors import Skipped
 from tkcore.common.progress import Progress
@@ -32,9 +33,7 @@ def build_sentences(corpus: Corpus, options: ReadOptions, progress: Progress | N
     shown: list[Sentence] = []
     labels: list[str] = []
     for number, position in enumerate((progress or Progress()).track(selection.positions)):
-        sentence = sentences[position]
-        if options.labelled_nodes:
-            sentence = hide_label(sentence, options)
+        sentence = hide_label(sentences[position], options)
         viewed = viewer.show(sentence, source_of[sentence.file])
         if viewed is None:
             reason = "the view leaves nothing of it: it has only punctuation or empty elements"
@@ -47,8 +46,9 @@ def build_sentences(corpus: Corpus, options: ReadOptions, progress: Progress | N
             labels.append(selection.labels[number])
 
     bank.labels = labels or None
-    bank.groups = _groups(shown, bank.labels)
-    bank.ids = [sentence.id or f"{sentence.file}:{sentence.line}" for sentence in shown]
+    short = _short_names(list(source_of))
+    bank.groups = _groups(shown, [short[sentence.file] for sentence in shown], bank.labels)
+    bank.ids = [sentence.id or f"{short[sentence.file]}:{sentence.line}" for sentence in shown]
     if others:
         rows = ([viewer.show(sentence, source) for source in others] for sentence in shown)
         bank.other_trees = [tuple(viewed.tree if viewed else None for viewed in row) for row in rows]
@@ -102,12 +102,18 @@ def context_of(sentence: Sentence, viewed: Viewed) -> Context:
     return Context(sentence.file, sentence.line, words, word_nodes, viewed.heads, viewed.relations)
 
 
-def _groups(sentences: Sequence[Sentence], labels: list[str] | None) -> list[str] | None:
+def _short_names(files: list[str]) -> dict[str, str]:
+    """The files' names from the last folder that they share."""
+    levels = zip(*(file.split("/")[:-1] for file in files), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    return {file: file.split("/", max(shared - 1, 0))[-1] for file in files}
+
+
+def _groups(sentences: Sequence[Sentence], files: list[str], labels: list[str] | None) -> list[str] | None:
     """Document ids or, where each file holds one class and a class has several, the files."""
     if any(sentence.document for sentence in sentences):
-        return [sentence.document or sentence.file for sentence in sentences]
+        return [sentence.document or file for sentence, file in zip(sentences, files, strict=True)]
     if labels is None:
         return None
-    files = [sentence.file for sentence in sentences]
     pairs = set(zip(files, labels, strict=True))
     return files if len(set(labels)) < len(pairs) == len(set(files)) else None

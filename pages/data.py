@@ -1,0 +1,60 @@
+"""Choose the trees, the classes to compare and what the model gets to see."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from pages.widgets.data_classes import choose_classes, choose_task, choose_trees
+from pages.widgets.data_extras import choose_label_table, choose_test_files
+from pages.widgets.data_preparing import offer_training, prepare
+from pages.widgets.data_report import show_classes, show_details, show_files, show_preview
+from pages.widgets.data_sources import choose_files
+from pages.widgets.data_state import OpenFiles, open_files, surveyed
+from pages.widgets.data_view import choose_view
+from pages.widgets.navigation import next_step
+from pages.widgets.session import loaded_data
+from pages.widgets.text import counted, notice, user_errors
+
+
+def configure(files: OpenFiles) -> None:
+    heading, action = st.columns([3, 1], vertical_alignment="center")
+    with heading:
+        show_files(files)
+    status = st.container()
+    choices, classes = st.columns([3, 2], gap="large")
+    with choices:
+        st.markdown("##### What to compare")
+        options = choose_task(files)
+        sources = choose_trees(files, options.task)
+        survey = surveyed(files, sources[0])
+        options = replace(options, tree=tuple(source.name for source in sources))
+        options, label_source = choose_classes(files, survey, options)
+        choose_label_table(files)
+        choose_test_files(files)
+    st.markdown("##### What the model sees")
+    options = replace(options, view=choose_view(files, survey, sources, label_source))
+    with status:
+        prepared = prepare(files, options)
+    if prepared is None:
+        return
+    with classes:
+        show_classes(prepared)
+    show_preview(files, prepared)
+    show_details(prepared)
+    with action:
+        offer_training(prepared, "Train on these trees")
+    offer_training(prepared, "Next: training")
+
+
+st.title("Data")
+st.caption(
+    "Load parsed sentences and say which groups of them to compare. "
+    "Fragment Explorer then finds the pieces of syntax that set each group apart."
+)
+choose_files()
+if (files := open_files()) is not None:
+    with user_errors():
+        configure(files)
+elif (data := loaded_data()) is not None:
+    notice("info", f"{data.name} is loaded, with {counted(len(data.bank), 'tree')}.")
+    next_step("train", "Train on these trees")
