@@ -10,6 +10,8 @@ from pages.widgets.text import counted, escape, notice, user_errors
 from tkcore.studies.jobs import Job, Work
 
 POLL_SECONDS = 0.5
+# Jobs whose result goes into a study. The failure of any other matters only on its own page.
+_SAVED_WORK = ("train", "sweep")
 
 
 def start_job(title: str, work: Work, key: str) -> None:
@@ -46,8 +48,17 @@ def follow_job(key: str, on_done: Callable[[Any], object] | None = None) -> bool
         finally:
             workspace().jobs.dismiss(job)
         st.rerun()
-    show_unfinished(job)
+    _show_unfinished(job)
     return False
+
+
+def show_all_jobs() -> None:
+    """Every job of the workspace that is under way or was left unfinished, whichever tab started it."""
+    for job in workspace().jobs:
+        if job.active:
+            _progress_panel(job)
+        elif job.state == "interrupted" or (job.state == "failed" and job.key.startswith(_SAVED_WORK)):
+            _show_unfinished(job)
 
 
 @st.fragment(run_every=POLL_SECONDS)
@@ -79,17 +90,15 @@ def describe_duration(seconds: float) -> str:
     return counted(round(seconds / 3600), "hour")
 
 
-def show_unfinished(job: Job) -> None:
+def _show_unfinished(job: Job) -> None:
     """A job that failed, was cancelled or was interrupted, with the choice to run it again."""
     jobs = workspace().jobs
     if job.state == "failed":
-        notice("error", f"{job.title} could not finish.\n{job.error}")
-    elif job.state == "cancelled":
-        notice("info", f"{job.title} was cancelled.")
+        notice("error", f"Could not finish: {job.title}\n{job.error}")
+    elif job.state == "interrupted":
+        notice("warning", f"Interrupted: {job.title}\n{job.error}")
     else:
-        notice(
-            "warning", f"{job.title} was interrupted. {job.error or 'The server stopped before it ended.'}"
-        )
+        notice("info", f"Cancelled: {job.title}")
     with st.container(horizontal=True):
         again = jobs.can_run_again(job) and st.button(
             "Run again", key=f"again-{job.id}", icon=":material/replay:"

@@ -7,13 +7,13 @@ from typing import Any
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from tkcore.learning.experiment import Experiment
 
 from pages.widgets.cookies import visitor_token
 from pages.widgets.navigation import link_to, next_step
 from pages.widgets.tabs import LoadedData, Tab, Tabs
 from pages.widgets.text import escape, notice
 from tkcore.common.errors import InputError
-from tkcore.learning.experiment import Experiment
 from tkcore.studies.study import Study
 from tkcore.studies.workspace import Workspace, Workspaces
 
@@ -98,8 +98,13 @@ def current_study() -> Study | None:
 def require_study() -> Study:
     """The open study. Without one, this offers a way on and stops the page."""
     study = current_study()
-    if study is not None:
-        return study
+    if study is None:
+        _offer_way_to_results()
+        st.stop()
+    return study
+
+
+def _offer_way_to_results() -> None:
     training = workspace().jobs.latest(job_key("train"))
     if training is not None and training.state == "done":
         open_study(training.result)
@@ -114,7 +119,6 @@ def require_study() -> Study:
         notice("info", "This page shows the results of training. First choose some trees, or the sample.")
         next_step("data", "Choose data")
     offer_recent_studies()
-    st.stop()
 
 
 def offer_recent_studies() -> None:

@@ -14,11 +14,11 @@ _START_SECONDS = 120
 class Server:
     """Started from `folder`, which is not the project's, and keeping its studies there."""
 
-    def __init__(self, folder, script=RESOURCES / "app.py", **environment):
+    def __init__(self, folder, launcher=("-m", "streamlit"), **environment):
         self.folder = folder
         self.home = folder / "home"
         self.log = folder / "server.log"
-        self._script = script
+        self._launcher = launcher
         inherited = {name: value for name, value in os.environ.items() if name != "TKCORE_SHARED"}
         self._environment = inherited | {"TKCORE_HOME": str(self.home)} | environment
         with socket.socket() as probe:
@@ -27,7 +27,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [sys.executable, "-m", "streamlit", "run", str(self._script)]
+        command = [sys.executable, *self._launcher, "run", str(RESOURCES / "app.py")]
         command += ["--server.port", str(self.port), "--server.headless", "true"]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(

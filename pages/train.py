@@ -1,0 +1,37 @@
+"""Train on the loaded trees, and show how well the open study's classifiers do."""
+
+import streamlit as st
+
+from pages.widgets.jobs import follow_job, is_running
+from pages.widgets.navigation import next_step
+from pages.widgets.session import (
+    current_experiment,
+    current_study,
+    loaded_data,
+    offer_recent_studies,
+    open_study,
+)
+from pages.widgets.text import notice
+from pages.widgets.train_results import show_results
+from pages.widgets.train_start import offer_study_data, show_start
+
+st.title("Train")
+st.caption(
+    "The computer learns to tell your classes apart from their trees, and keeps the pieces of syntax "
+    "that it relied on: the fragments. It is then scored on trees that it has never seen."
+)
+
+data, study = loaded_data(), current_study()
+with st.container():
+    if data is not None:
+        show_start(data, busy=is_running("train"), again=study is not None)
+    training = follow_job("train", open_study)
+
+if study is not None and not training:
+    show_results(study, current_experiment())
+    if data is None:
+        offer_study_data(study)
+elif data is None and not training:
+    notice("info", "There is nothing to train on yet. Choose the sample, or bring your own trees.")
+    next_step("data", "Choose data")
+    offer_recent_studies()

@@ -1,0 +1,71 @@
+"""How the dashboard names and explains classifiers, measures and settings."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import streamlit as st
+from tkcore.learning.settings import Settings
+
+
+class Term(NamedTuple):
+    title: str
+    meaning: str
+
+
+CLASSIFIERS = {
+    "kernel": Term("Kernel SVM", "Weighs every possible fragment, but cannot show them."),
+    "mlin": Term("MLin", "Only the strongest fragments, with the kernel SVM's own weights."),
+    "lopt": Term("LOpt", "The same fragments, with their weights learnt afresh."),
+    "bow": Term("Bag of words", "No syntax at all: the score that fragments should beat."),
+}
+MEASURES = {
+    "accuracy": Term("Accuracy", "The share of trees that were given the right class."),
+    "macro_f1": Term("Macro-F1", "The mean of the classes' F1 scores: a small class counts as much as any."),
+    "micro_f1": Term("Micro-F1", "F1 over all trees together, without the class that stands for “none”."),
+}
+# The settings that can differ from class to class.
+PER_CLASS = {
+    "C": Term(
+        "Closeness of fit (C)",
+        "A high C follows the training trees closely, exceptions and all. A low C prefers broad tendencies.",
+    ),
+    "j": Term(
+        "Cost of a miss (j)",
+        "How much worse it is to miss a tree of the class than to include a wrong one. Raise it for "
+        "small classes.",
+    ),
+    "L": Term(
+        "How many to keep (L)",
+        "A larger L keeps more fragments: those that weigh at least 1/L of the strongest smallest "
+        "fragment. You can change it afterwards on the Sweep page, without training again.",
+    ),
+    "linear_C": Term(
+        "LOpt's closeness of fit (C)", "As C, for LOpt. If empty, it is chosen on training trees."
+    ),
+    "linear_j": Term("LOpt's cost of a miss (j)", "As j, for LOpt."),
+}
+
+
+def percent_column(label: str, help: str | None = None) -> Any:
+    """A table column for shares, drawn as bars."""
+    return st.column_config.ProgressColumn(
+        label, help=help, format="percent", min_value=0.0, max_value=1.0, step=0.001
+    )
+
+
+def describe_settings(settings: Settings) -> str:
+    """The main settings in one line."""
+    kernel = settings.kernel_sum
+    kernels = [term.kind.title for term in kernel.terms]
+    if kernel.vector:
+        kernels.append(f"flat features ({kernel.vector})")
+    parts = [f"Kernel: {' + '.join(kernels)}", _value("C", settings.C)]
+    if kernel.linearisable:
+        parts += [f"{settings.miner} miner", _value("L", settings.L)]
+    if settings.splits > 1:
+        parts.append(f"Split into {settings.splits} parts")
+    return " · ".join(parts)
+
+
+def _value(name: str, value: float | Mapping[str, float]) -> str:
+    return f"{name} by class" if isinstance(value, Mapping) else f"{name} = {value:g}"

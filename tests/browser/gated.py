@@ -1,0 +1,26 @@
+"""Streamlit's command, but each training waits until a file named after its study exists.
+
+A test can then reload, cancel or kill at a known moment of a real job, however fast the machine is.
+"""
+
+import time
+from pathlib import Path
+
+from streamlit.web.cli import main
+
+from tkcore.studies.recipes import Training
+
+_run = Training.run
+
+
+def _run_after_gate(training, progress):
+    waiting = progress.part(0.0, 0.1, "held at the gate")
+    while not Path(f"{training.name}.go").exists():
+        waiting.update(0.5)
+        time.sleep(0.02)
+    return _run(training, progress.part(0.1, 1.0))
+
+
+if __name__ == "__main__":
+    Training.run = _run_after_gate
+    main()

@@ -1,0 +1,138 @@
+"""Jobs and studies outlive a reload, a closed tab and a killed server, and visitors keep apart."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.server import Server
+from tests.browser.steps import go_to, settle
+
+GATED = [str(Path(__file__).with_name("gated.py"))]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("personal"), GATED) as running:
+        yield running
+
+
+def main(page):
+    return page.get_by_test_id("stMain")
+
+
+def sidebar(page):
+    return page.get_by_test_id("stSidebar")
+
+
+def load_sample(page, server):
+    page.goto(server.url)
+    page.get_by_role("button", name="Try the sample").click()
+    page.get_by_role("button", name="Train on these trees").click()
+    expect(page).to_have_title("Train · Fragment Explorer")
+
+
+def start_training(page, name, stage="Held at the gate"):
+    settle(page)
+    page.get_by_text("Settings", exact=True).click()
+    page.get_by_label("Name of the study").fill(name)
+    page.locator(".st-key-train button").click()
+    expect(main(page)).to_contain_text(f"Training {name}")
+    expect(main(page)).to_contain_text(stage)
+
+
+def release(server, name):
+    (server.folder / f"{name}.go").touch()
+
+
+def scores(page, name):
+    expect(page.get_by_role("heading", name=f"Results: {name}")).to_be_visible()
+    expect(page.get_by_test_id("stMetricValue")).to_have_count(4)
+    return page.get_by_test_id("stMetricValue").all_inner_texts()
+
+
+def test_training_survives_a_reload_and_a_closed_tab(server, page):
+    load_sample(page, server)
+    start_training(page, "survivor")
+    page.reload()
+    expect(main(page)).to_contain_text("Held at the gate")
+    expect(sidebar(page)).to_contain_text("655 trees")
+
+    context = page.context
+    page.close()
+    page = context.new_page()
+    page.goto(f"{server.url}/train")
+    expect(main(page)).to_contain_text("Training survivor")
+    release(server, "survivor")
+    assert len(scores(page, "survivor")) == 4
+
+
+def test_a_cancelled_training_saves_nothing_and_can_be_run_again(server, page):
+    load_sample(page, server)
+    start_training(page, "halted")
+    page.get_by_role("button", name="Cancel").click()
+    expect(main(page)).to_contain_text("Cancelled: Training halted")
+    assert not list(server.home.glob("studies/halted*"))
+    release(server, "halted")
+    page.get_by_role("button", name="Run again").click()
+    assert len(scores(page, "halted")) == 4
+
+
+def test_two_tabs_train_at_once_and_each_keeps_its_study(server, page):
+    load_sample(page, server)
+    start_training(page, "left")
+    other = page.context.new_page()
+    other.goto(page.url)
+    start_training(other, "right")
+    release(server, "right")
+    scores(other, "right")
+    expect(main(page)).to_contain_text("Training left")
+    release(server, "left")
+    scores(page, "left")
+    other.reload()
+    scores(other, "right")
+
+
+def test_after_a_crash_studies_reopen_and_the_interrupted_job_runs_again(server, page):
+    load_sample(page, server)
+    start_training(page, "finished")
+    release(server, "finished")
+    before, address = scores(page, "finished"), page.url
+    page.reload()
+    start_training(page, "unlucky")
+    page.goto("about:blank")
+    server.kill()
+    server.start()
+
+    page.goto(address)
+    assert scores(page, "finished") == before
+    go_to(page, "Studies")
+    expect(main(page)).to_contain_text("Interrupted: Training unlucky")
+    release(server, "unlucky")
+    page.get_by_role("button", name="Run again").click()
+    page.get_by_role("link", name="See the new results").click()
+    assert scores(page, "unlucky") == before
+
+
+def test_visitors_of_a_shared_server_queue_and_see_only_their_own_work(tmp_path, new_page):
+    with Server(tmp_path, GATED, TKCORE_SHARED="1", TKCORE_RUNNING_JOBS="1") as server:
+        ada, ben = new_page(), new_page()
+        load_sample(ada, server)
+        start_training(ada, "adas")
+        ben.goto(ada.url)
+        expect(main(ben)).to_contain_text("nothing to train on yet")
+        expect(sidebar(ben)).not_to_contain_text("adas")
+        load_sample(ben, server)
+        start_training(ben, "bens", stage="Waiting for other jobs")
+        release(server, "adas")
+        release(server, "bens")
+        scores(ben, "bens")
+        ada.reload()
+        scores(ada, "adas")
+
+        ben.goto(ada.url)
+        expect(main(ben)).to_contain_text("not in your workspace")
+        go_to(ben, "Studies")
+        expect(main(ben)).to_contain_text("bens")
+        expect(main(ben)).not_to_contain_text("adas")
+        expect(main(ben)).not_to_contain_text(str(server.home))

@@ -1,0 +1,48 @@
+import pytest
+
+from pages.widgets.navigation import PAGES
+from tests.pages.harness import click, literal, open_page, sample_data, sample_study, shown_text, workspace_of
+
+
+def sidebar_text(app):
+    return literal("\n".join(element.value for element in app.sidebar.markdown))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_page_makes_sense_when_opened_first(name):
+    app = open_page(name)
+    assert app.title[0].value == PAGES[name].title
+    assert not app.error
+    assert sidebar_text(app).count("None yet") == 2
+
+
+def test_the_sidebar_says_what_is_open():
+    app = open_page("studies", data=sample_data(), study=sample_study(), L="5")
+    assert "655 trees" in sidebar_text(app)
+    assert "shown at L = 5" in sidebar_text(app)
+
+
+@pytest.mark.parametrize("L", ["x", "-3", "nan", "inf", "0"])
+def test_a_meaningless_L_in_the_address_is_dropped(L):
+    app = open_page("train", study=sample_study(), L=L)
+    assert "L" not in app.query_params
+    assert len(app.metric) == 4
+
+
+def test_an_L_that_cannot_be_mined_falls_back_to_the_trained_one():
+    app = open_page("train", study=sample_study(), L="1e-9")
+    assert "cannot be shown" in shown_text(app)
+    assert len(app.metric) == 4
+
+
+def test_an_unknown_study_in_the_address_is_explained():
+    app = open_page("fragments", study="no-such-study")
+    assert "not in your workspace" in shown_text(app)
+    assert "study" not in app.query_params
+
+
+def test_a_page_without_a_study_offers_the_saved_ones():
+    app = open_page("sweep")
+    study_id = workspace_of(app).studies.add(sample_study())
+    click(app.run(), "Sample questions")
+    assert app.query_params["study"] == study_id
