@@ -7,7 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from tkcore.drawing.plots import plot_config
+from pages.widgets.text import escape
+from tkcore.drawing.plots import Curve, plot_config
 from tkcore.drawing.tables import safe_file_name, to_csv
 
 
@@ -24,6 +25,13 @@ def show_chart(
     else:
         st.plotly_chart(figure, key=key, config=config)
     table_download(data, name, f"{key}-data", "Data of this plot (CSV)")
+    return points
+
+
+def show_curve(curve: Curve, *, selectable: bool = False) -> list[dict[str, Any]]:
+    st.markdown(f"##### {escape(curve.title)}")
+    points = show_chart(curve.figure, curve.data, curve.title, selectable=selectable)
+    st.caption(escape(curve.explanation))
     return points
 
 

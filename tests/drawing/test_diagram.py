@@ -32,6 +32,7 @@ def test_open_nodes_are_told_apart_from_words():
         ("(", "word"),
     ]
     assert shown(fragment_diagram("(what)", words=("what",))) == [("what", "word")]
+    assert shown(fragment_diagram("(cat NN)", words=("cat",))) == [("cat", "word"), ("NN", "category")]
     assert shown(fragment_diagram("(NP)", words=())) == [("NP", "open")]
 
 
@@ -42,19 +43,29 @@ def test_a_partial_tree_has_dots_wherever_children_may_be_skipped():
 
 
 def test_original_words_are_restored_and_only_what_matched_is_highlighted():
-    context = Context("f", 1, ("The", "cats", "were", "here"), (2, 4, 6, 7), marked_nodes=(3,))
+    context = Context("f", 1, ("The", "cats", "were", "here"), (2, 4, 6, -1), marked_nodes=(3,))
     tree = "(S (DT the) (NN _) (VB be) (RB))"
     diagram = tree_diagram(tree, context, highlight={5: "match", 6: "match"})
     assert [pair for pair in shown(diagram) if pair[1] != "category"] == [
         ("The", "word"),
         ("cats", "hidden"),
+        ("be", "word"),
         ("were", "hidden"),
-        ("here", "hidden"),
     ]
     assert [node.label for node in diagram.nodes if node.highlight] == ["VB", "be"]
     assert [node.label for node in diagram.nodes if node.marked] == ["NN"]
     as_seen = tree_diagram(tree, context, original_words=False)
     assert [node.label for node in as_seen.nodes] == ["S", "DT", "the", "NN", "_", "VB", "be", "RB"]
+
+
+def test_words_hang_from_their_tags_when_the_view_has_none():
+    diagram = tree_diagram("(S (NN) (VB))", Context("f", 1, ("Cats", "sleep"), (1, 2)), has_words=False)
+    assert shown(diagram)[1:] == [
+        ("NN", "category"),
+        ("Cats", "hidden"),
+        ("VB", "category"),
+        ("sleep", "hidden"),
+    ]
 
 
 def test_a_word_at_an_inner_node_is_restored_beside_its_label():

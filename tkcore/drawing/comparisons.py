@@ -31,7 +31,7 @@ def rates_figure(statistics: pd.DataFrame) -> go.Figure:
         x=rate,
         y=list(range(len(statistics))),
         orientation="h",
-        marker_color=_FOR,
+        marker={"color": _FOR, "opacity": 0.55},
         error_x={
             "array": statistics["rate_high"] - rate,
             "arrayminus": rate - statistics["rate_low"],
@@ -95,7 +95,7 @@ def heat_map_figure(log_ratios: pd.DataFrame) -> go.Figure:
         colorscale=_DIVERGING,
         colorbar={"title": {"text": "Log ratio"}, "thickness": 12, "lenmode": "pixels", "len": 180},
     )
-    return _grid(new_figure("", ""), cells, log_ratios, "{:+.1f}", "{row}<br>Log ratio in {column}: {value}")
+    return _grid(new_figure("", ""), cells, log_ratios, "{:+z.1f}", "{row}<br>Log ratio in {column}: {value}")
 
 
 def confusion_figure(confusion: pd.DataFrame) -> go.Figure:

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from itertools import compress
+from typing import Any, Literal, NamedTuple
 
+from tkcore.kernels.kernel import KernelSum
 from tkcore.trees.tree import Nodes, Tree, parse_brackets, readable
 from tkcore.trees.treebank import Context
 from tkcore.trees.views import MASK
@@ -90,24 +92,30 @@ class Diagram:
 def fragment_diagram(fragment: str, *, words: Iterable[str] | None = None, gapped: bool = False) -> Diagram:
     """Bare leaves are words and bracketed ones open nodes.
 
-    A fragment of one node is always in brackets, so only `words` can tell that it is a word.
+    `words` names the words where brackets cannot: a word alone, or one with children, as in LCT.
     `gapped` is for partial trees: dots show each place where other children may stand.
     """
     shape, bare = parse_brackets(fragment)
     children = shape.children()
-    if len(bare) == 1:
-        bare = [shape.labels[0] in set(words or ())]
-    nodes = [
-        Node(short_label(readable(label) if is_word else label), parent, _role(is_word, bool(below)))
-        for label, parent, is_word, below in zip(*shape, bare, children, strict=True)
-    ]
+    named = set(words or ())
+    is_word = bare
+    if named - set(compress(shape.labels, bare)):
+        is_word = [label in named for label in shape.labels]
+    nodes = []
+    for label, parent, word, closed, below in zip(*shape, is_word, bare, children, strict=True):
+        role: Role = "word" if word else "category" if closed or below else "open"
+        nodes.append(Node(short_label(readable(label) if word else label), parent, role))
     if gapped:
         _add_gaps(nodes, children)
     return _in_preorder(nodes, children).shortened(MOST_NODES)
 
 
-def _role(is_word: bool, has_children: bool) -> Role:
-    return "word" if is_word else "category" if has_children else "open"
+def row_diagram(row: Mapping[str, Any], kernel: KernelSum) -> Diagram:
+    """A row of a table of mined fragments. A flat feature, whose `tree` is negative, is only its name."""
+    if row["tree"] < 0:
+        return Diagram((Node(short_label(row["fragment"]), -1, "category"),))
+    gapped = kernel.terms[row["tree"]].kind.skips_children
+    return fragment_diagram(row["fragment"], words=row["words"], gapped=gapped)
 
 
 def _add_gaps(nodes: list[Node], children: list[list[int]]) -> None:
@@ -137,12 +145,10 @@ def tree_diagram(
         Node(short_label(label), parent, "category", (highlight or {}).get(number), number in marked)
         for number, (label, parent) in enumerate(zip(*shape, strict=True))
     ]
-    if context is None or context.word_nodes is None:
-        carriers: Sequence[int] = shape.leaves()
-        for leaf in carriers if has_words else ():
-            nodes[leaf] = nodes[leaf]._replace(label=readable(nodes[leaf].label), role="word")
-    else:
-        carriers = context.word_nodes
+    carriers = shape.leaves() if context is None or context.word_nodes is None else context.word_nodes
+    for carrier in carriers if has_words else ():
+        if carrier >= 0:
+            nodes[carrier] = nodes[carrier]._replace(label=readable(nodes[carrier].label), role="word")
     if context is not None and len(carriers) == len(context.words):
         for word, carrier in zip(context.words, carriers, strict=True):
             if carrier >= 0:
@@ -157,6 +163,8 @@ def _place_word(word: str, carrier: int, nodes: list[Node], children: list[list[
         nodes[carrier] = node._replace(label=word if restore else label, role="word")
     elif node.label == MASK and not children[carrier]:
         nodes[carrier] = node._replace(label=word if restore else MASK, role="hidden")
+    elif word in re.split("##|::", label):
+        return  # KeLP's labels, such as LEX##cat::n, already show it.
     elif restore and children[carrier]:
         nodes[carrier] = node._replace(label=f"{label} ‹{word}›")
     elif restore:

@@ -3,18 +3,42 @@
 import base64
 import html
 import re
+from collections.abc import Iterable
 
 from tkcore.drawing.diagram import Diagram
 from tkcore.drawing.painter import following_theme
 from tkcore.drawing.render import render
+from tkcore.trees.views import MASK
 
 KEY = "Words are in italics. A dashed box is an open node: the fragment says nothing about what is below it."
 GAP_KEY = "Dots show where a matching tree may have other children, which the fragment skips."
 HIDDEN_KEY = "Grey words are the original ones, which the view hid or changed before the model saw them."
 
+_CARD = "margin:0;padding:8px 14px;min-width:150px;max-width:100%;border:1px solid #8885;border-radius:8px"
+_CAPTION = "margin-bottom:6px;text-align:center;font-size:.85rem;white-space:pre-line"
 _PIXELS_PER_POINT = 4 / 3
 # Below this share of its size the text is too small to read, so a wider picture scrolls.
 _SMALLEST_SCALE = 0.62
+
+
+def key_to(diagrams: Iterable[Diagram]) -> str:
+    """How to read these diagrams."""
+    nodes = [node for diagram in diagrams for node in diagram.nodes]
+    extras = {
+        GAP_KEY: any(node.role == "gap" and not node.has_branch for node in nodes),
+        HIDDEN_KEY: any(node.role == "hidden" for node in nodes),
+        "An underscore stands for any word that the view masks.": any(node.label == MASK for node in nodes),
+    }
+    return " ".join([KEY, *(sentence for sentence, needed in extras.items() if needed)])
+
+
+def gallery_html(captioned: Iterable[tuple[str, Diagram]]) -> str:
+    cards = "".join(
+        f'<figure style="{_CARD}"><figcaption style="{_CAPTION}">{html.escape(caption)}</figcaption>'
+        f"{diagram_html(diagram)}</figure>"
+        for caption, diagram in captioned
+    )
+    return f'<div class="gallery" style="display:flex;flex-wrap:wrap;gap:10px">{cards}</div>'
 
 
 def diagram_html(diagram: Diagram, *, max_height: int | None = None) -> str:

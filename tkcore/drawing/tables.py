@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
+import numpy as np
 import pandas as pd
+
+from tkcore.trees.tree import Tree, readable
 
 # A spreadsheet runs a cell that starts with one of these as a formula.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
@@ -26,6 +29,26 @@ def _cell(value: object) -> object:
     if isinstance(value, tuple | list):
         value = " ".join(map(str, value))
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def node_table(cells: np.ndarray, first: Tree, second: Tree) -> pd.DataFrame:
+    """A matrix over two trees' nodes in preorder, each named by its number, label and words."""
+    return pd.DataFrame(cells, _node_names(first), _node_names(second)).rename_axis("First tree")
+
+
+def _node_names(tree: Tree) -> list[str]:
+    nodes = tree.nodes()
+    children = nodes.children()
+    first, last = list(range(len(children))), list(range(len(children)))
+    for node in reversed(range(len(children))):
+        if children[node]:
+            first[node], last[node] = first[children[node][0]], last[children[node][-1]]
+    names = []
+    for node, label in enumerate(nodes.labels):
+        ends = dict.fromkeys((first[node], last[node])) if children[node] else ()
+        words = " … ".join(readable(nodes.labels[leaf]) for leaf in ends)
+        names.append(f"{node + 1} {label} ‹{words}›" if words else f"{node + 1} {label}")
+    return names
 
 
 def safe_file_name(text: str) -> str:

@@ -1,0 +1,30 @@
+"""A table of fragments as pages of captioned diagrams, with its downloads."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.charts import table_download
+from pages.widgets.diagrams import sheet_downloads
+from tkcore.drawing.diagram import Diagram
+from tkcore.drawing.markup import gallery_html, key_to
+
+PAGE_SIZE = 24
+
+
+def show_gallery(
+    table: pd.DataFrame, draw: Callable[[Mapping[str, Any]], tuple[str, Diagram]], title: str, key: str
+) -> None:
+    """`draw` gives a row's caption and diagram."""
+    start, pages = 0, math.ceil(len(table) / PAGE_SIZE)
+    if pages > 1:
+        label = f"Page (of {pages:,})"
+        start = PAGE_SIZE * (st.number_input(label, 1, pages, key=f"{key}-{title}-{pages}", width=160) - 1)
+    captioned = [draw(row) for row in table.iloc[start : start + PAGE_SIZE].to_dict("records")]
+    st.html(gallery_html(captioned))
+    st.caption(key_to(diagram for _, diagram in captioned))
+    sheet_downloads(captioned, title, f"{key}-sheet")
+    table_download(table, title, f"{key}-table", f"All {len(table):,} as a table (CSV)")
