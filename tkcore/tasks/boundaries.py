@@ -70,7 +70,7 @@ def constituent_spans(tree: SentenceTree, predicate: list[int], nearby: bool) ->
 
 
 def _spliced(tree: SentenceTree, predicate: int, nearby: bool) -> Candidates:
-    """What `pair_tree` gives for `constituent_spans`, several times faster, by joining ready-made brackets."""
+    """What `pair_tree` gives for `constituent_spans`, but faster, by joining ready-made brackets."""
     below = tree.top(predicate)
     texts, sizes = tree.subtrees
     # The branch that leads down to the predicate, and how far down it the mark is.

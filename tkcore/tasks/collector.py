@@ -14,7 +14,7 @@ from tkcore.trees.viewer import Viewer
 
 
 class Collector:
-    """`tally` counts what a task's rules had to settle. Each of its keys becomes a warning, with the count."""
+    """`tally` counts what a task's rules had to settle. Each key becomes a warning with its count."""
 
     def __init__(self, corpus: Corpus, options: ReadOptions) -> None:
         if len(options.sources) > 1:

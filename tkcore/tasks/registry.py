@@ -40,7 +40,7 @@ TASKS = {
     ),
     BOUNDARIES: Task(
         "Argument boundaries",
-        "Which phrases are arguments of a predicate? Each example is a predicate with one phrase of its sentence.",
+        "Which phrases are arguments of a predicate? Each example is a predicate with one phrase.",
         has_frames,
         build_boundaries,
     ),
