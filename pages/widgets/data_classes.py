@@ -78,8 +78,8 @@ def choose_classes(
     """The options with the label, the class edits and the cap, and the label's source if there is one."""
     if options.task != SENTENCES:
         scope = task_classes_name(options)
-        classes = _edit_classes(recall(scope, []), ClassEdits(), scope)
-        return replace(options, classes=classes, max_per_document=_choose_cap(None, options.task)), None
+        edits = _edit_classes(recall(scope, []), ClassEdits(), scope)
+        return replace(options, classes=edits, max_per_document=_choose_cap(None, options.task)), None
     source = _choose_label(files, survey, options.tree[0])
     if source is None:
         return options, None

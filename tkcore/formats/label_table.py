@@ -31,7 +31,7 @@ class LabelTable:
         """By the sentence's id, or else by its document's id or its file's name."""
         values = self.columns[column]
         for key in (sentence.id, sentence.document, sentence.file, sentence.file.rpartition("/")[2]):
-            if key in values:
+            if key and key in values:
                 return values[key]
         return values.get(file_stem(sentence.file), "")
 

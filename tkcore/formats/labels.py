@@ -47,8 +47,10 @@ def resolve_label(sentences: Sequence[Sentence], label: str, table: LabelTable |
     target, _, pattern = label.partition(":")
     candidates = [label] if target in _TARGETS and pattern else [f"{name}:{label}" for name in _TARGETS]
 
+    sample = [*spread(sentences, 5000), *{sentence.file: sentence for sentence in sentences}.values()]
+
     def merit(candidate: str) -> tuple[bool, int]:
-        found = list(filter(None, label_values(sentences, candidate)))
+        found = list(filter(None, label_values(sample, candidate)))
         return len(set(found)) > 1, len(found)
 
     best = max(candidates, key=merit)

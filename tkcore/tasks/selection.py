@@ -22,7 +22,7 @@ class Selection:
 
 
 def select(
-    places: Sequence[Sentence] | Sequence[Context],
+    places: Sequence[Sentence | Context],
     values: Sequence[str] | None,
     documents: Sequence[str | None],
     options: ReadOptions,
@@ -38,9 +38,7 @@ def select(
     return selection
 
 
-def _classify(
-    places: Sequence[Sentence] | Sequence[Context], values: Sequence[str], options: ReadOptions
-) -> Selection:
+def _classify(places: Sequence[Sentence | Context], values: Sequence[str], options: ReadOptions) -> Selection:
     binned = options.classes.binned(set(values))
     final = {value: options.classes.final_name(name) for value, name in binned.items()}
     labels: list[str] = []

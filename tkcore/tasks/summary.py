@@ -15,7 +15,7 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
     """Plain JSON. `duplicates` counts the trees that repeat an earlier one as the kernel sees them."""
     options = ReadOptions.from_dict(bank.options)
     repeats = _repeats(bank)
-    summary = {
+    summary: dict[str, Any] = {
         "trees": len(bank),
         "kind": bank.kind,
         "task": options.task,

@@ -71,6 +71,8 @@ TAGSETS = {
 
 def bare_tag(tag: str) -> str:
     """A tag without case, function or numbering: N-D, N21 and ADJ+N are all N."""
+    if tag in PUNCTUATION:
+        return tag
     return _SUFFIX.sub("", tag).rpartition("+")[2] or tag
 
 

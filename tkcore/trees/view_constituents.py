@@ -12,7 +12,7 @@ from tkcore.trees.views import MASK, View, Viewed
 _PIECE = re.compile(r"\(([^()\s]+) ([^()\s]+) ?\)|\(([^()\s]+)|([^()\s]+)|\)", re.ASCII)
 _LEAF = re.compile(r" ([^() ]+)")
 _INDICES = re.compile(r"(?<=.)[-=]\d+(?=[-=]|$)")
-_CATEGORY = re.compile(r"(?:-[A-Z]+-|[^-=])+")
+_CATEGORY = re.compile(r"-[A-Z]+-|(?:-[LR]RB-|[^-=])+")
 
 
 def written_words(tree: Tree) -> tuple[str, ...]:

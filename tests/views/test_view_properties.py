@@ -1,0 +1,132 @@
+"""Views against slow, obvious versions, and the node of every word under every view."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tkcore.trees.bracketed_dependencies import recover_dependencies
+from tkcore.trees.sentence import Dependencies, Sentence
+from tkcore.trees.tree import Tree, safe_label
+from tkcore.trees.tree_sources import TreeSource
+from tkcore.trees.viewer import Viewer
+from tkcore.trees.views import View
+
+BRACKETS, HEADS = TreeSource("tree", "constituents"), TreeSource("dependencies", "heads")
+TAGGED = [("DT", "The"), ("NN", "Cat"), ("NN", "a\u00a0b"), ("SYM", "\\"), (",", ","), ("-NONE-", "*T*-1")]
+PHRASES = ["S", "NP-SBJ", "NP-SBJ-2", "VP-1"]
+
+views = st.builds(
+    View,
+    words=st.sampled_from(["all", "lower", "none", "grammar"]),
+    punctuation=st.booleans(),
+    function_tags=st.booleans(),
+    indices=st.booleans(),
+    empty_elements=st.booleans(),
+    structure=st.sampled_from([None, "grct", "lct", "loct"]),
+    tagsets=st.just(("Penn",)),
+)
+phrases = st.recursive(
+    st.sampled_from(TAGGED),
+    lambda below: st.tuples(st.sampled_from(PHRASES), st.lists(below, min_size=1, max_size=4)),
+    max_leaves=15,
+)
+
+
+@st.composite
+def parses(draw):
+    """Any heads without a cycle: crossing arcs and several roots included."""
+    order = draw(st.permutations(range(1, draw(st.integers(1, 9)) + 1)))
+    heads = {word: draw(st.sampled_from([0, *order[:at]])) for at, word in enumerate(order)}
+    tags = tuple(draw(st.sampled_from(["DT", "NN", ","])) for _ in order)
+    forms = tuple(f"W ({word})" for word in sorted(heads))
+    blank = ("",) * len(order)
+    relations = tuple(f"r{word}" for word in sorted(heads))
+    return Dependencies(
+        forms, blank, blank, tags, blank, tuple(heads[word] for word in sorted(heads)), relations
+    )
+
+
+def brackets(phrase):
+    label, below = phrase
+    return f"({label} {below if isinstance(below, str) else ' '.join(map(brackets, below))} )"
+
+
+def naive_word(tag, word, view):
+    if view.words == "none":
+        return None
+    if view.words == "grammar" and tag not in ("DT", ","):
+        return "_"
+    return word if view.words == "all" else word.lower()
+
+
+def naive_view(phrase, view, words):
+    """The viewed brackets, or "". Adds each word and the label that carries it to `words`."""
+    label, below = phrase
+    if isinstance(below, str):
+        if (label == "," and not view.punctuation) or (label == "-NONE-" and not view.empty_elements):
+            words.append((below, None))
+            return ""
+        shown = (below if view.indices else "*T*") if label == "-NONE-" else naive_word(label, below, view)
+        words.append((below, shown or label))
+        return f"({label} {shown or ''} )"
+    category, *rest = label.split("-")
+    kept = [part for part in rest if (view.indices if part.isdigit() else view.function_tags)]
+    inside = "".join(naive_view(child, view, words) for child in below)
+    return f"({'-'.join([category, *kept])} {inside})" if inside else ""
+
+
+@settings(max_examples=400)
+@given(phrases, views)
+def test_constituents_and_their_word_nodes_equal_the_naive_view(phrase, view):
+    words = []
+    expected = naive_view(phrase, view, words)
+    viewed = Viewer(view).show(Sentence("f", 1, trees={"tree": Tree(brackets(phrase))}), BRACKETS)
+    if not expected:
+        assert viewed is None
+        return
+    assert viewed.tree == Tree(expected)
+    nodes = viewed.tree.nodes()
+    carriers = nodes.leaves() if viewed.word_nodes is None else viewed.word_nodes
+    assert [node for node in carriers if node >= 0] == nodes.leaves()
+    assert [
+        (w, nodes.labels[n] if n >= 0 else None) for w, n in zip(viewed.words, carriers, strict=True)
+    ] == words
+
+
+@settings(max_examples=400)
+@given(parses(), views)
+def test_each_dependent_is_at_its_node_under_its_nearest_kept_head(parse, view):
+    viewed = Viewer(view).show(Sentence("f", 1, dependencies=parse), HEADS)
+    kept = [view.punctuation or tag != "," for tag in parse.xpos]
+    if not any(kept):
+        assert viewed is None
+        return
+    assert viewed.tree == Tree(str(viewed.tree))
+    assert viewed.words == parse.forms
+    assert [node >= 0 for node in viewed.word_nodes] == kept
+    labels, parents = viewed.tree.nodes()
+    is_grct = view.structure in (None, "grct")
+
+    def top(word):
+        node = viewed.word_nodes[word]
+        return node if not is_grct else parents[node] if view.words == "none" else parents[parents[node]]
+
+    for word in (word for word in range(len(kept)) if kept[word]):
+        tag, head = parse.xpos[word], parse.heads[word]
+        shown = naive_word(tag, parse.forms[word], view)
+        expected = (shown or tag) if is_grct else f"[{tag}]" if shown in (None, "_") else shown
+        assert labels[viewed.word_nodes[word]] == safe_label(expected)
+        assert not is_grct or labels[top(word)] == parse.relations[word]
+        while head and not kept[head - 1]:
+            head = parse.heads[head - 1]
+        assert parents[top(word)] == top(head - 1) if head else parents[top(word)] <= 0
+
+
+@given(parses())
+def test_a_grct_gives_back_its_heads(parse):
+    viewed = Viewer(View()).show(Sentence("f", 1, dependencies=parse), HEADS)
+    recovered, nodes = recover_dependencies(viewed.tree, "grct")
+    original = [viewed.word_nodes.index(node) for node in nodes]
+    assert [parse.relations[word] for word in original] == list(recovered.relations)
+    assert [parse.heads[word] for word in original] == [
+        head and original[head - 1] + 1 for head in recovered.heads
+    ]
