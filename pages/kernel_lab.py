@@ -1,0 +1,58 @@
+"""Two trees, each kernel's value for them, and the fragments that the value is made of."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from pages.widgets.lab_results import show_deltas, show_shared, show_values
+from pages.widgets.lab_trees import choose_tree
+from pages.widgets.text import escape, user_errors
+from tkcore.kernels import KERNELS
+from tkcore.kernels.kernel import TreeKernel
+
+_GAPS = {"skipped": "Skipped children only", "span": "The whole span, as in the thesis"}
+
+st.title("Kernel lab")
+st.caption(
+    "A tree kernel says how alike two trees are by adding up the fragments that they share. "
+    "Type or pick two trees to see the sum worked out."
+)
+left, right = st.columns(2, gap="large")
+with left:
+    first = choose_tree("First tree", "(VP (V caught) (NP (D the) (N train)))")
+with right:
+    second = choose_tree("Second tree", "(VP (V caught) (NP (D the) (A last) (N train)))")
+if first is None or second is None:
+    st.stop()
+
+st.subheader("The value of each kernel")
+with st.container(horizontal=True, gap="large"):
+    lam = st.number_input(
+        "Decay λ",
+        0.001,
+        1.0,
+        0.4,
+        0.1,
+        "%g",
+        width=170,
+        help="Lower values make large fragments and gaps count less.",
+    )
+    mu = st.number_input(
+        "Decay μ", 0.001, 1.0, 0.4, 0.1, "%g", width=170, help="In partial trees, the discount for each node."
+    )
+    gaps = st.selectbox(
+        "In partial trees, λ is charged for", list(_GAPS), format_func=_GAPS.__getitem__, width=320
+    )
+kernel = TreeKernel(lam=lam, mu=mu, gaps=gaps)
+with user_errors():
+    show_values(first, second, kernel)
+
+st.subheader("Where the value comes from")
+name = st.radio("Kernel", list(KERNELS), format_func=lambda name: KERNELS[name].title, horizontal=True)
+kernel = replace(kernel, name=name)
+st.caption(escape(kernel.kind.description))
+fragments, deltas = st.tabs(["Shared fragments", "Node by node (the Δ table)"])
+with fragments, user_errors():
+    show_shared(first, second, kernel)
+with deltas, user_errors():
+    show_deltas(first, second, kernel)

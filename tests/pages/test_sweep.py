@@ -1,0 +1,98 @@
+import json
+from dataclasses import replace
+from functools import cache
+
+from tests.pages.harness import (
+    checked,
+    click,
+    finish_jobs,
+    open_page,
+    sample_data,
+    sample_study,
+    shown_text,
+    workspace_of,
+)
+from tkcore.drawing.theory import margin_verdict
+from tkcore.learning.experiment import run_experiment
+from tkcore.learning.settings import Settings
+from tkcore.studies.study import Study
+
+
+@cache
+def swept():
+    return sample_study().with_sweep([2, 5, 25])
+
+
+def plots(app):
+    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+
+
+def open_tab(app, name):
+    app.session_state["sweep-tab"] = name
+    return checked(app.run())
+
+
+def test_it_offers_a_way_on_when_nothing_is_trained():
+    assert "First choose some trees" in shown_text(open_page("sweep"))
+
+
+def test_a_sweep_runs_as_a_job_and_is_saved_in_the_study():
+    app = open_page("sweep", study=sample_study())
+    app.text_input[0].set_value("2, 5")
+    finish_jobs(click(app, "Run the sweep"))
+    saved = workspace_of(app).studies.open(app.query_params["study"]).sweep
+    assert saved.overall["L"].tolist() == [2, 5]
+    assert len(plots(app)) == 4
+    assert "min_frequency" in shown_text(app)
+
+
+def test_bad_values_of_L_are_explained():
+    app = open_page("sweep", study=sample_study())
+    app.text_input[0].set_value("five")
+    assert "values of L" in click(app, "Run the sweep").error[0].value
+    app.text_input[0].set_value("0.5")
+    assert "values of L" in finish_jobs(click(app, "Run the sweep")).error[0].value
+
+
+def test_the_curves_plot_the_sweep_with_the_automatic_L_marked():
+    sweep = swept().sweep
+    norm = plots(open_page("sweep", study=swept()))[1]
+    own = sweep.points[sweep.points["class"] == "LOC"]
+    line, star, ring = (trace for trace in norm["data"] if trace["legendgroup"] == "class LOC")
+    assert norm["layout"]["xaxis"]["type"] == "log"
+    assert (line["x"], line["y"]) == (own["fragments"].tolist(), own["retained_norm"].tolist())
+    assert star["x"] == own.loc[own["L"] == sweep.automatic_L["LOC"], "fragments"].tolist()
+    assert ring["x"] == own.loc[own["L"] == sweep.best_L, "fragments"].tolist()
+
+
+def test_choosing_an_L_changes_the_fragments_and_the_address():
+    app = open_page("sweep", study=swept())
+    checked(app.button_group[0].set_value(2.0).run())
+    assert app.query_params["L"] == "2"
+    assert f"{swept().sweep.overall['fragments'][0]:,} different fragments" in shown_text(app)
+
+
+def test_the_theory_says_when_it_guarantees_nothing():
+    app = open_tab(open_page("sweep", study=swept()), "The theory, measured")
+    assert "the margin bound guarantees nothing" in shown_text(app)
+    assert len(plots(app)) == 4
+    sweep = swept().sweep
+    hopeful = replace(sweep, points=sweep.points.assign(margin_bound=sweep.points["L"] - 3))
+    assert "above zero from L = 5" in margin_verdict(hopeful, "LOC")
+
+
+def test_miners_are_compared_with_what_the_greedy_one_missed():
+    app = open_page("sweep", study=sample_study())
+    finish_jobs(click(app, "Compare"))
+    exact, greedy = app.dataframe[0].value["fragments"]
+    assert exact == len(sample_study().experiment.fragments) > greedy
+    assert "It missed" in shown_text(app)
+
+
+def test_a_study_trained_in_parts_has_no_kernel_or_mlin_curve():
+    study = Study("Parts", run_experiment(sample_data().bank, Settings(splits=2))).with_sweep([2, 5])
+    app = open_page("sweep", study=study)
+    names = {trace["name"] for plot in plots(app) for trace in plot["data"]}
+    assert "LOpt" in names
+    assert not names & {"MLin", "Kernel SVM"}
+    assert "trained in parts" in shown_text(open_tab(app, "The theory, measured"))

@@ -1,0 +1,85 @@
+import base64
+import csv
+import io
+from dataclasses import replace
+from functools import cache
+from html.parser import HTMLParser
+
+import pytest
+
+import tkcore
+from tkcore.common.locations import SAMPLE
+from tkcore.evidence.evidence import Evidence
+from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.learning.experiment import run_experiment
+from tkcore.learning.settings import Settings
+from tkcore.studies.report import write_report
+from tkcore.studies.study import Study
+
+MARKUP = "</script><blink>$a$ *T*-1 &amp; 中文"
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.addresses, self.pieces = set(), [], []
+        self.feed(source)
+        self.text = " ".join("".join(self.pieces).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        if self.cdata_elem is None:
+            self.pieces.append(data)
+
+    def tables(self):
+        files = [
+            base64.b64decode(a.partition(",")[2]) for a in self.addresses if a.startswith("data:text/csv")
+        ]
+        return [list(csv.DictReader(io.StringIO(file.decode("utf-8-sig")))) for file in files]
+
+
+@cache
+def bank():
+    return tkcore.read(
+        SAMPLE, label="class", tree="constituency", keep=["LOC", "HUM"], rename={"HUM": MARKUP}
+    )
+
+
+@cache
+def study():
+    return Study(MARKUP, run_experiment(bank(), Settings(L=10)))
+
+
+def test_the_report_stands_alone_and_keeps_text_as_text():
+    top = Evidence(study().experiment).ranking("LOC").table["fragment"].iloc[0]
+    page = Page(write_report(study().with_sweep([2, 10]).with_note("LOC", top, "<u>mine</u>", starred=True)))
+    assert all(address.startswith(("data:", "#")) for address in page.addresses)
+    assert not page.tags & {"blink", "u"}
+    assert {"img", "mark"} <= page.tags
+    accuracy = f"{study().scores['lopt']['accuracy']:.1%} for LOpt"
+    for wanted in (MARKUP, "<u>mine</u>", top, accuracy, "L = 10", "λ = 0.4", "MLin's F1", "Benjamini"):
+        assert wanted in page.text
+    assert len(page.tables()) == 1 + 4 + 2
+
+
+def test_without_a_sweep_the_norm_curve_ends_at_the_retained_norm():
+    last = [row for row in Page(write_report(study())).tables()[1] if row["class"] == "LOC"][-1]
+    assert int(last["fragments"]) == (study().fragments["class"] == "LOC").sum()
+    assert float(last["retained_norm"]) == pytest.approx(study().experiment.retained_norm["LOC"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "wanted"),
+    [
+        (Settings(splits=2, L={"LOC": 3, MARKUP: 4}), "each of 2 stratified parts"),
+        (Settings(min_frequency=10_000), "has no fragments"),
+        (Settings(KernelSum([TreeKernel()], "linear"), L=5), "linear kernel on flat features"),
+        (Settings(KernelSum([TreeKernel()], "polynomial")), "has no fragments"),
+    ],
+)
+def test_other_kinds_of_study_are_described(settings, wanted):
+    trees = replace(bank(), vectors=[{f"first={context.words[0]}": 1.0} for context in bank().contexts])
+    assert wanted in Page(write_report(Study("Other", run_experiment(trees, settings)))).text
