@@ -24,9 +24,9 @@ def terminal_progress() -> Iterator[Progress]:
     with tqdm(total=1.0, bar_format=_BAR_FORMAT, leave=False, dynamic_ncols=True, miniters=0) as bar:
 
         def show(stage: str, share: float) -> None:
+            bar.update(min(share, 1.0) - bar.n)
             if stage != bar.desc:
                 bar.set_description_str(stage)
-            bar.update(min(share, 1.0) - bar.n)
 
         yield Progress(show)
 

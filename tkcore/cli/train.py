@@ -51,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
 
     with _cluster(args.scheduler, args.splits) as client:
         training = _read(args)
+        _warn_before(training)
         with terminal_progress() as progress:
             study = training.run(progress, args.jobs, client)
     for message in study.experiment.warnings:
@@ -94,12 +95,22 @@ def _read(args: argparse.Namespace) -> "Training":
         bank = read_from_arguments(args, args.paths, progress)
     with terminal_progress() as progress:
         test = read_like(bank, args.test, progress=progress) if args.test else None
-    for each in (bank, test):
-        if each is not None:
-            warn_skipped(each.skipped)
-            for message in each.warnings:
-                warn(message)
     return Training(name, bank, test, settings_from_arguments(args, bank), evaluation, args.tune)
+
+
+def _warn_before(training: "Training") -> None:
+    """What might make the user stop and change something, before the long wait."""
+    from tkcore.learning.plan import estimate
+    from tkcore.tasks.summary import repetition_notes, summarise
+
+    for bank in filter(None, (training.bank, training.test)):
+        warn_skipped(bank.skipped)
+        for message in bank.warnings:
+            warn(message)
+    for note in repetition_notes(summarise(training.bank, training.test)):
+        warn(note)
+    if splits := estimate(training.bank, training.settings).suggested_splits:
+        warn(f"training on this many trees at once is slow; --splits {splits} is quicker")
 
 
 def _result(study: "Study", path: Path) -> dict[str, Any]:

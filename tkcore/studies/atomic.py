@@ -3,6 +3,7 @@
 import errno
 import os
 import secrets
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -44,6 +45,7 @@ def atomic_write(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole and on disk."""
     if path.exists() and not path.is_file():
         raise InputError("this is a folder or a device; give the name of a file", str(path))
+    path = _followed(path)
     partial = path.parent / f".{secrets.token_hex(8)}{_PARTIAL_SUFFIX}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -53,6 +55,8 @@ def atomic_write(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         if overwrite:
+            with suppress(OSError):
+                shutil.copymode(path, partial)
             _replace(partial, path)
         else:
             _create(partial, path)
@@ -78,7 +82,13 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def lock_file(path: Path) -> Path:
+    path = _followed(path)
     return path.parent / f".{path.name}.lock"
+
+
+def _followed(path: Path) -> Path:
+    """Replacing a symbolic link itself would leave the file that it stands for unchanged."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
 
 
 def _create(partial: Path, path: Path) -> None:

@@ -3,10 +3,10 @@
 import logging
 import secrets
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import Any, Literal
 
 from tkcore.common.errors import InputError
@@ -73,7 +73,7 @@ class Job:
         try:
             with self._changed:
                 self._progress.check()
-                self.state, self._started = "running", time.monotonic()
+                self.state, self._started = "running", monotonic()
             made = work(self._progress)
             with self._changed:
                 self._progress.check()
@@ -92,7 +92,7 @@ class Job:
             self._changed.notify_all()
 
     def _hear(self, stage: str, share: float) -> None:
-        self.stage, self.share, self._heard = stage, max(self.share, share), time.monotonic()
+        self.stage, self.share, self._heard = stage, max(self.share, share), monotonic()
 
 
 def _explain(error: Exception) -> str:

@@ -1,11 +1,11 @@
 """A study: one trained experiment with its sweep and the user's stars and notes."""
 
 import os
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
+from warnings import warn
 
 import pandas as pd
 
@@ -51,6 +51,17 @@ class Study:
             for model, scores in self.experiment.scores.items()
         }
 
+    @property
+    def split(self) -> str:
+        """Which trees the scores come from, in words."""
+        return self.experiment.split_description
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was skipped in reading, and what to bear in mind about the scores."""
+        bank = self.experiment.bank
+        return [*(f"Skipped {each}" for each in bank.skipped), *bank.warnings, *self.experiment.warnings]
+
     def predict(self, data: Treebank | Paths) -> pd.DataFrame:
         """Classify a treebank as it is, or files, which are read as the study's own were.
 
@@ -80,5 +91,5 @@ class Study:
     def _read(self, paths: Paths) -> Treebank:
         bank = read_like(self.experiment.bank, paths, labelled=False)
         if bank.skipped:
-            warnings.warn(f"{len(bank.skipped)} skipped, the first being {bank.skipped[0]}", stacklevel=3)
+            warn(f"{len(bank.skipped)} skipped, the first being {bank.skipped[0]}", stacklevel=3)
         return bank

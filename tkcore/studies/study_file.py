@@ -33,7 +33,6 @@ class Summary:
     fragments: int
     split: str
     settings: dict[str, Any]
-    reading: dict[str, Any]
     scores: dict[str, dict[str, float]]
 
 
@@ -84,7 +83,6 @@ def read_summary(archive: Archive) -> Summary:
         fragments=int(about["fragments"]),
         split=str(about["split"]),
         settings=dict(about["settings"]),
-        reading=dict(about["reading"]),
         scores={
             model: {name: float(value) for name, value in scores.items()}
             for model, scores in about["scores"].items()
@@ -154,7 +152,6 @@ def _members(study: Study) -> dict[str, bytes]:
             "fragments": len(experiment.fragments),
             "split": experiment.split_description,
             "settings": experiment.settings.to_dict(),
-            "reading": experiment.bank.options or {},
             "scores": study.scores,
         },
         _ANNOTATIONS: _dump_annotations(study.annotations),

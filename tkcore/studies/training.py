@@ -9,13 +9,14 @@ from tkcore.learning.settings import Settings, suggested_kernel
 from tkcore.learning.splits import Evaluation
 from tkcore.studies.kernel_choice import combine_kernels
 from tkcore.studies.recipes import Training
-from tkcore.studies.study import Study
+from tkcore.studies.study import Paths, Study
+from tkcore.tasks.reading import read_like
 from tkcore.trees.treebank import Treebank
 
 
 def train(
     bank: Treebank,
-    test: Treebank | None = None,
+    test: Treebank | Paths | None = None,
     *,
     name: str = "Study",
     holdout: float = 0.25,
@@ -28,29 +29,31 @@ def train(
 ) -> Study:
     """Train, mine and score, as `tkcore train` and the dashboard do.
 
-    Parameters
-    ----------
-    bank : the labelled trees, from `read`.
-    test : trees to score on, read with the same options. Without them some of `bank` is held out.
-    name : what the dashboard and the report call the study.
-    holdout : the share of `bank` to hold out.
-    folds : cross-validate in this many folds instead.
-    by_document : keep each document on one side of every split.
-    tune : choose C, j and L for each class, without the test data.
-    n_jobs : threads to use; -1 is every core.
-    client : a `distributed.Client`, to train the parts of `splits` on a Dask cluster.
-    **settings : kernel, lam, mu, gaps, C, j, L, miner, min_frequency, top_k, max_depth, max_width,
-        architecture, splits, features, linear_C, linear_j and seed. Without `kernel`, it is the one
-        that suits the trees, plus a linear kernel on any flat features.
+    Args:
+        bank: The labelled trees, from `read`.
+        test: Files to score on, which are read as `bank` was, or a treebank. Without it, some of `bank`
+            is held out.
+        name: What the dashboard and the report call the study.
+        holdout: The share of `bank` to hold out.
+        folds: Cross-validate in this many folds instead.
+        by_document: Keep each document on one side of every split.
+        tune: Choose C, j and L for each class, without the test data.
+        n_jobs: Threads to use; -1 is every core.
+        client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
+        **settings: kernel, lam, mu, gaps, C, j, L, miner, min_frequency, top_k, max_depth, max_width,
+            architecture, splits, features, linear_C, linear_j and seed. Without `kernel`, it is the one
+            that suits the trees, plus a linear kernel on any flat features.
     """
-    if not isinstance(bank, Treebank) or not isinstance(test, Treebank | None):
-        raise InputError("train takes treebanks; read the files with tkcore.read first")
+    if not isinstance(bank, Treebank):
+        raise InputError("train takes a treebank; read the files with tkcore.read first")
     known = [field.name for field in fields(Settings)]
     if unknown := set(settings) - set(known):
         raise InputError(f"there is no setting {min(unknown)!r}; the settings are {', '.join(known)}")
     if settings.get("kernel") is None:
         decay = {key: settings[key] for key in ("lam", "mu", "gaps") if key in settings}
         settings["kernel"] = combine_kernels(bank, [TreeKernel(suggested_kernel(bank), **decay)])
+    if test is not None and not isinstance(test, Treebank):
+        test = read_like(bank, test)
     evaluation = choose_evaluation(holdout, folds, by_document)
     return Training(name, bank, test, Settings(**settings), evaluation, tune).run(None, n_jobs, client)
 

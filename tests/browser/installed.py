@@ -1,0 +1,62 @@
+"""Do the main job in an installed dashboard: `python -m tests.browser.installed FOLDER COMMAND...`.
+
+`.ci/wheel` runs this with the installed `tkcore` as the command, once that has saved a study.
+"""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_SECONDS = 90
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(server, port):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    sys.exit("The installed dashboard did not start")
+
+
+def do_the_main_job(page, url):
+    page.goto(f"{url}/fragments?study=sample")
+    expect(page.get_by_test_id("stMain").locator("img, svg text").nth(10)).to_be_attached()
+    expect(page.get_by_test_id("stSidebarLogo")).not_to_have_js_property("naturalWidth", 0)
+
+    page.goto(url)
+    page.get_by_role("button", name="Try the sample").click()
+    page.get_by_role("button", name="Train on these trees").click()
+    page.locator(".st-key-train button").click()
+    expect(page.get_by_test_id("stMetricValue")).to_have_count(4)
+
+
+def main(folder, *command):
+    port = free_port()
+    server = subprocess.Popen([*command, "app", "--no-browser", "--port", str(port)], cwd=folder)
+    try:
+        wait_for(server, port)
+        expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+        with sync_playwright() as playwright:
+            path = shutil.which("chromium") or playwright.chromium.executable_path
+            page = playwright.chromium.launch(executable_path=path).new_page()
+            page.set_default_timeout(PATIENCE_SECONDS * 1000)
+            do_the_main_job(page, f"http://127.0.0.1:{port}")
+    finally:
+        server.kill()
+        server.wait()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,30 @@
+import pytest
+
+import tkcore
+from tkcore.studies.limits import ServerMode
+from tkcore.studies.workspace import Workspaces
+
+PERSONAL = ServerMode(False, running_jobs=2, visitor_jobs=None, upload_megabytes=100, storage_megabytes=None)
+
+
+@pytest.fixture(scope="session")
+def bank():
+    return tkcore.read(tkcore.SAMPLE).take(range(120))
+
+
+@pytest.fixture(scope="session")
+def study(bank):
+    made = tkcore.train(bank, name="Questions", L=5).with_sweep([2, 5])
+    return made.with_note("HUM", "(WP Who)", "asks for a person", starred=True)
+
+
+@pytest.fixture
+def saved(study, tmp_path):
+    path = tmp_path / "questions.study"
+    tkcore.save_study(study, path)
+    return path
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspaces(tmp_path / "home", PERSONAL).of()

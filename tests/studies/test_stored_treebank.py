@@ -1,0 +1,96 @@
+import io
+from dataclasses import fields, replace
+
+import numpy as np
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+import tkcore
+from tkcore import InputError, Tree, Treebank
+from tkcore.common.errors import Skipped
+from tkcore.studies.archive import open_archive, write_archive
+from tkcore.studies.stored_treebank import dump_treebank, load_treebank
+from tkcore.studies.stored_trees import checked_trees
+from tkcore.trees.sentence import Span
+from tkcore.trees.tree import safe_label
+from tkcore.trees.treebank import Context
+
+
+def round_trip(bank):
+    file = io.BytesIO()
+    write_archive(file, dump_treebank(bank, "bank/"))
+    with open_archive(file.getvalue()) as archive:
+        return load_treebank(archive, "bank/")
+
+
+def plain(bank):
+    contexts = [
+        each._replace(word_nodes=None if each.word_nodes is None else list(each.word_nodes))
+        for each in bank.contexts
+    ]
+    return replace(bank, contexts=contexts)
+
+
+def test_every_field_comes_back():
+    words = ("Þú", "sást", "(", "\udce9")
+    bank = Treebank(
+        trees=[Tree("(S (A a) (B b))"), Tree("(X)")],
+        labels=["=1+1", "two\nlines"],
+        groups=["d1", "d2"],
+        ids=["1", "2"],
+        contexts=[
+            Context("a/b.txt", 3, words, np.array([2, -1, 4, -1]), (2, 0, 2, 2), ("a", "b", "c", "d")),
+            Context("a/b.txt", 3, words, None, marks=(Span("ARG", 0, 2),), marked_nodes=(0,)),
+        ],
+        units=["u", "u"],
+        other_trees=[(None,), (Tree("(T t)"),)],
+        vectors=[{"voice=active": 0.1}, {}],
+        tree_names=("first", "second"),
+        kind="dependency",
+        has_words=False,
+        background="none",
+        options={"label": "class"},
+        skipped=[Skipped("a/b.txt", 9, "cut short")],
+        warnings=["careful"],
+    )
+    defaults = Treebank([], None, None, [], [])
+    assert all(getattr(bank, item.name) != getattr(defaults, item.name) for item in fields(bank))
+    assert plain(round_trip(bank)) == plain(bank)
+
+
+@pytest.mark.parametrize("options", [{}, {"view": "grammar"}, {"tree": ["constituency", "dependency"]}])
+def test_the_sample_comes_back(options):
+    bank = tkcore.read(tkcore.SAMPLE, **options)
+    assert plain(round_trip(bank)) == plain(bank)
+
+
+@st.composite
+def trees(draw):
+    labels = draw(st.lists(st.text(max_size=3).map(safe_label) | st.just("\\"), min_size=1, max_size=8))
+    parents, path = [-1], [0]
+    for node in range(1, len(labels)):
+        del path[draw(st.integers(1, len(path))) :]
+        parents.append(path[-1])
+        path.append(node)
+    return Tree.from_nodes(labels, parents)
+
+
+@given(st.lists(trees(), max_size=5))
+def test_the_quick_check_accepts_whatever_a_tree_writes(forest):
+    assert checked_trees([str(tree) for tree in forest]) == forest
+
+
+@settings(max_examples=300)
+@given(trees(), st.integers(0, 40), st.integers(0, 2), st.text("() a\n\t\\", max_size=3))
+@example(Tree("(a b)"), 5, 0, "\n(c d)")
+@example(Tree("(a b)"), 5, 0, " (c d)")
+@example(Tree("(a b)"), 0, 5, "")
+def test_the_quick_check_accepts_only_what_the_parser_does(tree, at, cut, inserted):
+    line = str(tree)[:at] + inserted + str(tree)[at + cut :]
+    try:
+        checked_trees(["(a b)", line, "(c d)"])
+    except InputError:
+        assert line != str(tree)
+    else:
+        assert Tree(line).nodes() == Tree.trusted(line).nodes()

@@ -1,0 +1,154 @@
+import gzip
+import io
+from dataclasses import replace
+
+import pytest
+
+import tkcore
+from tests.studies.conftest import PERSONAL
+from tests.studies.test_study_file import members_of
+from tkcore import InputError
+from tkcore.common.errors import BudgetError
+from tkcore.formats.sources import Upload
+from tkcore.learning.settings import Settings
+from tkcore.learning.splits import Evaluation
+from tkcore.studies.archive import MANIFEST, write_archive
+from tkcore.studies.comparison import compare_studies
+from tkcore.studies.jobs import Job
+from tkcore.studies.journal import Journal
+from tkcore.studies.limits import MEGABYTE, ServerMode
+from tkcore.studies.recipes import Reading, Sweeping, Training
+from tkcore.studies.study import Annotation
+from tkcore.studies.workspace import Workspaces
+
+SHARED = replace(PERSONAL, shared=True, upload_megabytes=1, storage_megabytes=1)
+KEY = ("LOC", "(WRB Where)", 0)
+
+
+def result(job):
+    job.wait()
+    assert job.state == "done", job.error
+    return job.result
+
+
+def test_training_and_sweeping_are_saved_unasked(workspace, bank):
+    id = result(workspace.train(Training("Mine", bank, None, Settings(L=4), Evaluation())))
+    assert result(workspace.sweep(id, [2, 4])) == id
+    saved = tkcore.load_study(workspace.studies.folder / f"{id}.study")
+    assert list(saved.sweep.overall["L"]) == [2, 4]
+    (listing,) = workspace.studies.listings()
+    assert (listing.id, listing.summary.name, listing.summary.trees) == (id, "Mine", 120)
+    assert listing.summary.scores == saved.scores
+
+
+def test_training_that_will_not_fit_is_refused_before_it_starts(workspace, bank, monkeypatch):
+    monkeypatch.setattr("tkcore.learning.plan.available_memory", lambda: 1000)
+    with pytest.raises(BudgetError, match="memory"):
+        workspace.train(Training("Big", bank, None, Settings(), Evaluation()))
+    assert not list(workspace.jobs)
+
+
+@pytest.mark.parametrize(
+    "recipe", [Reading((Upload("a/é.mrg", b"(S a)"), "b.mrg"), "latin-1"), Sweeping("id", (2, 2.5))]
+)
+def test_inputs_come_back_from_the_journal(tmp_path, recipe):
+    job = Job("Title", "key")
+    Journal(tmp_path).keep_inputs(job, recipe)
+    assert Journal(tmp_path).read_inputs(job) == recipe
+
+
+def test_notes_and_names_are_saved_without_reopening_the_model(workspace, study):
+    shelf = workspace.studies
+    id = shelf.add(study)
+    opened = shelf.open(id)
+    assert shelf.open(id) is opened
+    shelf.annotate(id, KEY, note="a place")
+    shelf.annotate(id, KEY, starred=True)
+    shelf.annotate(id, ("HUM", "(WP Who)", 0), starred=False, note="")
+    shelf.rename(id, " ../Þorn: *new* ")
+    changed = shelf.open(id)
+    assert changed.experiment is opened.experiment
+    assert (changed.name, changed.annotations) == ("../Þorn: *new*", {KEY: Annotation(True, "a place")})
+    with pytest.raises(InputError, match="needs a name"):
+        shelf.rename(id, " ")
+
+
+def test_a_study_replaced_on_disk_is_reopened(workspace, study, bank):
+    id = workspace.studies.add(study)
+    workspace.studies.open(id)
+    tkcore.save_study(tkcore.train(bank, L=2), workspace.studies.folder / f"{id}.study", overwrite=True)
+    assert workspace.studies.open(id).experiment.settings.L == 2
+
+
+def test_export_import_and_delete(workspace, study):
+    shelf = workspace.studies
+    first = shelf.add(replace(study, name="../../CON"))
+    second = shelf.import_file("../copy.study", shelf.export(first))
+    assert {listing.id for listing in shelf.listings()} == {first, second}
+    shelf.delete(first)
+    assert [path.stem for path in shelf.folder.iterdir()] == [second]
+    assert shelf.open(second).annotations == study.annotations
+    with pytest.raises(InputError, match=r"bad\.study: this study is damaged"):
+        shelf.import_file("bad.study", shelf.export(second)[:-30])
+    assert len(shelf.listings()) == 1
+
+
+def test_a_damaged_study_is_listed_with_its_problem(workspace, study):
+    shelf = workspace.studies
+    whole = shelf.add(study)
+    (shelf.folder / "broken.study").write_bytes(shelf.export(whole)[:1000])
+    first, second = shelf.listings()
+    assert (first.id, first.problem, second.id, second.summary) == (whole, None, "broken", None)
+    assert "damaged" in second.problem
+
+
+def test_visitors_reach_only_their_own_studies(tmp_path, study):
+    workspaces = Workspaces(tmp_path, SHARED)
+    ann, bob = workspaces.of("a" * 32), workspaces.of("../" * 11)
+    id = ann.studies.add(study)
+    bob.studies.add(study)
+    assert bob.studies.folder.is_relative_to(tmp_path / "visitors")
+    for guess in (id, str(ann.studies.folder / id), f"../../{ann.studies.folder.parent.name}/studies/{id}"):
+        with pytest.raises(InputError, match="not in your workspace"):
+            bob.studies.open(guess)
+    assert [each.id for each in Workspaces(tmp_path, SHARED).of("a" * 32).studies.listings()] == [id]
+    with pytest.raises(InputError, match="cookies"):
+        workspaces.of(None)
+
+
+def test_a_shared_server_limits_uploads_and_storage(tmp_path, saved, study):
+    workspace = Workspaces(tmp_path, SHARED).of("a" * 32)
+    with pytest.raises(InputError, match="up to 1 MB at a time"):
+        workspace.read("Reading", Reading((Upload("a", bytes(MEGABYTE)), Upload("b", b"x"))))
+    members = members_of(saved) | {"treebank/examples.json.gz": gzip.compress(b" " * (40 * MEGABYTE))}
+    del members[MANIFEST]
+    write_archive(swollen := io.BytesIO(), members)
+    with pytest.raises(BudgetError, match="unpacks"):
+        workspace.studies.import_file("swollen.study", swollen.getvalue())
+    workspace.studies.add(study)
+    (workspace.studies.folder / "large.study").write_bytes(bytes(MEGABYTE))
+    with pytest.raises(InputError, match="delete some"):
+        workspace.studies.import_file("more.study", saved.read_bytes())
+
+
+def test_the_mode_comes_from_the_environment(monkeypatch):
+    monkeypatch.delenv("TKCORE_SHARED", raising=False)
+    assert not ServerMode.from_environment().shared
+    monkeypatch.setenv("TKCORE_SHARED", "1")
+    monkeypatch.setenv("TKCORE_UPLOAD_MB", "7")
+    assert ServerMode.from_environment() == ServerMode(True, 2, 2, 7, 500)
+    monkeypatch.setenv("TKCORE_RUNNING_JOBS", "0")
+    with pytest.raises(InputError, match="TKCORE_RUNNING_JOBS"):
+        ServerMode.from_environment()
+
+
+def test_comparing_two_studies(study, bank):
+    smaller = tkcore.train(bank, L=2)
+    comparison = compare_studies(study, smaller)
+    assert list(comparison.settings.query("differs")["setting"]) == ["L"]
+    assert comparison.same_test
+    totals = comparison.overlap[["both", "only_first", "only_second"]].sum()
+    assert list(totals) == [len(smaller.fragments), len(study.fragments) - len(smaller.fragments), 0]
+    row = comparison.scores.set_index(["model", "measure"]).loc["lopt", "accuracy"]
+    assert list(row) == [study.scores["lopt"]["accuracy"], smaller.scores["lopt"]["accuracy"]]
+    assert not compare_studies(study, tkcore.train(bank, L=2, seed=1)).same_test
