@@ -29,8 +29,7 @@ with st.container():
 
 if study is not None and not training:
     show_results(study, current_experiment())
-    if data is None:
-        offer_study_data(study)
+    offer_study_data(study)
 elif data is None and not training:
     notice("info", "There is nothing to train on yet. Choose the sample, or bring your own trees.")
     next_step("data", "Choose data")

@@ -7,13 +7,13 @@ from typing import Any
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from tkcore.learning.experiment import Experiment
 
 from pages.widgets.cookies import visitor_token
 from pages.widgets.navigation import link_to, next_step
 from pages.widgets.tabs import LoadedData, Tab, Tabs
 from pages.widgets.text import escape, notice
 from tkcore.common.errors import InputError
+from tkcore.learning.experiment import Experiment
 from tkcore.studies.study import Study
 from tkcore.studies.workspace import Workspace, Workspaces
 
@@ -145,7 +145,7 @@ def choose_L(L: float | None) -> None:
 def current_experiment() -> Experiment:
     """The open study's experiment at the chosen L. Stops the page if no study is open."""
     trained, L = require_study().experiment, chosen_L()
-    if L is None or trained.settings.L == L:
+    if L is None:
         return trained
     try:
         return _remined(id(trained), L, trained)[1]

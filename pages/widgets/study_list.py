@@ -5,7 +5,6 @@ from datetime import timedelta, timezone
 from functools import partial
 
 import streamlit as st
-from tkcore.learning.settings import Settings
 
 from pages.widgets.navigation import go_to
 from pages.widgets.session import current_study_id, open_study, workspace
@@ -13,6 +12,7 @@ from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import describe_settings
 from tkcore.common.errors import InputError
 from tkcore.drawing.tables import safe_file_name
+from tkcore.learning.settings import Settings
 from tkcore.studies.report import write_report
 from tkcore.studies.shelf import Listing
 from tkcore.studies.study_file import SUFFIX, Summary

@@ -65,5 +65,11 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
+def as_sentence(text: object) -> str:
+    """A message that was written to follow a colon, made to stand alone."""
+    message = str(text)
+    return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
+
+
 def is_dark() -> bool:
     return st.context.theme.type == "dark"

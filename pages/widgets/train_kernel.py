@@ -3,12 +3,12 @@
 from typing import Any
 
 import streamlit as st
-from tkcore.learning.settings import suggested_kernel
 
 from pages.widgets.text import escape
 from pages.widgets.train_form import Form
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import TreeKernel
+from tkcore.learning.settings import suggested_kernel
 from tkcore.studies.kernel_choice import combine_kernels
 
 _DEFAULT = TreeKernel()

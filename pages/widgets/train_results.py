@@ -2,15 +2,15 @@
 
 import pandas as pd
 import streamlit as st
-from tkcore.learning.experiment import Experiment
 
 from pages.widgets.charts import show_chart, table_download
 from pages.widgets.navigation import go_to, next_step
 from pages.widgets.session import choose_L, chosen_L, current_study_id
 from pages.widgets.study_list import report_button
-from pages.widgets.text import counted, escape, notice
+from pages.widgets.text import as_sentence, counted, escape, notice
 from pages.widgets.wording import CLASSIFIERS, MEASURES, PER_CLASS, describe_settings, percent_column
 from tkcore.drawing.comparisons import confusion_figure
+from tkcore.learning.experiment import Experiment
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
@@ -21,11 +21,11 @@ def show_results(study: Study, experiment: Experiment) -> None:
     st.header(f"Results: {escape(study.name)}", anchor=False)
     _show_ways_on(study, experiment)
     _show_classifiers(experiment)
-    st.caption(escape(f"{experiment.split_description} {_baseline(experiment)}"))
+    st.caption(escape(f"Test: {experiment.split_description}. {_baseline(experiment)}"))
     if is_sample(experiment.bank):
         st.caption(SAMPLE_NOTE)
     for warning in experiment.warnings:
-        notice("warning", warning)
+        notice("warning", as_sentence(warning))
     _show_classes(experiment)
     if experiment.tuning is not None:
         _show_tuning(experiment.tuning)
@@ -34,8 +34,6 @@ def show_results(study: Study, experiment: Experiment) -> None:
 
 
 def _show_ways_on(study: Study, experiment: Experiment) -> None:
-    if not experiment.settings.kernel_sum.linearisable:
-        notice("info", "This study's polynomial kernel cannot be linearised, so it has no fragments.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if experiment.settings.kernel_sum.linearisable:
             next_step("fragments", "See the fragments")
@@ -47,24 +45,19 @@ def _show_ways_on(study: Study, experiment: Experiment) -> None:
 
 def _show_classifiers(experiment: Experiment) -> None:
     # Where most examples are of a "none" class, accuracy rewards a classifier that finds nothing.
-    lead, other = ("accuracy", "macro_f1") if experiment.bank.background is None else ("micro_f1", "accuracy")
-    for column, (key, term) in zip(
-        st.columns(len(CLASSIFIERS), border=True), CLASSIFIERS.items(), strict=True
-    ):
-        scores = experiment.scores.get(key)
-        if scores is None:
+    names = ("accuracy", "macro_f1") if experiment.bank.background is None else ("micro_f1", "accuracy")
+    lead, other = (MEASURES[name] for name in names)
+    help = f"**{lead.title}.** {lead.meaning}\n\n**{other.title}.** {other.meaning}"
+    columns = st.columns(len(CLASSIFIERS), border=True)
+    for column, (key, term) in zip(columns, CLASSIFIERS.items(), strict=True):
+        if key not in experiment.scores:
             reason = "Split trains no whole SVM." if experiment.settings.splits > 1 else "It needs fragments."
             column.metric(f"**{term.title}**", None)
             column.caption(f"Not trained. {reason}")
             continue
-        column.metric(
-            f"**{term.title}** · {MEASURES[lead].title.lower().replace('f1', 'F1')}",
-            f"{getattr(scores, lead):.1%}",
-            help="\n\n".join(
-                f"**{MEASURES[name].title}.** {MEASURES[name].meaning}" for name in (lead, other)
-            ),
-        )
-        column.caption(f"{MEASURES[other].title} {getattr(scores, other):.1%}  \n{term.meaning}")
+        first, second = (getattr(experiment.scores[key], name) for name in names)
+        column.metric(f"**{term.title}**", f"{first:.1%}", help=help)
+        column.caption(f"{lead.title} ({other.title}: {second:.1%})  \n{term.meaning}")
 
 
 def _baseline(experiment: Experiment) -> str:
@@ -75,11 +68,11 @@ def _baseline(experiment: Experiment) -> str:
 def _show_classes(experiment: Experiment) -> None:
     st.subheader("Class by class", anchor=False)
     keys = [key for key in CLASSIFIERS if key in experiment.scores]
-    explained = experiment.settings.architecture if experiment.settings.architecture in keys else keys[0]
+    explained = experiment.settings.architecture if experiment.settings.architecture in keys else None
     key = st.segmented_control(
         "Classifier",
         keys,
-        default=explained,
+        default=explained or keys[0],
         required=True,
         format_func=lambda key: CLASSIFIERS[key].title,
         label_visibility="collapsed",
@@ -113,12 +106,13 @@ def _show_per_class(per_class: pd.DataFrame, key: str) -> None:
     table_download(table, f"scores {key}", "per-class-scores")
 
 
-def _show_confusion(confusion: pd.DataFrame, key: str, explained: str) -> None:
+def _show_confusion(confusion: pd.DataFrame, key: str, explained: str | None) -> None:
     """Only the cells of the classifier that the Explain page takes apart lead there."""
-    hint = "Click a cell" if key == explained else f"Choose {CLASSIFIERS[explained].title} and click a cell"
-    st.caption(
-        f"**Confusion matrix**: right answers lie on the diagonal. {hint} to see its trees and why they were given that class."
-    )
+    hint = ""
+    if explained is not None:
+        choose = "Click" if key == explained else f"Choose {CLASSIFIERS[explained].title} and click"
+        hint = f"{choose} a cell to see its trees and why they were given that class."
+    st.caption(f"**Confusion matrix**: right answers lie on the diagonal. {hint}")
     figure = confusion_figure(confusion)
     clicked = show_chart(figure, confusion, f"confusion {key}", selectable=key == explained)
     if clicked:

@@ -5,8 +5,6 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from tkcore.learning.settings import Settings
-from tkcore.learning.splits import Evaluation
 
 from pages.widgets.session import workspace
 from pages.widgets.train_form import Form
@@ -14,6 +12,8 @@ from pages.widgets.train_kernel import choose_kernel
 from pages.widgets.wording import PER_CLASS
 from tkcore.common.errors import InputError
 from tkcore.fragments.miners import DEFAULT_NUMBER, MINERS
+from tkcore.learning.settings import Settings
+from tkcore.learning.splits import Evaluation
 from tkcore.studies.recipes import Training
 
 _DEFAULT, _DEFAULT_EVALUATION = Settings(), Evaluation()
@@ -88,12 +88,12 @@ def _choose_miner_limits(form: Form, miner: str) -> dict[str, Any]:
             "top_k", "Fragments for each class", None, help, min_value=1, placeholder=empty
         )
     if miner == "size":
-        help = "The most levels that a fragment may have."
+        help = "How many times the smallest fragments may be grown downwards."
         limits["max_depth"] = form.number(
-            "max_depth", "Greatest depth", _DEFAULT.max_depth, help, min_value=1
+            "max_depth", "Greatest depth", _DEFAULT.max_depth, help, min_value=0
         )
     if miner in ("size", "number"):
-        help = "The most nodes on one level of a fragment that may have children."
+        help = "The most nodes on one level of a fragment that may be grown."
         limits["max_width"] = form.number(
             "max_width", "Greatest width", _DEFAULT.max_width, help, min_value=1
         )

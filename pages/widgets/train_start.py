@@ -1,19 +1,19 @@
 """The button that starts a training, with what it will do and what it will need."""
 
 import streamlit as st
-from tkcore.learning.plan import Plan, estimate
 
 from pages.widgets.compilation import is_compiling
 from pages.widgets.navigation import next_step
-from pages.widgets.session import job_key, set_loaded_data, workspace
+from pages.widgets.session import job_key, loaded_data, set_loaded_data, workspace
 from pages.widgets.tabs import LoadedData
-from pages.widgets.text import counted, escape, notice, user_errors
+from pages.widgets.text import as_sentence, counted, escape, notice, user_errors
 from pages.widgets.train_form import Form
 from pages.widgets.train_settings import choose_training
 from pages.widgets.wording import describe_settings
 from tkcore.common.errors import InputError
+from tkcore.learning.plan import Plan, estimate
 from tkcore.studies.recipes import Training
-from tkcore.studies.sample import SAMPLE_NOTE
+from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
 
@@ -74,7 +74,7 @@ def _advise(training: Training, plan: Plan, form: Form) -> None:
         )
     parts = plan.suggested_splits
     if not plan.fits:
-        notice("error", plan.refusal)
+        notice("error", as_sentence(plan.refusal))
     elif parts:
         notice(
             "info",
@@ -104,7 +104,12 @@ def _start(training: Training) -> None:
 
 
 def offer_study_data(study: Study) -> None:
-    """For a study that was opened without its data having been loaded."""
-    if st.button("Train again on this study's trees", icon=":material/replay:"):
-        set_loaded_data(LoadedData(study.name, *study.experiment.inputs()))
+    """For a study whose trees are not the loaded ones."""
+    whole, start, data = study.experiment.bank, study.experiment.test_file_start, loaded_data()
+    if data is not None and data.bank.ids == whole.ids[:start]:
+        return
+    if st.button("Load this study's trees, to train on them again", icon=":material/replay:"):
+        bank = whole.take(range(start or len(whole)))
+        test = None if start is None else whole.take(range(start, len(whole)))
+        set_loaded_data(LoadedData(study.name, bank, test, is_sample(bank)))
         st.rerun()

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import streamlit as st
+
+from tkcore.fragments.miners import MINERS
 from tkcore.learning.settings import Settings
 
 
@@ -36,13 +38,13 @@ PER_CLASS = {
     ),
     "L": Term(
         "How many to keep (L)",
-        "A larger L keeps more fragments: those that weigh at least 1/L of the strongest smallest "
+        "A larger L keeps more fragments: all that weigh at least 1/L of the heaviest small "
         "fragment. You can change it afterwards on the Sweep page, without training again.",
     ),
     "linear_C": Term(
-        "LOpt's closeness of fit (C)", "As C, for LOpt. If empty, it is chosen on training trees."
+        "LOpt's closeness of fit (C)", "As C, but for LOpt. If empty, it is chosen on training trees."
     ),
-    "linear_j": Term("LOpt's cost of a miss (j)", "As j, for LOpt."),
+    "linear_j": Term("LOpt's cost of a miss (j)", "As j, but for LOpt."),
 }
 
 
@@ -61,7 +63,11 @@ def describe_settings(settings: Settings) -> str:
         kernels.append(f"flat features ({kernel.vector})")
     parts = [f"Kernel: {' + '.join(kernels)}", _value("C", settings.C)]
     if kernel.linearisable:
-        parts += [f"{settings.miner} miner", _value("L", settings.L)]
+        parts.append(f"Miner: {MINERS[settings.miner].title}")
+        if settings.uses_L:
+            parts.append(_value("L", settings.L))
+        elif settings.top_k:
+            parts.append(f"top {settings.top_k:,} of each class")
     if settings.splits > 1:
         parts.append(f"Split into {settings.splits} parts")
     return " · ".join(parts)

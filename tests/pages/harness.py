@@ -4,12 +4,12 @@ import re
 from functools import cache
 
 from streamlit.testing.v1 import AppTest
-from tkcore.learning.experiment import run_experiment
-from tkcore.learning.settings import Settings
 
 import tkcore
 from pages.widgets.tabs import LoadedData
 from tkcore.common.locations import RESOURCES, SAMPLE, home
+from tkcore.learning.experiment import run_experiment
+from tkcore.learning.settings import Settings
 from tkcore.studies.shelf import Shelf
 from tkcore.studies.study import Study
 
