@@ -25,6 +25,7 @@ _DAMAGE = (
     *(OSError, EOFError, ValueError, OverflowError, RuntimeError),
     *(zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError),
 )
+_OFFICE_PARTS = ("/[Content_Types].xml", "/mimetype")
 _ZIP_ENCRYPTED, _ZIP_UTF8_NAME = 0x1, 0x800
 
 
@@ -44,11 +45,11 @@ class Unpacker:
         return file
 
     def members(self, file: Upload) -> list[Upload] | None:
-        """An archive's files, sorted by name. None for any other file, and for an Excel workbook."""
+        """An archive's files, sorted by name. None for any other file, and for an office document."""
         with _reporting_damage(file.name):
             if file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 members = self._zip_members(file)
-                if any(member.name == f"{file.name}/[Content_Types].xml" for member in members):
+                if any(member.name.removeprefix(file.name) in _OFFICE_PARTS for member in members):
                     return None
             elif file.data[257:263] in (b"ustar\0", b"ustar "):
                 members = list(self._tar_members(file))

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -44,7 +43,7 @@ def _joined_questions(files: list[Path]) -> Fetched:
 
 @dataclass(frozen=True)
 class Entry:
-    """A corpus and how to read it. `bins` are the numbers at which a new class starts, for a numeric label."""
+    """A corpus and how to read it. For a numeric label, `bins` are where each new class starts."""
 
     key: str
     title: str
@@ -58,15 +57,11 @@ class Entry:
     bins: tuple[int, ...] = ()
     arrange: Callable[[list[Path]], Fetched] = _by_name
 
-    @cached_property
-    def _listed(self) -> list[list[str]]:
-        rows = (line.split("\t") for line in _FILE_LIST.read_text(encoding="utf-8").splitlines())
-        return [row[1:] for row in rows if row[0] == self.key]
-
     @property
     def files(self) -> list[Pinned]:
         """TKCORE_CATALOGUE_MIRROR names a site with the same paths, for networks that block the usual one."""
         site = (os.environ.get("TKCORE_CATALOGUE_MIRROR") or _SITE).rstrip("/")
+        rows = (line.split("\t") for line in _FILE_LIST.read_text(encoding="utf-8").splitlines())
         return [
             Pinned(
                 path.rpartition("/")[2],
@@ -74,7 +69,8 @@ class Entry:
                 int(size),
                 sha256,
             )
-            for path, size, sha256 in self._listed
+            for key, path, size, sha256 in rows
+            if key == self.key
         ]
 
     @property
@@ -103,7 +99,7 @@ def _gum(key: str, title: str, trees: str) -> Entry:
 CATALOGUE: dict[str, Entry] = {
     entry.key: entry
     for entry in (
-        _gum("gum", "GUM, dependencies", "hand-checked dependencies"),
+        _gum("gum", "GUM, dependencies", "gold dependencies"),
         _gum("gum-constituents", "GUM, constituents", "constituents made by a parser"),
         Entry(
             "ewt",

@@ -49,7 +49,8 @@ def _first(comments: dict[str, str], keys: tuple[str, ...]) -> str | None:
 
 def _document_wide_keys(comments: Sequence[dict[str, str]]) -> set[str]:
     """Keys met only where a document starts: before the sentence's own, or at every start."""
-    starts, elsewhere = [], set()
+    starts = []
+    elsewhere: set[str] = set()
     for position, own in enumerate(comments):
         if position == 0 or _first(own, _DOCUMENT_KEYS) is not None:
             starts.append(own)

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from sys import intern
 
 from tkcore.common.errors import InputError
 from tkcore.formats import conll_layouts as layouts
+from tkcore.formats.brackets import starts_like_tree
 from tkcore.formats.columns import Block, find_blocks, split_at_tabs
 from tkcore.formats.comments import headings
 from tkcore.formats.conll_layouts import Columns, Layout
@@ -17,6 +19,7 @@ from tkcore.trees.sentence import Dependencies, Frame, Sentence, Span
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+(?:\.[0-9]+)?\s?[-–.][0-9]*(?:\.[0-9]+)?")
 _SENSE = re.compile(r"\.(?:[0-9]+|[A-Z]{2})$")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MISSING = ("_", "")
 _NO_ROLE = ("_", "", "-")
 _UNATTACHED = ("_", "", "-", "-1")
@@ -28,8 +31,10 @@ _ALL_LAYOUTS = (
 
 
 def _sample(file: InputFile) -> list[list[str]]:
-    lines = [line for line in file.head.split("\n") if line.strip() and not line.startswith(("#", "<"))]
-    rows = map(split_at_tabs, lines[:_SAMPLE_ROWS])
+    if starts_like_tree(file.head):
+        return []
+    lines = (line for line in file.head.split("\n") if line.strip() and not line.startswith(("#", "<")))
+    rows = map(split_at_tabs, islice(lines, _SAMPLE_ROWS))
     return [row for row in rows if not _RANGE_OR_EMPTY_NODE.fullmatch(row[0])]
 
 
@@ -42,16 +47,13 @@ def _recognises(own: Sequence[Layout], file: InputFile) -> bool:
         return layouts.CONLL_U in own
     rows = _sample(file)
     best = _best(_ALL_LAYOUTS, rows)
+    # A table's rows may be numbered too, but it has trees for cells, or no root, or no sentence breaks.
+    if best not in own or sum(any(map(starts_like_tree, row[:8])) for row in rows) > len(rows) / 4:
+        return False
+    rooted = any(row[column] == "0" for row in rows for column in best.head if column < len(row))
     if best.numbered:
-        # A table's rows are numbered too, but they have no root.
-        rooted = any(row[column] == "0" for row in rows for column in best.head if column < len(row))
-        return best in own and best.fit(rows) > (0.3 if rooted else 0.9)
-    return (
-        best in own
-        and best.fit(rows) > 0.55
-        and "\n\n" in file.head
-        and not any("(" in r[1][1:] for r in rows if len(r) > 1)
-    )
+        return best.fit(rows) > (0.3 if rooted else 0.9)
+    return rooted and best.fit(rows) > 0.55 and bool(_BLANK_LINE.search(file.head.strip()))
 
 
 def _recognises_conllu(file: InputFile) -> bool:
@@ -94,7 +96,8 @@ def _numbering_restarts(row: str, previous: str) -> bool:
 
 def _word_rows(block: Block, layout: Layout, width: int) -> tuple[list[list[str]], list[int]]:
     """The rows of words, without multiword tokens and empty nodes, and their lines."""
-    rows, lines = [], []
+    rows: list[list[str]] = []
+    lines = []
     for line, text in zip(block.lines, block.rows, strict=True):
         row = split_at_tabs(text)
         due = str(len(rows) + 1)

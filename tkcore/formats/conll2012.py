@@ -17,8 +17,11 @@ from tkcore.trees.tree import Tree, safe_label
 
 # `(S(NP*`, `*))`, and the older `*NP)` that repeats the label.
 _STARRED = re.compile(r"((?:\([^\s()*]*+)*+)\*((?:[^\s()*]*+\))*+)")
+_OPENING_PIECE = re.compile(r"\([^\s()*]++\*[)\s]")
 _ROLE = re.compile(r"((?:\([^\s()*]++)*+)\*?((?:[^\s()*]*+\))*+)")
 _COREFERENCE = re.compile(r"[-_]|[()0-9|]+")
+_NUMBER = re.compile(r"[0-9]+")
+_CHUNK_TAG = re.compile(r"O|[BIES]-.+")
 _SAMPLE_SENTENCES = 300
 
 
@@ -39,7 +42,8 @@ def _find_layout(blocks: list[Block]) -> _Layout | None:
     rows = [row for sentence in sentences for row in sentence]
     starred = Counter(at for row in rows for at, cell in enumerate(row) if _STARRED.fullmatch(cell))
     common = {at for at, count in starred.items() if count > len(rows) / 2}
-    roles = [at for row in rows for at, cell in enumerate(row) if cell.startswith(("(V*", "(V)"))]
+    even = [row for sentence in sentences if len(set(map(len, sentence))) == 1 for row in sentence]
+    roles = [at for row in even for at, cell in enumerate(row) if cell.startswith(("(V*", "(V)"))]
     opened = Counter({at: 0 for at in sorted(common) if not roles or at < min(roles)})
     for sentence in sentences:
         for at in opened:
@@ -48,16 +52,20 @@ def _find_layout(blocks: list[Block]) -> _Layout | None:
     if not opened or not max(opened.values()):
         return None
     parse = opened.most_common(1)[0][0]
-    plain = [at for at in range(parse) if at not in common]
+    numbers = [at for at in range(parse) if _mostly(_NUMBER, rows, at)]
+    after_numbers = range(max(numbers, default=-1) + 1, parse)
+    plain = [at for at in after_numbers if at not in common and not _mostly(_CHUNK_TAG, rows, at)]
     if len(plain) < 2:
         return None
-    numbered = sum(row[1].isdecimal() and row[2].isdecimal() for row in rows if len(row) > 2)
-    first_role = min((at for at in roles if at > parse), default=None)
-    return _Layout(plain[-2], plain[-1], parse, first_role, len(plain) >= 5 and numbered > len(rows) / 2)
+    return _Layout(plain[0], plain[-1], parse, min(roles, default=None), numbers == [1, 2])
+
+
+def _mostly(pattern: re.Pattern[str], rows: list[list[str]], column: int) -> bool:
+    return sum(bool(pattern.fullmatch(row[column])) for row in rows if column < len(row)) > 0.8 * len(rows)
 
 
 def recognises(file: InputFile) -> bool:
-    return "*)" in file.head and _find_layout(_blocks(file.head)) is not None
+    return bool(_OPENING_PIECE.search(file.head)) and _find_layout(_blocks(file.head)) is not None
 
 
 def read(file: InputFile) -> Iterator[Sentence]:

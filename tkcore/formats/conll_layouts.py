@@ -55,7 +55,7 @@ MALT_TAB_UNLABELLED = replace(MALT_TAB, width=3, relation=())
 
 def declared_layout(head: str) -> Layout | None:
     """CoNLL-U Plus names its columns in a comment."""
-    declared = _DECLARED.search(head)
+    declared = _DECLARED.search(head, 0, 2000)
     names = declared[1].upper().split() if declared else []
     if names[:1] != ["ID"] or not {"FORM", "HEAD"} <= set(names):
         return None

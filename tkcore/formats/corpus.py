@@ -74,7 +74,7 @@ class _Reading:
         nesting: int = 0,
     ) -> None:
         progress.update(0.0)
-        if is_housekeeping(listed.name) and not (alone and listed.named):
+        if listed.housekeeping and not (alone and listed.named):
             self.housekeeping.append(listed.name)
             return
         try:
@@ -94,7 +94,8 @@ class _Reading:
             return
         shares = _shares([len(member.data) for member in members], progress)
         for member, share in zip(members, shares, strict=True):
-            self.add(Listed(member.name, member, named=False), share, False, unpacker, nesting + 1)
+            inner = Listed(member.name, member, False, is_housekeeping(member.name.removeprefix(file.name)))
+            self.add(inner, share, False, unpacker, nesting + 1)
 
     def _read(self, upload: Upload, progress: Progress) -> None:
         name = self._unused_name(upload)

@@ -7,13 +7,13 @@ from tkcore.formats import penn
 from tkcore.formats.reader import Format, InputFile
 from tkcore.trees.sentence import Sentence
 
-_OWN_BLOCK = re.compile(r"^/\*\s*+(?:PREFACE|HEADER):|^/~\*", re.MULTILINE)
+_OWN_BLOCK = re.compile(r"\n/(?:\*\s*+(?:PREFACE|HEADER):|~\*)")
 _NUMBERED_NODE = re.compile(r"\([0-9]++ ++[^\s()]++\s++[^\s)]")
 _NODE_NUMBER = re.compile(r"\([0-9]++(?: ++|(?=\n))")
 
 
 def recognises(file: InputFile) -> bool:
-    return bool(_OWN_BLOCK.search(file.head))
+    return bool(_OWN_BLOCK.search("\n" + file.head))
 
 
 def read(file: InputFile) -> Iterator[Sentence]:

@@ -15,6 +15,7 @@ _MARKS = (
 _SAMPLE = 8192
 _XML_ENCODING = re.compile(rb"\s*<\?xml[^>]{0,100}encoding=[\"']([\w.-]+)[\"']")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[mK]")
 _BINARY_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BINARY = "this is a binary file, not text; save the trees as plain text, CSV or an .xlsx workbook"
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -45,10 +46,13 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
     else:
         text, warning = _decode_as(data, known), None
     text = text.rstrip("\x00\x1a")
+    if "\x1b[" in text:
+        text = _COLOUR_CODE.sub("", text)
     if len(_CONTROL.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) / 100:
         raise InputError(_BINARY)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\x00", "")
     # Files joined with `cat` carry a mark at the start of each part.
     return text.lstrip("\ufeff").replace("\n\ufeff", "\n"), warning
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tkcore.formats.brackets import starts_like_tree, surplus
-from tkcore.formats.grid import Row, name_cells
+from tkcore.formats.grid import Row, is_running_text, name_cells
 from tkcore.formats.reader import Format, InputFile
 from tkcore.formats.records import Record, read_records
 from tkcore.trees.sentence import Sentence
@@ -29,12 +29,14 @@ def recognises(file: InputFile) -> bool:
 
 
 def is_regular(file: InputFile) -> bool:
-    """Whether nearly all rows have the same number of cells, under a header of short names."""
-    rows = _sample(file, _separator(file))
-    width, count = Counter(len(row.cells) for row in rows).most_common(1)[0] if rows else (0, 0)
-    header = next((row.cells for row in rows if len(row.cells) == width), [])
-    named = all(len(cell.split()) <= 3 and not cell.endswith((".", "?", "!")) for cell in header)
-    return width > 1 and count > max(1, 0.6 * len(rows)) and named
+    """Whether most rows are equally wide, with a header or a column of single words, as prose is not."""
+    rows = [row.cells for row in _sample(file, _separator(file))]
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    regular = [cells for cells in rows if len(cells) == width]
+    if width < 2 or len(regular) <= max(1, 0.6 * len(rows)):
+        return False
+    has_keys = any(all(cell and " " not in cell for cell in column) for column in zip(*regular, strict=True))
+    return has_keys or not any(map(is_running_text, regular[0]))
 
 
 def records(file: InputFile) -> list[Record]:
@@ -129,7 +131,8 @@ def _spans_rows(inside: str, separator: str) -> bool:
 
 def _rejoin_trees(cells: list[str], separator: str) -> list[str]:
     """Mend a tree that was written without quotes and holds the separator, as in `(, ,)`."""
-    joined, at = [], 0
+    joined: list[str] = []
+    at = 0
     while at < len(cells):
         end, depth = at + 1, surplus(cells[at]) if starts_like_tree(cells[at]) else 0
         while depth > 0 and end < len(cells):

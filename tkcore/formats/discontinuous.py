@@ -1,5 +1,6 @@
 """Make a tree whose phrases may have gaps into an ordinary one, with every word in its place."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ MADE_CONTINUOUS = (
     "discontinuous phrases were made continuous. Each keeps the stretch with its head (or else its "
     "longest), and the rest moves up to the phrase above. Word order is unchanged."
 )
+VIRTUAL_ROOTS = ("ROOT", "TOP", "VROOT")
 _NO_FUNCTION = ("", "-", "--", "_")
 
 
@@ -46,6 +48,7 @@ def continuous_tree(nodes: Sequence[Node]) -> tuple[Tree, bool]:
         members = [at for child in children[phrase] for at in (child, *raised.pop(child, ())) if at in spans]
         members.sort(key=spans.__getitem__)
         if not members:
+            children[phrase] = []
             continue
         stretches = [members] if phrase == root else _stretches(members, spans, ranks)
         heads = {child for child in children[phrase] if nodes[child].function.upper() == "HD"}
@@ -75,7 +78,7 @@ def _children(nodes: Sequence[Node]) -> list[list[int]]:
 
 def _release_punctuation(nodes: Sequence[Node], children: list[list[int]], words: list[int]) -> set[int]:
     """Take from the root, or a virtual root, the words that no phrase claims and that have no letters."""
-    tops = [at for at in children[-1] if nodes[at].word is None and nodes[at].category == "VROOT"]
+    tops = [at for at in children[-1] if nodes[at].word is None and nodes[at].category in VIRTUAL_ROOTS]
     children[-1] = [at for at in children[-1] if at not in tops] + [
         at for top in tops for at in children[top]
     ]
@@ -109,8 +112,8 @@ def _attach(mark: int, phrase: int, children: list[list[int]], spans: dict[int, 
     """Hang punctuation from the lowest phrase that has words on both sides of it."""
     position = spans[mark][0]
     while True:
-        siblings = children[phrase] = [child for child in children[phrase] if child in spans]
-        place = sum(spans[child][0] < position for child in siblings)
+        siblings = children[phrase]
+        place = bisect_left(siblings, position, key=lambda child: spans[child][0])
         if place == 0 or spans[siblings[place - 1]][1] <= position:
             siblings.insert(place, mark)
             return

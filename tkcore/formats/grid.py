@@ -1,5 +1,6 @@
 """Find the header in a grid of cells, and name each row's cells by it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from tkcore.formats.reader import InputFile, quoted
 from tkcore.formats.records import Record
 
 _SAMPLE_ROWS = 200
+_TREE_NAME = re.compile(r"\w*(tree|parse|constituen\w+|syntax|brackets)", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -50,6 +52,12 @@ def name_cells(file: InputFile, grid: Sequence[Row]) -> list[Record]:
     return records
 
 
+def is_running_text(cell: str) -> bool:
+    """Whether a cell reads as a sentence, and so is not the name of a column."""
+    words = len(cell.split())
+    return words > 5 or (words > 1 and cell.endswith((".", "?", "!")))
+
+
 def _width_fault(cells: list[str], width: int) -> str:
     if len(cells) < width:
         return f"a short row: {len(cells)} of {width} columns in {quoted(' '.join(cells))}"
@@ -57,30 +65,41 @@ def _width_fault(cells: list[str], width: int) -> str:
 
 
 def _find_header(rows: Sequence[Row]) -> int | None:
-    """The fullest row before the first tree, the last of equals unless it looks like data."""
+    """The row before the first tree that is most like a header, and not a title or a failed parse."""
     first_tree = next((at for at, row in enumerate(rows) if any(map(starts_like_tree, row.cells))), None)
     if first_tree is None:
-        usual = Counter(_filled(row) for row in rows).most_common(1)[0][0]
-        return next(at for at, row in enumerate(rows) if _filled(row) >= usual)
+        usual = Counter(map(_filled, rows)).most_common(1)[0][0]
+        at = next(at for at, row in enumerate(rows) if _filled(row) >= usual)
+        return None if _shares_a_value(rows, at) or any(map(is_running_text, rows[at].cells)) else at
     column = next(at for at, cell in enumerate(rows[first_tree].cells) if starts_like_tree(cell))
-    values = {(at, cell) for row in rows[first_tree:] for at, cell in enumerate(row.cells) if cell}
+    fewest = min(2, _filled(rows[first_tree]))
+    names = {at: "".join(row.cells[column : column + 1]) for at, row in enumerate(rows[:first_tree])}
     candidates = [
         at
-        for at, row in enumerate(rows[:first_tree])
-        if len(row.cells) >= column and (_filled(row) > 1 or _filled(rows[first_tree]) == 1)
-        if not any(cell.startswith("(") for cell in row.cells)
+        for at, name in names.items()
+        if _filled(rows[at]) >= fewest and not name.startswith(("(", '"(')) and len(rows[at].cells) >= column
+        if name or not _shares_a_value(rows, at)
     ]
 
-    def merit(at: int) -> tuple[bool, int, bool, int]:
-        cells = rows[at].cells
-        is_data = not values.isdisjoint(enumerate(cells))
-        return not is_data, _filled(rows[at]), not any(map(str.isdecimal, cells)), at
+    def merit(at: int) -> tuple[bool, int, bool, bool, int]:
+        row = rows[at]
+        numbers = any(map(str.isdecimal, row.cells))
+        return (
+            not _shares_a_value(rows, at),
+            _filled(row),
+            bool(_TREE_NAME.fullmatch(names[at])),
+            not numbers,
+            at,
+        )
 
-    best = max(candidates, key=merit, default=None)
-    # A row that shares a value with those below and has no name for the tree is one whose parse failed.
-    if best is not None and not merit(best)[0] and not any(rows[best].cells[column : column + 1]):
-        return None
-    return best
+    return max(candidates, key=merit, default=None)
+
+
+def _shares_a_value(rows: Sequence[Row], at: int) -> bool:
+    """Whether a cell of the row comes again in its column, as a label does and a column's name does not."""
+    cells = rows[at].cells
+    others = (row.cells for row in rows[at + 1 :] if row.cells != cells)
+    return any(cell and cell == other for row in others for cell, other in zip(cells, row, strict=False))
 
 
 def _filled(row: Row) -> int:
@@ -95,14 +114,18 @@ def _with_row_names(header: list[str], body: Sequence[Row]) -> list[str]:
 
 
 def _invented_names(body: Sequence[Row], width: int) -> list[str]:
-    """Without a header, the one column beside the trees is the label, unless it numbers the rows."""
+    """Without a header, of two columns the shorter is the label, unless it numbers the rows."""
     names = [f"column {at + 1}" for at in range(width)]
-    rows = [row.cells for row in body if len(row.cells) == width]
-    others = [at for at in range(width) if not any(starts_like_tree(cells[at]) for cells in rows)]
-    if len(others) == 1 and width == 2:
-        values = [cells[others[0]] for cells in rows]
-        all_differ = len(set(values)) == len(values) > 3
-        names[others[0]], names[1 - others[0]] = "id" if all_differ else "label", "tree"
+    columns = list(zip(*(row.cells for row in body if len(row.cells) == width), strict=True))
+    if width != 2:
+        return names
+    other, main = sorted((0, 1), key=lambda at: sum(map(len, columns[at])))
+    has_trees = any(map(starts_like_tree, columns[main]))
+    if (has_trees or any(map(is_running_text, columns[main]))) and not any(
+        map(starts_like_tree, columns[other])
+    ):
+        all_differ = len(set(columns[other])) == len(columns[other]) > 3
+        names[other], names[main] = "id" if all_differ else "label", "tree" if has_trees else "text"
     return names
 
 

@@ -4,22 +4,32 @@ import re
 
 from tkcore.trees.tree import Nodes, Tree
 
-_MENTION = re.compile(r"\((?:CODE|CODING|METADATA|VERSION|ID)\b")
-_FINAL_ID = re.compile(r" \(ID ([^()]++)\)\)")
+_PLAIN_CODE = re.compile(r" \(CODE ([^()\\]++)\)")
+_EMPTIED = re.compile(r"\([^ ()]++\)")
+_FINAL_ID = re.compile(r"\) \(ID ([^()]++)\)\)")
 _UNDER_THE_ROOT = ("ID", "METADATA", "VERSION")
 
 
 def split_metadata(tree: Tree) -> tuple[Tree | None, dict[str, str]]:
-    """The tree without its ID, METADATA, CODE and CODING nodes, or None if nothing else is left."""
-    line = str(tree)
-    first = _MENTION.search(line)
-    if first is None:
-        return tree, {}
-    # Nearly every tree has a final ID and nothing else, which needs no parsing.
-    final = _FINAL_ID.fullmatch(line, first.start() - 1) if first.start() else None
-    if final and line[final.start() - 1] == ")":
-        return Tree.trusted(line[: final.start()] + ")"), {"ID": final[1]}
-    return split_nodes(tree.nodes())
+    """The tree without its ID, METADATA, CODE and CODING nodes, or None if nothing else is left.
+
+    The usual cases, plain CODE nodes and a final ID, need no parsing. `split_nodes` does them all.
+    """
+    line, metadata = str(tree), {}
+    if "(METADATA " in line or "(VERSION " in line:
+        return split_nodes(tree.nodes())
+    if "(COD" in line:
+        metadata["CODE"] = " ".join(_PLAIN_CODE.findall(line))
+        line = _PLAIN_CODE.sub("", line)
+        if "(COD" in line or "\\" in line or _EMPTIED.search(line):
+            return split_nodes(tree.nodes())
+    start = line.find("(ID ")
+    if start >= 0:
+        final = _FINAL_ID.fullmatch(line, max(0, start - 2))
+        if final is None or "(CODE" in str(tree).partition("(ID ")[2]:
+            return split_nodes(tree.nodes())
+        line, metadata["ID"] = line[: start - 1] + ")", final[1].rstrip(" ")
+    return (Tree.trusted(line) if metadata else tree), metadata
 
 
 def split_nodes(nodes: Nodes) -> tuple[Tree | None, dict[str, str]]:

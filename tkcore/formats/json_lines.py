@@ -11,8 +11,9 @@ from tkcore.formats.reader import Format, InputFile
 from tkcore.formats.records import Record, read_records
 from tkcore.trees.sentence import Sentence
 
-_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"|\s*+\[\s*+"\(')
-_BETWEEN = re.compile(r"[\s,\[\]]*+")
+_REMARK = r"(?:#|//|```)[^\n]*+"
+_START = re.compile(rf'(?:\s++|{_REMARK})*+(?:(?:\[\s*+)?\{{\s*+"|\[\s*+"\()')
+_BETWEEN = re.compile(rf"(?:[\s,\[\]]++|{_REMARK})*+")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False)
 _FIRST_WINDOW = 4096

@@ -18,10 +18,11 @@ _ID_THEN_QUOTE = re.compile(r'([0-9]+)\s+"(.*)"')
 
 
 def recognises(file: InputFile) -> bool:
-    """A table with a header is left to the table reader, which finds the marks too."""
+    """A table with a header, or with commas, is left to the table reader, which finds the marks too."""
     if len(_MARK.findall(file.head)) < 4:
         return False
-    return bool(_MARK.search(file.head.lstrip().partition("\n")[0])) or not delimited.is_regular(file)
+    first = file.head.lstrip().partition("\n")[0]
+    return bool(_MARK.search(first) and "\t" in first) or not delimited.is_regular(file)
 
 
 def read(file: InputFile) -> Iterator[Sentence]:

@@ -10,7 +10,7 @@ from tkcore.formats.discontinuous import MADE_CONTINUOUS, Node, continuous_tree
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.sentence import Sentence
 
-_START = re.compile(r"^#BOS[ \t]|^#FORMAT[ \t]+[34]\s", re.MULTILINE)
+_START = re.compile(r"\n#(?:BOS[ \t]|FORMAT[ \t]+[34]\s)")
 _PHRASE = re.compile(r"#([5-9][0-9]{2}|[0-9]{4,})")
 _REMARK = re.compile(r"(?:^|\s)%%.*")
 # The parent's column: version 4 has a lemma after the word.
@@ -26,7 +26,7 @@ class _Entry:
 
 
 def recognises(file: InputFile) -> bool:
-    return bool(_START.search(file.head))
+    return bool(_START.search("\n" + file.head))
 
 
 def read(file: InputFile) -> Iterator[Sentence]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from tkcore.common.errors import BudgetError, InputError
+from tkcore.common.errors import InputError
 from tkcore.formats.heads import check_heads
 from tkcore.formats.reader import InputFile, TextOptions
 from tkcore.trees.sentence import Dependencies, Relation, Sentence, Span
@@ -82,13 +82,13 @@ def _tokenised(pipeline: Any, raw: RawText, marked: bool) -> Any:
     if not raw.text.strip():
         raise InputError("the text is empty")
     if len(raw.text) > _MAX_CHARACTERS:
-        raise BudgetError(
+        raise InputError(
             f"the text is above the limit of {_MAX_CHARACTERS:,} characters; cut it into paragraphs"
         )
     if raw.words is None and not marked:
         return pipeline.make_doc(" ".join(raw.text.split()))
     words = list(raw.words or _mark_entities(pipeline, raw))
-    return Doc(pipeline.vocab, words=words, sent_starts=[True] + [False] * (len(words) - 1))
+    return Doc(pipeline.vocab, words=words, sent_starts=[at == 0 for at in range(len(words))])
 
 
 def _mark_entities(pipeline: Any, raw: RawText) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from tkcore.common.errors import InputError, Skipped
 from tkcore.formats.brackets import quick_tree, read_tree, starts_like_tree
 from tkcore.formats.comments import headings, parse_comment
-from tkcore.formats.discontinuous import MADE_CONTINUOUS, Node, continuous_tree
+from tkcore.formats.discontinuous import MADE_CONTINUOUS, VIRTUAL_ROOTS, Node, continuous_tree
 from tkcore.formats.historical import split_metadata
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.formats.segmenting import Piece, find_trees, separate
@@ -27,6 +27,8 @@ def recognises(file: InputFile) -> bool:
     text = without_remarks(file.head)[0].strip()
     if starts_like_tree(text) or _ONE_WORD_TREE.fullmatch(text.partition("\n")[0]):
         return True
+    if file.text_options:
+        return False
     if any(starts_like_tree(text[found.start() : found.end() + 200]) for found in _TREE_LINE.finditer(text)):
         return True
     return text.startswith("(") and text.count("(") != text.count(")") and text.count("\n") < 3
@@ -117,7 +119,7 @@ def _in_word_order(file: InputFile, line: int, tree: Tree) -> Tree:
     leaves = set(nodes.leaves())
     if len(numbered) < len(leaves) or 0 in words:
         return tree
-    top = 0 if labels[0] in ("ROOT", "TOP", "VROOT") else -1
+    top = 0 if labels[0] in VIRTUAL_ROOTS else -1
 
     def node(at: int, word: str | None) -> Node:
         return Node(str(at), labels[at], "", str(parents[at]) if parents[at] != top else None, word)

@@ -14,6 +14,7 @@ from tkcore.trees.tree import Tree
 
 _ID_NAMES = ("sentid", "sentenceid", "id", "treeid")
 _DOCUMENT_NAMES = ("docid", "documentid", "document", "doc")
+_TREE_NAMES = ("tree", "constituency", "parse")
 _TEXT_NAMES = ("text", "sentence")
 _SAMPLE_ROWS = 1000
 
@@ -63,13 +64,14 @@ def tree_columns(records: Sequence[Record]) -> list[str]:
             filled[name] += bool(cell)
             nested[name] += starts_like_tree(cell)
             bracketed[name] += cell.startswith("(") and cell.endswith(")") and " " in cell
-    return [name for name in filled if nested[name] > filled[name] / 4] or [
-        name for name in filled if nested[name] or bracketed[name] > filled[name] / 2
-    ][:1]
+    columns = [name for name in filled if nested[name] > filled[name] / 4]
+    columns = columns or [name for name in filled if bracketed[name] + nested[name] > filled[name] / 2][:1]
+    default = find_column(columns, _TREE_NAMES)
+    return sorted(columns, key=lambda name: name != default)
 
 
 def read_records(file: InputFile, records: Sequence[Record]) -> Iterator[Sentence]:
-    if not records:
+    if not any(record.cells for record in records):
         return
     columns = tree_columns(records)
     sentences = described(file, records)
@@ -121,9 +123,20 @@ def _parse_column(
     wanted = file.text_options.column if file.text_options else None
     column = find_column(names, [plain_name(wanted)] if wanted else _TEXT_NAMES)
     if wanted and column is None:
-        raise InputError(f"there is no column {quoted(wanted)} to parse; the columns are {some_of(names)}")
+        raise InputError(
+            f"there is no column {quoted(wanted)} (--text-column); the table has {some_of(names)}"
+        )
+    marked = (name for row in records[:_SAMPLE_ROWS] for name, cell in row.cells.items() if "</e1>" in cell)
+    column = column if wanted else next(marked, column)
     column = column or max(names, key=lambda name: sum(len(row.cells.get(name, "")) for row in records))
+    if file.text_options and not wanted and len(names) > 1:
+        file.warn(f"the column {quoted(column)} was taken for the text; --text-column names another.")
     texts = [RawText(sentence, sentence.metadata.get(column, "")) for sentence in sentences]
     if file.text_options is None and not any("</e1>" in text.text for text in texts):
         raise unparsed_text_error(f"none of the columns ({some_of(names)}) holds bracketed trees")
-    yield from parse_texts(file, texts)
+    parsed = list(parse_texts(file, texts))
+    # A row of several sentences, such as a review, is a document that no split should part.
+    if len(parsed) > 1.2 * len(texts):
+        for sentence in parsed:
+            sentence.document = sentence.document or f"{file.name}, row {sentence.line}"
+    yield from parsed

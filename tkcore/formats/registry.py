@@ -18,7 +18,7 @@ from tkcore.formats import (
     tiger,
 )
 from tkcore.formats.parsing import unparsed_text_error
-from tkcore.formats.reader import Format, InputFile
+from tkcore.formats.reader import Format, InputFile, quoted
 
 # Formats with a sure sign come first, and those told by the look of their lines last.
 FORMATS: dict[str, Format] = {
@@ -57,4 +57,4 @@ def detect_format(file: InputFile) -> Format:
     for format in FORMATS.values():
         if format.recognises(file):
             return format
-    raise unparsed_text_error("no trees were found in any known format")
+    raise unparsed_text_error(f"no trees were found in any known format; the file starts {quoted(file.head)}")

@@ -13,10 +13,12 @@ from typing import NamedTuple
 from tkcore.formats.brackets import name_word_brackets, surplus
 
 _FIRST_TREE = re.compile(r"^[ \t]*+(?=\()", re.MULTILINE)
-_SURE_ROOT = re.compile(r"\(\s*+(?:(?=\()|(?:ROOT|TOP|VROOT|S1)(?=[\s(]))")
+_NAMED_ROOT = re.compile(r"\s*+\(\s*+(?:ROOT|TOP|VROOT|S1)(?=[\s(])")
+_UNLABELLED_ROOT = re.compile(r"\s*+\(\s*+\(\s*+\w*+")
 _OPENING = re.compile(r"\s*+\(\s*+[^\s()]*+")
 _BRACKET = re.compile(r"[()]")
-_LONE_CLOSING = re.compile(r"\n\)[)\s]*+\Z")
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n(?=\s*+\S)")
+_BLANK_LINE_OR_CLOSING = re.compile(rf"{_BLANK_LINE.pattern}|\n(?=\))")
 
 
 class Piece(NamedTuple):
@@ -42,24 +44,19 @@ def find_trees(text: str) -> list[Piece]:
         wrapped = len(run) > 1 and _balance(run) == 0 and roots.isdisjoint(map(_opening, run[1:]))
         pieces += [_joined(run)] if wrapped else run
     # Where trees end with a bracket on a line of its own, one too many is a fault inside the tree.
-    if text.count("\n)") > len(pieces) / 2:
-        return pieces
-    return [part for piece in pieces for part in _without_lone_closing(piece)]
+    gap = _BLANK_LINE if text.count("\n)") > len(pieces) / 2 else _BLANK_LINE_OR_CLOSING
+    return [part for piece in pieces for part in _without_debris(piece, gap)]
 
 
 def separate(piece: Piece) -> list[Piece]:
     """Cut a stretch into the trees that stand side by side in it. A broken tree stays whole."""
     piece = Piece(piece.line, name_word_brackets(piece.text))
-    parts = _side_by_side(piece)
-    if len(parts) > 1 and surplus(piece.text) == 0:
-        return parts
-    if _SURE_ROOT.match(piece.text.lstrip()):
-        roots = [found.start() for found in _SURE_ROOT.finditer(piece.text)]
-        opening = _opening(piece)
-        starts = [start for start in roots if _opening(Piece(0, piece.text[start : start + 40])) == opening]
-        if len(starts) > 1 and surplus(piece.text):
-            return _cut(piece, starts[1:])
-    return parts
+    root = _NAMED_ROOT.match(piece.text) or _UNLABELLED_ROOT.match(piece.text)
+    if root and surplus(piece.text):
+        again = re.compile(re.escape(root[0].lstrip()) + r"(?!\w)")
+        if starts := [found.start() for found in again.finditer(piece.text, root.end())]:
+            return [tree for part in _cut(piece, starts) for tree in _side_by_side(part)]
+    return _side_by_side(piece)
 
 
 def _side_by_side(piece: Piece) -> list[Piece]:
@@ -95,10 +92,12 @@ def _margin_blocks(text: str) -> list[Piece]:
 
 def _paragraphs(blocks: list[Piece]) -> list[list[Piece]]:
     """No tree runs on past a blank line at the margin or into a root."""
+    blanks = [block.text.count("\n", len(block.text.rstrip())) > 1 for block in blocks[:-1]]
+    # A doubled bracket may be a stray one, so it counts as a root only for want of a better sign.
+    unlabelled = not any(blanks) and _UNLABELLED_ROOT.match(blocks[0].text)
     paragraphs = [blocks[:1]]
-    for before, block in pairwise(blocks):
-        after_blank = before.text.count("\n", len(before.text.rstrip())) > 1
-        if after_blank or _SURE_ROOT.match(block.text.lstrip()):
+    for block, after_blank in zip(blocks[1:], blanks, strict=True):
+        if after_blank or (_UNLABELLED_ROOT if unlabelled else _NAMED_ROOT).match(block.text):
             paragraphs.append([])
         paragraphs[-1].append(block)
     return paragraphs
@@ -130,9 +129,9 @@ def _joined(blocks: list[Piece]) -> Piece:
     return Piece(blocks[0].line, "".join(block.text for block in blocks))
 
 
-def _without_lone_closing(piece: Piece) -> list[Piece]:
-    if surplus(piece.text) < 0:
-        found = _LONE_CLOSING.match(piece.text, max(0, piece.text.rfind("\n)")))
-        if found and surplus(piece.text[: found.start()]) == 0:
-            return _cut(piece, [found.start() + 1])
+def _without_debris(piece: Piece, gap: re.Pattern[str]) -> list[Piece]:
+    """Part a whole tree from a stray bracket below it, or from a tree that has lost its first line."""
+    found = gap.search(piece.text) if surplus(piece.text) else None
+    if found and piece.text[: found.start()].strip() and surplus(piece.text[: found.start()]) == 0:
+        return _cut(piece, [found.end()])
     return [piece]

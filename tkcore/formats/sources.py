@@ -36,6 +36,7 @@ class Listed:
     name: str
     origin: Path | Upload
     named: bool
+    housekeeping: bool
 
     def size(self) -> int:
         if isinstance(self.origin, Upload):
@@ -57,9 +58,10 @@ class Listed:
 
 
 def is_housekeeping(name: str) -> bool:
-    """Whether a file is of a kind that sits beside corpora, such as a README or a .DS_Store."""
-    parts = name.split("/")
-    return "__MACOSX" in parts or bool(_HOUSEKEEPING.fullmatch(parts[-1]))
+    """Whether a path within a corpus leads to something that is not data, such as a README."""
+    *folders, file = name.split("/")
+    hidden = any(folder.startswith((".", "__MACOSX")) and folder.strip(".") for folder in folders)
+    return hidden or bool(_HOUSEKEEPING.fullmatch(file))
 
 
 def tidy_name(name: str) -> str:
@@ -79,7 +81,7 @@ def list_sources(sources: Source | Sequence[Source]) -> list[Listed]:
     for source in [sources] if isinstance(sources, Source) else sources:
         if isinstance(source, Upload):
             name = tidy_name(source.name)
-            listed.append(Listed(name, source, named="/" not in name))
+            listed.append(Listed(name, source, "/" not in name, is_housekeeping(name)))
         elif isinstance(source, Source):
             listed.extend(_list_path(os.fspath(source)))
         else:
@@ -96,8 +98,11 @@ def _list_path(given: str) -> list[Listed]:
         if not given or not path.exists():
             raise InputError("there is no such file or folder", name if given else '""')
         if not path.is_dir():
-            return [Listed(name, path, named=True)]
-        found = [Listed(tidy_name(file.as_posix()), file, named=False) for file in _walk(path)]
+            return [Listed(name, path, True, is_housekeeping(path.name))]
+        found = [
+            Listed(tidy_name(file.as_posix()), file, False, is_housekeeping(file.name))
+            for file in _walk(path)
+        ]
     except OSError as error:
         raise InputError(f"it cannot be opened: {error.strerror}", name) from error
     if not found:
