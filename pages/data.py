@@ -20,7 +20,6 @@ def configure(files: OpenFiles) -> None:
     heading, action = st.columns([3, 1], vertical_alignment="center")
     with heading:
         show_files(files)
-    status = st.container()
     choices, classes = st.columns([3, 2], gap="large")
     with choices:
         st.markdown("##### What to compare")
@@ -33,7 +32,7 @@ def configure(files: OpenFiles) -> None:
         choose_test_files(files)
     st.markdown("##### What the model sees")
     options = replace(options, view=choose_view(files, survey, sources, label_source))
-    with status:
+    with classes:
         prepared = prepare(files, options)
     if prepared is None:
         return
@@ -42,8 +41,8 @@ def configure(files: OpenFiles) -> None:
     show_preview(files, prepared)
     show_details(prepared)
     with action:
-        offer_training(prepared, "Train on these trees")
-    offer_training(prepared, "Next: training")
+        offer_training(prepared, "Train on these trees", width="stretch")
+    offer_training(prepared, "Next: training", width="content")
 
 
 st.title("Data")

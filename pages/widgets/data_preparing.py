@@ -1,7 +1,7 @@
 """Keep the loaded treebank in step with the Data page's choices."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -114,7 +114,9 @@ def _refuse(reason: str) -> None:
     notice("warning", f"{reason[:1].upper()}{reason[1:]}.{kept}")
 
 
-def offer_training(prepared: Prepared, label: str) -> None:
-    if st.button(label, type="primary", icon=":material/play_circle:", disabled=not prepared.can_train):
+def offer_training(prepared: Prepared, label: str, width: Literal["stretch", "content"]) -> None:
+    if st.button(
+        label, type="primary", icon=":material/play_circle:", disabled=not prepared.can_train, width=width
+    ):
         set_loaded_data(prepared.data)  # Another page may have loaded a saved study's trees since.
         go_to("train")

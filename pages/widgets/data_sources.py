@@ -42,6 +42,7 @@ def choose_files() -> None:
         if open_files() is not None and tab_memory().get("open sources"):
             st.checkbox("Add to the open files", key="add files", help="Otherwise new files replace them.")
         st.button("Try the sample", icon=":material/science:", on_click=_open_sample, width="stretch")
+    status = st.container()
     # A new key closes the box once something has been loaded from it.
     files = open_files()
     with st.expander(
@@ -56,10 +57,27 @@ def choose_files() -> None:
             _offer_folders()
         with settings:
             _offer_settings()
-    if follow_job(_JOB, _open):
+    with status:
+        _show_settings()
+        running = follow_job(_JOB, _open)
+        if (job := tab_job(_JOB)) is not None and "raw text, choose" in str(job.error):
+            st.button("Parse it as English text", icon=":material/account_tree:", on_click=_parse_as_english)
+    if running:
         st.stop()
-    if (job := tab_job(_JOB)) is not None and job.state == "failed" and "raw text, choose" in str(job.error):
-        st.button("Parse it as English text", icon=":material/account_tree:", on_click=_parse_as_english)
+
+
+def _show_settings() -> None:
+    """They hold for later files too, which could be misread if the user forgot them."""
+    now = reading_of([])
+    chosen = [
+        now.encoding,
+        now.format and FORMATS[now.format].title,
+        now.text and f"text for {now.text.model}",
+    ]
+    if any(chosen):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(escape(f"Files are read as: {', '.join(filter(None, chosen))}."))
+            st.button("Detect again", on_click=tab_memory().pop, args=("reading settings",))
 
 
 def reading_of(sources: list[Source]) -> Reading:

@@ -79,7 +79,10 @@ def ask(widget: Callable[..., Any], label: str, name: str, default: Any, **setti
     Its name must change with its options, or an old answer could be one that is no longer offered.
     """
     key = _scoped(name)
-    st.session_state[key] = recall(name, default)
+    value = recall(name, default)
+    # Setting it on every run would undo a second click made before the first had been dealt with.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
     return widget(label, key=key, on_change=lambda: _store(key, st.session_state[key]), **settings)
 
 
@@ -90,8 +93,9 @@ def upload(label: str, name: str, receive: Callable[[Any], None], **settings: An
         st.session_state[f"{name} turn"] = turn + 1
         try:
             receive(given)
+            st.session_state.pop(f"{name} error", None)
         except InputError as error:
             st.session_state[f"{name} error"] = str(error)
         st.rerun()
-    if problem := st.session_state.pop(f"{name} error", None):
+    if problem := st.session_state.get(f"{name} error"):
         notice("error", problem)

@@ -54,7 +54,7 @@ def guess_label(sentences: Sequence[Sentence], table: LabelTable | None = None, 
             return "folder"
         if "genre" in by_name and len(set(label_values(sentences, by_name["genre"]))) > 1:
             return by_name["genre"]
-        if len(one_per_file) <= _MOST_CLASS_FILES and _names_classes(label_values(one_per_file, "file")):
+        if _files_are_classes(label_values(one_per_file, "file")):
             return "file"
     for key in filterfalse(_BOOKKEEPING.fullmatch, keys):
         counts = Counter(label_values(sentences, key, table))
@@ -62,6 +62,12 @@ def guess_label(sentences: Sequence[Sentence], table: LabelTable | None = None, 
         if "" not in counts and _are_classes(counts) and not is_split:
             return key
     return keys[0] if table else None
+
+
+def _files_are_classes(names: list[str]) -> bool:
+    """Files whose names sort them into groups, as in GUM_news_nasa, are documents instead."""
+    grouped = len(names) > 3 and any(_field_patterns(names, any_number=True))
+    return len(names) <= _MOST_CLASS_FILES and _names_classes(names) and not grouped
 
 
 def _names_classes(names: list[str]) -> bool:

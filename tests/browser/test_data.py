@@ -1,0 +1,66 @@
+"""The Data page in Chromium."""
+
+import io
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import go_to, settle
+from tkcore.studies.shelf import Shelf
+
+
+def upload(page, name, data):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    page.locator("input[type=file]").first.set_input_files(file)
+
+
+def heading(page, text):
+    return page.get_by_role("heading", name=text)
+
+
+def test_choices_and_trees_outlast_bad_input_another_page_and_a_reload(server, page):
+    page.goto(server.url)
+    page.get_by_role("button", name="Try the sample").click()
+    expect(heading(page, "655 trees, 6 classes")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="HUM", exact=True).click()
+    expect(page.get_by_text("There is only one class")).to_be_visible()
+    page.get_by_role("button", name="LOC", exact=True).click()
+    expect(heading(page, "237 trees, 2 classes")).to_be_visible()
+
+    upload(page, "cut.mrg", b"(S (NP (NN otter)")
+    expect(page.get_by_text("cut.mrg, line 1")).to_be_visible()
+    go_to(page, "Train")
+    go_to(page, "Data")
+    expect(heading(page, "237 trees, 2 classes")).to_be_visible()
+    page.reload()
+    expect(heading(page, "237 trees, 2 classes")).to_be_visible()
+
+
+def test_gum_as_a_zip_is_labelled_by_genre_and_trained_with_nothing_but_clicks(corpora, server, page):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        for path in sorted((corpora / "gum" / "const").iterdir()):
+            zipped.write(path, path.name)
+    page.goto(server.url)
+    upload(page, "GUM.zip", archive.getvalue())
+    expect(heading(page, "13,263 trees, 15 classes, 237 documents")).to_be_visible()
+    expect(page.get_by_role("radio", name="Grammar")).to_be_checked()
+    page.get_by_role("button", name="news", exact=True).click()
+    expect(page.get_by_text("There is only one class")).to_be_visible()
+    page.get_by_role("button", name="voyage", exact=True).click()
+    expect(heading(page, "2 classes")).to_be_visible()
+    page.get_by_role("button", name="Train on these trees").click()
+    expect(page).to_have_title("Train · Fragment Explorer")
+    settle(page)
+    page.get_by_test_id("stMain").get_by_role("button", name="Train").first.click()
+    page.wait_for_url("**study=*")
+
+    shelf = Shelf(server.home / "studies")
+    experiment = shelf.open(shelf.listings()[0].id).experiment
+    bank = experiment.bank
+    assert experiment.classes == ["news", "voyage"]
+    assert bank.options["label"].startswith("file:")
+    assert bank.options["view"]["words"] == "grammar"
+    assert {bank.groups[at] for at in experiment.train}.isdisjoint(bank.groups[at] for at in experiment.test)
+    assert not experiment.fragments.empty
