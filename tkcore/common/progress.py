@@ -17,7 +17,7 @@ class Progress:
 
     def __init__(self, listener: Listener | None = None) -> None:
         self._listener = listener
-        self._stage = ""
+        self._stage, self._takes_names = "", True
         self._start, self._width = 0.0, 1.0
         # A shared buffer rather than an Event, because compiled loops poll it without the GIL.
         self.stop = bytearray(1)
@@ -26,10 +26,19 @@ class Progress:
         """The stretch between two shares of this one, announced at once if it has a name."""
         part = copy(self)
         part._start, part._width = self._start + start * self._width, (end - start) * self._width
-        if stage is not None:
+        if stage is not None and self._takes_names:
             part._stage = stage
             part.update(0.0)
         return part
+
+    def equal_parts(self, count: int) -> list["Progress"]:
+        return [self.part(place / count, (place + 1) / count) for place in range(count)]
+
+    def unnamed(self) -> "Progress":
+        """For work whose own stage names would mislead here: this stretch's name stays."""
+        unnamed = copy(self)
+        unnamed._takes_names = False
+        return unnamed
 
     def muted(self) -> "Progress":
         """For work that runs beside other work: it can be cancelled but reports nothing."""

@@ -1,5 +1,6 @@
 """Found fragments written out in brackets: an open node bracketed, a word bare."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from tkcore.kernels.kind import Shape
 from tkcore.trees.forest import Dag, Forest
 
 MAX_BYTES = 200_000_000
+_BARE_LEAF = re.compile(r" ([^ ()]+)")
 _OPEN, _CLOSE, _SPACE, _NEWLINE = b"() \n"
 
 
@@ -25,6 +27,15 @@ class Measures(NamedTuple):
 class _Labels(NamedTuple):
     text: Ints
     start: Ints
+
+
+def root_of(fragment: str) -> str:
+    return fragment[1:].split(" ", 1)[0].rstrip(")")
+
+
+def words_of(fragment: str, word_count: int) -> tuple[str, ...]:
+    """The bare leaves. A lone node is always bracketed, so only its count says that it is a word."""
+    return (tuple(_BARE_LEAF.findall(fragment)) or (root_of(fragment),)) if word_count else ()
 
 
 def spell(forest: Forest, shape: Shape, found: Records, chosen: Ints) -> tuple[list[str], Measures]:

@@ -37,15 +37,19 @@ class TreeTerm:
         self._threads = threading.local()
 
     @cached_property
-    def scale(self) -> Floats:
-        """What turns a tree's raw fragment values into its features: √weight / √K(T, T)."""
+    def own(self) -> Floats:
         own = self_kernels(self.kernel, self.forest)
         if not np.isfinite(own).all():
             name = self._names[int(np.argmin(np.isfinite(own)))]
             factor = "λ (lam) or μ (mu)" if self.kernel.kind.uses_mu else "λ (lam)"
             raise InputError(f"tree {name} has so many fragments that its kernel overflows: lower {factor}")
-        length = np.sqrt(own) if self.kernel.normalize else np.ones_like(own)
-        return np.divide(self.kernel.weight**0.5, length, out=np.zeros_like(own), where=length > 0)
+        return own
+
+    @cached_property
+    def scale(self) -> Floats:
+        """What turns a tree's raw fragment values into its features: √weight / √K(T, T)."""
+        length = np.sqrt(self.own) if self.kernel.normalize else np.ones_like(self.own)
+        return np.divide(self.kernel.weight**0.5, length, out=np.zeros_like(length), where=length > 0)
 
     @cached_property
     def groups(self) -> tuple[Groups, int]:
@@ -97,8 +101,16 @@ class Blocks:
         rows = rows.astype(np.int64)
         parts = [term.block(rows, width) for term in self.terms]
         if self.kernel.vector:
-            dots = (self.vectors[rows] @ self._by_feature).toarray()[:, :width]
-            if self.kernel.vector == "polynomial":
-                dots = ((1 + dots) / 2) ** self.kernel.degree
-            parts.append(self.kernel.vector_weight * dots)
+            parts.append(self._of_dots((self.vectors[rows] @ self._by_feature).toarray()[:, :width]))
         return sum(parts[1:], parts[0])
+
+    def diagonal(self) -> Floats:
+        parts = [term.own * term.scale * term.scale for term in self.terms]
+        if self.kernel.vector:
+            parts.append(self._of_dots(np.asarray(self.vectors.power(2).sum(axis=1)).ravel()))
+        return sum(parts[1:], parts[0])
+
+    def _of_dots(self, dots: Floats) -> Floats:
+        if self.kernel.vector == "polynomial":
+            dots = ((1 + dots) / 2) ** self.kernel.degree
+        return self.kernel.vector_weight * dots

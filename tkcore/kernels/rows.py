@@ -1,6 +1,6 @@
 """Kernel rows for the solver: the whole Gram matrix, or rows on demand behind a bounded cache."""
 
-from typing import Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,56 +14,47 @@ from tkcore.kernels.gram import fill_symmetric
 VALUE = np.dtype(np.float32)
 
 
-class KernelRows(Protocol):
+class Store(NamedTuple):
+    """Example i's row is `matrix[slot[i]]`, unless its slot is EMPTY.
+
+    A reader stamps `last_used[slot]` with the advancing `clock[0]`; a whole matrix has no stamps.
+    """
+
     matrix: Floats
-    shareable: bool  # Whether several solvers may use it at once.
-
-    def fetch(self, examples: Ints) -> Ints:
-        """Where these examples' rows are in `matrix`, until the next call."""
-
-
-class WholeMatrix:
-    shareable = True
-
-    def __init__(self, blocks: Blocks, n_jobs: int | None, progress: Progress) -> None:
-        self.matrix: Floats = np.empty((blocks.size, blocks.size), VALUE)
-        fill_symmetric(blocks, self.matrix, n_jobs, progress)
-
-    def fetch(self, examples: Ints) -> Ints:
-        return examples
+    slot: Ints
+    diagonal: Floats
+    last_used: Ints
+    clock: Ints
 
 
-class RowCache:
-    """Keeps the rows used most recently. Classes take turns, so each finds the rows of those before."""
+class KernelRows:
+    """Holds `capacity` rows. If that is not all of them, it keeps those used most recently."""
 
-    shareable = False
+    def __init__(self, blocks: Blocks, capacity: int, n_jobs: int | None, progress: Progress) -> None:
+        self._blocks, self._threads = blocks.prepare(), thread_count(n_jobs)
+        self.is_whole = capacity >= blocks.size
+        matrix = np.empty((min(capacity, blocks.size), blocks.size), VALUE)
+        if self.is_whole:
+            fill_symmetric(blocks, matrix, n_jobs, progress)
+            slot, last_used = np.arange(blocks.size), np.arange(0)
+        else:
+            slot, last_used = np.full(blocks.size, EMPTY, np.int64), np.arange(-capacity, 0)
+        self._holder = np.full(len(last_used), EMPTY, np.int64)
+        self.store = Store(matrix, slot, blocks.diagonal().astype(VALUE), last_used, np.zeros(1, np.int64))
 
-    def __init__(self, blocks: Blocks, capacity: int, n_jobs: int | None) -> None:
-        self.matrix: Floats = np.empty((capacity, blocks.size), VALUE)
-        self._blocks = blocks.prepare()
-        self._threads = thread_count(n_jobs)
-        self._slot = np.full(blocks.size, EMPTY, np.int64)
-        self._holder = np.full(capacity, EMPTY, np.int64)
-        self._last_used = np.arange(-capacity, 0)
-        self._clock = 0
-
-    def fetch(self, examples: Ints) -> Ints:
-        self._clock += 1
-        slots = self._slot[examples]
-        self._last_used[slots[slots != EMPTY]] = self._clock
-        missing = examples[slots == EMPTY]
-        if len(missing):
-            freed = np.argpartition(self._last_used, len(missing) - 1)[: len(missing)]
-            evicted = self._holder[freed]
-            self._slot[evicted[evicted != EMPTY]] = EMPTY
-            self._slot[missing], self._holder[freed], self._last_used[freed] = freed, missing, self._clock
-            run_parallel(
-                self._compute, np.array_split(missing, min(self._threads, len(missing))), self._threads
-            )
-        return self._slot[examples]
+    def fetch(self, examples: Ints) -> None:
+        """Compute rows that are missing, in place of the stalest."""
+        store = self.store
+        freed = np.argpartition(store.last_used, len(examples) - 1)[: len(examples)]
+        evicted = self._holder[freed]
+        store.slot[evicted[evicted != EMPTY]] = EMPTY
+        store.slot[examples], self._holder[freed], store.last_used[freed] = freed, examples, store.clock[0]
+        run_parallel(
+            self._compute, np.array_split(examples, min(self._threads, len(examples))), self._threads
+        )
 
     def _compute(self, examples: Ints) -> None:
         # One at a time, so that a long row is still in the processor's cache when it is stored.
-        for place in range(len(examples)):
+        for place, example in enumerate(examples):
             row = self._blocks.block(examples[place : place + 1], self._blocks.size)
-            self.matrix[self._slot[examples[place]]] = row[0]
+            self.store.matrix[self.store.slot[example]] = row[0]

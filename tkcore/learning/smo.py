@@ -1,12 +1,12 @@
-"""The SVM's dual problem, solved by decomposition as in SVM-Light and ThunderSVM.
+"""The SVM's dual problem, solved by SMO with second-order selection (Fan, Chen and Lin 2005).
 
 scikit-learn's SVC is not used because it copies the Gram matrix to float64, cannot ask for rows on
-demand, report progress or be cancelled, and would take longer than computing the kernel does.
+demand, report progress or be cancelled, and takes longer than computing the kernel does. There is no
+shrinking: two vectorised passes over all the examples cost less than one that skips about.
 
 The variables are the coefficients β = α y, each between its bounds, with sum 0. `residual` is
-y - Σ β K, which at the optimum equals the bias wherever β is strictly inside its bounds. Each round
-takes the worst violators and optimises them by SMO with second-order selection (Fan, Chen and Lin
-2005). An example whose bounds are both 0 takes no part, but its residual still gives its score.
+y - Σ β K, which at the optimum equals the bias wherever β is strictly inside its bounds. An example
+whose bounds are both 0 takes no part, but its residual still gives its score.
 """
 
 import math
@@ -15,15 +15,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tkcore.common.errors import BudgetError
-from tkcore.common.jit import Floats, Ints, compiled
+from tkcore.common.jit import EMPTY, Flags, Floats, Ints, compiled
 from tkcore.common.progress import Progress
-from tkcore.kernels.rows import KernelRows
+from tkcore.kernels.rows import KernelRows, Store
 
 TOLERANCE = 1e-3
-WORKING_SET = 64
-# A round stops early: polishing a few variables is wasted while the others are still far off.
-_ROUND_GAIN = 0.1
-_MAX_ROUNDS_PER_EXAMPLE = 200
+_MAX_STEPS_PER_EXAMPLE, _MAX_STEPS_AT_LEAST = 1000, 10_000_000
+_VALUES_BETWEEN_REPORTS = 50_000_000
+_PREFETCH = 32
+_INDEX_BITS = (1 << 28) - 1
+_NOTHING = -(1 << 63)
 
 
 class Problem(NamedTuple):
@@ -31,6 +32,8 @@ class Problem(NamedTuple):
     upper: Floats
     coefficient: Floats
     residual: Floats
+    can_rise: Flags
+    can_fall: Flags
 
 
 class Solution(NamedTuple):
@@ -42,104 +45,108 @@ class Solution(NamedTuple):
 
 
 def solve(kernel: KernelRows, signs: Floats, costs: Floats, progress: Progress) -> Solution:
-    """Train on the examples whose cost (their bound on α) is above 0. `signs` are ±1."""
+    """Train on the examples whose cost (their bound on α) is above 0. `signs` are ±1, and both occur."""
     limits = signs * costs
-    problem = Problem(np.minimum(limits, 0), np.maximum(limits, 0), np.zeros(len(signs)), signs.copy())
-    working, keys = np.empty(WORKING_SET, np.int64), np.empty(WORKING_SET)
+    lower, upper = np.minimum(limits, 0), np.maximum(limits, 0)
+    problem = Problem(lower, upper, np.zeros(len(signs)), signs.copy(), upper > 0, lower < 0)
+    steps_left = max(_MAX_STEPS_PER_EXAMPLE * len(signs), _MAX_STEPS_AT_LEAST)
     least = 2.0
-    for _ in range(_MAX_ROUNDS_PER_EXAMPLE * len(signs)):
-        count, highest, lowest = _select(problem, working, keys)
+    while steps_left > 0:
+        steps, missing, highest, lowest = _iterate(
+            problem, kernel.store, _VALUES_BETWEEN_REPORTS // len(signs)
+        )
         if highest - lowest < TOLERANCE:
-            free = (problem.lower < problem.coefficient) & (problem.coefficient < problem.upper)
+            free = problem.can_rise & problem.can_fall
             bias = problem.residual[free].mean() if free.any() else (highest + lowest) / 2
             return Solution(problem.coefficient, float(bias), signs - problem.residual + bias)
+        steps_left -= steps
         least = min(least, highest - lowest)
         progress.update(math.log(least / 2) / math.log(TOLERANCE / 2))
-        _optimise(problem, working[:count], kernel.matrix, kernel.fetch(working[:count]))
+        if missing != EMPTY:
+            kernel.fetch(_wanted_soon(problem, kernel.store, missing))
     raise BudgetError("the SVM does not converge: lower C, or normalise the kernel")
 
 
-@compiled
-def _select(problem: Problem, working: Ints, keys: Floats) -> tuple[int, float, float]:
-    """The highest residuals that can rise and the lowest that can fall: their number and extremes."""
-    half = len(working) // 2
-    rising, falling, rising_keys, falling_keys = working[:half], working[half:], keys[:half], keys[half:]
-    for place in range(len(working)):
-        working[place], keys[place] = -1, -np.inf
-    rising_bar = falling_bar = -np.inf
-    for example in range(len(problem.residual)):
-        residual, value = problem.residual[example], problem.coefficient[example]
-        if (residual > rising_bar) & (value < problem.upper[example]):
-            rising_bar = _insert(rising, rising_keys, example, residual)
-        if (-residual > falling_bar) & (value > problem.lower[example]):
-            falling_bar = _insert(falling, falling_keys, example, -residual)
-    count = 0
-    for example in working:
-        is_new = example >= 0
-        for earlier in working[:count]:
-            is_new &= earlier != example
-        if is_new:
-            working[count] = example
-            count += 1
-    return count, rising_keys[0], -falling_keys[0]
-
-
-@compiled
-def _insert(examples: Ints, keys: Floats, example: int, key: float) -> float:
-    """Keep the largest keys in falling order, and return the one to beat."""
-    place = len(keys) - 1
-    while place > 0 and keys[place - 1] < key:
-        examples[place], keys[place] = examples[place - 1], keys[place - 1]
-        place -= 1
-    examples[place], keys[place] = example, key
-    return keys[-1]
-
-
-@compiled
-def _optimise(problem: Problem, working: Ints, matrix: Floats, slots: Ints) -> None:
-    size = len(working)
-    local = Problem(np.empty(size), np.empty(size), np.empty(size), np.empty(size))
-    block = np.empty((size, size))
-    for row, example in enumerate(working):
-        local.lower[row], local.upper[row] = problem.lower[example], problem.upper[example]
-        local.coefficient[row], local.residual[row] = problem.coefficient[example], problem.residual[example]
-        for column in range(row + 1):
-            block[row, column] = block[column, row] = matrix[slots[row], working[column]]
-    _smo(local, block)
+def _wanted_soon(problem: Problem, store: Store, missing: int) -> Ints:
+    """The missing row and those of the worst violators, so that threads can compute them together."""
     residual = problem.residual
-    for row, example in enumerate(working):
-        change = local.coefficient[row] - problem.coefficient[example]
-        if change != 0.0:
-            problem.coefficient[example] = local.coefficient[row]
-            values = matrix[slots[row]]
-            for other in range(len(residual)):
-                residual[other] -= change * values[other]
+    highest, lowest = residual[problem.can_rise].max(), residual[problem.can_fall].min()
+    margin = (highest - lowest) / 4
+    urgency = np.maximum(
+        np.where(problem.can_rise, residual - highest, -np.inf),
+        np.where(problem.can_fall, lowest - residual, -np.inf),
+    )
+    urgency[missing] = np.inf
+    candidates = np.flatnonzero((urgency > -margin) & (store.slot == EMPTY))
+    return candidates[
+        np.argsort(-urgency[candidates], kind="stable")[: min(_PREFETCH, len(store.matrix) // 2)]
+    ]
 
 
 @compiled
-def _smo(problem: Problem, block: Floats) -> None:
-    lower, upper, coefficient, residual = problem
-    goal = 0.0
-    for iteration in range(100 * len(block)):
-        rises, highest, lowest = 0, -np.inf, np.inf
-        for example in range(len(block)):
-            if (coefficient[example] < upper[example]) & (residual[example] > highest):
-                rises, highest = example, residual[example]
-            lowest = min(lowest, residual[example] if coefficient[example] > lower[example] else np.inf)
-        if iteration == 0:
-            goal = max(TOLERANCE / 2, _ROUND_GAIN * (highest - lowest))
-        if highest - lowest < goal:
-            return
-        falls, best_gain, step = 0, 0.0, 0.0
-        for example in range(len(block)):
-            slope = highest - residual[example]
-            curvature = max(block[rises, rises] + block[example, example] - 2 * block[rises, example], 1e-12)
-            if (coefficient[example] > lower[example]) & (slope * abs(slope) > best_gain * curvature):
-                falls, best_gain, step = example, slope * slope / curvature, slope / curvature
+def _ranked(value: float, example: int) -> int:
+    """An integer that orders like the value and ends in the example, so that argmax is a vectorised max."""
+    bits = np.float64(value).view(np.int64)
+    return ((bits ^ ((bits >> 63) & ~_NOTHING)) & ~_INDEX_BITS) | example  # type: ignore[return-value]
+
+
+@compiled
+def _shift(problem: Problem, step: float, rising: Floats, falling: Floats) -> tuple[int, int]:
+    """Apply a step to the residuals. Returns the highest that can rise and the lowest that can fall."""
+    residual, can_rise, can_fall = problem.residual, problem.can_rise, problem.can_fall
+    highest = lowest = _NOTHING
+    for example in range(len(residual)):
+        value = residual[example] - step * (np.float64(rising[example]) - falling[example])
+        residual[example] = value
+        highest = max(highest, _ranked(value, example) if can_rise[example] else _NOTHING)
+        lowest = max(lowest, _ranked(-value, example) if can_fall[example] else _NOTHING)
+    return highest & _INDEX_BITS, lowest & _INDEX_BITS
+
+
+@compiled
+def _partner(problem: Problem, diagonal: Floats, rises: int, row: Floats) -> int:
+    """The example whose fall, paired with this rise, gains most."""
+    residual, can_fall = problem.residual, problem.can_fall
+    highest, own, best = residual[rises], diagonal[rises], _NOTHING
+    for example in range(len(residual)):
+        slope = np.float32(highest - residual[example])
+        curvature = max(own + diagonal[example] - row[example] - row[example], np.float32(1e-12))
+        best = max(best, _ranked(slope * abs(slope) / curvature, example) if can_fall[example] else _NOTHING)
+    return best & _INDEX_BITS
+
+
+@compiled
+def _iterate(problem: Problem, store: Store, most: int) -> tuple[int, int, float, float]:
+    """Returns the steps taken, the row needed to go on (or EMPTY), and the two extreme residuals."""
+    lower, upper, coefficient, residual, can_rise, can_fall = problem
+    matrix, slot, diagonal, last_used, clock = store
+    rises, worst = _shift(problem, 0.0, diagonal, diagonal)
+    steps, missing = 0, EMPTY
+    while steps <= most and residual[rises] - residual[worst] >= TOLERANCE:
+        if slot[rises] == EMPTY:
+            missing = rises
+            break
+        falls = _partner(problem, diagonal, rises, matrix[slot[rises]])
+        if len(last_used):
+            clock[0] += 1
+            last_used[slot[rises]] = clock[0]
+            if slot[falls] == EMPTY:
+                missing = falls
+                break
+            last_used[slot[falls]] = clock[0]
+        curvature = max(
+            np.float64(diagonal[rises]) + diagonal[falls] - 2.0 * matrix[slot[rises], falls], 1e-12
+        )
         headroom, legroom = upper[rises] - coefficient[rises], coefficient[falls] - lower[falls]
-        step = min(step, headroom, legroom)
+        step = min((residual[rises] - residual[falls]) / curvature, headroom, legroom)
         # Landing exactly on a bound matters: a rounding error there would make a spurious support vector.
         coefficient[rises] = upper[rises] if step == headroom else coefficient[rises] + step
         coefficient[falls] = lower[falls] if step == legroom else coefficient[falls] - step
-        for example in range(len(block)):
-            residual[example] -= step * (block[rises, example] - block[falls, example])
+        for moved in (rises, falls):
+            can_rise[moved], can_fall[moved] = (
+                coefficient[moved] < upper[moved],
+                coefficient[moved] > lower[moved],
+            )
+        rises, worst = _shift(problem, step, matrix[slot[rises]], matrix[slot[falls]])
+        steps += 1
+    return steps, missing, residual[rises], residual[worst]

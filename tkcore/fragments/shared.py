@@ -1,0 +1,73 @@
+"""Two trees under one kernel, laid open: the Δ of every pair of nodes, and the fragments in common."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tkcore.common.errors import BudgetError
+from tkcore.common.jit import Floats
+from tkcore.common.progress import Progress
+from tkcore.fragments.index import build_index
+from tkcore.fragments.search import Search
+from tkcore.fragments.space import fragment_space
+from tkcore.fragments.spelling import words_of
+from tkcore.kernels.blocks import TreeTerm
+from tkcore.kernels.groups import NO_GROUP, new_workspace, plan_row
+from tkcore.kernels.kernel import TreeKernel
+from tkcore.trees.example import Examples
+from tkcore.trees.tree import Tree
+
+
+class Comparison(NamedTuple):
+    """The `deltas` add up to `value`, and so do the contributions of the `shared` fragments."""
+
+    value: float
+    normalised: float
+    deltas: Floats
+    shared: pd.DataFrame
+
+
+def _pair(first: Tree | str, second: Tree | str, kernel: TreeKernel) -> TreeTerm:
+    term = TreeTerm(replace(kernel, tree=0, weight=1.0, normalize=True), Examples.of([first, second]))
+    _ = term.own  # Refuses a tree that overflows.
+    return term
+
+
+def delta_table(first: Tree | str, second: Tree | str, kernel: TreeKernel) -> Floats:
+    """The first tree's nodes by the second's, both in preorder."""
+    groups, size = _pair(first, second, kernel).groups
+    work = new_workspace(groups, size)
+    kernel.kind.fill(groups, work, plan_row(groups, work, 0)[0], len(groups.group), kernel.decay)
+    own, other = np.split(groups.dag.subtree, [groups.dag.tree_start[1]])
+    rows, columns = np.nonzero(
+        (groups.group[own, None] == groups.group[other]) & (groups.group[other] != NO_GROUP)
+    )
+    place = groups.rank[other[columns]] - groups.group_start[groups.group[other[columns]]]
+    table = np.zeros((len(own), len(other)))
+    table[rows, columns] = work.deltas[work.offset[own[rows]] + place]
+    return table
+
+
+def compare_trees(first: Tree | str, second: Tree | str, kernel: TreeKernel) -> Comparison:
+    term, deltas = _pair(first, second, kernel), delta_table(first, second, kernel)
+    search = Search(
+        term.forest, kernel.kind.shape, fragment_space(kernel, term.forest), np.ones(2), Progress()
+    )
+    try:
+        found = search.grow(threshold=0.0, min_frequency=2)
+    except BudgetError:
+        raise BudgetError("these trees share too many fragments to list: try smaller trees") from None
+    table = search.describe(found, np.flatnonzero(found["kept"]))
+    index = build_index(table["fragment"].tolist(), kernel)
+    table["first"], table["second"] = index.decode(term.forest).toarray()
+    table = table[index.count(term.forest).toarray().all(axis=0)]
+    shared = table.assign(
+        words=[
+            words_of(name, count) for name, count in zip(table["fragment"], table["word_count"], strict=True)
+        ],
+        contribution=table["first"] * table["second"],
+    )[["fragment", "words", "first", "second", "contribution"]]
+    shared = shared.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
+    return Comparison(float(deltas.sum()), float(deltas.sum() * term.scale.prod()), deltas, shared)

@@ -1,0 +1,91 @@
+"""Kernel space learning (the thesis's KSL): one-vs-all SVMs that share one source of kernel rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tkcore.common.jit import Flags, Floats, Ints
+from tkcore.common.progress import Progress
+from tkcore.common.resources import run_parallel
+from tkcore.kernels.blocks import Blocks
+from tkcore.kernels.gram import gram_product
+from tkcore.kernels.kernel import KernelSum
+from tkcore.kernels.rows import KernelRows
+from tkcore.learning.plan import row_capacity
+from tkcore.learning.smo import Solution, solve
+from tkcore.trees.example import Examples
+
+
+class KernelModel(NamedTuple):
+    """One SVM a class. `coefficients[c, s]` is α y for example `support[s]`.
+
+    `norm` is ‖w‖, and 0 for a class with no SVM. The margins are of y f(x) over the training examples.
+    """
+
+    support: Ints
+    coefficients: Floats
+    bias: Floats
+    norm: Floats
+    least_margin: Floats
+    median_margin: Floats
+
+    def decide(
+        self,
+        kernel: KernelSum,
+        known: Examples,
+        new: Examples,
+        n_jobs: int | None,
+        progress: Progress | None = None,
+    ) -> Floats:
+        """Decision values of new examples by class. `support` refers to the known ones."""
+        return (
+            gram_product(kernel, new, known.take(self.support), self.coefficients, n_jobs, progress)
+            + self.bias
+        )
+
+
+class Trainer:
+    """Trains any number of models on subsets of some examples, computing the kernel once."""
+
+    def __init__(self, blocks: Blocks, memory: int, n_jobs: int | None, progress: Progress) -> None:
+        self.rows = KernelRows(blocks, row_capacity(blocks.size, memory), n_jobs, progress)
+        self._n_jobs = n_jobs
+
+    def train(
+        self, y: Ints, included: Flags, C: Floats, j: Floats, progress: Progress
+    ) -> tuple[KernelModel, Floats]:
+        """The model, and the decision values of all the examples by class, included or not."""
+        signs = np.where(y == np.arange(len(C))[:, None], 1.0, -1.0)
+
+        def train_class(number: int, progress: Progress) -> Solution:
+            sides = np.unique(signs[number, included])
+            if len(sides) < 2:
+                return Solution(np.zeros(len(y)), sides.sum(), np.full(len(y), sides.sum()))
+            costs = included * np.where(signs[number] > 0, C[number] * j[number], C[number])
+            return solve(self.rows, signs[number], costs, progress)
+
+        if len(C) == 2 and C[0] == C[1] and (j == 1).all():
+            second = train_class(1, progress)
+            solutions = [Solution(-second.coefficients, -second.bias, -second.scores), second]
+        elif self.rows.is_whole:
+            solutions = run_parallel(
+                lambda number: train_class(number, progress.muted()), range(len(C)), self._n_jobs, progress
+            )
+        else:
+            # Classes take turns, so that each finds the rows that those before it left in the cache.
+            solutions = [
+                train_class(number, part) for number, part in enumerate(progress.equal_parts(len(C)))
+            ]
+        coefficients, bias, scores = (np.array(column) for column in zip(*solutions, strict=True))
+        support = np.flatnonzero(coefficients.any(axis=0))
+        norm = np.sqrt(np.maximum((coefficients * (scores - bias[:, None])).sum(axis=1), 0))
+        margins = (signs * scores)[:, included]
+        model = KernelModel(
+            support,
+            np.ascontiguousarray(coefficients[:, support]),
+            bias,
+            norm,
+            margins.min(axis=1),
+            np.median(margins, axis=1),
+        )
+        return model, scores.T

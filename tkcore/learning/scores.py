@@ -1,0 +1,50 @@
+"""Accuracy, precision, recall, F1 and the confusion matrix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tkcore.common.jit import Flags, Floats
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Each from 0 to 1. `confusion` has a row for each true class and a column for each predicted one."""
+
+    accuracy: float
+    macro_f1: float
+    micro_f1: float
+    per_class: pd.DataFrame
+    confusion: pd.DataFrame
+
+
+def _ratio(part: Any, whole: Any) -> Floats:
+    return np.divide(part, whole, out=np.zeros(np.shape(part)), where=np.asarray(whole) > 0)
+
+
+def f1_by_class(truth: Flags, predicted: Flags) -> Floats:
+    """From examples-by-classes tables of yes and no."""
+    return _ratio(2 * (truth & predicted).sum(axis=0), truth.sum(axis=0) + predicted.sum(axis=0))
+
+
+def score(
+    truth: Sequence[str], predicted: Sequence[str], classes: Sequence[str], background: str | None = None
+) -> Scores:
+    """Macro-F1 averages over the classes that occur or are predicted. Micro-F1 leaves out `background`."""
+    names = pd.Index(sorted({*classes, *truth}), dtype=object)
+    cells = names.get_indexer(np.asarray(truth, object)) * len(names)
+    cells += names.get_indexer(np.asarray(predicted, object))
+    confusion = np.bincount(cells, minlength=len(names) ** 2).reshape(len(names), -1)
+    right, support, claimed = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    f1, counted = _ratio(2 * right, support + claimed), names != background
+    columns = {"precision": _ratio(right, claimed), "recall": _ratio(right, support), "f1": f1}
+    return Scores(
+        accuracy=float(right.sum() / len(truth)),
+        macro_f1=float(f1[support + claimed > 0].mean()),
+        micro_f1=float(_ratio(2 * right[counted].sum(), (support + claimed)[counted].sum())),
+        per_class=pd.DataFrame({**columns, "support": support}, index=names),
+        confusion=pd.DataFrame(confusion, index=names, columns=names),
+    )
