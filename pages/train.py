@@ -17,8 +17,8 @@ from pages.widgets.train_start import offer_study_data, show_start
 
 st.title("Train")
 st.caption(
-    "The computer learns to tell your classes apart from their trees, and keeps the pieces of syntax "
-    "that it relied on: the fragments. It is then scored on trees that it has never seen."
+    "The computer learns to tell your classes apart, keeps the pieces of syntax (fragments) that it "
+    "relied on, and is scored on trees that it has never seen."
 )
 
 data, study = loaded_data(), current_study()

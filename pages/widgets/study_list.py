@@ -137,14 +137,9 @@ def show_importer() -> None:
         "Add a study that was exported here or made with `tkcore train`. It is checked first, "
         "runs no code, and never replaces one of yours."
     )
-    # A new key empties the uploader, so that a file is imported once.
-    imports = st.session_state.get("imports", 0)
-    upload = st.file_uploader(
-        "A study file", key=f"import-{imports}", max_upload_size=workspace().mode.upload_megabytes
-    )
+    upload = st.file_uploader("A study file", max_upload_size=workspace().mode.upload_megabytes)
     if upload is not None:
         with user_errors(), st.spinner("Checking the study…"):
-            st.session_state["imports"] = imports + 1
             workspace().mode.check_upload(upload.size)
             open_study(workspace().studies.import_file(upload.name, upload.getvalue()))
-            go_to("train")
+            go_to("train")  # Leaving the page empties the uploader, so the file is imported once.

@@ -20,7 +20,7 @@ class Form:
         self._prefix = f"{data.name} {bank.kind} {bank.tree_names} {bank.vectors is None}"
 
     def key(self, name: str) -> str:
-        return f"{name} {self._prefix}"
+        return f"{name} of {self._prefix}"
 
     def set(self, name: str, value: object) -> None:
         """Call it from a callback, before the widget is drawn."""

@@ -27,7 +27,7 @@ def choose_kernel(form: Form) -> dict[str, Any]:
         if not summed or form.switch(
             f"use tree {number}",
             f"Use the tree **{escape(name)}**",
-            number == 0,
+            True,
             "Each example has several parts. The kernels of those that you use are added up.",
         ):
             terms.append(_choose_term(form, number, summed))

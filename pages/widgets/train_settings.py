@@ -161,7 +161,7 @@ def _choose_by_class(form: Form) -> dict[str, dict[str, float]]:
     }
     table = st.data_editor(
         pd.DataFrame(index=pd.Index(form.classes, name="Class"), columns=list(columns), dtype=float),
-        key=form.key(f"values of {form.classes}"),
+        key=form.key(f"values {form.classes}"),
         column_config=columns,
         disabled=["_index"],
         placeholder="as above",

@@ -16,53 +16,60 @@ from tkcore.studies.recipes import Training
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
+_START_AT_ONCE = "start at once"
+
 
 def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
     """`again` says that there are results below, which should then draw the eye."""
     form = Form(data)
-    classes = len(form.classes)
-    if classes < 2:
-        found = "have no classes" if classes == 0 else "are all of one class"
+    if len(form.classes) < 2:
+        found = "are all of one class" if form.classes else "have no classes"
         notice("warning", f"Training needs at least two classes to compare, and these trees {found}.")
         next_step("data", "Choose the classes")
         return
     with st.container(border=True):
         heading, advice = st.container(horizontal=True, vertical_alignment="center"), st.container()
         try:
-            with st.expander("Settings", icon=":material/tune:"):
+            # A new key folds the settings away, so that progress and results come into view.
+            with st.expander("Settings", icon=":material/tune:", key=f"settings {_trainings()}"):
                 training = choose_training(form)
             plan = estimate(training.bank, training.settings)
         except InputError as error:
-            heading.markdown(_describe(data, classes))
+            with heading:
+                _show_heading(form, "", primary=False, disabled=True)
             with advice:
                 notice("error", f"A setting needs changing: {error}")
             return
         detail = f"{describe_settings(training.settings)}\n{plan.description if plan.fits else ''}"
-        heading.markdown(f"{_describe(data, classes)}  \n:small[{escape(detail)}]")
-        start = heading.button(
-            "Train",
-            key="train",
-            icon=":material/play_arrow:",
-            type="secondary" if again else "primary",
-            disabled=busy or not plan.fits,
-            width=150,
-        )
+        with heading:
+            primary = not again and not plan.suggested_splits
+            start = _show_heading(form, detail, primary=primary, disabled=busy or not plan.fits)
         with advice, user_errors():
             if data.is_sample and not again:
                 st.caption(SAMPLE_NOTE)
             if not busy:
                 _advise(training, plan, form)
+                if start or st.session_state.pop(_START_AT_ONCE, False):
+                    _start(training)
             elif is_compiling():
                 notice("info", "The program is compiling for this computer, so this first run is slower.")
-            if start and not busy:
-                _start(training)
 
 
-def _describe(data: LoadedData, classes: int) -> str:
-    sizes = f"{counted(len(data.bank), 'tree')} in {classes} classes"
+def _show_heading(form: Form, detail: str, *, primary: bool, disabled: bool) -> bool:
+    """Whether the button was pressed."""
+    data = form.data
+    sizes = f"{counted(len(data.bank), 'tree')} in {len(form.classes)} classes"
     if data.test is not None:
         sizes += f", and {len(data.test):,} to test on"
-    return f"**{escape(data.name)}**: {sizes}"
+    st.markdown(f"**{escape(data.name)}**: {sizes}  \n:small[{escape(detail)}]", width="stretch")
+    return st.button(
+        "Train",
+        key="train",
+        icon=":material/play_arrow:",
+        type="primary" if primary else "secondary",
+        disabled=disabled,
+        width=160,
+    )
 
 
 def _advise(training: Training, plan: Plan, form: Form) -> None:
@@ -89,18 +96,21 @@ def _advise(training: Training, plan: Plan, form: Form) -> None:
             on_click=_ask_for_split,
             args=(form, parts),
         )
-    if st.session_state.pop("start at once", False) and plan.fits:
-        _start(training)
 
 
 def _ask_for_split(form: Form, parts: int) -> None:
     form.set("splits", parts)
-    st.session_state["start at once"] = True
+    st.session_state[_START_AT_ONCE] = True
 
 
 def _start(training: Training) -> None:
     workspace().train(training, job_key("train"))
+    st.session_state["trainings"] = _trainings() + 1
     st.rerun()
+
+
+def _trainings() -> int:
+    return st.session_state.get("trainings", 0)
 
 
 def offer_study_data(study: Study) -> None:

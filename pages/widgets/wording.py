@@ -18,7 +18,7 @@ CLASSIFIERS = {
     "kernel": Term("Kernel SVM", "Weighs every possible fragment, but cannot show them."),
     "mlin": Term("MLin", "Only the strongest fragments, with the kernel SVM's own weights."),
     "lopt": Term("LOpt", "The same fragments, with their weights learnt afresh."),
-    "bow": Term("Bag of words", "No syntax at all: the score that fragments should beat."),
+    "bow": Term("Bag of words", "Words alone, with no syntax: a yardstick for the others."),
 }
 MEASURES = {
     "accuracy": Term("Accuracy", "The share of trees that were given the right class."),

@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import pytest
+
+import tkcore
+from pages.widgets.tabs import LoadedData
+from tests.pages.harness import (
+    checked,
+    click,
+    finish_jobs,
+    open_page,
+    sample_data,
+    sample_study,
+    shown_text,
+    workspace_of,
+)
+from tkcore.common.locations import SAMPLE
+from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.learning import plan
+from tkcore.learning.experiment import run_experiment
+from tkcore.learning.settings import Settings
+from tkcore.learning.splits import Evaluation
+from tkcore.studies.study import Study
+
+
+@pytest.fixture
+def few():
+    return LoadedData("A few", sample_data().bank.take(range(120)))
+
+
+def choose(app, **values):
+    """Set the form's widgets by name, one at a time, since one choice can bring up the next."""
+    for name, value in values.items():
+        widgets = [*app.number_input, *app.selectbox, *app.toggle, *app.text_input]
+        [widget] = [each for each in widgets if each.key.partition(" of ")[0].replace(" ", "_") == name]
+        checked(widget.set_value(value).run())
+    return app
+
+
+def trained(app, button="Train"):
+    finish_jobs(click(app, button))
+    return workspace_of(app).studies.open(app.query_params["study"]).experiment
+
+
+def test_one_button_trains_saves_and_shows_the_four_scores():
+    app = open_page("train", data=sample_data())
+    assert "model-written" in shown_text(app)
+    experiment = trained(app)
+    assert experiment.settings == Settings()
+    expected = [f"{scores['accuracy']:.1%}" for scores in sample_study().scores.values()]
+    assert [metric.value for metric in app.metric] == expected
+    for fact in (experiment.split_description, experiment.strategy, "model-written"):
+        assert fact in shown_text(app)
+
+
+def test_dependency_trees_get_the_partial_tree_kernel():
+    bank = tkcore.read(SAMPLE, label="class", tree="dependency")
+    assert "Kernel: Partial trees" in shown_text(open_page("train", data=LoadedData("Dependencies", bank)))
+
+
+def test_the_choices_reach_the_study(few):
+    app = open_page("train", data=few)
+    choose(app, kernel_0="pt", lam_0=0.5, mu_0=0.3, gaps_0="span", miner="number", top_k=40, max_width=1)
+    choose(app, C=2.5, linear_C=1.0, features="counts", architecture="mlin", method="cv", folds=2, seed=7)
+    experiment = trained(app)
+    kernel = Settings("pt", lam=0.5, mu=0.3, gaps="span", miner="number", top_k=40, max_width=1)
+    assert experiment.settings == replace(
+        kernel, C=2.5, linear_C=1, features="counts", architecture="mlin", seed=7
+    )
+    assert experiment.evaluation == Evaluation("cv", folds=2)
+
+
+def test_a_value_out_of_range_is_named_and_the_data_stay_loaded(few):
+    app = choose(open_page("train", data=few), lam_0=1.5)
+    assert "above 0 and at most 1, not 1.5" in shown_text(app)
+    assert app.button("train").disabled
+    assert not choose(app, lam_0=0.5).button("train").disabled
+
+
+def test_tuning_shows_what_it_chose(few):
+    app = choose(open_page("train", data=few), tune=True)
+    tuning = trained(app).tuning
+    assert any(table.value.equals(tuning) for table in app.dataframe)
+
+
+def test_split_is_one_click_when_the_whole_would_be_slow(few, monkeypatch):
+    monkeypatch.setattr(plan, "SLOW_TREES", 100)
+    monkeypatch.setattr(plan, "PART_TREES", 60)
+    app = open_page("train", data=few)
+    assert trained(app, "Train with Split in 2 parts").settings.splits == 2
+    assert shown_text(app).count("Split trains no whole SVM") == 2
+
+
+def test_training_is_refused_when_memory_is_short(few, monkeypatch):
+    monkeypatch.setattr(plan, "available_memory", lambda: 100_000)
+    app = open_page("train", data=few)
+    assert "memory" in app.error[0].value
+    assert app.button("train").disabled
+
+
+def test_kernel_sums_and_flat_features_are_offered_when_the_data_have_them():
+    bank = tkcore.read(SAMPLE, label="class", tree=["constituency", "dependency"]).take(range(120))
+    bank = replace(bank, vectors=[{f"first={context.words[0]}": 1.0} for context in bank.contexts])
+    app = choose(open_page("train", data=LoadedData("Both", bank)), kernel_1="pt", weight_1=0.5)
+    terms = [TreeKernel("sst"), TreeKernel("pt", tree=1, weight=0.5)]
+    assert trained(app).settings.kernel == KernelSum(terms, "linear")
+
+    choose(app, vector="polynomial")
+    assert "scores but no fragments" in shown_text(app)
+    assert set(trained(app).scores) == {"kernel", "bow"}
+
+
+def test_one_class_is_explained(few):
+    app = open_page("train", data=LoadedData("One", replace(few.bank, labels=["A"] * len(few.bank))))
+    assert "at least two classes" in shown_text(app)
+
+
+def test_a_study_gives_back_its_training_and_test_trees(few):
+    test = sample_data().bank.take(range(200, 230))
+    app = open_page("train", study=Study("Kept", run_experiment(few.bank, Settings(), test=test)))
+    click(app, "Load this study's trees, to train on them again")
+    assert "120 trees in 6 classes, and 30 to test on" in shown_text(app)
