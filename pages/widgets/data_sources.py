@@ -50,11 +50,13 @@ def choose_files() -> None:
         expanded=files is None,
         key=f"other ways {files.token if files else ''}",
     ):
-        public, folder, settings = st.tabs(["Public corpora", "A folder or path", "Raw text and encodings"])
+        public, folder, settings = st.tabs(
+            ["Public corpora", "A folder or path", "Raw text and encodings"], key="ways", on_change="rerun"
+        )
         with public:
             _offer_catalogue()
         with folder:
-            _offer_folders()
+            _offer_folders(bool(folder.open))
         with settings:
             _offer_settings()
     with status:
@@ -147,10 +149,14 @@ def _by_name(paths: list[Path]) -> list[Source]:
     return [Upload(path.name, path.read_bytes()) for path in paths]
 
 
-def _offer_folders() -> None:
-    upload(
-        "Upload a folder with everything in it", "folder", _read_uploads, accept_multiple_files="directory"
-    )
+def _offer_folders(is_open: bool) -> None:
+    if is_open:
+        upload(
+            "Upload a folder with everything in it",
+            "folder",
+            _read_uploads,
+            accept_multiple_files="directory",
+        )
     if workspace().mode.shared:
         return
     with st.form("path", border=False), user_errors():
