@@ -75,6 +75,7 @@ class Harvest:
         """A row for each class and column, heaviest first. A part that did not mine it counts as 0."""
         rules = {"weight": "sum", "frequency": "sum", "entry": "min"} | dict.fromkeys(MEASURES, "first")
         table = self.mined.groupby(["class", "column"], as_index=False).agg(rules)
+        table = table.astype(dict.fromkeys(["frequency", *MEASURES], np.int64))
         table["weight"] /= self._voters()[table["class"]]
         return table.take(np.lexsort((-table["weight"].abs(), table["class"]))).reset_index(drop=True)
 

@@ -1,0 +1,183 @@
+"""A model trained by SVM-Light-TK, scored and mined as it stands."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tkcore.common.errors import BudgetError, InputError
+from tkcore.common.jit import Floats
+from tkcore.common.progress import Progress
+from tkcore.formats.decoding import decode
+from tkcore.formats.svmlight import parse_example
+from tkcore.kernels.blocks import Blocks
+from tkcore.kernels.gram import gram_product
+from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.learning.fragment_model import mlin
+from tkcore.learning.harvest import Harvest
+from tkcore.learning.kernel_svm import KernelModel
+from tkcore.learning.parts import mine_model
+from tkcore.learning.settings import Settings
+from tkcore.learning.sweep import DEFAULT_VALUES
+from tkcore.trees.example import Example, Examples
+
+POSITIVE = "+1"
+_KERNELS = {"0": "st", "1": "sst", "2": "sst-leaves", "3": "pt"}
+# For each flag: what it sets, and the values that mean the same here as there.
+_SUPPORTED = {
+    "-t": ("kernel type", ("5",)),
+    "-C": ("combination of trees and vectors", ("T",)),
+    "-F": ("tree kernel", tuple(_KERNELS)),
+    "-W": ("pairing of trees", ("S",)),
+    "-N": ("normalisation", ("0", "1", "2", "3")),
+    "-U": ("parameters for each tree", ("0",)),
+}
+_DIFFERENCES = {
+    "pt": "SVM-Light-TK matches at most 5 children at a time, so scores differ from its own on wider nodes.",
+    "st": "SVM-Light-TK's ST kernel differs from the definition where a label is both a word and a phrase.",
+}
+_HEADER_LINE = re.compile(
+    r"(.*?)\s*# (?:kernel parameter (-\w)|(kernel type|number of support|threshold b))?"
+)
+
+
+@dataclass(frozen=True, repr=False)
+class ImportedModel:
+    """One binary SVM, whose score is Σ α y K + `bias`. `warnings` say where that differs from the tool's."""
+
+    kernel: KernelSum
+    support_vectors: Examples
+    coefficients: Floats
+    bias: float
+    warnings: list[str]
+
+    def decision_function(self, X: Any) -> Floats:
+        """The score of each tree of X, as `svm_classify` writes it."""
+        return self._unbiased(Examples.of(X)) + self.bias
+
+    def fragments(
+        self, L: float = 25, min_frequency: int = 3, progress: Progress | None = None
+    ) -> pd.DataFrame:
+        """What the exact miner finds, as in `FragmentClassifier.fragments_`, for the class "+1"."""
+        return mlin(self._harvest(L, min_frequency, progress)).table([POSITIVE])
+
+    def norm_curve(self, min_frequency: int = 3, progress: Progress | None = None) -> pd.DataFrame:
+        """Columns L, fragments and retained_norm, up to the largest L that the mining budget allows."""
+        values = list(DEFAULT_VALUES)
+        while True:
+            try:
+                harvest = self._harvest(values[-1], min_frequency, progress)
+                break
+            except BudgetError:
+                values.pop()
+                if not values:
+                    raise
+        rows = [(L, (kept := harvest.up_to(L)).sizes()[0], kept.retained_norm()[0]) for L in values]
+        return pd.DataFrame(rows, columns=["L", "fragments", "retained_norm"])
+
+    def _unbiased(self, examples: Examples) -> Floats:
+        return gram_product(self.kernel, examples, self.support_vectors, self.coefficients[None], -1)[:, 0]
+
+    @cached_property
+    def _svm(self) -> KernelModel:
+        scores = self._unbiased(self.support_vectors)
+        margins = np.sign(self.coefficients) * (scores + self.bias)
+        figures = [self.bias, max(self.coefficients @ scores, 0) ** 0.5, margins.min(), np.median(margins)]
+        return KernelModel(np.arange(len(scores)), self.coefficients[None], *np.array(figures)[:, None])
+
+    def _harvest(self, L: float, min_frequency: int, progress: Progress | None) -> Harvest:
+        settings = Settings(self.kernel, L=L, min_frequency=min_frequency)
+        blocks = Blocks(self.kernel, self.support_vectors)
+        part = mine_model(blocks, self._svm, [POSITIVE], settings, -1, progress or Progress())
+        return Harvest.of(self.kernel, [part])
+
+
+def load_svmlight_model(name: str, data: bytes) -> ImportedModel:
+    """`name` is the file's, for messages. A setting that is not supported is refused by its flag."""
+    try:
+        text, assumption = decode(data)
+    except InputError as error:
+        raise InputError(error.reason, name, error.line) from None
+    lines = text.split("\n")
+    if not lines[0].startswith("SVM-light Version"):
+        raise InputError(
+            "this is not an SVM-Light-TK model, whose first line is 'SVM-light Version'", name, 1
+        )
+    header = _Header(name, lines)
+    for flag, (meaning, values) in _SUPPORTED.items():
+        # Only some versions write -U.
+        if (flag != "-U" or flag in header.values) and (value := header.text(flag)) not in values:
+            reason = f"{flag} {value} ({meaning}) is not supported, only {flag} {' or '.join(values)}"
+            raise InputError(reason, name, header.line(flag))
+    coefficients, examples, places = _support_vectors(name, lines, header.line("threshold b"))
+    if len(examples) != (expected := header.number("number of support") - 1) or not examples:
+        reason = (
+            f"the model should have {expected:g} support vectors but has {len(examples)}: it may be cut short"
+        )
+        raise InputError(reason, name, header.line("number of support"))
+    support, kernel = Examples.of(examples, places), _KERNELS[header.text("-F")]
+    decay = {"lam": header.number("-L")} | ({"mu": header.number("-M")} if kernel == "pt" else {})
+    normalize = header.text("-N") in ("1", "3")
+    try:
+        terms = [
+            TreeKernel(kernel, normalize=normalize, tree=tree, **decay) for tree in range(len(support.trees))
+        ]  # type: ignore[arg-type]
+    except InputError as error:
+        raise InputError(f"-L or -M is not supported: {error.reason}", name, header.line("-L")) from None
+    warnings = [warning for warning in (assumption, _DIFFERENCES.get(kernel)) if warning]
+    return ImportedModel(
+        KernelSum(terms), support, np.array(coefficients), -header.number("threshold b"), warnings
+    )
+
+
+class _Header:
+    def __init__(self, name: str, lines: list[str]) -> None:
+        self._name = name
+        self.values: dict[str, tuple[str, int]] = {}
+        for number, line in enumerate(lines[1:], 2):
+            if "threshold b" in self.values or not (found := _HEADER_LINE.match(line)):
+                break
+            self.values[(found[2] or found[3] or "").replace("kernel type", "-t")] = (found[1], number)
+
+    def line(self, key: str) -> int:
+        if key not in self.values:
+            raise InputError(f"the model's header has no line for {key}", self._name, len(self.values) + 1)
+        return self.values[key][1]
+
+    def text(self, key: str) -> str:
+        self.line(key)
+        return self.values[key][0]
+
+    def number(self, key: str) -> float:
+        return _number(self.text(key), self._name, self.line(key))
+
+
+def _number(text: str, name: str, line: int) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"{text[:40]!r} is not a number", name, line)
+    return value
+
+
+def _support_vectors(name: str, lines: list[str], skip: int) -> tuple[list[float], list[Example], list[str]]:
+    coefficients, examples, places = [], [], []
+    for number, line in enumerate(lines[skip:], skip + 1):
+        if not line.strip():
+            continue
+        try:
+            target, trees, _ = parse_example(line)
+        except InputError as error:
+            raise InputError(error.reason, name, number) from None
+        if not trees:
+            raise InputError("the support vector has no tree", name, number)
+        coefficients.append(_number(target, name, number))
+        examples.append(Example(trees))
+        places.append(f"on line {number} of {name}")
+    return coefficients, examples, places
