@@ -41,7 +41,7 @@ with two_classes:
     figure = scatter_figure(rates, first, second)
     open_clicked(show_chart(figure, table, f"{first} against {second}", key=key, selectable=True), rates)
     st.caption(
-        "Each point is one of the top fragments for either class, counted on the training trees. On the dotted "
+        "Each point is a top fragment for either class, counted on the training trees. On the dotted "
         "line it is equally common in both. The further from the line, the better it tells the two apart."
     )
 

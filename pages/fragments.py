@@ -12,7 +12,7 @@ from pages.widgets.evidence_tables import glossary_html
 from pages.widgets.navigation import next_step
 from pages.widgets.session import require_study
 from pages.widgets.text import counted, escape, notice
-from tkcore.drawing.markup import GAP_KEY, KEY
+from tkcore.drawing.markup import key_to
 from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, with_annotations
 from tkcore.evidence.glossary import MARKS, ORDERS, WEIGHTS, Term
 
@@ -60,16 +60,17 @@ shown = entries.iloc[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH]
 with gallery:
     show_cards(evidence, shown)
 
+captioned = captioned_fragments(evidence, shown)
 with toolbar, st.popover("Export", icon=":material/download:"):
     st.caption(f"The {counted(len(shown), 'diagram')} of this page, on one sheet:")
-    sheet_downloads(captioned_fragments(evidence, shown), f"Fragments {side} {label}", "sheet")
+    sheet_downloads(captioned, f"Fragments {side} {label}", "sheet")
     table_download(
         for_spreadsheet(entries), f"Fragments {side} {label}", "ranking-csv", "The whole list as CSV"
     )
 
 st.subheader("How to read a card")
 terms = [
-    Term("Diagram", f"{KEY} {GAP_KEY}" if evidence.gapped() else KEY),
+    Term("Diagram", key_to(diagram for _, diagram in captioned)),
     Term("Order", f"{ORDERS[options.order].meaning} The order and the bars come from training data alone."),
     *(Term(mark.capitalize(), meaning) for mark, meaning in MARKS.items()),
     WEIGHTS["weight"],

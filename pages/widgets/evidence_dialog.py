@@ -14,8 +14,8 @@ from pages.widgets.evidence_tables import show_statistics, show_variants
 from pages.widgets.session import require_study
 from pages.widgets.text import notice, user_errors
 from tkcore.drawing.comparisons import rates_figure
+from tkcore.drawing.diagram import row_diagram
 from tkcore.drawing.markup import GAP_KEY
-from tkcore.drawing.sheets import feature_diagram
 from tkcore.evidence.evidence import Evidence, Verdict
 from tkcore.evidence.glossary import MARKS, WEIGHTS
 from tkcore.evidence.ranking import RankingOptions
@@ -81,7 +81,8 @@ def _editor(evidence: Evidence, label: str, typed: str, tree: int) -> None:
 def _show_evidence(evidence: Evidence, label: str, fragment: str, tree: int, options: RankingOptions) -> None:
     statistics, verdict = evidence.statistics(fragment, tree), evidence.verdict(label, fragment, tree)
     mined = evidence.mined(label, fragment, tree)
-    diagram = feature_diagram(evidence, fragment, tree, () if mined is None else mined["words"])
+    row = {"fragment": fragment, "tree": tree, "words": () if mined is None else mined["words"]}
+    diagram = row_diagram(row, evidence.experiment.settings.kernel_sum)
     if not statistics["trees"].any():
         show_diagram(diagram)
         notice("info", evidence.why_unmatched(fragment, tree))
@@ -127,7 +128,8 @@ def _summary(label: str, verdict: Verdict, mined: pd.Series | None, source: str)
             "if you try many fragments, one in twenty may be confirmed by chance."
         )
     figures = "".join(
-        f'<span title="{literal(term.meaning)}">{term.title}<b>{mined[name]:{"," if name == "frequency" else "+.3f"}}</b></span>'
+        f'<span title="{literal(term.meaning)}">{term.title}'
+        f"<b>{mined[name]:{',' if name == 'frequency' else '+.3f'}}</b></span>"
         for name, term in WEIGHTS.items()
         if mined is not None
     )

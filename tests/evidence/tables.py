@@ -24,7 +24,7 @@ def documents_contrast(inside, outside):
 
 
 def bursty_corpus(seed, documents=12, in_class=4, fragments=6, mixed=False):
-    """Presence, labels and documents, where each document has rates of its own and the class has no effect."""
+    """Presence, labels and documents, where each document has its own rates and the class has no effect."""
     random = np.random.default_rng(seed)
     groups = np.repeat(np.arange(documents), random.integers(5, 40, documents))
     rates = random.beta(0.4, 2, (documents, fragments))

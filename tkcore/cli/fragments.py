@@ -65,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(
             f"a terminal cannot show a {args.format.upper()} file: add --out fragments.{args.format}"
         )
+    if args.out is not None and args.out.is_file() and not args.force:
+        raise InputError("this file already exists; add --force to replace it", str(args.out))
     study = load_study(args.study)
     evidence = Evidence(study.experiment)
     table = with_annotations(_top_fragments(evidence, args), study.annotations)

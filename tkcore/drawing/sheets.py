@@ -1,22 +1,14 @@
 """Ranked fragments made ready for export: as captioned diagrams, or as rows of a spreadsheet."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import pandas as pd
 
-from tkcore.drawing.diagram import Diagram, Node, fragment_diagram, short_label
+from tkcore.drawing.diagram import Diagram, row_diagram
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.search import FLAT
 from tkcore.trees.tree import readable
 
 Annotations = Mapping[tuple[str, str, int], tuple[bool, str]]
-
-
-def feature_diagram(evidence: Evidence, fragment: str, tree: int, words: Iterable[str] = ()) -> Diagram:
-    """A fragment as its kernel reads it, or a flat feature's name."""
-    if tree == FLAT:
-        return Diagram((Node(short_label(fragment), -1, "category"),))
-    return fragment_diagram(fragment, words=words, gapped=evidence.gapped(tree))
 
 
 def other_fillers(fillers: tuple[str, ...], most: int) -> str:
@@ -38,9 +30,7 @@ def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[s
             lines.append(source)
         if others := other_fillers(row["fillers"], 4):
             lines.append(f"also with {others}")
-        captioned.append(
-            ("\n".join(lines), feature_diagram(evidence, row["fragment"], row["tree"], row["words"]))
-        )
+        captioned.append(("\n".join(lines), row_diagram(row, evidence.experiment.settings.kernel_sum)))
     return captioned
 
 

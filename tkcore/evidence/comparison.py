@@ -12,7 +12,7 @@ _NAMING = ["class", "fragment", "tree", "words", "mark"]
 
 
 def compare_classes(evidence: Evidence, first: str, second: str, top: int = 100) -> pd.DataFrame:
-    """The top fragments for either class, with their rates per 1,000 trees in the `first` and the `second`."""
+    """The top fragments for either class, with their rates per 1,000 in the `first` and the `second`."""
     if first == second:
         raise InputError("choose two different classes to compare")
     rows, columns = _leading(evidence, [first, second], top, RankingOptions(patterns=False))

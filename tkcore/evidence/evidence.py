@@ -31,7 +31,8 @@ _COLUMNS = [
 ]
 _WHAT_MATCHES = {
     Shape.SUBTREES: "With this study's kernel a fragment must be a complete subtree, down to its words.",
-    Shape.PRODUCTIONS: "With this study's kernel it needs a node with children, and a node must be given all its children, in order, or none.",
+    Shape.PRODUCTIONS: "With this study's kernel the top node needs all its children, in order, and every "
+    "other node needs all or none.",
     Shape.SUBSEQUENCES: "Children may be left out, but those that are given must be in the trees' order.",
 }
 _ONLY = np.zeros(1, int)

@@ -1,4 +1,4 @@
-"""Why the linear model (LOpt) gives one tree its class, and which held-out trees it gets wrong."""
+"""Why the linear model gives one tree its class, and which held-out trees it gets wrong."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -64,8 +64,6 @@ def explain(experiment: Experiment, bank: Treebank, position: int, label: str | 
     predicted = experiment.predict(example)[0]
     label = predicted if label is None else label
     table, bias = experiment.contributions(example, 0, label)
-    table = table[table["contribution"] != 0]
-    table = table.sort_values("contribution", key=np.abs, ascending=False, kind="stable", ignore_index=True)
     return Explanation(experiment, example, scores, predicted, label, table, float(bias))
 
 
@@ -79,7 +77,7 @@ def held_out_predictions(experiment: Experiment) -> pd.DataFrame:
         {
             "position": experiment.evaluated,
             "true": labels[experiment.evaluated],
-            "predicted": experiment.predictions["lopt"],
+            "predicted": experiment.predictions[experiment.settings.architecture],
         }
     )
     return table[table["position"].isin(experiment.test)].reset_index(drop=True)

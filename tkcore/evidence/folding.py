@@ -52,7 +52,7 @@ def _alike(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def find_patterns(frames: Mapping[int, Sequence[tuple[str, str]]], terms: np.ndarray) -> dict[int, Pattern]:
-    """Patterns by their best row. Each row, best first, takes whichever of its frames has most fillers left."""
+    """Patterns by their best row. Each row, best first, takes its frame with the most fillers left."""
     fillers: dict[tuple[int, str], dict[int, str]] = defaultdict(dict)
     for row in sorted(frames):
         for frame, word in frames[row]:

@@ -26,12 +26,12 @@ STATISTICS = {
     ),
     "interval": Term(
         "95% interval",
-        "The log ratios that the data are consistent with, widened when documents disagree; if it includes 0, "
+        "The log ratios that fit the data, widened when documents disagree; if it includes 0, "
         "the difference may be chance.",
     ),
     "log_likelihood": Term(
         "Log-likelihood",
-        "The usual keyness score (G²), which grows with the evidence for a difference; it takes every tree as "
+        "The usual keyness score (G²) grows with the evidence for a difference; it takes every tree as "
         "independent, so one repetitive text can inflate it.",
     ),
     "dispersion": Term(
@@ -75,12 +75,12 @@ MARKS = {
 
 METHODS = (
     "Fragments were ranked on the training data alone, by kernel weight discounted where the difference in "
-    "rates was not steady across documents (or trees, where there are no documents). Where a class had enough "
-    "documents, fragments found in fewer than three were left out. Nested fragments that share at least "
+    "rates was not steady across documents (or trees, where there are no documents). Where a class had "
+    "enough documents, fragments found in fewer than three were left out. Nested fragments sharing at least "
     f"{OVERLAP:.0%} of their trees were folded together, and fragments that differ in one word were grouped. "
-    "Each fragment was then tested, one-sided, on held-out documents only, by Fisher's exact test on trees and, "
+    "Each fragment was tested, one-sided, on held-out data only, by Fisher's exact test on trees and, "
     "where there are documents, a permutation test on documents; the larger p-value was taken. The false "
     f"discovery rate over all classes was held to {ERROR_RATE:.0%} by the Benjamini-Hochberg procedure, with "
-    f"four fifths of it spent on the first {SHORTLIST_LENGTH} entries for and against each class and one fifth "
-    "on all other fragments."
+    f"four fifths of it spent on the first {SHORTLIST_LENGTH} entries for and against each class and one "
+    "fifth on all other fragments."
 )

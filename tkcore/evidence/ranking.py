@@ -23,7 +23,7 @@ _LEAST_TRUST = 1e-3
 
 @dataclass(frozen=True)
 class RankingOptions:
-    """`search` keeps fragments with a label that starts with each of its words, and `word` those with that word."""
+    """Each piece of `search` must start one of a fragment's labels, and `word` must be one of its words."""
 
     against: bool = False
     order: str = "default"
@@ -47,7 +47,7 @@ class RankingOptions:
 
 
 class Ranking(NamedTuple):
-    """`rows` has every fragment that passed the filters, best first, with the `rank` of the entry it is under.
+    """`rows` has every fragment that passed the filters, best first, with its entry's `rank`.
 
     Its `role` is "entry", "filler" (another word in the entry's pattern) or "near-copy".
     """
@@ -77,7 +77,7 @@ class Ranking(NamedTuple):
         return self.rows[self.rows["rank"] == rank]
 
     def top(self, count: int) -> pd.DataFrame:
-        """The first entries. If there are too few, the best of what they fold follow, under their entry's rank."""
+        """The first entries. If there are too few, the best of the fragments folded under them follow."""
         entries = self.table.head(count)
         rest = self.rows[self.rows["role"] != "entry"].head(count - len(entries))
         rest = rest.drop(columns=["role", "filler"]).assign(fillers=[()] * len(rest), folded=[()] * len(rest))
@@ -85,7 +85,7 @@ class Ranking(NamedTuple):
 
 
 def measure(contrast: Contrast, weights: np.ndarray) -> dict[str, np.ndarray]:
-    """The training figures of a class's fragments. `trees` and `documents` count the side that each is for."""
+    """The training figures of a class's fragments. `documents` counts on the side that each speaks for."""
     inside, outside, sign = contrast.inside, contrast.outside, np.sign(weights)
     rate, other_rate = statistics.rate(inside), statistics.rate(outside)
     documents = np.where(sign > 0, inside.documents(), outside.documents())

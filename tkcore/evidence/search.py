@@ -12,7 +12,6 @@ from tkcore.fragments.index import build_index
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiment import Experiment
 from tkcore.trees.forest import Forest, pack
-from tkcore.trees.tree import Tree
 
 FLAT = -1  # Stands where a fragment has the number of its term in the kernel sum.
 
@@ -29,10 +28,6 @@ class Search:
         if not 0 <= term < len(self._terms):
             raise InputError(f"this study has no tree number {term}")
         return self._terms[term]
-
-    def trees(self, term: int) -> Sequence[Tree | None]:
-        which = self.kernel(term).tree
-        return [trees[which - 1] for trees in self._bank.other_trees or ()] if which else self._bank.trees
 
     def presence(self, fragments: Sequence[str], term: int) -> sparse.csr_array:
         """Trees x fragments, with a one where the tree matches."""
@@ -57,7 +52,7 @@ class Search:
     def forest(self, term: int) -> Forest:
         which = self.kernel(term).tree
         if which not in self._forests:
-            self._forests[which] = pack(self.trees(term))
+            self._forests[which] = pack(self._bank.examples() if which else self._bank.trees, which)
         return self._forests[which]
 
     @cached_property
@@ -67,7 +62,7 @@ class Search:
         return sparse.csc_array(vectorizer.fit_transform(vectors)), vectorizer.vocabulary_
 
     def _features_present(self, names: Sequence[str]) -> sparse.csr_array:
-        """A yes-or-no feature matches where it is set, and a measure where it is above its training median."""
+        """A yes-or-no feature matches where it is set, and a measure where it exceeds its training median."""
         values, columns = self._features
         rows = []
         for name in names:

@@ -71,7 +71,7 @@ def rank_sum_test(contrast: Contrast, signs: np.ndarray, shuffles: int) -> Test:
 
 
 def paired_test(contrast: Contrast, signs: np.ndarray, shuffles: int) -> Test:
-    """For classes that share documents: each document's surplus of matches in the class, with signs flipped."""
+    """For classes that share documents: flip the sign of each document's surplus of matches."""
     inside, outside = contrast.inside, contrast.outside
     both = np.flatnonzero((inside.sizes > 0) & (outside.sizes > 0))
     first, second = inside.sizes[both], outside.sizes[both]
@@ -97,7 +97,7 @@ def _ranks_in_columns(matrix: sparse.csc_array) -> np.ndarray:
 
 
 def _deals(count: int, chosen: int, shuffles: int) -> Iterator[np.ndarray]:
-    """Blocks of rows that each choose documents: every way if they are few, else the true one and a sample."""
+    """Blocks of rows that each choose documents: every way if few, else the true one and a sample."""
     if comb(count, chosen) <= shuffles + 1:
         ways = np.array(list(combinations(range(count), chosen)))
         rows = np.zeros((len(ways), count), bool)

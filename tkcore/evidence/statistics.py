@@ -1,4 +1,4 @@
-"""Corpus statistics of a contrast, for many fragments at once. A tree counts once, however often it matches."""
+"""Corpus statistics for many fragments at once. A tree counts once, however often it matches."""
 
 import numpy as np
 import pandas as pd

@@ -17,7 +17,7 @@ def labels_of(fragment: str) -> list[str]:
 
 
 class Vocabulary:
-    """Words are bare leaves, except in trees that hang on their words (LCT, LOCT): there, all but the tags."""
+    """Words are bare leaves, or in trees that hang on their words (LCT, LOCT) all labels but the tags."""
 
     def __init__(self, bank: Treebank) -> None:
         self._has_words = bank.has_words

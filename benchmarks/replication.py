@@ -1,0 +1,151 @@
+"""Does the default ranking hold on unseen documents, and does confirmation keep to its error rate?
+
+Each seed deals every class's documents into three sets: a quarter is put aside unseen, and the rest is
+split into training and held-out documents as the product does it. A fragment replicates if its rate in the
+unseen documents leans the way that its list says. No match there counts as a failure.
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import tkcore
+from benchmarks.harness import corpora, print_table
+from tkcore.evidence.confirmation import CONFIRMED, ERROR_RATE
+from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.glossary import ORDERS
+from tkcore.evidence.ranking import RankingOptions
+from tkcore.fragments.index import build_index
+from tkcore.learning.experiment import run_experiment
+from tkcore.learning.settings import Settings
+from tkcore.trees.forest import pack
+from tkcore.trees.treebank import Treebank
+
+TOP = 20
+TARGET = 0.9
+UNSEEN_SHARE = 0.25
+LEAST_DOCUMENTS = 15
+# The ranking was developed on seeds from 100, so the figures for the docs come from others.
+REPORTED_SEEDS = range(5)
+
+
+def gum() -> Treebank:
+    files = sorted((corpora() / "gum" / "const").iterdir())
+    genres = Counter(file.name.split("_")[1] for file in files)
+    large = [genre for genre, count in genres.items() if count >= LEAST_DOCUMENTS]
+    return tkcore.read(files, label="GUM_([a-z]+)_", view="grammar", keep=large)
+
+
+def icepahc() -> Treebank:
+    return tkcore.read(
+        corpora() / "icepahc", label=r"(\d{4})\.", view="grammar", bins=[1400, 1700], max_per_document=150
+    )
+
+
+CORPORA: dict[str, Callable[[], Treebank]] = {"GUM": gum, "IcePaHC": icepahc}
+
+
+def class_of_documents(bank: Treebank) -> pd.Series:
+    return pd.Series(bank.labels, bank.groups).groupby(level=0).first()
+
+
+def put_aside(bank: Treebank, seed: int) -> tuple[Treebank, Treebank]:
+    """The trees that the product gets, and those of the unseen documents."""
+    unseen = (
+        class_of_documents(bank)
+        .groupby(class_of_documents(bank))
+        .sample(frac=UNSEEN_SHARE, random_state=seed)
+    )
+    aside = pd.Series(bank.groups).isin(unseen.index).to_numpy()
+    return bank.take(np.flatnonzero(~aside).tolist()), bank.take(np.flatnonzero(aside).tolist())
+
+
+def shuffled(bank: Treebank, seed: int) -> Treebank:
+    classes = class_of_documents(bank)
+    dealt = dict(zip(classes.index, np.random.default_rng(seed).permutation(classes.to_numpy()), strict=True))
+    return replace(bank, labels=[dealt[group] for group in bank.groups or ()])
+
+
+def replication(evidence: Evidence, unseen: Treebank) -> Iterator[dict[str, Any]]:
+    """A record for each of the top fragments of every list."""
+    forest, labels = pack(unseen.trees), np.array(unseen.labels)
+    for label in evidence.experiment.classes:
+        for order, against in [*((order, False) for order in ORDERS), ("default", True)]:
+            top = evidence.ranking(label, RankingOptions(against, order)).top(TOP)
+            matched = (
+                build_index(top["fragment"].tolist(), evidence.search.kernel(0)).count(forest).toarray() > 0
+            )
+            difference = matched[labels == label].mean(axis=0) - matched[labels != label].mean(axis=0)
+            name = ORDERS[order].title + (", against" if against else "")
+            for held, mark in zip(np.sign(top["weight"]) * difference > 0, top["mark"], strict=True):
+                yield {"class": label, "list": name, "held": held, "confirmed": mark == CONFIRMED}
+
+
+def report_replication(name: str, bank: Treebank, seeds: list[int]) -> None:
+    records = []
+    for seed in seeds:
+        given, unseen = put_aside(bank, seed)
+        evidence = Evidence(run_experiment(given, Settings(seed=seed)))
+        records += [record | {"seed": seed} for record in replication(evidence, unseen)]
+    table, rows = pd.DataFrame(records), []
+    for title, own in table.groupby("list", sort=False):
+        by_class, by_list = (own.groupby(keys)["held"].mean() for keys in ("class", ["class", "seed"]))
+        rows.append(
+            [
+                title,
+                f"{own['held'].mean():.1%}",
+                f"{by_class.min():.0%} ({by_class.idxmin()})",
+                f"{(by_list >= TARGET).sum()} of {len(by_list)}, worst {by_list.min():.0%}",
+                f"{own['confirmed'].mean():.0%}",
+                f"{own.loc[own['confirmed'], 'held'].sum()} of {own['confirmed'].sum()}",
+            ]
+        )
+    header = [
+        name,
+        "Replicate",
+        "Worst class",
+        f"Lists at {TARGET:.0%}",
+        "Confirmed",
+        "Confirmed that replicate",
+    ]
+    print_table(header, rows)
+
+
+def report_shuffles(name: str, bank: Treebank, count: int) -> None:
+    confirmed, mined = [], 0
+    for seed in range(count):
+        marks = Evidence(run_experiment(shuffled(bank, seed), Settings(seed=seed))).catalogue.marks["mark"]
+        confirmed.append(int((marks == CONFIRMED).sum()))
+        mined += len(marks)
+    header = [
+        f"{name}, shuffled",
+        "Fragments",
+        "Confirmed",
+        "Shuffles with any confirmed",
+        "Expected at most",
+    ]
+    print_table(header, [[count, mined, sum(confirmed), np.count_nonzero(confirmed), count * ERROR_RATE]])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", choices=list(CORPORA), action="append")
+    parser.add_argument("--seeds", type=int, nargs="*", default=list(REPORTED_SEEDS))
+    parser.add_argument("--shuffles", type=int, default=20)
+    args = parser.parse_args()
+    for name in args.corpus or CORPORA:
+        bank = CORPORA[name]()
+        print(f"{name}: {len(bank):,} trees; documents {class_of_documents(bank).value_counts().to_dict()}\n")
+        if args.seeds:
+            report_replication(name, bank, args.seeds)
+        if args.shuffles:
+            report_shuffles(name, bank, args.shuffles)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+import io
+import json
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+from tests.evidence.corpora import genre_evidence
+from tkcore.cli.main import main
+from tkcore.studies.study import Annotation, Study
+from tkcore.studies.study_file import save_study
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    evidence, path = genre_evidence(), tmp_path_factory.mktemp("command") / "genres.study"
+    first = evidence.ranking("guide").table["fragment"].iloc[0]
+    notes = {("guide", first, 0): Annotation(True, "=for chapter 2")}
+    save_study(Study("Genres", evidence.experiment, annotations=notes), path)
+    return str(path)
+
+
+@pytest.fixture
+def run(study, capsysbinary):
+    def command(*arguments, status=0):
+        assert main(["fragments", study, *arguments]) == status
+        return capsysbinary.readouterr()
+
+    return command
+
+
+def test_json_follows_the_default_ranking(run):
+    printed = run("--top", "5", "--format", "json")
+    records = json.loads(printed.out, parse_constant=pytest.fail)
+    expected = [genre_evidence().ranking(label).table.head(5) for label in ("guide", "news")]
+    assert [record["fragment"] for record in records] == pd.concat(expected)["fragment"].tolist()
+    assert [record["class"] for record in records] == ["guide"] * 5 + ["news"] * 5
+    assert all(record["weight"] > 0 and "___" not in record["fragment"] for record in records)
+    assert any(record["pattern"] and len(record["fillers"]) > 1 for record in records)
+    assert b"fewer than 3 documents are hidden" in printed.err
+
+
+def test_against_one_class(run):
+    records = json.loads(run("--class", "news", "--against", "--top", "3", "--format", "json").out)
+    assert [(record["class"], record["weight"] < 0) for record in records] == [("news", True)] * 3
+
+
+def test_csv_has_the_notes_as_text(run):
+    table = pd.read_csv(io.BytesIO(run("--top", "2", "--format", "csv").out), encoding="utf-8-sig")
+    assert table["starred"].tolist() == [True, False, False, False]
+    assert table["note"][0] == "'=for chapter 2"
+
+
+def test_text_and_figures(run):
+    assert run("--top", "4").out.decode().count("(") >= 8
+    assert ElementTree.fromstring(run("--top", "2", "--format", "svg").out).tag.endswith("svg")
+    assert run("--top", "2", "--format", "pdf").out.startswith(b"%PDF")
+    assert run("--top", "2", "--format", "forest").out.count(rb"\begin{forest}") == 4
+
+
+def test_a_file_is_replaced_only_on_request(run, tmp_path):
+    arguments = ("--out", str(tmp_path / "list.txt"))
+    assert run(*arguments).out == b""
+    assert b"--force" in run(*arguments, status=1).err
+    run(*arguments, "--force", "--class", "news")
+    assert (tmp_path / "list.txt").read_text().startswith("Fragments for news")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"), [(("--class", "poem"), b"guide, news"), (("--top", "0"), b"1 or more")]
+)
+def test_mistakes_get_one_line(run, arguments, cause):
+    printed = run(*arguments, status=1)
+    assert (printed.out, printed.err.count(b"\n")) == (b"", 1)
+    assert cause in printed.err
