@@ -31,17 +31,12 @@ def _script(name: str) -> str:
 
 
 def menu() -> list[st.Page]:
-    return [
-        st.Page(_script(name), title=entry.title, icon=entry.icon)
-        for name, entry in PAGES.items()
-        if (RESOURCES / "pages" / f"{name}.py").exists()
-    ]
+    return [st.Page(_script(name), title=entry.title, icon=entry.icon) for name, entry in PAGES.items()]
 
 
 def link_to(name: str, label: str | None = None, **parameters: str) -> None:
     """A link to a page. The label is Markdown, and `parameters` go in the page's address."""
-    if (RESOURCES / "pages" / f"{name}.py").exists():
-        st.page_link(_script(name), label=label, icon=PAGES[name].icon, query_params=parameters)
+    st.page_link(_script(name), label=label, icon=PAGES[name].icon, query_params=parameters)
 
 
 def go_to(name: str, **parameters: str) -> NoReturn:
