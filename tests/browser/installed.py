@@ -3,6 +3,7 @@
 `.ci/wheel` runs this with the installed `tkcore` as the command, once that has saved a study.
 """
 
+import re
 import shutil
 import socket
 import subprocess
@@ -39,6 +40,7 @@ def do_the_main_job(page, url):
     page.get_by_role("button", name="Try the sample").click()
     page.get_by_role("button", name="Train on these trees").click()
     page.locator(".st-key-train button").click()
+    expect(page).to_have_url(re.compile(r"study=(?!sample(&|$))"))
     expect(page.get_by_test_id("stMetricValue")).to_have_count(4)
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import tkcore
 from tests.studies.conftest import PERSONAL
+from tests.tasks.annotated import LECTURE, LECTURE_ROLES, conll
 from tkcore.cli.app import server_command
 from tkcore.cli.training_options import per_class
 from tkcore.fragments.miners import MINERS
@@ -104,6 +105,35 @@ def test_a_sum_of_kernels(train, out):
     study = tkcore.load_study(out)
     assert study.experiment.settings.kernel == KernelSum([TreeKernel(), TreeKernel("pt", tree=1, weight=0.5)])
     assert set(study.fragments["tree"]) == {0, 1}
+
+
+def test_roles_with_flat_features_and_the_chain(command, tmp_path):
+    corpus = tmp_path / "roles.gold_conll"
+    corpus.write_text("".join(conll(LECTURE, LECTURE_ROLES, document=f"d{n}") for n in range(12)))
+    flags = ("--flat-features", "--min-frequency", 1, "-L", 4)
+    for task in ("roles", "boundaries"):
+        outcome = command("train", corpus, "--task", task, *flags, "--out", tmp_path / task)
+        assert "LOpt precision" in outcome.out
+    assert -1 in set(tkcore.load_study(tmp_path / "roles").fragments["tree"])
+    chain = ("predict", tmp_path / "boundaries", corpus, "--roles", tmp_path / "roles")
+    found = json.loads(command(*chain, "--json").out)
+    assert {(each["role"], each["text"]) for each in found["arguments"]} == {
+        ("ARG0", "Paul"),
+        ("ARG1", "a lecture"),
+    }
+    assert found["scores"]["labelled"]["f1"] == 1
+    assert "\ta lecture\t" in command(*chain).out
+
+
+def test_a_scheduler_gives_the_same_study(train):
+    distributed = pytest.importorskip("distributed")
+    alone = json.loads(train("--splits", 2, "--json").out)
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, processes=False, **options) as cluster:
+        outcome = train("--splits", 2, "--json", "--force", "--scheduler", cluster.scheduler_address)
+    shared = json.loads(outcome.out)
+    assert "Dask" in shared["strategy"]
+    assert (shared["scores"], shared["fragments"]) == (alone["scores"], alone["fragments"])
 
 
 def test_values_for_each_class():

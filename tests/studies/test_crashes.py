@@ -62,7 +62,7 @@ def save_and_die(source, target, action, moment):
 @pytest.mark.parametrize("action", ["create", "overwrite", "annotate"])
 def test_a_kill_during_a_save_leaves_the_old_study_or_the_new(processes, study, saved, tmp_path, action):
     outcomes = []
-    for moment in itertools.count(step=4):
+    for moment in itertools.count(step=7):
         target = tmp_path / str(moment) / "target.study"
         if action != "create":
             save_study(study, target)

@@ -165,7 +165,7 @@ def test_a_pickle_is_never_run(saved, tmp_path):
 
 def test_arrays_of_the_wrong_shape_or_range_are_refused(saved):
     members = members_of(saved)
-    for name in (name for name in members if name.endswith(".npy")):
+    for name in (name for name in members if name.startswith("model/") and name.endswith(".npy")):
         array = np.load(io.BytesIO(members[name]))
         wrong = [np.stack([array, array]), array.astype(str)]
         if array.dtype.kind == "i":

@@ -86,8 +86,9 @@ def settings_from_arguments(args: argparse.Namespace, bank: "Treebank") -> "Sett
 
     decay = _given(args, "lam", "mu", "gaps")
     terms = [_term(text, bank, decay) for text in (args.kernel or suggested_kernel(bank)).split("+")]
-    kernel = combine_kernels(bank, terms, **_given(args, "vector", "vector_weight", "degree"))
-    return Settings(**_given(args, *(field.name for field in fields(Settings))) | {"kernel": kernel})
+    values = _given(args, *(field.name for field in fields(Settings)))
+    values["kernel"] = combine_kernels(bank, terms, **_given(args, "vector", "vector_weight", "degree"))
+    return Settings(**values)
 
 
 def evaluation_from_arguments(args: argparse.Namespace) -> "Evaluation":

@@ -85,7 +85,8 @@ class Reading:
     format: str | None = None
     text: TextOptions | None = None
 
-    def run(self, progress: Progress | None = None) -> Corpus:
+    def run(self, progress: Progress) -> Corpus:
+        progress = progress.part(0, 1, "Reading the files" if self.text is None else "Reading and parsing")
         return read_corpus(
             self.sources, encoding=self.encoding, format=self.format, text=self.text, progress=progress
         )

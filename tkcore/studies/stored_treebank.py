@@ -22,8 +22,7 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
     examples = {
         "trees": [str(tree) for tree in bank.trees],
         **{name: getattr(bank, name) for name in _TEXT_COLUMNS},
-        "other_trees": bank.other_trees
-        and [[None if tree is None else str(tree) for tree in trees] for trees in bank.other_trees],
+        "other_trees": None if bank.other_trees is None else _dump_other_trees(bank.other_trees),
         "vectors": bank.vectors
         and [{name: float(value) for name, value in vector.items()} for vector in bank.vectors],
         "tree_names": bank.tree_names,
@@ -75,6 +74,10 @@ def load_treebank(archive: Archive, folder: str) -> Treebank:
         skipped=[Skipped(*entry) for entry in data["skipped"]],
         warnings=list(data["warnings"]),
     )
+
+
+def _dump_other_trees(rows: list[tuple[Tree | None, ...]]) -> list[list[str | None]]:
+    return [[None if tree is None else str(tree) for tree in row] for row in rows]
 
 
 def _load_other_trees(rows: list[list[str | None]]) -> list[tuple[Tree | None, ...]]:
