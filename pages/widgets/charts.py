@@ -13,7 +13,13 @@ from tkcore.drawing.tables import safe_file_name, to_csv
 
 
 def show_chart(
-    figure: go.Figure, data: pd.DataFrame, name: str, *, key: str | None = None, selectable: bool = False
+    figure: go.Figure,
+    data: pd.DataFrame,
+    name: str,
+    *,
+    key: str | None = None,
+    selectable: bool = False,
+    caption: str = "",
 ) -> list[dict[str, Any]]:
     """Returns the points clicked, each with its `customdata`, if the plot is `selectable`."""
     key = key or f"chart-{name}"
@@ -24,15 +30,15 @@ def show_chart(
         points = list(event["selection"]["points"])
     else:
         st.plotly_chart(figure, key=key, config=config)
+    if caption:
+        st.caption(escape(caption))
     table_download(data, name, f"{key}-data", "Data of this plot (CSV)")
     return points
 
 
 def show_curve(curve: Curve, *, selectable: bool = False) -> list[dict[str, Any]]:
     st.markdown(f"##### {escape(curve.title)}")
-    points = show_chart(curve.figure, curve.data, curve.title, selectable=selectable)
-    st.caption(escape(curve.explanation))
-    return points
+    return show_chart(curve.figure, curve.data, curve.title, selectable=selectable, caption=curve.explanation)
 
 
 def table_download(data: pd.DataFrame, name: str, key: str, label: str = "Download as CSV") -> None:

@@ -26,5 +26,6 @@ def show_gallery(
     captioned = [draw(row) for row in table.iloc[start : start + PAGE_SIZE].to_dict("records")]
     st.html(gallery_html(captioned))
     st.caption(key_to(diagram for _, diagram in captioned))
+    st.markdown("These diagrams as one figure:")
     sheet_downloads(captioned, title, f"{key}-sheet")
     table_download(table, title, f"{key}-table", f"All {len(table):,} as a table (CSV)")

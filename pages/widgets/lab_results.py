@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from tkcore.fragments.shared import compare_trees, delta_table
 
 from pages.widgets.charts import table_download
 from pages.widgets.gallery import show_gallery
 from pages.widgets.text import counted, notice
+from tkcore.common.errors import BudgetError
 from tkcore.drawing.diagram import Diagram, fragment_diagram
 from tkcore.drawing.tables import node_table
+from tkcore.fragments.shared import Comparison, compare_trees, delta_table
 from tkcore.kernels import KERNELS
 from tkcore.kernels.gram import gram
 from tkcore.kernels.kernel import TreeKernel
@@ -40,9 +41,20 @@ def show_values(first: Tree, second: Tree, kernel: TreeKernel) -> None:
     )
 
 
+@st.cache_resource(max_entries=4, show_spinner=_COMPILING)
+def _compared(first: str, second: str, kernel: TreeKernel) -> Comparison | str:
+    """Or why not. Meeting the budget takes seconds, so a refusal is worth remembering too."""
+    try:
+        return compare_trees(first, second, kernel)
+    except BudgetError as error:
+        return error.reason
+
+
 def show_shared(first: Tree, second: Tree, kernel: TreeKernel) -> None:
-    with st.spinner(_COMPILING):
-        comparison = compare_trees(first, second, kernel)
+    comparison = _compared(str(first), str(second), kernel)
+    if isinstance(comparison, str):
+        notice("warning", f"{comparison.capitalize()}. The Δ table still shows where the value comes from.")
+        return
     shared = comparison.shared
     if shared.empty:
         notice("info", "Under this kernel the two trees share no fragment, so its value is 0.")

@@ -26,14 +26,14 @@ def show_miner_comparison() -> None:
         "A miner is the search that picks fragments out of the kernel SVM. Each one ticked here is run on "
         "the same SVMs, at the L shown."
     )
-    if follow_job(_KEY, lambda result: tab_memory().update({_KEY: result})):
-        return
     with st.container(horizontal=True, gap="medium"):
         names = [
             name
             for name, miner in MINERS.items()
             if st.checkbox(miner.title, miner.uses_L, key=f"miner-{name}", help=escape(miner.description))
         ]
+    if follow_job(_KEY, lambda result: tab_memory().update({_KEY: result})):
+        return
     if st.button("Compare", icon=":material/compare_arrows:", disabled=not names):
         with user_errors():
             start_job("Comparing the miners", partial(_compare, subject, experiment, names), _KEY)

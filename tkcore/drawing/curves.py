@@ -134,8 +134,7 @@ def _hover(rows: pd.DataFrame) -> dict[str, Any]:
 
 
 def _mark_values(figure: go.Figure, sweep: Sweep, shown_L: float | None) -> None:
-    values = sweep.overall["L"].tolist()
-    figure.update_xaxes(type="log", tickvals=values, ticktext=[f"{L:g}" for L in values])
+    figure.update_xaxes(**log_axis(sweep.overall["L"]))
     marks = {sweep.best_L: "best"}
     if shown_L is not None:
         marks[shown_L] = "best, shown" if shown_L == sweep.best_L else "shown"

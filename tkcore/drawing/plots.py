@@ -1,6 +1,7 @@
 """What every Plotly figure shares: literal text, a plain frame, and the way it is saved."""
 
 import html
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -63,7 +64,9 @@ def add_line(
     )
 
 
-def log_axis() -> dict[str, Any]:
+def log_axis(ticks: Iterable[float] | None = None) -> dict[str, Any]:
+    if ticks is not None:
+        return {"type": "log", "tickvals": list(ticks), "tickformat": ",~g"}
     return {"type": "log", "dtick": 1, "tickformat": ",~g"}
 
 

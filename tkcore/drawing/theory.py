@@ -7,6 +7,7 @@ from tkcore.drawing.palette import NEUTRAL, SERIES
 from tkcore.drawing.plots import Curve, add_line, log_axis, new_figure, plot_text, share_axis
 from tkcore.learning.sweep import Sweep
 
+_SHARES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 _MARGINS = (
     ("margin_bound", "Guaranteed for MLin", SERIES[3], "solid"),
     ("mlin_margin_min", "MLin, smallest", SERIES[1], "solid"),
@@ -58,13 +59,13 @@ def _margin_curves(own: pd.DataFrame) -> list[Curve]:
         (
             "The margins, measured",
             "The smallest and the median margin over the training trees. As L grows, MLin's margins "
-            "move towards the kernel SVM's.",
+            "tend towards the kernel SVM's.",
             _MARGINS[1:],
         ),
     )
     curves = []
     for title, explanation, lines in texts:
-        figure = new_figure("L", "Margin").update_xaxes(**log_axis())
+        figure = new_figure("L", "Margin").update_xaxes(**log_axis(own["L"]))
         for column, name, colour, dash in lines:
             mode = "lines" if dash == "dash" else "lines+markers"
             add_line(figure, own["L"], own[column], name, colour, dash=dash, mode=mode)
@@ -96,7 +97,8 @@ def _bounds_curve(own: pd.DataFrame) -> Curve:
     return Curve(
         "Bounds on the retained norm (equation 4.16)",
         "The lower bound takes every kept fragment to be as light as L allows, and the upper bound takes "
-        "each to be as heavy as the heaviest small fragment. An upper bound over 100% says nothing.",
-        figure.update_xaxes(**log_axis()).update_yaxes(**log_axis() | {"tickformat": ",.0%"}),
+        "each to be as heavy as the heaviest small fragment, which larger ones can outweigh. An upper "
+        "bound over 100% says nothing.",
+        figure.update_xaxes(**log_axis(own["L"])).update_yaxes(**log_axis(_SHARES) | {"tickformat": ",.0%"}),
         own[["class", "L", "fragments", "norm_lower", "retained_norm", "norm_upper"]],
     )

@@ -46,11 +46,11 @@ def _data(experiment: Experiment) -> str:
     task = "" if options.task == SENTENCES else f", cut from sentences for the {options.task} task"
     return (
         f"The data were {len(bank):,} {bank.kind} trees{documents} in {len(experiment.classes)} classes"
-        f"{task}. {_view(options.view)}"
+        f"{task}. {describe_view(options.view)}"
     )
 
 
-def _view(view: View) -> str:
+def describe_view(view: View) -> str:
     removed = {
         "punctuation": view.punctuation,
         "function tags": view.function_tags,

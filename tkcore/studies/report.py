@@ -22,9 +22,10 @@ from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import MARKS
 from tkcore.evidence.ranking import RankingOptions
 from tkcore.learning.experiment import Experiment
-from tkcore.studies.methods import REFERENCES, methods_paragraphs
+from tkcore.studies.methods import REFERENCES, describe_view, methods_paragraphs
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
+from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.summary import repetition_notes, summarise
 
 _SHOWN = {"for": 12, "against": 4}
@@ -49,10 +50,9 @@ def write_report(study: Study) -> str:
         version=__version__,
         sample_note=SAMPLE_NOTE if is_sample(experiment.bank) else None,
         summary=summary,
+        view=describe_view(ReadOptions.from_dict(experiment.bank.options).view),
         training=Counter((experiment.bank.labels or [])[position] for position in experiment.train),
-        warnings=list(
-            dict.fromkeys([*summary["warnings"], *repetition_notes(summary), *experiment.warnings])
-        ),
+        warnings=_warnings(experiment),
         skipped=experiment.bank.skipped[:_SKIPPED],
         settings=_settings(experiment),
         models=_MODELS,
@@ -89,6 +89,12 @@ def _template() -> jinja2.Template:
         ),
     }
     return environment.from_string(files(__package__).joinpath("report.html").read_text(encoding="utf-8"))
+
+
+def _warnings(experiment: Experiment) -> list[str]:
+    bank, start = experiment.bank, experiment.test_file_start
+    parts = [bank] if start is None else [bank.take(range(start)), bank.take(range(start, len(bank)))]
+    return list(dict.fromkeys([*bank.warnings, *repetition_notes(summarise(*parts)), *experiment.warnings]))
 
 
 def _settings(experiment: Experiment) -> dict[str, str]:
