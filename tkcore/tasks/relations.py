@@ -56,9 +56,17 @@ def relation_tree(tree: SentenceTree, relation: Relation) -> Cut:
         for node in tree.nodes_for(entity)
     ]
     if tree.has_heads:
-        return tree.cut(tree.path(tree.head(first), tree.head(second)), marks)
+        return tree.cut(_path_words(tree, first, second), marks, detached=True)
     enclosed = Span("", min(first.start, second.start), max(first.end, second.end))
     return tree.cut(tree.shown([enclosed]), marks)
+
+
+def _path_words(tree: SentenceTree, first: Span, second: Span) -> set[int]:
+    """The entities, the path, and its words' dependents between the entities, such as `was` and `not`."""
+    left, right = sorted((tree.head(first), tree.head(second)))
+    path = tree.path(left, right)
+    between = (word for word in tree.dependents(path) if left < word < right)
+    return path.union(tree.shown([first, second]), (w for w in between if tree.relation(w) != "punct"))
 
 
 def _no_relation(labels: set[str]) -> str | None:

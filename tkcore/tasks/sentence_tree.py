@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tkcore.trees.sentence import Span
-from tkcore.trees.tree import Tree
+from tkcore.trees.tree import UNLABELLED_ROOT, Tree
 from tkcore.trees.views import Viewed
 
 
@@ -118,8 +118,11 @@ class SentenceTree:
             line.append(heads[line[-1]] - 1)
         return line
 
-    def cut(self, words: Iterable[int], marks: Sequence[tuple[int, str]]) -> Cut:
-        """The smallest tree over these words, with a new node of the given label above each marked node."""
+    def cut(self, words: Iterable[int], marks: Sequence[tuple[int, str]], *, detached: bool = False) -> Cut:
+        """The smallest tree over these words, with a new node of the given label above each marked node.
+
+        `detached` writes ROOT for the topmost word's relation, which is to a word outside the tree.
+        """
         above: dict[int, list[str]] = {}
         for node, label in marks:
             above.setdefault(node, []).append(label)
@@ -139,6 +142,8 @@ class SentenceTree:
                 word_nodes[self.word_at[node]] = len(labels)
             labels.append(self.labels[node])
             parents.append(parent)
+        if detached and not self._word_centred and 0 not in marked:
+            labels[0] = UNLABELLED_ROOT
         return Cut(Tree.from_nodes(labels, parents), word_nodes, tuple(marked))
 
     def _spanning(self, word_nodes: list[int], marked: Iterable[int]) -> list[int]:
