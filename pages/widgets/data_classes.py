@@ -183,6 +183,7 @@ def _edit_classes(classes: list[str], edits: ClassEdits, scope: str) -> ClassEdi
             options=names,
             format_func=escape,
             selection_mode="multi",
+            wrap=True,
         )
     else:
         keep = ask(st.multiselect, label, f"keep {scope_of_names}", [], options=names, placeholder="All")

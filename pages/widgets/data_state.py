@@ -78,12 +78,15 @@ def ask(widget: Callable[..., Any], label: str, name: str, default: Any, **setti
 
     Its name must change with its options, or an old answer could be one that is no longer offered.
     """
-    key = _scoped(name)
-    value = recall(name, default)
-    # Setting it on every run would undo a second click made before the first had been dealt with.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return widget(label, key=key, on_change=lambda: _store(key, st.session_state[key]), **settings)
+    scoped, value = _scoped(name), recall(name, default)
+    # The answer is given as the widget's default. One put in the session state is lost if the run is cut
+    # short, and the browser then sends back the first option as if the user had chosen it.
+    if widget.__name__ in ("selectbox", "radio"):
+        settings["index"] = None if value is None else settings["options"].index(value)
+    else:
+        settings["default" if "options" in settings else "value"] = value
+    key = f"{scoped} {default}"
+    return widget(label, key=key, on_change=lambda: _store(scoped, st.session_state[key]), **settings)
 
 
 def upload(label: str, name: str, receive: Callable[[Any], None], **settings: Any) -> None:

@@ -48,7 +48,7 @@ def test_the_sample_says_what_it_is_and_offers_both_trees():
 
 def test_years_in_file_names_become_three_periods_with_the_grammar_view(periods):
     bank = loaded(periods).bank
-    assert Counter(bank.labels) == {"before 1400": 120, "1400-1699": 120, "from 1700": 120}
+    assert Counter(bank.labels) == {"before 1400": 120, "from 1400 to 1699": 120, "from 1700": 120}
     assert str(bank.trees[0]) == "(ROOT (IP-MAT (PRO-N hún) (VBDI _)))"
     checked(widget(periods.text_input, "A new class starts").set_value("1500").run())
     checked(widget(periods.checkbox, "Use a random sample").check().run())
@@ -57,7 +57,7 @@ def test_years_in_file_names_become_three_periods_with_the_grammar_view(periods)
 
 
 def test_classes_are_merged_and_dropped(periods):
-    widget(periods.multiselect, "Classes to rename").set_value(["before 1400", "1400-1699"])
+    widget(periods.multiselect, "Classes to rename").set_value(["before 1400", "from 1400 to 1699"])
     widget(periods.text_input, "New name").set_value("*early*")
     click(periods, "Apply")
     assert Counter(loaded(periods).bank.labels) == {"*early*": 240, "from 1700": 120}

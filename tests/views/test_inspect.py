@@ -39,7 +39,11 @@ def test_class_edits_and_skips_on_the_command_line(write, capsys):
         "before 1400",
     ]
     report = inspect(capsys, folder, *flags, "--max-per-document", 2)
-    assert (report["trees"], report["classes"], report["documents"]) == (6, {"1400-1899": 4, "new": 2}, 3)
+    assert (report["trees"], report["classes"], report["documents"]) == (
+        6,
+        {"from 1400 to 1899": 4, "new": 2},
+        3,
+    )
     assert [skipped["line"] for skipped in report["skipped"]] == [4] * 4
 
 

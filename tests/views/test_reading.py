@@ -79,7 +79,7 @@ def test_no_sentiment_reaches_the_kernel(write, view):
 @pytest.mark.parametrize(
     ("edits", "classes"),
     [
-        ({"bins": (1400, 1700)}, {"before 1400": 8, "1400-1699": 4, "from 1700": 4}),
+        ({"bins": (1400, 1700)}, {"before 1400": 8, "from 1400 to 1699": 4, "from 1700": 4}),
         ({"bin_width": 100, "drop": ["1800-1899"]}, {"1100-1199": 4, "1300-1399": 4, "1400-1499": 4}),
         ({"rename": {"1150": "old", 1399: "old"}, "keep": ["old", "1850"]}, {"old": 8, "1850": 4}),
         ({"bins": [1400], "max_per_document": 3}, {"before 1400": 6, "from 1400": 6}),

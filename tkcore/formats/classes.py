@@ -2,13 +2,15 @@
 
 import math
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 from tkcore.common.errors import InputError
 
+# The share of a part by which a boundary may miss the even cut for the sake of being round.
+_UNEVENNESS = 0.25
 _NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+)?|(?P<year>\d{4})-\d\d(-\d\d)?")
 
 
@@ -58,19 +60,16 @@ class ClassEdits:
         return {value: "" if n is None else self._bin(n, whole) for value, n in numbers.items()}
 
     def _bin(self, number: float, whole: bool) -> str:
+        """Years are named as linguists name them, and so that the names sort in order of time."""
         if self.bin_width is not None:
             # Rounding keeps 0.3 out of the bin that ends at 0.30000000000000004.
             start = round(number / self.bin_width, 9) // 1 * self.bin_width
-            end = start + self.bin_width
-        else:
-            position = bisect_right(self.bins, number)
-            if position == 0:
-                return f"before {self.bins[0]:.12g}"
-            if position == len(self.bins):
-                return f"from {self.bins[-1]:.12g}"
-            start, end = self.bins[position - 1 : position + 1]
-        # Years are named as linguists name them: 1400-1699 ends where 1700 starts.
-        return f"{start:.12g}-{end - 1:.12g}" if whole else f"{start:.12g} to {end:.12g}"
+            return f"{start:.12g}{'-' if whole else ' to '}{start + self.bin_width - whole:.12g}"
+        position = bisect_right(self.bins, number)
+        if position == 0:
+            return f"before {self.bins[0]:.12g}"
+        end = f" to {self.bins[position] - whole:.12g}" if position < len(self.bins) else ""
+        return f"from {self.bins[position - 1]:.12g}{end}"
 
     def final_name(self, name: str) -> str | None:
         """What becomes of a class once it is binned: its name, or None if it is dropped."""
@@ -93,12 +92,18 @@ class ClassEdits:
 
 def even_boundaries(counts: Mapping[str, int], parts: int) -> tuple[float, ...]:
     """Boundaries that cut numbers into parts of about as many trees, at round values where that is close."""
-    numbers = sorted((n, count) for value, count in counts.items() if (n := number_in(value)) is not None)
-    totals = list(accumulate(count for _, count in numbers))
-    boundaries = set()
-    for part in range(1, parts if len(numbers) > 1 else 0):
-        last = min(range(len(numbers) - 1), key=lambda at: abs(totals[at] - totals[-1] * part / parts))
-        below, above = numbers[last][0], numbers[last + 1][0]
-        rounded = (above // step * step for step in (100, 50, 10, 1))
-        boundaries.add(next((value for value in rounded if value > below), above))
-    return tuple(sorted(boundaries))
+    pairs = sorted((n, count) for value, count in counts.items() if (n := number_in(value)) is not None)
+    numbers = [number for number, _ in pairs]
+    below = [0, *accumulate(count for _, count in pairs)]
+
+    def miss(boundary: float, part: int) -> float:
+        return abs(below[bisect_left(numbers, boundary)] * parts / below[-1] - part)
+
+    def best(part: int) -> float:
+        for step in (100, 50, 10):
+            rounded = min((number // step * step for number in numbers), key=lambda at: miss(at, part))
+            if miss(rounded, part) < _UNEVENNESS:
+                return rounded
+        return min(numbers[1:], key=lambda at: miss(at, part))
+
+    return tuple(sorted({best(part) for part in range(1, parts)})) if len(numbers) > 1 else ()

@@ -16,12 +16,16 @@ def readable_examples(bank: Treebank) -> dict[str, list[int]]:
     """Some positions for each class, those of short but whole sentences first."""
     found: dict[str, list[int]] = {}
     labels = bank.labels or [""] * len(bank)
-    order = sorted(range(len(bank)), key=lambda at: len(bank.contexts[at].words) not in _READABLE_WORDS)
+    order = sorted(range(len(bank)), key=lambda at: _awkwardness(bank.contexts[at].words))
     for position in order:
         positions = found.setdefault(labels[position], [])
         if len(positions) < _EXAMPLES:
             positions.append(position)
     return dict(sorted(found.items()))
+
+
+def _awkwardness(words: tuple[str, ...]) -> tuple[bool, bool]:
+    return len(words) not in _READABLE_WORDS, words[-1:] not in ((".",), ("?",))
 
 
 def written_tree(corpus: Corpus, bank: Treebank, position: int) -> Tree | None:

@@ -72,7 +72,7 @@ def _cap(selection: Selection, owners: list[str], cap: int) -> None:
     if len(kept) == len(owners):
         return
     selection.warnings.append(
-        f"Using a random sample of at most {cap:,} trees a document: {len(kept):,} of {len(owners):,}."
+        f"Using a random sample of {len(kept):,} of the {len(owners):,} trees, at most {cap:,} a document."
     )
     selection.positions = [selection.positions[member] for member in kept]
     if selection.labels is not None:
