@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets.data_preparing import task_classes_name
 from pages.widgets.data_state import OpenFiles, ask, recall, remember
 from pages.widgets.session import workspace
-from pages.widgets.text import escape, notice
+from pages.widgets.text import escape, notice, user_errors
 from tkcore.common.errors import InputError
 from tkcore.formats.classes import ClassEdits, even_boundaries, parse_boundaries
 from tkcore.formats.label_sources import LabelSource, describe_label
@@ -124,7 +124,9 @@ def _choose_label(files: OpenFiles, survey: Survey, tree: str) -> LabelSource | 
         placeholder="GUM_([a-z]+)_",
         help="A regular expression. The part in round brackets becomes the class.",
     )
-    return describe_label(files.corpus.sentences, pattern, tree) if pattern else None
+    with user_errors():
+        return describe_label(files.corpus.sentences, pattern, tree) if pattern else None
+    return None
 
 
 def _describe(source: LabelSource) -> str:

@@ -55,16 +55,18 @@ def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
         workspace().jobs.dismiss(job)
         job = None
     if "prepared" not in tab.memory or tab.memory["prepared"].request != request:
-        if options.task != SENTENCES or len(files.corpus.sentences) > _SENTENCES_WITHOUT_A_JOB:
-            if job is None:
+        is_quick = options.task == SENTENCES and len(files.corpus.sentences) <= _SENTENCES_WITHOUT_A_JOB
+        try:
+            if is_quick:
+                work(Progress())
+            elif job is None:
                 tab.memory["preparing"] = request
                 start_job("Preparing the trees", work, _JOB)
-            follow_job(_JOB)
-            return None
-        try:
-            work(Progress())
         except InputError as error:
             _refuse(str(error))
+            return None
+        if not is_quick:
+            follow_job(_JOB)
             return None
     return _accept(tab.memory["prepared"])
 

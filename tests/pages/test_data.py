@@ -1,10 +1,13 @@
 """The Data page without a browser."""
 
+import shutil
+import socket
 from collections import Counter
 
 import pytest
 
 from tests.pages.harness import checked, click, finish_jobs, open_page, shown_text
+from tkcore.formats.catalogue import CATALOGUE
 
 TREES = "".join(f"( (IP-MAT (PRO-N hún-hún) (VBDI las{number}-lesa)))\n" for number in range(12))
 
@@ -113,6 +116,27 @@ def test_a_corpus_with_roles_starts_on_that_task(tmp_path):
     app = finish_jobs(read_path(open_page("data"), tmp_path / "a.gold_conll"))
     assert loaded(app).bank.labels == ["ARG0", "ARG1"]
     assert widget(app.multiselect, "Drop").options == ["ARG0", "ARG1"]
+
+
+def test_a_bad_pattern_is_explained(periods):
+    checked(widget(periods.selectbox, "Take the classes").set_value("a pattern of my own").run())
+    checked(widget(periods.text_input, "Pattern").set_value("(a").run())
+    assert "not a regular expression" in shown_text(periods)
+    checked(widget(periods.text_input, "Pattern").set_value(r"\.(\w)").run())
+    assert set(loaded(periods).bank.labels) == {"s", "l"}
+
+
+def test_a_catalogue_corpus_opens_with_its_label_and_test_file(corpora, monkeypatch):
+    entry = CATALOGUE["qc"]
+    entry.folder.mkdir(parents=True)
+    for file in entry.files:
+        shutil.copy(next((corpora / "qc").rglob(file.name)), entry.folder)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("TKCORE_CATALOGUE_MIRROR", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        app = finish_jobs(click(open_page("data"), "Open"))
+    assert (len(loaded(app).bank), len(loaded(app).test), len(set(loaded(app).bank.labels))) == (5452, 500, 6)
+    assert "Li and Roth" in shown_text(app)
 
 
 def test_a_shared_server_offers_no_paths(monkeypatch):

@@ -25,7 +25,7 @@ YEARS = {f"{name}.psd": trees(4) for name in ("1150.a.law", "1399.b.saga", "1400
 
 
 def test_one_file_a_class_has_no_documents(write):
-    bank = tkcore.read(write({"news.mrg": trees(2), "travel.mrg": trees(1)}))
+    bank = tkcore.read(write({"news.mrg": trees(2).replace("\n", " "), "travel.mrg": trees(1)}))
     assert (bank.labels, bank.groups) == (["news", "news", "travel"], None)
     assert "'file'" in bank.warnings[0]
     assert len(set(bank.ids)) == 3

@@ -48,7 +48,7 @@ def build_sentences(corpus: Corpus, options: ReadOptions, progress: Progress | N
     bank.labels = labels or None
     short = _short_names(list(source_of))
     bank.groups = _groups(shown, [short[sentence.file] for sentence in shown], bank.labels)
-    bank.ids = [sentence.id or f"{short[sentence.file]}:{sentence.line}" for sentence in shown]
+    bank.ids = _ids(shown, short)
     if others:
         rows = ([viewer.show(sentence, source) for source in others] for sentence in shown)
         bank.other_trees = [tuple(viewed.tree if viewed else None for viewed in row) for row in rows]
@@ -107,6 +107,18 @@ def _short_names(files: list[str]) -> dict[str, str]:
     levels = zip(*(file.split("/")[:-1] for file in files), strict=False)
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     return {file: file.split("/", max(shared - 1, 0))[-1] for file in files}
+
+
+def _ids(sentences: Sequence[Sentence], short: dict[str, str]) -> list[str]:
+    """A sentence without an id gets its file and line, and a number if it is not the first there."""
+    seen: Counter[str] = Counter()
+
+    def place(sentence: Sentence) -> str:
+        name = f"{short[sentence.file]}:{sentence.line}"
+        seen[name] += 1
+        return name if seen[name] == 1 else f"{name}.{seen[name]}"
+
+    return [sentence.id or place(sentence) for sentence in sentences]
 
 
 def _groups(sentences: Sequence[Sentence], files: list[str], labels: list[str] | None) -> list[str] | None:
