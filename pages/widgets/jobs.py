@@ -42,14 +42,22 @@ def follow_job(key: str, on_done: Callable[[Any], object] | None = None) -> bool
         _progress_panel(job)
         return True
     if job.state == "done":
-        try:
-            if on_done is not None:
-                on_done(job.result)
-        finally:
-            workspace().jobs.dismiss(job)
+        _hand_over(job, on_done)
         st.rerun()
     _show_unfinished(job)
     return False
+
+
+def _hand_over(job: Job, on_done: Callable[[Any], object] | None) -> None:
+    # Not `finally`: when a newer run of the page stops this one, the job must still be there for it.
+    jobs = workspace().jobs
+    try:
+        if on_done is not None:
+            on_done(job.result)
+    except Exception:
+        jobs.dismiss(job)
+        raise
+    jobs.dismiss(job)
 
 
 def show_all_jobs() -> None:
