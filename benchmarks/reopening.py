@@ -1,6 +1,7 @@
 """Reopening a study against making it, and the time to list it and to save a note.
 
-Making is reading the files, training and mining, with the code already compiled.
+Making is reading the files, training and mining, with the code already compiled. Reopening
+includes building the table of fragments.
 """
 
 import argparse
@@ -20,7 +21,8 @@ def questions() -> Study:
 
 def icelandic() -> Study:
     bank = tkcore.read(corpora() / "icepahc", label=r"(\d{4})\.", view="grammar", bins=(1400, 1700))
-    return tkcore.train(bank, splits=20)
+    # It is the number of trees held that matters here, so the model learns from only a few of them.
+    return tkcore.train(bank, holdout=0.95, by_document=False, splits=2, L=5)
 
 
 def measure(name: str, make: Callable[[], Study], repeats: int) -> list[object]:
@@ -30,7 +32,7 @@ def measure(name: str, make: Callable[[], Study], repeats: int) -> list[object]:
     with tempfile.TemporaryDirectory() as folder:
         shelf, path = Shelf(Path(folder)), Path(folder) / "timed.study"
         saving = timed(lambda: tkcore.save_study(study, path, overwrite=True), 3)
-        reopening = timed(lambda: tkcore.load_study(path))
+        reopening = timed(lambda: tkcore.load_study(path).fragments)
         if not tkcore.load_study(path).fragments.equals(study.fragments):
             raise AssertionError("the reopened study differs")
         noting = timed(lambda: shelf.annotate("timed", ("class", "(NP (DT))", 0), starred=True))
@@ -42,7 +44,7 @@ def measure(name: str, make: Callable[[], Study], repeats: int) -> list[object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--large", action="store_true", help="also IcePaHC, which takes minutes")
+    parser.add_argument("--large", action="store_true", help="also a study that holds all of IcePaHC")
     large = parser.parse_args().large
     questions()
     rows = [measure("QC", questions, 3), *([measure("IcePaHC", icelandic, 1)] if large else [])]

@@ -69,9 +69,9 @@ def _check_destination(path: Path, force: bool) -> None:
     """Fail now rather than after an hour of training."""
     from tkcore.studies.atomic import check_writable
 
+    check_writable(path)
     if path.exists() and not force:
         raise InputError("this file already exists; choose another name, or add --force", str(path))
-    check_writable(path)
 
 
 def _cluster(address: str | None, splits: int | None) -> AbstractContextManager[Any]:

@@ -53,8 +53,10 @@ def _add_learning_options(add: Any) -> None:
     add("--miner", metavar="M", help="exact (the default), greedy, full, size or number")
     add("--min-frequency", type=int, metavar="N", help="leave out rarer fragments (default: 3)")
     add("--top-k", type=int, metavar="N", help="keep each class's N heaviest fragments")
-    add("--max-depth", type=int, metavar="N", help="the size miner's greatest depth (default: 3)")
-    add("--max-width", type=int, metavar="N", help="its most nodes expanded at a step (default: 2)")
+    add("--max-depth", type=int, metavar="N", help="levels that the size miner adds (default: 3)")
+    add(
+        "--max-width", type=int, metavar="N", help="nodes that size and number expand on a level (default: 2)"
+    )
     add("--architecture", choices=("lopt", "mlin"), help="the model that predicts (default: lopt)")
     add("--splits", type=int, metavar="S", help="train and mine in S parts, for large corpora (default: 1)")
     add("--features", choices=("weighted", "counts"), help="what LOpt learns from (default: weighted)")
