@@ -27,7 +27,9 @@ def arcs_scene(context: Context, highlighted: Highlighted = ()) -> Scene:
     """An arc is highlighted when both its words are. The words of `context.marks` are outlined."""
     if context.heads is None or not context.words:
         raise InputError("this sentence has no dependencies to draw", context.file, context.line)
-    kinds = highlighted if isinstance(highlighted, Mapping) else dict.fromkeys(highlighted, "match")
+    kinds: Mapping[int, Highlight] = (
+        highlighted if isinstance(highlighted, Mapping) else dict.fromkeys(highlighted, "match")
+    )
     words = [short_label(readable(word)) for word in context.words]
     relations = [short_label(relation) for relation in context.relations or [""] * len(words)]
     heads = [head - 1 for head in context.heads]

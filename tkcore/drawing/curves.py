@@ -114,7 +114,8 @@ def _add_classes(
 ) -> None:
     for label, colour, symbol in class_styles(list(sweep.points["class"].unique()), classes):
         own = sweep.points[sweep.points["class"] == label]
-        name, group = plot_text(label, 30), {"legendgroup": f"class {plot_text(label)}"}
+        name = plot_text(label, 30)
+        group: dict[str, Any] = {"legendgroup": f"class {plot_text(label)}"}
         aside = {**group, "showlegend": False, "hoverinfo": "skip"}
         add_line(figure, own[x], own[y], name, colour, symbol=symbol, **group, **_hover(own))
         if with_kernel:

@@ -2,10 +2,14 @@
 
 import html
 import math
+import os
 import re
+import sys
+import tempfile
 import threading
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
 import graphviz
@@ -24,6 +28,7 @@ _LONGEST_PNG_SIDE, _MOST_PNG_PIXELS = 30_000, 40e6
 _LONGEST_PDF_SIDE = 14_000  # Acrobat opens no page over 200 inches.
 _MOST_REMEMBERED_WIDTHS = 100_000
 _END_OF_LATIN = 0x250
+_STDERR = 2
 
 # Graphviz keeps its parser and its fonts in global variables.
 _LOCK = threading.RLock()
@@ -101,11 +106,27 @@ def _specimen(texts: Sequence[str]) -> graphviz.Digraph:
 
 def _run(graph: graphviz.Digraph, format: str) -> bytes:
     with _LOCK:
+        _load_fonts()
         loaded = pygraphviz.AGraph(string=graph.source)
         try:
             return loaded.draw(format=format, prog="nop2")
         finally:
             loaded.close()
+
+
+@cache
+def _load_fonts() -> None:
+    """The wheel's old Fontconfig complains of newer systems' settings. Pass on all but that complaint."""
+    if sys.platform != "linux":
+        return
+    with suppress(OSError), tempfile.TemporaryFile() as caught, os.fdopen(os.dup(_STDERR), "wb") as stderr:
+        os.dup2(caught.fileno(), _STDERR)
+        try:
+            pygraphviz.AGraph(string=_specimen(["a"]).source).draw(format="plain", prog="nop2")
+        finally:
+            os.dup2(stderr.fileno(), _STDERR)
+            caught.seek(0)
+            stderr.writelines(line for line in caught if not line.startswith(b"Fontconfig warning"))
 
 
 def _literal(text: str) -> str:

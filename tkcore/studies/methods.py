@@ -1,6 +1,7 @@
 """A study's methods section, in the words of a paper."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from tkcore import __version__
 from tkcore.evidence.glossary import METHODS
@@ -82,15 +83,17 @@ def _training(experiment: Experiment) -> str:
     return (
         f"One support vector machine for each class was trained against the rest{parts} "
         f"({_setting('C', settings.C)}; {_setting('j', settings.j)}), with {' plus '.join(terms)}"
-        f"{' (see Moschitti 2006)' * bool(kernel.terms)}.{tuned * (experiment.tuning is not None)}"
+        f"{', following Moschitti (2006)' * bool(kernel.terms)}.{tuned * (experiment.tuning is not None)}"
     )
 
 
 def _kernel(term: TreeKernel, tree_name: str | None) -> str:
-    details = [term.name, f"λ = {term.lam:g}"]
+    details = [term.name]
+    if uses_lam := replace(term, lam=0.5).decay != replace(term, lam=1.0).decay:
+        details.append(f"λ = {term.lam:g}")
     if term.kind.uses_mu:
         details.append(f"μ = {term.mu:g}")
-    if term.kind.skips_children and term.gaps == "span":
+    if uses_lam and term.kind.skips_children and term.gaps == "span":
         details.append("gaps charged by span")
     if term.weight != 1:
         details.append(f"weight {term.weight:g}")
@@ -108,10 +111,12 @@ def _mining(settings: Settings) -> str:
         limits.append(
             f"at least 1/L of the weight of the heaviest base fragment, {_setting('L', settings.L)}"
         )
+    elif settings.miner == "size":
+        limits.append(f"depth up to {settings.max_depth} and width up to {settings.max_width}")
     limits.append(f"at least {settings.min_frequency} occurrences in the support vectors")
     features = "counts" if settings.features == "counts" else "decay-weighted counts"
     return (
-        f"Fragments were mined from these models following Pighin (2010), with the miner called "
+        f"Fragments were mined from these models as in Pighin (2010), with the miner called "
         f"“{miner.title.lower()}” ({'; '.join(limits)}). A linear support vector machine (LOpt) was then "
         f"trained on the {features} of the mined fragments."
     )

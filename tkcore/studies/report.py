@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 from tkcore import __version__
 from tkcore.drawing.comparisons import confusion_figure
 from tkcore.drawing.curves import norm_cap_note, plain_norm_curve, sweep_curves
-from tkcore.drawing.diagram import row_diagram, tree_diagram
+from tkcore.drawing.diagram import Highlight, row_diagram, tree_diagram
 from tkcore.drawing.markup import diagram_html, key_to
 from tkcore.drawing.plots import Curve, plot_config
 from tkcore.drawing.sheets import other_fillers, with_annotations
@@ -160,7 +160,7 @@ def _entry(evidence: Evidence, row: dict[str, Any]) -> dict[str, Any]:
     example = None
     if len(matches) and row["weight"] > 0:
         match = matches.match(0)
-        highlight = dict.fromkeys(match.nodes, "match")
+        highlight: dict[int, Highlight] = dict.fromkeys(match.nodes, "match")
         example = tree_diagram(
             match.tree, match.context, highlight=highlight, has_words=experiment.bank.has_words
         )
