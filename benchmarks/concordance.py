@@ -1,10 +1,12 @@
 """A fragment's concordance over all of IcePaHC, beside a naive scan, and the time that a class's page takes.
 
 The model is trained on a few trees from each text and the others join as its test file, so that the
-evidence is counted over every tree. The naive scan walks trees that are already parsed.
+evidence is counted over every tree. A concordance is all the matches and the first page of lines.
+The naive scan is timed on the trees as they are stored, and again with their parsing left out.
 """
 
 import time
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -38,7 +40,7 @@ def matches_at(fragment: Parsed, tree: Parsed, root: int) -> bool:
     return True
 
 
-def naive_scan(fragment: str, trees: list[Parsed]) -> int:
+def naive_scan(fragment: str, trees: Iterable[Parsed]) -> int:
     wanted = parsed(Tree(fragment))
     top = wanted[0][0]
     return sum(
@@ -76,12 +78,15 @@ def main() -> None:
         count = len(evidence.concordance(fragment))
         if count != naive_scan(fragment, trees):
             raise SystemExit(f"The index and the naive scan disagree on {fragment}")
-        slow, fast = (
-            timed(partial(naive_scan, fragment, trees)),
-            timed(partial(first_page, evidence, fragment)),
+        fast = timed(partial(first_page, evidence, fragment))
+        scans = (
+            timed(partial(naive_scan, fragment, map(parsed, experiment.bank.trees)), 1),
+            timed(partial(naive_scan, fragment, trees), 3),
         )
-        rows.append([f"`{fragment}`", count, slow, fast, f"{slow.median / fast.median:.0f}"])
-    print_table(["Fragment", "Matches", "Naive scan", "All matches and the first page", "Times faster"], rows)
+        rows.append(
+            [f"`{fragment}`", count, fast, *(f"{scan}, {scan.median / fast.median:.0f}×" for scan in scans)]
+        )
+    print_table(["Fragment", "Matches", "Concordance", "Naive scan", "Naive scan of parsed trees"], rows)
 
 
 if __name__ == "__main__":

@@ -44,8 +44,8 @@ summary = f"{counted(len(ranking.rows), 'fragment')} {side} **{escape(label)}**"
 if len(entries) < len(ranking.rows):
     summary += f", folded into {counted(len(entries), 'entry', 'entries')}"
 if ranking.hidden:
-    summary += f"; {ranking.hidden:,} more, found in fewer than {options.min_documents} documents, are hidden"
-st.caption(f"{summary}. Bars show matching trees per 1,000. Click a fragment for its sentences.")
+    summary += f"; {ranking.hidden:,} hidden for being in under {options.min_documents} documents"
+st.caption(f"{summary}. Bars show matches per 1,000 trees. Click a card for its evidence.")
 with st.container():
     for note in ranking.notes:
         notice("warning", note)

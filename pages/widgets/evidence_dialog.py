@@ -12,7 +12,7 @@ from pages.widgets.evidence_matches import show_matches
 from pages.widgets.evidence_state import close_fragment, open_fragment, opened_fragment
 from pages.widgets.evidence_tables import show_statistics, show_variants
 from pages.widgets.session import require_study
-from pages.widgets.text import notice, user_errors
+from pages.widgets.text import is_dark, notice, user_errors
 from tkcore.drawing.comparisons import rates_figure
 from tkcore.drawing.diagram import row_diagram
 from tkcore.drawing.markup import GAP_KEY
@@ -36,6 +36,9 @@ def show_opened_fragment(evidence: Evidence, options: RankingOptions | None = No
 
 @st.dialog("The evidence for a fragment", width="large", on_dismiss=close_fragment)
 def _dialog(evidence: Evidence, options: RankingOptions) -> None:
+    # A dialog stands outside the element that tells styles and diagrams which theme is on.
+    scheme = "dark" if is_dark() else "light"
+    st.html(f'<style>[data-testid="stDialog"] {{ color-scheme: {scheme}; }}</style>')
     classes = evidence.experiment.classes
     label = st.query_params.get("class", "")
     label = label if label in classes else classes[0]

@@ -143,7 +143,7 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
         row_height=28,
         on_select="rerun",
         selection_mode="single-cell",
-        column_config={"Adds": adds},
+        column_config={"Adds": adds, "Fragment": st.column_config.TextColumn(width=370)},
         key=f"sums-{key}",
     )
     row = next((row for row, _ in event["selection"]["cells"]), None)

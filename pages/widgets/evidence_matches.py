@@ -17,6 +17,10 @@ from tkcore.trees.treebank import Context, Treebank
 _LINES = 8
 # The most words of a sentence that are written out on one side of the keyword, or in it.
 _MOST_WORDS = 200
+_ROOM = 32  # Characters that fit before the keyword.
+# A wide tree scrolls sideways, and only a script can start it at the match.
+_SCROLL = """<script>setTimeout(() => document.querySelectorAll(".st-key-picked .diagram").forEach(
+  (box) => { box.scrollLeft = box.scrollWidth * %f - box.clientWidth / 2; }), 100)</script>"""
 
 
 def show_matches(evidence: Evidence, label: str, fragment: str, tree: int, against: bool) -> None:
@@ -88,7 +92,8 @@ def _line(bank: Treebank, match: Match, widest: int, picked: bool) -> str:
     return (
         f'<div class="line{" picked" * picked}"><span class="class">{label}</span>'
         f'<span class="place"><bdi>{" · ".join(place)}</bdi></span>'
-        f'<span class="text" dir="auto"><span class="left" style="width:min(38%,{widest}ch)">'
+        f'<span class="text" dir="auto"><span class="left{" cut" * (widest > _ROOM)}" '
+        f'style="width:min(38%,{widest}ch)">'
         f'<span>{left}</span></span><span class="right">{_from_keyword(match)}</span></span></div>'
     )
 
@@ -126,13 +131,16 @@ def _show_match(bank: Treebank, match: Match) -> None:
     origin = literal(" · ".join([label, *place, f"{context.file}, line {context.line}"]))
     sentence = f"{sentence_html(context, 0, match.start)} {_from_keyword(match)}"
     st.html(f'<div class="sentence"><p dir="auto">{sentence}</p><small>{origin}</small></div>')
-    if context.heads is not None:
-        show_arcs(context, match.focus)
     has_words = bank.has_words or match.tree is not bank.trees[match.position]
     diagram = tree_diagram(
         match.tree, context, highlight=dict.fromkeys(match.nodes, "match"), has_words=has_words
     )
-    show_diagram(diagram, max_height=520)
+    with st.container(key="picked"):
+        if context.heads is not None:
+            show_arcs(context, match.focus)
+        show_diagram(diagram, max_height=1200)
+        middle = (match.start + min(match.end, match.start + 6)) / 2 / max(len(context.words), 1)
+        st.html(_SCROLL % middle, unsafe_allow_javascript=True)
     if any(node.role == "hidden" for node in diagram.nodes):
         st.caption(HIDDEN_KEY)
     diagram_downloads(diagram, f"tree {place[-1]}", "match-tree")

@@ -12,8 +12,8 @@ from tkcore.evidence.evidence import Evidence
 from tkcore.learning.experiment import Experiment
 
 # Class names longer than this, all told, do not fit on one row of buttons.
-_ROW_OF_BUTTONS = 105
-_BUTTON_PADDING = 4
+_ROW_OF_BUTTONS = 145
+_BUTTON_PADDING = 5
 
 
 def current_evidence() -> Evidence:

@@ -50,7 +50,7 @@ def test_the_default_list_finds_what_was_planted_and_hides_topic_words():
     assert ranking.hidden == len(everything) - len(ranking.rows) > 0
     [rank] = ranking.rows.loc[ranking.rows["fragment"] == PLANTED, "rank"]
     entry = ranking.table.iloc[rank - 1]
-    assert rank <= 2
+    assert rank <= 3
     assert entry["mark"] == CONFIRMED
     assert {"(IN near)", PLANTED} <= {entry["fragment"], *entry["folded"]}
     assert set(evidence.variants("guide", PLANTED, 0, RankingOptions())["rank"]) == {rank}
@@ -88,7 +88,7 @@ def test_the_document_filter_says_when_a_class_has_too_few():
     few, enough = evidence.ranking("guide"), evidence.ranking("news")
     assert few.hidden == 0 < enough.hidden
     assert "filter on documents is off" in few.notes[0]
-    assert not enough.notes
+    assert not any("filter" in note for note in enough.notes)
 
 
 @pytest.mark.parametrize(
@@ -177,9 +177,11 @@ def test_contributions_add_up_to_the_score(kernel):
 
 def test_the_telling_nodes_are_coloured():
     pasted = bank_of(["(S (NP (DT a) (NN owl)) (VP (VB said) (PP (IN near) (NP (DT the) (NN sea)))))"], None)
-    colours = explain(genre_evidence().experiment, pasted, 0, "guide").highlight()
-    labels = pasted.trees[0].nodes().labels
-    assert (colours[labels.index("near")], colours[labels.index("said")]) == ("for", "against")
+    explanation = explain(genre_evidence().experiment, pasted, 0, "guide")
+    labels, colours = pasted.trees[0].nodes().labels, explanation.highlight()
+    near, row = labels.index("near"), explanation.contributions["fragment"].tolist().index("(IN near)")
+    assert explanation.highlight(row=row) == {near - 1: "for", near: "for"}
+    assert colours[labels.index("said")] == "against"
     assert labels.index("owl") not in colours
 
 

@@ -69,4 +69,10 @@ def test_the_habit_of_one_document_is_neither_certain_nor_steady():
     assert describe(spread)["log_likelihood"][0] == describe(lumped)["log_likelihood"][0]
     assert describe(spread)["log_ratio_low"][0] > 0 > describe(lumped)["log_ratio_low"][0]
     assert describe(spread)["rate_high"][0] < describe(lumped)["rate_high"][0]
-    assert steadiness(spread)[0] > 5 > 2 > steadiness(lumped)[0] > 0
+    assert steadiness(spread)[0] == pytest.approx((0.2**0.5 - 0.04**0.5) / 0.15)
+    assert steadiness(lumped)[0] < 0.1
+
+
+def test_short_documents_are_as_steady_as_long_ones():
+    short = documents_contrast([(1, 1), (0, 1), (0, 1), (0, 1), (0, 1)] * 40, [(2, 50)] * 8)
+    assert steadiness(short)[0] == pytest.approx((0.2**0.5 - 0.04**0.5) / 0.15)

@@ -12,7 +12,7 @@ from scipy import sparse
 from tkcore.common.errors import InputError
 from tkcore.evidence.catalogue import Catalogue
 from tkcore.evidence.concordance import Concordance
-from tkcore.evidence.confirmation import ALONE, judge
+from tkcore.evidence.confirmation import ALONE, TOO_RARE, judge
 from tkcore.evidence.parts import find_parts
 from tkcore.evidence.ranking import Ranking, RankingOptions
 from tkcore.evidence.search import FLAT, Search
@@ -77,14 +77,24 @@ class Evidence:
                 f"there is no class {label!r}; the classes are {', '.join(self.experiment.classes)}"
             )
         ranking = self.catalogue.ranking(label, options or RankingOptions())
-        notes = list(ranking.notes)
-        if label not in self.parts.held_out.labels:
-            unit = "document" if self.parts.training.has_documents else "tree"
-            notes.append(
-                f"No {unit} of this class was kept out of training, so nothing can be confirmed for it."
-            )
         rows = ranking.rows.join(self.catalogue.marks)[_COLUMNS]
-        return Ranking(rows, ranking.hidden, notes)
+        return Ranking(rows, ranking.hidden, ranking.notes + self._untestable(label))
+
+    def _untestable(self, label: str) -> list[str]:
+        """A note if too little was held out to confirm any of a class's fragments."""
+        held_out, rows = self.parts.held_out, self.catalogue.rows
+        marks = self.catalogue.marks["mark"][rows.index[rows["class"] == label]]
+        if marks.empty or (marks != TOO_RARE).any():
+            return []
+        own = held_out.labels == label
+        if held_out.has_documents:
+            amount, advice = f"documents: {own.sum()}", "Hold out more, keeping documents whole"
+        else:
+            amount, advice = f"trees: {np.diff(held_out.members.indptr)[own].sum()}", "Hold out more"
+        return [
+            f"Too little of this class was kept out of training ({amount}), so nothing can be confirmed "
+            f"for it. {advice}, or add data."
+        ]
 
     def statistics(self, fragment: str, tree: int = 0, part: Part = "all") -> pd.DataFrame:
         """One row a class, each against all the others."""

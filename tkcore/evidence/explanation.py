@@ -15,7 +15,7 @@ from tkcore.trees.tree import parse_brackets
 from tkcore.trees.treebank import Treebank
 
 # A node is coloured when it carries this share of what the heaviest node carries.
-_NOTICEABLE = 0.2
+_NOTICEABLE = 0.1
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,8 +56,8 @@ WEIGHTS = {
 
 ORDERS = {
     "default": Term(
-        "Weight and steadiness",
-        "Kernel weight, discounted unless the fragment leans the same way throughout the training data.",
+        "Steadiness and weight",
+        "Large differences in rate that documents agree on come first; kernel weight breaks near-ties.",
     ),
     "weight": WEIGHTS["weight"],
     "linear_weight": Term(
@@ -74,10 +74,10 @@ MARKS = {
 }
 
 METHODS = (
-    "Fragments were ranked on the training data alone, by kernel weight discounted where the difference in "
-    "rates was not steady across documents (or trees, where there are no documents). Where a class had "
-    "enough documents, fragments found in fewer than three were left out. Nested fragments sharing at least "
-    f"{OVERLAP:.0%} of their trees were folded together, and fragments that differ in one word were grouped. "
+    "Fragments were ranked on the training data alone, by the standardised difference between documents' "
+    "square-root rates in and outside the class, times the fifth root of the kernel weight. Where a class "
+    "had enough documents, fragments found in fewer than three were left out. Nested fragments sharing at "
+    f"least {OVERLAP:.0%} of their trees were folded together, and those that differ in one word grouped. "
     "Each fragment was tested, one-sided, on held-out data only, by Fisher's exact test on trees and, "
     "where there are documents, a permutation test on documents; the larger p-value was taken. The false "
     f"discovery rate over all classes was held to {ERROR_RATE:.0%} by the Benjamini-Hochberg procedure, with "

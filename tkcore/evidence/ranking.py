@@ -16,9 +16,8 @@ from tkcore.evidence.tally import Contrast, Side
 from tkcore.evidence.vocabulary import Vocabulary, labels_of
 from tkcore.trees.tree import readable
 
-# Standard errors between which a fragment's weight goes from counting for next to nothing to counting fully.
-_DOUBTFUL, _STEADY = 2.0, 5.0
-_LEAST_TRUST = 1e-3
+# The weight's say in the default order. More of it made lists replicate less (benchmarks/replication.py).
+_WEIGHT_POWER = 0.2
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,6 @@ def measure(contrast: Contrast, weights: np.ndarray) -> dict[str, np.ndarray]:
     rate, other_rate = statistics.rate(inside), statistics.rate(outside)
     documents = np.where(sign > 0, inside.documents(), outside.documents())
     steadiness = statistics.steadiness(contrast)
-    trust = np.clip((sign * steadiness - _DOUBTFUL) / (_STEADY - _DOUBTFUL), 0, 1)
     return {
         "trees": inside.trees().astype(int),
         "other_trees": outside.trees().astype(int),
@@ -100,7 +98,7 @@ def measure(contrast: Contrast, weights: np.ndarray) -> dict[str, np.ndarray]:
         "log_ratio": statistics.log_ratio(contrast),
         "keyness": np.sign(rate - other_rate) * statistics.log_likelihood(contrast),
         "steadiness": steadiness,
-        "score": np.abs(weights) * (trust + _LEAST_TRUST * np.tanh(sign * steadiness)),
+        "score": sign * steadiness * np.abs(weights) ** _WEIGHT_POWER,
     }
 
 
@@ -175,9 +173,11 @@ def _grouped(
     entries, frames, fillers = own.copy(), np.full(len(rows), None), np.full(len(rows), "", object)
     if options.patterns:
         fragments, words = rows["fragment"].tolist(), rows["words"].tolist()
+        # A word whose rates contradict its weight would be a false member of a pattern.
+        leans = (rows["weight"] * rows["keyness"] > 0).to_numpy()
         choices = {
             row: vocabulary.frames(fragments[row], words[row])
-            for row in own[leaders == own].tolist()
+            for row in own[(leaders == own) & leans].tolist()
             if words[row]
         }
         for first, pattern in find_patterns(choices, rows["tree"].to_numpy()).items():

@@ -11,6 +11,9 @@ _QUANTILE = 0.975
 _NORMAL = float(special.ndtri(_QUANTILE))
 # Hardie's log ratio stands half a match in for none, which would have no logarithm.
 _FOR_ZERO = 0.5
+# A few documents can agree by chance, so their spread is never taken to be less than this.
+_LEAST_SPREAD = 0.15
+_SHORT_DOCUMENT = 25  # Trees.
 
 
 def describe(contrast: Contrast) -> pd.DataFrame:
@@ -95,16 +98,31 @@ def dispersion(side: Side) -> np.ndarray:
 
 
 def steadiness(contrast: Contrast) -> np.ndarray:
-    """The difference in rates in standard errors, by trees or by documents, whichever says less."""
-    inside, outside = contrast.inside, contrast.outside
-    difference = (rate(inside) - rate(outside)) / PER
-    score = np.sqrt(log_likelihood(contrast))
-    if max(inside.document_count, outside.document_count) > 1:
-        ones = np.ones(len(score))
-        between = _between_documents((inside, ones / inside.size), (outside, -ones / outside.size))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            score = np.fmin(score, np.abs(difference) / np.sqrt(between))
-    return np.sign(difference) * score
+    """The difference in rates between typical documents, over its spread: a moderated Cohen's d.
+
+    Rates are taken as square roots, which evens out their variance and keeps one repetitive document from
+    deciding the mean. It is 0 where typical documents and the pooled rates disagree.
+    """
+    inside, outside = _root_rates(contrast.inside), _root_rates(contrast.outside)
+    means = [side.sum(axis=0) / side.shape[0] for side in (inside, outside)]
+    squares = sum(
+        (side * side).sum(axis=0) - side.shape[0] * mean**2
+        for side, mean in zip((inside, outside), means, strict=True)
+    )
+    variance = squares / max(inside.shape[0] + outside.shape[0] - 2, 1)
+    difference = means[0] - means[1]
+    agrees = difference * (rate(contrast.inside) - rate(contrast.outside)) > 0
+    return np.where(agrees, difference / np.sqrt(variance + _LEAST_SPREAD**2), 0)
+
+
+def _root_rates(side: Side) -> sparse.csr_array:
+    """A row for each document, or for each run of documents too short to have a rate of their own."""
+    documents = np.flatnonzero(side.sizes)
+    sizes = side.sizes[documents]
+    rows = np.unique((np.cumsum(sizes) - sizes) // _SHORT_DOCUMENT, return_inverse=True)[1]
+    shares = 1 / np.bincount(rows, sizes)[rows]
+    pooling = sparse.csr_array((shares, (rows, documents)), (rows.max(initial=0) + 1, len(side.sizes)))
+    return (pooling @ side.matched).sqrt()
 
 
 def _between_documents(*terms: tuple[Side, np.ndarray]) -> np.ndarray:

@@ -1,0 +1,91 @@
+from dataclasses import replace
+from html import escape
+
+import pytest
+
+from tests.evidence.corpora import PLANTED, genre_evidence, genres
+from tests.pages.harness import checked, click, open_page, sample_study, shown_text, workspace_of
+from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.explanation import held_out_predictions
+from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.learning.experiment import run_experiment
+from tkcore.learning.settings import Settings
+from tkcore.studies.study import Study
+from tkcore.trees.sentence import Span
+
+
+def markup(app):
+    return "".join(element.proto.body for element in app.get("html"))
+
+
+def genre_study():
+    return Study("Genres", genre_evidence().experiment)
+
+
+@pytest.mark.parametrize("page", ["fragments", "compare", "explain"])
+def test_a_page_opened_first_says_what_to_do(page):
+    assert "First choose some trees" in shown_text(open_page(page))
+
+
+def test_cards_can_be_searched_starred_and_opened():
+    app = open_page("fragments", study=sample_study(), **{"class": "LOC"})
+    first = Evidence(sample_study().experiment).ranking("LOC").table["fragment"].iloc[0]
+    assert markup(app).count('<div class="card ') == 24
+    checked(app.button(key="star-0").click().run())
+    [listing] = workspace_of(app).studies.listings()
+    assert workspace_of(app).studies.open(listing.id).annotations["LOC", first, 0].starred
+    checked(next(box for box in app.checkbox if box.label == "Starred only").check().run())
+    assert markup(app).count('<div class="card ') == 1
+    checked(app.text_input[0].set_value("no such word").run())
+    assert "No fragment passes" in shown_text(app)
+    click(app, "Clear the search and filters")
+    click(app, "Open fragment 1")
+    assert app.text_input(key="typed-fragment").value == first
+    assert "<mark>" in markup(app)
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"),
+    [
+        ({"fragment": "(PP (IN near)"}, "never closed"),
+        ({"fragment": "(IN beside)"}, "No tree has “beside”"),
+        ({"fragment": "(PP (IN))"}, "needs all its children"),
+        ({"fragment": PLANTED, "tree": "7"}, "no tree number 7"),
+        ({"fragment": "x", "tree": "-1"}, "no flat feature"),
+        ({"class": "gone", "side": "neither"}, "hidden for being in under 3 documents"),
+    ],
+)
+def test_a_wrong_address_gets_a_plain_message(address, expected):
+    assert expected in shown_text(open_page("fragments", study=genre_study(), **address))
+
+
+def test_odd_names_marked_words_and_flat_features():
+    name, bank = "<b>*T*-1 $x$", genres(6, 6)
+    bank = replace(
+        bank,
+        labels=[name if label == "guide" else label for label in bank.labels],
+        contexts=[
+            each._replace(words=("<i>", *each.words[1:]), marks=(Span("E1", 0, 2),)) for each in bank.contexts
+        ],
+        vectors=[{f"kind=<{label}>": 1.0} for label in bank.labels],
+    )
+    study = Study("Odd", run_experiment(bank, Settings(kernel=KernelSum((TreeKernel(),), vector="linear"))))
+    app = open_page("fragments", study=study, fragment="kind=<guide>", tree="-1", **{"class": name})
+    assert f"for **{name}**" in shown_text(app)
+    for text in (escape(name), "flat feature", '<span class="marked-0">&lt;i&gt;</span>', "<sub>E1</sub>"):
+        assert text in markup(app)
+    assert name not in markup(app)
+    assert "Predicted" in shown_text(open_page("explain", study=study))
+    assert len(open_page("compare", study=study).get("plotly_chart")) == 2
+
+
+def test_explain_opens_a_cell_and_a_pasted_tree():
+    experiment = sample_study().experiment
+    wrong = held_out_predictions(experiment).query("true != predicted").iloc[0]
+    app = open_page("explain", study=sample_study(), true=wrong["true"], predicted=wrong["predicted"])
+    assert f"Predicted {wrong['predicted']}, but it is {wrong['true']}" in shown_text(app)
+    checked(app.segmented_control[0].set_value("Paste a tree").run())
+    app.text_area[0].set_value("(ROOT (SBARQ (WHADVP (WRB Where)) (SQ (VBZ is) (NP (NNP Oslo))) (. ?)))")
+    assert "Predicted LOC" in shown_text(click(app, "Explain this tree"))
+    app.text_area[0].set_value("(ROOT (SBARQ")
+    assert click(app, "Explain this tree").error
