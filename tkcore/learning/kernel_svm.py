@@ -44,6 +44,11 @@ class KernelModel(NamedTuple):
         )
 
 
+def are_mirror_images(C: Floats, j: Floats) -> bool:
+    """Whether there are two classes with the same costs, so that one SVM serves for both."""
+    return bool(len(C) == 2 and C[0] == C[1] and (j == 1).all())
+
+
 class Trainer:
     """Trains any number of models on subsets of some examples, computing the kernel once."""
 
@@ -64,7 +69,7 @@ class Trainer:
             costs = included * np.where(signs[number] > 0, C[number] * j[number], C[number])
             return solve(self.rows, signs[number], costs, progress)
 
-        if len(C) == 2 and C[0] == C[1] and (j == 1).all():
+        if are_mirror_images(C, j):
             second = train_class(1, progress)
             solutions = [Solution(-second.coefficients, -second.bias, -second.scores), second]
         elif self.rows.is_whole:

@@ -41,14 +41,17 @@ def kernel_memory(at_once: int = 1) -> int:
     return min(KERNEL_MEMORY, available_memory() // 2) // at_once
 
 
+def _largest_part(memory: int) -> int:
+    return max(2, min(PART_TREES, math.isqrt(memory // VALUE.itemsize)))
+
+
 def row_capacity(trees: int, memory: int) -> int:
     """How many kernel rows to hold: all of them if they fit."""
     capacity = min(trees, memory // (VALUE.itemsize * trees))
     if capacity < min(trees, max(MIN_CACHED_ROWS, MIN_CACHED_SHARE * trees)):
-        largest = max(2, min(PART_TREES, math.isqrt(memory // VALUE.itemsize)))
         raise BudgetError(
             f"{trees:,} trees are too many for one kernel SVM in {memory / GIGABYTE:.2g} GB of memory: "
-            f"use {math.ceil(trees / largest):,} times as many splits"
+            f"set splits so that a part has at most {_largest_part(memory):,} trees"
         )
     return capacity
 
@@ -77,7 +80,8 @@ def estimate(bank: Treebank, settings: Settings, n_jobs: int | None = -1) -> Pla
     try:
         strategy, description, kernel = strategy_for(max(1, len(bank)), settings.splits, n_jobs)
     except BudgetError as error:
-        return Plan("rows", error.reason, rest, max(enough, 2 * settings.splits), error.reason)
+        needed = math.ceil(len(bank) / _largest_part(kernel_memory(thread_count(n_jobs))))
+        return Plan("rows", error.reason, rest, needed if can_split else None, error.reason)
     # Kernel values are freed before the vectors are made.
     memory, free = max(kernel + rest // 4, rest), available_memory()
     refusal = None

@@ -62,7 +62,7 @@ class Forest:
 
     @cached_property
     def productions(self) -> Ints:
-        """A number for each subtree's top production, or NO_PRODUCTION for a leaf. Labels' numbers are not used."""
+        """A number for each subtree's top production, above any label's, or NO_PRODUCTION for a leaf."""
         productions = np.full(len(self.dag.label), NO_PRODUCTION, np.int32)
         _number_productions(self.dag, len(self.labels), pair_table(len(self.dag.child)), productions)
         return productions

@@ -1,0 +1,23 @@
+import psutil
+import pytest
+
+from tkcore.common import resources
+
+
+@pytest.mark.parametrize(
+    ("own", "file"), [("0::/jobs/mine", "jobs/memory.max"), ("4:memory:/", "memory/memory.limit_in_bytes")]
+)
+def test_a_containers_limit_bounds_the_memory(tmp_path, monkeypatch, own, file):
+    (tmp_path / "cgroup").write_text(own)
+    (tmp_path / file).parent.mkdir()
+    (tmp_path / file).write_text(str(psutil.Process().memory_info().rss + 50_000_000))
+    (tmp_path / "memory.max").write_text("max")
+    monkeypatch.setattr(resources, "_CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(resources, "_OWN_CGROUPS", tmp_path / "cgroup")
+    assert 0 < resources.available_memory() < 80_000_000
+
+
+def test_threads_keep_the_order_and_pass_on_the_first_error():
+    assert resources.run_parallel(lambda number: -number, range(50), 3) == [-number for number in range(50)]
+    with pytest.raises(ZeroDivisionError):
+        resources.run_parallel(lambda number: 1 / number, range(-20, 20), 3)

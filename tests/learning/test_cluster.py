@@ -1,0 +1,60 @@
+import socket
+import threading
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+
+import tkcore
+from tkcore.learning import cluster, features
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        distributed.LocalCluster(processes=True, **options) as local,
+        cluster.connect(local.scheduler_address) as client,
+    ):
+        yield client
+
+
+def test_a_cluster_that_loses_a_busy_worker_gives_the_local_result(questions, client, monkeypatch):
+    monkeypatch.setattr(features, "_CHUNK", 200)
+    local = tkcore.FragmentClassifier(splits=8).fit(questions.trees, questions.labels)
+    pids, killed, finished = client.run(lambda: psutil.Process().pid), [], threading.Event()
+
+    def kill_a_busy_worker():
+        while not killed and not finished.wait(0.01):
+            for address in [address for address, tasks in client.processing().items() if tasks][:1]:
+                psutil.Process(pids[address]).kill()
+                killed.append(address)
+
+    killer = threading.Thread(target=kill_a_busy_worker)
+    killer.start()
+    try:
+        remote = tkcore.FragmentClassifier(splits=8).fit(questions.trees, questions.labels, client=client)
+    finally:
+        finished.set()
+        killer.join()
+    assert killed
+    pd.testing.assert_frame_equal(remote.fragments_, local.fragments_)
+    np.testing.assert_array_equal(
+        remote.decision_function(questions.trees), local.decision_function(questions.trees)
+    )
+
+
+def test_an_input_error_on_a_worker_arrives_whole(client):
+    with pytest.raises(tkcore.InputError, match="tree 12: unbalanced"):
+        tkcore.FragmentClassifier(splits=2).fit(["(a b)"] * 11 + ["(a"], [0, 1] * 6, client=client)
+
+
+def test_an_unreachable_scheduler(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(tkcore.InputError, match="no Dask scheduler answers"):
+            cluster.connect(f"tcp://127.0.0.1:{closed.getsockname()[1]}")

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.svm import SVC, LinearSVC
+
+import tkcore
+from tkcore.common.progress import Cancelled, Progress
+from tkcore.learning import linear_svm, plan
+
+
+@pytest.mark.parametrize(("kernel", "C", "j"), [("sst", 10, 1), ("pt", 1, 3), ("st", 0.01, 1)])
+def test_kernel_svm_agrees_with_scikit_learn(questions, kernel, C, j):
+    trees, labels = questions.trees, np.array(questions.labels)
+    ours = tkcore.TreeKernelSVC(kernel, C=C, j=j).fit(trees[:500], labels[:500])
+    matrix = tkcore.gram(trees, trees[:500], kernel=kernel)
+    for label, scores in zip(ours.classes_, ours.decision_function(trees).T, strict=True):
+        theirs = SVC(kernel="precomputed", C=C, class_weight={1: j}, tol=1e-6)
+        theirs.fit(matrix[:500], (labels[:500] == label).astype(int))
+        np.testing.assert_allclose(scores, theirs.decision_function(matrix), atol=5e-3)
+
+
+def test_two_classes_score_like_scikit_learn(questions):
+    labels, matrix = np.array(questions.labels) == "NUM", tkcore.gram(questions.trees)
+    expected = SVC(kernel="precomputed", C=10).fit(matrix, labels).decision_function(matrix)
+    found = tkcore.TreeKernelSVC().fit(questions.trees, labels).decision_function(questions.trees)
+    np.testing.assert_allclose(found, expected, atol=5e-3)
+
+
+@pytest.mark.parametrize("rows", [10, 200])
+def test_rows_on_demand_give_the_whole_matrix_model(questions, monkeypatch, rows):
+    trees, labels = questions.trees[:300], questions.labels[:300]
+    whole = tkcore.TreeKernelSVC("pt").fit(trees, labels)
+    monkeypatch.setattr(plan, "KERNEL_MEMORY", 4 * rows * len(trees))
+    cached = tkcore.TreeKernelSVC("pt", n_jobs=1).fit(trees, labels)
+    assert (whole.strategy_, cached.strategy_) == ("matrix", "rows")
+    np.testing.assert_allclose(cached.decision_function(trees), whole.decision_function(trees), atol=5e-3)
+    threaded = tkcore.TreeKernelSVC("pt", n_jobs=3).fit(trees, labels)
+    np.testing.assert_array_equal(threaded.dual_coef_, cached.dual_coef_)
+
+
+def test_identical_trees_with_different_labels():
+    model = tkcore.TreeKernelSVC().fit(["(a b)"] * 12, ["x"] * 7 + ["y"] * 5)
+    assert list(model.predict(["(a b)"])) == ["x"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_linear_svm_agrees_with_scikit_learn_from_a_warm_start_too(monkeypatch, seed):
+    monkeypatch.setattr(linear_svm, "TOLERANCE", 1e-6)
+    matrix = sparse.random(120, 40, 0.15, "csr", np.float32, seed)
+    y, rows = np.random.default_rng(seed).integers(3, size=120), np.arange(0, 120, 2)
+    trainer = linear_svm.LinearTrainer(matrix, y, rows, 3)
+    for C, j in ((0.3, 1), (3, 2)):
+        scores = trainer.fit(np.full(3, C), np.full(3, j), 2, Progress()).decide(matrix)
+        for number in range(3):
+            theirs = LinearSVC(C=C, class_weight={1: j}, tol=1e-8, dual=False)
+            theirs.fit(matrix[rows], (y[rows] == number).astype(int))
+            np.testing.assert_allclose(scores[:, number], theirs.decision_function(matrix), atol=1e-3)
+
+
+def test_a_cancelled_linear_fit_returns_nothing():
+    progress, ones = Progress(), np.ones(2)
+    progress.cancel()
+    with pytest.raises(Cancelled):
+        linear_svm.fit_linear(
+            sparse.eye(4, format="csr"), np.arange(4) % 2, np.arange(4), ones, ones, 1, progress
+        )
