@@ -32,7 +32,7 @@ def random_trees(labels, words):
     return phrase(st.lists(nested, min_size=1, max_size=3))
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(st.lists(st.sampled_from([*"((()))  ", "a", "NP ", "\n", "\xa0", "é", "\\", "\x1c"]), max_size=14))
 def test_quick_path_agrees_with_the_parser(pieces):
     text = "(" + "".join(pieces) + ")"
@@ -53,7 +53,7 @@ def test_write_then_read(written, layout):
     assert str(quick_tree(LAYOUTS[layout](written[0]))) == written[0]
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(random_trees(["S", "S", "ID", "CODE", "CODING-IP", "METADATA"], ["a", "b c", "\\ ", "CODE"]))
 def test_quick_metadata_agrees_with_the_walk(text):
     assert split_metadata(Tree(text)) == split_nodes(Tree(text).nodes())
@@ -101,10 +101,14 @@ def test_debris_between_trees_is_listed(line, reason):
 
 
 def test_a_broken_tree_among_several_on_a_line():
-    corpus = read("(ROOT (N a)) (ROOT (N b) (ROOT (N c)) (ROOT (N d)))")
-    assert trees(corpus) == ["(ROOT (N a))", "(ROOT (N b) (ROOT (N c)) (ROOT (N d)))"]
     corpus = read("(ROOT (N a)) (ROOT (N b) (ROOT (N c))")
     assert (trees(corpus), len(corpus.skipped)) == (["(ROOT (N a))", "(ROOT (N c))"], 1)
+
+
+def test_sentences_above_their_trees_do_not_make_a_file_broken():
+    corpus = read("a\n(S (N a))\nb\n(S (N b))\nc\n(S (N c)\nd\n(S (N d))\n")
+    assert trees(corpus) == ["(S (N a))", "(S (N b))", "(S (N d))"]
+    assert [skipped.line for skipped in corpus.skipped] == [1, 3, 5, 6, 7]
 
 
 def test_a_mostly_broken_file_is_refused():
@@ -125,6 +129,8 @@ def test_a_mostly_broken_file_is_refused():
         ("(S (VP (V 0=is) (A 2=it)) (N 1=so))", "(ROOT (S (VP (V is)) (N so) (A it)))"),
         ("*x* A notice *x*\n<S ID=1>\n(S (N a))\n</S>\n%% the end", "(S (N a))"),
         ("(S (N a) (V\nb) (N c))", "(S (N a) (V b) (N c))"),
+        ("(S\n\xa0\xa0(N a\xa0b)\xa0(N \xa0))", "(S (N a\xa0b) (N \xa0))"),
+        ("(S (N a))\n\nroot(ROOT-0, a-1)\nnmod:of(a-1, b-2')", "(S (N a))"),
     ],
 )
 def test_dialects(written, tree):

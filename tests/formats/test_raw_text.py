@@ -53,7 +53,7 @@ def test_wrapped_lines_are_joined():
     [
         "label,body\na,The owl sleeps. It snores.\nb,The lark sings. It flies.\n",
         "a\tThe owl sleeps. It snores.\nb\tThe lark sings. It flies.\n",
-        '{"label": "a", "text": "The owl sleeps. It snores."}\n{"label": "b", "text": "Larks sing. It flies."}',
+        '{"label": "a", "text": "The owl sleeps. It snores."}\n{"label": "b", "text": "Larks sing. I fly."}',
     ],
 )
 def test_a_column_of_text(text):

@@ -30,6 +30,10 @@ def labelled(corpus, column="label"):
         f"tree|label\n{A}|a\n{B}|b\n",
         f"a\t{A}\nb\t{B}\n",
         f"a {A}\nb {B}\n",
+        json.dumps({"a": [A], "b": [B]}),
+        json.dumps({"label": ["a", "b"], "tree": TREES}),
+        json.dumps({"label": {"0": "a", "1": "b"}, "tree": {"0": A, "1": B}}),
+        json.dumps({"s1": {"label": "a", "tree": A}, "s2": {"label": "b", "tree": B}}),
         f"sep=;\nlabel;tree\na;{A}\nb;{B}\n",
         f'Birds (a pilot), May\n\n label , tree \n,\na, "{A}"\n\nlabel,tree\nb, "{B}"\n',
         f"Birds\t\t\nlabel\ttree\t\na\t{A}\t\nb\t{B}\t\n",
@@ -51,6 +55,12 @@ def test_cells_agree_with_the_csv_module(remarks, separator):
     csv.writer(text, delimiter=separator).writerows(rows)
     corpus = read(text.getvalue())
     assert labelled(corpus, "remark") == [(f"x{remark}".strip(), B) for remark in remarks]
+
+
+def test_flat_trees_and_numbered_rows_are_still_a_table():
+    assert labelled(read("a\t(S x y)\nb\t(S z)\n")) == [("a", "(S x y)"), ("b", "(S z)")]
+    rows = "".join(f"{n}\tx\tx\tx\tx\tx\t0\tx\t{A}\n" for n in (1, 2))
+    assert trees(read(rows)) == [A, A]
 
 
 def test_ids_documents_and_several_trees():

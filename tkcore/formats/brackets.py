@@ -11,11 +11,14 @@ from tkcore.trees.tree import UNLABELLED_ROOT, Tree, parse_brackets
 _STEPS = bytes.maketrans(b"()", b"\x01\xff")
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()")
 _CHILDLESS = re.compile(rb"\(([^ ()]*+)\)")
+_WORD_AFTER_CLOSING = re.compile(rb"\)[^ )]")
 _WRAPPER = f"({UNLABELLED_ROOT} ".encode()
 _QUICK_NODES = min(limits.MAX_DEPTH, limits.MAX_CHILDREN)
 _BARE_OPENING = re.compile(r"(\([^\s()]++ )\((?=\))", re.ASCII)
 _BARE_CLOSING = re.compile(r"(\([^\s()]++ )\)(?=\))", re.ASCII)
 _FAILED_PARSE = re.compile(r"[\s(]*+(?:(?:ROOT|TOP|S1|null|NULL|FAIL\w*+|NOPARSE)[\s(]*+)*+[\s()]*+")
+_FLAT = re.compile(r"\([^\s()a-z]++\s[^()]++\)")
+_ODD_INDENT = re.compile(r"[\xa0\u3000][\xa0\u3000 ]*+(\(?)")
 _NESTED = re.compile(r"\s*+\(\s*+[^\s()]*+\s*+(?:[^\s()]++\s*+)?\(", re.ASCII)
 
 
@@ -25,8 +28,22 @@ def surplus(text: str) -> int:
 
 
 def starts_like_tree(text: str) -> bool:
-    """True of `(S (NP`, and not of a remark in brackets."""
-    return bool(_NESTED.match(text))
+    """True of `(S (NP` and of `(S a b)`, and not of a remark in brackets."""
+    return bool(_NESTED.match(text) or _FLAT.fullmatch(text))
+
+
+def is_whole_tree(text: str) -> bool:
+    closed = text.endswith(")") and (" " in text or "))" in text)
+    return closed and starts_like_tree(text) and surplus(name_word_brackets(text)) == 0
+
+
+def plain_spaces(text: str) -> str:
+    """Trees copied from a web page are indented with no-break spaces, or have no other kind."""
+    if "\xa0" not in text and "\u3000" not in text:
+        return text
+    if "\xa0(" in text and " " not in text:
+        return text.replace("\xa0", " ")
+    return _ODD_INDENT.sub(lambda found: " (" if found[1] else found[0], text)
 
 
 def name_word_brackets(text: str) -> str:
@@ -56,13 +73,16 @@ def quick_tree(text: str) -> Tree | None:
     depths = list(accumulate(steps))
     if depths[0] != 1 or depths[-1] != 0 or depths.index(0) != len(depths) - 1:
         return None
-    tokens = data.replace(b"(", b" (").replace(b")", b") ").split()
+    tokens = data.replace(b"(", b" (").split()
     line = b" ".join(tokens).replace(b" )", b")").replace(b"( ", b"(")
     if line.startswith(b"(("):
         line = _WRAPPER + line[1:]
     if len(tokens) > _QUICK_NODES or line[:1] != b"(" or line[-1:] != b")" or b"((" in line or b"()" in line:
         return None
-    line = _CHILDLESS.sub(rb"\1", line)
+    if _WORD_AFTER_CLOSING.search(line):
+        return None
+    if _CHILDLESS.search(line):
+        line = _CHILDLESS.sub(rb"\1", line)
     return Tree.trusted(line.decode()) if line[:1] == b"(" else None
 
 

@@ -9,7 +9,7 @@ from sys import intern
 
 from tkcore.common.errors import InputError
 from tkcore.formats import conll_layouts as layouts
-from tkcore.formats.brackets import starts_like_tree
+from tkcore.formats.brackets import is_whole_tree, starts_like_tree
 from tkcore.formats.columns import Block, find_blocks, split_at_tabs
 from tkcore.formats.comments import headings
 from tkcore.formats.conll_layouts import Columns, Layout
@@ -23,7 +23,7 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MISSING = ("_", "")
 _NO_ROLE = ("_", "", "-")
 _UNATTACHED = ("_", "", "-", "-1")
-_SAMPLE_ROWS = 500
+_SAMPLE_ROWS = 150
 _ALL_LAYOUTS = (
     *(layouts.CONLL_U, layouts.CONLL_2009, layouts.CONLL_2008),
     *(layouts.CORENLP, layouts.MALT_TAB, layouts.MALT_TAB_UNLABELLED),
@@ -48,7 +48,7 @@ def _recognises(own: Sequence[Layout], file: InputFile) -> bool:
     rows = _sample(file)
     best = _best(_ALL_LAYOUTS, rows)
     # A table's rows may be numbered too, but it has trees for cells, or no root, or no sentence breaks.
-    if best not in own or sum(any(map(starts_like_tree, row[:8])) for row in rows) > len(rows) / 4:
+    if best not in own or sum(any(map(is_whole_tree, row)) for row in rows) > len(rows) / 4:
         return False
     rooted = any(row[column] == "0" for row in rows for column in best.head if column < len(row))
     if best.numbered:
@@ -69,6 +69,7 @@ def _read(own: Sequence[Layout], file: InputFile) -> Iterator[Sentence]:
     rows = _sample(file)
     layout = layouts.declared_layout(file.head) or layouts.with_propositions(_best(own, rows), rows)
     usual = Counter(map(_filled_width, rows)).most_common(1)[0][0] if rows else 0
+    # A sentence's width varies with its predicates, and `_frames` checks it.
     width = max(layout.width, usual if layout.predicate is None else min(usual, layout.predicate + 1))
     if layout.numbered:
         blocks = find_blocks(file.text, starts_sentence=_numbering_restarts)
@@ -114,16 +115,20 @@ def _word_rows(block: Block, layout: Layout, width: int) -> tuple[list[list[str]
     return rows, lines
 
 
-def _column(rows: list[list[str]], columns: Columns) -> tuple[str, ...]:
-    values = [""] * len(rows)
+def _column(table: list[tuple[str, ...]], columns: Columns) -> tuple[str, ...]:
+    """Each word's value in the first of the columns that has one, or ""."""
+    values = [""] * len(table[0])
     for at in reversed(columns):
-        values = [old if row[at] in _MISSING else row[at] for row, old in zip(rows, values, strict=True)]
-    return tuple(map(intern, values))
+        values = [old if new in _MISSING else intern(new) for new, old in zip(table[at], values, strict=True)]
+    return tuple(values)
 
 
 def _dependencies(file: InputFile, rows: list[list[str]], lines: list[int], layout: Layout) -> Dependencies:
-    forms = tuple(form or "_" for form in _column(rows, layout.form))
-    written, relations = _column(rows, layout.head), list(_column(rows, layout.relation))
+    if not rows:
+        raise InputError("the sentence has no words")
+    table = list(zip(*rows, strict=False))
+    forms = tuple(form or "_" for form in _column(table, layout.form))
+    written, relations = _column(table, layout.head), list(_column(table, layout.relation))
     heads = []
     for word, head in enumerate(written):
         if head.isdecimal() and len(head) < 10:
@@ -139,7 +144,7 @@ def _dependencies(file: InputFile, rows: list[list[str]], lines: list[int], layo
             raise InputError(reason, line=lines[word])
     check_heads(forms, heads, lines)
     lemmas, upos, xpos, features = (
-        _column(rows, columns) for columns in (layout.lemma, layout.upos, layout.xpos, layout.features)
+        _column(table, columns) for columns in (layout.lemma, layout.upos, layout.xpos, layout.features)
     )
     return Dependencies(forms, lemmas, upos, xpos, features, tuple(heads), tuple(relations))
 

@@ -18,6 +18,7 @@ from tkcore.trees.tree import Tree, safe_label
 # `(S(NP*`, `*))`, and the older `*NP)` that repeats the label.
 _STARRED = re.compile(r"((?:\([^\s()*]*+)*+)\*((?:[^\s()*]*+\))*+)")
 _OPENING_PIECE = re.compile(r"\([^\s()*]++\*[)\s]")
+_INNER_PIECE = re.compile(r"\*(?:(?<=\s\*)[^\s()*]*+\)|\)\))")
 _ROLE = re.compile(r"((?:\([^\s()*]++)*+)\*?((?:[^\s()*]*+\))*+)")
 _COREFERENCE = re.compile(r"[-_]|[()0-9|]+")
 _NUMBER = re.compile(r"[0-9]+")
@@ -65,7 +66,8 @@ def _mostly(pattern: re.Pattern[str], rows: list[list[str]], column: int) -> boo
 
 
 def recognises(file: InputFile) -> bool:
-    return bool(_OPENING_PIECE.search(file.head)) and _find_layout(_blocks(file.head)) is not None
+    hinted = _OPENING_PIECE.search(file.head) and _INNER_PIECE.search(file.head)
+    return bool(hinted) and _find_layout(_blocks(file.head)) is not None
 
 
 def read(file: InputFile) -> Iterator[Sentence]:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from tkcore.formats.brackets import starts_like_tree, surplus
+from tkcore.formats.brackets import is_whole_tree, starts_like_tree, surplus
 from tkcore.formats.grid import Row, is_running_text, name_cells
 from tkcore.formats.reader import Format, InputFile
 from tkcore.formats.records import Record, read_records
@@ -21,6 +21,7 @@ _QUOTED_CELL = re.compile(r' *+"((?:[^"]++|"")*+)" *+')
 _LABEL_THEN_TREE = re.compile(r"([^\s()]++) ++(\(.*)")
 _CELL_END = {separator: re.compile(rf"[{separator}\n]|\Z") for separator in _SEPARATORS}
 _SAMPLE_ROWS = 100
+_FEW_LARGE_ROWS = 2_000_000
 
 
 def recognises(file: InputFile) -> bool:
@@ -60,7 +61,12 @@ def _separator(file: InputFile) -> str:
 
 
 def _sample(file: InputFile, separator: str) -> list[Row]:
-    return list(islice((row for row in _rows(file.text, separator) if any(row.cells)), _SAMPLE_ROWS))
+    rows = islice(_rows(file.head, separator), 5 * _SAMPLE_ROWS)
+    sample = list(islice((row for row in rows if any(row.cells)), _SAMPLE_ROWS))
+    # One very large tree can fill the head.
+    if len(sample) < 3 and len(file.head) < len(file.text) < _FEW_LARGE_ROWS:
+        return [row for row in islice(_rows(file.text, separator), 5) if any(row.cells)]
+    return sample
 
 
 def _tree_share(file: InputFile, separator: str) -> float:
@@ -75,12 +81,8 @@ def _tree_share(file: InputFile, separator: str) -> float:
     for cells in bracketed:
         beside = any(cell and cell[0] not in "()" and surplus(cell) == 0 for cell in cells)
         fits = beside or all_quoted or (headed and len(cells) == len(rows[0]))
-        count += fits and any(_is_whole_tree(cell) for cell in cells)
+        count += fits and any(map(is_whole_tree, cells))
     return count / max(len(bracketed), 1)
-
-
-def _is_whole_tree(cell: str) -> bool:
-    return cell.endswith(")") and starts_like_tree(cell) and surplus(cell) == 0
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -145,4 +147,4 @@ def _rejoin_trees(cells: list[str], separator: str) -> list[str]:
 
 
 FORMAT = Format("table", "a table (CSV or TSV)", recognises, read)
-TEXT_FORMAT = Format("text-table", "a table of raw text", is_regular, read)
+TEXT_FORMAT = Format("text-table", "a table of text (CSV or TSV)", is_regular, read)

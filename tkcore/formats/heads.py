@@ -10,8 +10,6 @@ from tkcore.formats.reader import quoted
 def check_heads(forms: Sequence[str], heads: Sequence[int], lines: Sequence[int] | None = None) -> None:
     """Heads count from 1 and 0 marks a root. `lines` places each word in its file."""
     count = len(heads)
-    if not count:
-        raise InputError("the sentence has no words")
     limits.check_count(count, limits.MAX_WORDS, "words")
     for word, head in enumerate(heads):
         if not 0 <= head <= count:

@@ -26,6 +26,7 @@ def recognises(file: InputFile) -> bool:
 def objects(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each record and its line. After a broken one, reading goes on at the next that is indented alike."""
     text, position, line, counted = file.text, 0, 1, 0
+    first = _skip_between(text, 0)
     while (position := _skip_between(text, position)) < len(text):
         line, counted = line + text.count("\n", counted, position), position
         try:
@@ -35,11 +36,11 @@ def objects(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
             file.skip(line, InputError(f"the record is not valid JSON ({cause})"))
             position = _next_record(text, position)
             continue
-        if isinstance(value, str) and starts_like_tree(value):
+        if _is_tree(value):
             value = {"tree": value}
         if not isinstance(value, dict):
             file.skip(line, InputError("this is not a record with named fields"))
-        elif line == 1 and _skip_between(text, position) == len(text) and (inner := _wrapped(value)):
+        elif counted == first and _skip_between(text, position) == len(text) and (inner := _wrapped(value)):
             yield from ((line, record) for record in inner)
         else:
             yield line, value
@@ -73,16 +74,36 @@ def _next_record(text: str, position: int) -> int:
 
 
 def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
-    """The records of a file such as `{"data": [...]}`."""
-    lists = [inner for inner in value.values() if isinstance(inner, list) and inner]
-    if len(lists) == 1 and all(isinstance(record, dict) for record in lists[0]):
-        return lists[0]
+    """The records of a file that is one object: under a key, by id, by column, or by class."""
+    lists = {key: inner for key, inner in value.items() if isinstance(inner, list) and inner}
+    if len(lists) == 1 and all(isinstance(record, dict) for inner in lists.values() for record in inner):
+        return next(iter(lists.values()))
+    if not value or not all(inner and isinstance(inner, list | dict) for inner in value.values()):
+        return None
+    columns = {key: dict(enumerate(inner)) if key in lists else inner for key, inner in value.items()}
+    of_trees = [key for key, column in columns.items() if _mostly_trees(list(column.values()))]
+    if len(of_trees) == len(lists) == len(value):
+        return [{"label": key, "tree": tree} for key, trees in lists.items() for tree in trees]
+    if of_trees and len({tuple(column) for column in columns.values()}) == 1 and len(of_trees) < len(value):
+        return [{key: column[row] for key, column in columns.items()} for row in columns[of_trees[0]]]
+    if not lists and all(any(map(_is_tree, record.values())) for record in value.values()):
+        return [{"id": key, **record} for key, record in value.items()]
     return None
 
 
+def _is_tree(value: object) -> bool:
+    return isinstance(value, str) and starts_like_tree(value)
+
+
+def _mostly_trees(values: list[object]) -> bool:
+    return sum(map(_is_tree, values)) > len(values) / 2
+
+
 def cell_text(value: object) -> str:
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
-    return _LONE_SURROGATE.sub("\ufffd", text).strip()
+    if value is None:
+        return ""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return (text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)).strip()
 
 
 def flatten(line: int, value: dict[str, Any]) -> Record:

@@ -1,6 +1,7 @@
 """KeLP examples: `label |BT:name| tree |ET| |BV:name| word:1.0 |EV| |BS:name| text |ES|`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from tkcore.common.errors import InputError
@@ -11,7 +12,6 @@ from tkcore.trees.sentence import Sentence
 
 _BEGIN = re.compile(r"\|B([A-Z]{1,3})(?::([^|\s]*+))?\|")
 _NAMED_TREE = re.compile(r"\|BT:[^|\s]*+\|")
-_PAIR_MARK = re.compile(r"\|[<,>]\|")
 
 
 def recognises(file: InputFile) -> bool:
@@ -55,15 +55,19 @@ def _example(file: InputFile, number: int, line: str) -> tuple[Sentence, dict[st
 
 def _representations(line: str) -> Iterator[tuple[str, str, str]]:
     """Kind, name and content. In a pair of examples, the second one's names end in 2."""
-    position, names = 0, set()
+    position = 0
+    seen: Counter[str] = Counter()
     while begin := _BEGIN.search(line, position):
         position = line.find(f"|E{begin[1]}|", begin.end())
         if position < 0:
             raise InputError(f"the example is cut short: {begin[0]} has no |E{begin[1]}|")
         name = begin[2] or begin[1].lower()
-        name = f"{name}{len(_PAIR_MARK.findall(line, 0, position))}" if name in names else name
-        names.add(name)
-        yield begin[1], name, line[begin.end() : position].strip()
+        seen[name] += 1
+        yield (
+            begin[1],
+            f"{name}{seen[name]}" if seen[name] > 1 else name,
+            line[begin.end() : position].strip(),
+        )
 
 
 FORMAT = Format("kelp", "KeLP examples", recognises, read)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tkcore.common.errors import InputError, Skipped
-from tkcore.formats.brackets import quick_tree, read_tree, starts_like_tree
+from tkcore.formats.brackets import plain_spaces, quick_tree, read_tree, starts_like_tree, surplus
 from tkcore.formats.comments import headings, parse_comment
 from tkcore.formats.discontinuous import MADE_CONTINUOUS, VIRTUAL_ROOTS, Node, continuous_tree
 from tkcore.formats.historical import split_metadata
@@ -20,6 +20,9 @@ _REMARK = re.compile(r"\n(?:#(?!\S*+\))|%|;|//|\*x\*|<[/?!]?[A-Za-z][^\n()>]*+>(
 _BLOCK_REMARK = re.compile(r"\n/(~?)\*(?s:.*?)(?:\*\1/|\Z)")
 _DOCUMENT_TAG = re.compile(r"<DOC(?:ID|NO)>\s*([^<\s]+)|<DOC\b[^>]*\bid=\"?([^\s\">]+)", re.IGNORECASE)
 _SENTENCE_TAG = re.compile(r"<(?:S|seg)\s[^>]*\bid=\"?([^\s\">]+)", re.IGNORECASE)
+_COLUMN_HEADING = re.compile(r"\A(?:tree|parse|constituency)s?(?=\n)", re.IGNORECASE)
+_TYPED_DEPENDENCY = re.compile(r"\n[\w:]++\(\S+-[0-9]+'*, \S+-[0-9]+'*\)")
+_OUTSIDE = "text outside a tree"
 _NUMBERED_WORD = re.compile(r"([0-9]{1,6})=(.+)")
 
 
@@ -31,16 +34,20 @@ def recognises(file: InputFile) -> bool:
         return False
     if any(starts_like_tree(text[found.start() : found.end() + 200]) for found in _TREE_LINE.finditer(text)):
         return True
-    return text.startswith("(") and text.count("(") != text.count(")") and text.count("\n") < 3
+    return text.startswith("(") and surplus(text) != 0 and text.count("\n") < 3
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
-    return read_text(file, *without_remarks(file.text))
+    text = _COLUMN_HEADING.sub("", file.text[:20]) + file.text[20:]
+    if "\nroot(ROOT-0, " in text:
+        text = _TYPED_DEPENDENCY.sub("\n", text)
+        file.warn("the Stanford dependencies listed between the trees were not read.")
+    return read_text(file, *without_remarks(text))
 
 
 def without_remarks(text: str) -> tuple[str, dict[int, tuple[str, str]]]:
     """The text with comments and SGML lines blanked, and the keys and values that they held, by line."""
-    text = _BLOCK_REMARK.sub(lambda found: "\n" * found[0].count("\n"), "\n" + text)
+    text = _BLOCK_REMARK.sub(lambda found: "\n" * found[0].count("\n"), "\n" + plain_spaces(text))
     comments, line, position = {}, 0, 0
     for found in _REMARK.finditer(text):
         line += text.count("\n", position, found.end())
@@ -73,20 +80,33 @@ def read_text(file: InputFile, text: str, comments: dict[int, tuple[str, str]]) 
 
 
 def _trees(file: InputFile, pieces: Iterable[Piece]) -> Iterator[tuple[int, Tree | None]]:
+    """Each tree and its line, with None for a broken one."""
+    after_text = False
     for piece in pieces:
-        if tree := quick_tree(piece.text):
-            yield _first_line(piece), tree
-            continue
-        for part in separate(piece):
+        quick = quick_tree(piece.text)
+        for part in [piece] if quick else separate(piece):
+            line = _first_line(part)
             try:
-                if not part.text.lstrip().startswith("("):
-                    stray = part.text.lstrip().startswith(")")
-                    cause = "unbalanced brackets: a stray closing bracket" if stray else "text outside a tree"
-                    raise InputError(f"{cause}, {quoted(part.text)}")
-                yield _first_line(part), read_tree(part.text)
+                tree = quick or _checked_tree(part.text.lstrip())
             except InputError as error:
-                file.skip(_first_line(part), error)
-                yield _first_line(part), None
+                file.skip(line, error)
+                after_text = error.reason.startswith(_OUTSIDE) and surplus(part.text) == 0
+                if not after_text:
+                    yield line, None
+                continue
+            # Parsers often print a sentence above its tree, which is no sign of a wrong format.
+            if after_text:
+                file.set_aside.append(file.broken.pop())
+                after_text = False
+            yield line, tree
+
+
+def _checked_tree(text: str) -> Tree:
+    if text.startswith(")"):
+        raise InputError(f"unbalanced brackets: a stray closing bracket, {quoted(text)}")
+    if not text.startswith("("):
+        raise InputError(f"{_OUTSIDE}, {quoted(text)}")
+    return read_tree(text)
 
 
 def _first_line(piece: Piece) -> int:

@@ -1,5 +1,6 @@
 """What a reader is given, and what it must offer."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,7 @@ from tkcore.common.progress import Progress
 from tkcore.formats.decoding import decode
 from tkcore.trees.sentence import Sentence
 
+_BLANK_LINES = re.compile(r"\s*\n")
 _HEAD_CHARACTERS = 200_000
 _NAMED_IN_FULL = 5
 
@@ -50,7 +52,8 @@ class InputFile:
     @cached_property
     def head(self) -> str:
         """Enough of the text to tell its format."""
-        return self.text[:_HEAD_CHARACTERS]
+        start = _BLANK_LINES.match(self.text)
+        return self.text[start.end() if start else 0 :][:_HEAD_CHARACTERS]
 
     def skip(self, line: int, error: InputError) -> None:
         """List what starts at `line` as broken, at the error's own line if it has one."""

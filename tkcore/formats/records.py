@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tkcore.common.errors import InputError
-from tkcore.formats.brackets import read_tree, starts_like_tree
+from tkcore.formats.brackets import plain_spaces, read_tree, starts_like_tree
 from tkcore.formats.historical import split_metadata
 from tkcore.formats.parsing import RawText, parse_texts, unparsed_text_error
 from tkcore.formats.reader import InputFile, quoted, some_of
@@ -107,7 +107,7 @@ def add_trees(file: InputFile, sentence: Sentence, written: Mapping[str, str]) -
 def _cell_tree(sentence: Sentence, text: str) -> Tree:
     if not text:
         raise InputError("the tree is missing")
-    tree, metadata = split_metadata(read_tree(text))
+    tree, metadata = split_metadata(read_tree(plain_spaces(text)))
     if tree is None:
         raise InputError("the tree holds only metadata")
     if metadata:

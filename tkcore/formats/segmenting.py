@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from tkcore.formats import limits
 from tkcore.formats.brackets import name_word_brackets, surplus
 
 _FIRST_TREE = re.compile(r"^[ \t]*+(?=\()", re.MULTILINE)
@@ -50,6 +51,8 @@ def find_trees(text: str) -> list[Piece]:
 
 def separate(piece: Piece) -> list[Piece]:
     """Cut a stretch into the trees that stand side by side in it. A broken tree stays whole."""
+    if abs(surplus(piece.text)) > limits.MAX_DEPTH:
+        return [piece]
     piece = Piece(piece.line, name_word_brackets(piece.text))
     root = _NAMED_ROOT.match(piece.text) or _UNLABELLED_ROOT.match(piece.text)
     if root and surplus(piece.text):

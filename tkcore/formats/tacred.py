@@ -76,7 +76,9 @@ def _whole_number(value: object, what: str) -> int:
 
 def _dependencies(value: dict[str, Any], words: tuple[str, ...]) -> Dependencies:
     def column(names: tuple[str, ...]) -> tuple[str, ...]:
-        items = _list(value, names) or [""] * len(words)
+        items = _list(value, names)
+        if not items:
+            return ("",) * len(words)
         if len(items) != len(words):
             raise InputError(f"the record has {len(words)} words but {len(items)} values of {names[0]}")
         return tuple(intern(cell_text(item)) for item in items)
