@@ -201,6 +201,7 @@ def run_experiment(
         watch.lap("testing the kernel SVMs")
     if settings.kernel_sum.linearisable:
         experiment = _linearise(experiment, data, parts, workers, progress.part(0.65, 0.92))
+        warnings += _without_fragments(experiment)
         watch.lap("linear classifiers")
     else:
         warnings.append(NOT_LINEARISABLE)
@@ -209,6 +210,13 @@ def run_experiment(
     watch.lap("bag of words")
     progress.update(1)
     return replace(experiment, timings=watch.laps)
+
+
+def _without_fragments(experiment: Experiment) -> list[str]:
+    empty = ", ".join(label for label, share in experiment.retained_norm.items() if share == 0)
+    return (
+        [f"No fragment is frequent enough for {empty}: add trees, or lower min_frequency."] if empty else []
+    )
 
 
 def _test_kernel(

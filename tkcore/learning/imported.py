@@ -86,7 +86,8 @@ class ImportedModel:
     def _svm(self) -> KernelModel:
         scores = self._unbiased(self.support_vectors)
         margins = np.sign(self.coefficients) * (scores + self.bias)
-        figures = [self.bias, max(self.coefficients @ scores, 0) ** 0.5, margins.min(), np.median(margins)]
+        norm = math.sqrt(max(float(self.coefficients @ scores), 0))
+        figures = [self.bias, norm, margins.min(), np.median(margins)]
         return KernelModel(np.arange(len(scores)), self.coefficients[None], *np.array(figures)[:, None])
 
     def _harvest(self, L: float, min_frequency: int, progress: Progress | None) -> Harvest:
@@ -120,12 +121,12 @@ def load_svmlight_model(name: str, data: bytes) -> ImportedModel:
         )
         raise InputError(reason, name, header.line("number of support"))
     support, kernel = Examples.of(examples, places), _KERNELS[header.text("-F")]
-    decay = {"lam": header.number("-L")} | ({"mu": header.number("-M")} if kernel == "pt" else {})
+    lam, mu = header.number("-L"), header.number("-M") if kernel == "pt" else TreeKernel.mu
     normalize = header.text("-N") in ("1", "3")
     try:
         terms = [
-            TreeKernel(kernel, normalize=normalize, tree=tree, **decay) for tree in range(len(support.trees))
-        ]  # type: ignore[arg-type]
+            TreeKernel(kernel, lam, mu, normalize=normalize, tree=tree) for tree in range(len(support.trees))
+        ]
     except InputError as error:
         raise InputError(f"-L or -M is not supported: {error.reason}", name, header.line("-L")) from None
     warnings = [warning for warning in (assumption, _DIFFERENCES.get(kernel)) if warning]

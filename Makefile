@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+COMPILED := $(shell grep -rl '^@compiled' tkcore --include='*.py')
+
+.PHONY: run test lint
+
+run: .venv/.product .venv/.compiled
+	$(BIN)/streamlit run app.py
+
+# Compiling first saves each test process from doing it.
+test: .venv/.tools .venv/.compiled
+	$(BIN)/python -c 'from tkcore.learning.warmup import warm_up; warm_up()'
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one like this: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.product: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check -r requirements.txt
+	@touch $@
+
+.venv/.tools: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check -e '.[dev,dask]'
+	@touch $@ .venv/.product
+
+# Numba's cache does not notice an edit to a function that is called from another file.
+.venv/.compiled: $(COMPILED) | $(BIN)/python
+	@find tkcore -name '*.nb[ic]' -delete
+	@touch $@

@@ -1,0 +1,79 @@
+"""The targets on question classification. Every fit starts from strings and keeps nothing."""
+
+from collections.abc import Iterator
+
+import tkcore
+from benchmarks.harness import Timing, corpora, isolated, timed
+from benchmarks.speed.data import TREE_COLUMN, question_data, questions
+from benchmarks.speed.peer import run_peer
+from benchmarks.speed.rows import Row, ratio
+from tkcore.common.progress import Progress
+from tkcore.learning.experiment import run_experiment
+from tkcore.learning.parts import mine_again, train_parts
+from tkcore.learning.settings import Settings
+from tkcore.learning.sweep import run_sweep
+from tkcore.learning.warmup import warm_up
+from tkcore.learning.workers import Workers
+
+
+def _fit(kernel: str) -> tuple[Timing, float]:
+    warm_up()
+    training, model = questions(kernel, "train"), tkcore.TreeKernelSVC(kernel, n_jobs=1)
+    return timed(lambda: model.fit(*training), 7), model.score(*questions(kernel, "test"))
+
+
+def training() -> Iterator[Row]:
+    for kernel in TREE_COLUMN:
+        peer = run_peer(kernel)
+        (time, accuracy), peak = isolated(_fit, kernel)
+        work, score = f"QC, `{kernel}`, six SVMs, one thread", f"{100 * accuracy:.1f} (peer {peer.accuracy})"
+        yield Row(work, time, f"peer: {peer.training}", ratio(peer.training, time), peak, score)
+
+
+def classifying() -> Iterator[Row]:
+    peer, (trees, labels) = run_peer("sst"), questions("sst", "test")
+    model = tkcore.FragmentClassifier(n_jobs=1).fit(*questions("sst", "train"))
+    time, score = timed(lambda: model.predict(trees), 25), f"{100 * model.score(trees, labels):.1f}"
+    work = "QC, LOpt on 500 trees, with decoding"
+    yield Row(work, time, f"peer: {peer.classifying}", ratio(peer.classifying, time), score=score)
+
+
+def _train_and_mine(kernel: str, n_jobs: int) -> Timing:
+    data = question_data(kernel)
+    return timed(lambda: train_parts(data, [data.bundles], Settings(kernel), Workers(n_jobs), Progress()), 7)
+
+
+def threads() -> Iterator[Row]:
+    for kernel in TREE_COLUMN:
+        one, two = _train_and_mine(kernel, 1), _train_and_mine(kernel, 2)
+        yield Row(
+            f"QC, `{kernel}`, training and mining, two threads", two, f"one thread: {one}", ratio(one, two)
+        )
+
+
+def time_mining(kernel: str, L: float = 25) -> Timing:
+    """From the fitted SVMs alone: packing their support vectors is included."""
+    data, settings = question_data(kernel), Settings(kernel, L=L)
+    svm = train_parts(data, [data.bundles], settings, Workers(), Progress())[0][0].svm
+    return timed(lambda: mine_again(data, [svm], settings, 1, Progress()))
+
+
+def mining() -> Iterator[Row]:
+    for kernel in TREE_COLUMN:
+        time, fit = time_mining(kernel), _fit(kernel)[0]
+        yield Row(
+            f"QC, `{kernel}`, exact mining at L = 25, one thread", time, f"training: {fit}", ratio(time, fit)
+        )
+
+
+def _sweep() -> Timing:
+    train, test = (
+        tkcore.read(corpora() / "qc" / f"qc_{part}.tsv", label="coarse", tree="constituency")
+        for part in ("train", "test")
+    )
+    return timed(lambda: run_sweep(run_experiment(train, Settings(), test=test)), 3)
+
+
+def sweep() -> Iterator[Row]:
+    time, peak = isolated(_sweep)
+    yield Row("QC, `sst`, all four classifiers and a ten-value sweep", time, peak=peak)
