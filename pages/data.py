@@ -14,6 +14,7 @@ from pages.widgets.data_view import choose_view
 from pages.widgets.navigation import next_step
 from pages.widgets.session import loaded_data
 from pages.widgets.text import counted, notice, user_errors
+from tkcore.tasks.read_options import SENTENCES
 
 
 def configure(files: OpenFiles) -> None:
@@ -28,7 +29,8 @@ def configure(files: OpenFiles) -> None:
         survey = surveyed(files, sources[0])
         options = replace(options, tree=tuple(source.name for source in sources))
         options, label_source = choose_classes(files, survey, options)
-        choose_label_table(files)
+        if options.task == SENTENCES:
+            choose_label_table(files)
         choose_test_files(files)
     st.markdown("##### What the model sees")
     options = replace(options, view=choose_view(files, survey, sources, label_source))

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from tkcore.learning.settings import suggested_kernel
 
 from pages.widgets.charts import table_download
 from pages.widgets.data_preparing import Prepared
@@ -17,6 +16,7 @@ from tkcore.drawing.diagram import tree_diagram
 from tkcore.formats.reader import some_of
 from tkcore.formats.registry import FORMATS
 from tkcore.kernels import KERNELS
+from tkcore.learning.settings import suggested_kernel
 from tkcore.tasks.preview import written_tree
 from tkcore.tasks.summary import repetition_notes
 from tkcore.trees.tree import readable
@@ -57,8 +57,8 @@ def show_classes(prepared: Prepared) -> None:
         first = "\n".join(str(Skipped(**each)) for each in skipped[:_SKIPS_NAMED])
         more = "\nThe whole list is at the foot of the page." if len(skipped) > _SKIPS_NAMED else ""
         notice("warning", f"Skipped {counted(len(skipped), 'entry', 'entries')}:\n{first}{more}")
-    for text in (*summary["warnings"], *(f"Test data: {warning}" for warning in test.get("warnings", ()))):
-        notice("info", text)
+    if notes := [*summary["warnings"], *(f"Test data: {warning}" for warning in test.get("warnings", ()))]:
+        notice("info", "\n".join(f"• {note}" for note in notes) if len(notes) > 1 else notes[0])
     kernel = KERNELS[suggested_kernel(prepared.data.bank)]
     st.caption(
         f"For {summary['kind']} trees, training starts with this kind of fragment: {escape(kernel.title)}."

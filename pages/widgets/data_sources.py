@@ -62,10 +62,20 @@ def choose_files() -> None:
     with status:
         _show_settings()
         running = follow_job(_JOB, _open)
-        if (job := tab_job(_JOB)) is not None and "raw text, choose" in str(job.error):
-            st.button("Parse it as English text", icon=":material/account_tree:", on_click=_parse_as_english)
+        if (job := tab_job(_JOB)) is not None and job.error:
+            _offer_remedies(job.error)
     if running:
         st.stop()
+
+
+def _offer_remedies(error: str) -> None:
+    """The readers' messages name the command's flags, which a visitor does not have."""
+    if "--parse" in error:
+        st.button("Parse it as English text", icon=":material/account_tree:", on_click=_parse_as_english)
+    if any(flag in error for flag in ("--parse", "--format", "--encoding", "--text-column")):
+        st.caption(
+            "The settings that this message names are in the box below, under “Raw text and encodings”."
+        )
 
 
 def _show_settings() -> None:
@@ -74,7 +84,7 @@ def _show_settings() -> None:
     chosen = [
         now.encoding,
         now.format and FORMATS[now.format].title,
-        now.text and f"text for {now.text.model}",
+        now.text and f"raw text, parsed with {now.text.model}",
     ]
     if any(chosen):
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -53,7 +53,7 @@ def test_gum_as_a_zip_is_labelled_by_genre_and_trained_with_nothing_but_clicks(c
     page.get_by_role("button", name="Train on these trees").click()
     expect(page).to_have_title("Train · Fragment Explorer")
     settle(page)
-    page.get_by_test_id("stMain").get_by_role("button", name="Train").first.click()
+    page.locator(".st-key-train button").click()
     page.wait_for_url("**study=*")
 
     shelf = Shelf(server.home / "studies")

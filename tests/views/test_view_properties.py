@@ -3,6 +3,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import tkcore
+from tkcore.formats.sources import Upload
 from tkcore.trees.bracketed_dependencies import recover_dependencies
 from tkcore.trees.sentence import Dependencies, Sentence
 from tkcore.trees.tree import Tree, safe_label
@@ -130,3 +132,24 @@ def test_a_grct_gives_back_its_heads(parse):
     assert [parse.heads[word] for word in original] == [
         head and original[head - 1] + 1 for head in recovered.heads
     ]
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.text("() ab-*0_\\", max_size=14).map("(ROOT ({}))".format), min_size=1, max_size=4),
+    st.sampled_from(
+        [None, "grammar", "no-words,no-empty", "lemma,split-lemmas,no-function-tags", "lct", "loct"]
+    ),
+    st.sampled_from([None, "root"]),
+)
+def test_odd_trees_give_well_formed_trees_or_an_input_error(lines, view, label):
+    try:
+        bank = tkcore.read(Upload("odd.mrg", "\n".join(lines).encode()), label, view=view)
+    except tkcore.InputError:
+        return
+    for tree, context in zip(bank.trees, bank.contexts, strict=True):
+        assert tree == Tree(str(tree))
+        nodes = tree.nodes()
+        carriers = nodes.leaves() if context.word_nodes is None else context.word_nodes
+        assert len(carriers) == len(context.words)
+        assert max(carriers) < len(nodes.labels)

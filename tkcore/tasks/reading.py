@@ -74,7 +74,7 @@ def read(
         task=task or SENTENCES,
         task_options=TaskOptions(adjuncts, flat_features, nearby_candidates),
         classes=ClassEdits(
-            tuple(bins),
+            tuple(map(float, bins)),
             bin_width,
             {str(old): str(new) for old, new in (rename or {}).items()},
             _names(keep),

@@ -90,4 +90,5 @@ def corpus_name(sources: Sequence[Source]) -> str:
     stems = [name.partition("/")[0] if "/" in name else file_stem(name) for name in names]
     starts = [stems[0][: joint.start()] for joint in re.finditer(r"[\W_]|$", stems[0])]
     shared = [start for start in starts if start and all(stem.startswith(start) for stem in stems)]
-    return (shared[-1] if shared else f"{stems[0]} and {len(stems) - 1} more")[:_LONGEST_NAME]
+    others = stems[-1] if len(stems) == 2 else f"{len(stems) - 1} more"
+    return (shared[-1] if shared else f"{stems[0]} and {others}")[:_LONGEST_NAME]
