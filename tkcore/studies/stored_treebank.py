@@ -1,7 +1,9 @@
 """A treebank as members of an archive."""
 
+import gc
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import astuple
 from typing import Any
 
@@ -44,6 +46,20 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
     return {folder + name: encode(name, value) for name, value in members.items()}
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Its searches for cycles, of which a treebank has none, took 70% of the time to load a large one."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def load_treebank(archive: Archive, folder: str) -> Treebank:
     data = archive.value(folder + "examples.json.gz")
     contexts = _load_contexts(
