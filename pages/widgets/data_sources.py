@@ -81,11 +81,8 @@ def _offer_remedies(error: str) -> None:
 def _show_settings() -> None:
     """They hold for later files too, which could be misread if the user forgot them."""
     now = reading_of([])
-    chosen = [
-        now.encoding,
-        now.format and FORMATS[now.format].title,
-        now.text and f"raw text, parsed with {now.text.model}",
-    ]
+    parsed = f"raw text, parsed with {now.text.model}" if now.text else None
+    chosen = [now.encoding, FORMATS[now.format].title if now.format else None, parsed]
     if any(chosen):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(escape(f"Files are read as: {', '.join(filter(None, chosen))}."))

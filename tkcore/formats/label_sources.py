@@ -142,9 +142,12 @@ def _candidates(sentences: Sequence[Sentence], table: LabelTable | None) -> Iter
 
 def _field_patterns(names: list[str], *, any_number: bool) -> Iterator[str]:
     """Patterns for the parts that names share: the genre in GUM_news_nasa, the year in 1150.grammar."""
+    # Users see and retype these patterns, so they name only the separators that occur.
+    present = set("".join(names)) | {"."}
+    stops = ["".join(filter(present.__contains__, stop)) for stop in ("-._ ,:", "._", ".")]
     patterns = [
         f"^{f'[^{stop}]+[{stop}]+' * field}([^{stop}]+)"
-        for stop in ("-._ ,:", "._", ".")
+        for stop in dict.fromkeys(stops)
         for field in range(_FIELDS)
     ]
     for pattern in [*patterns, r"^([^\W\d_]+)"]:
