@@ -48,7 +48,7 @@ if ranking.hidden:
 st.caption(f"{summary}. Bars show matches per 1,000 trees. Click a card for its evidence.")
 with st.container():
     for note in ranking.notes:
-        notice("warning", note)
+        notice("info", note)
 if entries.empty:
     notice("info", "No fragment passes the search and filters. Loosen them under “Order and filter”.")
     st.button("Clear the search and filters", on_click=reset_filters)

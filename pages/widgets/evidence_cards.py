@@ -15,6 +15,7 @@ from tkcore.drawing.markup import diagram_html
 from tkcore.drawing.sheets import other_fillers
 from tkcore.evidence.confirmation import CONFIRMED, TOO_RARE, UNCONFIRMED
 from tkcore.evidence.evidence import Evidence
+from tkcore.trees.views import MASK
 
 _MARKS = {CONFIRMED: ("confirmed", "✓ "), UNCONFIRMED: ("unconfirmed", ""), TOO_RARE: ("rare", "")}
 _FILLERS_SHOWN = 3
@@ -64,6 +65,7 @@ def _card(evidence: Evidence, row: Mapping[Any, Any]) -> str:
         f'<div class="top"><b>{row["rank"]}</b>{mark_html(row["mark"])}<span>{folded}</span></div>'
         f'<div class="picture">{diagram_html(diagram, max_height=300)}'
         + _line("source", evidence.source(row["tree"]))
+        + _line("source", f"{MASK} is any masked word" * any(node.label == MASK for node in diagram.nodes))
         + (f'<div class="fillers">or <i dir="auto">{literal(others)}</i></div>' if others else "")
         + f"</div>{_line('note', row['note'])}{_bars(row)}{_line('facts', ' · '.join(facts))}</div>"
     )

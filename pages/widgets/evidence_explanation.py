@@ -28,7 +28,8 @@ def choose_held_out_tree(experiment: Experiment) -> int | None:
     held_out, bank = held_out_predictions(experiment), experiment.bank
     classes = [*experiment.classes, *sorted(set(held_out["true"]) - {*experiment.classes, _ANY})]
     if len(classes) > _WIDE_MATRIX:
-        matrix, choice = st.expander("Confusion matrix: click a cell to open its trees"), st.container()
+        matrix = st.expander("Confusion matrix: click a cell to open its trees").container()
+        choice = st.container()
     else:
         matrix, choice = st.columns([2, 3], gap="large")
     with matrix:

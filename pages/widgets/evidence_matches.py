@@ -1,6 +1,7 @@
 """A concordance: keyword-in-context lines, and the whole tree of the one that is picked."""
 
 from html import escape as literal
+from typing import Any
 
 import streamlit as st
 
@@ -48,7 +49,11 @@ def show_matches(evidence: Evidence, label: str, fragment: str, tree: int, again
         found, only = scopes[scope][1], None
         if scope == "others" and len(classes) > 2:
             others = [name for name in classes if name != label]
-            looks = {"placeholder": "All of them", "label_visibility": "collapsed", "width": 150}
+            looks: dict[str, Any] = {
+                "placeholder": "All of them",
+                "label_visibility": "collapsed",
+                "width": 150,
+            }
             only = st.selectbox("Which class", others, None, key=f"only-{key}", **looks)
             found = found if only is None else evidence.concordance(fragment, tree, [only])
         found, key = found.across_documents(), f"{key}-{scope}-{only}"

@@ -62,11 +62,14 @@ class Concordance:
         return next(self.matches(number, number + 1))
 
     def matches(self, start: int = 0, stop: int | None = None) -> Iterator[Match]:
-        bank, flat = self.experiment.bank, self.term == FLAT
-        if flat:
+        bank = self.experiment.bank
+        if self.term == FLAT:
             for position in self.positions[start:stop].tolist():
                 context = bank.contexts[position]
-                yield Match(position, bank.trees[position], context, (), (), 0, len(context.words))
+                # A flat feature has no nodes. It describes the marked words, or else the sentence.
+                first = min((span.start for span in context.marks), default=0)
+                end = max((span.end for span in context.marks), default=len(context.words))
+                yield Match(position, bank.trees[position], context, (), (), first, end)
             return
         kernel, shape, last = self.search.kernel(self.term), parse_brackets(self.fragment)[0], -1
         for position, root in zip(

@@ -88,12 +88,12 @@ class Evidence:
             return []
         own = held_out.labels == label
         if held_out.has_documents:
-            amount, advice = f"documents: {own.sum()}", "Hold out more, keeping documents whole"
+            amount, advice = f"documents: {own.sum()}", ", keeping documents whole"
         else:
-            amount, advice = f"trees: {np.diff(held_out.members.indptr)[own].sum()}", "Hold out more"
+            amount, advice = f"trees: {np.diff(held_out.members.indptr)[own].sum()}", ""
         return [
             f"Too little of this class was kept out of training ({amount}), so nothing can be confirmed "
-            f"for it. {advice}, or add data."
+            f"for it. Train again with a larger share held out{advice}."
         ]
 
     def statistics(self, fragment: str, tree: int = 0, part: Part = "all") -> pd.DataFrame:

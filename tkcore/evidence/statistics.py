@@ -130,7 +130,8 @@ def _between_documents(*terms: tuple[Side, np.ndarray]) -> np.ndarray:
 
     It is the sum over documents of (Σ scale · (matched - expected))², multiplied out to stay sparse.
     """
-    observed = sum(side.matched @ sparse.diags_array(scale) for side, scale in terms)
+    first, *others = (side.matched @ sparse.diags_array(scale) for side, scale in terms)
+    observed = sum(others, first)
     sizes = np.stack([side.sizes for side, _ in terms])
     expected = np.stack([scale * side.trees() / side.size for side, scale in terms])
     squares = (observed * observed).sum(axis=0) + (expected * (sizes @ sizes.T @ expected)).sum(axis=0)
