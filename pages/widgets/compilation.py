@@ -7,11 +7,13 @@ from tkcore.learning.warmup import is_compiled, warm_up
 _compiling = threading.Event()
 
 
-def start_compiling() -> None:
+def start_compiling() -> threading.Thread:
     """Call once, when the server starts. Where the code is already compiled, this only loads it."""
     if not is_compiled():
         _compiling.set()
-    threading.Thread(target=_compile, name="warm-up", daemon=True).start()
+    thread = threading.Thread(target=_compile, name="warm-up", daemon=True)
+    thread.start()
+    return thread
 
 
 def _compile() -> None:

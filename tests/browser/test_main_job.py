@@ -21,7 +21,7 @@ def test_upload_train_sweep_and_read_the_fragments(server, page):
     expect(page.locator(".js-plotly-plot").nth(2)).to_be_visible()
 
     go_to(page, "Fragments")
-    expect(page.get_by_test_id("stMain").locator("img, svg text").nth(10)).to_be_attached()
+    expect(page.get_by_test_id("stMain").get_by_role("img", name="Tree diagram").nth(10)).to_be_visible()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("my questions")
     assert "Traceback" not in server.log.read_text()
 

@@ -1,5 +1,8 @@
+import threading
+
 import pytest
 
+from pages.widgets import compilation
 from pages.widgets.navigation import PAGES
 from tests.pages.harness import click, literal, open_page, sample_data, sample_study, shown_text, workspace_of
 
@@ -46,3 +49,16 @@ def test_a_page_without_a_study_offers_the_saved_ones():
     study_id = workspace_of(app).studies.add(sample_study())
     click(app.run(), "Sample questions")
     assert app.query_params["study"] == study_id
+
+
+def test_compiling_is_announced_while_it_lasts(monkeypatch):
+    finish = threading.Event()
+    monkeypatch.setattr(compilation, "is_compiled", lambda: False)
+    monkeypatch.setattr(compilation, "warm_up", finish.wait)
+    thread = compilation.start_compiling()
+    app = open_page("studies")
+    during = shown_text(app)
+    finish.set()
+    thread.join()
+    assert "Compiling" in during
+    assert "Compiling" not in shown_text(app.run())
