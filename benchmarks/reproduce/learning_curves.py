@@ -1,5 +1,6 @@
 """The slides' comparison of ST, SST, PT and a linear kernel, with more and more training data."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,7 +27,10 @@ Point = tuple[str, int, float, float]
 
 def run(folder: Path) -> None:
     _show("questions", list(_question_points()), folder)
-    _show("roles", list(_role_points()), folder)
+    with warnings.catch_warnings():
+        # Small samples are the point here, and they hold few examples of the rare roles.
+        warnings.filterwarnings("ignore", "Very small classes")
+        _show("roles", list(_role_points()), folder)
 
 
 def _question_points() -> Iterator[Point]:
