@@ -13,7 +13,7 @@ from pages.widgets.session import (
 )
 from pages.widgets.text import notice
 from pages.widgets.train_results import show_results
-from pages.widgets.train_start import offer_study_data, show_start
+from pages.widgets.train_start import offer_study_data, show_start, was_trained_on
 
 st.title("Train")
 st.caption(
@@ -22,14 +22,22 @@ st.caption(
 )
 
 data, study = loaded_data(), current_study()
+trained = data is not None and study is not None and was_trained_on(study, data)
 with st.container():
     if data is not None:
-        show_start(data, busy=is_running("train"), again=study is not None)
+        show_start(data, busy=is_running("train"), again=trained)
     training = follow_job("train", open_study)
 
 if study is not None and not training:
+    if data is not None and not trained:
+        notice(
+            "warning",
+            "The results below are from other trees, classes or another view than those now loaded. "
+            "Press Train for new ones; the study below stays saved.",
+        )
     show_results(study, current_experiment())
-    offer_study_data(study)
+    if not trained:
+        offer_study_data(study)
 elif data is None and not training:
     notice("info", "There is nothing to train on yet. Choose the sample, or bring your own trees.")
     next_step("data", "Choose data")

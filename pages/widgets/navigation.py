@@ -30,17 +30,23 @@ def _script(name: str) -> str:
     return str(RESOURCES / "pages" / f"{name}.py")
 
 
+def _address(parameters: dict[str, str]) -> dict[str, str]:
+    """With what is open carried over: adding that afterwards would cost a step of the browser's history."""
+    kept = {name: st.query_params[name] for name in ("study", "L", "tab") if name in st.query_params}
+    return kept | parameters
+
+
 def menu() -> list[st.Page]:
     return [st.Page(_script(name), title=entry.title, icon=entry.icon) for name, entry in PAGES.items()]
 
 
 def link_to(name: str, label: str | None = None, **parameters: str) -> None:
     """A link to a page. The label is Markdown, and `parameters` go in the page's address."""
-    st.page_link(_script(name), label=label, icon=PAGES[name].icon, query_params=parameters)
+    st.page_link(_script(name), label=label, icon=PAGES[name].icon, query_params=_address(parameters))
 
 
 def go_to(name: str, **parameters: str) -> NoReturn:
-    st.switch_page(_script(name), query_params=parameters)
+    st.switch_page(_script(name), query_params=_address(parameters))
 
 
 def next_step(name: str, label: str, *, primary: bool = True) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets.compilation import is_compiling
 from pages.widgets.navigation import next_step
-from pages.widgets.session import job_key, loaded_data, set_loaded_data, workspace
+from pages.widgets.session import job_key, set_loaded_data, workspace
 from pages.widgets.tabs import LoadedData
 from pages.widgets.text import as_sentence, counted, escape, notice, user_errors
 from pages.widgets.train_form import Form
@@ -17,10 +17,11 @@ from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
 _START_AT_ONCE = "start at once"
+_TREES_COMPARED = 200
 
 
 def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
-    """`again` says that there are results below, which should then draw the eye."""
+    """`again` says that these trees' results are below, and should then draw the eye."""
     form = Form(data)
     if len(form.classes) < 2:
         found = "are all of one class" if form.classes else "have no classes"
@@ -113,11 +114,20 @@ def _trainings() -> int:
     return st.session_state.get("trainings", 0)
 
 
+def was_trained_on(study: Study, data: LoadedData) -> bool:
+    whole, start = study.experiment.bank, study.experiment.test_file_start
+    count = len(data.bank)
+    if count != (start or len(whole)) or len(data.test or ()) != len(whole) - count:
+        return False
+    # Some of the trees are enough to tell one view from another.
+    spread = range(0, count, max(1, count // _TREES_COMPARED))
+    same_trees = all(str(whole.trees[place]) == str(data.bank.trees[place]) for place in spread)
+    return same_trees and (whole.labels or [])[:count] == data.bank.labels
+
+
 def offer_study_data(study: Study) -> None:
     """For a study whose trees are not the loaded ones."""
-    whole, start, data = study.experiment.bank, study.experiment.test_file_start, loaded_data()
-    if data is not None and data.bank.ids == whole.ids[:start]:
-        return
+    whole, start = study.experiment.bank, study.experiment.test_file_start
     if st.button("Load this study's trees, to train on them again", icon=":material/replay:"):
         bank = whole.take(range(start or len(whole)))
         test = None if start is None else whole.take(range(start, len(whole)))

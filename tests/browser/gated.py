@@ -1,6 +1,7 @@
 """Streamlit's command, but each training waits until a file named after its study exists.
 
 A test can then reload, cancel or kill at a known moment of a real job, however fast the machine is.
+While a file named `bug` exists, listing the studies fails as a bug would make it.
 """
 
 import time
@@ -9,8 +10,9 @@ from pathlib import Path
 from streamlit.web.cli import main
 
 from tkcore.studies.recipes import Training
+from tkcore.studies.shelf import Shelf
 
-_run = Training.run
+_run, _listings = Training.run, Shelf.listings
 
 
 def _run_after_gate(training, progress):
@@ -21,6 +23,12 @@ def _run_after_gate(training, progress):
     return _run(training, progress.part(0.1, 1.0))
 
 
+def _listings_unless_bug(shelf):
+    if Path("bug").exists():
+        raise ZeroDivisionError("planted")
+    return _listings(shelf)
+
+
 if __name__ == "__main__":
-    Training.run = _run_after_gate
+    Training.run, Shelf.listings = _run_after_gate, _listings_unless_bug
     main()

@@ -114,6 +114,17 @@ def test_after_a_crash_studies_reopen_and_the_interrupted_job_runs_again(server,
     assert scores(page, "unlucky") == before
 
 
+def test_a_bug_shows_a_plain_message_and_leaves_its_details_in_the_log(server, page):
+    (server.folder / "bug").touch()
+    try:
+        page.goto(f"{server.url}/studies")
+        expect(main(page)).to_contain_text("Something went wrong in Fragment Explorer")
+    finally:
+        (server.folder / "bug").unlink()
+    expect(main(page)).not_to_contain_text("ZeroDivisionError")
+    assert "ZeroDivisionError" in server.log.read_text()
+
+
 def test_visitors_of_a_shared_server_queue_and_see_only_their_own_work(tmp_path, new_page):
     with Server(tmp_path, GATED, TKCORE_SHARED="1", TKCORE_RUNNING_JOBS="1") as server:
         ada, ben = new_page(), new_page()

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 import streamlit as st
 
@@ -8,3 +10,5 @@ def fresh_server(tmp_path, monkeypatch):
     monkeypatch.setenv("TKCORE_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("TKCORE_SHARED", raising=False)
     st.cache_resource.clear()
+    # AppTest leaves its script as the main module, which any process spawned later would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

@@ -110,6 +110,13 @@ def test_kernel_sums_and_flat_features_are_offered_when_the_data_have_them():
     assert set(trained(app).scores) == {"kernel", "bow"}
 
 
+@pytest.mark.parametrize(("view", "warned"), [(None, False), ("grammar", True)])
+def test_results_from_another_view_are_not_passed_off_as_those_of_the_loaded_trees(view, warned):
+    data = LoadedData("Sample", tkcore.read(SAMPLE, label="class", tree="constituency", view=view))
+    app = open_page("train", data=data, study=sample_study())
+    assert ("results below are from other trees" in shown_text(app)) == warned
+
+
 def test_one_class_is_explained(few):
     app = open_page("train", data=LoadedData("One", replace(few.bank, labels=["A"] * len(few.bank))))
     assert "at least two classes" in shown_text(app)
