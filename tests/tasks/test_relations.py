@@ -74,6 +74,10 @@ def test_a_missing_no_relation_class_is_pointed_out():
     assert "micro-F1 counts every class" in bank.warnings[-1]
 
 
+def test_options_of_the_role_tasks_are_not_ignored_silently():
+    assert "do not apply" in relations(relation_record(), flat_features=True).warnings[-1]
+
+
 def test_a_file_without_entities_is_refused():
     with pytest.raises(tkcore.InputError, match=r"plain\.mrg, line 1.*no pair of entities"):
         tkcore.read(Upload("plain.mrg", PARSE.encode()), task="relations")

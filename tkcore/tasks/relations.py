@@ -3,6 +3,7 @@
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus
 from tkcore.tasks.collector import Collector
+from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
 from tkcore.trees.sentence import Relation, Span
@@ -44,6 +45,8 @@ def build_relations(corpus: Corpus, options: ReadOptions, progress: Progress | N
         bank.warnings.append(
             "No class is named Other, no_relation, NA or none, so micro-F1 counts every class."
         )
+    if options.task_options != TaskOptions():
+        bank.warnings.append("Adjuncts, flat features and nearby candidates do not apply to relations.")
     return bank
 
 
