@@ -7,20 +7,21 @@ __version__ = "1.0.0"
 
 # Imported on first use, so that `tkcore --help` does not wait for Numba and scikit-learn.
 _HOMES = {
-    "Chain": "learning.chain",
+    "Chain": "studies.chain",
     "Example": "trees.example",
+    "FragmentClassifier": "learning.estimators",
     "InputError": "common.errors",
+    "KernelSum": "kernels.kernel",
+    "Progress": "common.progress",
     "SAMPLE": "common.locations",
     "Study": "studies.study",
-    "KernelSum": "kernels.kernel",
-    "TreeKernel": "kernels.kernel",
-    "gram": "kernels.gram",
-    "FragmentClassifier": "learning.estimators",
-    "TreeKernelSVC": "learning.estimators",
     "Tree": "trees.tree",
+    "TreeKernel": "kernels.kernel",
+    "TreeKernelSVC": "learning.estimators",
     "Treebank": "trees.treebank",
-    "read": "tasks.reading",
+    "gram": "kernels.gram",
     "load_study": "studies.study_file",
+    "read": "tasks.reading",
     "save_study": "studies.study_file",
     "train": "studies.training",
 }

@@ -7,8 +7,9 @@ from typing import Any
 from benchmarks.harness import print_table
 from benchmarks.reproduce import data
 from benchmarks.reproduce.output import percent, with_cpu_seconds
-from tkcore.learning.chain import Chain
 from tkcore.learning.experiment import Experiment
+from tkcore.studies.chain import Chain
+from tkcore.studies.study import Study
 from tkcore.studies.training import train
 from tkcore.tasks.frames import ARGUMENT
 from tkcore.tasks.reading import read
@@ -36,7 +37,9 @@ def run_roles(folder: Path) -> None:
 def run_chain(folder: Path) -> None:
     candidates = read(data.role_file("train"), task="boundaries", nearby_candidates=True, flat_features=True)
     boundaries = _train(data.sample(candidates, _CANDIDATES), data.role_file("test"), splits=_CANDIDATE_PARTS)
-    result = Chain(boundaries, _role_model(True)).label_files(data.role_file("test"))
+    result = Chain(Study("boundaries", boundaries), Study("roles", _role_model(True))).label_files(
+        data.role_file("test")
+    )
     assert result.scores is not None
     measures = ("precision", "recall", "f1")
     found = {

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import tkcore
 from tests.tasks.annotated import conll, role_file
-from tkcore.learning.chain import Chain, score_arguments, without_overlaps
+from tkcore.studies.chain import Chain, score_arguments, without_overlaps
 from tkcore.trees.sentence import Span
 
 FRAME = [("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 4)]
@@ -18,11 +18,15 @@ def tree(name, verb, noun):
 
 
 @pytest.fixture(scope="module")
-def chain():
+def studies():
     words = itertools.product(["Ann", "Bo", "Cy"], ["sees", "buys", "eats"], ["pear", "cake"])
     file = role_file(*(conll(tree(*three), FRAME, document=f"d{n}") for n, three in enumerate(words)))
-    studies = [tkcore.train(tkcore.read(file, task=task)) for task in ("boundaries", "roles")]
-    return Chain(*(study.experiment for study in studies))
+    return [tkcore.train(tkcore.read(file, task=task)) for task in ("boundaries", "roles")]
+
+
+@pytest.fixture(scope="module")
+def chain(studies):
+    return Chain(*studies)
 
 
 def test_the_arguments_of_a_given_predicate(chain):
@@ -55,9 +59,9 @@ def test_files_with_predicates_alone_are_labelled_but_not_scored(chain):
     assert (result.scores, list(result.arguments["predicate"])) == (None, ["paints"] * 2)
 
 
-def test_models_in_the_wrong_order_are_refused(chain):
+def test_models_in_the_wrong_order_are_refused(studies):
     with pytest.raises(tkcore.InputError, match="first model must be trained on 'boundaries'"):
-        Chain(chain.roles, chain.boundaries)
+        Chain(*reversed(studies))
 
 
 def test_the_first_piece_of_a_discontinuous_argument_is_not_enough():

@@ -58,10 +58,10 @@ def _classify(args: argparse.Namespace) -> None:
 
 
 def _label_arguments(args: argparse.Namespace) -> None:
-    from tkcore.learning.chain import Chain
+    from tkcore.studies.chain import Chain
     from tkcore.studies.study_file import load_study
 
-    chain = Chain(load_study(args.study).experiment, load_study(args.roles).experiment)
+    chain = Chain(load_study(args.study), load_study(args.roles))
     with terminal_progress() as progress:
         result = chain.label_files(args.paths, progress=progress)
     warn_skipped(result.skipped)

@@ -4,6 +4,7 @@ from dataclasses import fields
 from typing import Any
 
 from tkcore.common.errors import InputError
+from tkcore.common.progress import Progress
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.settings import Settings, suggested_kernel
 from tkcore.learning.splits import Evaluation
@@ -25,6 +26,7 @@ def train(
     tune: bool = False,
     n_jobs: int = -1,
     client: Any = None,
+    progress: Progress | None = None,
     **settings: Any,
 ) -> Study:
     """Train, mine and score, as `tkcore train` and the dashboard do.
@@ -40,6 +42,7 @@ def train(
         tune: Choose C, j and L for each class, without the test data.
         n_jobs: Threads to use; -1 is every core.
         client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
+        progress: Hears the stage and the share of the work done.
         **settings: kernel, lam, mu, gaps, C, j, L, miner, min_frequency, top_k, max_depth, max_width,
             architecture, splits, features, linear_C, linear_j and seed. Without `kernel`, it is the one
             that suits the trees, plus a linear kernel on any flat features.
@@ -55,7 +58,7 @@ def train(
     if test is not None and not isinstance(test, Treebank):
         test = read_like(bank, test)
     evaluation = choose_evaluation(holdout, folds, by_document)
-    return Training(name, bank, test, Settings(**settings), evaluation, tune).run(None, n_jobs, client)
+    return Training(name, bank, test, Settings(**settings), evaluation, tune).run(progress, n_jobs, client)
 
 
 def choose_evaluation(

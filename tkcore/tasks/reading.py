@@ -64,8 +64,10 @@ def read(
         format: The files' format, if detection gets it wrong.
         text_column: A table's column of raw text, to be parsed with spaCy.
         parse: The spaCy model that parses raw text.
-        adjuncts, flat_features, nearby_candidates: See `TaskOptions`.
-        progress: Hears how far the reading is, and can cancel it.
+        adjuncts: For roles and boundaries, take adjuncts as well as core roles.
+        flat_features: For roles and boundaries, add Gildea and Jurafsky's features as a vector.
+        nearby_candidates: For boundaries, take only the nodes near the path up from the predicate.
+        progress: Hears the stage and the share of the work done.
     """
     options = ReadOptions(
         label=label,

@@ -14,6 +14,7 @@ from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus, read_corpus
 from tkcore.formats.sources import Source, Upload
 from tkcore.learning.experiment import Experiment
+from tkcore.studies.study import Study
 from tkcore.tasks.frames import PREDICATE, arguments_of, has_frames
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.registry import BOUNDARIES, ROLES, TASKS
@@ -49,18 +50,19 @@ class ChainResult:
 
 
 class Chain:
-    """Two experiments, on the tasks "boundaries" and "roles", used one after the other."""
+    """Two studies, on the tasks "boundaries" and "roles", used one after the other."""
 
-    def __init__(self, boundaries: Experiment, roles: Experiment) -> None:
-        for experiment, task, order in ((boundaries, BOUNDARIES, "first"), (roles, ROLES, "second")):
-            found = ReadOptions.from_dict(experiment.bank.options).task
+    def __init__(self, boundaries: Study, roles: Study) -> None:
+        for study, task, order in ((boundaries, BOUNDARIES, "first"), (roles, ROLES, "second")):
+            found = ReadOptions.from_dict(study.experiment.bank.options).task
             if found != task:
                 raise InputError(f"the chain's {order} model must be trained on {task!r}, not on {found!r}")
-        if boundaries.bank.kind != roles.bank.kind:
+        self._boundaries, self._roles = boundaries.experiment, roles.experiment
+        bank = self._boundaries.bank
+        if bank.kind != self._roles.bank.kind:
             raise InputError("the chain's models must both read constituents, or both dependencies")
-        if boundaries.bank.background not in boundaries.classes:
-            raise InputError(f"the boundary model has lost its class {boundaries.bank.background!r}")
-        self.boundaries, self.roles = boundaries, roles
+        if bank.background not in self._boundaries.classes:
+            raise InputError(f"the boundary model has lost its class {bank.background!r}")
 
     def label(self, sentence: str | Tree, predicate: int | Sequence[int]) -> pd.DataFrame:
         """The arguments in one sentence, in brackets or CoNLL-U, of the predicate at this word (from 0)."""
@@ -76,14 +78,12 @@ class Chain:
             raise InputError(skipped[0].reason, skipped[0].file)
         return arguments[COLUMNS[4:]]
 
-    def label_files(
-        self, sources: Source | Sequence[Source], progress: Progress | None = None
-    ) -> ChainResult:
+    def label_files(self, paths: Source | Sequence[Source], progress: Progress | None = None) -> ChainResult:
         """The arguments of every predicate that the files mark."""
         progress = progress or Progress()
-        options = ReadOptions.from_dict(self.boundaries.bank.options)
+        options = ReadOptions.from_dict(self._boundaries.bank.options)
         reading = progress.part(0, 0.1, "Reading the files")
-        corpus = read_corpus(sources, encoding=options.encoding, progress=reading)
+        corpus = read_corpus(paths, encoding=options.encoding, progress=reading)
         if not has_frames(corpus):
             reason = "it marks no predicate, so there is nothing to find the arguments of"
             raise InputError(reason, next(iter(corpus.files), None))
@@ -94,7 +94,7 @@ class Chain:
         )
 
     def _find(self, corpus: Corpus, progress: Progress) -> tuple[pd.DataFrame, list[Skipped]]:
-        candidates = _examples(self.boundaries, corpus, progress.part(0, 0.4, "Listing the candidates"))
+        candidates = _examples(self._boundaries, corpus, progress.part(0, 0.4, "Listing the candidates"))
         chosen = (
             self._detect(candidates, progress.part(0.4, 0.8, "Detecting boundaries")) if candidates else {}
         )
@@ -102,8 +102,8 @@ class Chain:
         return pd.DataFrame(rows, columns=COLUMNS), candidates.skipped
 
     def _detect(self, candidates: Treebank, progress: Progress) -> dict[_Place, dict[Span, float]]:
-        values = self.boundaries.decision_function(candidates, progress)
-        none = self.boundaries.classes.index(candidates.background or "")
+        values = self._boundaries.decision_function(candidates, progress)
+        none = self._boundaries.classes.index(candidates.background or "")
         margins = (np.delete(values, none, axis=1).max(axis=1) - values[:, none]) / 2
         detected = defaultdict(list)
         for position in np.flatnonzero(margins > 0):
@@ -119,9 +119,9 @@ class Chain:
             unlabelled = tuple(span._replace(label=_ANY_ROLE) for span in spans)
             frames[place.file, place.line].append(Frame("", place.predicate, unlabelled))
         sentences = [replace(one, frames=tuple(frames[one.file, one.line])) for one in corpus.sentences]
-        pairs = _examples(self.roles, replace(corpus, sentences=sentences), progress)
+        pairs = _examples(self._roles, replace(corpus, sentences=sentences), progress)
         rows: list[tuple[object, ...]] = []
-        for context, role in zip(pairs.contexts, self.roles.predict(pairs), strict=True):
+        for context, role in zip(pairs.contexts, self._roles.predict(pairs), strict=True):
             place, span = _place(context), context.marks[-1]
             predicate = (_text(context, place.predicate), place.predicate[0])
             argument = (role, span.start, span.end, _text(context, range(span.start, span.end)))
