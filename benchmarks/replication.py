@@ -116,20 +116,23 @@ def report_replication(name: str, bank: Treebank, seeds: list[int]) -> None:
     print_table(header, rows)
 
 
+def count_confirmed(bank: Treebank, seed: int) -> int:
+    marks = Evidence(run_experiment(bank, Settings(seed=seed))).catalogue.marks["mark"]
+    return int((marks == CONFIRMED).sum())
+
+
 def report_shuffles(name: str, bank: Treebank, count: int) -> None:
-    confirmed, mined = [], 0
-    for seed in range(count):
-        marks = Evidence(run_experiment(shuffled(bank, seed), Settings(seed=seed))).catalogue.marks["mark"]
-        confirmed.append(int((marks == CONFIRMED).sum()))
-        mined += len(marks)
+    """On all the documents. The true labels are the control: they show that something can be confirmed."""
+    confirmed = [count_confirmed(shuffled(bank, seed), seed) for seed in range(count)]
     header = [
-        f"{name}, shuffled",
-        "Fragments",
-        "Confirmed",
-        "Shuffles with any confirmed",
-        "Expected at most",
+        f"{name}, shuffles",
+        "Confirmed in all",
+        "Shuffles with any",
+        "Allowed on average",
+        "True labels",
     ]
-    print_table(header, [[count, mined, sum(confirmed), np.count_nonzero(confirmed), count * ERROR_RATE]])
+    row = [count, sum(confirmed), np.count_nonzero(confirmed), count * ERROR_RATE, count_confirmed(bank, 0)]
+    print_table(header, [row])
 
 
 def main() -> None:

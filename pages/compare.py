@@ -38,7 +38,7 @@ with two_classes:
     rates = compare_classes(evidence, first, second)
     key = f"scatter-{first}-{second}-{chart_round()}"
     table = rates.rename(columns={"first": f"per 1,000 in {first}", "second": f"per 1,000 in {second}"})
-    figure = scatter_figure(rates, first, second)
+    figure = scatter_figure(rates, first, second).update_layout(height=460)
     open_clicked(show_chart(figure, table, f"{first} against {second}", key=key, selectable=True), rates)
     st.caption(
         "Each point is a top fragment for either class, counted on the training trees. On the dotted "

@@ -111,7 +111,7 @@ def _show_evidence(evidence: Evidence, label: str, fragment: str, tree: int, opt
             show_statistics(evidence, fragment, tree)
         for tab in tabs[2:]:
             with tab:
-                show_variants(variants)
+                show_variants(variants, fragment)
     with left:
         show_chart(rates_figure(statistics), statistics, f"rates {fragment}", key="fragment-rates")
 

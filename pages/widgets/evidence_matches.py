@@ -10,7 +10,7 @@ from pages.widgets.text import counted, escape
 from tkcore.drawing.diagram import tree_diagram
 from tkcore.drawing.markup import HIDDEN_KEY
 from tkcore.drawing.tables import safe_file_name, to_csv
-from tkcore.evidence.concordance import Concordance, Match
+from tkcore.evidence.concordance import Concordance, Match, running_text
 from tkcore.evidence.evidence import Evidence
 from tkcore.trees.tree import readable
 from tkcore.trees.treebank import Context, Treebank
@@ -18,7 +18,7 @@ from tkcore.trees.treebank import Context, Treebank
 _LINES = 8
 # The most words of a sentence that are written out on one side of the keyword, or in it.
 _MOST_WORDS = 200
-_ROOM = 32  # Characters that fit before the keyword.
+_LINE_LENGTH, _LEAST_ROOM = 76, 30  # Characters.
 # A wide tree scrolls sideways, and only a script can start it at the match.
 _SCROLL = """<script>setTimeout(() => document.querySelectorAll(".st-key-picked .diagram").forEach(
   (box) => { box.scrollLeft = box.scrollWidth * %f - box.clientWidth / 2; }), 100)</script>"""
@@ -80,10 +80,13 @@ def show_matches(evidence: Evidence, label: str, fragment: str, tree: int, again
 def _show_lines(found: Concordance, start: int, key: str) -> Match:
     matches, picked = list(found.matches(start, start + _LINES)), st.session_state.get(key, 0)
     widest = max(len(" ".join(match.context.words[: match.start])) for match in matches)
+    rest = max(len(" ".join(match.context.words[match.start :])) for match in matches)
+    # The words before the keyword get what the rest of the line can spare.
+    room = min(widest, max(_LEAST_ROOM, _LINE_LENGTH - rest))
     with st.container(key="lines", gap=None):
         for place, match in enumerate(matches):
             with st.container(key=f"line-{place}", gap=None):
-                st.html(_line(found.experiment.bank, match, widest, place == picked))
+                st.html(_line(found.experiment.bank, match, room, place == picked))
                 change = ({key: place},)
                 st.button(
                     f"Show tree {place + 1}", f"pick-{place}", on_click=st.session_state.update, args=change
@@ -91,14 +94,15 @@ def _show_lines(found: Concordance, start: int, key: str) -> Match:
     return matches[picked]
 
 
-def _line(bank: Treebank, match: Match, widest: int, picked: bool) -> str:
+def _line(bank: Treebank, match: Match, room: int, picked: bool) -> str:
     label, *place = map(literal, source_of(bank, match.position))
     left = sentence_html(match.context, max(0, match.start - _MOST_WORDS), match.start)
+    is_cut = len(running_text(match.context.words[: match.start])) > room
     return (
         f'<div class="line{" picked" * picked}"><span class="class">{label}</span>'
         f'<span class="place"><bdi>{" · ".join(place)}</bdi></span>'
-        f'<span class="text" dir="auto"><span class="left{" cut" * (widest > _ROOM)}" '
-        f'style="width:min(38%,{widest}ch)">'
+        f'<span class="text" dir="auto"><span class="left{" cut" * is_cut}" '
+        f'style="width:min(70%,{room}ch)">'
         f'<span>{left}</span></span><span class="right">{_from_keyword(match)}</span></span></div>'
     )
 

@@ -71,14 +71,14 @@ def glossary_html(terms: Iterable[Term]) -> str:
     return f'<dl class="glossary">{entries}</dl>'
 
 
-def show_variants(variants: pd.DataFrame) -> None:
-    """`variants` is an entry of a ranking, unfolded."""
+def show_variants(variants: pd.DataFrame, opened: str) -> None:
+    """`variants` is the entry of a ranking that the `opened` fragment stands under, unfolded."""
 
     def open_row() -> None:
         for row, _ in st.session_state[key].selection.cells:
             open_fragment(*variants.iloc[row][["class", "fragment", "tree"]])
 
-    key = f"variants-{variants['fragment'].iloc[0]}"
+    key = f"variants-{opened}"
     st.caption(
         "The list shows these as one entry: fragments with another word in the same place, and near-copies, "
         "which contain one another and match nearly the same trees. Click one for its own evidence."
@@ -101,4 +101,4 @@ def show_variants(variants: pd.DataFrame) -> None:
             "mark": "Held-out data",
         },
     )
-    table_download(variants.reset_index(drop=True), f"similar {variants['fragment'].iloc[0]}", "variants-csv")
+    table_download(variants.reset_index(drop=True), f"similar {opened}", "variants-csv")

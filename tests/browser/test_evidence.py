@@ -20,11 +20,13 @@ def download(page, button):
 def click_point(page, points):
     # Plotly listens on a layer over its points, so the mouse goes to the place.
     expect(points.first).to_be_attached()
-    box = points.first.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    settle(page)
+    points.first.hover(force=True)
     expect(page.locator(".hovertext")).to_be_visible()
+    hovered = page.locator(".hovertext").text_content()
     page.mouse.down()
     page.mouse.up()
+    return hovered
 
 
 def test_from_a_class_to_a_fragment_its_matches_and_a_figure(page, new_page, server):
@@ -48,6 +50,12 @@ def test_from_a_class_to_a_fragment_its_matches_and_a_figure(page, new_page, ser
     expect(colleague.locator(".verdict")).to_contain_text("For LOC")
     expect(colleague.locator(".card .note")).to_have_text("*for* chapter <2>")
 
+    opened = address(page)["fragment"]
+    dialog.get_by_role("tab", name="Similar fragments").click()
+    dialog.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 88}, delay=100)
+    expect(dialog.get_by_role("textbox", name="Fragment")).not_to_have_value(opened)
+    settle(page)
+
     dialog.get_by_role("textbox", name="Fragment").fill("(WP Who)")
     page.keyboard.press("Enter")
     expect(dialog.locator(".verdict")).to_contain_text("Against LOC")
@@ -58,11 +66,12 @@ def test_from_a_class_to_a_fragment_its_matches_and_a_figure(page, new_page, ser
 
 def test_a_point_opens_its_fragment_and_a_cell_its_trees(page, server):
     open_study(page, server, "compare?first=LOC&second=NUM")
-    click_point(page, page.locator(".scatterlayer .point"))
-    expect(page.locator(".verdict")).to_contain_text("For LOC")
+    hovered = click_point(page, page.locator(".scatterlayer .point:visible"))
+    expect(page.locator(".verdict")).to_be_visible()
+    assert hovered.startswith(page.get_by_role("textbox", name="Fragment").input_value()[:60])
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
     expect(page).not_to_have_url(re.compile("fragment="))
     go_to(page, "Explain")
-    click_point(page, page.locator(".scatterlayer .point"))
+    click_point(page, page.locator(".scatterlayer .point:visible"))
     expect(page).to_have_url(re.compile("true=ABBR&predicted=ABBR"))
     expect(page.get_by_role("heading", name="Predicted ABBR, rightly")).to_be_visible()

@@ -29,6 +29,11 @@ def test_half_a_match_stands_in_for_none():
     assert np.isnan(table["log_ratio"][1])
 
 
+def test_a_small_class_without_matches_is_not_shown_as_ahead():
+    row = describe(contrast_of([0] * 5 + [1] + [0] * 199, ["A"] * 5 + ["B"] * 200)).iloc[0]
+    assert row["log_ratio_low"] <= row["log_ratio"] == 0 < row["log_ratio_high"]
+
+
 @pytest.mark.parametrize(
     ("documents", "expected"),
     [

@@ -19,7 +19,7 @@ _SHORT_DOCUMENT = 25  # Trees.
 def describe(contrast: Contrast) -> pd.DataFrame:
     """One row a fragment. Columns about documents are empty where there are none."""
     inside, known = contrast.inside, contrast.has_documents
-    ratio, margin = log_ratio(contrast), log_ratio_margin(contrast)
+    ratio, centre, margin = log_ratio(contrast), _smoothed_ratio(contrast), log_ratio_margin(contrast)
     low, high = rate_interval(inside)
     return pd.DataFrame(
         {
@@ -31,8 +31,8 @@ def describe(contrast: Contrast) -> pd.DataFrame:
             "rate_low": low,
             "rate_high": high,
             "log_ratio": ratio,
-            "log_ratio_low": ratio - margin,
-            "log_ratio_high": ratio + margin,
+            "log_ratio_low": np.minimum(centre - margin, ratio),
+            "log_ratio_high": np.maximum(centre + margin, ratio),
             "log_likelihood": log_likelihood(contrast),
             "dispersion": dispersion(inside) if known else np.nan,
         }
@@ -59,10 +59,19 @@ def rate_interval(side: Side) -> tuple[np.ndarray, np.ndarray]:
 
 
 def log_ratio(contrast: Contrast) -> np.ndarray:
-    """The binary logarithm of the rate inside over the rate outside. Undefined if neither side matches."""
+    """The binary logarithm of the rate inside over the rate outside. Undefined if neither side matches.
+
+    Half a match is a high rate in a small class, but a side without matches is never shown as ahead.
+    """
+    inside, outside = contrast.inside.trees(), contrast.outside.trees()
+    ratio = _smoothed_ratio(contrast).clip(np.where(outside, -np.inf, 0), np.where(inside, np.inf, 0))
+    return np.where(inside + outside > 0, ratio, np.nan)
+
+
+def _smoothed_ratio(contrast: Contrast) -> np.ndarray:
     sides = contrast.inside, contrast.outside
     inside, outside = (np.maximum(side.trees(), _FOR_ZERO) / (side.size or np.nan) for side in sides)
-    return np.where(sides[0].trees() + sides[1].trees() > 0, np.log2(inside / outside), np.nan)
+    return np.log2(inside / outside)
 
 
 def log_ratio_margin(contrast: Contrast) -> np.ndarray:
