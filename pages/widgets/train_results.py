@@ -93,7 +93,7 @@ def _show_per_class(per_class: pd.DataFrame, key: str) -> None:
         "how many were found. **F1** balances the two."
     )
     st.dataframe(
-        table,
+        table.round(3),  # A number column would cut the digits off instead.
         hide_index=True,
         column_config={
             "class": "Class",
