@@ -6,6 +6,7 @@ from pages.widgets.imported_results import describe_model, offer_scoring, show_m
 from pages.widgets.navigation import link_to
 from pages.widgets.session import tab_memory, workspace
 from pages.widgets.text import user_errors
+from tkcore.formats.sources import Upload
 from tkcore.learning.imported import load_svmlight_model
 
 st.title("Imported model")
@@ -17,7 +18,7 @@ upload = st.file_uploader("The model file that svm_learn wrote")
 if upload is not None and upload.file_id != tab_memory().get("model upload"):
     with user_errors():
         workspace().mode.check_upload(upload.size)
-        opened = upload.name, load_svmlight_model(upload.name, upload.getvalue())
+        opened = upload.name, load_svmlight_model(Upload(upload.name, upload.getvalue()))
         tab_memory().update({"model": opened, "model upload": upload.file_id})
 if "model" not in tab_memory():
     link_to("data", "No such file? Train a model here on your own trees")

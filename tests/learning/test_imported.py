@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import tkcore
+from tkcore.formats.sources import Upload
 from tkcore.formats.svmlight import parse_example
 from tkcore.learning.imported import load_svmlight_model
 
@@ -24,7 +25,7 @@ def model_file(**changes):
 
 
 def test_scores_and_fragments_come_from_the_files_own_settings():
-    model, trees = load_svmlight_model("m", model_file()), ["(S (N cats) (V run))"]
+    model, trees = load_svmlight_model(Upload("m", model_file())), ["(S (N cats) (V run))"]
     np.testing.assert_allclose(
         model.decision_function(trees), tkcore.gram(trees, SUPPORT, lam=0.5) @ [2, -2] - 0.25
     )
@@ -48,12 +49,12 @@ def test_scores_and_fragments_come_from_the_files_own_settings():
 )
 def test_refusals_name_the_cause(data, message):
     with pytest.raises(tkcore.InputError, match=message):
-        load_svmlight_model("m", data)
+        load_svmlight_model(Upload("m", data))
 
 
 @pytest.mark.parametrize("name", ["sst_hum", "sst_hum_j3"])
 def test_decision_values_equal_the_peers(corpora, name):
     folder = corpora / "golden"
-    model = load_svmlight_model(name, (folder / f"{name}.model").read_bytes())
+    model = load_svmlight_model(folder / f"{name}.model")
     trees = [parse_example(line)[1][0] for line in (folder / "sst_hum.test").read_text().splitlines()]
     np.testing.assert_allclose(model.decision_function(trees), np.loadtxt(folder / f"{name}.pred"), atol=1e-6)

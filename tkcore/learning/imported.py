@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.jit import Floats
 from tkcore.common.progress import Progress
 from tkcore.formats.decoding import decode
+from tkcore.formats.sources import Source, Upload
 from tkcore.formats.svmlight import parse_example
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import gram_product
@@ -97,10 +99,13 @@ class ImportedModel:
         return Harvest.of(self.kernel, [part])
 
 
-def load_svmlight_model(name: str, data: bytes) -> ImportedModel:
-    """`name` is the file's, for messages. A setting that is not supported is refused by its flag."""
+def load_svmlight_model(path: Source) -> ImportedModel:
+    """Open a model file of SVM-Light-TK. A setting that is not supported is refused by its flag."""
+    name = path.name if isinstance(path, Upload) else str(path)
     try:
-        text, assumption = decode(data)
+        text, assumption = decode(path.data if isinstance(path, Upload) else Path(path).read_bytes())
+    except OSError as error:
+        raise InputError(f"the file cannot be read: {error.strerror}", name) from None
     except InputError as error:
         raise InputError(error.reason, name, error.line) from None
     lines = text.split("\n")

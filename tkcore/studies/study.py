@@ -4,15 +4,22 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import NamedTuple
 from warnings import warn
 
 import pandas as pd
 
 from tkcore.common.errors import InputError
+from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.explanation import explain
+from tkcore.evidence.ranking import RankingOptions
+from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiment import Experiment
+from tkcore.learning.miner_comparison import MinerComparison, compare_miners
 from tkcore.learning.sweep import DEFAULT_VALUES, Sweep, run_sweep
-from tkcore.tasks.reading import read_like
+from tkcore.tasks.reading import read_like, tree_like
+from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Treebank
 
 # A row of the table of fragments: its class, its fragment and its tree.
@@ -73,6 +80,33 @@ class Study:
         table.insert(0, "id", bank.ids)
         return table.assign(**{"class": self.experiment.predict(bank)})
 
+    def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
+        """A class's best fragments in the dashboard's default order, with what held-out data say of them."""
+        return self._evidence.ranking(class_name, RankingOptions(against)).top(top).reset_index(drop=True)
+
+    def statistics(self, fragment: str, *, tree: int = 0) -> pd.DataFrame:
+        """The rates of any fragment, mined or not, with one row for each class."""
+        return self._evidence.statistics(fragment, tree)
+
+    def concordance(self, fragment: str, *, tree: int = 0) -> pd.DataFrame:
+        """Every match of any fragment, as keyword-in-context lines."""
+        return self._evidence.concordance(fragment, tree).lines()
+
+    def explain(self, sentence: str | Tree, class_name: str | None = None) -> pd.DataFrame:
+        """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U."""
+        if class_name is not None:
+            self._check_class(class_name)
+        explanation = explain(self.experiment, tree_like(self.experiment.bank, str(sentence)), 0, class_name)
+        return explanation.ledger().assign(**{"class": explanation.label})
+
+    def compare_miners(self, miners: Sequence[str] = tuple(MINERS)) -> MinerComparison:
+        """A `summary` of these miners on the same kernel SVMs, and the fragments that greedy `missed`."""
+        return compare_miners(self.experiment, miners)
+
+    def with_L(self, L: float) -> "Study":
+        """A copy mined at another L, without training the kernel SVMs again."""
+        return replace(self, experiment=self.experiment.at(L))
+
     def with_sweep(self, values: Sequence[float] = DEFAULT_VALUES, n_jobs: int = -1) -> "Study":
         """A copy whose `sweep` holds the curves over these values of L."""
         return replace(self, sweep=run_sweep(self.experiment, values, n_jobs=n_jobs))
@@ -81,12 +115,17 @@ class Study:
         self, class_name: str, fragment: str, note: str = "", *, starred: bool = False, tree: int = 0
     ) -> "Study":
         """A copy with this note and star on a fragment. `tree` is as in `fragments`."""
-        if class_name not in self.experiment.classes:
-            raise InputError(
-                f"there is no class {class_name!r}; there are {', '.join(self.experiment.classes)}"
-            )
+        self._check_class(class_name)
         changed = {(class_name, fragment, int(tree)): Annotation(bool(starred), note)}
         return replace(self, annotations={**self.annotations, **changed})
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self.experiment)
+
+    def _check_class(self, class_name: str) -> None:
+        if class_name not in (classes := self.experiment.classes):
+            raise InputError(f"there is no class {class_name!r}; there are {', '.join(classes)}")
 
     def _read(self, paths: Paths) -> Treebank:
         bank = read_like(self.experiment.bank, paths, labelled=False)
