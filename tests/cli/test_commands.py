@@ -100,6 +100,11 @@ def test_the_kernel_suits_the_trees(train):
     assert json.loads(train("--tree", "dependency", "--json").out)["settings"]["kernel"] == "pt"
 
 
+def test_every_tree_that_is_read_is_used(train, out):
+    train("--tree", "constituency", "--tree", "dependency")
+    assert set(tkcore.load_study(out).fragments["tree"]) == {0, 1}
+
+
 def test_a_sum_of_kernels(train, out):
     train("--tree", "constituency", "--tree", "dependency", "--kernel", "sst+pt:dependency:0.5")
     study = tkcore.load_study(out)

@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from types import ModuleType
 
 import psutil
 import pytest
@@ -23,10 +22,8 @@ from tkcore.studies.workspace import Workspaces
 KEY = ("LOC", "(WRB Where)", 0)
 
 
-@pytest.fixture
-def processes(monkeypatch):
-    # Streamlit's AppTest leaves its script as __main__, which each child would run again.
-    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
+@pytest.fixture(scope="module")
+def processes():
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")

@@ -83,11 +83,14 @@ def _number(text: str) -> float:
 
 
 def settings_from_arguments(args: argparse.Namespace, bank: "Treebank") -> "Settings":
-    from tkcore.learning.settings import Settings, suggested_kernel
-    from tkcore.studies.kernel_choice import combine_kernels
+    from tkcore.learning.settings import Settings
+    from tkcore.studies.kernel_choice import combine_kernels, suggested_terms
 
     decay = _given(args, "lam", "mu", "gaps")
-    terms = [_term(text, bank, decay) for text in (args.kernel or suggested_kernel(bank)).split("+")]
+    if args.kernel is None:
+        terms = suggested_terms(bank, **decay)
+    else:
+        terms = [_term(text, bank, decay) for text in args.kernel.split("+")]
     values = _given(args, *(field.name for field in fields(Settings)))
     values["kernel"] = combine_kernels(bank, terms, **_given(args, "vector", "vector_weight", "degree"))
     return Settings(**values)

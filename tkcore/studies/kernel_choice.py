@@ -1,9 +1,11 @@
 """Build the kernel from a user's choices, and check it against the trees that were read."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.kernels.kernel import VECTOR_KERNELS, KernelSum, TreeKernel
+from tkcore.learning.settings import suggested_kernel
 from tkcore.trees.treebank import Treebank
 
 VECTOR_CHOICES = ("auto", "none", *VECTOR_KERNELS)
@@ -16,6 +18,11 @@ def tree_number(bank: Treebank, tree: str) -> int:
     if tree.isdecimal() and 1 <= int(tree) <= len(bank.tree_names):
         return int(tree) - 1
     raise InputError(f"there is no tree {tree!r}; these examples have: {', '.join(bank.tree_names)}")
+
+
+def suggested_terms(bank: Treebank, **decay: Any) -> list[TreeKernel]:
+    """The suggested kernel on each of an example's trees, so that none is read and then ignored."""
+    return [TreeKernel(suggested_kernel(bank), tree=tree, **decay) for tree in range(len(bank.tree_names))]
 
 
 def combine_kernels(

@@ -5,10 +5,9 @@ from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
-from tkcore.kernels.kernel import TreeKernel
-from tkcore.learning.settings import Settings, suggested_kernel
+from tkcore.learning.settings import Settings
 from tkcore.learning.splits import Evaluation
-from tkcore.studies.kernel_choice import combine_kernels
+from tkcore.studies.kernel_choice import combine_kernels, suggested_terms
 from tkcore.studies.recipes import Training
 from tkcore.studies.study import Paths, Study
 from tkcore.tasks.reading import read_like
@@ -45,7 +44,7 @@ def train(
         progress: Hears the stage and the share of the work done.
         **settings: kernel, lam, mu, gaps, C, j, L, miner, min_frequency, top_k, max_depth, max_width,
             architecture, splits, features, linear_C, linear_j and seed. Without `kernel`, it is the one
-            that suits the trees, plus a linear kernel on any flat features.
+            that suits the trees, summed over each example's trees, plus a linear kernel on any flat features.
     """
     if not isinstance(bank, Treebank):
         raise InputError("train takes a treebank; read the files with tkcore.read first")
@@ -54,7 +53,7 @@ def train(
         raise InputError(f"there is no setting {min(unknown)!r}; the settings are {', '.join(known)}")
     if settings.get("kernel") is None:
         decay = {key: settings[key] for key in ("lam", "mu", "gaps") if key in settings}
-        settings["kernel"] = combine_kernels(bank, [TreeKernel(suggested_kernel(bank), **decay)])
+        settings["kernel"] = combine_kernels(bank, suggested_terms(bank, **decay))
     if test is not None and not isinstance(test, Treebank):
         test = read_like(bank, test)
     evaluation = choose_evaluation(holdout, folds, by_document)
