@@ -45,7 +45,11 @@ if len(entries) < len(ranking.rows):
     summary += f", folded into {counted(len(entries), 'entry', 'entries')}"
 if ranking.hidden:
     summary += f"; {ranking.hidden:,} hidden for being in under {options.min_documents} documents"
-st.caption(f"{summary}. Bars show matches per 1,000 trees. Click a card for its evidence.")
+st.caption(
+    f"{summary}. Click a card for its evidence.  \n"
+    "A dashed box stands for anything below that label. Bars show matches per 1,000 trees. "
+    f"“Confirmed” means that it holds in the class's {evidence.held_out_amount(label)} kept out of training."
+)
 with st.container():
     for note in ranking.notes:
         notice("info", note)
@@ -68,7 +72,6 @@ with toolbar, st.popover("Export", icon=":material/download:"):
         for_spreadsheet(entries), f"Fragments {side} {label}", "ranking-csv", "The whole list as CSV"
     )
 
-st.subheader("How to read a card")
 terms = [
     Term("Diagram", key_to(diagram for _, diagram in captioned)),
     Term("Order", f"{ORDERS[options.order].meaning} The order and the bars come from training data alone."),
@@ -77,5 +80,6 @@ terms = [
     WEIGHTS["frequency"],
     Term("Similar", "Near-copies that are folded under this fragment. Open the card to unfold them."),
 ]
-st.html(glossary_html(terms))
+with toolbar, st.popover("Key", icon=":material/help:"), st.container(width=600):
+    st.html(glossary_html(terms))
 next_step("compare", "Compare the classes", primary=False)

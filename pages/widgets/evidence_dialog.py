@@ -94,7 +94,7 @@ def _show_evidence(evidence: Evidence, label: str, fragment: str, tree: int, opt
     with left:
         with st.container(border=True):
             show_diagram(diagram, max_height=320)
-        st.html(_summary(label, verdict, mined, evidence.source(tree)))
+        st.html(_summary(evidence, label, tree, verdict, mined))
         if evidence.gapped(tree) and any(node.role == "gap" for node in diagram.nodes):
             st.caption(GAP_KEY)
         with st.container(key="fragment-files"):
@@ -116,13 +116,14 @@ def _show_evidence(evidence: Evidence, label: str, fragment: str, tree: int, opt
         show_chart(rates_figure(statistics), statistics, f"rates {fragment}", key="fragment-rates")
 
 
-def _summary(label: str, verdict: Verdict, mined: pd.Series | None, source: str) -> str:
-    side = "Against" if verdict.against else "For"
+def _summary(evidence: Evidence, label: str, tree: int, verdict: Verdict, mined: pd.Series | None) -> str:
+    side, source = "Against" if verdict.against else "For", evidence.source(tree)
     lines = [MARKS[verdict.mark]]
     if pd.notna(verdict.rate) and pd.notna(verdict.other_rate):
         corrected = f", corrected {verdict.q:.2g}" if mined is not None else ""
         lines.append(
-            f"Held out: {per_thousand(verdict.rate)} per 1,000 trees here and "
+            f"In the class's {evidence.held_out_amount(label)} held out, it matches "
+            f"{per_thousand(verdict.rate)} per 1,000 trees, against "
             f"{per_thousand(verdict.other_rate)} elsewhere (p = {verdict.p:.2g}{corrected})."
         )
     if mined is None:

@@ -15,17 +15,23 @@ from tkcore.drawing.diagram import tree_diagram
 from tkcore.evidence.concordance import running_text, tree_in_context
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import Explanation, explain, held_out_predictions
+from tkcore.evidence.vocabulary import labels_of
 from tkcore.learning.experiment import Experiment
 from tkcore.trees.treebank import Treebank
+from tkcore.trees.views import MASK
 
 _ANY = ""
 _LISTED = 500
 _WIDE_MATRIX = 8
+_EASY_LENGTHS = range(5, 16)
 
 
 def choose_held_out_tree(experiment: Experiment) -> int | None:
     """The position of the tree that the user picked, or None if the chosen cell is empty."""
     held_out, bank = held_out_predictions(experiment), experiment.bank
+    # Headings and very long sentences go last: they make a poor first example.
+    awkward = [len(bank.contexts[position].words) not in _EASY_LENGTHS for position in held_out["position"]]
+    held_out = held_out.assign(awkward=awkward).sort_values("awkward", kind="stable")
     classes = [*experiment.classes, *sorted(set(held_out["true"]) - {*experiment.classes, _ANY})]
     if len(classes) > _WIDE_MATRIX:
         matrix = st.expander("Confusion matrix: click a cell to open its trees").container()
@@ -150,7 +156,10 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
     row = next((row for row, _ in event["selection"]["cells"]), None)
     with st.container(horizontal=True, vertical_alignment="center"):
         if row is None:
-            st.caption("Click a fragment to see it alone on the tree.")
+            masked = f" {escape(MASK)} is any masked word." * any(
+                MASK in labels_of(f) for f in table["fragment"]
+            )
+            st.caption(f"Click a fragment to see it alone on the tree.{masked}")
         else:
             fragment = (explanation.label, table["fragment"][row], int(table["tree"][row]))
             st.button("Evidence for this fragment", on_click=open_fragment, args=fragment)

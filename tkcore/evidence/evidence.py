@@ -80,20 +80,23 @@ class Evidence:
         rows = ranking.rows.join(self.catalogue.marks)[_COLUMNS]
         return Ranking(rows, ranking.hidden, ranking.notes + self._untestable(label))
 
+    def held_out_amount(self, label: str) -> str:
+        """What a class's marks rest on, such as "4 documents"."""
+        cells = self.parts.held_out
+        own = cells.labels == label
+        count = own.sum() if cells.has_documents else np.diff(cells.members.indptr)[own].sum()
+        return f"{count:,} {'document' if cells.has_documents else 'tree'}{'' if count == 1 else 's'}"
+
     def _untestable(self, label: str) -> list[str]:
         """A note if too little was held out to confirm any of a class's fragments."""
-        held_out, rows = self.parts.held_out, self.catalogue.rows
+        rows = self.catalogue.rows
         marks = self.catalogue.marks["mark"][rows.index[rows["class"] == label]]
         if marks.empty or (marks != TOO_RARE).any():
             return []
-        own = held_out.labels == label
-        if held_out.has_documents:
-            amount, advice = f"documents: {own.sum()}", ", keeping documents whole"
-        else:
-            amount, advice = f"trees: {np.diff(held_out.members.indptr)[own].sum()}", ""
+        whole = ", keeping documents whole" if self.parts.held_out.has_documents else ""
         return [
-            f"Too little of this class was kept out of training ({amount}), so nothing can be confirmed "
-            f"for it. Train again with a larger share held out{advice}."
+            f"With {self.held_out_amount(label)} of this class kept out of training, nothing can be "
+            f"confirmed for it. Train again with a larger share held out{whole}."
         ]
 
     def statistics(self, fragment: str, tree: int = 0, part: Part = "all") -> pd.DataFrame:

@@ -69,7 +69,7 @@ ORDERS = {
 
 MARKS = {
     CONFIRMED: "It leans the same way in held-out data, by more than chance would explain.",
-    UNCONFIRMED: "Held-out data could have confirmed it and did not. That does not show that it is false.",
+    UNCONFIRMED: "Held-out data did not settle it. It may still be true, and holding out more data can tell.",
     TOO_RARE: "Held-out data has too few matches or documents to confirm it, however they had fallen.",
 }
 
