@@ -34,8 +34,6 @@ def test_rows_on_demand_give_the_whole_matrix_model(questions, monkeypatch, rows
     cached = tkcore.TreeKernelSVC("pt", n_jobs=1).fit(trees, labels)
     assert (whole.strategy_, cached.strategy_) == ("matrix", "rows")
     np.testing.assert_allclose(cached.decision_function(trees), whole.decision_function(trees), atol=5e-3)
-    threaded = tkcore.TreeKernelSVC("pt", n_jobs=3).fit(trees, labels)
-    np.testing.assert_array_equal(threaded.dual_coef_, cached.dual_coef_)
 
 
 def test_identical_trees_with_different_labels():
@@ -64,3 +62,13 @@ def test_a_cancelled_linear_fit_returns_nothing():
         linear_svm.fit_linear(
             sparse.eye(4, format="csr"), np.arange(4) % 2, np.arange(4), ones, ones, 1, progress
         )
+
+
+def test_merged_copies_solve_the_same_problem(questions, monkeypatch):
+    trees = questions.trees[:100] * 3
+    labels = questions.labels[:100] * 2 + questions.labels[50:150]
+    whole = tkcore.TreeKernelSVC(C=0.5, j=2).fit(trees, labels)
+    monkeypatch.setattr(plan, "KERNEL_MEMORY", 4 * 50 * len(trees))
+    merged = tkcore.TreeKernelSVC(C=0.5, j=2).fit(trees, labels)
+    assert np.abs(merged.dual_coef_).max() <= 1 + 1e-12
+    np.testing.assert_allclose(merged.decision_function(trees), whole.decision_function(trees), atol=5e-3)

@@ -1,6 +1,5 @@
 """Blocks of a kernel's Gram matrix over one set of examples."""
 
-import threading
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +7,7 @@ from scipy import sparse
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats, Ints, compiled
-from tkcore.kernels.groups import Groups, group_subtrees, new_workspace, workspace_size
+from tkcore.kernels.groups import Groups, Workspace, group_subtrees, new_workspace, workspace_size
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.kernels.vectors import unit_vectors
 from tkcore.trees.example import Examples
@@ -34,7 +33,7 @@ class TreeTerm:
         self.kernel = kernel
         self.forest = pack(examples, kernel.tree)
         self._names = examples.names
-        self._threads = threading.local()
+        self._idle: list[Workspace] = []
 
     @cached_property
     def own(self) -> Floats:
@@ -59,11 +58,14 @@ class TreeTerm:
 
     def block(self, rows: Ints, width: int) -> Floats:
         groups, size = self.groups
-        if not hasattr(self._threads, "work"):
-            self._threads.work = new_workspace(groups, size)
+        try:
+            work = self._idle.pop()
+        except IndexError:
+            work = new_workspace(groups, size)
         out = np.zeros((len(rows), width))
         seen = int(groups.dag.seen[width])
-        self.kernel.kind.rows(groups, self._threads.work, rows, seen, self.kernel.decay, out)
+        self.kernel.kind.rows(groups, work, rows, seen, self.kernel.decay, out)
+        self._idle.append(work)
         _rescale(out, rows, self.scale)
         return out
 
@@ -81,6 +83,7 @@ class Blocks:
 
     def __init__(self, kernel: KernelSum, examples: Examples) -> None:
         self.kernel = kernel
+        self.examples = examples
         self.size = len(examples)
         self.terms = [TreeTerm(term, examples) for term in kernel.terms]
         self.vectors, self.feature_names = unit_vectors(examples.features() if kernel.vector else [])

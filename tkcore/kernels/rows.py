@@ -6,7 +6,6 @@ import numpy as np
 
 from tkcore.common.jit import EMPTY, Floats, Ints
 from tkcore.common.progress import Progress
-from tkcore.common.resources import run_parallel, thread_count
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import fill_symmetric
 
@@ -31,7 +30,7 @@ class KernelRows:
     """Holds `capacity` rows. If that is not all of them, it keeps those used most recently."""
 
     def __init__(self, blocks: Blocks, capacity: int, n_jobs: int | None, progress: Progress) -> None:
-        self._blocks, self._threads = blocks.prepare(), thread_count(n_jobs)
+        self._blocks = blocks.prepare()
         self.is_whole = capacity >= blocks.size
         matrix = np.empty((min(capacity, blocks.size), blocks.size), VALUE)
         if self.is_whole:
@@ -42,19 +41,13 @@ class KernelRows:
         self._holder = np.full(len(last_used), EMPTY, np.int64)
         self.store = Store(matrix, slot, blocks.diagonal().astype(VALUE), last_used, np.zeros(1, np.int64))
 
-    def fetch(self, examples: Ints) -> None:
-        """Compute rows that are missing, in place of the stalest."""
-        store = self.store
-        freed = np.argpartition(store.last_used, len(examples) - 1)[: len(examples)]
-        evicted = self._holder[freed]
-        store.slot[evicted[evicted != EMPTY]] = EMPTY
-        store.slot[examples], self._holder[freed], store.last_used[freed] = freed, examples, store.clock[0]
-        run_parallel(
-            self._compute, np.array_split(examples, min(self._threads, len(examples))), self._threads
-        )
+    def fetch(self, example: int) -> None:
+        """Compute a missing row in place of the stalest.
 
-    def _compute(self, examples: Ints) -> None:
-        # One at a time, so that a long row is still in the processor's cache when it is stored.
-        for place, example in enumerate(examples):
-            row = self._blocks.block(examples[place : place + 1], self._blocks.size)
-            self.store.matrix[self.store.slot[example]] = row[0]
+        One at a time: guessing the next rows, to compute them on threads, cost more than it saved.
+        """
+        store, slot = self.store, self.store.last_used.argmin()
+        if self._holder[slot] != EMPTY:
+            store.slot[self._holder[slot]] = EMPTY
+        store.slot[example], self._holder[slot], store.last_used[slot] = slot, example, store.clock[0]
+        store.matrix[slot] = self._blocks.block(np.array([example]), self._blocks.size)[0]

@@ -110,9 +110,11 @@ class TreeKernelSVC(_TreeClassifier):
         """X holds bracket strings, `Tree`s, `nltk.Tree`s or `Example`s, and y their classes."""
         data, settings = self._prepare(X, y)
         self._kernel = settings.kernel_sum
-        trainer = Trainer(Blocks(self._kernel, data.examples), kernel_memory(), self.n_jobs, Progress())
+        trainer = Trainer(
+            Blocks(self._kernel, data.examples), data.y, kernel_memory(), self.n_jobs, Progress()
+        )
         C, j = (settings.for_classes(name, data.classes) for name in ("C", "j"))
-        svm = trainer.train(data.y, np.ones(len(data.y), bool), C, j, Progress())[0]
+        svm = trainer.train(np.ones(len(data.y), bool), C, j, Progress())[0]
         self.support_, self.dual_coef_, self.intercept_ = svm.support, svm.coefficients, svm.bias
         self.strategy_ = "matrix" if trainer.rows.is_whole else "rows"
         self._known = data.examples.take(svm.support)

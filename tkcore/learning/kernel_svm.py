@@ -50,24 +50,34 @@ def are_mirror_images(C: Floats, j: Floats) -> bool:
 
 
 class Trainer:
-    """Trains any number of models on subsets of some examples, computing the kernel once."""
+    """Trains any number of models on subsets of some examples, computing the kernel once.
 
-    def __init__(self, blocks: Blocks, memory: int, n_jobs: int | None, progress: Progress) -> None:
+    If the whole matrix does not fit, copies of an example become one variable with their bounds added.
+    That is the same problem, with fewer and shorter rows to keep.
+    """
+
+    def __init__(self, blocks: Blocks, y: Ints, memory: int, n_jobs: int | None, progress: Progress) -> None:
+        self._y, self._n_jobs = y, n_jobs
+        self._variable = self._first = np.arange(blocks.size)
+        if row_capacity(blocks.size, memory) < blocks.size:
+            self._variable = _number_copies(blocks.examples, y)
+            self._first = np.unique(self._variable, return_index=True)[1]
+            blocks = Blocks(blocks.kernel, blocks.examples.take(self._first))
         self.rows = KernelRows(blocks, row_capacity(blocks.size, memory), n_jobs, progress)
-        self._n_jobs = n_jobs
 
-    def train(
-        self, y: Ints, included: Flags, C: Floats, j: Floats, progress: Progress
-    ) -> tuple[KernelModel, Floats]:
+    def train(self, included: Flags, C: Floats, j: Floats, progress: Progress) -> tuple[KernelModel, Floats]:
         """The model, and the decision values of all the examples by class, included or not."""
-        signs = np.where(y == np.arange(len(C))[:, None], 1.0, -1.0)
+        signs = np.where(self._y == np.arange(len(C))[:, None], 1.0, -1.0)
+        copies = np.bincount(self._variable, included)
+        share = included / np.maximum(copies, 1)[self._variable]
 
         def train_class(number: int, progress: Progress) -> Solution:
-            sides = np.unique(signs[number, included])
+            sides, own = np.unique(signs[number, included]), signs[number, self._first]
             if len(sides) < 2:
-                return Solution(np.zeros(len(y)), sides.sum(), np.full(len(y), sides.sum()))
-            costs = included * np.where(signs[number] > 0, C[number] * j[number], C[number])
-            return solve(self.rows, signs[number], costs, progress)
+                return Solution(np.zeros(len(included)), sides.sum(), np.full(len(included), sides.sum()))
+            costs = copies * np.where(own > 0, C[number] * j[number], C[number])
+            coefficients, bias, scores = solve(self.rows, own, costs, progress)
+            return Solution(coefficients[self._variable] * share, bias, scores[self._variable])
 
         if are_mirror_images(C, j):
             second = train_class(1, progress)
@@ -94,3 +104,10 @@ class Trainer:
             np.median(margins, axis=1),
         )
         return model, scores.T
+
+
+def _number_copies(examples: Examples, y: Ints) -> Ints:
+    numbers: dict[object, int] = {}
+    vectors = (frozenset(vector.items()) for vector in examples.features())
+    keys = zip(y.tolist(), vectors, *examples.trees, strict=True)
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])

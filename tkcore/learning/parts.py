@@ -80,11 +80,11 @@ def _train_together(
 ) -> list[Part]:
     comparing = progress.part(0, 0.45, "Comparing the trees")
     blocks = Blocks(settings.kernel_sum, data.examples)
-    trainer = Trainer(blocks, memory, n_jobs, comparing)
+    trainer = Trainer(blocks, data.y, memory, n_jobs, comparing)
     C, j = (settings.for_classes(name, data.classes) for name in ("C", "j"))
     training = progress.part(0.45 if trainer.rows.is_whole else 0, 0.8, "Training the kernel SVMs")
     svms = [
-        trainer.train(data.y, np.isin(np.arange(blocks.size), subset), C, j, stage)[0]
+        trainer.train(np.isin(np.arange(blocks.size), subset), C, j, stage)[0]
         for subset, stage in zip(subsets, training.equal_parts(len(subsets)), strict=True)
     ]
     del trainer  # The kernel values are the largest thing held, and mining does not need them.

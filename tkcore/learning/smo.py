@@ -15,14 +15,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tkcore.common.errors import BudgetError
-from tkcore.common.jit import EMPTY, Flags, Floats, Ints, compiled
+from tkcore.common.jit import EMPTY, Flags, Floats, compiled
 from tkcore.common.progress import Progress
 from tkcore.kernels.rows import KernelRows, Store
 
 TOLERANCE = 1e-3
 _MAX_STEPS_PER_EXAMPLE, _MAX_STEPS_AT_LEAST = 1000, 10_000_000
 _VALUES_BETWEEN_REPORTS = 50_000_000
-_PREFETCH = 32
 _INDEX_BITS = (1 << 28) - 1
 _NOTHING = -(1 << 63)
 
@@ -63,24 +62,8 @@ def solve(kernel: KernelRows, signs: Floats, costs: Floats, progress: Progress) 
         least = min(least, highest - lowest)
         progress.update(math.log(least / 2) / math.log(TOLERANCE / 2))
         if missing != EMPTY:
-            kernel.fetch(_wanted_soon(problem, kernel.store, missing))
+            kernel.fetch(missing)
     raise BudgetError("the SVM does not converge: lower C, or normalise the kernel")
-
-
-def _wanted_soon(problem: Problem, store: Store, missing: int) -> Ints:
-    """The missing row and those of the worst violators, so that threads can compute them together."""
-    residual = problem.residual
-    highest, lowest = residual[problem.can_rise].max(), residual[problem.can_fall].min()
-    margin = (highest - lowest) / 4
-    urgency = np.maximum(
-        np.where(problem.can_rise, residual - highest, -np.inf),
-        np.where(problem.can_fall, lowest - residual, -np.inf),
-    )
-    urgency[missing] = np.inf
-    candidates = np.flatnonzero((urgency > -margin) & (store.slot == EMPTY))
-    return candidates[
-        np.argsort(-urgency[candidates], kind="stable")[: min(_PREFETCH, len(store.matrix) // 2)]
-    ]
 
 
 @compiled

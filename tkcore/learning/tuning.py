@@ -44,12 +44,12 @@ def tune(
         raise InputError("there are too few trees to tune on: train without tuning")
     blocks, quiet = Blocks(settings.kernel_sum, data.examples), progress.muted()
     trainer = Trainer(
-        blocks, kernel_memory(), n_jobs, progress.part(0, 0.1, "Comparing the trees for tuning")
+        blocks, data.y, kernel_memory(), n_jobs, progress.part(0, 0.1, "Comparing the trees for tuning")
     )
 
     def train(fold: int, choices: Choices) -> tuple[KernelModel, Floats]:
         included = np.isin(np.arange(blocks.size), folds[fold].train)
-        svm, scores = trainer.train(data.y, included, choices["C"], choices["j"], quiet)
+        svm, scores = trainer.train(included, choices["C"], choices["j"], quiet)
         return svm, scores[folds[fold].test]
 
     stage = progress.part(0.1, 0.5, "Tuning the kernel SVMs")
