@@ -19,6 +19,7 @@ _HOMES = {
     "TreeKernel": "kernels.kernel",
     "TreeKernelSVC": "learning.estimators",
     "Treebank": "trees.treebank",
+    "compare_studies": "studies.comparison",
     "compare_trees": "fragments.shared",
     "gram": "kernels.gram",
     "load_study": "studies.study_file",

@@ -23,6 +23,8 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("study", type=Path, metavar="STUDY", help="a study from `train` or the dashboard")
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or archives")
     parser.add_argument("--json", action="store_true", help="print JSON, with each file, line and sentence")
+    parser.add_argument("--encoding", help="the files' encoding (default: as for the study's own)")
+    parser.add_argument("--format", metavar="NAME", help="the files' format (default: detect it)")
     parser.add_argument(
         "--roles",
         type=Path,
@@ -45,7 +47,14 @@ def _classify(args: argparse.Namespace) -> None:
 
     study = load_study(args.study)
     with terminal_progress() as progress:
-        bank = read_like(study.experiment.bank, args.paths, labelled=False, progress=progress)
+        bank = read_like(
+            study.experiment.bank,
+            args.paths,
+            progress,
+            labelled=False,
+            encoding=args.encoding,
+            format=args.format,
+        )
     warn_skipped(bank.skipped)
     for message in bank.warnings:
         warn(message)
@@ -63,7 +72,7 @@ def _label_arguments(args: argparse.Namespace) -> None:
 
     chain = Chain(load_study(args.study), load_study(args.roles))
     with terminal_progress() as progress:
-        result = chain.label_files(args.paths, progress=progress)
+        result = chain.label_files(args.paths, progress, encoding=args.encoding, format=args.format)
     warn_skipped(result.skipped)
     if args.json:
         print_json({"arguments": records(result.arguments), "scores": result.scores})

@@ -46,7 +46,7 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _check_destination(args.out, args.force)
+    _check_destination(args.out, args.force, [*args.paths, *(args.test or ()), args.label_table])
     from tkcore.studies.study_file import save_study
 
     with _cluster(args.scheduler, args.splits) as client:
@@ -65,11 +65,13 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _check_destination(path: Path, force: bool) -> None:
+def _check_destination(path: Path, force: bool, inputs: list[str | None]) -> None:
     """Fail now rather than after an hour of training."""
     from tkcore.studies.atomic import check_writable
 
     check_writable(path)
+    if any(name and Path(name).resolve() == path.resolve() for name in inputs):
+        raise InputError("this is one of the files to read; give the study a name of its own", str(path))
     if path.exists() and not force:
         raise InputError("this file already exists; choose another name, or add --force", str(path))
 
@@ -94,7 +96,7 @@ def _read(args: argparse.Namespace) -> "Training":
     with terminal_progress() as progress:
         bank = read_from_arguments(args, args.paths, progress)
     with terminal_progress() as progress:
-        test = read_like(bank, args.test, progress=progress) if args.test else None
+        test = read_like(bank, args.test, progress, format=args.format) if args.test else None
     return Training(name, bank, test, settings_from_arguments(args, bank), evaluation, args.tune)
 
 

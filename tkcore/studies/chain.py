@@ -78,12 +78,19 @@ class Chain:
             raise InputError(skipped[0].reason, skipped[0].file)
         return arguments[COLUMNS[4:]]
 
-    def label_files(self, paths: Source | Sequence[Source], progress: Progress | None = None) -> ChainResult:
+    def label_files(
+        self,
+        paths: Source | Sequence[Source],
+        progress: Progress | None = None,
+        *,
+        encoding: str | None = None,
+        format: str | None = None,
+    ) -> ChainResult:
         """The arguments of every predicate that the files mark."""
         progress = progress or Progress()
         options = ReadOptions.from_dict(self._boundaries.bank.options)
         reading = progress.part(0, 0.1, "Reading the files")
-        corpus = read_corpus(paths, encoding=options.encoding, progress=reading)
+        corpus = read_corpus(paths, encoding=encoding or options.encoding, format=format, progress=reading)
         if not has_frames(corpus):
             reason = "it marks no predicate, so there is nothing to find the arguments of"
             raise InputError(reason, next(iter(corpus.files), None))

@@ -30,6 +30,7 @@ class StudyComparison:
 
 
 def compare_studies(first: Study, second: Study) -> StudyComparison:
+    """Two studies' scores, settings and fragments, side by side."""
     scores = _side_by_side(_scores(first), _scores(second), ["model", "measure"])
     settings = _side_by_side(_settings(first), _settings(second), ["setting"]).fillna("")
     settings["differs"] = settings["first"] != settings["second"]

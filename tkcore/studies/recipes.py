@@ -12,7 +12,7 @@ from tkcore.learning.settings import Settings
 from tkcore.learning.splits import Evaluation
 from tkcore.studies.archive import Archive, encode
 from tkcore.studies.stored_treebank import dump_treebank, load_treebank
-from tkcore.studies.study import Study
+from tkcore.studies.study import Study, check_storable
 from tkcore.trees.treebank import Treebank
 
 _INPUTS = "inputs.json"
@@ -26,6 +26,9 @@ class Training:
     settings: Settings
     evaluation: Evaluation
     tune: bool = False
+
+    def __post_init__(self) -> None:
+        check_storable(self.settings)
 
     def run(self, progress: Progress | None = None, n_jobs: int = -1, client: Any = None) -> Study:
         experiment = run_experiment(

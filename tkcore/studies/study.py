@@ -1,5 +1,6 @@
 """A study: one trained experiment with its sweep and the user's stars and notes."""
 
+import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from tkcore.evidence.ranking import RankingOptions
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiment import Experiment
 from tkcore.learning.miner_comparison import MinerComparison, compare_miners
+from tkcore.learning.settings import Settings
 from tkcore.learning.sweep import DEFAULT_VALUES, Sweep, run_sweep
 from tkcore.tasks.reading import read_like, tree_like
 from tkcore.trees.tree import Tree
@@ -25,6 +27,13 @@ from tkcore.trees.treebank import Treebank
 # A row of the table of fragments: its class, its fragment and its tree.
 FragmentKey = tuple[str, str, int]
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+
+def check_storable(settings: Settings) -> None:
+    """The estimators take an infinite L, but a study is JSON, which has no such number."""
+    values = settings.L.values() if isinstance(settings.L, Mapping) else [settings.L]
+    if not all(map(math.isfinite, values)):
+        raise InputError("a study cannot hold an infinite L; give a large number instead, such as 1000000")
 
 
 class Annotation(NamedTuple):
@@ -69,12 +78,15 @@ class Study:
         bank = self.experiment.bank
         return [*(f"Skipped {each}" for each in bank.skipped), *bank.warnings, *self.experiment.warnings]
 
-    def predict(self, data: Treebank | Paths) -> pd.DataFrame:
+    def predict(
+        self, data: Treebank | Paths, *, encoding: str | None = None, format: str | None = None
+    ) -> pd.DataFrame:
         """Classify a treebank as it is, or files, which are read as the study's own were.
 
         Returns one row for each tree: id, file, line, sentence and class. Skipped trees are warned of.
+        `encoding` and `format` are as in `read`; by default the study's encoding, and any format.
         """
-        bank = data if isinstance(data, Treebank) else self._read(data)
+        bank = data if isinstance(data, Treebank) else self._read(data, encoding, format)
         places = [(each.file, each.line, " ".join(each.words)) for each in bank.contexts]
         table = pd.DataFrame(places, columns=["file", "line", "sentence"])
         table.insert(0, "id", bank.ids)
@@ -127,8 +139,10 @@ class Study:
         if class_name not in (classes := self.experiment.classes):
             raise InputError(f"there is no class {class_name!r}; there are {', '.join(classes)}")
 
-    def _read(self, paths: Paths) -> Treebank:
-        bank = read_like(self.experiment.bank, paths, labelled=False)
+    def _read(self, paths: Paths, encoding: str | None, format: str | None) -> Treebank:
+        bank = read_like(self.experiment.bank, paths, labelled=False, encoding=encoding, format=format)
+        for message in bank.warnings:
+            warn(message, stacklevel=3)
         if bank.skipped:
             warn(f"{len(bank.skipped)} skipped, the first being {bank.skipped[0]}", stacklevel=3)
         return bank

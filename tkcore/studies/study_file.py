@@ -15,7 +15,7 @@ from tkcore.learning.sweep import Sweep
 from tkcore.studies.archive import Archive, encode, open_archive, write_archive
 from tkcore.studies.atomic import already_exists, atomic_write, locked
 from tkcore.studies.stored_treebank import dump_treebank, load_treebank
-from tkcore.studies.study import Annotation, FragmentKey, Study
+from tkcore.studies.study import Annotation, FragmentKey, Study, check_storable
 
 SUFFIX = ".study"
 _ABOUT, _ANNOTATIONS, _SWEEP = "study.json", "annotations.json", "sweep.json.gz"
@@ -44,6 +44,7 @@ def save_study(study: Study, path: str | os.PathLike[str], overwrite: bool = Fal
     path = Path(path)
     if not overwrite and path.exists():
         raise already_exists(path)
+    check_storable(study.experiment.settings)
     members = _members(study)
     if overwrite and path.is_file():
         with locked(path):

@@ -134,7 +134,7 @@ def _build(corpus: Corpus, options: ReadOptions, progress: Progress | None) -> T
     if not bank.trees:
         if first := next(iter(bank.skipped), None):
             raise InputError(f"no tree is left to use. For the first, {first.reason}", first.file, first.line)
-        raise InputError("no tree is left to use")
+        raise InputError(" ".join(["no tree is left to use.", *bank.warnings]).removesuffix("."))
     bank.skipped = [*corpus.skipped, *bank.skipped]
     bank.warnings = [*corpus.warnings, *bank.warnings]
     bank.options = options.to_dict()
@@ -166,10 +166,16 @@ def read_like(
     progress: Progress | None = None,
     *,
     labelled: bool = True,
+    encoding: str | None = None,
+    format: str | None = None,
 ) -> Treebank:
-    """Read test or new files as the bank was read. `labelled=False` keeps every tree, with no class."""
+    """Read test or new files as the bank was read. `labelled=False` keeps every tree, with no class.
+
+    Unless they are named, the encoding is the bank's and the format is detected.
+    """
     progress = progress or Progress()
-    options = replace(ReadOptions.from_dict(bank.options), format=None)
+    options = ReadOptions.from_dict(bank.options)
+    options = replace(options, encoding=encoding or options.encoding, format=format)
     corpus = _read_files(sources, options, progress.part(0, _READING_SHARE, "Reading the files"))
     return build_like(
         bank, corpus, progress.part(_READING_SHARE, 1, "Preparing the trees"), labelled=labelled
