@@ -19,6 +19,9 @@ _BARE_CLOSING = re.compile(r"(\([^\s()]++ )\)(?=\))", re.ASCII)
 _FAILED_PARSE = re.compile(r"[\s(]*+(?:(?:ROOT|TOP|S1|null|NULL|FAIL\w*+|NOPARSE)[\s(]*+)*+[\s()]*+")
 _FLAT = re.compile(r"\([^\s()a-z]++\s[^()]++\)")
 _ODD_INDENT = re.compile(r"[\xa0\u3000][\xa0\u3000 ]*+(\(?)")
+_ESCAPED_LINE_END = re.compile(r"(?:\\r)?\\n(?:\\t| )*+(?=\()")
+_BRACKETS_IN_WORD = re.compile(r"\((?<=[^\s()]\()([^\s()\\]++)\)(?=[^\s()]*+\))")
+_TAG_AND_WORD = re.compile(r"\([^\s()]++ [^\s()\\]++")
 _NESTED = re.compile(r"\s*+\(\s*+[^\s()]*+\s*+(?:[^\s()]++\s*+)?\(", re.ASCII)
 
 
@@ -37,7 +40,20 @@ def is_whole_tree(text: str) -> bool:
     return closed and starts_like_tree(text) and surplus(name_word_brackets(text)) == 0
 
 
-def plain_spaces(text: str) -> str:
+def mended(text: str) -> str:
+    """Undo what other programs do to trees that would still balance, but read as other trees."""
+    if ")\\n" in text or "\\n  (" in text:
+        text = _ESCAPED_LINE_END.sub(" ", text)
+    return _BRACKETS_IN_WORD.sub(_name_if_in_word, _plain_spaces(text))
+
+
+def _name_if_in_word(found: re.Match[str]) -> str:
+    """`(NN friend(s))` holds one word, and `(NP(NN))` a childless node."""
+    before = found.string[max(0, found.start() - 100) : found.start()]
+    return f"-LRB-{found[1]}-RRB-" if _TAG_AND_WORD.fullmatch(before, max(0, before.rfind("("))) else found[0]
+
+
+def _plain_spaces(text: str) -> str:
     """Trees copied from a web page are indented with no-break spaces, or have no other kind."""
     if "\xa0" not in text and "\u3000" not in text:
         return text

@@ -37,12 +37,14 @@ def find_blocks(
     text: str,
     is_comment: Callable[[str], bool] = lambda row: True,
     starts_sentence: Callable[[str, str], bool] = lambda row, previous: False,
+    keep_empty: bool = False,
 ) -> list[Block]:
     """A sentence ends at a blank line, at markup such as `</s>`, or where the next plainly starts.
 
-    `is_comment` is asked about lines that start with "#".
+    `is_comment` is asked about lines that start with "#". With `keep_empty`, a sentence that has lost
+    every row but not its `sent_id` is a block too.
     """
-    blocks, block = [], Block(0)
+    blocks, block, after_blank = [], Block(0), False
     for number, row in enumerate(text.split("\n"), 1):
         start = row[:1]
         if start in " \t":
@@ -51,12 +53,14 @@ def find_blocks(
         if comment or not start or (start == "<" and _MARKUP.fullmatch(row)):
             pair = parse_comment(row) if comment else None
             # A remark among the rows does not end the sentence.
-            if block.rows and (pair or not comment):
+            emptied = keep_empty and pair and pair[0] == "sent_id" and "sent_id" in block.comments
+            if (block.rows and (pair or not comment)) or (emptied and after_blank):
                 blocks.append(block)
                 block = Block(0)
             if pair:
                 block.comments[pair[0]] = pair[1]
                 block.line = block.line or number
+            after_blank = not start or (after_blank and not (pair and pair[0] == "sent_id"))
             continue
         if block.rows and starts_sentence(row, block.rows[-1]):
             blocks.append(block)
@@ -64,4 +68,4 @@ def find_blocks(
         block.line = block.line or number
         block.rows.append(row)
         block.lines.append(number)
-    return [*blocks, block] if block.rows else blocks
+    return [*blocks, block] if block.rows or (keep_empty and "sent_id" in block.comments) else blocks

@@ -18,6 +18,8 @@ from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.sentence import Dependencies, Frame, Sentence, Span
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+(?:\.[0-9]+)?\s?[-–.][0-9]*(?:\.[0-9]+)?")
+_NOT_THE_FIRST_WORD = re.compile(r"[2-9]|1[0-9]")
+_LISTED_ROLE = re.compile(r"(.+):([0-9]{1,9})")
 _SENSE = re.compile(r"\.(?:[0-9]+|[A-Z]{2})$")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MISSING = ("_", "")
@@ -72,7 +74,7 @@ def _read(own: Sequence[Layout], file: InputFile) -> Iterator[Sentence]:
     # A sentence's width varies with its predicates, and `_frames` checks it.
     width = max(layout.width, usual if layout.predicate is None else min(usual, layout.predicate + 1))
     if layout.numbered:
-        blocks = find_blocks(file.text, starts_sentence=_numbering_restarts)
+        blocks = _rejoined(find_blocks(file.text, starts_sentence=_numbering_restarts, keep_empty=True))
     else:
         blocks = find_blocks(file.text, is_comment=lambda row: "\t" not in row)
     described = headings(file.name, [block.comments for block in blocks])
@@ -80,7 +82,10 @@ def _read(own: Sequence[Layout], file: InputFile) -> Iterator[Sentence]:
         try:
             cells, lines = _word_rows(block, layout, width)
             dependencies = _dependencies(file, cells, lines, layout)
-            frames = _frames(cells, lines, layout.predicate)
+            if layout.listed_roles:
+                frames = _listed_frames(cells, lines, *layout.listed_roles)
+            else:
+                frames = _frames(cells, lines, layout.predicate)
         except InputError as error:
             file.skip(block.line, error)
             continue
@@ -93,6 +98,21 @@ def _filled_width(row: list[str]) -> int:
 
 def _numbering_restarts(row: str, previous: str) -> bool:
     return row.startswith(("1\t", "1 ", "1-")) and not previous.startswith(("1-", "1–", "0.", "0-"))
+
+
+def _rejoined(blocks: list[Block]) -> list[Block]:
+    """A `# key = value` among a sentence's rows does not end it, if the numbering goes on below."""
+    whole = blocks[:1]
+    for block in blocks[1:]:
+        last = whole[-1]
+        adjacent = last.rows and block.rows and block.line == last.lines[-1] + 1
+        if adjacent and "sent_id" not in block.comments and _NOT_THE_FIRST_WORD.match(block.rows[0]):
+            last.comments |= block.comments
+            last.rows += block.rows
+            last.lines += block.lines
+        else:
+            whole.append(block)
+    return whole
 
 
 def _word_rows(block: Block, layout: Layout, width: int) -> tuple[list[list[str]], list[int]]:
@@ -143,6 +163,8 @@ def _dependencies(file: InputFile, rows: list[list[str]], lines: list[int], layo
             reason = f"the head of {quoted(forms[word])} is {quoted(head)}, not a word's number"
             raise InputError(reason, line=lines[word])
     check_heads(forms, heads, lines)
+    if len(forms) > 1 and set(forms) == {"_"}:
+        file.warn("every word of the sentence is written _, as when a corpus withholds its text.", lines[0])
     lemmas, upos, xpos, features = (
         _column(table, columns) for columns in (layout.lemma, layout.upos, layout.xpos, layout.features)
     )
@@ -168,6 +190,26 @@ def _frames(rows: list[list[str]], lines: list[int], column: int | None) -> tupl
         frames.append(
             Frame(_SENSE.sub("", rows[predicate][column]), (predicate, *particles), tuple(arguments))
         )
+    return tuple(frames)
+
+
+def _listed_frames(
+    rows: list[list[str]], lines: list[int], predicate: int, arguments: int
+) -> tuple[Frame, ...] | None:
+    """Universal Propositions 2.0 lists the heads of the arguments in the predicate's row: `A0:1|A1:4`."""
+    frames = []
+    for word, (row, line) in enumerate(zip(rows, lines, strict=True)):
+        if row[predicate] in _NO_ROLE:
+            continue
+        spans = []
+        for written in () if row[arguments] in _NO_ROLE else row[arguments].split("|"):
+            role = _LISTED_ROLE.fullmatch(written)
+            if role is None:
+                raise InputError(
+                    f"{quoted(written)} is not a role and a word's number, as in A0:1", line=line
+                )
+            spans.append(Span(role[1], int(role[2]) - 1, int(role[2])))
+        frames.append(Frame(_SENSE.sub("", row[predicate]), (word,), tuple(spans)))
     return tuple(frames)
 
 

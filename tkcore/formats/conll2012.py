@@ -115,6 +115,8 @@ def _tree(rows: list[list[str]], lines: list[int], layout: _Layout) -> Tree:
             raise InputError(f"{quoted(row[layout.parse])} is not a piece of a parse", line=line)
         word = f"({safe_label(row[layout.tag])} {safe_label(row[layout.word])} )"
         pieces.append(piece[1] + word + ")" * piece[2].count(")"))
+    if "(NOPARSE(" in pieces[0]:
+        raise InputError("the sentence is marked NOPARSE, as after a failed parse")
     return read_tree("".join(pieces))
 
 

@@ -12,7 +12,8 @@ _DECLARED = re.compile(r"^#\s*global\.columns\s*=(.*)", re.MULTILINE)
 class Layout:
     """Each field lists its columns, from 0, best first: gold before predicted.
 
-    `width` is the fewest columns a row may have. The roles of each predicate follow `predicate`.
+    `width` is the fewest columns a row may have. The roles of each predicate follow `predicate`,
+    unless `listed_roles` gives the columns of a predicate and of its list of arguments.
     """
 
     width: int
@@ -25,6 +26,7 @@ class Layout:
     features: Columns = ()
     predicate: int | None = None
     numbered: bool = True
+    listed_roles: tuple[int, int] | None = None
 
     def fit(self, rows: Sequence[Sequence[str]]) -> float:
         """The share of rows with a number for a head and a name for a relation."""
@@ -63,7 +65,10 @@ def declared_layout(head: str) -> Layout | None:
         (names.index(name),) if name in names else ()
         for name in ("FORM", "HEAD", "DEPREL", "LEMMA", "UPOS", "XPOS", "FEATS")
     )
-    return Layout(len(names), form, head_column, relation, lemma, upos, xpos, features)
+    layout = Layout(len(names), form, head_column, relation, lemma, upos, xpos, features)
+    if {"UP:PRED", "UP:ARGHEADS"} <= set(names):
+        return replace(layout, listed_roles=(names.index("UP:PRED"), names.index("UP:ARGHEADS")))
+    return layout
 
 
 def with_propositions(layout: Layout, rows: Sequence[Sequence[str]]) -> Layout:

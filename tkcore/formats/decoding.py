@@ -16,6 +16,11 @@ _SAMPLE = 8192
 _XML_ENCODING = re.compile(rb"\s*<\?xml[^>]{0,100}encoding=[\"']([\w.-]+)[\"']")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[mK]")
+# Editors put these unseen around the brackets of Arabic and Hebrew trees, where they would pass for words.
+_DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_MARKS_BY_BRACKET = re.compile(
+    rf"(?<=[()])[{_DIRECTION_MARKS}]++|(?<![{_DIRECTION_MARKS}])[{_DIRECTION_MARKS}]++(?= *+\()"
+)
 _BINARY_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BINARY = "this is a binary file, not text; save the trees as plain text, CSV or an .xlsx workbook"
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -44,7 +49,7 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
     if known is None or (known == "utf-8" and encoding is None):
         text, warning = _decode_unknown(data)
     else:
-        text, warning = _decode_as(data, known), None
+        text, warning = _decode_as(data, known), _doubt(data, known)
     text = text.rstrip("\x00\x1a")
     if "\x1b[" in text:
         text = _COLOUR_CODE.sub("", text)
@@ -53,6 +58,8 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\x00", "")
+    if any(mark in text for mark in _DIRECTION_MARKS):
+        text = _MARKS_BY_BRACKET.sub("", text)
     # Files joined with `cat` carry a mark at the start of each part.
     return text.lstrip("\ufeff").replace("\n\ufeff", "\n"), warning
 
@@ -81,6 +88,15 @@ def _decode_as(data: bytes, encoding: str) -> str:
     except UnicodeError as error:
         line = data[: getattr(error, "start", 0)].count(b"\n") + 1
         raise InputError(f"the text is not {encoding}; name its encoding (--encoding)", line=line) from None
+
+
+def _doubt(data: bytes, encoding: str) -> str | None:
+    """Other encodings seldom make valid UTF-8 by chance. A study passes its encoding on to new files."""
+    if data.isascii() or codecs.lookup(encoding).name.startswith("utf"):
+        return None
+    if _UNDECODED.search(data.decode("utf-8", "surrogateescape")):
+        return None
+    return f"read as {encoding}, but it looks like UTF-8. If letters look wrong, use --encoding utf-8."
 
 
 def _decode_unknown(data: bytes) -> tuple[str, str | None]:

@@ -12,6 +12,7 @@ from tkcore.formats.records import Record
 
 _SAMPLE_ROWS = 200
 _TREE_NAME = re.compile(r"\w*(tree|parse|constituen\w+|syntax|brackets)", re.IGNORECASE)
+_NO_PARSE = re.compile(r"(parse.?)?(fail\w*|error)|no.?parse|none|null|nan|#?n/?a|-+", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -78,7 +79,7 @@ def _find_header(rows: Sequence[Row]) -> int | None:
         at
         for at, name in names.items()
         if _filled(rows[at]) >= fewest and not name.startswith(("(", '"(')) and len(rows[at].cells) >= column
-        if name or not _shares_a_value(rows, at)
+        if (name or not _shares_a_value(rows, at)) and not _NO_PARSE.fullmatch(name)
     ]
 
     def merit(at: int) -> tuple[bool, int, bool, bool, int]:

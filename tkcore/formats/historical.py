@@ -7,6 +7,7 @@ from tkcore.trees.tree import Nodes, Tree
 _PLAIN_CODE = re.compile(r" \(CODE ([^()\\]++)\)")
 _EMPTIED = re.compile(r"\([^ ()]++\)")
 _FINAL_ID = re.compile(r"\) \(ID ([^()]++)\)\)")
+_SPEAKER_TURN = re.compile(r"(?:\([^ ()]++ )?\(CODE \(SYM (Speaker[^ ()]++)\)(?: \(\. \.\))?\)++")
 _UNDER_THE_ROOT = ("ID", "METADATA", "VERSION")
 
 
@@ -19,6 +20,8 @@ def split_metadata(tree: Tree) -> tuple[Tree | None, dict[str, str]]:
     if "(METADATA " in line or "(VERSION " in line:
         return split_nodes(tree.nodes())
     if "(COD" in line:
+        if turn := _SPEAKER_TURN.fullmatch(line):  # Switchboard writes these as if they were sentences.
+            return None, {"CODE": turn[1]}
         metadata["CODE"] = " ".join(_PLAIN_CODE.findall(line))
         line = _PLAIN_CODE.sub("", line)
         if "(COD" in line or "\\" in line or _EMPTIED.search(line):

@@ -1,6 +1,7 @@
 """JSON lines, or one JSON list, with a record a sentence."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -76,6 +77,8 @@ def _next_record(text: str, position: int) -> int:
 def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     """The records of a file that is one object: under a key, by id, by column, or by class."""
     lists = {key: inner for key, inner in value.items() if isinstance(inner, list) and inner}
+    if {"columns", "data"} <= set(lists) and all(isinstance(row, list) for row in lists["data"]):
+        return [dict(zip(map(str, lists["columns"]), row, strict=False)) for row in lists["data"]]
     if len(lists) == 1 and all(isinstance(record, dict) for inner in lists.values() for record in inner):
         return next(iter(lists.values()))
     if not value or not all(inner and isinstance(inner, list | dict) for inner in value.values()):
@@ -100,14 +103,17 @@ def _mostly_trees(values: list[object]) -> bool:
 
 
 def cell_text(value: object) -> str:
-    if value is None:
+    # pandas writes a missing value as NaN, and the whole numbers in its column as 1.0.
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     text = str(value).lower() if isinstance(value, bool) else str(value)
     return (text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)).strip()
 
 
 def flatten(line: int, value: dict[str, Any]) -> Record:
-    """A field inside a field is named `outer.inner`. Lists of one value count as that value."""
+    """A field inside a field is named `outer.inner`. A list counts if it holds one value, or trees."""
     cells = {}
     for key, item in value.items():
         fields = (
@@ -118,6 +124,8 @@ def flatten(line: int, value: dict[str, Any]) -> Record:
         for name, field in fields.items():
             if isinstance(field, list) and len(field) == 1:
                 field = field[0]
+            elif isinstance(field, list) and field and all(map(_is_tree, field)):
+                field = " ".join(field)
             if not isinstance(field, list | dict):
                 cells[cell_text(name)] = cell_text(field)
     return Record(line, cells)

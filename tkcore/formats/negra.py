@@ -39,7 +39,7 @@ def read(file: InputFile) -> Iterator[Sentence]:
                 raise InputError("the sentence is cut short: #BOS has no #EOS")
             if not entry.opening:
                 raise InputError("the sentence has no #BOS")
-            tree, split = continuous_tree([_node(row, line, column) for line, row in entry.rows])
+            tree, split = continuous_tree(_nodes(entry, column))
         except InputError as error:
             file.skip(entry.line, error)
             continue
@@ -86,12 +86,20 @@ def _cells(line: str) -> list[str]:
     )
 
 
-def _node(row: list[str], line: int, column: int) -> Node:
+def _nodes(entry: _Entry, column: int) -> list[Node]:
+    parents = {row[column] for _, row in entry.rows if len(row) > column}
+    return [_node(row, line, column, parents) for line, row in entry.rows]
+
+
+def _node(row: list[str], line: int, column: int, parents: set[str]) -> Node:
     if len(row) <= column:
         raise InputError(f"a short row: {len(row)} of {column + 1} columns", line=line)
     if not row[column].isdecimal():
         raise InputError(f"the parent of {quoted(row[0])} is {quoted(row[column])}, not a number", line=line)
     phrase = _PHRASE.fullmatch(row[0])
+    # Phrases are numbered from 500, so a childless #2020 is a hashtag.
+    if phrase and len(phrase[1]) > 3 and phrase[1] not in parents:
+        phrase = None
     parent = row[column] if row[column] != "0" else None
     return Node(
         phrase[1] if phrase else "", row[column - 3], row[column - 1], parent, None if phrase else row[0]

@@ -4,24 +4,26 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tkcore.common.errors import InputError, Skipped
-from tkcore.formats.brackets import plain_spaces, quick_tree, read_tree, starts_like_tree, surplus
+from tkcore.formats.brackets import mended, quick_tree, read_tree, starts_like_tree, surplus
 from tkcore.formats.comments import headings, parse_comment
 from tkcore.formats.discontinuous import MADE_CONTINUOUS, VIRTUAL_ROOTS, Node, continuous_tree
 from tkcore.formats.historical import split_metadata
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.formats.segmenting import Piece, find_trees, separate
 from tkcore.trees.sentence import Sentence
-from tkcore.trees.tree import Tree
+from tkcore.trees.tree import Tree, safe_label
 
 _TREE_LINE = re.compile(r"^[ \t]*+\(.*", re.MULTILINE)
 _ONE_WORD_TREE = re.compile(r"\s*+\([^\s()]++(?:\s++[^\s()]++)++\s*+\)\s*+")
 # Each pattern starts at a line end and not at "^", which lets the search leap from line to line.
-_REMARK = re.compile(r"\n(?:#(?!\S*+\))|%|;|//|\*x\*|<[/?!]?[A-Za-z][^\n()>]*+>(?!\)))[^\n]*+")
+_REMARK = re.compile(r"\n(?:#(?!\S*+\))|[%;](?!\))|//|\*x\*|<[/?!]?[A-Za-z][^\n()>]*+>(?!\)))[^\n]*+")
 _BLOCK_REMARK = re.compile(r"\n/(~?)\*(?s:.*?)(?:\*\1/|\Z)")
 _DOCUMENT_TAG = re.compile(r"<DOC(?:ID|NO)>\s*([^<\s]+)|<DOC\b[^>]*\bid=\"?([^\s\">]+)", re.IGNORECASE)
 _SENTENCE_TAG = re.compile(r"<(?:S|seg)\s[^>]*\bid=\"?([^\s\">]+)", re.IGNORECASE)
 _COLUMN_HEADING = re.compile(r"\A(?:tree|parse|constituency)s?(?=\n)", re.IGNORECASE)
 _TYPED_DEPENDENCY = re.compile(r"\n[\w:]++\(\S+-[0-9]+'*, \S+-[0-9]+'*\)")
+# The Sejong treebank writes a bracket that is a word bare, before its tag: `(L (/SS)`.
+_SEJONG_BRACKET = re.compile(r"(?<=\s)[()](?=/SS\b)")
 _OUTSIDE = "text outside a tree"
 _NUMBERED_WORD = re.compile(r"([0-9]{1,6})=(.+)")
 
@@ -42,12 +44,14 @@ def read(file: InputFile) -> Iterator[Sentence]:
     if "\nroot(ROOT-0, " in text:
         text = _TYPED_DEPENDENCY.sub("\n", text)
         file.warn("the Stanford dependencies listed between the trees were not read.")
+    if "/SS" in text:
+        text = _SEJONG_BRACKET.sub(lambda found: safe_label(found[0]), text)
     return read_text(file, *without_remarks(text))
 
 
 def without_remarks(text: str) -> tuple[str, dict[int, tuple[str, str]]]:
     """The text with comments and SGML lines blanked, and the keys and values that they held, by line."""
-    text = _BLOCK_REMARK.sub(lambda found: "\n" * found[0].count("\n"), "\n" + plain_spaces(text))
+    text = _BLOCK_REMARK.sub(lambda found: "\n" * found[0].count("\n"), "\n" + mended(text))
     comments, line, position = {}, 0, 0
     for found in _REMARK.finditer(text):
         line += text.count("\n", position, found.end())

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tkcore.common.errors import InputError
-from tkcore.formats.brackets import plain_spaces, read_tree, starts_like_tree
+from tkcore.formats.brackets import mended, read_tree, starts_like_tree
 from tkcore.formats.historical import split_metadata
 from tkcore.formats.parsing import RawText, parse_texts, unparsed_text_error
 from tkcore.formats.reader import InputFile, quoted, some_of
+from tkcore.formats.segmenting import whole_trees
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 
@@ -78,6 +80,8 @@ def read_records(file: InputFile, records: Sequence[Record]) -> Iterator[Sentenc
     if not columns or (file.text_options and file.text_options.column):
         yield from _parse_column(file, records, sentences)
         return
+    if len(columns) == 1:
+        sentences = _one_for_each_tree(file, sentences, columns[0])
     for sentence in file.progress.track(sentences):
         written = {name: sentence.metadata.get(name, "") for name in columns}
         sentence.metadata = {name: cell for name, cell in sentence.metadata.items() if name not in written}
@@ -87,6 +91,24 @@ def read_records(file: InputFile, records: Sequence[Record]) -> Iterator[Sentenc
             file.skip(sentence.line, error)
             continue
         yield sentence
+
+
+def _one_for_each_tree(file: InputFile, rows: list[Sentence], column: str) -> list[Sentence]:
+    """Where a cell holds several trees, as a parsed review does, rows are documents that no split parts."""
+    cells = [whole_trees(row.metadata.get(column, "")) for row in rows]
+    if all(len(trees) == 1 for trees in cells):
+        return rows
+    file.warn("some rows hold several trees. Each tree is a sentence, and each row a document.")
+    return [
+        replace(
+            row,
+            id=f"{row.id}.{number}" if row.id and len(trees) > 1 else row.id,
+            document=row.document or f"{file.name}, row {row.id or position}",
+            metadata={**row.metadata, column: tree},
+        )
+        for position, (row, trees) in enumerate(zip(rows, cells, strict=True), 1)
+        for number, tree in enumerate(trees, 1)
+    ]
 
 
 def add_trees(file: InputFile, sentence: Sentence, written: Mapping[str, str]) -> None:
@@ -107,7 +129,7 @@ def add_trees(file: InputFile, sentence: Sentence, written: Mapping[str, str]) -
 def _cell_tree(sentence: Sentence, text: str) -> Tree:
     if not text:
         raise InputError("the tree is missing")
-    tree, metadata = split_metadata(read_tree(plain_spaces(text)))
+    tree, metadata = split_metadata(read_tree(mended(text)))
     if tree is None:
         raise InputError("the tree holds only metadata")
     if metadata:

@@ -62,6 +62,16 @@ def separate(piece: Piece) -> list[Piece]:
     return _side_by_side(piece)
 
 
+def whole_trees(cell: str) -> list[str]:
+    """A cell's trees, if it holds several sound ones under the same root. Otherwise the cell itself."""
+    opening = _OPENING.match(cell)
+    if not opening or cell.find(opening[0], opening.end()) < 0 or surplus(cell):
+        return [cell]
+    parts = _side_by_side(Piece(1, cell))
+    alike = len(set(map(_opening, parts))) == 1 and not any(surplus(part.text) for part in parts)
+    return [part.text.strip() for part in parts] if alike else [cell]
+
+
 def _side_by_side(piece: Piece) -> list[Piece]:
     text, depth, starts, stray = piece.text, 0, [], False
     for bracket in _BRACKET.finditer(text):

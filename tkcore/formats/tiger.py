@@ -77,6 +77,8 @@ def _nodes(sentence: Element) -> list[Node]:
     known = {_id(element) for element in (*terminals, *phrases)}
     if len(known) < len(terminals) + len(phrases):
         raise InputError("two nodes of the sentence have the same id")
+    if any(terminal.find("edge") is not None for terminal in terminals):
+        raise InputError("edges lead from word to word: dependencies are read from CoNLL, not from TIGER XML")
     above: dict[str, tuple[str, str | None]] = {}
     for phrase in phrases:
         for edge in phrase.findall("edge"):

@@ -15,6 +15,8 @@ PREDICATE, ARGUMENT = "predicate", "argument"
 CORE_ROLES = frozenset(f"ARG{number}" for number in range(6))
 
 _SHORT_NAME = re.compile(r"^A(?=[0-9MA](-|$))")
+# CoNLL-2009's Spanish and Catalan add the thematic role to the number: arg0-agt.
+_WITH_THEME = re.compile(r"^arg([0-5])(?:-[a-z]+)?$")
 
 
 class Argument(NamedTuple):
@@ -75,7 +77,7 @@ def arguments_of(frame: Frame, adjuncts: bool, tally: Counter[str]) -> list[Argu
     continuations: list[tuple[str, Span]] = []
     for label, start, end in sorted(frame.arguments, key=lambda span: span.start):
         prefix = label[:2] if label.startswith(("C-", "R-")) else ""
-        role = _SHORT_NAME.sub("ARG", label.removeprefix(prefix))
+        role = _SHORT_NAME.sub("ARG", _WITH_THEME.sub(r"ARG\1", label.removeprefix(prefix)))
         if role not in CORE_ROLES and not adjuncts:
             tally["Adjuncts and other roles beyond ARG0 to ARG5, left out unless adjuncts are asked for"] += 1
         elif prefix == "R-":

@@ -1,14 +1,19 @@
 """Which examples stay, and in which class, after the class edits and the cap on each document."""
 
 import random
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tkcore.common.errors import InputError, Skipped
+from tkcore.formats.classes import number_in
+from tkcore.formats.reader import some_of
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.treebank import Context
+
+_NO_VALUE = {"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
 
 
 @dataclass
@@ -58,7 +63,22 @@ def _classify(places: Sequence[Sentence | Context], values: Sequence[str], optio
         selection.warnings.append(f"Left out {dropped.total():,} trees of the dropped classes: {names}.")
         if not labels:
             raise InputError("every tree belongs to a class that was dropped")
+    selection.warnings += _doubtful_names(set(labels))
     return selection
+
+
+def _doubtful_names(classes: set[str]) -> list[str]:
+    """Warnings of classes that may be one class spelt in two ways, or a program's mark for no value."""
+    spellings = defaultdict(list)
+    for name in sorted(classes):
+        number = number_in(name) if "-" not in name[1:] else None
+        spellings[unicodedata.normalize("NFKC", name).casefold() if number is None else number].append(name)
+    warnings = []
+    if alike := [" and ".join(map(repr, names)) for names in spellings.values() if len(names) > 1]:
+        warnings.append(f"These classes differ only in spelling: {some_of(alike)}. Rename to merge them.")
+    if missing := sorted(classes & _NO_VALUE):
+        warnings.append(f"{some_of(missing)} was taken for a class. Drop it if it marks a missing label.")
+    return warnings
 
 
 def _cap(selection: Selection, owners: list[str], cap: int) -> None:
