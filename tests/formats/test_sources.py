@@ -119,3 +119,11 @@ def test_size_limits(monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", limits.MEGABYTE)
     with pytest.raises(InputError, match="the file is above the limit of 1 MB"):
         read(swollen)
+
+
+def test_a_wildcard_that_the_shell_left_is_expanded(tmp_path):
+    for name, data in (("10.mrg", B), ("2.mrg", A), ("3.txt", A)):
+        (tmp_path / name).write_bytes(data)
+    assert trees(read_corpus(tmp_path / "*.mrg")) == list(TREES)
+    with pytest.raises(InputError, match="no such file"):
+        read_corpus(tmp_path / "*.psd")

@@ -1,5 +1,6 @@
 """From paths, folders and uploads to the bytes of each file."""
 
+import glob
 import os
 import re
 import unicodedata
@@ -83,12 +84,19 @@ def list_sources(sources: Source | Sequence[Source]) -> list[Listed]:
             name = tidy_name(source.name)
             listed.append(Listed(name, source, "/" not in name, is_housekeeping(name)))
         elif isinstance(source, Source):
-            listed.extend(_list_path(os.fspath(source)))
+            listed.extend(file for path in _expanded(os.fspath(source)) for file in _list_path(path))
         else:
             raise InputError(f"expected the path of a file or folder, not {type(source).__name__}")
     if not listed:
         raise InputError("no file was given")
     return listed
+
+
+def _expanded(given: str) -> list[str]:
+    """Windows shells leave `*.mrg` for the program to expand."""
+    if "*" not in given or os.path.lexists(given):
+        return [given]
+    return sorted(glob.glob(given), key=natural_order) or [given]  # noqa: PTH207 (Path.glob needs a base)
 
 
 def _list_path(given: str) -> list[Listed]:
