@@ -16,14 +16,14 @@ from tkcore.drawing.diagram import tree_diagram
 from tkcore.formats.reader import some_of
 from tkcore.formats.registry import FORMATS
 from tkcore.kernels import KERNELS
+from tkcore.learning.labelled import SMALL_CLASS
 from tkcore.learning.settings import suggested_kernel
+from tkcore.learning.splits import FEW_DOCUMENTS
 from tkcore.tasks.preview import written_tree
 from tkcore.tasks.summary import repetition_notes
 from tkcore.trees.tree import readable
 from tkcore.trees.treebank import Treebank
 
-_SMALL_CLASS = 10
-_FEW_DOCUMENTS = 3
 _SKIPS_NAMED = 3
 _TREE_HEIGHT = 420
 _TREES_DRAWN = 6
@@ -48,9 +48,9 @@ def show_classes(prepared: Prepared) -> None:
     st.markdown(f"##### {', '.join(totals)}")
     if classes:
         _show_class_table(summary)
-    if small := [name for name, count in classes.items() if count < _SMALL_CLASS]:
-        notice("warning", f"Fewer than {_SMALL_CLASS} trees, so expect weak results for: {some_of(small)}.")
-    if few := [name for name, count in documents.items() if count < _FEW_DOCUMENTS]:
+    if small := [name for name, count in classes.items() if count < SMALL_CLASS]:
+        notice("warning", f"Fewer than {SMALL_CLASS} trees, so expect weak results for: {some_of(small)}.")
+    if few := [name for name, count in documents.items() if count < FEW_DOCUMENTS]:
         notice("warning", f"Too few documents to tell the class from its documents: {some_of(few)}.")
     test = summary.get("test", {})
     if skipped := _skipped(summary):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -41,7 +41,10 @@ def choose_files() -> None:
     with sample:
         if open_files() is not None and tab_memory().get("open sources"):
             st.checkbox("Add to the open files", key="add files", help="Otherwise new files replace them.")
-        st.button("Try the sample", icon=":material/science:", on_click=_open_sample, width="stretch")
+        look: Literal["primary", "secondary"] = "secondary" if open_files() else "primary"
+        st.button(
+            "Try the sample", type=look, icon=":material/science:", on_click=_open_sample, width="stretch"
+        )
     status = st.container()
     # A new key closes the box once something has been loaded from it.
     files = open_files()

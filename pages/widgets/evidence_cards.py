@@ -10,9 +10,8 @@ import streamlit as st
 from pages.widgets.evidence_state import open_fragment
 from pages.widgets.session import current_study_id, workspace
 from pages.widgets.text import counted, user_errors
-from tkcore.drawing.diagram import row_diagram
 from tkcore.drawing.markup import diagram_html
-from tkcore.drawing.sheets import other_fillers
+from tkcore.drawing.sheets import other_fillers, study_diagram
 from tkcore.evidence.confirmation import CONFIRMED, TOO_RARE, UNCONFIRMED
 from tkcore.evidence.evidence import Evidence
 from tkcore.trees.views import MASK
@@ -54,7 +53,7 @@ def per_thousand(rate: float) -> str:
 
 
 def _card(evidence: Evidence, row: Mapping[Any, Any]) -> str:
-    diagram = row_diagram(row, evidence.experiment.settings.kernel_sum)
+    diagram = study_diagram(evidence.experiment, row)
     others = other_fillers(row["fillers"], _FILLERS_SHOWN)
     facts = [f"weight {row['weight']:+.2f}".replace("-", "−"), f"frequency {row['frequency']:,}"]
     if pd.notna(row["documents"]):

@@ -14,8 +14,8 @@ from pages.widgets.evidence_tables import show_statistics, show_variants
 from pages.widgets.session import require_study
 from pages.widgets.text import is_dark, notice, user_errors
 from tkcore.drawing.comparisons import rates_figure
-from tkcore.drawing.diagram import row_diagram
 from tkcore.drawing.markup import GAP_KEY
+from tkcore.drawing.sheets import study_diagram
 from tkcore.evidence.evidence import Evidence, Verdict
 from tkcore.evidence.glossary import MARKS, WEIGHTS
 from tkcore.evidence.ranking import RankingOptions
@@ -85,7 +85,7 @@ def _show_evidence(evidence: Evidence, label: str, fragment: str, tree: int, opt
     statistics, verdict = evidence.statistics(fragment, tree), evidence.verdict(label, fragment, tree)
     mined = evidence.mined(label, fragment, tree)
     row = {"fragment": fragment, "tree": tree, "words": () if mined is None else mined["words"]}
-    diagram = row_diagram(row, evidence.experiment.settings.kernel_sum)
+    diagram = study_diagram(evidence.experiment, row)
     if not statistics["trees"].any():
         show_diagram(diagram)
         notice("info", evidence.why_unmatched(fragment, tree))

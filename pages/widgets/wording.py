@@ -61,11 +61,11 @@ def describe_settings(settings: Settings) -> str:
     kernels = [term.kind.title for term in kernel.terms]
     if kernel.vector:
         kernels.append(f"flat features ({kernel.vector})")
-    parts = [f"Kernel: {' + '.join(kernels)}", _value("C", settings.C)]
+    parts = [f"Kernel: {' + '.join(kernels)}", _value("Cost of an error, C", settings.C)]
     if kernel.linearisable:
         parts.append(f"Miner: {MINERS[settings.miner].title}")
         if settings.uses_L:
-            parts.append(_value("L", settings.L))
+            parts.append(_value("How many fragments, L", settings.L))
         elif settings.top_k:
             parts.append(f"top {settings.top_k:,} of each class")
     if settings.splits > 1:

@@ -112,3 +112,8 @@ def test_a_sheet_wraps_into_rows():
     scene = sheet_scene([(f"Number {n}", fragment_diagram("(NP (DT) (NN origin))")) for n in range(24)], "A")
     assert scene.width <= 640
     assert len({(label.x, label.y) for label in scene.labels}) == 1 + 24 * 5
+
+
+def test_a_tasks_marks_stand_out_in_fragments():
+    diagram = fragment_diagram("(S (E1-PERSON (NN E1)) (E2))", markers={"E1", "E2"})
+    assert [node.label for node in diagram.nodes if node.marked] == ["E1-PERSON", "E2"]

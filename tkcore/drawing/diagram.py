@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Literal, NamedTuple
@@ -89,11 +89,14 @@ class Diagram:
         return _in_preorder(nodes, children)
 
 
-def fragment_diagram(fragment: str, *, words: Iterable[str] | None = None, gapped: bool = False) -> Diagram:
+def fragment_diagram(
+    fragment: str, *, words: Iterable[str] | None = None, gapped: bool = False, markers: Collection[str] = ()
+) -> Diagram:
     """Bare leaves are words and bracketed ones open nodes.
 
     `words` names the words where brackets cannot: a word alone, or one with children, as in LCT.
     `gapped` is for partial trees: dots show each place where other children may stand.
+    `markers` are the labels of a task's marked nodes.
     """
     shape, bare = parse_brackets(fragment)
     children = shape.children()
@@ -104,18 +107,19 @@ def fragment_diagram(fragment: str, *, words: Iterable[str] | None = None, gappe
     nodes = []
     for label, parent, word, closed, below in zip(*shape, is_word, bare, children, strict=True):
         role: Role = "word" if word else "category" if closed or below else "open"
-        nodes.append(Node(short_label(readable(label) if word else label), parent, role))
+        marked = not word and label.partition("-")[0] in markers
+        nodes.append(Node(short_label(readable(label) if word else label), parent, role, marked=marked))
     if gapped:
         _add_gaps(nodes, children)
     return _in_preorder(nodes, children).shortened(MOST_NODES)
 
 
-def row_diagram(row: Mapping[str, Any], kernel: KernelSum) -> Diagram:
+def row_diagram(row: Mapping[str, Any], kernel: KernelSum, markers: Collection[str] = ()) -> Diagram:
     """A row of a table of mined fragments. A flat feature, whose `tree` is negative, is only its name."""
     if row["tree"] < 0:
         return Diagram((Node(short_label(row["fragment"]), -1, "category"),))
     gapped = kernel.terms[row["tree"]].kind.skips_children
-    return fragment_diagram(row["fragment"], words=row["words"], gapped=gapped)
+    return fragment_diagram(row["fragment"], words=row["words"], gapped=gapped, markers=markers)
 
 
 def _add_gaps(nodes: list[Node], children: list[list[int]]) -> None:

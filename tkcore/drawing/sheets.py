@@ -1,11 +1,13 @@
 """Ranked fragments made ready for export: as captioned diagrams, or as rows of a spreadsheet."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
 from tkcore.drawing.diagram import Diagram, row_diagram
 from tkcore.evidence.evidence import Evidence
+from tkcore.learning.experiment import Experiment
 from tkcore.trees.tree import readable
 
 Annotations = Mapping[tuple[str, str, int], tuple[bool, str]]
@@ -16,6 +18,10 @@ def other_fillers(fillers: tuple[str, ...], most: int) -> str:
     others = [readable(word) for word in fillers[1:]]
     more = f" and {len(others) - most:,} more" if len(others) > most else ""
     return ", ".join(others[:most]) + more
+
+
+def study_diagram(experiment: Experiment, row: Mapping[str, Any]) -> Diagram:
+    return row_diagram(row, experiment.settings.kernel_sum, experiment.bank.markers())
 
 
 def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[str, Diagram]]:
@@ -30,7 +36,7 @@ def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[s
             lines.append(source)
         if others := other_fillers(row["fillers"], 4):
             lines.append(f"also with {others}")
-        captioned.append(("\n".join(lines), row_diagram(row, evidence.experiment.settings.kernel_sum)))
+        captioned.append(("\n".join(lines), study_diagram(evidence.experiment, row)))
     return captioned
 
 

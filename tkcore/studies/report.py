@@ -16,7 +16,7 @@ from tkcore.drawing.curves import norm_cap_note, plain_norm_curve, sweep_curves
 from tkcore.drawing.diagram import Highlight, row_diagram, tree_diagram
 from tkcore.drawing.markup import diagram_html, key_to
 from tkcore.drawing.plots import Curve, plot_config
-from tkcore.drawing.sheets import other_fillers, with_annotations
+from tkcore.drawing.sheets import other_fillers, study_diagram, with_annotations
 from tkcore.drawing.tables import safe_file_name, to_csv
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import MARKS
@@ -165,7 +165,7 @@ def _entry(evidence: Evidence, row: dict[str, Any]) -> dict[str, Any]:
             match.tree, match.context, highlight=highlight, has_words=experiment.bank.has_words
         )
     return row | {
-        "diagram": row_diagram(row, experiment.settings.kernel_sum),
+        "diagram": study_diagram(experiment, row),
         "source": evidence.source(row["tree"]),
         "others": other_fillers(row["fillers"], _FILLERS),
         "lines": matches.lines(0, _EXAMPLES).to_dict("records"),

@@ -74,6 +74,11 @@ class Treebank:
             for tree, rest, vector in zip(self.trees, others, vectors, strict=True)
         ]
 
+    def markers(self) -> set[str]:
+        """The labels of a task's marked nodes, without any type: {"E1", "E2"} for E1-PERSON and E2-CITY."""
+        marked = self.contexts[0].marked_nodes if self.contexts else ()
+        return {self.trees[0].nodes().labels[node].partition("-")[0] for node in marked}
+
     def take(self, positions: Sequence[int]) -> "Treebank":
         """The examples at these positions."""
         columns: dict[str, Any] = {
