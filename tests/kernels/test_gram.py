@@ -33,11 +33,11 @@ def test_kernel_is_the_dot_product_of_enumerated_fragments(name, data, first, se
 @pytest.mark.parametrize("name", KERNELS)
 def test_many_blocks_and_batches_agree_with_single_pairs(name):
     random = np.random.default_rng(0)
-    texts = [f"(r (a w{a}) (b w{b}) (a w{c}))" for a, b, c in random.integers(12, size=(600, 3))]
+    texts = [f"(r (a w{a}) (b w{b}) (a w{c}))" for a, b, c in random.integers(12, size=(1100, 3))]
     matrix = tkcore.gram(texts, kernel=name)
     np.testing.assert_array_equal(matrix, tkcore.gram(texts, kernel=name, n_jobs=1))
     kernel = tkcore.TreeKernel(name)
-    for row, column in random.integers(600, size=(40, 2)):
+    for row, column in random.integers(1100, size=(40, 2)):
         pair = (naive.features(texts[place], kernel, normalize=True) for place in (row, column))
         assert matrix[row, column] == pytest.approx(naive.dot(*pair))
 
@@ -90,6 +90,7 @@ def test_overflow_names_the_tree():
         ({"X": [math.nan]}, "is a float"),
         ({"X": "(a b)"}, "list of trees"),
         ({"X": ["(a b)"], "lam": 0}, "lam must be"),
+        ({"X": ["(a b)"], "kernel": tkcore.TreeKernel(tree=1)}, "tree=1, counting from 0"),
         ({"X": ["(a b)"], "kernel": "rbf"}, "kernel must be one of"),
     ],
 )

@@ -72,3 +72,9 @@ def test_merged_copies_solve_the_same_problem(questions, monkeypatch):
     merged = tkcore.TreeKernelSVC(C=0.5, j=2).fit(trees, labels)
     assert np.abs(merged.dual_coef_).max() <= 1 + 1e-12
     np.testing.assert_allclose(merged.decision_function(trees), whole.decision_function(trees), atol=5e-3)
+
+
+def test_values_too_large_for_the_solver_are_refused():
+    kernel = tkcore.TreeKernel(lam=1, normalize=False)
+    with pytest.raises(tkcore.InputError, match="tree 10 has too large a kernel value"):
+        tkcore.TreeKernelSVC(kernel).fit(["(a b)"] * 9 + ["(r " + "(a b) " * 140 + ")"], [0, 1] * 5)

@@ -39,3 +39,9 @@ def test_the_predicted_class_has_the_highest_explained_score(questions):
 def test_another_L_is_saved_and_reopened(questions, tmp_path):
     tkcore.save_study(questions.with_L(4), tmp_path / "q.study")
     assert len(tkcore.load_study(tmp_path / "q.study").fragments) == (questions.fragments["entry"] <= 4).sum()
+
+
+def test_a_study_of_a_lone_tree_kernel_reopens(tmp_path):
+    study = tkcore.train(tkcore.read(tkcore.SAMPLE), kernel=tkcore.TreeKernel("st"), architecture="mlin")
+    tkcore.save_study(study.with_sweep([5]), tmp_path / "q.study")
+    assert tkcore.load_study(tmp_path / "q.study").fragments.equals(study.fragments)

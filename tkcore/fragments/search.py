@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.errors import BudgetError
-from tkcore.common.jit import EMPTY, Floats, Ints
+from tkcore.common.jit import EMPTY, Floats, Ints, compiled
 from tkcore.common.progress import Progress
 from tkcore.fragments import growth
 from tkcore.fragments.growth import UNLIMITED, Arena, Guide, Limits, Records, Roots
 from tkcore.fragments.space import NO_STEP, Space
 from tkcore.fragments.spelling import spell
 from tkcore.kernels.kind import Shape
-from tkcore.trees.forest import Forest
+from tkcore.trees.forest import Dag, Forest
 
 # The budget of one class's search. Memory that is reserved and never touched costs nothing.
 MAX_FRAGMENTS = 500_000
@@ -30,6 +30,15 @@ _EXCESS = {
 _NO_GUIDE = Guide(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
+@compiled
+def _sum_by_subtree(dag: Dag, coefficients: Floats, frequency: Ints, sums: Floats) -> None:
+    for tree, coefficient in enumerate(coefficients):
+        if coefficient != 0:
+            for subtree in dag.subtree[dag.tree_start[tree] : dag.tree_start[tree + 1]]:
+                frequency[subtree] += 1
+                sums[subtree] += coefficient
+
+
 class Search:
     """The weight of a fragment is the sum, over trees, of `coefficients` times its value in the tree."""
 
@@ -37,12 +46,9 @@ class Search:
         self, forest: Forest, shape: Shape, space: Space, coefficients: Floats, progress: Progress
     ) -> None:
         self._forest, self._shape, self._space, self._progress = forest, shape, space, progress
-        by_node = np.repeat(coefficients, np.diff(forest.dag.tree_start))
-        in_model = by_node != 0
-        subtrees, count = forest.dag.subtree[in_model], len(space.down)
-        frequency = np.bincount(subtrees, minlength=count)
+        frequency, sums = np.zeros(len(space.down), np.int64), np.zeros(len(space.down))
+        _sum_by_subtree(forest.dag, coefficients, frequency, sums)
         nodes = np.flatnonzero((frequency > 0) & (space.root_symbol != NO_STEP))
-        sums = np.bincount(subtrees, by_node[in_model], count).astype(np.float64, copy=False)
         self._roots = Roots(nodes, frequency[nodes], sums[nodes])
 
     @cached_property

@@ -52,7 +52,7 @@ def delta_table(first: Tree | str, second: Tree | str, kernel: TreeKernel) -> Fl
 
 def compare_trees(first: Tree | str, second: Tree | str, kernel: TreeKernel | str = "sst") -> Comparison:
     """The kernel of two trees, with the Δ of their nodes in preorder and the fragments that they share."""
-    kernel = TreeKernel(kernel) if isinstance(kernel, str) else kernel
+    kernel = kernel if isinstance(kernel, TreeKernel) else TreeKernel(kernel)
     term, deltas = _pair(first, second, kernel), delta_table(first, second, kernel)
     search = Search(
         term.forest, kernel.kind.shape, fragment_space(kernel, term.forest), np.ones(2), Progress()

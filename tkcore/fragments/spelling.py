@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tkcore.common.errors import BudgetError
-from tkcore.common.jit import EMPTY, Ints, compiled, offsets
+from tkcore.common.jit import EMPTY, Ints, compiled
 from tkcore.fragments.growth import Records
 from tkcore.kernels.kind import Shape
 from tkcore.trees.forest import Dag, Forest
+from tkcore.trees.tokenise import Spellings
 
 MAX_BYTES = 200_000_000
 _BARE_LEAF = re.compile(r" ([^ ()]+)")
@@ -24,11 +25,6 @@ class Measures(NamedTuple):
     word_count: Ints
 
 
-class _Labels(NamedTuple):
-    text: Ints
-    start: Ints
-
-
 def root_of(fragment: str) -> str:
     return fragment[1:].split(" ", 1)[0].rstrip(")")
 
@@ -39,15 +35,12 @@ def words_of(fragment: str, word_count: int) -> tuple[str, ...]:
 
 
 def spell(forest: Forest, shape: Shape, found: Records, chosen: Ints) -> tuple[list[str], Measures]:
-    encoded = [label.encode("utf-8", "surrogatepass") for label in forest.labels]
-    lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
-    labels = _Labels(np.frombuffer(b"".join(encoded), np.uint8), offsets(lengths))
     measures = Measures(*np.zeros((3, len(chosen)), np.int32))
     stacks = np.empty((3, int(forest.nodes.size.max(initial=0)) + 1), np.int32)
     room = 1024 + 128 * len(chosen)
     while room <= 2 * MAX_BYTES:
         text = np.empty(min(room, MAX_BYTES), np.uint8)
-        end = _spell(forest.dag, labels, int(shape), found, chosen, stacks, text, measures)
+        end = _spell(forest.dag, forest.spellings, int(shape), found, chosen, stacks, text, measures)
         if end != EMPTY:
             lines = text[:end].tobytes().decode("utf-8", "surrogatepass")
             # As in `Tree`, a space keeps a final backslash from escaping its bracket.
@@ -59,7 +52,7 @@ def spell(forest: Forest, shape: Shape, found: Records, chosen: Ints) -> tuple[l
 @compiled
 def _spell(
     dag: Dag,
-    labels: _Labels,
+    labels: Spellings,
     shape: int,
     found: Records,
     chosen: Ints,

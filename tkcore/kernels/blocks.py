@@ -1,43 +1,50 @@
 """Blocks of a kernel's Gram matrix over one set of examples."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats, Ints, compiled
+from tkcore.common.resources import run_parallel
 from tkcore.kernels.groups import Groups, Workspace, group_subtrees, new_workspace, workspace_size
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.kernels.vectors import unit_vectors
 from tkcore.trees.example import Examples
 from tkcore.trees.forest import Forest, pack
 
+# Small enough that a batch's tables stay in the processor's cache.
+_TREES_AT_ONCE = 1000
 
-def self_kernels(kernel: TreeKernel, forest: Forest) -> Floats:
-    """K(T, T) of every tree, not normalised."""
-    apart = forest.apart()
+
+def _self_kernels(kernel: TreeKernel, forest: Forest, start: int) -> Floats:
+    """K(T, T), not normalised, for a batch of trees."""
+    apart = forest.apart(start, min(start + _TREES_AT_ONCE, len(forest)))
     groups = group_subtrees(apart.dag, kernel.kind.group(apart))
     # A tree now matches only itself, so all rows can share one column.
     groups.postings.tree[:] = 0
-    values = np.zeros((len(forest), 1))
+    values = np.zeros((len(apart), 1))
     work = new_workspace(groups, workspace_size(groups))
-    kernel.kind.rows(groups, work, np.arange(len(forest)), len(groups.group), kernel.decay, values)
+    kernel.kind.rows(groups, work, np.arange(len(apart)), len(groups.group), kernel.decay, values)
     return values[:, 0]
 
 
 class TreeTerm:
     """One tree kernel over packed trees."""
 
-    def __init__(self, kernel: TreeKernel, examples: Examples) -> None:
+    def __init__(self, kernel: TreeKernel, examples: Examples, n_jobs: int | None = 1) -> None:
         self.kernel = kernel
         self.forest = pack(examples, kernel.tree)
-        self._names = examples.names
+        self._names, self._n_jobs = examples.names, n_jobs
         self._idle: list[Workspace] = []
 
     @cached_property
     def own(self) -> Floats:
-        own = self_kernels(self.kernel, self.forest)
+        starts = range(0, max(1, len(self.forest)), _TREES_AT_ONCE)
+        own = np.concatenate(
+            run_parallel(partial(_self_kernels, self.kernel, self.forest), starts, self._n_jobs)
+        )
         if not np.isfinite(own).all():
             name = self._names[int(np.argmin(np.isfinite(own)))]
             factor = "λ (lam) or μ (mu)" if self.kernel.kind.uses_mu else "λ (lam)"
@@ -81,11 +88,11 @@ def _rescale(block: Floats, rows: Ints, scale: Floats) -> None:
 class Blocks:
     """A kernel sum over examples. Mining reads the same packed trees and scales."""
 
-    def __init__(self, kernel: KernelSum, examples: Examples) -> None:
+    def __init__(self, kernel: KernelSum, examples: Examples, n_jobs: int | None = 1) -> None:
         self.kernel = kernel
         self.examples = examples
         self.size = len(examples)
-        self.terms = [TreeTerm(term, examples) for term in kernel.terms]
+        self.terms = [TreeTerm(term, examples, n_jobs) for term in kernel.terms]
         self.vectors, self.feature_names = unit_vectors(examples.features() if kernel.vector else [])
 
     def prepare(self) -> "Blocks":

@@ -41,6 +41,7 @@ def gram(
     kernel = KernelSum.of(kernel, lam, mu, gaps, normalize)
     rows = Examples.of(X)
     columns = rows if Y is None else Examples.of(Y)
+    kernel.check_trees(max(len(rows.trees), len(columns.trees), 1))
     need = 8 * len(rows) * len(columns)
     if need > available_memory():
         raise BudgetError(

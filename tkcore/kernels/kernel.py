@@ -79,6 +79,11 @@ class KernelSum:
     def from_dict(cls, data: dict[str, Any]) -> "KernelSum":
         return cls(**{**data, "terms": [TreeKernel(**term) for term in data["terms"]]})
 
+    def check_trees(self, count: int) -> None:
+        """Refuse a term on a tree beyond the `count` that the examples have."""
+        if (last := max((term.tree for term in self.terms), default=0)) >= count:
+            raise InputError(f"the kernel is for tree={last}, counting from 0, but an example has {count}")
+
     @property
     def linearisable(self) -> bool:
         """Whether every feature of the sum is a fragment or a flat feature, and so can be mined."""

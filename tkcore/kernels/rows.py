@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tkcore.common.errors import InputError
 from tkcore.common.jit import EMPTY, Floats, Ints
 from tkcore.common.progress import Progress
 from tkcore.kernels.blocks import Blocks
@@ -11,6 +12,7 @@ from tkcore.kernels.gram import fill_symmetric
 
 # Single precision halves the memory and is far finer than the solver's tolerance.
 VALUE = np.dtype(np.float32)
+_LARGEST = 1e30
 
 
 class Store(NamedTuple):
@@ -31,6 +33,12 @@ class KernelRows:
 
     def __init__(self, blocks: Blocks, capacity: int, n_jobs: int | None, progress: Progress) -> None:
         self._blocks = blocks.prepare()
+        diagonal = blocks.diagonal()
+        if diagonal.max() > _LARGEST:
+            name = blocks.examples.names[int(diagonal.argmax())]
+            raise InputError(
+                f"tree {name} has too large a kernel value: normalise the kernel, or lower λ (lam)"
+            )
         self.is_whole = capacity >= blocks.size
         matrix = np.empty((min(capacity, blocks.size), blocks.size), VALUE)
         if self.is_whole:
@@ -39,7 +47,7 @@ class KernelRows:
         else:
             slot, last_used = np.full(blocks.size, EMPTY, np.int64), np.arange(-capacity, 0)
         self._holder = np.full(len(last_used), EMPTY, np.int64)
-        self.store = Store(matrix, slot, blocks.diagonal().astype(VALUE), last_used, np.zeros(1, np.int64))
+        self.store = Store(matrix, slot, diagonal.astype(VALUE), last_used, np.zeros(1, np.int64))
 
     def fetch(self, example: int) -> None:
         """Compute a missing row in place of the stalest.

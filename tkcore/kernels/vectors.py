@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
@@ -14,7 +15,8 @@ def unit_vectors(vectors: Sequence[Mapping[str, float]]) -> tuple[sparse.csr_mat
     """The rows, and the feature that each column stands for."""
     columns: dict[str, int] = {}
     indices = [columns.setdefault(str(name), len(columns)) for vector in vectors for name in vector]
-    values = np.array([value for vector in vectors for value in vector.values()], np.float64)
+    given = [value for vector in vectors for value in vector.values()]
+    values = np.asarray(pd.to_numeric(given, errors="coerce"), np.float64)
     if not np.isfinite(values).all():
         raise InputError("a flat feature's value is not a finite number")
     starts = offsets(np.fromiter(map(len, vectors), np.int64, len(vectors)))

@@ -51,6 +51,7 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
         parameters = self.get_params(deep=False)
         del parameters["n_jobs"]
         settings, examples = Settings(**parameters), Examples.of(X)
+        settings.kernel_sum.check_trees(max(len(examples.trees), 1))
         if y is None:
             raise InputError("the trees have no classes: y is None")
         y = column_or_1d(y, warn=True)
@@ -111,7 +112,7 @@ class TreeKernelSVC(_TreeClassifier):
         data, settings = self._prepare(X, y)
         self._kernel = settings.kernel_sum
         trainer = Trainer(
-            Blocks(self._kernel, data.examples), data.y, kernel_memory(), self.n_jobs, Progress()
+            Blocks(self._kernel, data.examples, self.n_jobs), data.y, kernel_memory(), self.n_jobs, Progress()
         )
         C, j = (settings.for_classes(name, data.classes) for name in ("C", "j"))
         svm = trainer.train(np.ones(len(data.y), bool), C, j, Progress())[0]
@@ -208,7 +209,7 @@ class FragmentClassifier(TransformerMixin, _TreeClassifier):
         if not settings.kernel_sum.linearisable:
             raise InputError(NOT_LINEARISABLE)
         workers, progress = Workers(self.n_jobs, client), Progress()
-        self.strategy_ = strategy_for(len(data.y), settings.splits, self.n_jobs)[0]
+        self.strategy_ = "split" if settings.splits > 1 else strategy_for(len(data.y), 1, self.n_jobs)[0]
         parts = train_parts(data, [np.arange(len(data.y))], settings, workers, progress)[0]
         harvest = Harvest.of(settings.kernel_sum, parts)
         is_mlin = settings.architecture == "mlin"

@@ -248,7 +248,8 @@ def _linearise(
             "mlin": mlin(harvest),
             "lopt": lopt(harvest, data.take(run.fold.train), settings, workers, stage.part(0, 0.9), linear_C),
         }
-        shown = shown or models[settings.architecture]
+        shown = shown or replace(models[settings.architecture], linear_C=models["lopt"].linear_C)
+        linear_C = None  # It was chosen on trees that the later folds test on.
         held = data.examples.take(run.fold.test)
         for name in ("mlin", "lopt") if settings.splits == 1 else ("lopt",):
             decisions = models[name].decide(held, workers.n_jobs, stage.muted())

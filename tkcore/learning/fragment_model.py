@@ -34,7 +34,7 @@ NOT_LINEARISABLE = (
 
 @dataclass(frozen=True)
 class FragmentModel:
-    """`mined` is `Harvest.merged`. `linear_C` is what LOpt was trained with, by class; MLin has none."""
+    """`mined` is `Harvest.merged`. `linear_C` is what LOpt was trained with, by class, if it was."""
 
     features: FeatureSet
     scale: str

@@ -57,8 +57,7 @@ def check_labels(bank: Treebank, test: Treebank | None) -> tuple[list[str], list
 def examples_for(bank: Treebank, settings: Settings) -> Examples:
     """Only what the kernel reads: most kernels need just the first tree."""
     kernel = settings.kernel_sum
-    if any(term.tree >= len(bank.tree_names) for term in kernel.terms):
-        raise InputError(f"the kernel needs more trees an example than the {len(bank.tree_names)} read")
+    kernel.check_trees(len(bank.tree_names))
     is_plain = kernel.vector is None and not any(term.tree for term in kernel.terms)
     return Examples.of(bank.trees if is_plain else bank.examples(), bank.ids)
 

@@ -79,7 +79,7 @@ def _train_together(
     progress: Progress,
 ) -> list[Part]:
     comparing = progress.part(0, 0.45, "Comparing the trees")
-    blocks = Blocks(settings.kernel_sum, data.examples)
+    blocks = Blocks(settings.kernel_sum, data.examples, n_jobs)
     trainer = Trainer(blocks, data.y, memory, n_jobs, comparing)
     C, j = (settings.for_classes(name, data.classes) for name in ("C", "j"))
     training = progress.part(0.45 if trainer.rows.is_whole else 0, 0.8, "Training the kernel SVMs")

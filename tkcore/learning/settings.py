@@ -10,7 +10,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats
 from tkcore.common.rules import POSITIVE, at_least, enforce, one_of, optional, per_class, whole
 from tkcore.fragments.miners import MINERS
-from tkcore.kernels.kernel import KernelSum
+from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.trees.treebank import Treebank
 
 PerClass = float | Mapping[Any, float]
@@ -42,6 +42,8 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        if isinstance(self.kernel, TreeKernel):
+            object.__setattr__(self, "kernel", KernelSum([self.kernel]))
         cost = per_class(POSITIVE)
         enforce(self, C=cost, j=cost, linear_C=optional(cost), linear_j=cost, L=per_class(at_least(1)))
         enforce(self, miner=one_of(MINERS), architecture=one_of(ARCHITECTURES), features=one_of(FEATURES))

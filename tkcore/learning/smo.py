@@ -58,7 +58,7 @@ def solve(kernel: KernelRows, signs: Floats, costs: Floats, progress: Progress) 
             free = problem.can_rise & problem.can_fall
             bias = problem.residual[free].mean() if free.any() else (highest + lowest) / 2
             return Solution(problem.coefficient, float(bias), signs - problem.residual + bias)
-        steps_left -= steps
+        steps_left -= max(steps, 1)
         least = min(least, highest - lowest)
         progress.update(math.log(least / 2) / math.log(TOLERANCE / 2))
         if missing != EMPTY:

@@ -68,7 +68,7 @@ def run_sweep(
     values, notes = sorted({float(L) for L in values}), _notes(experiment)
     linear_C = experiment.linearised().linear_C
     if linear_C is None:
-        linear_C = np.ones(len(data.classes))
+        raise InputError("this study does not record the C of its linear classifier: train it again")
     miner = experiment.settings.miner if experiment.settings.uses_L else "exact"
     while True:
         settings = replace(experiment.settings, L=values[-1], miner=miner, top_k=None)

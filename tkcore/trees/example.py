@@ -15,6 +15,10 @@ class Example:
     trees: Sequence[Tree | str | None]
     vector: Mapping[str, float] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if isinstance(self.trees, str | Tree) or _is_nltk(self.trees):
+            object.__setattr__(self, "trees", (self.trees,))
+
 
 @dataclass(frozen=True)
 class Examples:

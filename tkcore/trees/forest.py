@@ -18,7 +18,7 @@ from tkcore.common.jit import (
     pair_table,
 )
 from tkcore.trees.example import Examples
-from tkcore.trees.tokenise import Preorder, tokenise
+from tkcore.trees.tokenise import Preorder, Spellings, encode, tokenise
 
 NO_PRODUCTION = -1
 
@@ -67,11 +67,17 @@ class Forest:
         _number_productions(self.dag, len(self.labels), pair_table(len(self.dag.child)), productions)
         return productions
 
-    def apart(self) -> "Forest":
-        """The same trees with no label in common, so that a kernel pairs each only with itself."""
-        label = number_pairs(owners(self.nodes.tree_start), self.nodes.label)
+    @cached_property
+    def spellings(self) -> Spellings:
+        return encode(self.labels)
+
+    def apart(self, start: int, stop: int) -> "Forest":
+        """Some of the trees, with no label in common, so that a kernel pairs each only with itself."""
+        tree_start = self.nodes.tree_start[start : stop + 1]
+        span = slice(tree_start[0], tree_start[-1])
+        label = number_pairs(owners(tree_start), self.nodes.label[span])
         count = int(label.max(initial=-1)) + 1
-        nodes = self.nodes._replace(label=label)
+        nodes = Preorder(label, self.nodes.size[span], tree_start - tree_start[0])
         return Forest([""] * count, nodes, share_subtrees(nodes, count)[0])
 
 

@@ -21,6 +21,19 @@ class Preorder(NamedTuple):
     tree_start: Ints
 
 
+class Spellings(NamedTuple):
+    """Texts as one run of UTF-8 bytes, and where each starts."""
+
+    text: Ints
+    start: Ints
+
+
+def encode(texts: Sequence[str]) -> Spellings:
+    encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+    lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+    return Spellings(np.frombuffer(b"".join(encoded), np.uint8), offsets(lengths))
+
+
 def tokenise(texts: Sequence[str], names: Sequence[str | int]) -> tuple[Preorder, list[str]]:
     """The nodes and the label that each number stands for. An empty text is a tree with no nodes."""
     result = _tokenise_regular(texts)
@@ -38,9 +51,7 @@ def _regularised(text: str, name: str | int) -> str:
 
 
 def _tokenise_regular(texts: Sequence[str]) -> tuple[Preorder, list[str]] | None:
-    encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-    text_start = offsets(np.fromiter(map(len, encoded), np.int64, len(encoded)))
-    data = np.frombuffer(b"".join(encoded), np.uint8)
+    data, text_start = encode(texts)
     count = _count_labels(data)
     nodes = Preorder(np.empty(count, np.int32), np.empty(count, np.int32), np.zeros_like(text_start))
     spelling, spelling_start = np.empty(len(data) + 1, np.uint8), np.zeros(count + 1, np.int64)
