@@ -1,6 +1,8 @@
 """The targets on question classification. Every fit starts from strings and keeps nothing."""
 
 from collections.abc import Iterator
+from functools import partial
+from statistics import median
 
 import tkcore
 from benchmarks.harness import Timing, corpora, isolated, timed
@@ -9,7 +11,7 @@ from benchmarks.speed.peer import run_peer
 from benchmarks.speed.rows import Row, ratio
 from tkcore.common.progress import Progress
 from tkcore.learning.experiment import run_experiment
-from tkcore.learning.parts import mine_again, train_parts
+from tkcore.learning.parts import Data, mine_again, train_parts
 from tkcore.learning.settings import Settings
 from tkcore.learning.sweep import run_sweep
 from tkcore.learning.warmup import warm_up
@@ -38,17 +40,19 @@ def classifying() -> Iterator[Row]:
     yield Row(work, time, f"peer: {peer.classifying}", ratio(peer.classifying, time), score=score)
 
 
-def _train_and_mine(kernel: str, n_jobs: int) -> Timing:
-    data = question_data(kernel)
-    return timed(lambda: train_parts(data, [data.bundles], Settings(kernel), Workers(n_jobs), Progress()), 7)
+def _train_and_mine(data: Data, kernel: str, n_jobs: int) -> float:
+    work = partial(train_parts, data, [data.bundles], Settings(kernel), Workers(n_jobs), Progress())
+    return timed(work, 1).median
 
 
 def threads() -> Iterator[Row]:
     for kernel in TREE_COLUMN:
-        one, two = _train_and_mine(kernel, 1), _train_and_mine(kernel, 2)
-        yield Row(
-            f"QC, `{kernel}`, training and mining, two threads", two, f"one thread: {one}", ratio(one, two)
-        )
+        data = question_data(kernel)
+        # In turns, so that a change in the machine's speed falls on both alike.
+        turns = [[_train_and_mine(data, kernel, n_jobs) for n_jobs in (1, 2)] for _ in range(15)]
+        one, two = (Timing(median(times), min(times), max(times)) for times in zip(*turns, strict=True))
+        work = f"QC, `{kernel}`, training and mining, two threads"
+        yield Row(work, two, f"one thread: {one}", ratio(one, two))
 
 
 def time_mining(kernel: str, L: float = 25) -> Timing:

@@ -72,10 +72,12 @@ def _fill_bounds(space: Space, sums: Floats, gain: Floats) -> None:
     for node in range(len(space.down)):
         first, stop = space.child_start[node], space.child_start[node + 1]
         for edge in range(stop - 1, first - 1, -1):
-            space.right[edge] = _best_symbol(space.edge_symbol, gain, edge + 1, stop, decay.gap, sums)
+            if edge + 1 < stop:
+                space.right[edge] = _best_symbol(space.edge_symbol, gain, edge + 1, stop, decay.gap, sums)
             below = max(decay.tip, space.down[space.child[edge]])
             gain[edge] = decay.unit * decay.step * below * max(1.0, space.right[edge])
-        space.down[node] = _best_symbol(space.edge_symbol, gain, first, stop, 1.0, sums)
+        if first < stop:
+            space.down[node] = _best_symbol(space.edge_symbol, gain, first, stop, 1.0, sums)
 
 
 @compiled
