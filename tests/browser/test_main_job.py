@@ -44,3 +44,12 @@ def test_a_cell_of_the_confusion_matrix_opens_its_trees(server, page):
     first_cell.click(force=True)
     expect(page).to_have_url(re.compile(r"/explain\?.*true=ABBR&predicted=ABBR"))
     expect(page.get_by_role("heading", name="Predicted ABBR")).to_be_visible()
+
+
+def test_a_table_offers_only_the_spreadsheet_safe_download(server, page):
+    open_study(page, server, "train")
+    table = page.get_by_test_id("stDataFrame").first
+    table.hover()
+    expect(table.get_by_label("Search")).to_be_visible()
+    expect(table.get_by_label("Download as CSV")).to_have_count(1)
+    expect(table.get_by_label("Download as CSV")).to_be_hidden()
