@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -70,7 +71,7 @@ def _with_peak_memory(function: Callable[..., Result], *arguments: Any) -> tuple
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print Markdown, ready for the docs."""
-    for cells in (header, ["---"] * len(header), *rows):
+    for cells in chain([header, ["---"] * len(header)], rows):
         texts = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells)
         print("| " + " | ".join(texts) + " |", flush=True)
     print()
