@@ -51,7 +51,7 @@ def naive_scan(fragment: str, trees: Iterable[Parsed]) -> int:
 def first_page(evidence: Evidence, fragment: str) -> None:
     # Not through `Evidence.concordance`, whose cache would make every repeat free.
     found = Concordance(
-        evidence.experiment, evidence.search, fragment, 0, *evidence.search.roots(fragment, 0)
+        evidence.experiment, evidence.occurrences, fragment, 0, *evidence.occurrences.roots(fragment, 0)
     )
     found.lines(0, FIRST_PAGE)
 

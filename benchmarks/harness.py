@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
-from tkcore.common.resources import GIGABYTE
+from tkcore.common.units import GIGABYTE
 
 Result = TypeVar("Result")
 

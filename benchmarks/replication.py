@@ -78,7 +78,8 @@ def replication(evidence: Evidence, unseen: Treebank) -> Iterator[dict[str, Any]
         for order, against in [*((order, False) for order in ORDERS), ("default", True)]:
             top = evidence.ranking(label, RankingOptions(against, order)).top(TOP)
             matched = (
-                build_index(top["fragment"].tolist(), evidence.search.kernel(0)).count(forest).toarray() > 0
+                build_index(top["fragment"].tolist(), evidence.occurrences.kernel(0)).count(forest).toarray()
+                > 0
             )
             difference = matched[labels == label].mean(axis=0) - matched[labels != label].mean(axis=0)
             name = ORDERS[order].title + (", against" if against else "")

@@ -13,7 +13,7 @@ from pages.widgets.session import (
 )
 from pages.widgets.text import notice
 from pages.widgets.train_results import show_results
-from pages.widgets.train_start import offer_study_data, show_start, was_trained_on
+from pages.widgets.train_start import offer_study_data, show_start
 
 st.title("Train")
 st.caption(
@@ -22,7 +22,7 @@ st.caption(
 )
 
 data, study = loaded_data(), current_study()
-trained = data is not None and study is not None and was_trained_on(study, data)
+trained = data is not None and study is not None and study.was_trained_on(data.bank, data.test)
 with st.container():
     if data is not None:
         show_start(data, busy=is_running("train"), again=trained)

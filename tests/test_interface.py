@@ -18,7 +18,7 @@ METHODS = {
     "TreeKernelSVC": ["fit", "predict", "decision_function"],
     "Treebank": ["examples", "take"],
 }
-MADE_BY_THE_LIBRARY = {"SAMPLE", "Study", "Treebank"}
+MADE_BY_THE_LIBRARY = {"Cancelled", "SAMPLE", "Study", "Treebank"}
 
 
 def parameters(name, function):

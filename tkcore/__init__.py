@@ -7,6 +7,7 @@ __version__ = "1.0.0"
 
 # Imported on first use, so that `tkcore --help` does not wait for Numba and scikit-learn.
 _HOMES = {
+    "Cancelled": "common.progress",
     "Chain": "studies.chain",
     "Example": "trees.example",
     "FragmentClassifier": "learning.estimators",

@@ -14,15 +14,13 @@ from pages.widgets.text import escape, user_errors
 from tkcore.common.locations import SAMPLE
 from tkcore.common.progress import Progress
 from tkcore.formats.catalogue import CATALOGUE, Entry, fetch_corpus, is_cached
-from tkcore.formats.classes import ClassEdits
 from tkcore.formats.corpus import Corpus, read_corpus
 from tkcore.formats.reader import TextOptions
 from tkcore.formats.registry import FORMATS
 from tkcore.formats.sources import Source, Upload
 from tkcore.studies.recipes import Reading
 from tkcore.tasks.read_options import ReadOptions
-from tkcore.tasks.suggestions import corpus_name
-from tkcore.trees.views import View
+from tkcore.tasks.suggestions import catalogue_options, corpus_name
 
 _JOB = "read"
 _SAMPLE_CREDIT = "The questions are model-written and model-labelled: they are for trying things out."
@@ -65,20 +63,16 @@ def choose_files() -> None:
     with status:
         _show_settings()
         running = follow_job(_JOB, _open)
-        if (job := tab_job(_JOB)) is not None and job.error:
-            _offer_remedies(job.error)
+        if (job := tab_job(_JOB)) is not None and job.error and job.setting:
+            _offer_remedy(job.setting)
     if running:
         st.stop()
 
 
-def _offer_remedies(error: str) -> None:
-    """The readers' messages name the command's flags, which a visitor does not have."""
-    if "--parse" in error:
+def _offer_remedy(setting: str) -> None:
+    if setting == "parse":
         st.button("Parse it as English text", icon=":material/account_tree:", on_click=_parse_as_english)
-    if any(flag in error for flag in ("--parse", "--format", "--encoding", "--text-column")):
-        st.caption(
-            "The settings that this message names are in the box below, under “Raw text and encodings”."
-        )
+    st.caption("The setting that this message names is in the box below, under “Raw text and encodings”.")
 
 
 def _show_settings() -> None:
@@ -150,7 +144,7 @@ def _fetch(entry: Entry, progress: Progress) -> OpenFiles:
     fetched = fetch_corpus(entry.key, progress.part(0, 0.6, "downloading"))
     corpus = read_corpus(_by_name(fetched.train), progress=progress.part(0.6, 0.95, "reading"))
     test = read_corpus(_by_name(fetched.test), progress=progress.part(0.95, 1)) if fetched.test else None
-    defaults = ReadOptions(entry.label, view=View.parse(entry.view), classes=ClassEdits(entry.bins))
+    defaults = catalogue_options(entry)
     return OpenFiles(entry.title, corpus, defaults, test, credit=f"{entry.credit}. Licence: {entry.licence}.")
 
 

@@ -9,7 +9,7 @@ from pages.widgets.text import notice
 from tkcore.drawing.arcs import Highlighted, arcs_svg
 from tkcore.drawing.diagram import Diagram
 from tkcore.drawing.markup import diagram_html, picture_html
-from tkcore.drawing.render import FORMATS, font_warning, render, render_sheet
+from tkcore.drawing.render import EXPORTS, font_warning, render, render_sheet
 from tkcore.drawing.tables import safe_file_name
 from tkcore.trees.treebank import Context
 
@@ -38,7 +38,7 @@ def sheet_downloads(captioned: Sequence[tuple[str, Diagram]], title: str, key: s
 
 def _downloads(make: Callable[[str], bytes], diagrams: list[Diagram], text: str, name: str, key: str) -> None:
     with st.container(horizontal=True, gap="small"):
-        for format, kind in FORMATS.items():
+        for format, kind in EXPORTS.items():
             st.download_button(
                 kind.title,
                 partial(make, format),

@@ -19,7 +19,7 @@ from tkcore.drawing.sheets import study_diagram
 from tkcore.evidence.evidence import Evidence, Verdict
 from tkcore.evidence.glossary import MARKS, WEIGHTS
 from tkcore.evidence.ranking import RankingOptions
-from tkcore.evidence.search import FLAT
+from tkcore.fragments.mining import FLAT
 from tkcore.studies.study import Annotation
 
 _HOW_TO_TYPE = (

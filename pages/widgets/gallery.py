@@ -19,10 +19,9 @@ def show_gallery(
     table: pd.DataFrame, draw: Callable[[Mapping[str, Any]], tuple[str, Diagram]], title: str, key: str
 ) -> None:
     """`draw` gives a row's caption and diagram."""
-    start, pages = 0, math.ceil(len(table) / PAGE_SIZE)
-    if pages > 1:
-        label = f"Page (of {pages:,})"
-        start = PAGE_SIZE * (st.number_input(label, 1, pages, key=f"{key}-{title}-{pages}", width=160) - 1)
+    pages = math.ceil(len(table) / PAGE_SIZE)
+    page = st.pagination(pages, key=f"{key}-{title}-{pages}") if pages > 1 else 1
+    start = PAGE_SIZE * (page - 1)
     captioned = [draw(row) for row in table.iloc[start : start + PAGE_SIZE].to_dict("records")]
     st.html(gallery_html(captioned))
     st.caption(key_to(diagram for _, diagram in captioned))

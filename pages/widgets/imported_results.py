@@ -12,16 +12,14 @@ from pages.widgets.gallery import show_gallery
 from pages.widgets.jobs import follow_job, start_job, tab_job
 from pages.widgets.session import tab_memory, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
-from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.drawing.curves import norm_cap_note, plain_norm_curve
 from tkcore.drawing.diagram import Diagram, row_diagram
-from tkcore.formats.corpus import read_corpus
 from tkcore.formats.sources import Upload
 from tkcore.learning.imported import ImportedModel
-from tkcore.trees.example import Example
 
 _SIDES = {"For the positive class (+1)": 1, "Against it (−1)": -1}
+_HEADINGS = {"line": "Line", "label": "Label in the file", "score": "Score", "tree": "Tree"}
 _SKIPPED_SHOWN = 5
 
 
@@ -89,29 +87,16 @@ def offer_scoring(model: ImportedModel) -> None:
         return
     with user_errors():
         workspace().mode.check_upload(upload.size)
-        work = partial(_score, model, Upload(upload.name, upload.getvalue()))
+        work = partial(model.score_file, Upload(upload.name, upload.getvalue()))
         if (scored := _result("Scoring the trees", upload.file_id, work)) is None:
             return
-        scores, skipped = scored
+        scores, skipped = scored[0].rename(columns=_HEADINGS), scored[1]
         if skipped:
             reasons = "\n".join(map(str, skipped[:_SKIPPED_SHOWN]))
             notice("warning", f"{counted(len(skipped), 'tree')} could not be read, starting with:\n{reasons}")
         st.caption("A score above zero puts the tree in the positive class.")
         st.dataframe(scores, hide_index=True)
         table_download(scores, f"{upload.name} scores", "imported-scores")
-
-
-def _score(model: ImportedModel, upload: Upload, progress: Progress) -> tuple[pd.DataFrame, list[Skipped]]:
-    corpus = read_corpus(upload, progress=progress.part(0, 0.3, "Reading the file"))
-    sentences = corpus.sentences
-    if not any(sentence.trees for sentence in sentences):
-        raise InputError("this model needs trees in brackets, and the file has none", upload.name)
-    scores = model.decision_function([Example(tuple(sentence.trees.values())) for sentence in sentences])
-    rows = [
-        (each.line, each.metadata.get("label", ""), score, str(next(iter(each.trees.values()), "")))
-        for each, score in zip(sentences, scores, strict=True)
-    ]
-    return pd.DataFrame(rows, columns=["Line", "Label in the file", "Score", "Tree"]), corpus.skipped
 
 
 def _result(title: str, request: object, work: Callable[[Progress], Any]) -> Any:
@@ -124,7 +109,6 @@ def _result(title: str, request: object, work: Callable[[Progress], Any]) -> Any
     job = tab_job(title)
     if job is None or memory.get(asked) != subject:
         if job is not None:
-            job.cancel()
             workspace().jobs.dismiss(job)
         elif memory.get(asked) == subject and not st.button("Try again", key=asked):
             return None

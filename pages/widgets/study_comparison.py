@@ -7,7 +7,8 @@ from pages.widgets.charts import table_download
 from pages.widgets.session import workspace
 from pages.widgets.study_list import describe_date
 from pages.widgets.text import notice, user_errors
-from pages.widgets.wording import CLASSIFIERS, MEASURES, percent_column
+from pages.widgets.wording import MEASURES, percent_column
+from tkcore.evidence.glossary import CLASSIFIERS
 from tkcore.studies.comparison import StudyComparison, compare_studies
 from tkcore.studies.shelf import Listing
 

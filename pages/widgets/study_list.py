@@ -60,10 +60,10 @@ def _facts(summary: Summary) -> str:
         f"{counted(summary.trees, 'tree')} in {counted(len(summary.classes), 'class', 'classes')}",
         counted(summary.fragments, "fragment"),
     ]
-    if scores := summary.scores.get("lopt") or summary.scores.get("kernel"):
-        facts.append(f"{scores['accuracy']:.1%} correct")
     try:
-        return f"{' · '.join(facts)}\n{describe_settings(Settings.from_dict(summary.settings))}"
+        settings = Settings.from_dict(summary.settings)
+        facts.append(f"{summary.scores[settings.predictor]['accuracy']:.1%} correct")
+        return f"{' · '.join(facts)}\n{describe_settings(settings)}"
     except (InputError, LookupError, TypeError):
         return " · ".join(facts)  # Opening the study will say what is wrong with it.
 

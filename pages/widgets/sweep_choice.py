@@ -1,7 +1,5 @@
 """Start a sweep, and choose the L whose fragments the other pages show."""
 
-from collections.abc import Mapping
-
 import streamlit as st
 
 from pages.widgets.navigation import next_step
@@ -53,16 +51,15 @@ def _numbers(typed: str) -> list[float]:
 
 
 def shown_L() -> float | None:
-    """None if the classes were trained with different values and the user has chosen no other."""
-    trained = require_study().experiment.settings.L
-    return chosen_L() or (None if isinstance(trained, Mapping) else float(trained))
+    """None if no one L chose the study's fragments and the user has chosen none."""
+    return chosen_L() or require_study().experiment.settings.common_L
 
 
 def choose_shown_L(sweep: Sweep) -> None:
     experiment = current_experiment()
-    trained = require_study().experiment.settings.L
+    trained = require_study().experiment.settings.common_L or _AS_TRAINED
     shown = shown_L() or _AS_TRAINED
-    values = {*sweep.overall["L"].tolist(), shown, _AS_TRAINED if isinstance(trained, Mapping) else trained}
+    values = {*sweep.overall["L"].tolist(), shown, trained}
     # Set on every run, because a click on the curve or the address can change L too.
     st.session_state["sweep-L"] = shown
     st.segmented_control(
@@ -83,5 +80,5 @@ def choose_shown_L(sweep: Sweep) -> None:
 
 def _name(L: float, sweep: Sweep) -> str:
     if L == _AS_TRAINED:
-        return "As tuned for each class"
+        return "As trained"
     return f"{L:g} (best)" if sweep.best_L == L else f"{L:g}"

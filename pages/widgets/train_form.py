@@ -22,6 +22,10 @@ class Form:
     def key(self, name: str) -> str:
         return f"{name} of {self._prefix}"
 
+    def get(self, name: str) -> Any:
+        """The value of a widget that has been drawn already."""
+        return st.session_state[self.key(name)]
+
     def set(self, name: str, value: object) -> None:
         """Call it from a callback, before the widget is drawn."""
         st.session_state[self.key(name)] = value

@@ -65,7 +65,7 @@ def _choose_term(form: Form, tree: int, summed: bool) -> TreeKernel:
 
 def _choose_decay(form: Form, tree: int, name: str) -> dict[str, Any]:
     kind, decay = KERNELS[name], {}
-    if kind.decay(0.25, 0.5, "skipped") != kind.decay(0.5, 0.5, "skipped"):
+    if kind.uses_lam:
         what = "fragments with gaps" if kind.skips_children else "large fragments"
         decay["lam"] = form.number(
             f"lam {tree}",
@@ -82,7 +82,7 @@ def _choose_decay(form: Form, tree: int, name: str) -> dict[str, Any]:
             "Above 0 and at most 1. Near 0, only the smallest fragments count.",
             step=0.05,
         )
-    if kind.decay(0.5, 0.5, "skipped") != kind.decay(0.5, 0.5, "span"):
+    if kind.uses_gaps:
         decay["gaps"] = form.choice(
             f"gaps {tree}",
             "Penalty for gaps",

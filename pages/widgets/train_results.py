@@ -8,8 +8,9 @@ from pages.widgets.navigation import go_to, next_step
 from pages.widgets.session import choose_L, chosen_L, current_study_id
 from pages.widgets.study_list import report_button
 from pages.widgets.text import as_sentence, counted, escape, notice
-from pages.widgets.wording import CLASSIFIERS, MEASURES, PER_CLASS, describe_settings, percent_column
+from pages.widgets.wording import MEASURES, PER_CLASS, describe_settings, percent_column
 from tkcore.drawing.comparisons import confusion_figure
+from tkcore.evidence.glossary import CLASSIFIERS
 from tkcore.learning.experiment import Experiment
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
@@ -68,11 +69,11 @@ def _baseline(experiment: Experiment) -> str:
 def _show_classes(experiment: Experiment) -> None:
     st.subheader("Class by class", anchor=False)
     keys = [key for key in CLASSIFIERS if key in experiment.scores]
-    explained = experiment.settings.architecture if experiment.settings.architecture in keys else None
+    predictor = experiment.settings.predictor
     key = st.segmented_control(
         "Classifier",
         keys,
-        default=explained or keys[0],
+        default=predictor,
         required=True,
         format_func=lambda key: CLASSIFIERS[key].title,
         label_visibility="collapsed",
@@ -83,7 +84,7 @@ def _show_classes(experiment: Experiment) -> None:
     with left:
         _show_per_class(scores.per_class, key)
     with right:
-        _show_confusion(scores.confusion, key, explained)
+        _show_confusion(scores.confusion, key, predictor if experiment.model else None)
 
 
 def _show_per_class(per_class: pd.DataFrame, key: str) -> None:

@@ -87,12 +87,12 @@ def _choose_miner_limits(form: Form, miner: str) -> dict[str, Any]:
         limits["top_k"] = form.number(
             "top_k", "Fragments for each class", None, help, min_value=1, placeholder=empty
         )
-    if miner == "size":
+    if MINERS[miner].uses_max_depth:
         help = "How many times the smallest fragments may be grown downwards."
         limits["max_depth"] = form.number(
             "max_depth", "Greatest depth", _DEFAULT.max_depth, help, min_value=0
         )
-    if miner in ("size", "number"):
+    if MINERS[miner].uses_max_width:
         help = "The most nodes on one level of a fragment that may be grown."
         limits["max_width"] = form.number(
             "max_width", "Greatest width", _DEFAULT.max_width, help, min_value=1
@@ -115,7 +115,8 @@ def _choose_learning(form: Form) -> dict[str, Any]:
         "Choose C, j and L for each class automatically",
         False,
         "Tries several values on part of the training trees, never on the test trees, and shows what "
-        "it chose. It takes several times as long.",
+        "it chose in place of the values below. It takes several times as long, and rules out "
+        "cross-validation.",
     )
     left, right = st.columns(2)
     chosen: dict[str, Any] = {"tune": tune}
@@ -134,13 +135,16 @@ def _choose_learning(form: Form) -> dict[str, Any]:
             "With more than one part there is no whole kernel SVM, and so no MLin, to score.",
             min_value=1,
         )
-        chosen["architecture"] = form.choice(
-            "architecture",
-            "Classifier for predictions and explanations",
-            _ARCHITECTURES,
-            _DEFAULT.architecture,
-            "Both are scored. LOpt is usually the better.",
-        )
+        if chosen["splits"] > 1:
+            st.caption("With Split, predictions and explanations come from LOpt.")
+        else:
+            chosen["architecture"] = form.choice(
+                "architecture",
+                "Classifier for predictions and explanations",
+                _ARCHITECTURES,
+                _DEFAULT.architecture,
+                "Both are scored. LOpt is usually the better.",
+            )
     with right:
         chosen["features"] = form.choice(
             "features",
@@ -192,14 +196,24 @@ def _choose_testing(form: Form) -> dict[str, Any]:
     return {"evaluation": Evaluation(**chosen), "seed": seed}
 
 
-def _choose_split(form: Form) -> dict[str, Any]:
-    method = form.choice(
+def _choose_method(form: Form) -> str:
+    if form.get("tune"):
+        st.caption(
+            "Cross-validation is not offered while C, j and L are chosen automatically (under Learning), "
+            "because that choice would see trees that are tested later."
+        )
+        return "holdout"
+    return form.choice(
         "method",
         "Which trees to test on",
         _METHODS,
         _DEFAULT_EVALUATION.method,
         "Cross-validation scores every tree, which is steadier for a small corpus, but takes longer.",
     )
+
+
+def _choose_split(form: Form) -> dict[str, Any]:
+    method = _choose_method(form)
     if method == "cv":
         help = "Each is tested once, by a model that learnt from the others."
         folds = form.number("folds", "Number of parts (folds)", _DEFAULT_EVALUATION.folds, help, min_value=2)

@@ -17,7 +17,6 @@ from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
 _START_AT_ONCE = "start at once"
-_TREES_COMPARED = 200
 
 
 def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
@@ -114,22 +113,9 @@ def _trainings() -> int:
     return st.session_state.get("trainings", 0)
 
 
-def was_trained_on(study: Study, data: LoadedData) -> bool:
-    whole, start = study.experiment.bank, study.experiment.test_file_start
-    count = len(data.bank)
-    if count != (start or len(whole)) or len(data.test or ()) != len(whole) - count:
-        return False
-    # Some of the trees are enough to tell one view from another.
-    spread = range(0, count, max(1, count // _TREES_COMPARED))
-    same_trees = all(str(whole.trees[place]) == str(data.bank.trees[place]) for place in spread)
-    return same_trees and (whole.labels or [])[:count] == data.bank.labels
-
-
 def offer_study_data(study: Study) -> None:
     """For a study whose trees are not the loaded ones."""
-    whole, start = study.experiment.bank, study.experiment.test_file_start
     if st.button("Load this study's trees, to train on them again", icon=":material/replay:"):
-        bank = whole.take(range(start or len(whole)))
-        test = None if start is None else whole.take(range(start, len(whole)))
+        bank, test = study.experiment.banks()
         set_loaded_data(LoadedData(study.name, bank, test, is_sample(bank)))
         st.rerun()

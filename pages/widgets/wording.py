@@ -1,25 +1,14 @@
-"""How the dashboard names and explains classifiers, measures and settings."""
+"""How the dashboard names and explains measures and settings."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
+from tkcore.evidence.glossary import Term
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.settings import Settings
 
-
-class Term(NamedTuple):
-    title: str
-    meaning: str
-
-
-CLASSIFIERS = {
-    "kernel": Term("Kernel SVM", "Weighs every possible fragment, but cannot show them."),
-    "mlin": Term("MLin", "Only the strongest fragments, with the kernel SVM's own weights."),
-    "lopt": Term("LOpt", "The same fragments, with their weights learnt afresh."),
-    "bow": Term("Bag of words", "Words alone, with no syntax: a yardstick for the others."),
-}
 MEASURES = {
     "accuracy": Term("Accuracy", "The share of trees that were given the right class."),
     "macro_f1": Term("Macro-F1", "The mean of the classes' F1 scores: a small class counts as much as any."),

@@ -51,3 +51,8 @@ def test_force_never_writes_the_study_over_its_corpus(command, tmp_path):
     corpus.write_text(text)
     assert command("train", corpus, "--out", corpus, "--force").status == 1
     assert corpus.read_text() == text
+
+
+def test_an_error_names_the_flag_that_may_mend_it(command, tmp_path):
+    (tmp_path / "owls.txt").write_text("Owls nap by day.\nLarks do not.\n")
+    assert "(see --parse)" in command("inspect", tmp_path / "owls.txt").err

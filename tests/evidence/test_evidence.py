@@ -12,8 +12,8 @@ from tkcore.evidence.confirmation import CONFIRMED, TOO_RARE
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import explain, held_out_predictions
 from tkcore.evidence.ranking import RankingOptions
-from tkcore.evidence.search import FLAT
 from tkcore.evidence.vocabulary import Vocabulary
+from tkcore.fragments.mining import FLAT
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.learning.experiment import run_experiment

@@ -112,7 +112,7 @@ def test_sentences_above_their_trees_do_not_make_a_file_broken():
 
 
 def test_a_mostly_broken_file_is_refused():
-    with pytest.raises(InputError, match=r"corpus, line 2: unbalanced.*Most of the file.*--format"):
+    with pytest.raises(InputError, match=r"corpus, line 2: unbalanced.*Most of the file.*another format"):
         read("(S (N a))\n(S (N b)\n(S (N c)\n")
 
 

@@ -15,13 +15,14 @@ needs_model = pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="needs 
 
 def test_raw_text_is_parsed_only_on_request():
     for text in ("The owl sleeps.\nThe lark sings.\n", "label,text\na,The owl sleeps.\nb,The lark sings.\n"):
-        with pytest.raises(InputError, match="--parse en_core_web_sm"):
+        with pytest.raises(InputError, match="en_core_web_sm for English") as caught:
             read(text)
+        assert caught.value.setting == "parse"
 
 
 def test_without_spacy_the_message_gives_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(InputError, match=r'pip install "tkcore\[spacy\]".*spacy download de_core_news_sm'):
+    with pytest.raises(InputError, match=r'pip install "\.\[spacy\]".*spacy download de_core_news_sm'):
         read("Die Eule schläft.", text=TextOptions(model="de_core_news_sm"))
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.formats.samples import TREES, read, trees, zipped
 from tkcore.common.errors import InputError
+from tkcore.common.units import MEGABYTE
 from tkcore.formats import limits
 from tkcore.formats.corpus import read_corpus
 from tkcore.formats.sources import Upload
@@ -53,7 +54,7 @@ def test_stray_files_are_listed_and_the_rest_read(source):
         (b"", "empty"),
         (b" \n", "empty"),
         (bytes(range(256)), "binary"),
-        (b"Owls nap by day.\nLarks do not.", "--parse"),
+        (b"Owls nap by day.\nLarks do not.", "choose to parse it"),
         (gzip.compress(A)[:-9], "damaged or cut short"),
         (zipped({"a": A})[:-9], "damaged or cut short"),
         (zipped({}), "no files"),
@@ -106,8 +107,8 @@ def test_archive_paths_stay_in_memory(tmp_path, monkeypatch):
 
 
 def test_size_limits(monkeypatch):
-    monkeypatch.setattr(limits, "ALWAYS_UNPACKED_BYTES", limits.MEGABYTE)
-    swollen = b" " * 3 * limits.MEGABYTE
+    monkeypatch.setattr(limits, "ALWAYS_UNPACKED_BYTES", MEGABYTE)
+    swollen = b" " * 3 * MEGABYTE
     for data in (gzip.compress(swollen), zipped({"a": swollen})):
         with pytest.raises(InputError, match="unpacked, it is above the limit of 1 MB"):
             read(data)
@@ -116,7 +117,7 @@ def test_size_limits(monkeypatch):
         nested = zipped({"a": nested})
     with pytest.raises(InputError, match="deep in one another"):
         read(nested)
-    monkeypatch.setattr(limits, "MAX_FILE_BYTES", limits.MEGABYTE)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", MEGABYTE)
     with pytest.raises(InputError, match="the file is above the limit of 1 MB"):
         read(swollen)
 

@@ -96,3 +96,12 @@ def test_a_study_trained_in_parts_has_no_kernel_or_mlin_curve():
     assert "LOpt" in names
     assert not names & {"MLin", "Kernel SVM"}
     assert "trained in parts" in shown_text(open_tab(app, "The theory, measured"))
+
+
+def test_no_L_is_shown_as_chosen_when_none_chose_the_fragments():
+    experiment = run_experiment(sample_data().bank.take(range(120)), Settings(top_k=5))
+    app = open_page("sweep", study=Study("Top", experiment).with_sweep([25]))
+    assert app.button_group[0].options[0] == "As trained"
+    assert app.button_group[0].value == 0
+    checked(app.button_group[0].set_value(25.0).run())
+    assert f"{len(experiment.at(25).fragments.drop_duplicates('fragment')):,} different" in shown_text(app)

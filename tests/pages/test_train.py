@@ -78,7 +78,8 @@ def test_a_value_out_of_range_is_named_and_the_data_stay_loaded(few):
 
 
 def test_tuning_shows_what_it_chose(few):
-    app = choose(open_page("train", data=few), tune=True)
+    app = choose(open_page("train", data=few), method="cv", tune=True)
+    assert "Cross-validation is not offered" in shown_text(app)
     tuning = trained(app).tuning
     assert any(table.value.equals(tuning) for table in app.dataframe)
 
@@ -86,8 +87,8 @@ def test_tuning_shows_what_it_chose(few):
 def test_split_is_one_click_when_the_whole_would_be_slow(few, monkeypatch):
     monkeypatch.setattr(plan, "SLOW_TREES", 100)
     monkeypatch.setattr(plan, "PART_TREES", 60)
-    app = open_page("train", data=few)
-    assert trained(app, "Train with Split in 2 parts").settings.splits == 2
+    app = choose(open_page("train", data=few), architecture="mlin")
+    assert trained(app, "Train with Split in 2 parts").settings == Settings(splits=2)
     assert shown_text(app).count("Split trains no whole SVM") == 2
 
 

@@ -14,7 +14,8 @@ import pytest
 
 from tests.studies.conftest import PERSONAL
 from tkcore import InputError, load_study, save_study
-from tkcore.studies import archive, atomic
+from tkcore.common import atomic
+from tkcore.studies import archive
 from tkcore.studies.recipes import Training
 from tkcore.studies.study_file import save_annotation
 from tkcore.studies.workspace import Workspaces

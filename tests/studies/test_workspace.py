@@ -9,6 +9,7 @@ from tests.studies.conftest import PERSONAL
 from tests.studies.test_study_file import members_of
 from tkcore import InputError
 from tkcore.common.errors import BudgetError
+from tkcore.common.units import MEGABYTE
 from tkcore.formats.sources import Upload
 from tkcore.learning.settings import Settings
 from tkcore.learning.splits import Evaluation
@@ -16,7 +17,7 @@ from tkcore.studies.archive import MANIFEST, write_archive
 from tkcore.studies.comparison import compare_studies
 from tkcore.studies.jobs import Job
 from tkcore.studies.journal import Journal
-from tkcore.studies.limits import MEGABYTE, ServerMode
+from tkcore.studies.limits import ServerMode
 from tkcore.studies.recipes import Reading, Sweeping, Training
 from tkcore.studies.study import Annotation
 from tkcore.studies.workspace import Workspaces

@@ -90,3 +90,13 @@ def test_text_with_inline_marks():
     assert bank.labels == ["Cause-Effect(e2,e1)"]
     assert bank.trees[0].leaves() == ["flood", "was", "caused", "by", "heavy", "rain"]
     assert_contexts_fit(bank)
+
+
+def test_the_class_for_no_relation_is_still_known_when_renamed():
+    bank = relations(relation_record(), relation_record("no_relation"), rename={"no_relation": "Nothing"})
+    assert bank.background == bank.labels[1] == "Nothing"
+
+
+def test_a_misspelt_class_is_refused():
+    with pytest.raises(tkcore.InputError, match="no class 'no_relatoin'"):
+        relations(relation_record(), relation_record("no_relation"), drop=["no_relatoin"])

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli.output import tell, warn
+from tkcore.cli.output import records, tell, warn
 from tkcore.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -54,13 +54,11 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from tkcore.common.atomic import atomic_write
     from tkcore.drawing.sheets import with_annotations
     from tkcore.evidence.evidence import Evidence
-    from tkcore.studies.atomic import atomic_write
     from tkcore.studies.study_file import load_study
 
-    if args.top < 1:
-        raise InputError(f"--top must be 1 or more, not {args.top}")
     if args.format in ("pdf", "png") and args.out is None and sys.stdout.isatty():
         raise InputError(
             f"a terminal cannot show a {args.format.upper()} file: add --out fragments.{args.format}"
@@ -113,8 +111,7 @@ def _formatted(evidence: "Evidence", table: "pd.DataFrame", args: argparse.Names
     if args.format == "csv":
         return to_csv(for_spreadsheet(table))
     if args.format == "json":
-        records = table.astype(object).where(table.notna(), None).to_dict("records")
-        return json.dumps(records, indent=2, ensure_ascii=False).encode() + b"\n"
+        return json.dumps(records(table), indent=2, ensure_ascii=False).encode() + b"\n"
     captioned = captioned_fragments(evidence, table)
     title = f"Fragments {side} {', '.join(table['class'].unique())}"
     text = title + "".join(caption for caption, _ in captioned)

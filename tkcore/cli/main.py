@@ -66,6 +66,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except InputError as error:
+        if error.setting is not None and error.setting in args:
+            return _fail(f"{error} (see --{error.setting.replace('_', '-')})")
         return _fail(str(error))
     except OSError as error:
         return _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))

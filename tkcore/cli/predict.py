@@ -58,7 +58,8 @@ def _classify(args: argparse.Namespace) -> None:
     warn_skipped(bank.skipped)
     for message in bank.warnings:
         warn(message)
-    predictions = study.predict(bank)
+    with terminal_progress() as progress:
+        predictions = study.predict(bank, progress=progress)
     if args.json:
         print_json(records(predictions))
     else:

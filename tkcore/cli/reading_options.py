@@ -1,14 +1,10 @@
 """The flags that say how files are read, shared by `inspect` and `train`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
-
-from tkcore.common.progress import Progress
 
 if TYPE_CHECKING:
     from tkcore.tasks.read_options import ReadOptions
-    from tkcore.trees.treebank import Treebank
 
 _VIEW_HELP = (
     "what the kernel sees, as keywords joined by commas: grammar, lower, no-words, lemma, no-punctuation; "
@@ -52,9 +48,8 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("task").add_argument
     add(
         "--task",
-        choices=("sentences", "roles", "boundaries", "relations"),
         default="sentences",
-        help="what an example is (default: %(default)s)",
+        help="what an example is, such as roles, boundaries or relations (default: %(default)s)",
     )
     add("--adjuncts", action="store_true", help="roles and boundaries: add roles beyond ARG0 to ARG5")
     add("--flat-features", action="store_true", help="roles and boundaries: add path, head word, voice, etc.")
@@ -95,11 +90,3 @@ def options_from_arguments(args: Namespace) -> "ReadOptions":
         text_column=args.text_column,
         parse=args.parse,
     )
-
-
-def read_from_arguments(
-    args: Namespace, paths: Sequence[str], progress: Progress | None = None
-) -> "Treebank":
-    from tkcore.tasks.reading import read_treebank
-
-    return read_treebank(paths, options_from_arguments(args), progress)[1]

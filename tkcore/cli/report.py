@@ -26,7 +26,7 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tkcore.studies.atomic import atomic_write, check_writable
+    from tkcore.common.atomic import atomic_write, check_writable
     from tkcore.studies.report import write_report
     from tkcore.studies.study_file import load_study
 

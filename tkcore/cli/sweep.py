@@ -28,8 +28,8 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from tkcore.common.atomic import check_writable
     from tkcore.learning.sweep import DEFAULT_VALUES, run_sweep
-    from tkcore.studies.atomic import check_writable
     from tkcore.studies.study_file import load_study, save_sweep
 
     study = load_study(args.study)
@@ -49,9 +49,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_sweep(sweep: "Sweep") -> None:
-    rows = [["L", "fragments", "MLin", "LOpt", "kernel SVM", "development"]]
+    from tkcore.evidence.glossary import CLASSIFIERS
+
+    models = ("mlin", "lopt", "kernel")
+    rows = [["L", "fragments", *(CLASSIFIERS[model].title for model in models), "development"]]
     for row in records(sweep.overall):
-        shares = (row[name] for name in ("mlin", "lopt", "kernel", "development"))
+        shares = (row[name] for name in (*models, "development"))
         rows.append([f"{row['L']:g}", f"{row['fragments']:,}", *map(percent, shares)])
     print_table(rows)
     print(f"\nThe scores are accuracies. Best L on development data: {sweep.best_L:g}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tkcore.cli.output import percent, print_json, print_table, tell, terminal_progress, warn, warn_skipped
-from tkcore.cli.reading_options import add_reading_options, read_from_arguments
+from tkcore.cli.reading_options import add_reading_options, options_from_arguments
 from tkcore.cli.training_options import (
     add_training_options,
     evaluation_from_arguments,
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from tkcore.studies.recipes import Training
     from tkcore.studies.study import Study
 
-_MODELS = {"kernel": "kernel SVM", "mlin": "MLin", "lopt": "LOpt", "bow": "bag of words"}
 _EXAMPLES = """examples:
   tkcore train questions.tsv --out questions.study
   tkcore train train.tsv --test test.tsv --kernel pt -L 50 --out pt.study --json
@@ -67,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _check_destination(path: Path, force: bool, inputs: list[str | None]) -> None:
     """Fail now rather than after an hour of training."""
-    from tkcore.studies.atomic import check_writable
+    from tkcore.common.atomic import check_writable
 
     check_writable(path)
     if any(name and Path(name).resolve() == path.resolve() for name in inputs):
@@ -89,12 +88,12 @@ def _cluster(address: str | None, splits: int | None) -> AbstractContextManager[
 def _read(args: argparse.Namespace) -> "Training":
     from tkcore.studies.recipes import Training
     from tkcore.studies.shelf import checked_name
-    from tkcore.tasks.reading import read_like
+    from tkcore.tasks.reading import read_like, read_treebank
 
     evaluation = evaluation_from_arguments(args)
     name = checked_name(args.name or args.out.stem)
     with terminal_progress() as progress:
-        bank = read_from_arguments(args, args.paths, progress)
+        bank = read_treebank(args.paths, options_from_arguments(args), progress)[1]
     with terminal_progress() as progress:
         test = read_like(bank, args.test, progress, format=args.format) if args.test else None
     return Training(name, bank, test, settings_from_arguments(args, bank), evaluation, args.tune)
@@ -138,9 +137,13 @@ def _result(study: "Study", path: Path) -> dict[str, Any]:
 
 
 def _print_result(study: "Study") -> None:
+    from tkcore.evidence.glossary import CLASSIFIERS
+
     experiment = study.experiment
     print(f"Split: {experiment.split_description}\nStrategy: {experiment.strategy}\n")
-    rows = [[_MODELS[model], *map(percent, scores.values())] for model, scores in study.scores.items()]
+    rows = [
+        [CLASSIFIERS[model].title, *map(percent, scores.values())] for model, scores in study.scores.items()
+    ]
     print_table([["model", "accuracy", "macro-F1", "micro-F1"], *rows])
     if experiment.bank.background is not None:
         print(f"Micro-F1 leaves out the class {experiment.bank.background}.")
@@ -152,15 +155,13 @@ def _print_result(study: "Study") -> None:
 
 
 def _print_classes(study: "Study") -> None:
+    from tkcore.evidence.glossary import CLASSIFIERS
+
     experiment = study.experiment
-    model = (
-        experiment.settings.architecture
-        if experiment.settings.architecture in experiment.scores
-        else "kernel"
-    )
+    model = experiment.settings.predictor
     per_class = experiment.scores[model].per_class
     counts = experiment.fragments["class"].value_counts()
-    rows = [["class", "fragments", "retained norm", f"{_MODELS[model]} precision", "recall", "F1"]]
+    rows = [["class", "fragments", "retained norm", f"{CLASSIFIERS[model].title} precision", "recall", "F1"]]
     for name in experiment.classes:
         shares = [experiment.retained_norm.get(name), *per_class.loc[name, ["precision", "recall", "f1"]]]
         rows.append([name, f"{counts.get(name, 0):,}", *map(percent, shares)])

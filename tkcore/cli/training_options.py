@@ -62,7 +62,12 @@ def _add_learning_options(add: Any) -> None:
     add("--features", choices=("weighted", "counts"), help="what LOpt learns from (default: weighted)")
     add("--linear-C", type=per_class, metavar="C", help="LOpt's cost of an error (default: chosen for you)")
     add("--linear-j", type=per_class, metavar="J", help="LOpt's j (default: 1)")
-    add("--tune", action="store_true", help="choose C, j and L for each class, without the test data")
+    add(
+        "--tune",
+        action="store_true",
+        help="choose C, j and L for each class, without the test data; this replaces -C, -j, -L, --linear-C"
+        " and --linear-j, and does not go with --folds",
+    )
 
 
 def per_class(text: str) -> float | dict[str, float]:

@@ -9,13 +9,19 @@ def _located(reason: str, file: str | None, line: int | None) -> str:
 
 
 class InputError(ValueError):
-    """Bad data or a bad setting. `file` and `line` say where, when known, and `reason` says why."""
+    """Bad data or a bad setting. `file` and `line` say where, when known, and `reason` says why.
 
-    def __init__(self, reason: str, file: str | None = None, line: int | None = None) -> None:
+    `setting` names the argument of `read` that may mend it, if there is one.
+    """
+
+    def __init__(
+        self, reason: str, file: str | None = None, line: int | None = None, *, setting: str | None = None
+    ) -> None:
         super().__init__(reason, file, line)
         self.reason = reason
         self.file = file
         self.line = line
+        self.setting = setting
 
     def __str__(self) -> str:
         return _located(self.reason, self.file, self.line)

@@ -16,7 +16,6 @@ from tkcore.common.progress import Progress
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-GIGABYTE = 1 << 30
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
 

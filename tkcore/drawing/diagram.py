@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
+from tkcore.fragments.mining import FLAT
 from tkcore.kernels.kernel import KernelSum
 from tkcore.trees.tree import Nodes, Tree, parse_brackets, readable
 from tkcore.trees.treebank import Context
@@ -116,7 +117,7 @@ def fragment_diagram(
 
 def row_diagram(row: Mapping[str, Any], kernel: KernelSum, markers: Collection[str] = ()) -> Diagram:
     """A row of a table of mined fragments. A flat feature, whose `tree` is negative, is only its name."""
-    if row["tree"] < 0:
+    if row["tree"] == FLAT:
         return Diagram((Node(short_label(row["fragment"]), -1, "category"),))
     gapped = kernel.terms[row["tree"]].kind.skips_children
     return fragment_diagram(row["fragment"], words=row["words"], gapped=gapped, markers=markers)

@@ -12,17 +12,17 @@ from tkcore.drawing.painter import can_draw, paint
 from tkcore.drawing.scripts import script_of
 
 
-class Format(NamedTuple):
+class Export(NamedTuple):
     title: str
     suffix: str
     mime: str
 
 
-FORMATS = {
-    "svg": Format("SVG", ".svg", "image/svg+xml"),
-    "pdf": Format("PDF", ".pdf", "application/pdf"),
-    "png": Format("PNG", ".png", "image/png"),
-    "forest": Format("LaTeX", ".tex", "application/x-tex"),
+EXPORTS = {
+    "svg": Export("SVG", ".svg", "image/svg+xml"),
+    "pdf": Export("PDF", ".pdf", "application/pdf"),
+    "png": Export("PNG", ".png", "image/png"),
+    "forest": Export("LaTeX", ".tex", "application/x-tex"),
 }
 
 
@@ -82,5 +82,5 @@ def _describe(characters: Sequence[str]) -> str:
 
 
 def _check(format: str) -> None:
-    if format not in FORMATS:
-        raise InputError(f"a diagram's format is one of {', '.join(FORMATS)}, not {format!r}")
+    if format not in EXPORTS:
+        raise InputError(f"a diagram's format is one of {', '.join(EXPORTS)}, not {format!r}")

@@ -7,28 +7,29 @@ import pandas as pd
 from scipy import sparse
 
 from tkcore.evidence.confirmation import REST, SHORTLIST, SHORTLIST_LENGTH, Family, judge
+from tkcore.evidence.occurrences import Occurrences
 from tkcore.evidence.parts import Parts
 from tkcore.evidence.ranking import Ranking, RankingOptions, measure, rank
-from tkcore.evidence.search import FLAT, Search
 from tkcore.evidence.significance import Test, lean_test
 from tkcore.evidence.vocabulary import Vocabulary
+from tkcore.fragments.mining import FLAT
 from tkcore.learning.experiment import Experiment
 
 
 class Catalogue:
     """`rows` has one row for each class and fragment. Its `column` indexes the tallies."""
 
-    def __init__(self, experiment: Experiment, search: Search, parts: Parts) -> None:
+    def __init__(self, experiment: Experiment, occurrences: Occurrences, parts: Parts) -> None:
         self._experiment, self._vocabulary = experiment, Vocabulary(experiment.bank)
         distinct = experiment.fragments[["tree", "fragment"]].drop_duplicates()
         distinct = distinct.sort_values("tree", kind="stable", ignore_index=True)
         terms = [(rows["fragment"].tolist(), int(tree)) for tree, rows in distinct.groupby("tree")]
         # The empty blocks give a study without fragments matrices of the right shape.
         empty = sparse.csr_array((len(experiment.bank), 0), dtype=np.float32)
-        blocks = [search.presence(*term) for term in terms] or [empty]
+        blocks = [occurrences.presence(*term) for term in terms] or [empty]
         presence = blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, "csr")
         self.training, self._held_out = parts.training.tally(presence), parts.held_out.tally(presence)
-        self._nesting = sparse.block_diag([empty[:0], *(search.nesting(*term) for term in terms)], "csr")
+        self._nesting = sparse.block_diag([empty[:0], *(occurrences.nesting(*term) for term in terms)], "csr")
         columns = distinct.rename_axis("column").reset_index()
         self.rows = self._measured(experiment.fragments.merge(columns, how="left", on=["tree", "fragment"]))
         self.ranking = lru_cache(maxsize=128)(self._rank)

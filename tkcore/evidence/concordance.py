@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from tkcore.evidence.matching import find_matches
-from tkcore.evidence.search import FLAT, Search
+from tkcore.evidence.occurrences import Occurrences
+from tkcore.fragments.mining import FLAT
 from tkcore.learning.experiment import Experiment
 from tkcore.trees.tree import Nodes, Tree, parse_brackets, readable
 from tkcore.trees.treebank import Context, Treebank
@@ -36,7 +37,7 @@ class Concordance:
     """Holds only where each match is rooted, and works out a line when it is asked for."""
 
     experiment: Experiment
-    search: Search
+    occurrences: Occurrences
     fragment: str
     term: int
     positions: np.ndarray
@@ -71,7 +72,7 @@ class Concordance:
                 end = max((span.end for span in context.marks), default=len(context.words))
                 yield Match(position, bank.trees[position], context, (), (), first, end)
             return
-        kernel, shape, last = self.search.kernel(self.term), parse_brackets(self.fragment)[0], -1
+        kernel, shape, last = self.occurrences.kernel(self.term), parse_brackets(self.fragment)[0], -1
         for position, root in zip(
             self.positions[start:stop].tolist(), self.roots[start:stop].tolist(), strict=True
         ):

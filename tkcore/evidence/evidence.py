@@ -13,12 +13,13 @@ from tkcore.common.errors import InputError
 from tkcore.evidence.catalogue import Catalogue
 from tkcore.evidence.concordance import Concordance
 from tkcore.evidence.confirmation import ALONE, TOO_RARE, judge
+from tkcore.evidence.occurrences import Occurrences
 from tkcore.evidence.parts import find_parts
 from tkcore.evidence.ranking import Ranking, RankingOptions
-from tkcore.evidence.search import FLAT, Search
 from tkcore.evidence.significance import lean_test
 from tkcore.evidence.statistics import describe, rate
 from tkcore.evidence.vocabulary import labels_of
+from tkcore.fragments.mining import FLAT
 from tkcore.kernels.kind import Shape
 from tkcore.learning.experiment import Experiment
 from tkcore.trees.tree import Tree
@@ -54,13 +55,13 @@ class Evidence:
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        self.search = Search(experiment)
+        self.occurrences = Occurrences(experiment)
         self.parts = find_parts(experiment)
-        self._roots = lru_cache(maxsize=8)(self.search.roots)
+        self._roots = lru_cache(maxsize=8)(self.occurrences.roots)
 
     def gapped(self, tree: int = 0) -> bool:
         """Whether a match may skip children."""
-        return tree != FLAT and self.search.kernel(tree).kind.skips_children
+        return tree != FLAT and self.occurrences.kernel(tree).kind.skips_children
 
     def source(self, tree: int) -> str:
         """Which of an example's trees a fragment is from, or "" if the kernel has only one."""
@@ -71,11 +72,17 @@ class Evidence:
             f"{self.experiment.bank.tree_names[terms[tree].tree]} ({terms[tree].name})" if terms[1:] else ""
         )
 
+    def check_class(self, label: str) -> None:
+        if label not in (classes := self.experiment.classes):
+            raise InputError(f"there is no class {label!r}; the classes are {', '.join(classes)}")
+
+    def check_tree(self, tree: int) -> None:
+        kernel = self.experiment.settings.kernel_sum
+        if tree not in range(FLAT if kernel.vector else 0, len(kernel.terms)):
+            raise InputError(f"this study has no tree number {tree!r}")
+
     def ranking(self, label: str, options: RankingOptions | None = None) -> Ranking:
-        if label not in self.experiment.classes:
-            raise InputError(
-                f"there is no class {label!r}; the classes are {', '.join(self.experiment.classes)}"
-            )
+        self.check_class(label)
         ranking = self.catalogue.ranking(label, options or RankingOptions())
         rows = ranking.rows.join(self.catalogue.marks)[_COLUMNS]
         return Ranking(rows, ranking.hidden, ranking.notes + self._untestable(label))
@@ -113,7 +120,7 @@ class Evidence:
         self, fragment: str, tree: int = 0, classes: Collection[str] | None = None
     ) -> Concordance:
         """Every match, in corpus order, in these classes or in all."""
-        found = Concordance(self.experiment, self.search, fragment, tree, *self._roots(fragment, tree))
+        found = Concordance(self.experiment, self.occurrences, fragment, tree, *self._roots(fragment, tree))
         if classes is None:
             return found
         codes, names = self._label_codes
@@ -161,14 +168,14 @@ class Evidence:
 
     def why_unmatched(self, fragment: str, tree: int = 0) -> str:
         """Help with a typed fragment that matches nothing."""
-        known = set(self.search.forest(tree).labels)
+        known = set(self.occurrences.forest(tree).labels)
         by_lower_case = {label.lower(): label for label in sorted(known)}
         for label in labels_of(fragment):
             if label.lower() in by_lower_case and label not in known:
                 return f"No tree has “{label}”, but some have “{by_lower_case[label.lower()]}”."
             if label not in known:
                 return f"No tree has “{label}”, or this study's view hides it."
-        return f"No tree matches this fragment. {_WHAT_MATCHES[self.search.kernel(tree).kind.shape]}"
+        return f"No tree matches this fragment. {_WHAT_MATCHES[self.occurrences.kernel(tree).kind.shape]}"
 
     def _presence(self, fragment: str, tree: int) -> sparse.csr_array:
         present = np.zeros((len(self.experiment.bank), 1), np.float32)
@@ -177,7 +184,7 @@ class Evidence:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.experiment, self.search, self.parts)
+        return Catalogue(self.experiment, self.occurrences, self.parts)
 
     @cached_property
     def _label_codes(self) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tkcore.evidence.concordance import tree_in_context
 from tkcore.evidence.matching import find_matches
-from tkcore.evidence.search import FLAT
+from tkcore.fragments.mining import FLAT
 from tkcore.learning.experiment import Experiment
 from tkcore.trees.tree import parse_brackets
 from tkcore.trees.treebank import Treebank
@@ -77,7 +77,7 @@ def held_out_predictions(experiment: Experiment) -> pd.DataFrame:
         {
             "position": experiment.evaluated,
             "true": labels[experiment.evaluated],
-            "predicted": experiment.predictions[experiment.settings.architecture],
+            "predicted": experiment.predictions[experiment.settings.predictor],
         }
     )
     return table[table["position"].isin(experiment.test)].reset_index(drop=True)

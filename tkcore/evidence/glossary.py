@@ -1,4 +1,4 @@
-"""Every figure of the evidence, with its heading and a sentence that explains it."""
+"""Every classifier and every figure of the evidence, with its heading and a sentence that explains it."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,13 @@ class Term(NamedTuple):
     title: str
     meaning: str
 
+
+CLASSIFIERS = {
+    "kernel": Term("Kernel SVM", "Weighs every possible fragment, but cannot show them."),
+    "mlin": Term("MLin", "Only the strongest fragments, with the kernel SVM's own weights."),
+    "lopt": Term("LOpt", "The same fragments, with their weights learnt afresh."),
+    "bow": Term("Bag of words", "Words alone, with no syntax: a yardstick for the others."),
+}
 
 STATISTICS = {
     "trees": Term(

@@ -8,12 +8,13 @@ import pandas as pd
 from scipy import sparse
 
 from tkcore.common.errors import InputError
+from tkcore.common.rules import whole
 from tkcore.evidence import statistics
 from tkcore.evidence.folding import find_patterns, fold
 from tkcore.evidence.glossary import ORDERS
-from tkcore.evidence.search import FLAT
 from tkcore.evidence.tally import Contrast, Side
 from tkcore.evidence.vocabulary import Vocabulary, labels_of
+from tkcore.fragments.mining import FLAT
 from tkcore.trees.tree import readable
 
 # The weight's say in the default order. More of it made lists replicate less (benchmarks/replication.py).
@@ -77,6 +78,8 @@ class Ranking(NamedTuple):
 
     def top(self, count: int) -> pd.DataFrame:
         """The first entries. If there are too few, the best of the fragments folded under them follow."""
+        if not whole(1).accepts(count):
+            raise InputError(f"top must be a whole number, 1 or more, not {count!r}")
         entries = self.table.head(count)
         rest = self.rows[self.rows["role"] != "entry"].head(count - len(entries))
         rest = rest.drop(columns=["role", "filler"]).assign(fillers=[()] * len(rest), folded=[()] * len(rest))

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from tkcore.common.errors import InputError
+from tkcore.common.units import MEGABYTE
 from tkcore.formats import limits
 from tkcore.formats.sources import Upload, natural_order, tidy_name
 
@@ -81,7 +82,7 @@ class Unpacker:
 
     def _drain(self, stream: IO[bytes], name: str) -> bytes:
         unpacked = io.BytesIO()
-        while piece := stream.read(limits.MEGABYTE):
+        while piece := stream.read(MEGABYTE):
             self._check_size(len(piece), name)
             self._used += unpacked.write(piece)
         return unpacked.getvalue()
@@ -89,7 +90,7 @@ class Unpacker:
     def _check_size(self, more: int, name: str) -> None:
         if self._used + more > self._allowance:
             raise InputError(
-                f"unpacked, it is above the limit of {self._allowance // limits.MEGABYTE:,} MB for a packed "
+                f"unpacked, it is above the limit of {self._allowance // MEGABYTE:,} MB for a packed "
                 "file of this size; unpack it yourself and give the files",
                 name,
             )

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from tkcore.common.atomic import atomic_write
 from tkcore.common.errors import InputError
 from tkcore.common.locations import home
 from tkcore.common.progress import Progress
-from tkcore.formats.downloading import Pinned, download_missing, store
+from tkcore.formats.downloading import Pinned, download_missing
 
 _SITE = "https://raw.githubusercontent.com"
 _FILE_LIST = Path(__file__).with_name("catalogue_files.tsv")
@@ -37,7 +38,8 @@ def _joined_questions(files: list[Path]) -> Fetched:
         for question, tree in zip(questions, trees, strict=True):
             fine, _, text = question.decode("latin-1").partition(" ")
             rows.append("\t".join([fine.partition(":")[0], fine, text, tree.decode("utf-8", "replace")]))
-        store(folder / table, "\n".join([*rows, ""]).encode())
+        with atomic_write(folder / table, overwrite=True) as file:
+            file.write("\n".join([*rows, ""]).encode())
     return Fetched([folder / "qc_train.tsv"], [folder / "qc_test.tsv"])
 
 

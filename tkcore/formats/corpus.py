@@ -87,7 +87,7 @@ class _Reading:
                 self._read(file, progress)
                 return
         except InputError as error:
-            located = type(error)(error.reason, error.file or listed.name, error.line)
+            located = type(error)(error.reason, error.file or listed.name, error.line, setting=error.setting)
             if listed.named:
                 raise located from None
             self.failures.append(located)
@@ -157,7 +157,8 @@ def _refuse_if_mostly_broken(file: InputFile, format: Format, sound: int) -> Non
         raise InputError(first.reason, file.name, first.line)
     raise InputError(
         f"{first.reason}. Most of the file is broken ({broken:,} of {broken + sound:,} entries), so it is "
-        f"probably not {format.title}; if it is in another format, name that (--format)",
+        f"probably not {format.title}; if it is in another format, name that",
         file.name,
         first.line,
+        setting="format",
     )

@@ -87,7 +87,9 @@ def _decode_as(data: bytes, encoding: str) -> str:
         return data.decode(encoding)
     except UnicodeError as error:
         line = data[: getattr(error, "start", 0)].count(b"\n") + 1
-        raise InputError(f"the text is not {encoding}; name its encoding (--encoding)", line=line) from None
+        raise InputError(
+            f"the text is not {encoding}; name its encoding", line=line, setting="encoding"
+        ) from None
 
 
 def _doubt(data: bytes, encoding: str) -> str | None:

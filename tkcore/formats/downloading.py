@@ -1,11 +1,11 @@
 """Download files whose size and hash are known beforehand, and keep only those that match."""
 
 import hashlib
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from tkcore.common.atomic import atomic_write
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.reader import some_of
@@ -40,21 +40,10 @@ def download_missing(files: Sequence[Pinned], folder: Path, progress: Progress) 
                 data = _download(session, file, progress.part(done / total, (done + file.size) / total))
             except InputError as error:
                 raise InputError(f"{error.reason}. {_by_hand(missing[position:], folder)}") from None
-            store(folder / file.name, data)
+            with atomic_write(folder / file.name, overwrite=True) as kept:
+                kept.write(data)
             done += file.size
     (folder / _ADDRESS_LIST).unlink(missing_ok=True)
-
-
-def store(path: Path, data: bytes) -> None:
-    """Write whole or not at all, as another visitor may be reading the same folder."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
-            partial = Path(scratch, path.name)
-            partial.write_bytes(data)
-            partial.replace(path)
-    except OSError as error:
-        raise InputError(f"it cannot be written: {error.strerror}", str(path)) from error
 
 
 def _is_intact(file: Pinned, path: Path) -> bool:
@@ -87,7 +76,8 @@ def _download(session: "requests.Session", file: Pinned, progress: Progress) -> 
 
 
 def _by_hand(files: Sequence[Pinned], folder: Path) -> str:
-    store(folder / _ADDRESS_LIST, "".join(f"{file.address}\n" for file in files).encode())
+    with atomic_write(folder / _ADDRESS_LIST, overwrite=True) as addresses:
+        addresses.write("".join(f"{file.address}\n" for file in files).encode())
     return (
         f"Try again, or put {some_of([file.name for file in files])} in the folder {folder} yourself. "
         f"The first is at {files[0].address}, and {_ADDRESS_LIST} in that folder lists every address."

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from tkcore.common.errors import InputError
+from tkcore.common.units import MEGABYTE
 from tkcore.trees.tree import Nodes
 
-MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 1024 * MEGABYTE
 MAX_UNPACKED_BYTES = 2048 * MEGABYTE
 # Treebanks shrink 5 to 30 times. Far beyond that, a file is refused before it fills the memory.

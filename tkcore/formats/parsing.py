@@ -27,7 +27,8 @@ class RawText(NamedTuple):
 
 def _install_advice(model: str) -> str:
     download = f"python -m spacy download {model}"
-    return download if find_spec("spacy") else f'pip install "tkcore[spacy]" && {download}'
+    install = f'in the project\'s folder, run pip install ".[spacy]" && {download}'
+    return download if find_spec("spacy") else install
 
 
 def unparsed_text_error(finding: str) -> InputError:
@@ -36,7 +37,8 @@ def unparsed_text_error(finding: str) -> InputError:
     advice = "" if find_spec("spacy") else f". That needs spaCy: {_install_advice(model)}"
     return InputError(
         f"{finding}. If this is raw text, choose to parse it, with a spaCy model for its language "
-        f"(--parse {model} for English){advice}"
+        f"({model} for English){advice}",
+        setting="parse",
     )
 
 

@@ -146,7 +146,7 @@ def _parse_column(
     column = find_column(names, [plain_name(wanted)] if wanted else _TEXT_NAMES)
     if wanted and column is None:
         raise InputError(
-            f"there is no column {quoted(wanted)} (--text-column); the table has {some_of(names)}"
+            f"there is no column {quoted(wanted)}; the table has {some_of(names)}", setting="text_column"
         )
     marked = (name for row in records[:_SAMPLE_ROWS] for name, cell in row.cells.items() if "</e1>" in cell)
     column = column if wanted else next(marked, column)

@@ -4,11 +4,12 @@ import glob
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tkcore.common.errors import InputError
+from tkcore.common.units import MEGABYTE
 from tkcore.formats import limits
 
 
@@ -46,7 +47,7 @@ class Listed:
 
     def load(self) -> Upload:
         if self.size() > limits.MAX_FILE_BYTES:
-            limit = limits.MAX_FILE_BYTES // limits.MEGABYTE
+            limit = limits.MAX_FILE_BYTES // MEGABYTE
             raise InputError(f"the file is above the limit of {limit:,} MB; cut it into parts", self.name)
         if isinstance(self.origin, Upload):
             return Upload(self.name, self.origin.data)
@@ -79,7 +80,9 @@ def natural_order(name: str) -> list[str]:
 def list_sources(sources: Source | Sequence[Source]) -> list[Listed]:
     """Every file of the sources, in the order given, with each folder's files sorted by name."""
     listed: list[Listed] = []
-    for source in [sources] if isinstance(sources, Source) else sources:
+    for source in sources if isinstance(sources, Iterable) and not isinstance(sources, Source) else [sources]:
+        if not isinstance(source, Source):
+            raise InputError(f"give the path of a file or folder, or a list of them, not {source!r:.60}")
         if isinstance(source, Upload):
             name = tidy_name(source.name)
             listed.append(Listed(name, source, "/" not in name, is_housekeeping(name)))

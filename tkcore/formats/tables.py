@@ -25,7 +25,7 @@ def read_table(source: Source, encoding: str | None = None) -> list[Record]:
         reader = next((reader for reader in (excel, json_lines) if reader.recognises(file)), delimited)
         records: list[Record] = reader.records(file)
     except InputError as error:
-        raise InputError(error.reason, listed.name, error.line) from None
+        raise InputError(error.reason, listed.name, error.line, setting=error.setting) from None
     if file.broken:
         raise InputError(file.broken[0].reason, file.name, file.broken[0].line)
     return records

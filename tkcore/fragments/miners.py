@@ -116,6 +116,12 @@ class Miner:
     mine: Callable[[Search, Goal], pd.DataFrame]
     uses_L: bool = False
     uses_top_k: bool = False
+    uses_max_depth: bool = False
+    uses_max_width: bool = False
+
+    def most_fragments(self, top_k: int | None) -> int | None:
+        """How many it keeps for a class, or None if it has no such limit."""
+        return (top_k or (None if self.uses_L else DEFAULT_NUMBER)) if self.uses_top_k else None
 
 
 _LOWER_L = "lower L, top_k or the decay (lam, mu), or raise min_frequency"
@@ -146,6 +152,8 @@ MINERS = {
         "Lists every fragment up to a given depth and width, whatever its weight.",
         "lower max_depth or max_width, or raise min_frequency",
         simple_miner,
+        uses_max_depth=True,
+        uses_max_width=True,
     ),
     "number": Miner(
         "Limited by number",
@@ -153,5 +161,6 @@ MINERS = {
         "lower top_k or max_width, or raise min_frequency",
         bounded_miner,
         uses_top_k=True,
+        uses_max_width=True,
     ),
 }

@@ -6,7 +6,7 @@ import pandas as pd
 from tkcore.common.errors import BudgetError
 from tkcore.common.jit import Floats
 from tkcore.common.progress import Progress
-from tkcore.fragments.miners import DEFAULT_NUMBER, MINERS, Goal
+from tkcore.fragments.miners import MINERS, Goal
 from tkcore.fragments.search import Search
 from tkcore.fragments.space import fragment_space
 from tkcore.kernels.blocks import Blocks
@@ -44,7 +44,7 @@ class Mine:
             largest = goal.L if chosen.uses_L and goal.top_k is None else np.inf
             tables.append(flat[(flat["frequency"] >= goal.min_frequency) & (flat["entry"] <= largest)])
         table = pd.concat(tables)
-        number = (goal.top_k or (None if chosen.uses_L else DEFAULT_NUMBER)) if chosen.uses_top_k else None
+        number = chosen.most_fragments(goal.top_k)
         order = np.argsort(-np.abs(table["weight"].to_numpy()), kind="stable")[:number]
         return table.take(order).reset_index(drop=True), goal.heaviest
 

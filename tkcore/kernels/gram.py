@@ -7,7 +7,8 @@ import numpy as np
 from tkcore.common.errors import BudgetError
 from tkcore.common.jit import Floats, Ints, compiled
 from tkcore.common.progress import Progress
-from tkcore.common.resources import GIGABYTE, available_memory, run_parallel
+from tkcore.common.resources import available_memory, run_parallel
+from tkcore.common.units import GIGABYTE
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.trees.example import Examples

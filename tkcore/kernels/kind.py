@@ -53,5 +53,13 @@ class KernelKind:
         return self.shape == Shape.SUBSEQUENCES
 
     @property
+    def uses_lam(self) -> bool:
+        return self.decay(0.25, 0.5, "skipped") != self.decay(0.5, 0.5, "skipped")
+
+    @property
+    def uses_gaps(self) -> bool:
+        return self.decay(0.5, 0.5, "skipped") != self.decay(0.5, 0.5, "span")
+
+    @property
     def uses_mu(self) -> bool:
         return self.decay(0.5, 0.25, "skipped") != self.decay(0.5, 1.0, "skipped")

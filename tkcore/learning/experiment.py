@@ -95,6 +95,12 @@ class Experiment:
     def retained_norm(self) -> dict[str, float]:
         return dict(zip(self.classes, self.model.retained_norm.tolist(), strict=True)) if self.model else {}
 
+    def banks(self) -> tuple[Treebank, Treebank | None]:
+        """The treebank that was given for training, and the test file's if there was one."""
+        if (start := self.test_file_start) is None:
+            return self.bank, None
+        return self.bank.take(range(start)), self.bank.take(range(start, len(self.bank)))
+
     def decision_function(self, bank: Treebank, progress: Progress | None = None) -> Floats:
         """Trees by classes."""
         examples = examples_for(bank, self.settings)
@@ -128,9 +134,8 @@ class Experiment:
         return self.model
 
     def at(self, L: float, progress: Progress | None = None) -> "Experiment":
-        """The same kernel SVMs mined at another L. A miner that has no L gives way to the exact one."""
-        miner = self.settings.miner if self.settings.uses_L else "exact"
-        return self.mined_with(replace(self.settings, L=L, miner=miner, top_k=None), progress)
+        """The same kernel SVMs mined at another L."""
+        return self.mined_with(self.settings.at(L), progress)
 
     def mined_with(self, settings: Settings, progress: Progress | None = None) -> "Experiment":
         """The same kernel SVMs and LOpt's C, under other mining settings."""

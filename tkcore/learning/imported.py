@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tkcore.common.errors import BudgetError, InputError
+from tkcore.common.errors import BudgetError, InputError, Skipped
 from tkcore.common.jit import Floats
 from tkcore.common.progress import Progress
+from tkcore.formats.corpus import read_corpus
 from tkcore.formats.decoding import decode
 from tkcore.formats.sources import Source, Upload
 from tkcore.formats.svmlight import parse_example
@@ -60,6 +61,22 @@ class ImportedModel:
     def decision_function(self, X: Any) -> Floats:
         """The score of each tree of X, as `svm_classify` writes it."""
         return self._unbiased(Examples.of(X)) + self.bias
+
+    def score_file(
+        self, path: Source, progress: Progress | None = None
+    ) -> tuple[pd.DataFrame, list[Skipped]]:
+        """The line, label, score and first tree of each example in a file, and what could not be read."""
+        corpus = read_corpus(path, progress=(progress or Progress()).part(0, 0.3, "Reading the file"))
+        sentences = corpus.sentences
+        if not any(sentence.trees for sentence in sentences):
+            reason = "this model needs trees in brackets, and the file has none"
+            raise InputError(reason, next(iter(corpus.files), None))
+        scores = self.decision_function([Example(tuple(sentence.trees.values())) for sentence in sentences])
+        rows = [
+            (each.line, each.metadata.get("label", ""), score, str(next(iter(each.trees.values()), "")))
+            for each, score in zip(sentences, scores, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["line", "label", "score", "tree"]), corpus.skipped
 
     def fragments(
         self, L: float = 25, min_frequency: int = 3, progress: Progress | None = None

@@ -11,6 +11,7 @@ import pandas as pd
 from tkcore.common.errors import BudgetError
 from tkcore.common.progress import Progress
 from tkcore.fragments.miners import MINERS
+from tkcore.fragments.mining import FLAT
 from tkcore.learning.experiment import Experiment
 from tkcore.learning.fragment_model import FRAGMENT_COLUMNS, lopt, mlin
 from tkcore.learning.harvest import Harvest
@@ -69,7 +70,7 @@ def compare_miners(
 def _missed(exact: pd.DataFrame, greedy: pd.DataFrame) -> pd.DataFrame:
     def keys(table: pd.DataFrame) -> list[tuple[object, ...]]:
         features = zip(table["class"], table["tree"], table["fragment"], strict=True)
-        return [(label, tree, name if tree < 0 else Tree(name)) for label, tree, name in features]
+        return [(label, tree, name if tree == FLAT else Tree(name)) for label, tree, name in features]
 
     found = set(keys(greedy))
     ranked = exact.assign(rank=exact.groupby("class").cumcount() + 1)

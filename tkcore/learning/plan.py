@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 
 from tkcore.common.errors import BudgetError
-from tkcore.common.resources import GIGABYTE, available_memory, thread_count
+from tkcore.common.resources import available_memory, thread_count
+from tkcore.common.units import GIGABYTE
 from tkcore.kernels.rows import VALUE
 from tkcore.learning.settings import Settings
 from tkcore.trees.treebank import Treebank

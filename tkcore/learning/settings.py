@@ -1,7 +1,7 @@
 """Every choice that shapes a model, validated in one place."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -63,6 +63,20 @@ class Settings:
     @property
     def uses_L(self) -> bool:
         return MINERS[self.miner].uses_L and self.top_k is None
+
+    @property
+    def common_L(self) -> float | None:
+        """The L that chose the fragments, or None if none did or the classes have their own."""
+        return float(self.L) if self.uses_L and not isinstance(self.L, Mapping) else None
+
+    @property
+    def predictor(self) -> str:
+        """The classifier that predicts, and whose results are shown first."""
+        return self.architecture if self.kernel_sum.linearisable else "kernel"
+
+    def at(self, L: float) -> "Settings":
+        """For mining at another L. A miner that has no L gives way to the exact one."""
+        return replace(self, L=L, miner=self.miner if self.uses_L else "exact", top_k=None)
 
     def for_classes(self, name: str, classes: Sequence[Any]) -> Floats:
         """A per-class parameter's value for each class. A class that is left out gets the default."""

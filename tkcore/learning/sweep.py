@@ -1,7 +1,7 @@
 """The sweep over L: what more fragments buy, from kernel SVMs that are trained and mined once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -69,9 +69,8 @@ def run_sweep(
     linear_C = experiment.linearised().linear_C
     if linear_C is None:
         raise InputError("this study does not record the C of its linear classifier: train it again")
-    miner = experiment.settings.miner if experiment.settings.uses_L else "exact"
     while True:
-        settings = replace(experiment.settings, L=values[-1], miner=miner, top_k=None)
+        settings = experiment.settings.at(values[-1])
         try:
             parts = mine_again(data, svms, settings, n_jobs, progress.part(0, 0.05, "Mining fragments"))
             developing = progress.part(0.05, 0.65, "Scoring each L on development data")

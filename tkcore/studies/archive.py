@@ -18,9 +18,9 @@ from typing import IO, Any
 import numpy as np
 
 from tkcore import __version__
+from tkcore.common.atomic import describe
 from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.resources import available_memory
-from tkcore.studies.atomic import describe
 
 FORMAT = "tkcore-study"
 VERSION = 1
@@ -53,9 +53,11 @@ def encode(name: str, value: Any) -> bytes:
         buffer = io.BytesIO()
         np.lib.format.write_array(buffer, np.asarray(value), allow_pickle=False)
         return buffer.getvalue()
+    # Settings may hold NumPy's numbers, as from a loop over `np.arange`.
     if name.endswith(".gz"):
-        return gzip.compress(json.dumps(value, separators=(",", ":")).encode(), compresslevel=1, mtime=0)
-    return json.dumps(value, indent=1).encode()
+        text = json.dumps(value, separators=(",", ":"), default=np.generic.item)
+        return gzip.compress(text.encode(), compresslevel=1, mtime=0)
+    return json.dumps(value, indent=1, default=np.generic.item).encode()
 
 
 def write_archive(file: IO[bytes], members: Mapping[str, bytes]) -> None:

@@ -36,6 +36,7 @@ class Job:
         self.share = 0.0
         self.result: Any = None
         self.error: str | None = None
+        self.setting: str | None = None  # What may mend the error, as in `InputError`.
         self._progress = Progress(self._hear)
         self._started = self._heard = 0.0
         self._keeping = False
@@ -83,6 +84,7 @@ class Job:
         except Cancelled:
             self._end("cancelled")
         except Exception as error:
+            self.setting = error.setting if isinstance(error, InputError) else None
             self._end("interrupted" if self._keeping else "failed", _explain(error))
 
     def _end(self, state: State, error: str | None = None) -> None:

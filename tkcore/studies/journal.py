@@ -7,9 +7,9 @@ from pathlib import Path
 
 import psutil
 
+from tkcore.common.atomic import atomic_write
 from tkcore.common.errors import InputError
 from tkcore.studies.archive import open_archive, write_archive
-from tkcore.studies.atomic import atomic_write
 from tkcore.studies.jobs import Job
 from tkcore.studies.recipes import RECIPES, Recipe
 

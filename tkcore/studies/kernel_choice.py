@@ -8,8 +8,6 @@ from tkcore.kernels.kernel import VECTOR_KERNELS, KernelSum, TreeKernel
 from tkcore.learning.settings import suggested_kernel
 from tkcore.trees.treebank import Treebank
 
-VECTOR_CHOICES = ("auto", "none", *VECTOR_KERNELS)
-
 
 def tree_number(bank: Treebank, tree: str) -> int:
     """The position of one of each example's trees, given by its name or counted from 1."""

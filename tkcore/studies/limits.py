@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 
 from tkcore.common.errors import InputError
+from tkcore.common.units import MEGABYTE
 
-MEGABYTE = 1 << 20
 SHARED_VARIABLE = "TKCORE_SHARED"
 # Each limit's environment variable, then its default on a personal and on a shared server.
 _LIMITS = {

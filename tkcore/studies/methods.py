@@ -1,7 +1,6 @@
 """A study's methods section, in the words of a paper."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from tkcore import __version__
 from tkcore.evidence.glossary import METHODS
@@ -89,11 +88,11 @@ def _training(experiment: Experiment) -> str:
 
 def _kernel(term: TreeKernel, tree_name: str | None) -> str:
     details = [term.name]
-    if uses_lam := replace(term, lam=0.5).decay != replace(term, lam=1.0).decay:
+    if term.kind.uses_lam:
         details.append(f"λ = {term.lam:g}")
     if term.kind.uses_mu:
         details.append(f"μ = {term.mu:g}")
-    if uses_lam and term.kind.skips_children and term.gaps == "span":
+    if term.kind.uses_gaps and term.gaps == "span":
         details.append("gaps charged by span")
     if term.weight != 1:
         details.append(f"weight {term.weight:g}")
@@ -105,13 +104,13 @@ def _kernel(term: TreeKernel, tree_name: str | None) -> str:
 def _mining(settings: Settings) -> str:
     miner = MINERS[settings.miner]
     limits = []
-    if miner.uses_top_k and settings.top_k:
-        limits.append(f"at most {settings.top_k:,} for each class")
+    if most := miner.most_fragments(settings.top_k):
+        limits.append(f"at most {most:,} for each class")
     elif miner.uses_L:
         limits.append(
             f"at least 1/L of the weight of the heaviest base fragment, {_setting('L', settings.L)}"
         )
-    elif settings.miner == "size":
+    elif miner.uses_max_depth:
         limits.append(f"depth up to {settings.max_depth} and width up to {settings.max_width}")
     limits.append(f"at least {settings.min_frequency} occurrences in the support vectors")
     features = "counts" if settings.features == "counts" else "decay-weighted counts"

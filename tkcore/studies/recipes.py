@@ -1,9 +1,10 @@
 """The inputs of the long jobs, in a form that can be kept on disk and run again after a restart."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
+from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
 from tkcore.formats.sources import Source, Upload
@@ -13,6 +14,7 @@ from tkcore.learning.splits import Evaluation
 from tkcore.studies.archive import Archive, encode
 from tkcore.studies.stored_treebank import dump_treebank, load_treebank
 from tkcore.studies.study import Study, check_storable
+from tkcore.tasks.reading import check_alike
 from tkcore.trees.treebank import Treebank
 
 _INPUTS = "inputs.json"
@@ -29,8 +31,20 @@ class Training:
 
     def __post_init__(self) -> None:
         check_storable(self.settings)
+        if self.settings.architecture == "mlin" and self.settings.splits > 1:
+            raise InputError(
+                "MLin needs one whole kernel SVM: with splits above 1, use the architecture lopt"
+            )
+        if self.evaluation.method == "cv" and self.test is not None:
+            raise InputError("give either test files or folds to score on, not both")
+        if self.evaluation.method == "cv" and self.tune:
+            raise InputError(
+                "tuning cannot be combined with folds, because it would see trees that are tested later: "
+                "hold out a share, or give test files"
+            )
 
     def run(self, progress: Progress | None = None, n_jobs: int = -1, client: Any = None) -> Study:
+        doubts = [] if self.test is None else check_alike(self.bank, self.test)
         experiment = run_experiment(
             self.bank,
             self.settings,
@@ -41,7 +55,7 @@ class Training:
             client=client,
             progress=progress,
         )
-        return Study(self.name, experiment)
+        return Study(self.name, replace(experiment, warnings=[*doubts, *experiment.warnings]))
 
     def dump(self) -> dict[str, bytes]:
         inputs = {

@@ -19,7 +19,7 @@ from tkcore.drawing.plots import Curve, plot_config
 from tkcore.drawing.sheets import other_fillers, study_diagram, with_annotations
 from tkcore.drawing.tables import safe_file_name, to_csv
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.glossary import MARKS
+from tkcore.evidence.glossary import CLASSIFIERS, MARKS
 from tkcore.evidence.ranking import RankingOptions
 from tkcore.learning.experiment import Experiment
 from tkcore.studies.methods import REFERENCES, describe_view, methods_paragraphs
@@ -32,14 +32,13 @@ _SHOWN = {"for": 12, "against": 4}
 _EXAMPLES = 3
 _FILLERS = 8
 _SKIPPED = 50
-_MODELS = {"kernel": "Kernel SVM", "mlin": "MLin", "lopt": "LOpt", "bow": "Bag of words"}
 
 
 def write_report(study: Study) -> str:
     experiment = study.experiment
     evidence = Evidence(experiment)
     summary = summarise(experiment.bank)
-    shown_model = "lopt" if "lopt" in experiment.scores else "kernel"
+    shown_model = experiment.settings.predictor
     classes = [
         _class_section(study, evidence, label) for label in experiment.classes if len(experiment.fragments)
     ]
@@ -55,7 +54,7 @@ def write_report(study: Study) -> str:
         warnings=_warnings(experiment),
         skipped=experiment.bank.skipped[:_SKIPPED],
         settings=_settings(experiment),
-        models=_MODELS,
+        models={key: term.title for key, term in CLASSIFIERS.items()},
         shown_model=shown_model,
         confusion=_confusion(experiment, shown_model),
         curves=_curves(study),
@@ -92,9 +91,8 @@ def _template() -> jinja2.Template:
 
 
 def _warnings(experiment: Experiment) -> list[str]:
-    bank, start = experiment.bank, experiment.test_file_start
-    parts = [bank] if start is None else [bank.take(range(start)), bank.take(range(start, len(bank)))]
-    return list(dict.fromkeys([*bank.warnings, *repetition_notes(summarise(*parts)), *experiment.warnings]))
+    repetitions = repetition_notes(summarise(*experiment.banks()))
+    return list(dict.fromkeys([*experiment.bank.warnings, *repetitions, *experiment.warnings]))
 
 
 def _settings(experiment: Experiment) -> dict[str, str]:
@@ -109,14 +107,15 @@ def _settings(experiment: Experiment) -> dict[str, str]:
 def _confusion(experiment: Experiment, model: str) -> Curve:
     table = experiment.scores[model].confusion
     explanation = "Each row is a true class. Trees off the diagonal were given the wrong class."
-    return Curve(f"Confusion matrix of {_MODELS[model]}", explanation, confusion_figure(table), table)
+    return Curve(
+        f"Confusion matrix of {CLASSIFIERS[model].title}", explanation, confusion_figure(table), table
+    )
 
 
 def _curves(study: Study) -> list[Curve]:
     experiment = study.experiment
     if study.sweep is not None:
-        L = experiment.settings.L
-        return sweep_curves(study.sweep, experiment.classes, None if isinstance(L, Mapping) else L)
+        return sweep_curves(study.sweep, experiment.classes, experiment.settings.common_L)
     if experiment.fragments.empty or experiment.settings.splits > 1:
         return []
     return [plain_norm_curve(_heaviest_first(experiment))]

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from tkcore.common.atomic import atomic_write, describe, lock_file, locked
 from tkcore.common.errors import InputError
+from tkcore.common.units import MEGABYTE
 from tkcore.learning.sweep import Sweep
 from tkcore.studies.archive import open_archive
-from tkcore.studies.atomic import atomic_write, describe, lock_file, locked
-from tkcore.studies.limits import MEGABYTE
 from tkcore.studies.study import FragmentKey, Study
 from tkcore.studies.study_file import (
     SUFFIX,

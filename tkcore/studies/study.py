@@ -12,6 +12,7 @@ from warnings import warn
 import pandas as pd
 
 from tkcore.common.errors import InputError
+from tkcore.common.progress import Progress
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import explain
 from tkcore.evidence.ranking import RankingOptions
@@ -20,13 +21,14 @@ from tkcore.learning.experiment import Experiment
 from tkcore.learning.miner_comparison import MinerComparison, compare_miners
 from tkcore.learning.settings import Settings
 from tkcore.learning.sweep import DEFAULT_VALUES, Sweep, run_sweep
-from tkcore.tasks.reading import read_like, tree_like
+from tkcore.tasks.reading import check_alike, read_like, tree_like
 from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Treebank
 
 # A row of the table of fragments: its class, its fragment and its tree.
 FragmentKey = tuple[str, str, int]
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+_TREES_COMPARED = 200
 
 
 def check_storable(settings: Settings) -> None:
@@ -56,7 +58,11 @@ class Study:
 
     @property
     def fragments(self) -> pd.DataFrame:
-        """Every mined fragment, of both signs: class, fragment, weight, linear_weight, frequency, ..."""
+        """Every mined fragment, of both signs: class, fragment, weight, linear_weight, frequency, ...
+
+        `tree` is the fragment's term in the kernel sum, counted from 0, or -1 for a flat feature. It is
+        not `TreeKernel.tree`, which says which of an example's trees that term reads.
+        """
         return self.experiment.fragments.copy()
 
     @property
@@ -79,68 +85,90 @@ class Study:
         return [*(f"Skipped {each}" for each in bank.skipped), *bank.warnings, *self.experiment.warnings]
 
     def predict(
-        self, data: Treebank | Paths, *, encoding: str | None = None, format: str | None = None
+        self,
+        data: Treebank | Paths,
+        *,
+        encoding: str | None = None,
+        format: str | None = None,
+        progress: Progress | None = None,
     ) -> pd.DataFrame:
         """Classify a treebank as it is, or files, which are read as the study's own were.
 
         Returns one row for each tree: id, file, line, sentence and class. Skipped trees are warned of.
         `encoding` and `format` are as in `read`; by default the study's encoding, and any format.
         """
-        bank = data if isinstance(data, Treebank) else self._read(data, encoding, format)
+        progress = progress or Progress()
+        bank = (
+            data if isinstance(data, Treebank) else self._read(data, encoding, format, progress.part(0, 0.5))
+        )
+        for message in check_alike(self.experiment.bank, bank):
+            warn(message, stacklevel=2)
+        classes = self.experiment.predict(bank, progress.part(0 if bank is data else 0.5, 1, "Classifying"))
         places = [(each.file, each.line, " ".join(each.words)) for each in bank.contexts]
         table = pd.DataFrame(places, columns=["file", "line", "sentence"])
         table.insert(0, "id", bank.ids)
-        return table.assign(**{"class": self.experiment.predict(bank)})
+        return table.assign(**{"class": classes})
 
     def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
         """A class's best fragments in the dashboard's default order, with what held-out data say of them."""
         return self._evidence.ranking(class_name, RankingOptions(against)).top(top).reset_index(drop=True)
 
     def statistics(self, fragment: str, *, tree: int = 0) -> pd.DataFrame:
-        """The rates of any fragment, mined or not, with one row for each class."""
+        """The rates of any fragment, mined or not, in each class. `tree` is as in `fragments`."""
         return self._evidence.statistics(fragment, tree)
 
     def concordance(self, fragment: str, *, tree: int = 0) -> pd.DataFrame:
-        """Every match of any fragment, as keyword-in-context lines."""
+        """Every match of any fragment, as keyword-in-context lines. `tree` is as in `fragments`."""
         return self._evidence.concordance(fragment, tree).lines()
 
     def explain(self, sentence: str | Tree, class_name: str | None = None) -> pd.DataFrame:
         """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U."""
         if class_name is not None:
-            self._check_class(class_name)
+            self._evidence.check_class(class_name)
         explanation = explain(self.experiment, tree_like(self.experiment.bank, str(sentence)), 0, class_name)
         return explanation.ledger().assign(**{"class": explanation.label})
 
-    def compare_miners(self, miners: Sequence[str] = tuple(MINERS)) -> MinerComparison:
+    def compare_miners(
+        self, miners: Sequence[str] = tuple(MINERS), *, progress: Progress | None = None
+    ) -> MinerComparison:
         """A `summary` of these miners on the same kernel SVMs, and the fragments that greedy `missed`."""
-        return compare_miners(self.experiment, miners)
+        return compare_miners(self.experiment, [miners] if isinstance(miners, str) else miners, progress)
 
-    def with_L(self, L: float) -> "Study":
+    def with_L(self, L: float, *, progress: Progress | None = None) -> "Study":
         """A copy mined at another L, without training the kernel SVMs again."""
-        return replace(self, experiment=self.experiment.at(L))
+        return replace(self, experiment=self.experiment.at(L, progress))
 
-    def with_sweep(self, values: Sequence[float] = DEFAULT_VALUES, n_jobs: int = -1) -> "Study":
+    def with_sweep(
+        self, values: Sequence[float] = DEFAULT_VALUES, n_jobs: int = -1, *, progress: Progress | None = None
+    ) -> "Study":
         """A copy whose `sweep` holds the curves over these values of L."""
-        return replace(self, sweep=run_sweep(self.experiment, values, n_jobs=n_jobs))
+        return replace(self, sweep=run_sweep(self.experiment, values, n_jobs, progress))
 
     def with_note(
         self, class_name: str, fragment: str, note: str = "", *, starred: bool = False, tree: int = 0
     ) -> "Study":
         """A copy with this note and star on a fragment. `tree` is as in `fragments`."""
-        self._check_class(class_name)
-        changed = {(class_name, fragment, int(tree)): Annotation(bool(starred), note)}
-        return replace(self, annotations={**self.annotations, **changed})
+        self._evidence.check_class(class_name)
+        self._evidence.check_tree(tree)
+        key = class_name, self._evidence.spelling(str(fragment), tree), int(tree)
+        return replace(self, annotations={**self.annotations, key: Annotation(bool(starred), note)})
+
+    def was_trained_on(self, bank: Treebank, test: Treebank | None = None) -> bool:
+        """Whether these are the study's trees and classes, as far as a spread of the trees can tell."""
+        own, own_test = self.experiment.banks()
+        if own.labels != bank.labels or len(own_test or ()) != len(test or ()):
+            return False
+        spread = range(0, len(own), max(1, len(own) // _TREES_COMPARED))
+        return all(str(own.trees[place]) == str(bank.trees[place]) for place in spread)
 
     @cached_property
     def _evidence(self) -> Evidence:
         return Evidence(self.experiment)
 
-    def _check_class(self, class_name: str) -> None:
-        if class_name not in (classes := self.experiment.classes):
-            raise InputError(f"there is no class {class_name!r}; there are {', '.join(classes)}")
-
-    def _read(self, paths: Paths, encoding: str | None, format: str | None) -> Treebank:
-        bank = read_like(self.experiment.bank, paths, labelled=False, encoding=encoding, format=format)
+    def _read(self, paths: Paths, encoding: str | None, format: str | None, progress: Progress) -> Treebank:
+        bank = read_like(
+            self.experiment.bank, paths, progress, labelled=False, encoding=encoding, format=format
+        )
         for message in bank.warnings:
             warn(message, stacklevel=3)
         if bank.skipped:

@@ -8,12 +8,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
 from tkcore.learning.experiment import Experiment
 from tkcore.learning.state import dump_experiment, load_experiment
 from tkcore.learning.sweep import Sweep
 from tkcore.studies.archive import Archive, encode, open_archive, write_archive
-from tkcore.studies.atomic import already_exists, atomic_write, locked
 from tkcore.studies.stored_treebank import dump_treebank, load_treebank
 from tkcore.studies.study import Annotation, FragmentKey, Study, check_storable
 
@@ -119,20 +119,20 @@ def save_annotation(
 
 def save_sweep(path: Path, study: Study, sweep: Sweep) -> None:
     """Add a sweep of `study` to its file, keeping any notes that were saved while it ran."""
-    with locked(path):
-        with open_archive(path) as archive:
-            same = read_summary(archive).created == study.created
-            members = {name: archive.raw(name) for name in archive.checksums}
-        if not same:
-            raise InputError("another study replaced this one during the sweep; run it again", str(path))
-        _write(path, members | {_SWEEP: encode(_SWEEP, sweep.to_dict())}, overwrite=True)
+    _amend(path, _SWEEP, lambda _: sweep.to_dict(), study.created)
 
 
-def _amend(path: Path, name: str, new_value: Callable[[Archive], Any]) -> None:
+def _amend(
+    path: Path, name: str, new_value: Callable[[Archive], Any], created: datetime | None = None
+) -> None:
+    """With `created`, the file must still hold the study of that date."""
     with locked(path):
         with open_archive(path) as archive:
+            replaced = created is not None and read_summary(archive).created != created
             members = {member: archive.raw(member) for member in archive.checksums}
             members[name] = encode(name, new_value(archive))
+        if replaced:
+            raise InputError("another study replaced this one during the sweep; run it again", str(path))
         _write(path, members, overwrite=True)
 
 

@@ -36,9 +36,10 @@ def train(
             is held out.
         name: What the dashboard and the report call the study.
         holdout: The share of `bank` to hold out.
-        folds: Cross-validate in this many folds instead.
+        folds: Cross-validate in this many folds instead. It goes with neither `test` nor `tune`.
         by_document: Keep each document on one side of every split.
-        tune: Choose C, j and L for each class, without the test data.
+        tune: Choose C, j and L for each class, without the test data. What it chooses replaces any C, j, L,
+            linear_C and linear_j that are given.
         n_jobs: Threads to use; -1 is every core.
         client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
         progress: Hears the stage and the share of the work done.

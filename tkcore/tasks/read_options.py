@@ -41,6 +41,8 @@ class ReadOptions:
     labelled: bool = True
 
     def __post_init__(self) -> None:
+        if not isinstance(self.label, str | None):
+            raise InputError(f"the label must be text, such as a column's name, not {self.label!r}")
         cap = self.max_per_document
         if cap is not None and (not isinstance(cap, Integral) or cap < 1):
             raise InputError(f"the most trees to take from a document must be 1 or more, not {cap!r}")

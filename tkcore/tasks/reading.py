@@ -121,15 +121,20 @@ def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | No
     if options.task not in TASKS:
         raise InputError(f"there is no task {options.task!r}. Choose one of {', '.join(TASKS)}")
     resolved = resolve_options(corpus, options)
-    bank = _build(corpus, resolved, progress)
+    bank = _build(corpus, resolved, progress, check_names=True)
     if options.label is None and resolved.label and resolved.label.lower() not in LABEL_KEYS:
         bank.warnings.append(f"No label was named, so the classes were taken from {resolved.label!r}.")
     return bank
 
 
-def _build(corpus: Corpus, options: ReadOptions, progress: Progress | None) -> Treebank:
+def _build(
+    corpus: Corpus, options: ReadOptions, progress: Progress | None, *, check_names: bool = False
+) -> Treebank:
+    """`check_names` is for training data only, since other files may lack a class."""
     bank = TASKS[options.task].build(corpus, options, progress)
     if options.task != SENTENCES:
+        if check_names and bank.labels:
+            options.classes.check_names(options.classes.binned(bank.labels).values())
         bank = _selected(bank, options)
     if not bank.trees:
         if first := next(iter(bank.skipped), None):
@@ -147,6 +152,7 @@ def _selected(bank: Treebank, options: ReadOptions) -> Treebank:
     return replace(
         bank.take(selection.positions),
         labels=selection.labels,
+        background=bank.background and options.classes.final_name(bank.background),
         skipped=bank.skipped + selection.skipped,
         warnings=bank.warnings + selection.warnings,
     )
@@ -180,6 +186,18 @@ def read_like(
     return build_like(
         bank, corpus, progress.part(_READING_SHARE, 1, "Preparing the trees"), labelled=labelled
     )
+
+
+def check_alike(bank: Treebank, other: Treebank) -> list[str]:
+    """Refuse trees that a model of `bank` cannot score. Returns warnings about those that it scores badly."""
+    if other.kind != bank.kind:
+        raise InputError(f"these are {other.kind} trees, but the training data are {bank.kind} trees")
+    if ReadOptions.from_dict(other.options).view == ReadOptions.from_dict(bank.options).view:
+        return []
+    return [
+        "These trees were read with another view than the training data, so fewer fragments may match. "
+        "Give their files instead, to have them read in the same way."
+    ]
 
 
 def tree_like(bank: Treebank, text: str) -> Treebank:

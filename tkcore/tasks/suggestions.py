@@ -6,17 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from tkcore.formats.catalogue import Entry
+from tkcore.formats.classes import ClassEdits
 from tkcore.formats.corpus import Corpus
 from tkcore.formats.label_sources import LabelSource, describe_label, find_label_sources, guess_label
 from tkcore.formats.label_table import LabelTable, file_stem
 from tkcore.formats.labels import labels_every_node
 from tkcore.formats.sources import Source, Upload
-from tkcore.tasks.read_options import SENTENCES
+from tkcore.tasks.read_options import SENTENCES, ReadOptions
 from tkcore.tasks.registry import TASKS
 from tkcore.tasks.resolving import sentences_with
 from tkcore.trees.tree_sources import TreeSource, spread
 from tkcore.trees.view_dependencies import feature_names
 from tkcore.trees.viewer import has_lemma_leaves
+from tkcore.trees.views import View
 
 # Up to the first size, training takes about a minute; a sample of the second takes seconds.
 _LARGE_CORPUS = 20_000
@@ -82,6 +85,11 @@ def offered_tasks(corpus: Corpus) -> list[str]:
     if len(tasks) > 1 and ("relations" in tasks or guess_label(corpus.sentences) is None):
         tasks.sort(key=lambda name: name == SENTENCES)
     return tasks
+
+
+def catalogue_options(entry: Entry) -> ReadOptions:
+    """How a corpus of the catalogue is best read."""
+    return ReadOptions(entry.label, view=View.parse(entry.view), classes=ClassEdits(entry.bins))
 
 
 def corpus_name(sources: Sequence[Source]) -> str:

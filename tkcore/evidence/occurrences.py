@@ -9,14 +9,13 @@ from sklearn.feature_extraction import DictVectorizer
 
 from tkcore.common.errors import InputError
 from tkcore.fragments.index import build_index
+from tkcore.fragments.mining import FLAT
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiment import Experiment
 from tkcore.trees.forest import Forest, pack
 
-FLAT = -1  # Stands where a fragment has the number of its term in the kernel sum.
 
-
-class Search:
+class Occurrences:
     """Packs each kind of tree once. `term` is a position in the kernel sum, or `FLAT`."""
 
     def __init__(self, experiment: Experiment) -> None:

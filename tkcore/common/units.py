@@ -1,0 +1,4 @@
+"""Sizes in bytes."""
+
+MEGABYTE = 1 << 20
+GIGABYTE = 1 << 30
