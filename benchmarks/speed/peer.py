@@ -1,6 +1,7 @@
 """SVM-Light-TK on question classification: six one-vs-all models, one process at a time."""
 
 import os
+import re
 import subprocess
 import tempfile
 from functools import cache
@@ -49,4 +50,5 @@ def run_peer(kernel: str) -> PeerRun:
 
 def _write(file: Path, trees: list[str], members: list[bool]) -> None:
     lines = (f"{1 if member else -1} |BT| {tree} |ET|\n" for tree, member in zip(trees, members, strict=True))
-    file.write_text("".join(lines), encoding="utf-8")
+    # The peer needs a space between a label and its first child, which QC's dependency trees lack.
+    file.write_text(re.sub(r"(?<=[^ )])\(", " (", "".join(lines)), encoding="utf-8")

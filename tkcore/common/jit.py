@@ -20,7 +20,7 @@ EMPTY = -1
 
 
 def compiled(function: Function) -> Function:
-    options = {"nogil": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # No folder can be written to, so compile at every start.

@@ -90,8 +90,10 @@ def grow(
         cell.parent, cell.edge, cell.node, cell.root = EMPTY, EMPTY, node, root
         cell.symbol, cell.value = space.root_symbol[node], space.root_value[node]
         cell.any_right, cell.some_right = 1.0, 0.0
+    # Not literals, for which Numba would compile `_branch` a second time.
+    no_parent, depth = np.int64(EMPTY), np.int64(0)
     count = 0
-    fits = _branch(space, roots, limits, guide, arena, len(roots.node), np.int64(EMPTY), np.int64(0))
+    fits = _branch(space, roots, limits, guide, arena, len(roots.node), no_parent, depth)  # type: ignore[arg-type]
     while fits and used[PENDING] > 0:
         if stop[0] or used[WORK] > limits.work:
             return STOPPED if stop[0] else TOO_MUCH_WORK, count

@@ -115,7 +115,7 @@ class Blocks:
         return sum(parts[1:], parts[0])
 
     def diagonal(self) -> Floats:
-        parts = [term.own * term.scale * term.scale for term in self.terms]
+        parts: list[Floats] = [term.own * term.scale * term.scale for term in self.terms]
         if self.kernel.vector:
             parts.append(self._of_dots(np.asarray(self.vectors.power(2).sum(axis=1)).ravel()))
         return sum(parts[1:], parts[0])

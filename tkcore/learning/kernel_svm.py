@@ -58,7 +58,8 @@ class Trainer:
 
     def __init__(self, blocks: Blocks, y: Ints, memory: int, n_jobs: int | None, progress: Progress) -> None:
         self._y, self._n_jobs = y, n_jobs
-        self._variable = self._first = np.arange(blocks.size)
+        self._variable: Ints = np.arange(blocks.size)
+        self._first = self._variable
         if row_capacity(blocks.size, memory) < blocks.size:
             self._variable = _number_copies(blocks.examples, y)
             self._first = np.unique(self._variable, return_index=True)[1]

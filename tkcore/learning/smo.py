@@ -10,7 +10,7 @@ whose bounds are both 0 takes no part, but its residual still gives its score.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -67,7 +67,7 @@ def solve(kernel: KernelRows, signs: Floats, costs: Floats, progress: Progress) 
 
 
 @compiled
-def _ranked(value: float, example: int) -> int:
+def _ranked(value: Any, example: int) -> int:
     """An integer that orders like the value and ends in the example, so that argmax is a vectorised max."""
     bits = np.float64(value).view(np.int64)
     return ((bits ^ ((bits >> 63) & ~_NOTHING)) & ~_INDEX_BITS) | example  # type: ignore[return-value]

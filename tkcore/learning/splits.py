@@ -61,7 +61,7 @@ def bundle(bank: Treebank, y: Ints, classes: Sequence[str], by_document: bool) -
     per_class, main = np.count_nonzero(counts, axis=0), counts.argmax(axis=1)
     broken = per_class[main] < 2
     alone = sorted(set(main[broken]))
-    few = [number for number in np.flatnonzero(per_class < FEW_DOCUMENTS) if number not in alone]
+    few = [number for number in np.flatnonzero(per_class < FEW_DOCUMENTS).tolist() if number not in alone]
     warnings = []
     if alone:
         warnings.append(

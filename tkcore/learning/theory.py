@@ -40,7 +40,8 @@ def norm_bounds(kept: Harvest, heaviest: Floats, L: float) -> tuple[Floats, Floa
 
 def norm_by_size(harvest: Harvest, classes: Sequence[Any]) -> pd.DataFrame:
     """Lemma 4.3.4: the fragments of each size, and the norm retained by those no larger."""
-    sizes, rows = harvest.mined["size"], []
+    sizes = harvest.mined["size"]
+    rows: list[tuple[Any, ...]] = []
     for size in np.unique(sizes):
         counts = replace(harvest, mined=harvest.mined[sizes == size]).sizes()
         norm = replace(harvest, mined=harvest.mined[sizes <= size]).retained_norm()

@@ -43,7 +43,7 @@ class Examples:
         elif hasattr(items, "columns"):
             raise InputError("expected a list of trees, not a table: choose the column that holds them")
         items = list(items)
-        places = range(1, len(items) + 1) if names is None else names
+        places: Sequence[str | int] = range(1, len(items) + 1) if names is None else names
         if not any(isinstance(item, Example) for item in items):
             return cls([list(map(_brackets, items, places))], None, places)
         examples = [item if isinstance(item, Example) else Example((item,)) for item in items]
