@@ -18,7 +18,7 @@ MIN_CACHED_ROWS = 8
 # The kernel's time grows with the square of the nodes. Past either size it takes minutes.
 SLOW_TREES, SLOW_NODES = 25_000, 1_200_000
 PART_TREES, PART_NODES = 5_000, 300_000
-# Packed trees, mined fragments and decoded vectors, as measured by benchmarks/speed.
+# A cautious allowance for packed trees, mined fragments and decoded vectors.
 BYTES_PER_NODE = 200
 
 
