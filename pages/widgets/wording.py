@@ -54,7 +54,7 @@ def describe_settings(settings: Settings) -> str:
     if kernel.linearisable:
         parts.append(f"Miner: {MINERS[settings.miner].title}")
         if settings.uses_L:
-            parts.append(_value("How many fragments, L", settings.L))
+            parts.append(_value("Cut-off for fragments, L", settings.L))
         elif settings.top_k:
             parts.append(f"top {settings.top_k:,} of each class")
     if settings.splits > 1:
