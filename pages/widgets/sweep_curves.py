@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 import streamlit as st
-from tkcore.learning.settings import Settings
-from tkcore.learning.sweep import Sweep
 
 from pages.widgets.charts import show_curve, table_download
 from pages.widgets.session import choose_L
@@ -14,6 +12,8 @@ from tkcore.drawing.curves import automatic_table, norm_cap_note, sweep_curves
 from tkcore.drawing.palette import SERIES
 from tkcore.drawing.plots import Curve
 from tkcore.drawing.theory import margin_verdict, theory_curves
+from tkcore.learning.settings import Settings
+from tkcore.learning.sweep import Sweep
 
 
 def show_curves(sweep: Sweep, settings: Settings) -> None:
