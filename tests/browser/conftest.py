@@ -12,8 +12,9 @@ from tests.browser.server import Server
 PATIENCE_MILLISECONDS = 120_000
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """By module, so that Playwright's event loop is gone when other tests start their own."""
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
         names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)

@@ -1,5 +1,7 @@
 """What a user does on every visit."""
 
+from contextlib import suppress
+
 from playwright.sync_api import expect
 
 from tests.pages.harness import sample_study
@@ -16,6 +18,27 @@ def go_to(page, title):
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
     expect(page).to_have_title(f"{title} · Fragment Explorer")
     settle(page)
+
+
+def click_point(page, point):
+    """Click a point of a plot until the page's address changes, and return the point's hover text.
+
+    Plotly listens on a layer over its points, and loses a click that falls while it redraws.
+    """
+    point.scroll_into_view_if_needed()
+    settle(page)
+    before, hovered = page.url, page.locator(".hovertext").first
+    for _ in range(10):
+        with suppress(AssertionError):
+            page.mouse.move(0, 0)
+            point.hover(force=True)
+            expect(hovered).to_be_visible(timeout=3000)
+            text = hovered.text_content()
+            page.mouse.down()
+            page.mouse.up()
+            expect(page).not_to_have_url(before, timeout=15_000)
+            return text
+    raise AssertionError("clicking the point does nothing")
 
 
 def open_study(page, server, address, study=None):

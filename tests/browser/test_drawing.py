@@ -4,7 +4,7 @@ import re
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.steps import open_study, settle
+from tests.browser.steps import click_point, open_study, settle
 from tests.drawing.awkward import MARKUP
 from tests.pages.test_sweep import swept
 from tkcore.studies.report import write_report
@@ -13,10 +13,7 @@ from tkcore.studies.report import write_report
 def test_a_click_on_a_curve_chooses_its_L(page, server):
     open_study(page, server, "sweep", swept())
     point = page.locator(".js-plotly-plot .scatterlayer .trace").first.locator(".point").nth(1)
-    point.scroll_into_view_if_needed()
-    point.hover(force=True)
-    expect(page.locator(".hoverlayer").first).to_contain_text("at L = 5")
-    point.click(force=True, delay=50)
+    assert "at L = 5" in click_point(page, point)
     expect(page).to_have_url(re.compile(r"[?&]L=5\b"))
     page.get_by_role("radio", name=re.compile(r"^2\b")).click()
     expect(page).to_have_url(re.compile(r"[?&]L=2\b"))

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import go_to, open_study, settle
+from tests.browser.steps import click_point, go_to, open_study, settle
 
 
 def address(page):
@@ -15,18 +15,6 @@ def download(page, button):
     with page.expect_download() as started:
         button.click()
     return Path(started.value.path()).read_bytes()
-
-
-def click_point(page, points):
-    # Plotly listens on a layer over its points, so the mouse goes to the place.
-    expect(points.first).to_be_attached()
-    settle(page)
-    points.first.hover(force=True)
-    expect(page.locator(".hovertext")).to_be_visible()
-    hovered = page.locator(".hovertext").text_content()
-    page.mouse.down()
-    page.mouse.up()
-    return hovered
 
 
 def test_from_a_class_to_a_fragment_its_matches_and_a_figure(page, new_page, server):
@@ -66,12 +54,12 @@ def test_from_a_class_to_a_fragment_its_matches_and_a_figure(page, new_page, ser
 
 def test_a_point_opens_its_fragment_and_a_cell_its_trees(page, server):
     open_study(page, server, "compare?first=LOC&second=NUM")
-    hovered = click_point(page, page.locator(".scatterlayer .point:visible"))
+    hovered = click_point(page, page.locator(".scatterlayer .point:visible").first)
     expect(page.locator(".verdict")).to_be_visible()
     assert hovered.startswith(page.get_by_role("textbox", name="Fragment").input_value()[:60])
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
     expect(page).not_to_have_url(re.compile("fragment="))
     go_to(page, "Explain")
-    click_point(page, page.locator(".scatterlayer .point:visible"))
+    click_point(page, page.locator(".scatterlayer .point:visible").first)
     expect(page).to_have_url(re.compile("true=ABBR&predicted=ABBR"))
     expect(page.get_by_role("heading", name="Predicted ABBR, rightly")).to_be_visible()

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import go_to, open_study, settle
+from tests.browser.steps import click_point, go_to, open_study
 from tkcore.common.locations import SAMPLE
 
 
@@ -36,12 +36,7 @@ def test_the_address_restores_the_study_and_L_on_every_page(server, page):
 
 def test_a_cell_of_the_confusion_matrix_opens_its_trees(server, page):
     open_study(page, server, "train")
-    first_cell = page.locator(".js-plotly-plot .scatterlayer .point").first
-    first_cell.scroll_into_view_if_needed()
-    settle(page)
-    first_cell.hover(force=True)
-    expect(page.locator(".hovertext")).to_be_visible()
-    first_cell.click(force=True)
+    click_point(page, page.locator(".js-plotly-plot .scatterlayer .point").first)
     expect(page).to_have_url(re.compile(r"/explain\?.*true=ABBR&predicted=ABBR"))
     expect(page.get_by_role("heading", name="Predicted ABBR")).to_be_visible()
 
