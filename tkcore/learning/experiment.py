@@ -154,6 +154,19 @@ class Experiment:
         return np.asarray(self.classes, object)[numbers].tolist()
 
 
+def check_choices(settings: Settings, evaluation: Evaluation, *, has_test: bool, tune: bool) -> None:
+    """Refuse choices that are each sound but cannot be scored together."""
+    if settings.architecture == "mlin" and settings.splits > 1:
+        raise InputError("MLin needs one whole kernel SVM: with splits above 1, use the architecture lopt")
+    if evaluation.method == "cv" and has_test:
+        raise InputError("give either test files or folds to score on, not both")
+    if evaluation.method == "cv" and tune:
+        raise InputError(
+            "tuning cannot be combined with folds, because it would see trees that are tested later: "
+            "hold out a share, or give test files"
+        )
+
+
 def run_experiment(
     bank: Treebank,
     settings: Settings,
@@ -171,6 +184,7 @@ def run_experiment(
         Workers(n_jobs, client),
         evaluation or Evaluation(),
     )
+    check_choices(settings, evaluation, has_test=test is not None, tune=tune)
     classes, warnings = check_labels(bank, test)
     if client is None and (refusal := estimate(bank, settings, n_jobs).refusal):
         raise BudgetError(refusal)
@@ -187,10 +201,6 @@ def run_experiment(
         settings, choices = tuning.tune(data.take(folds[0].train), settings, n_jobs, progress.part(0, 0.7))
         progress = progress.part(0.7, 1)
         watch.lap("tuning")
-        if len(folds) > 1:
-            warnings.append(
-                "Settings were tuned on the first fold's training trees, which other folds test on."
-            )
     pool = len(np.unique(np.concatenate([fold.train for fold in folds])))
     strategy = strategy_for(pool, settings.splits, n_jobs)[1] if client is None else "Run on a Dask cluster."
     parts = train_parts(data, [fold.train for fold in folds], settings, workers, progress.part(0, 0.55))
@@ -249,15 +259,15 @@ def _linearise(
     predicted: dict[str, list[Ints]] = {}
     for run, own, stage in zip(experiment.runs, parts, progress.equal_parts(len(parts)), strict=True):
         harvest = Harvest.of(settings.kernel_sum, own)
-        models = {
-            "mlin": mlin(harvest),
-            "lopt": lopt(harvest, data.take(run.fold.train), settings, workers, stage.part(0, 0.9), linear_C),
-        }
+        training = data.take(run.fold.train)
+        models = {"lopt": lopt(harvest, training, settings, workers, stage.part(0, 0.9), linear_C)}
+        if settings.splits == 1:
+            models["mlin"] = mlin(harvest)
         shown = shown or replace(models[settings.architecture], linear_C=models["lopt"].linear_C)
         linear_C = None  # It was chosen on trees that the later folds test on.
         held = data.examples.take(run.fold.test)
-        for name in ("mlin", "lopt") if settings.splits == 1 else ("lopt",):
-            decisions = models[name].decide(held, workers.n_jobs, stage.muted())
+        for name, model in models.items():
+            decisions = model.decide(held, workers.n_jobs, stage.muted())
             predicted.setdefault(name, []).append(decisions.argmax(axis=1))
     joined = {name: np.concatenate(folds) for name, folds in predicted.items()}
     return replace(experiment, model=shown, predicted=experiment.predicted | joined)

@@ -79,7 +79,7 @@ class FragmentModel:
 def mlin(harvest: Harvest) -> FragmentModel:
     linear = LinearModel(*harvest.mlin())
     return FragmentModel(
-        harvest.features, KERNEL_SCALE, linear, harvest.merged(), harvest.retained_norm(), None
+        harvest.features, KERNEL_SCALE, linear, harvest.merged, harvest.retained_norm(), None
     )
 
 
@@ -101,7 +101,7 @@ def lopt(
     rows = np.arange(len(data.y))
     linear = fit_linear(matrix, data.y, rows, linear_C, j, workers.n_jobs, training.part(0.7, 1))
     return FragmentModel(
-        harvest.features, settings.features, linear, harvest.merged(), harvest.retained_norm(), linear_C
+        harvest.features, settings.features, linear, harvest.merged, harvest.retained_norm(), linear_C
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -71,6 +72,7 @@ class Harvest:
         """‖w_in‖ / ‖w‖. The latter comes from single-precision values, so a whole can round to over 1."""
         return np.minimum(self.share_of_norm(np.sqrt(self.total(self.mined["weight"].to_numpy() ** 2))), 1.0)
 
+    @cached_property
     def merged(self) -> pd.DataFrame:
         """A row for each class and column, heaviest first. A part that did not mine it counts as 0."""
         rules = {"weight": "sum", "frequency": "sum", "entry": "min"} | dict.fromkeys(MEASURES, "first")

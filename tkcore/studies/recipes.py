@@ -4,11 +4,10 @@ import os
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
 from tkcore.formats.sources import Source, Upload
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiment import check_choices, run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.learning.splits import Evaluation
 from tkcore.studies.archive import Archive, encode
@@ -31,17 +30,7 @@ class Training:
 
     def __post_init__(self) -> None:
         check_storable(self.settings)
-        if self.settings.architecture == "mlin" and self.settings.splits > 1:
-            raise InputError(
-                "MLin needs one whole kernel SVM: with splits above 1, use the architecture lopt"
-            )
-        if self.evaluation.method == "cv" and self.test is not None:
-            raise InputError("give either test files or folds to score on, not both")
-        if self.evaluation.method == "cv" and self.tune:
-            raise InputError(
-                "tuning cannot be combined with folds, because it would see trees that are tested later: "
-                "hold out a share, or give test files"
-            )
+        check_choices(self.settings, self.evaluation, has_test=self.test is not None, tune=self.tune)
 
     def run(self, progress: Progress | None = None, n_jobs: int = -1, client: Any = None) -> Study:
         doubts = [] if self.test is None else check_alike(self.bank, self.test)
