@@ -4,12 +4,13 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import click_point, go_to, open_study
+from tests.browser.steps import click_point, go_to, open_study, settle
 from tkcore.common.locations import SAMPLE
 
 
 def test_upload_train_sweep_and_read_the_fragments(server, page):
     page.goto(server.url)
+    settle(page)
     upload = {"name": "my questions.tsv", "mimeType": "text/plain", "buffer": SAMPLE.read_bytes()}
     page.locator("input[type=file]").first.set_input_files(upload)
     page.get_by_role("button", name="Train on these trees").click()
