@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.widgets.compilation import start_compiling
-from pages.widgets.cookies import VisitorCookie
-from pages.widgets.frame import show_page
-from pages.widgets.navigation import menu
+from pages.widgets.shell.compilation import start_compiling
+from pages.widgets.shell.cookies import VisitorCookie
+from pages.widgets.shell.frame import show_page
+from pages.widgets.shell.navigation import menu
 from pages.widgets.text import explain_failure
-from tkcore.studies.limits import ServerMode
+from tkcore.server.limits import ServerMode
 
 
 def main() -> None:

@@ -7,9 +7,9 @@ import numpy as np
 import tkcore
 from benchmarks.harness import corpora, print_table
 from benchmarks.replication import CORPORA
-from tkcore.learning.experiment import Experiment, run_experiment
+from tkcore.learning.experiments.experiment import Experiment, run_experiment
+from tkcore.learning.experiments.sweep import run_sweep
 from tkcore.learning.settings import Settings
-from tkcore.learning.sweep import run_sweep
 
 SEEDS = (0, 1, 2)
 VARIANTS = {

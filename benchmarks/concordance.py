@@ -13,10 +13,10 @@ import numpy as np
 
 import tkcore
 from benchmarks.harness import corpora, print_table, timed
-from tkcore.evidence.concordance import Concordance
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.ranking import RankingOptions
-from tkcore.learning.experiment import run_experiment
+from tkcore.evidence.matches.concordance import Concordance
+from tkcore.evidence.mined.ranking import RankingOptions
+from tkcore.learning.experiments.experiment import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.trees.tree import Tree
 

@@ -4,10 +4,10 @@ import graphviz
 import pygraphviz
 
 from benchmarks.harness import corpora, print_table, timed
-from tkcore.drawing.diagram import Diagram, tree_diagram
-from tkcore.drawing.layout import tree_scene
-from tkcore.drawing.painter import paint
-from tkcore.tasks.reading import read
+from tkcore.drawing.trees.diagram import Diagram, tree_diagram
+from tkcore.drawing.trees.layout import tree_scene
+from tkcore.drawing.trees.painter import paint
+from tkcore.reading.read import read
 
 PAGE = 24
 

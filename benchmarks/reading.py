@@ -33,7 +33,7 @@ def parse_with_nltk() -> tuple[int, float]:
 
 
 def read_with_tkcore(path: Path) -> tuple[int, float]:
-    from tkcore.tasks.reading import read
+    from tkcore.reading.read import read
 
     start = time.process_time()
     bank = read(path)

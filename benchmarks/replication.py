@@ -16,12 +16,12 @@ import pandas as pd
 
 import tkcore
 from benchmarks.harness import corpora, print_table
-from tkcore.evidence.confirmation import CONFIRMED, ERROR_RATE
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import ORDERS
-from tkcore.evidence.ranking import RankingOptions
+from tkcore.evidence.mined.confirmation import CONFIRMED, ERROR_RATE
+from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.fragments.index import build_index
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiments.experiment import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.trees.forest import pack
 from tkcore.trees.treebank import Treebank

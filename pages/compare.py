@@ -4,16 +4,16 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.charts import show_chart
-from pages.widgets.evidence_dialog import show_opened_fragment
-from pages.widgets.evidence_state import (
+from pages.widgets.evidence.dialog import show_opened_fragment
+from pages.widgets.evidence.state import (
     chart_round,
     choice_in_address,
     current_evidence,
     open_fragment,
     opened_fragment,
 )
-from pages.widgets.navigation import next_step
-from tkcore.drawing.comparisons import heat_map_figure, scatter_figure
+from pages.widgets.shell.navigation import next_step
+from tkcore.drawing.plots.comparisons import heat_map_figure, scatter_figure
 from tkcore.evidence.comparison import class_profiles, compare_classes
 
 

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pages.widgets.data_classes import choose_classes, choose_task, choose_trees
-from pages.widgets.data_extras import choose_label_table, choose_test_files
-from pages.widgets.data_preparing import offer_training, prepare
-from pages.widgets.data_report import show_classes, show_details, show_files, show_preview
-from pages.widgets.data_sources import choose_files
-from pages.widgets.data_state import OpenFiles, open_files, surveyed
-from pages.widgets.data_view import choose_view
-from pages.widgets.navigation import next_step
-from pages.widgets.session import loaded_data
+from pages.widgets.data.classes import choose_classes, choose_task, choose_trees
+from pages.widgets.data.extras import choose_label_table, choose_test_files
+from pages.widgets.data.preparing import offer_training, prepare
+from pages.widgets.data.report import show_classes, show_details, show_files, show_preview
+from pages.widgets.data.sources import choose_files
+from pages.widgets.data.state import OpenFiles, open_files, surveyed
+from pages.widgets.data.view import choose_view
+from pages.widgets.shell.navigation import next_step
+from pages.widgets.shell.session import loaded_data
 from pages.widgets.text import counted, notice, user_errors
 from tkcore.tasks.read_options import SENTENCES
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pages.widgets.evidence_dialog import show_opened_fragment
-from pages.widgets.evidence_explanation import choose_held_out_tree, show_explanation
-from pages.widgets.evidence_state import current_evidence
+from pages.widgets.evidence.dialog import show_opened_fragment
+from pages.widgets.evidence.explanation import choose_held_out_tree, show_explanation
+from pages.widgets.evidence.state import current_evidence
 from pages.widgets.text import user_errors
-from tkcore.tasks.reading import tree_like
+from tkcore.reading.read import tree_like
 
 st.title("Explain")
 st.caption("Why a tree gets its class: the fragments that speak for and against it, and how they add up.")

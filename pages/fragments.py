@@ -4,16 +4,16 @@ import streamlit as st
 
 from pages.widgets.charts import table_download
 from pages.widgets.diagrams import sheet_downloads
-from pages.widgets.evidence_cards import show_cards
-from pages.widgets.evidence_dialog import show_opened_fragment
-from pages.widgets.evidence_filters import choose_options, reset_filters
-from pages.widgets.evidence_state import choice_in_address, choose_class, current_evidence, open_fragment
-from pages.widgets.evidence_tables import glossary_html
-from pages.widgets.navigation import next_step
-from pages.widgets.session import require_study
+from pages.widgets.evidence.cards import show_cards
+from pages.widgets.evidence.dialog import show_opened_fragment
+from pages.widgets.evidence.filters import choose_options, reset_filters
+from pages.widgets.evidence.state import choice_in_address, choose_class, current_evidence, open_fragment
+from pages.widgets.evidence.tables import glossary_html
+from pages.widgets.shell.navigation import next_step
+from pages.widgets.shell.session import require_study
 from pages.widgets.text import counted, escape, notice
-from tkcore.drawing.markup import key_to
 from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, with_annotations
+from tkcore.drawing.trees.markup import key_to
 from tkcore.evidence.glossary import MARKS, ORDERS, WEIGHTS, Term
 
 PAGE_LENGTH = 24

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pages.widgets.imported_results import describe_model, offer_scoring, show_mined
-from pages.widgets.navigation import link_to
-from pages.widgets.session import tab_memory, workspace
+from pages.widgets.imported.results import describe_model, offer_scoring, show_mined
+from pages.widgets.shell.navigation import link_to
+from pages.widgets.shell.session import tab_memory, workspace
 from pages.widgets.text import user_errors
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
 from tkcore.learning.imported import load_svmlight_model
 
 st.title("Imported model")

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pages.widgets.lab_results import show_deltas, show_shared, show_values
-from pages.widgets.lab_trees import choose_tree
+from pages.widgets.lab.results import show_deltas, show_shared, show_values
+from pages.widgets.lab.trees import choose_tree
 from pages.widgets.text import escape, user_errors
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import TreeKernel

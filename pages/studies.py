@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pages.widgets.jobs import show_all_jobs
-from pages.widgets.navigation import next_step
-from pages.widgets.session import loaded_data, workspace
-from pages.widgets.study_comparison import show_comparison
-from pages.widgets.study_list import show_importer, show_studies
+from pages.widgets.shell.jobs import show_all_jobs
+from pages.widgets.shell.navigation import next_step
+from pages.widgets.shell.session import loaded_data, workspace
+from pages.widgets.studies.cards import show_importer, show_studies
+from pages.widgets.studies.comparison import show_comparison
 from pages.widgets.text import notice
 
 st.title("Studies")

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pages.widgets.jobs import follow_job
-from pages.widgets.navigation import next_step
-from pages.widgets.session import require_study
-from pages.widgets.sweep_choice import choose_shown_L, offer_sweep
-from pages.widgets.sweep_curves import show_curves, show_theory
-from pages.widgets.sweep_miners import show_miner_comparison
+from pages.widgets.shell.jobs import follow_job
+from pages.widgets.shell.navigation import next_step
+from pages.widgets.shell.session import require_study
+from pages.widgets.sweep.choice import choose_shown_L, offer_sweep
+from pages.widgets.sweep.curves import show_curves, show_theory
+from pages.widgets.sweep.miners import show_miner_comparison
 from pages.widgets.text import notice
 
 st.title("Sweep")

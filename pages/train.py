@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.widgets.jobs import follow_job, is_running
-from pages.widgets.navigation import next_step
-from pages.widgets.session import (
+from pages.widgets.shell.jobs import follow_job, is_running
+from pages.widgets.shell.navigation import next_step
+from pages.widgets.shell.session import (
     current_experiment,
     current_study,
     loaded_data,
@@ -12,8 +12,8 @@ from pages.widgets.session import (
     open_study,
 )
 from pages.widgets.text import notice
-from pages.widgets.train_results import show_results
-from pages.widgets.train_start import offer_study_data, show_start
+from pages.widgets.train.results import show_results
+from pages.widgets.train.start import offer_study_data, show_start
 
 st.title("Train")
 st.caption(

@@ -7,8 +7,8 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    *("common", "trees", "formats", "tasks", "kernels", "fragments"),
-    *("learning", "evidence", "drawing", "studies", "cli"),
+    *("common", "trees", "views", "formats", "labels", "tasks", "reading", "kernels", "fragments"),
+    *("learning", "evidence", "drawing", "studies", "server", "cli"),
 ]
 
 

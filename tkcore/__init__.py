@@ -23,10 +23,10 @@ _HOMES = {
     "compare_studies": "studies.comparison",
     "compare_trees": "fragments.shared",
     "gram": "kernels.gram",
-    "load_study": "studies.study_file",
+    "load_study": "studies.storage.study_file",
     "load_svmlight_model": "learning.imported",
-    "read": "tasks.reading",
-    "save_study": "studies.study_file",
+    "read": "reading.read",
+    "save_study": "studies.storage.study_file",
     "train": "studies.training",
 }
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import corpora
-from tkcore.tasks.reading import read, read_like
+from tkcore.reading.read import read, read_like
 from tkcore.trees.treebank import Treebank
 
 Banks = tuple[Treebank, Treebank]

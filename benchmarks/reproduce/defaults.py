@@ -7,12 +7,12 @@ from typing import Any
 from benchmarks.harness import print_table
 from benchmarks.reproduce import data
 from benchmarks.reproduce.output import percent, with_cpu_seconds
-from tkcore.learning.experiment import Experiment
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.reading.read import read
 from tkcore.studies.chain import Chain
 from tkcore.studies.study import Study
 from tkcore.studies.training import train
 from tkcore.tasks.frames import ARGUMENT
-from tkcore.tasks.reading import read
 from tkcore.trees.treebank import Treebank
 
 _PARTS = 10

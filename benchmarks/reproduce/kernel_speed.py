@@ -13,7 +13,7 @@ from benchmarks.harness import corpora, print_table
 from benchmarks.reproduce.output import with_cpu_seconds, write_curve
 from tkcore.common.jit import Floats, Ints, compiled
 from tkcore.kernels.gram import gram
-from tkcore.tasks.reading import read
+from tkcore.reading.read import read
 from tkcore.trees.forest import NO_PRODUCTION, pack
 from tkcore.trees.tree import Tree
 

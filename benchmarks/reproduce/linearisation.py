@@ -8,9 +8,9 @@ from typing import NamedTuple
 from benchmarks.harness import print_table
 from benchmarks.reproduce import data
 from benchmarks.reproduce.output import percent, write_curve
-from tkcore.learning.experiment import Experiment, run_experiment
+from tkcore.learning.experiments.experiment import Experiment, run_experiment
+from tkcore.learning.experiments.sweep import Sweep, run_sweep
 from tkcore.learning.settings import Settings
-from tkcore.learning.sweep import Sweep, run_sweep
 
 THESIS = Settings(kernel="sst", miner="greedy")
 _VALUES = (2, 5, 10, 25, 50, 100, 500)

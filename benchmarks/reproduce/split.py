@@ -10,7 +10,7 @@ from benchmarks.harness import print_table
 from benchmarks.reproduce import data
 from benchmarks.reproduce.linearisation import THESIS
 from benchmarks.reproduce.output import percent, with_cpu_seconds, write_curve
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiments.experiment import run_experiment
 
 _SIZE = 20_000
 _PARTS = (1, 5, 10, 25, 50)

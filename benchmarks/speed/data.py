@@ -7,7 +7,7 @@ import pandas as pd
 
 import tkcore
 from benchmarks.harness import corpora
-from tkcore.learning.parts import Data
+from tkcore.learning.linearise.mined_svms import Data
 from tkcore.trees.example import Examples
 from tkcore.trees.treebank import Treebank
 

@@ -9,7 +9,7 @@ from benchmarks.harness import Timing, isolated, timed
 from benchmarks.speed.data import icepahc_periods, propbank
 from benchmarks.speed.peer import run_peer
 from benchmarks.speed.rows import Row, ratio
-from tkcore.learning.scores import score
+from tkcore.learning.experiments.scores import score
 from tkcore.learning.warmup import warm_up
 
 PART = 3650

@@ -10,12 +10,12 @@ from benchmarks.speed.data import TREE_COLUMN, question_data, questions
 from benchmarks.speed.peer import run_peer
 from benchmarks.speed.rows import Row, ratio
 from tkcore.common.progress import Progress
-from tkcore.learning.experiment import run_experiment
-from tkcore.learning.parts import Data, mine_again, train_parts
+from tkcore.common.runner import Workers
+from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.sweep import run_sweep
+from tkcore.learning.linearise.mined_svms import Data, mine_again, train_parts
 from tkcore.learning.settings import Settings
-from tkcore.learning.sweep import run_sweep
 from tkcore.learning.warmup import warm_up
-from tkcore.learning.workers import Workers
 
 
 def _fit(kernel: str) -> tuple[Timing, float]:

@@ -6,11 +6,11 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets.text import notice
-from tkcore.drawing.arcs import Highlighted, arcs_svg
-from tkcore.drawing.diagram import Diagram
-from tkcore.drawing.markup import diagram_html, picture_html
-from tkcore.drawing.render import EXPORTS, font_warning, render, render_sheet
 from tkcore.drawing.tables import safe_file_name
+from tkcore.drawing.trees.arcs import Highlighted, arcs_svg
+from tkcore.drawing.trees.diagram import Diagram
+from tkcore.drawing.trees.markup import diagram_html, picture_html
+from tkcore.drawing.trees.render import EXPORTS, font_warning, render, render_sheet
 from tkcore.trees.treebank import Context
 
 _TALLEST = 640

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from streamlit.web.cli import main
 
-from tkcore.studies.recipes import Training
-from tkcore.studies.shelf import Shelf
+from tkcore.server.shelf import Shelf
+from tkcore.studies.training import Training
 
 _run, _listings = Training.run, Shelf.listings
 

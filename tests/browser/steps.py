@@ -5,7 +5,7 @@ from contextlib import suppress
 from playwright.sync_api import expect
 
 from tests.pages.harness import sample_study
-from tkcore.studies.shelf import Shelf
+from tkcore.server.shelf import Shelf
 
 
 def settle(page):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.server import Server
 from tests.browser.steps import go_to, settle
-from tkcore.studies.shelf import Shelf
+from tkcore.server.shelf import Shelf
 
 
 @pytest.fixture

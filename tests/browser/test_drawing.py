@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.steps import click_point, open_study, settle
 from tests.drawing.awkward import MARKUP
 from tests.pages.test_sweep import swept
-from tkcore.studies.report import write_report
+from tkcore.studies.report.page import write_report
 
 
 def test_a_click_on_a_curve_chooses_its_L(page, server):

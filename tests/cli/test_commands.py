@@ -14,9 +14,9 @@ from tkcore.cli.training_options import per_class
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
-from tkcore.learning.splits import Evaluation
-from tkcore.studies.shelf import Shelf
+from tkcore.server.shelf import Shelf
 
 COMMANDS = ("app", "inspect", "train", "sweep", "fragments", "predict", "report")
 

@@ -1,6 +1,6 @@
 """Text that some format would take for markup, and a tree made of it."""
 
-from tkcore.drawing.diagram import tree_diagram
+from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.trees.tree import Tree
 
 MARKUP = [

@@ -3,9 +3,9 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tkcore.drawing.diagram import MOST_NODES, fragment_diagram, tree_diagram
-from tkcore.drawing.layout import sheet_scene, tree_scene
-from tkcore.drawing.scene import LABEL_HEIGHT
+from tkcore.drawing.trees.diagram import MOST_NODES, fragment_diagram, tree_diagram
+from tkcore.drawing.trees.layout import sheet_scene, tree_scene
+from tkcore.drawing.trees.scene import LABEL_HEIGHT
 from tkcore.trees.treebank import Context
 
 labels = st.sampled_from(["S", "NP", "a", "extraordinarily-long", "中文"])

@@ -4,9 +4,9 @@ import subprocess
 import pytest
 
 from tests.drawing.awkward import MARKUP, SCRIPTS, flat_diagram
-from tkcore.drawing.diagram import fragment_diagram, tree_diagram
-from tkcore.drawing.latex import needs_unicode_engine
-from tkcore.drawing.render import render, render_sheet
+from tkcore.drawing.trees.diagram import fragment_diagram, tree_diagram
+from tkcore.drawing.trees.latex import needs_unicode_engine
+from tkcore.drawing.trees.render import render, render_sheet
 
 
 def _has_forest():

@@ -3,8 +3,8 @@ import html
 import pandas as pd
 
 from tests.drawing.awkward import MARKUP
-from tkcore.drawing.comparisons import confusion_figure, heat_map_figure, rates_figure, scatter_figure
-from tkcore.drawing.plots import plot_text
+from tkcore.drawing.plots.comparisons import confusion_figure, heat_map_figure, rates_figure, scatter_figure
+from tkcore.drawing.plots.figures import plot_text
 
 
 def test_plot_text_has_no_markup_and_reads_back():

@@ -9,9 +9,9 @@ from PIL import Image
 
 from tests.drawing.awkward import MARKUP, SCRIPTS, flat_diagram
 from tkcore import InputError
-from tkcore.drawing.arcs import arcs_scene, arcs_svg
-from tkcore.drawing.diagram import fragment_diagram, tree_diagram
-from tkcore.drawing.render import font_warning, render, render_sheet
+from tkcore.drawing.trees.arcs import arcs_scene, arcs_svg
+from tkcore.drawing.trees.diagram import fragment_diagram, tree_diagram
+from tkcore.drawing.trees.render import font_warning, render, render_sheet
 from tkcore.trees.sentence import Span
 from tkcore.trees.treebank import Context
 

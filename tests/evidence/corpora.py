@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from tkcore.evidence.evidence import Evidence
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiments.experiment import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Context, Treebank

@@ -7,8 +7,8 @@ import pytest
 
 from tests.evidence.corpora import genre_evidence
 from tkcore.cli.main import main
+from tkcore.studies.storage.study_file import save_study
 from tkcore.studies.study import Annotation, Study
-from tkcore.studies.study_file import save_study
 
 
 @pytest.fixture(scope="module")

@@ -8,17 +8,17 @@ from tests import naive
 from tests.evidence.corpora import PLANTED, VERBS, bank_of, genre_evidence, genres
 from tkcore.common.errors import InputError
 from tkcore.evidence.comparison import class_profiles, compare_classes
-from tkcore.evidence.confirmation import CONFIRMED, TOO_RARE
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import explain, held_out_predictions
-from tkcore.evidence.ranking import RankingOptions
-from tkcore.evidence.vocabulary import Vocabulary
+from tkcore.evidence.matches.vocabulary import Vocabulary
+from tkcore.evidence.mined.confirmation import CONFIRMED, TOO_RARE
+from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.fragments.mining import FLAT
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
-from tkcore.learning.splits import Evaluation
 from tkcore.trees.tree import Tree
 
 PLAIN = RankingOptions(fold=False, patterns=False, min_documents=1)

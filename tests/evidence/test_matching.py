@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from tests import naive
 from tests.strategies import trees
-from tkcore.evidence.concordance import locate
-from tkcore.evidence.matching import find_matches
+from tkcore.evidence.matches.concordance import locate
+from tkcore.evidence.matches.matching import find_matches
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.trees.tree import Tree

@@ -3,9 +3,17 @@ import pytest
 from scipy import stats
 
 from tests.evidence.tables import bursty_corpus, contrast_of, documents_contrast
-from tkcore.evidence import significance
-from tkcore.evidence.confirmation import ALONE, CONFIRMED, ERROR_RATE, SHORTLIST, TOO_RARE, UNCONFIRMED, judge
-from tkcore.evidence.significance import fisher_test, lean_test, paired_test, rank_sum_test
+from tkcore.evidence.mined import significance
+from tkcore.evidence.mined.confirmation import (
+    ALONE,
+    CONFIRMED,
+    ERROR_RATE,
+    SHORTLIST,
+    TOO_RARE,
+    UNCONFIRMED,
+    judge,
+)
+from tkcore.evidence.mined.significance import fisher_test, lean_test, paired_test, rank_sum_test
 
 SIGNS = np.array([1, -1] * 3)
 FOR = np.ones(1)

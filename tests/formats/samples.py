@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 
 from tkcore.formats.corpus import read_corpus
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
 
 WORDS = [["Zoë", "hums", "."], ["Owls", "nap", ",", "too"]]
 TREES = [

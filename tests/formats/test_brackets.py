@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from tests.formats.samples import read, trees
 from tkcore.common.errors import InputError
 from tkcore.formats import limits
-from tkcore.formats.brackets import quick_tree
-from tkcore.formats.historical import split_metadata, split_nodes
+from tkcore.formats.brackets.historical import split_metadata, split_nodes
+from tkcore.formats.brackets.one_tree import quick_tree
 from tkcore.trees.tree import Tree
 
 LAYOUTS = {

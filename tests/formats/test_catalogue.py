@@ -6,9 +6,9 @@ import pytest
 
 from tests.formats.samples import TREES, trees
 from tkcore.common.errors import InputError
-from tkcore.formats import catalogue
-from tkcore.formats.catalogue import CATALOGUE, fetch_corpus, is_cached
 from tkcore.formats.corpus import read_corpus
+from tkcore.formats.files import catalogue
+from tkcore.formats.files.catalogue import CATALOGUE, fetch_corpus, is_cached
 
 QUESTIONS = {
     "train_5500.label": "HUM:ind Is Zoë humming ?\n".encode("latin-1"),

@@ -7,7 +7,7 @@ import pytest
 import tkcore
 from tests.formats.samples import read, trees, words
 from tkcore.common.errors import InputError
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
 
 OWLS, BATS = "(S (N owls) (V nap))", "(S (N bats) (V fly))"
 

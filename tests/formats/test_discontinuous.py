@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.formats.samples import NEGRA, TIGER, TREES, read, trees
 from tkcore.common.errors import InputError
-from tkcore.formats.discontinuous import Node, continuous_tree
+from tkcore.formats.graphs.discontinuous import Node, continuous_tree
 
 
 def test_a_phrase_keeps_the_stretch_with_its_head():

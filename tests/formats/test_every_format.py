@@ -94,6 +94,6 @@ def test_reading_reports_progress_and_can_be_cancelled():
 
 
 def test_readers_import_nothing_heavy():
-    code = "import sys, tkcore.formats.corpus, tkcore.formats.catalogue; print(*sys.modules)"
+    code = "import sys, tkcore.formats.corpus, tkcore.formats.files.catalogue; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"numba", "spacy", "pandas", "openpyxl", "requests"}.isdisjoint(modules.split())

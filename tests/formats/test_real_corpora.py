@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tests.formats.samples import words
-from tkcore.formats.catalogue import CATALOGUE
 from tkcore.formats.corpus import read_corpus
+from tkcore.formats.files.catalogue import CATALOGUE
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.units import MEGABYTE
 from tkcore.formats import limits
 from tkcore.formats.corpus import read_corpus
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
 
 A, B = (tree.encode() for tree in TREES)
 FOLDER = {

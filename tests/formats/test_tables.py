@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from tests.formats.samples import LABELLED, RELATIONS, TREES, read, trees, workbook
 from tkcore.common.errors import InputError
-from tkcore.formats.sources import Upload
-from tkcore.formats.svmlight import parse_example
-from tkcore.formats.tables import read_table
+from tkcore.formats.brackets.svmlight import parse_example
+from tkcore.formats.files.sources import Upload
+from tkcore.formats.tables.plain_table import read_table
 from tkcore.trees.sentence import Relation, Span
 from tkcore.trees.tree import Tree
 

@@ -7,7 +7,8 @@ import psutil
 import pytest
 
 import tkcore
-from tkcore.learning import cluster, features
+from tkcore.common import cluster
+from tkcore.learning.linearise import vectors
 
 distributed = pytest.importorskip("distributed")
 
@@ -23,7 +24,7 @@ def client():
 
 
 def test_a_cluster_that_loses_a_busy_worker_gives_the_local_result(questions, client, monkeypatch):
-    monkeypatch.setattr(features, "_CHUNK", 200)
+    monkeypatch.setattr(vectors, "_CHUNK", 200)
     local = tkcore.FragmentClassifier(splits=8).fit(questions.trees, questions.labels)
     pids, killed, finished = client.run(lambda: psutil.Process().pid), [], threading.Event()
 

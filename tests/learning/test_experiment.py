@@ -8,13 +8,13 @@ from sklearn import metrics
 import tkcore
 from tkcore.common.errors import BudgetError
 from tkcore.common.progress import Cancelled, Progress
-from tkcore.learning import kernel_svm, plan
-from tkcore.learning.experiment import run_experiment
-from tkcore.learning.miner_comparison import compare_miners
-from tkcore.learning.scores import score
+from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.miner_comparison import compare_miners
+from tkcore.learning.experiments.scores import score
+from tkcore.learning.experiments.sweep import run_sweep
+from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
-from tkcore.learning.splits import Evaluation
-from tkcore.learning.sweep import run_sweep
+from tkcore.learning.svm import kernel_svm, plan
 
 
 def test_scores_equal_scikit_learns():

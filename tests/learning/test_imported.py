@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import tkcore
-from tkcore.formats.sources import Upload
-from tkcore.formats.svmlight import parse_example
+from tkcore.formats.brackets.svmlight import parse_example
+from tkcore.formats.files.sources import Upload
 from tkcore.learning.imported import load_svmlight_model
 
 FLAGS = {"-L": "0.5", "-C": "T", "-F": "1", "-M": "0.4", "-N": "3", "-W": "S"}

@@ -5,7 +5,7 @@ from sklearn.svm import SVC, LinearSVC
 
 import tkcore
 from tkcore.common.progress import Cancelled, Progress
-from tkcore.learning import linear_svm, plan
+from tkcore.learning.svm import linear_svm, plan
 
 
 @pytest.mark.parametrize(("kernel", "C", "j"), [("sst", 10, 1), ("pt", 1, 3), ("st", 0.01, 1)])

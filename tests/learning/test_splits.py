@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tkcore.learning.splits import (
+from tkcore.learning.folds import (
     Evaluation,
     bundle,
     cross_validate,

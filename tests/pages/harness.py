@@ -6,17 +6,17 @@ from functools import cache
 from streamlit.testing.v1 import AppTest
 
 import tkcore
-from pages.widgets.tabs import LoadedData
+from pages.widgets.shell.tabs import LoadedData
 from tkcore.common.locations import RESOURCES, SAMPLE, home
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiments.experiment import run_experiment
 from tkcore.learning.settings import Settings
-from tkcore.studies.shelf import Shelf
+from tkcore.server.shelf import Shelf
 from tkcore.studies.study import Study
 
 _SCRIPT = """
 import streamlit as st
 from app import main
-from pages.widgets import session
+from pages.widgets.shell import session
 
 if "test data" in st.session_state:
     session.set_loaded_data(st.session_state.pop("test data"))

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from tests.pages.harness import checked, click, finish_jobs, open_page, shown_text
-from tkcore.formats.catalogue import CATALOGUE
+from tkcore.formats.files.catalogue import CATALOGUE
 
 TREES = "".join(f"( (IP-MAT (PRO-N hún-hún) (VBDI las{number}-lesa)))\n" for number in range(12))
 
@@ -141,7 +141,7 @@ def test_a_catalogue_corpus_opens_with_its_label_and_test_file(corpora, monkeypa
 
 def test_a_shared_server_offers_no_paths(monkeypatch):
     monkeypatch.setenv("TKCORE_SHARED", "1")
-    monkeypatch.setattr("pages.widgets.session.visitor_token", lambda: "a" * 32)
+    monkeypatch.setattr("pages.widgets.shell.session.visitor_token", lambda: "a" * 32)
     app = click(open_page("data"), "Try the sample")
     assert loaded(app) is not None
     assert not [box for box in app.text_input if "path" in box.label]

@@ -8,7 +8,7 @@ from tests.pages.harness import checked, click, open_page, sample_study, shown_t
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import held_out_predictions
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiments.experiment import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.study import Study
 from tkcore.trees.sentence import Span

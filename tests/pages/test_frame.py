@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from pages.widgets import compilation
-from pages.widgets.navigation import PAGES
+from pages.widgets.shell import compilation
+from pages.widgets.shell.navigation import PAGES
 from tests.pages.harness import click, literal, open_page, sample_data, sample_study, shown_text, workspace_of
 
 

@@ -12,8 +12,8 @@ from tests.pages.harness import (
     shown_text,
     workspace_of,
 )
-from tkcore.drawing.theory import margin_verdict
-from tkcore.learning.experiment import run_experiment
+from tkcore.drawing.plots.theory import margin_verdict
+from tkcore.learning.experiments.experiment import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.study import Study
 

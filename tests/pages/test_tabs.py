@@ -1,6 +1,6 @@
 import pytest
 
-from pages.widgets.tabs import Tabs
+from pages.widgets.shell.tabs import Tabs
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import tkcore
-from pages.widgets.tabs import LoadedData
+from pages.widgets.shell.tabs import LoadedData
 from tests.pages.harness import (
     checked,
     click,
@@ -16,10 +16,10 @@ from tests.pages.harness import (
 )
 from tkcore.common.locations import SAMPLE
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning import plan
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
-from tkcore.learning.splits import Evaluation
+from tkcore.learning.svm import plan
 from tkcore.studies.study import Study
 
 

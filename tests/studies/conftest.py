@@ -1,8 +1,8 @@
 import pytest
 
 import tkcore
-from tkcore.studies.limits import ServerMode
-from tkcore.studies.workspace import Workspaces
+from tkcore.server.limits import ServerMode
+from tkcore.server.workspace import Workspaces
 
 PERSONAL = ServerMode(False, running_jobs=2, visitor_jobs=None, upload_megabytes=100, storage_megabytes=None)
 

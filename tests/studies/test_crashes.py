@@ -15,10 +15,10 @@ import pytest
 from tests.studies.conftest import PERSONAL
 from tkcore import InputError, load_study, save_study
 from tkcore.common import atomic
-from tkcore.studies import archive
-from tkcore.studies.recipes import Training
-from tkcore.studies.study_file import save_annotation
-from tkcore.studies.workspace import Workspaces
+from tkcore.server.workspace import Workspaces
+from tkcore.studies.storage import archive
+from tkcore.studies.storage.study_file import save_annotation
+from tkcore.studies.training import Training
 
 KEY = ("LOC", "(WRB Where)", 0)
 

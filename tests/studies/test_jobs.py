@@ -6,8 +6,8 @@ import pytest
 
 from tests.studies.conftest import PERSONAL
 from tkcore import InputError
-from tkcore.studies.job_list import Steps
-from tkcore.studies.workspace import Workspaces
+from tkcore.server.job_list import Steps
+from tkcore.server.workspace import Workspaces
 
 PATIENCE = 60
 
@@ -31,7 +31,7 @@ def narrow(tmp_path):
 
 def test_a_job_reports_its_stage_share_and_time_left(workspace, monkeypatch):
     gate, now = Gate(), [100.0]
-    monkeypatch.setattr("tkcore.studies.jobs.monotonic", lambda: now[0])
+    monkeypatch.setattr("tkcore.server.jobs.monotonic", lambda: now[0])
 
     def work(progress):
         now[0] += 10

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import tkcore
-from tkcore.studies.methods import methods_paragraphs
-from tkcore.studies.report import write_report
+from tkcore.studies.report.methods import methods_paragraphs
+from tkcore.studies.report.page import write_report
 
 
 @pytest.mark.parametrize(

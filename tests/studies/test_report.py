@@ -11,9 +11,9 @@ import tkcore
 from tkcore.common.locations import SAMPLE
 from tkcore.evidence.evidence import Evidence
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiment import run_experiment
+from tkcore.learning.experiments.experiment import run_experiment
 from tkcore.learning.settings import Settings
-from tkcore.studies.report import write_report
+from tkcore.studies.report.page import write_report
 from tkcore.studies.study import Study
 
 MARKUP = "</script><blink>$a$ *T*-1 &amp; 中文"

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import tkcore
 from tkcore import InputError, Tree, Treebank
 from tkcore.common.errors import Skipped
-from tkcore.studies.archive import open_archive, write_archive
-from tkcore.studies.stored_treebank import dump_treebank, load_treebank
-from tkcore.studies.stored_trees import checked_trees
+from tkcore.studies.storage.archive import open_archive, write_archive
+from tkcore.studies.storage.treebank import dump_treebank, load_treebank
+from tkcore.studies.storage.trees import checked_trees
 from tkcore.trees.sentence import Span
 from tkcore.trees.tree import safe_label
 from tkcore.trees.treebank import Context

@@ -14,9 +14,9 @@ import pytest
 import tkcore
 from tkcore import InputError, load_study, save_study
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.studies.archive import MANIFEST, encode, open_archive, write_archive
+from tkcore.studies.storage.archive import MANIFEST, encode, open_archive, write_archive
+from tkcore.studies.storage.study_file import save_annotation, save_sweep
 from tkcore.studies.study import Annotation
-from tkcore.studies.study_file import save_annotation, save_sweep
 
 
 def members_of(path):

@@ -10,17 +10,18 @@ from tests.studies.test_study_file import members_of
 from tkcore import InputError
 from tkcore.common.errors import BudgetError
 from tkcore.common.units import MEGABYTE
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
+from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
-from tkcore.learning.splits import Evaluation
-from tkcore.studies.archive import MANIFEST, write_archive
+from tkcore.server.jobs import Job
+from tkcore.server.journal import Journal
+from tkcore.server.limits import ServerMode
+from tkcore.server.recipes import Reading, Sweeping
+from tkcore.server.workspace import Workspaces
 from tkcore.studies.comparison import compare_studies
-from tkcore.studies.jobs import Job
-from tkcore.studies.journal import Journal
-from tkcore.studies.limits import ServerMode
-from tkcore.studies.recipes import Reading, Sweeping, Training
+from tkcore.studies.storage.archive import MANIFEST, write_archive
 from tkcore.studies.study import Annotation
-from tkcore.studies.workspace import Workspaces
+from tkcore.studies.training import Training
 
 SHARED = replace(PERSONAL, shared=True, upload_megabytes=1, storage_megabytes=1)
 KEY = ("LOC", "(WRB Where)", 0)
@@ -43,7 +44,7 @@ def test_training_and_sweeping_are_saved_unasked(workspace, bank):
 
 
 def test_training_that_will_not_fit_is_refused_before_it_starts(workspace, bank, monkeypatch):
-    monkeypatch.setattr("tkcore.learning.plan.available_memory", lambda: 1000)
+    monkeypatch.setattr("tkcore.learning.svm.plan.available_memory", lambda: 1000)
     with pytest.raises(BudgetError, match="memory"):
         workspace.train(Training("Big", bank, None, Settings(), Evaluation()))
     assert not list(workspace.jobs)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
 
 LECTURE = "(S (NP (NNP Paul)) (VP (VBZ gives) (NP (DT a) (NN lecture)) (PP (IN in) (NP (NNP Rome)))) (. .))"
 LECTURE_ROLES = [("ARG0", 0, 1), ("V", 1, 2), ("ARG1", 2, 4), ("ARGM-LOC", 4, 6)]

@@ -14,8 +14,8 @@ from tkcore.tasks.boundaries import candidates, constituent_spans
 from tkcore.tasks.roles import pair_tree
 from tkcore.tasks.sentence_tree import SentenceTree
 from tkcore.trees.tree import Tree
-from tkcore.trees.viewer import ConstituentViewer
-from tkcore.trees.views import View
+from tkcore.views.view import View
+from tkcore.views.viewer import ConstituentViewer
 
 WORDS = st.sampled_from(["(NN a)", "(VB b)", "(. .)", "(SYM \\ )", "bare"])
 PHRASES = st.recursive(

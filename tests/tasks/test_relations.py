@@ -2,7 +2,7 @@ import pytest
 
 import tkcore
 from tests.tasks.annotated import assert_contexts_fit, relation_file, relation_record
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
 from tkcore.trees.sentence import Span
 
 PARSE = (

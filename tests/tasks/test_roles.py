@@ -12,7 +12,7 @@ from tests.tasks.annotated import (
     role_file,
     trees_by_label,
 )
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
 from tkcore.trees.sentence import Span
 
 HEADS = """

@@ -7,10 +7,10 @@ import pytest
 
 import tkcore
 from tkcore.common.locations import SAMPLE
-from tkcore.formats.classes import ClassEdits, even_boundaries
+from tkcore.labels.classes import ClassEdits, even_boundaries
+from tkcore.reading.read import read_like, tree_like
+from tkcore.reading.summary import summarise
 from tkcore.tasks.read_options import ReadOptions
-from tkcore.tasks.reading import read_like, tree_like
-from tkcore.tasks.summary import summarise
 
 
 def trees(count, word="otter"):

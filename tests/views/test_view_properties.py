@@ -4,13 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tkcore
-from tkcore.formats.sources import Upload
+from tkcore.formats.files.sources import Upload
 from tkcore.trees.bracketed_dependencies import recover_dependencies
 from tkcore.trees.sentence import Dependencies, Sentence
 from tkcore.trees.tree import Tree, safe_label
 from tkcore.trees.tree_sources import TreeSource
-from tkcore.trees.viewer import Viewer
-from tkcore.trees.views import View
+from tkcore.views.view import View
+from tkcore.views.viewer import Viewer
 
 BRACKETS, HEADS = TreeSource("tree", "constituents"), TreeSource("dependencies", "heads")
 TAGGED = [("DT", "The"), ("NN", "Cat"), ("NN", "a\u00a0b"), ("SYM", "\\"), (",", ","), ("-NONE-", "*T*-1")]

@@ -4,9 +4,9 @@ import pytest
 
 import tkcore
 from tkcore.common.locations import SAMPLE
-from tkcore.formats.sources import Upload
-from tkcore.tasks.reading import tree_like
-from tkcore.trees.views import View
+from tkcore.formats.files.sources import Upload
+from tkcore.reading.read import tree_like
+from tkcore.views.view import View
 
 PENN = "(S (NP-SBJ-1 (DT The) (NNS Otters)) (VP (VBD were) (VP (VBN fed) (NP (-NONE- *-1)))) (. .))"
 HISTORICAL = """( (IP-MAT (NP-SBJ *con*) (VBDI las-lesa) (CODE <paren>) (NP-OB1 (PRO-A hana-hún)

@@ -9,7 +9,7 @@ from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.locations import RESOURCES
-from tkcore.studies.limits import SHARED_VARIABLE, ServerMode
+from tkcore.server.limits import SHARED_VARIABLE, ServerMode
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _EVERY_INTERFACE = ("0.0.0.0", "::")

@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     from tkcore.common.atomic import atomic_write
     from tkcore.drawing.sheets import with_annotations
     from tkcore.evidence.evidence import Evidence
-    from tkcore.studies.study_file import load_study
+    from tkcore.studies.storage.study_file import load_study
 
     if args.format in ("pdf", "png") and args.out is None and sys.stdout.isatty():
         raise InputError(
@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
 def _top_fragments(evidence: "Evidence", args: argparse.Namespace) -> "pd.DataFrame":
     import pandas as pd
 
-    from tkcore.evidence.ranking import RankingOptions
+    from tkcore.evidence.mined.ranking import RankingOptions
 
     if evidence.experiment.fragments.empty:
         warn("this study has no fragments: its kernel cannot be linearised, or none was frequent enough")
@@ -101,9 +101,9 @@ def _top_fragments(evidence: "Evidence", args: argparse.Namespace) -> "pd.DataFr
 
 
 def _formatted(evidence: "Evidence", table: "pd.DataFrame", args: argparse.Namespace) -> bytes:
-    from tkcore.drawing.render import font_warning, render_sheet
     from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet
     from tkcore.drawing.tables import to_csv
+    from tkcore.drawing.trees.render import font_warning, render_sheet
 
     side = "against" if args.against else "for"
     if args.format == "text":
@@ -121,8 +121,8 @@ def _formatted(evidence: "Evidence", table: "pd.DataFrame", args: argparse.Names
 
 
 def _as_text(evidence: "Evidence", table: "pd.DataFrame", side: str) -> str:
-    from tkcore.drawing.diagram import printable
     from tkcore.drawing.sheets import other_fillers
+    from tkcore.drawing.trees.diagram import printable
 
     lines = []
     for label, rows in table.groupby("class", sort=False):

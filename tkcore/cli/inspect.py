@@ -27,11 +27,11 @@ def add_parser(subparsers: Any) -> Any:
 
 
 def run(args: Namespace) -> int:
-    from tkcore.formats.label_sources import find_label_sources
-    from tkcore.tasks.reading import read_treebank
+    from tkcore.labels.offers import find_label_sources
+    from tkcore.reading.read import read_treebank
+    from tkcore.reading.resolving import sentences_with
+    from tkcore.reading.summary import repetition_notes, summarise
     from tkcore.tasks.registry import TASKS
-    from tkcore.tasks.resolving import sentences_with
-    from tkcore.tasks.summary import repetition_notes, summarise
     from tkcore.trees.tree_sources import find_source, tree_sources
 
     options = options_from_arguments(args)

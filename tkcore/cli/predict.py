@@ -42,8 +42,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _classify(args: argparse.Namespace) -> None:
-    from tkcore.studies.study_file import load_study
-    from tkcore.tasks.reading import read_like
+    from tkcore.reading.read import read_like
+    from tkcore.studies.storage.study_file import load_study
 
     study = load_study(args.study)
     with terminal_progress() as progress:
@@ -69,7 +69,7 @@ def _classify(args: argparse.Namespace) -> None:
 
 def _label_arguments(args: argparse.Namespace) -> None:
     from tkcore.studies.chain import Chain
-    from tkcore.studies.study_file import load_study
+    from tkcore.studies.storage.study_file import load_study
 
     chain = Chain(load_study(args.study), load_study(args.roles))
     with terminal_progress() as progress:

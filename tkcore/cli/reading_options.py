@@ -64,11 +64,11 @@ def _renaming(text: str) -> tuple[str, str]:
 
 
 def options_from_arguments(args: Namespace) -> "ReadOptions":
-    from tkcore.formats.classes import ClassEdits, parse_boundaries
-    from tkcore.formats.label_table import read_label_table
+    from tkcore.labels.classes import ClassEdits, parse_boundaries
+    from tkcore.labels.table import read_label_table
     from tkcore.tasks.options import TaskOptions
     from tkcore.tasks.read_options import ReadOptions
-    from tkcore.trees.views import View
+    from tkcore.views.view import View
 
     return ReadOptions(
         label=args.label,

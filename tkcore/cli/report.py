@@ -27,8 +27,8 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tkcore.common.atomic import atomic_write, check_writable
-    from tkcore.studies.report import write_report
-    from tkcore.studies.study_file import load_study
+    from tkcore.studies.report.page import write_report
+    from tkcore.studies.storage.study_file import load_study
 
     if zipfile.is_zipfile(args.out):
         raise InputError("this is a study or an archive; give the report a name of its own", str(args.out))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tkcore.cli.output import percent, print_json, print_table, records, tell, terminal_progress
 
 if TYPE_CHECKING:
-    from tkcore.learning.sweep import Sweep
+    from tkcore.learning.experiments.sweep import Sweep
 
 _EXAMPLES = """examples:
   tkcore sweep questions.study
@@ -29,8 +29,8 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tkcore.common.atomic import check_writable
-    from tkcore.learning.sweep import DEFAULT_VALUES, run_sweep
-    from tkcore.studies.study_file import load_study, save_sweep
+    from tkcore.learning.experiments.sweep import DEFAULT_VALUES, run_sweep
+    from tkcore.studies.storage.study_file import load_study, save_sweep
 
     study = load_study(args.study)
     check_writable(args.study)

@@ -15,8 +15,8 @@ from tkcore.cli.training_options import (
 from tkcore.common.errors import InputError
 
 if TYPE_CHECKING:
-    from tkcore.studies.recipes import Training
     from tkcore.studies.study import Study
+    from tkcore.studies.training import Training
 
 _EXAMPLES = """examples:
   tkcore train questions.tsv --out questions.study
@@ -46,7 +46,7 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_destination(args.out, args.force, [*args.paths, *(args.test or ()), args.label_table])
-    from tkcore.studies.study_file import save_study
+    from tkcore.studies.storage.study_file import save_study
 
     with _cluster(args.scheduler, args.splits) as client:
         training = _read(args)
@@ -78,7 +78,7 @@ def _check_destination(path: Path, force: bool, inputs: list[str | None]) -> Non
 def _cluster(address: str | None, splits: int | None) -> AbstractContextManager[Any]:
     if address is None:
         return nullcontext()
-    from tkcore.learning.cluster import connect
+    from tkcore.common.cluster import connect
 
     if splits in (None, 1):
         warn("a cluster shares out the parts of --splits; with one part, it has nothing to do")
@@ -86,9 +86,9 @@ def _cluster(address: str | None, splits: int | None) -> AbstractContextManager[
 
 
 def _read(args: argparse.Namespace) -> "Training":
-    from tkcore.studies.recipes import Training
-    from tkcore.studies.shelf import checked_name
-    from tkcore.tasks.reading import read_like, read_treebank
+    from tkcore.reading.read import read_like, read_treebank
+    from tkcore.server.shelf import checked_name
+    from tkcore.studies.training import Training
 
     evaluation = evaluation_from_arguments(args)
     name = checked_name(args.name or args.out.stem)
@@ -101,8 +101,8 @@ def _read(args: argparse.Namespace) -> "Training":
 
 def _warn_before(training: "Training") -> None:
     """What might make the user stop and change something, before the long wait."""
-    from tkcore.learning.plan import estimate
-    from tkcore.tasks.summary import repetition_notes, summarise
+    from tkcore.learning.svm.plan import estimate
+    from tkcore.reading.summary import repetition_notes, summarise
 
     for bank in filter(None, (training.bank, training.test)):
         warn_skipped(bank.skipped)

@@ -8,8 +8,8 @@ from tkcore.common.errors import InputError
 
 if TYPE_CHECKING:
     from tkcore.kernels.kernel import TreeKernel
+    from tkcore.learning.folds import Evaluation
     from tkcore.learning.settings import Settings
-    from tkcore.learning.splits import Evaluation
     from tkcore.trees.treebank import Treebank
 
 

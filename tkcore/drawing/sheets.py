@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from tkcore.drawing.diagram import Diagram, row_diagram
+from tkcore.drawing.trees.diagram import Diagram, row_diagram
 from tkcore.evidence.evidence import Evidence
-from tkcore.learning.experiment import Experiment
+from tkcore.learning.experiments.experiment import Experiment
 from tkcore.trees.tree import readable
 
 Annotations = Mapping[tuple[str, str, int], tuple[bool, str]]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from tkcore.common.errors import InputError
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.ranking import RankingOptions
+from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.evidence.statistics import log_ratio, rate
 
 _NAMING = ["class", "fragment", "tree", "words", "mark"]

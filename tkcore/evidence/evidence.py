@@ -10,18 +10,18 @@ import pandas as pd
 from scipy import sparse
 
 from tkcore.common.errors import InputError
-from tkcore.evidence.catalogue import Catalogue
-from tkcore.evidence.concordance import Concordance
-from tkcore.evidence.confirmation import ALONE, TOO_RARE, judge
-from tkcore.evidence.occurrences import Occurrences
-from tkcore.evidence.parts import find_parts
-from tkcore.evidence.ranking import Ranking, RankingOptions
-from tkcore.evidence.significance import lean_test
+from tkcore.evidence.matches.concordance import Concordance
+from tkcore.evidence.matches.occurrences import Occurrences
+from tkcore.evidence.matches.vocabulary import labels_of
+from tkcore.evidence.mined.confirmation import ALONE, TOO_RARE, judge
+from tkcore.evidence.mined.mined_list import Catalogue
+from tkcore.evidence.mined.ranking import Ranking, RankingOptions
+from tkcore.evidence.mined.significance import lean_test
 from tkcore.evidence.statistics import describe, rate
-from tkcore.evidence.vocabulary import labels_of
+from tkcore.evidence.subsets import find_parts
 from tkcore.fragments.mining import FLAT
 from tkcore.kernels.kind import Shape
-from tkcore.learning.experiment import Experiment
+from tkcore.learning.experiments.experiment import Experiment
 from tkcore.trees.tree import Tree
 
 Part = Literal["all", "training", "held_out"]

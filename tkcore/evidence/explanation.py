@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from tkcore.evidence.concordance import tree_in_context
-from tkcore.evidence.matching import find_matches
+from tkcore.evidence.matches.concordance import tree_in_context
+from tkcore.evidence.matches.matching import find_matches
 from tkcore.fragments.mining import FLAT
-from tkcore.learning.experiment import Experiment
+from tkcore.learning.experiments.experiment import Experiment
 from tkcore.trees.tree import parse_brackets
 from tkcore.trees.treebank import Treebank
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tkcore.evidence.confirmation import CONFIRMED, ERROR_RATE, SHORTLIST_LENGTH, TOO_RARE, UNCONFIRMED
-from tkcore.evidence.folding import OVERLAP
+from tkcore.evidence.mined.confirmation import CONFIRMED, ERROR_RATE, SHORTLIST_LENGTH, TOO_RARE, UNCONFIRMED
+from tkcore.evidence.mined.folding import OVERLAP
 
 
 class Term(NamedTuple):

@@ -1,1 +1,1 @@
-"""One reader a format, detection, labels and the corpus catalogue."""
+"""From files to sentences: one reader a format, and their detection."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.formats import limits
-from tkcore.formats.archives import Unpacker
-from tkcore.formats.decoding import check_encoding
+from tkcore.formats.files.archives import Unpacker
+from tkcore.formats.files.encodings import check_encoding
+from tkcore.formats.files.sources import Listed, Source, Upload, is_housekeeping, list_sources
 from tkcore.formats.reader import Format, InputFile, TextOptions, some_of
 from tkcore.formats.registry import detect_format, named_format
-from tkcore.formats.sources import Listed, Source, Upload, is_housekeeping, list_sources
 from tkcore.trees.sentence import Sentence
 
 

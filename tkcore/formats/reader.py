@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
-from tkcore.formats.decoding import decode
+from tkcore.formats.files.encodings import decode
 from tkcore.trees.sentence import Sentence
 
 _BLANK_LINES = re.compile(r"\s*\n")

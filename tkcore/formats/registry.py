@@ -1,24 +1,13 @@
 """The formats, in the order in which each is asked whether a file is its own."""
 
 from tkcore.common.errors import InputError
-from tkcore.formats import (
-    conll,
-    conll2012,
-    corpussearch,
-    delimited,
-    excel,
-    json_lines,
-    kelp,
-    marked_text,
-    negra,
-    penn,
-    plain_text,
-    svmlight,
-    tacred,
-    tiger,
-)
-from tkcore.formats.parsing import unparsed_text_error
+from tkcore.formats.brackets import corpussearch, kelp, penn, svmlight
+from tkcore.formats.conll import conll2012, dependencies
+from tkcore.formats.graphs import negra, tiger
 from tkcore.formats.reader import Format, InputFile, quoted
+from tkcore.formats.tables import delimited, excel, json_lines, tacred
+from tkcore.formats.text import marked_text, plain_text
+from tkcore.formats.text.parsing import unparsed_text_error
 
 # Formats with a sure sign come first, and those told by the look of their lines last.
 FORMATS: dict[str, Format] = {
@@ -33,13 +22,13 @@ FORMATS: dict[str, Format] = {
         negra.FORMAT,
         corpussearch.FORMAT,
         conll2012.FORMAT,
-        conll.CONLL_U,
-        conll.CONLL_X,
-        conll.CONLL_2008,
-        conll.CONLL_2009,
+        dependencies.CONLL_U,
+        dependencies.CONLL_X,
+        dependencies.CONLL_2008,
+        dependencies.CONLL_2009,
         delimited.FORMAT,
         penn.FORMAT,
-        conll.MALT_TAB,
+        dependencies.MALT_TAB,
         marked_text.FORMAT,
         delimited.TEXT_FORMAT,
         plain_text.FORMAT,

@@ -14,7 +14,7 @@ from tkcore.fragments.search import Search
 from tkcore.fragments.space import fragment_space
 from tkcore.fragments.spelling import words_of
 from tkcore.kernels.blocks import TreeTerm
-from tkcore.kernels.groups import NO_GROUP, new_workspace, plan_row
+from tkcore.kernels.cohorts import NO_COHORT, plan_row, thread_memory
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.trees.example import Examples
 from tkcore.trees.tree import Tree
@@ -37,14 +37,14 @@ def _pair(first: Tree | str, second: Tree | str, kernel: TreeKernel) -> TreeTerm
 
 def delta_table(first: Tree | str, second: Tree | str, kernel: TreeKernel) -> Floats:
     """The first tree's nodes by the second's, both in preorder."""
-    groups, size = _pair(first, second, kernel).groups
-    work = new_workspace(groups, size)
-    kernel.kind.fill(groups, work, plan_row(groups, work, 0)[0], len(groups.group), kernel.decay)
-    own, other = np.split(groups.dag.subtree, [groups.dag.tree_start[1]])
+    cohorts, size = _pair(first, second, kernel).cohorts
+    work = thread_memory(cohorts, size)
+    kernel.kind.fill(cohorts, work, plan_row(cohorts, work, 0)[0], len(cohorts.cohort), kernel.decay)
+    own, other = np.split(cohorts.dag.subtree, [cohorts.dag.tree_start[1]])
     rows, columns = np.nonzero(
-        (groups.group[own, None] == groups.group[other]) & (groups.group[other] != NO_GROUP)
+        (cohorts.cohort[own, None] == cohorts.cohort[other]) & (cohorts.cohort[other] != NO_COHORT)
     )
-    place = groups.rank[other[columns]] - groups.group_start[groups.group[other[columns]]]
+    place = cohorts.rank[other[columns]] - cohorts.cohort_start[cohorts.cohort[other[columns]]]
     table = np.zeros((len(own), len(other)))
     table[rows, columns] = work.deltas[work.offset[own[rows]] + place]
     return table

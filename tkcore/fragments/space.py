@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tkcore.common.jit import Floats, Ints, compiled, number_pairs, owners
-from tkcore.kernels.groups import NO_GROUP
+from tkcore.kernels.cohorts import NO_COHORT
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.kernels.kind import Decay, Shape
 from tkcore.trees.forest import NO_PRODUCTION, Dag, Forest
 
-NO_STEP = NO_GROUP
+NO_STEP = NO_COHORT
 
 
 class Space(NamedTuple):
@@ -36,7 +36,7 @@ class Space(NamedTuple):
 
 def fragment_space(kernel: TreeKernel, forest: Forest) -> Space:
     dag, decay, shape = forest.dag, kernel.decay, kernel.kind.shape
-    root_symbol = kernel.kind.group(forest)
+    root_symbol = kernel.kind.cohort(forest)
     root_value = np.full(len(dag.label), decay.unit)
     if shape == Shape.SUBSEQUENCES:
         edge_symbol = root_symbol[dag.child]

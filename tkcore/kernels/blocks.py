@@ -8,7 +8,7 @@ from scipy import sparse
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats, Ints, compiled
 from tkcore.common.resources import run_parallel
-from tkcore.kernels.groups import Groups, Workspace, group_subtrees, new_workspace, workspace_size
+from tkcore.kernels.cohorts import Cohorts, ThreadMemory, index_cohorts, memory_needed, thread_memory
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.kernels.vectors import unit_vectors
 from tkcore.trees.example import Examples
@@ -21,12 +21,12 @@ _TREES_AT_ONCE = 1000
 def _self_kernels(kernel: TreeKernel, forest: Forest, start: int) -> Floats:
     """K(T, T), not normalised, for a batch of trees."""
     apart = forest.apart(start, min(start + _TREES_AT_ONCE, len(forest)))
-    groups = group_subtrees(apart.dag, kernel.kind.group(apart))
+    cohorts = index_cohorts(apart.dag, kernel.kind.cohort(apart))
     # A tree now matches only itself, so all rows can share one column.
-    groups.postings.tree[:] = 0
+    cohorts.postings.tree[:] = 0
     values = np.zeros((len(apart), 1))
-    work = new_workspace(groups, workspace_size(groups))
-    kernel.kind.rows(groups, work, np.arange(len(apart)), len(groups.group), kernel.decay, values)
+    work = thread_memory(cohorts, memory_needed(cohorts))
+    kernel.kind.rows(cohorts, work, np.arange(len(apart)), len(cohorts.cohort), kernel.decay, values)
     return values[:, 0]
 
 
@@ -37,7 +37,7 @@ class TreeTerm:
         self.kernel = kernel
         self.forest = pack(examples, kernel.tree)
         self._names, self._n_jobs = examples.names, n_jobs
-        self._idle: list[Workspace] = []
+        self._idle: list[ThreadMemory] = []
 
     @cached_property
     def own(self) -> Floats:
@@ -58,20 +58,20 @@ class TreeTerm:
         return np.divide(self.kernel.weight**0.5, length, out=np.zeros_like(length), where=length > 0)
 
     @cached_property
-    def groups(self) -> tuple[Groups, int]:
-        """The index of matching subtrees, and the size of workspace that it needs."""
-        groups = group_subtrees(self.forest.dag, self.kernel.kind.group(self.forest))
-        return groups, workspace_size(groups)
+    def cohorts(self) -> tuple[Cohorts, int]:
+        """The index of matching subtrees, and the size of thread memory that it needs."""
+        cohorts = index_cohorts(self.forest.dag, self.kernel.kind.cohort(self.forest))
+        return cohorts, memory_needed(cohorts)
 
     def block(self, rows: Ints, width: int) -> Floats:
-        groups, size = self.groups
+        cohorts, size = self.cohorts
         try:
             work = self._idle.pop()
         except IndexError:
-            work = new_workspace(groups, size)
+            work = thread_memory(cohorts, size)
         out = np.zeros((len(rows), width))
-        seen = int(groups.dag.seen[width])
-        self.kernel.kind.rows(groups, work, rows, seen, self.kernel.decay, out)
+        seen = int(cohorts.dag.seen[width])
+        self.kernel.kind.rows(cohorts, work, rows, seen, self.kernel.decay, out)
         self._idle.append(work)
         _rescale(out, rows, self.scale)
         return out
@@ -98,7 +98,7 @@ class Blocks:
     def prepare(self) -> "Blocks":
         """Build the indexes now, so that threads do not each build their own."""
         for term in self.terms:
-            _ = term.scale, term.groups
+            _ = term.scale, term.cohorts
         _ = self._by_feature
         return self
 

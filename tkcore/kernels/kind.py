@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from tkcore.common.jit import Floats, Ints
-from tkcore.kernels.groups import Groups, Workspace
+from tkcore.kernels.cohorts import Cohorts, ThreadMemory
 from tkcore.trees.forest import Forest
 
 
@@ -33,10 +33,10 @@ class Decay(NamedTuple):
 
 @dataclass(frozen=True)
 class KernelKind:
-    """`decay` takes λ, μ and the gap convention. `group` numbers the subtrees that can match.
+    """`decay` takes λ, μ and the gap convention. `cohort` numbers the subtrees that can match.
 
-    `fill(groups, work, count, seen, decay)` writes the Δ vectors of the nodes that `plan_row` listed,
-    against the subtrees below `seen`, and `rows(groups, work, trees, seen, decay, out)` loops over it.
+    `fill(cohorts, work, count, seen, decay)` writes the Δ vectors of the nodes that `plan_row` listed,
+    against the subtrees below `seen`, and `rows(cohorts, work, trees, seen, decay, out)` loops over it.
     The loop is repeated in each kernel's file because Numba cannot cache code that takes a function.
     """
 
@@ -44,9 +44,9 @@ class KernelKind:
     description: str
     shape: Shape
     decay: Callable[[float, float, str], Decay]
-    group: Callable[[Forest], Ints]
-    fill: Callable[[Groups, Workspace, int, int, Decay], None]
-    rows: Callable[[Groups, Workspace, Ints, int, Decay, Floats], None]
+    cohort: Callable[[Forest], Ints]
+    fill: Callable[[Cohorts, ThreadMemory, int, int, Decay], None]
+    rows: Callable[[Cohorts, ThreadMemory, Ints, int, Decay, Floats], None]
 
     @property
     def skips_children(self) -> bool:

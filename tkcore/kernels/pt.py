@@ -15,23 +15,23 @@ from dataclasses import replace
 import numpy as np
 
 from tkcore.common.jit import Floats, Ints, compiled
-from tkcore.kernels.groups import BATCH, Groups, Workspace, count_below, plan_row, scatter_row
+from tkcore.kernels.cohorts import BATCH, Cohorts, ThreadMemory, count_below, plan_row, scatter_row
 from tkcore.kernels.kind import Decay, KernelKind, Shape
 
 
 @compiled
-def _fill(groups: Groups, work: Workspace, count: int, seen: int, decay: Decay) -> None:
-    """Δ = μ (λ² + Σ S), for a batch of one shelf's members at a time."""
-    dag, shelves, deltas, scratch = groups.dag, groups.shelves, work.deltas, work.scratch
+def _fill(cohorts: Cohorts, work: ThreadMemory, count: int, seen: int, decay: Decay) -> None:
+    """Δ = μ (λ² + Σ S), for a batch of one tier's members at a time."""
+    dag, tiers, deltas, scratch = cohorts.dag, cohorts.tiers, work.deltas, work.scratch
     matched, across, diagonal = scratch[-1], scratch[-2], scratch[-3]
     mu, gap, step = decay.unit**2, decay.gap, decay.step**2
     for node in work.order[:count]:
-        group = groups.group[node]
-        start = groups.group_start[group]
-        deltas[work.offset[node] + groups.group_start[group + 1] - start] = 0.0
-        for shelf in range(groups.shelf_start[group], groups.shelf_start[group + 1]):
-            first, stop, arity = shelves.first[shelf], shelves.first[shelf + 1], shelves.arity[shelf]
-            members = count_below(groups.member, first, stop, seen)
+        cohort = cohorts.cohort[node]
+        start = cohorts.cohort_start[cohort]
+        deltas[work.offset[node] + cohorts.cohort_start[cohort + 1] - start] = 0.0
+        for tier in range(cohorts.tier_start[cohort], cohorts.tier_start[cohort + 1]):
+            first, stop, arity = tiers.first[tier], tiers.first[tier + 1], tiers.arity[tier]
+            members = count_below(cohorts.member, first, stop, seen)
             for done in range(0, members, BATCH):
                 batch = np.uint64(min(BATCH, members - done))
                 own = np.uint64(work.offset[node] + first - start + done)
@@ -43,15 +43,15 @@ def _fill(groups: Groups, work: Workspace, count: int, seen: int, decay: Decay) 
                 for edge in range(dag.child_start[node], dag.child_start[node + 1]):
                     child = dag.child[edge]
                     below = np.uint64(work.offset[child])
-                    lowest = np.uint64(groups.group_start[groups.group[child]])
-                    size = np.uint64(groups.group_start[groups.group[child] + 1]) - lowest
+                    lowest = np.uint64(cohorts.cohort_start[cohorts.cohort[child]])
+                    size = np.uint64(cohorts.cohort_start[cohorts.cohort[child] + 1]) - lowest
                     for member in range(batch):
                         across[member] = diagonal[member] = 0.0
                     for position in range(arity):
-                        column = np.uint64(shelves.cell_start[shelf] + position * (stop - first) + done)
+                        column = np.uint64(tiers.cell_start[tier] + position * (stop - first) + done)
                         for member in range(batch):
-                            # A rank outside the child's group reads the final zero.
-                            place = min(shelves.child_rank[column + member] - lowest, size)
+                            # A rank outside the child's cohort reads the final zero.
+                            place = min(tiers.child_rank[column + member] - lowest, size)
                             matched[member] = deltas[below + place]
                         for member in range(batch):
                             ending = step * matched[member] * (1.0 + diagonal[member])
@@ -62,11 +62,11 @@ def _fill(groups: Groups, work: Workspace, count: int, seen: int, decay: Decay) 
 
 
 @compiled
-def _rows(groups: Groups, work: Workspace, trees: Ints, seen: int, decay: Decay, out: Floats) -> None:
+def _rows(cohorts: Cohorts, work: ThreadMemory, trees: Ints, seen: int, decay: Decay, out: Floats) -> None:
     for row, tree in enumerate(trees):
-        count = plan_row(groups, work, tree)[0]
-        _fill(groups, work, count, seen, decay)
-        scatter_row(groups, work, count, seen, out[row])
+        count = plan_row(cohorts, work, tree)[0]
+        _fill(cohorts, work, count, seen, decay)
+        scatter_row(cohorts, work, count, seen, out[row])
 
 
 PT = KernelKind(
@@ -74,7 +74,7 @@ PT = KernelKind(
     description="Fragments may skip some of a node's children. Suits dependency trees.",
     shape=Shape.SUBSEQUENCES,
     decay=lambda lam, mu, gaps: Decay(mu**0.5, tip=lam, step=lam if gaps == "span" else 1.0, gap=lam),
-    group=lambda forest: forest.dag.label,
+    cohort=lambda forest: forest.dag.label,
     fill=_fill,
     rows=_rows,
 )

@@ -14,17 +14,17 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats
 from tkcore.common.progress import Progress
+from tkcore.common.runner import Workers
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.kernel import KernelSum
-from tkcore.learning.fragment_model import NOT_LINEARISABLE, lopt, mlin
-from tkcore.learning.harvest import Harvest
-from tkcore.learning.kernel_svm import Trainer
+from tkcore.learning.folds import numbered
 from tkcore.learning.labelled import check_classes
-from tkcore.learning.parts import Data, train_parts
-from tkcore.learning.plan import kernel_memory, strategy_for
+from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE, lopt, mlin
+from tkcore.learning.linearise.mined_features import MinedFeatures
+from tkcore.learning.linearise.mined_svms import Data, train_parts
 from tkcore.learning.settings import PerClass, Settings
-from tkcore.learning.splits import numbered
-from tkcore.learning.workers import Workers
+from tkcore.learning.svm.kernel_svm import Trainer
+from tkcore.learning.svm.plan import kernel_memory, strategy_for
 from tkcore.trees.example import Examples
 
 
@@ -211,7 +211,7 @@ class FragmentClassifier(TransformerMixin, _TreeClassifier):
         workers, progress = Workers(self.n_jobs, client), Progress()
         self.strategy_ = "split" if settings.splits > 1 else strategy_for(len(data.y), 1, self.n_jobs)[0]
         parts = train_parts(data, [np.arange(len(data.y))], settings, workers, progress)[0]
-        harvest = Harvest.of(settings.kernel_sum, parts)
+        harvest = MinedFeatures.of(settings.kernel_sum, parts)
         is_mlin = settings.architecture == "mlin"
         self._model = mlin(harvest) if is_mlin else lopt(harvest, data, settings, workers, progress)
         self.fragments_ = self._model.table(data.classes)

@@ -13,19 +13,19 @@ import pandas as pd
 from tkcore.common.errors import BudgetError, InputError, Skipped
 from tkcore.common.jit import Floats
 from tkcore.common.progress import Progress
+from tkcore.formats.brackets.svmlight import parse_example
 from tkcore.formats.corpus import read_corpus
-from tkcore.formats.decoding import decode
-from tkcore.formats.sources import Source, Upload
-from tkcore.formats.svmlight import parse_example
+from tkcore.formats.files.encodings import decode
+from tkcore.formats.files.sources import Source, Upload
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import gram_product
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.fragment_model import mlin
-from tkcore.learning.harvest import Harvest
-from tkcore.learning.kernel_svm import KernelModel
-from tkcore.learning.parts import mine_model
+from tkcore.learning.experiments.sweep import DEFAULT_VALUES
+from tkcore.learning.linearise.fragment_model import mlin
+from tkcore.learning.linearise.mined_features import MinedFeatures
+from tkcore.learning.linearise.mined_svms import mine_model
 from tkcore.learning.settings import Settings
-from tkcore.learning.sweep import DEFAULT_VALUES
+from tkcore.learning.svm.kernel_svm import KernelModel
 from tkcore.trees.example import Example, Examples
 
 POSITIVE = "+1"
@@ -109,11 +109,11 @@ class ImportedModel:
         figures = [self.bias, norm, margins.min(), np.median(margins)]
         return KernelModel(np.arange(len(scores)), self.coefficients[None], *np.array(figures)[:, None])
 
-    def _harvest(self, L: float, min_frequency: int, progress: Progress | None) -> Harvest:
+    def _harvest(self, L: float, min_frequency: int, progress: Progress | None) -> MinedFeatures:
         settings = Settings(self.kernel, L=L, min_frequency=min_frequency)
         blocks = Blocks(self.kernel, self.support_vectors)
         part = mine_model(blocks, self._svm, [POSITIVE], settings, -1, progress or Progress())
-        return Harvest.of(self.kernel, [part])
+        return MinedFeatures.of(self.kernel, [part])
 
 
 def load_svmlight_model(path: Source) -> ImportedModel:

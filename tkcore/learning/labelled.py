@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.errors import InputError
-from tkcore.learning.parts import Data
+from tkcore.learning.folds import KeptTogether, bundle
+from tkcore.learning.linearise.mined_svms import Data
 from tkcore.learning.settings import Settings
-from tkcore.learning.splits import Bundles, bundle
 from tkcore.trees.example import Examples
 from tkcore.trees.treebank import Treebank
 
@@ -64,7 +64,7 @@ def examples_for(bank: Treebank, settings: Settings) -> Examples:
 
 def labelled_data(
     bank: Treebank, classes: Sequence[str], settings: Settings, by_document: bool
-) -> tuple[Data, Bundles]:
+) -> tuple[Data, KeptTogether]:
     """An example whose label is not among the classes gets the number after the last."""
     y = pd.Index(classes, dtype=object).get_indexer(np.asarray(bank.labels, object))
     y[y < 0] = len(classes)

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from tkcore.kernels import KERNELS
-from tkcore.learning import linear_svm
 from tkcore.learning.estimators import FragmentClassifier
+from tkcore.learning.svm import linear_svm
 
 _TREES = [f"(S (NP (N {word})) (VP (V runs)))" for word in "ab" * 6]
 

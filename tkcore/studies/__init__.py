@@ -1,1 +1,1 @@
-"""Saved studies, background jobs and the report."""
+"""`Study` and `train`: what a user makes, saves and reports."""

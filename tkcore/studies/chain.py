@@ -12,13 +12,13 @@ import pandas as pd
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus, read_corpus
-from tkcore.formats.sources import Source, Upload
-from tkcore.learning.experiment import Experiment
+from tkcore.formats.files.sources import Source, Upload
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.reading.resolving import options_for_other_files
 from tkcore.studies.study import Study
 from tkcore.tasks.frames import PREDICATE, arguments_of, has_frames
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.registry import BOUNDARIES, ROLES, TASKS
-from tkcore.tasks.resolving import options_for_other_files
 from tkcore.trees.sentence import Frame, Sentence, Span
 from tkcore.trees.tree import Tree, readable
 from tkcore.trees.treebank import Context, Treebank

@@ -15,13 +15,13 @@ from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import explain
-from tkcore.evidence.ranking import RankingOptions
+from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.fragments.miners import MINERS
-from tkcore.learning.experiment import Experiment
-from tkcore.learning.miner_comparison import MinerComparison, compare_miners
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.experiments.miner_comparison import MinerComparison, compare_miners
+from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep, run_sweep
 from tkcore.learning.settings import Settings
-from tkcore.learning.sweep import DEFAULT_VALUES, Sweep, run_sweep
-from tkcore.tasks.reading import check_alike, read_like, tree_like
+from tkcore.reading.read import check_alike, read_like, tree_like
 from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Treebank
 

@@ -1,17 +1,45 @@
 """The library's way from a treebank to a study."""
 
-from dataclasses import fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
+from tkcore.learning.experiments.experiment import check_choices, run_experiment
+from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
-from tkcore.learning.splits import Evaluation
+from tkcore.reading.read import check_alike, read_like
 from tkcore.studies.kernel_choice import combine_kernels, suggested_terms
-from tkcore.studies.recipes import Training
-from tkcore.studies.study import Paths, Study
-from tkcore.tasks.reading import read_like
+from tkcore.studies.study import Paths, Study, check_storable
 from tkcore.trees.treebank import Treebank
+
+
+@dataclass(frozen=True)
+class Training:
+    name: str
+    bank: Treebank
+    test: Treebank | None
+    settings: Settings
+    evaluation: Evaluation
+    tune: bool = False
+
+    def __post_init__(self) -> None:
+        check_storable(self.settings)
+        check_choices(self.settings, self.evaluation, has_test=self.test is not None, tune=self.tune)
+
+    def run(self, progress: Progress | None = None, n_jobs: int = -1, client: Any = None) -> Study:
+        doubts = [] if self.test is None else check_alike(self.bank, self.test)
+        experiment = run_experiment(
+            self.bank,
+            self.settings,
+            self.evaluation,
+            self.test,
+            tune=self.tune,
+            n_jobs=n_jobs,
+            client=client,
+            progress=progress,
+        )
+        return Study(self.name, replace(experiment, warnings=[*doubts, *experiment.warnings]))
 
 
 def train(

@@ -10,7 +10,7 @@ from tkcore.tasks.sentence_tree import Cut, SentenceTree
 from tkcore.trees.sentence import Sentence, Span
 from tkcore.trees.tree_sources import sources_by_file
 from tkcore.trees.treebank import Context, Treebank
-from tkcore.trees.viewer import Viewer
+from tkcore.views.viewer import Viewer
 
 
 class Collector:

@@ -6,11 +6,11 @@ from numbers import Integral
 from typing import Any
 
 from tkcore.common.errors import InputError
-from tkcore.formats.classes import ClassEdits
-from tkcore.formats.label_table import LabelTable
+from tkcore.labels.classes import ClassEdits
+from tkcore.labels.table import LabelTable
 from tkcore.tasks.options import TaskOptions
 from tkcore.trees.tree_sources import TreeSource
-from tkcore.trees.views import View
+from tkcore.views.view import View
 
 SENTENCES = "sentences"
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tkcore.common.errors import InputError, Skipped
-from tkcore.formats.classes import number_in
 from tkcore.formats.reader import some_of
+from tkcore.labels.classes import number_in
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.treebank import Context

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tkcore.trees.sentence import Span
 from tkcore.trees.tree import UNLABELLED_ROOT, Tree
-from tkcore.trees.views import Viewed
+from tkcore.views.view import Viewed
 
 
 class Cut(NamedTuple):

@@ -8,14 +8,14 @@ from itertools import takewhile
 from tkcore.common.errors import Skipped
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus
-from tkcore.formats.labels import label_values, without_label
+from tkcore.labels.keys import label_values, without_label
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.selection import select
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree_sources import TreeSource, sources_by_file
 from tkcore.trees.treebank import Context, Treebank
-from tkcore.trees.viewer import Viewer
-from tkcore.trees.views import Viewed
+from tkcore.views.view import Viewed
+from tkcore.views.viewer import Viewer
 
 
 def build_sentences(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:

@@ -1,1 +1,1 @@
-"""Trees, sentences, treebanks, views, and the packed arrays that compiled code reads."""
+"""Trees, sentences, the bracket syntax, and the packed arrays that compiled code reads."""

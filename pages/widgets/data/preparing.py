@@ -1,0 +1,124 @@
+"""Keep the loaded treebank in step with the Data page's choices."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import streamlit as st
+
+from pages.widgets.data.state import OpenFiles, recall, remember
+from pages.widgets.shell.jobs import follow_job, start_job, tab_job
+from pages.widgets.shell.navigation import go_to
+from pages.widgets.shell.session import loaded_data, set_loaded_data, this_tab, workspace
+from pages.widgets.shell.tabs import LoadedData
+from pages.widgets.text import notice
+from tkcore.common.errors import InputError
+from tkcore.common.progress import Progress
+from tkcore.reading.preview import readable_examples
+from tkcore.reading.read import build_like, build_treebank
+from tkcore.reading.summary import summarise
+from tkcore.tasks.read_options import SENTENCES, ReadOptions
+
+_JOB = "prepare"
+# Up to here the trees are ready sooner than a job's progress bar would be.
+_SENTENCES_WITHOUT_A_JOB = 7000
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """`test_problem` says why the test files are not used, and `examples` are positions for each class."""
+
+    request: tuple[OpenFiles, ReadOptions]
+    data: LoadedData
+    summary: dict[str, Any]
+    examples: dict[str, list[int]]
+    test_problem: str | None
+
+    @property
+    def can_train(self) -> bool:
+        return len(self.summary["classes"]) > 1 and self.test_problem is None
+
+
+def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
+    """The treebank for these choices, or None while a job makes it or if it cannot be made."""
+    tab, request = this_tab(), (files, options)
+
+    def work(progress: Progress) -> None:
+        prepared = _build(files, options, progress)
+        progress.check()
+        # The job loads the trees itself, because the user may have gone on to another page.
+        tab.memory["prepared"] = prepared
+        if prepared.can_train:
+            tab.data = prepared.data
+
+    job = tab_job(_JOB)
+    if job is not None and (job.state == "done" or tab.memory.get("preparing") != request):
+        workspace().jobs.dismiss(job)
+        job = None
+    if "prepared" not in tab.memory or tab.memory["prepared"].request != request:
+        is_quick = options.task == SENTENCES and len(files.corpus.sentences) <= _SENTENCES_WITHOUT_A_JOB
+        try:
+            if is_quick:
+                work(Progress())
+            elif job is None:
+                tab.memory["preparing"] = request
+                start_job("Preparing the trees", work, _JOB)
+        except InputError as error:
+            _refuse(str(error))
+            return None
+        if not is_quick:
+            follow_job(_JOB)
+            return None
+    return _accept(tab.memory["prepared"])
+
+
+def _build(files: OpenFiles, options: ReadOptions, progress: Progress) -> Prepared:
+    bank = build_treebank(files.corpus, options, progress.part(0, 0.85, "applying the view"))
+    test, problem = None, None
+    if files.test is not None and bank.labels is not None:
+        try:
+            test = build_like(bank, files.test, progress.part(0.85, 1, "preparing the test trees"))
+            if test.labels is None:
+                raise InputError("its trees have no label of the kind chosen here")
+        except InputError as error:
+            test, problem = None, f"The test data cannot be used: {error}. Remove it, or choose other classes"
+    data = LoadedData(files.name, bank, test, files.is_sample)
+    return Prepared((files, options), data, summarise(bank, test), readable_examples(bank), problem)
+
+
+def _accept(prepared: Prepared) -> Prepared:
+    options, classes = prepared.request[1], prepared.summary["classes"]
+    if options.task != SENTENCES and not recall(task_classes_name(options), None):
+        # A task's classes are known only once its examples are cut, and the class widgets need them.
+        remember(task_classes_name(options), list(classes))
+        if classes:
+            st.rerun()
+    if prepared.test_problem:
+        _refuse(prepared.test_problem)
+    elif len(classes) == 1:
+        advice = (
+            "Choose another" if options.classes.keep else "Add more files, or take the classes from elsewhere"
+        )
+        _refuse(
+            f"There is only one class, {next(iter(classes))}, and a comparison needs at least two. {advice}"
+        )
+    elif not classes:
+        _refuse("These trees have no classes yet, and a comparison needs at least two")
+    return prepared
+
+
+def task_classes_name(options: ReadOptions) -> str:
+    return f"classes of {options.task} {options.task_options} {options.tree}"
+
+
+def _refuse(reason: str) -> None:
+    data = loaded_data()
+    kept = f" What was loaded before ({data.name}, {len(data.bank):,} trees) stays loaded." if data else ""
+    notice("warning", f"{reason[:1].upper()}{reason[1:]}.{kept}")
+
+
+def offer_training(prepared: Prepared, label: str, width: Literal["stretch", "content"]) -> None:
+    if st.button(
+        label, type="primary", icon=":material/play_circle:", disabled=not prepared.can_train, width=width
+    ):
+        set_loaded_data(prepared.data)  # Another page may have loaded a saved study's trees since.
+        go_to("train")

@@ -1,0 +1,213 @@
+"""The Data page's ways to load files: uploads, the sample, the catalogue and a path."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+import streamlit as st
+
+from pages.widgets.data.state import OpenFiles, open_files, set_open_files, upload
+from pages.widgets.shell.jobs import follow_job, tab_job
+from pages.widgets.shell.session import job_key, tab_memory, workspace
+from pages.widgets.text import escape, user_errors
+from tkcore.common.locations import SAMPLE
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import Corpus, read_corpus
+from tkcore.formats.files.catalogue import CATALOGUE, Entry, fetch_corpus, is_cached
+from tkcore.formats.files.sources import Source, Upload
+from tkcore.formats.reader import TextOptions
+from tkcore.formats.registry import FORMATS
+from tkcore.reading.suggestions import catalogue_options, corpus_name
+from tkcore.server.recipes import Reading
+from tkcore.tasks.read_options import ReadOptions
+
+_JOB = "read"
+_SAMPLE_CREDIT = "The questions are model-written and model-labelled: they are for trying things out."
+_ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "mac-roman", "gb18030")
+
+
+def choose_files() -> None:
+    uploads, sample = st.columns([3, 1], vertical_alignment="bottom")
+    with uploads:
+        upload(
+            "Your files: bracketed trees, CoNLL, TIGER, NEGRA, tables, or a zip of them",
+            "files",
+            _read_uploads,
+            accept_multiple_files=True,
+        )
+    with sample:
+        if open_files() is not None and tab_memory().get("open sources"):
+            st.checkbox("Add to the open files", key="add files", help="Otherwise new files replace them.")
+        look: Literal["primary", "secondary"] = "secondary" if open_files() else "primary"
+        st.button(
+            "Try the sample", type=look, icon=":material/science:", on_click=_open_sample, width="stretch"
+        )
+    status = st.container()
+    # A new key closes the box once something has been loaded from it.
+    files = open_files()
+    with st.expander(
+        "Public corpora, folders, raw text and encodings",
+        expanded=files is None,
+        key=f"other ways {files.token if files else ''}",
+    ):
+        public, folder, settings = st.tabs(
+            ["Public corpora", "A folder or path", "Raw text and encodings"], key="ways", on_change="rerun"
+        )
+        with public:
+            _offer_catalogue()
+        with folder:
+            _offer_folders(bool(folder.open))
+        with settings:
+            _offer_settings()
+    with status:
+        _show_settings()
+        running = follow_job(_JOB, _open)
+        if (job := tab_job(_JOB)) is not None and job.error and job.setting:
+            _offer_remedy(job.setting)
+    if running:
+        st.stop()
+
+
+def _offer_remedy(setting: str) -> None:
+    if setting == "parse":
+        st.button("Parse it as English text", icon=":material/account_tree:", on_click=_parse_as_english)
+    st.caption("The setting that this message names is in the box below, under “Raw text and encodings”.")
+
+
+def _show_settings() -> None:
+    """They hold for later files too, which could be misread if the user forgot them."""
+    now = reading_of([])
+    parsed = f"raw text, parsed with {now.text.model}" if now.text else None
+    chosen = [now.encoding, FORMATS[now.format].title if now.format else None, parsed]
+    if any(chosen):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(escape(f"Files are read as: {', '.join(filter(None, chosen))}."))
+            st.button("Detect again", on_click=tab_memory().pop, args=("reading settings",))
+
+
+def reading_of(sources: list[Source]) -> Reading:
+    """These files with the settings under “Raw text and encodings”."""
+    return replace(tab_memory().get("reading settings", Reading(())), sources=tuple(sources))
+
+
+def _read(sources: list[Source]) -> None:
+    _dismiss_job()
+    tab_memory()["last sources"] = sources
+    workspace().read("Reading the files", reading_of(sources), job_key(_JOB))
+
+
+def _read_uploads(given: list[Any]) -> None:
+    earlier = tab_memory().get("open sources", []) if st.session_state.get("add files") else []
+    _read([*earlier, *(Upload(file.name, file.getvalue()) for file in given)])
+
+
+def _dismiss_job() -> None:
+    if job := tab_job(_JOB):
+        workspace().jobs.dismiss(job)
+
+
+def _open(result: Corpus | OpenFiles) -> None:
+    if isinstance(result, OpenFiles):
+        tab_memory()["open sources"] = tab_memory()["last sources"] = []
+        set_open_files(result)
+        return
+    reading = reading_of([])
+    defaults = ReadOptions(encoding=reading.encoding, format=reading.format)
+    if reading.text is not None:
+        defaults = replace(defaults, parse=reading.text.model, text_column=reading.text.column)
+    sources = tab_memory()["open sources"] = tab_memory().get("last sources", [])
+    set_open_files(OpenFiles(corpus_name(sources or list(result.files)), result, defaults))
+
+
+def _open_sample() -> None:
+    _dismiss_job()
+    corpus = read_corpus(Upload(SAMPLE.name, SAMPLE.read_bytes()))
+    _open(OpenFiles("Sample questions", corpus, credit=_SAMPLE_CREDIT, is_sample=True))
+
+
+def _offer_catalogue() -> None:
+    for key, entry in CATALOGUE.items():
+        about, action = st.columns([5, 1], vertical_alignment="center")
+        about.markdown(
+            f"**{escape(entry.title)}.** {escape(entry.description)}  \n"
+            f":small[:gray[{escape(entry.credit)}. Licence: {escape(entry.licence)}.]]"
+        )
+        label = "Open" if is_cached(key) else f"Get ({max(entry.megabytes, 1):.0f} MB)"
+        if action.button(label, key=f"fetch-{key}", width="stretch"):
+            with user_errors():
+                _dismiss_job()
+                workspace().submit(f"Getting {entry.title}", partial(_fetch, entry), job_key(_JOB))
+
+
+def _fetch(entry: Entry, progress: Progress) -> OpenFiles:
+    fetched = fetch_corpus(entry.key, progress.part(0, 0.6, "downloading"))
+    corpus = read_corpus(_by_name(fetched.train), progress=progress.part(0.6, 0.95, "reading"))
+    test = read_corpus(_by_name(fetched.test), progress=progress.part(0.95, 1)) if fetched.test else None
+    defaults = catalogue_options(entry)
+    return OpenFiles(entry.title, corpus, defaults, test, credit=f"{entry.credit}. Licence: {entry.licence}.")
+
+
+def _by_name(paths: list[Path]) -> list[Source]:
+    """As uploads, so that a shared server's folders are not shown to its visitors."""
+    return [Upload(path.name, path.read_bytes()) for path in paths]
+
+
+def _offer_folders(is_open: bool) -> None:
+    if is_open:
+        upload(
+            "Upload a folder with everything in it",
+            "folder",
+            _read_uploads,
+            accept_multiple_files="directory",
+        )
+    if workspace().mode.shared:
+        return
+    with st.form("path", border=False), user_errors():
+        path = st.text_input(
+            "Or the path of a file or folder on this computer, which is quicker if it is large"
+        )
+        if st.form_submit_button("Read") and path.strip():
+            _read([path.strip(" \"'")])
+
+
+def _offer_settings() -> None:
+    now, sources = reading_of([]), tab_memory().get("last sources")
+    text = now.text or TextOptions()
+    with st.form(f"reading settings {now}", border=False), user_errors():
+        left, right = st.columns(2)
+        parse = left.checkbox("The files are raw text: parse them with spaCy", now.text is not None)
+        # spaCy loads a model from any path or package that is named, so visitors get no choice.
+        model = left.text_input(
+            "spaCy model for their language", text.model, disabled=workspace().mode.shared
+        )
+        column = left.text_input("In a table, the column of text", text.column or "", placeholder="Guess")
+        encodings = list(dict.fromkeys(filter(None, [now.encoding, *_ENCODINGS])))
+        encoding = right.selectbox(
+            "Encoding",
+            encodings,
+            index=0 if now.encoding else None,
+            placeholder="Detect",
+            accept_new_options=True,
+            help="Choose or type one if letters with accents come out wrong.",
+        )
+        format = right.selectbox(
+            "Format",
+            list(FORMATS),
+            index=list(FORMATS).index(now.format) if now.format else None,
+            format_func=lambda name: FORMATS[name].title,
+            placeholder="Detect",
+        )
+        if st.form_submit_button("Read the last files again" if sources else "Use for the next files"):
+            model = TextOptions().model if workspace().mode.shared else model.strip()
+            chosen = TextOptions(column.strip() or None, model) if parse else None
+            tab_memory()["reading settings"] = Reading((), encoding, format, chosen)
+            if sources:
+                _read(sources)
+            st.rerun()
+
+
+def _parse_as_english() -> None:
+    tab_memory()["reading settings"] = replace(reading_of([]), text=TextOptions())
+    with user_errors():
+        _read(tab_memory().get("last sources", []))

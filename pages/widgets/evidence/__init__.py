@@ -1,0 +1,1 @@
+"""The widgets of Fragments, Compare and Explain, which share one card and one evidence window."""

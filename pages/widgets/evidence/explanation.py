@@ -1,0 +1,183 @@
+"""Pick a held-out tree through the confusion matrix, and show why it gets its class."""
+
+from html import escape as literal
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.charts import show_chart, table_download
+from pages.widgets.diagrams import diagram_downloads, show_diagram
+from pages.widgets.evidence.matches import sentence_html, source_of
+from pages.widgets.evidence.state import choice_in_address, open_fragment
+from pages.widgets.text import counted, escape, notice
+from tkcore.drawing.plots.comparisons import confusion_figure
+from tkcore.drawing.trees.diagram import tree_diagram
+from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.explanation import Explanation, explain, held_out_predictions
+from tkcore.evidence.matches.concordance import running_text, tree_in_context
+from tkcore.evidence.matches.vocabulary import labels_of
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.trees.treebank import Treebank
+from tkcore.views.view import MASK
+
+_ANY = ""
+_LISTED = 500
+_WIDE_MATRIX = 8
+_EASY_LENGTHS = range(5, 16)
+
+
+def choose_held_out_tree(experiment: Experiment) -> int | None:
+    """The position of the tree that the user picked, or None if the chosen cell is empty."""
+    held_out, bank = held_out_predictions(experiment), experiment.bank
+    # Headings and very long sentences go last: they make a poor first example.
+    awkward = [len(bank.contexts[position].words) not in _EASY_LENGTHS for position in held_out["position"]]
+    held_out = held_out.assign(awkward=awkward).sort_values("awkward", kind="stable")
+    classes = [*experiment.classes, *sorted(set(held_out["true"]) - {*experiment.classes, _ANY})]
+    if len(classes) > _WIDE_MATRIX:
+        matrix = st.expander("Confusion matrix: click a cell to open its trees").container()
+        choice = st.container()
+    else:
+        matrix, choice = st.columns([2, 3], gap="large")
+    with matrix:
+        _show_matrix(held_out, classes)
+    with choice:
+        with st.container(horizontal=True):
+            for name, title in (("true", "True class"), ("predicted", "Predicted class")):
+                chosen = choice_in_address(
+                    name,
+                    [_ANY, *classes],
+                    st.selectbox,
+                    label=title,
+                    format_func=lambda label: label or "Any",
+                )
+                held_out = held_out if chosen == _ANY else held_out[held_out[name] == chosen]
+        if experiment.evaluation.method == "cv":
+            st.caption("These are the trees of the first fold, which is the one whose model is kept.")
+        if held_out.empty:
+            notice("info", "No held-out tree has this true and predicted class. Pick another cell.")
+            return None
+        positions = held_out["position"].tolist()
+        pages = -(-len(positions) // _LISTED)
+        page = st.pagination(pages, key=f"held-out-{len(positions)}") if pages > 1 else 1
+        listed = positions[(page - 1) * _LISTED : page * _LISTED]
+        row = _show_list(bank, held_out[held_out["position"].isin(listed)])
+        st.caption(
+            f"{counted(len(positions), 'tree')}. Click one here, or a cell of the matrix to open its trees."
+        )
+    return int(listed[row])
+
+
+def _show_matrix(held_out: pd.DataFrame, classes: list[str]) -> None:
+    confusion = pd.crosstab(held_out["true"], held_out["predicted"]).reindex(
+        classes, columns=classes, fill_value=0
+    )
+    clicks = st.session_state.get("matrix clicks", 0)
+    points = show_chart(
+        confusion_figure(confusion), confusion, "confusion matrix", key=f"matrix-{clicks}", selectable=True
+    )
+    if points:
+        true, predicted = (classes[int(place)] for place in points[0]["customdata"])
+        st.query_params.update(true=true, predicted=predicted)
+        # A new plot forgets the click, which would otherwise undo every later choice from the lists.
+        st.session_state["matrix clicks"] = clicks + 1
+        st.rerun()
+
+
+def _show_list(bank: Treebank, trees: pd.DataFrame) -> int:
+    sentences = [running_text(bank.contexts[position].words[:60]) for position in trees["position"]]
+    table = pd.DataFrame({"True": trees["true"], "Predicted": trees["predicted"], "Sentence": sentences})
+    key = f"trees-{hash(tuple(trees['position']))}"
+    event = st.dataframe(
+        table,
+        hide_index=True,
+        height=178,
+        row_height=28,
+        on_select="rerun",
+        selection_mode="single-cell",
+        key=key,
+    )
+    return next((row for row, _ in event["selection"]["cells"]), 0)
+
+
+def show_explanation(evidence: Evidence, bank: Treebank, position: int) -> None:
+    explanation = explain(evidence.experiment, bank, position)
+    true, context = bank.labels[position] if bank.labels else "", bank.contexts[position]
+    verdict = (
+        "" if not true else ", rightly" if true == explanation.predicted else f", but it is {escape(true)}"
+    )
+    st.subheader(f"Predicted {escape(explanation.predicted)}{verdict}", anchor=False)
+    origin = literal(" · ".join(source_of(bank, position)[1:])) if bank is evidence.experiment.bank else ""
+    st.html(f'<div class="sentence"><p dir="auto">{sentence_html(context)}</p><small>{origin}</small></div>')
+    key = f"{position}-{hash(bank.trees[position])}"
+    scores = explanation.scores.sort_values(ascending=False)
+    picture, sums = st.columns([11, 9], gap="medium")
+    with sums:
+        label = st.selectbox(
+            "Score to explain (the highest wins)",
+            scores.index.tolist(),
+            format_func=lambda name: f"{name}: {scores[name]:+.3f}",
+            key=f"explained-{key}",
+        )
+        if label != explanation.label:
+            explanation = explain(evidence.experiment, bank, position, label)
+        row = _show_sums(evidence, explanation, f"{key}-{label}")
+    with picture:
+        _show_trees(explanation, row)
+
+
+def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | None:
+    table = explanation.contributions
+    amounts = table["contribution"]
+    parts = {
+        f"{(amounts > 0).sum():,} for": amounts[amounts > 0].sum(),
+        f"{(amounts < 0).sum():,} against": amounts[amounts < 0].sum(),
+        "Starting score": explanation.bias,
+        "= Score": explanation.scores[explanation.label],
+    }
+    figures = "".join(f"<span>{name}<b>{amount:+.3f}</b></span>" for name, amount in parts.items())
+    st.html(f'<div class="figures">{figures}</div>')
+    sources = [evidence.source(tree) for tree in table["tree"]]
+    shown = pd.DataFrame(
+        {"Adds": amounts, "Fragment": table["fragment"], **({"From": sources} if any(sources) else {})}
+    )
+    adds = st.column_config.NumberColumn(
+        format="%+.3f", width=70, help="The fragment's value in this tree times its linear weight."
+    )
+    event = st.dataframe(
+        shown,
+        hide_index=True,
+        height=318,
+        row_height=28,
+        on_select="rerun",
+        selection_mode="single-cell",
+        column_config={"Adds": adds, "Fragment": st.column_config.TextColumn(width=370)},
+        key=f"sums-{key}",
+    )
+    row = next((row for row, _ in event["selection"]["cells"]), None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if row is None:
+            masked = f" {escape(MASK)} is any masked word." * any(
+                MASK in labels_of(f) for f in table["fragment"]
+            )
+            st.caption(f"Click a fragment to see it alone on the tree.{masked}")
+        else:
+            fragment = (explanation.label, table["fragment"][row], int(table["tree"][row]))
+            st.button("Evidence for this fragment", on_click=open_fragment, args=fragment)
+        table_download(explanation.ledger(), f"contributions {explanation.label}", "contributions-csv")
+    return row
+
+
+def _show_trees(explanation: Explanation, row: int | None) -> None:
+    example, label = explanation.example, escape(explanation.label)
+    used = sorted({term.tree for term in explanation.experiment.settings.kernel_sum.terms})
+    st.caption(
+        f":blue-background[Blue] nodes speak for {label}, and :orange-background[orange] ones against it."
+    )
+    for which in used:
+        if which and not (example.other_trees and example.other_trees[0][which - 1]):
+            continue
+        tree, context = tree_in_context(example, 0, which)
+        highlight = explanation.highlight(which, row)
+        diagram = tree_diagram(tree, context, highlight=highlight, has_words=example.has_words)
+        show_diagram(diagram)
+        diagram_downloads(diagram, f"explanation {example.ids[0]}", f"explained-tree-{which}")

@@ -1,0 +1,92 @@
+"""What the evidence pages share: the open study's evidence, and choices that live in the address."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.shell.session import current_experiment
+from pages.widgets.text import escape, notice
+from tkcore.common.locations import RESOURCES
+from tkcore.evidence.evidence import Evidence
+from tkcore.learning.experiments.experiment import Experiment
+
+# Class names longer than this, all told, do not fit on one row of buttons.
+_ROW_OF_BUTTONS = 145
+_BUTTON_PADDING = 5
+
+
+def current_evidence() -> Evidence:
+    """The evidence at the chosen L. Stops the page, with the reason, if there are no fragments."""
+    experiment = current_experiment()
+    if not experiment.settings.kernel_sum.linearisable:
+        notice(
+            "info",
+            "This study's kernel has a polynomial part, which cannot be written as a list of fragments. "
+            "Train with a linear kernel on the flat features to see them.",
+        )
+        st.stop()
+    if experiment.fragments.empty:
+        notice(
+            "info",
+            "No fragment was frequent and heavy enough to be mined. On the Train page, lower the least "
+            "frequency or raise L, and train again.",
+        )
+        st.stop()
+    st.html(RESOURCES / "assets" / "evidence.css")
+    return _evidence(id(experiment), experiment)
+
+
+@st.cache_resource(max_entries=6, show_spinner="Matching the fragments against your trees…", show_time=True)
+def _evidence(identity: int, _experiment: Experiment) -> Evidence:
+    # The evidence holds on to its experiment, so that no other can be given the same identity.
+    evidence = Evidence(_experiment)
+    evidence.ranking(_experiment.classes[0])
+    return evidence
+
+
+def choice_in_address(name: str, options: Sequence[str], widget: Callable[..., Any], **looks: Any) -> str:
+    """One of `options`, kept in the page's address under `name`. The first is the default."""
+    key, named = f"address-{name}", st.query_params.get(name)
+    st.session_state[key] = chosen = named if named is not None and named in options else options[0]
+    widget(
+        options=options,
+        key=key,
+        on_change=lambda: st.query_params.update({name: st.session_state[key]}),
+        **looks,
+    )
+    return chosen
+
+
+def choose_class(classes: Sequence[str]) -> str:
+    if sum(len(name) + _BUTTON_PADDING for name in classes) > _ROW_OF_BUTTONS:
+        return choice_in_address(
+            "class", classes, st.selectbox, label="Class", label_visibility="collapsed", width=280
+        )
+    looks = {"label": "Class", "label_visibility": "collapsed", "required": True, "format_func": escape}
+    return choice_in_address("class", classes, st.segmented_control, **looks)
+
+
+def open_fragment(label: str, fragment: str, tree: int = 0) -> None:
+    """Name a fragment in the address, which opens its evidence."""
+    if tree == 0:
+        st.query_params.pop("tree", None)
+    st.query_params.update({"class": label, "fragment": fragment} | ({"tree": str(tree)} if tree else {}))
+
+
+def close_fragment() -> None:
+    for name in ("fragment", "tree"):
+        st.query_params.pop(name, None)
+    st.session_state["fragments closed"] = chart_round() + 1
+
+
+def chart_round() -> int:
+    """Part of a clickable plot's key. A new key forgets the last click, so the same point can open again."""
+    return int(st.session_state.get("fragments closed", 0))
+
+
+def opened_fragment() -> tuple[str, int] | None:
+    if "fragment" not in st.query_params:
+        return None
+    tree = st.query_params.get("tree", "0")
+    return st.query_params["fragment"], int(tree) if tree.removeprefix("-").isdecimal() else 0

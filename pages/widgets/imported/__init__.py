@@ -1,0 +1,1 @@
+"""The Imported model page's widgets."""

@@ -1,0 +1,118 @@
+"""Mine an imported model in the background, show what it holds, and score trees with it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.charts import show_curve, table_download
+from pages.widgets.gallery import show_gallery
+from pages.widgets.shell.jobs import follow_job, start_job, tab_job
+from pages.widgets.shell.session import tab_memory, workspace
+from pages.widgets.text import counted, escape, notice, user_errors
+from tkcore.common.progress import Progress
+from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve
+from tkcore.drawing.trees.diagram import Diagram, row_diagram
+from tkcore.formats.files.sources import Upload
+from tkcore.learning.imported import ImportedModel
+
+_SIDES = {"For the positive class (+1)": 1, "Against it (−1)": -1}
+_HEADINGS = {"line": "Line", "label": "Label in the file", "score": "Score", "tree": "Tree"}
+_SKIPPED_SHOWN = 5
+
+
+def describe_model(name: str, model: ImportedModel) -> None:
+    term = model.kernel.terms[0]
+    facts = [
+        counted(len(model.coefficients), "support vector"),
+        f"kernel: {term.kind.title.lower()} ({term.name})",
+        "normalised" if term.normalize else "unnormalised",
+        f"λ = {term.lam:g}",
+        *([f"μ = {term.mu:g}"] if term.kind.uses_mu else []),
+        *([f"{len(model.kernel.terms)} trees for each example"] if model.kernel.terms[1:] else []),
+    ]
+    st.subheader(escape(name))
+    st.markdown(escape(" · ".join(facts)))
+    for warning in model.warnings:
+        notice("warning", warning)
+
+
+def show_mined(name: str, model: ImportedModel) -> None:
+    choices, plot = st.columns([2, 3], gap="large")
+    with choices:
+        L = st.number_input("L", 1.0, None, 25.0, 5.0, "%g", help="A higher L keeps more fragments.")
+        min_frequency = st.number_input(
+            "Minimum frequency", 1, None, 3, help="How often a fragment must occur in the support vectors."
+        )
+        if note := norm_cap_note(min_frequency):
+            st.caption(escape(note))
+    mined = _result("Mining the model", (L, min_frequency), partial(_mine, model, L, min_frequency))
+    if mined is None:
+        return
+    fragments, curve = mined
+    with plot:
+        show_curve(plain_norm_curve(curve))
+    st.subheader(f"{counted(len(fragments), 'fragment')} at L = {L:g}")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        side = st.radio("Show the fragments", list(_SIDES), horizontal=True)
+        wanted = st.text_input("Containing", placeholder="A word or a label", width=260)
+    chosen = fragments[fragments["weight"] * _SIDES[side] > 0]
+    chosen = chosen[chosen["fragment"].astype(str).str.contains(wanted.strip(), case=False, regex=False)]
+    if chosen.empty:
+        notice("info", "There are none. Try a higher L, a lower minimum frequency or another search.")
+    else:
+        show_gallery(chosen, partial(_captioned, model), f"{name}: {side}", "imported")
+
+
+def _mine(model: ImportedModel, L: float, min_frequency: int, progress: Progress) -> tuple[pd.DataFrame, ...]:
+    return (
+        model.fragments(L, min_frequency, progress.part(0, 0.5, "Mining fragments")),
+        model.norm_curve(min_frequency, progress.part(0.5, 1, "Measuring the retained norm")),
+    )
+
+
+def _captioned(model: ImportedModel, row: Mapping[str, Any]) -> tuple[str, Diagram]:
+    source = f"\ntree {row['tree'] + 1}" if model.kernel.terms[1:] else ""
+    return f"weight {row['weight']:+.3f} · frequency {row['frequency']:,}{source}", row_diagram(
+        row, model.kernel
+    )
+
+
+def offer_scoring(model: ImportedModel) -> None:
+    st.subheader("Score trees with this model")
+    upload = st.file_uploader("A file of trees, such as the one that you would give svm_classify")
+    if upload is None:
+        return
+    with user_errors():
+        workspace().mode.check_upload(upload.size)
+        work = partial(model.score_file, Upload(upload.name, upload.getvalue()))
+        if (scored := _result("Scoring the trees", upload.file_id, work)) is None:
+            return
+        scores, skipped = scored[0].rename(columns=_HEADINGS), scored[1]
+        if skipped:
+            reasons = "\n".join(map(str, skipped[:_SKIPPED_SHOWN]))
+            notice("warning", f"{counted(len(skipped), 'tree')} could not be read, starting with:\n{reasons}")
+        st.caption("A score above zero puts the tree in the positive class.")
+        st.dataframe(scores, hide_index=True)
+        table_download(scores, f"{upload.name} scores", "imported-scores")
+
+
+def _result(title: str, request: object, work: Callable[[Progress], Any]) -> Any:
+    """What `work` makes for this model and request, or None while its job is under way or has failed."""
+    memory = tab_memory()
+    subject, asked = (memory["model upload"], request), f"asked: {title}"
+    made_for, result = memory.get(title, (None, None))
+    if made_for == subject:
+        return result
+    job = tab_job(title)
+    if job is None or memory.get(asked) != subject:
+        if job is not None:
+            workspace().jobs.dismiss(job)
+        elif memory.get(asked) == subject and not st.button("Try again", key=asked):
+            return None
+        start_job(title, work, title)
+        memory[asked] = subject
+    follow_job(title, lambda made: memory.update({title: (subject, made)}))
+    return None

@@ -1,0 +1,1 @@
+"""What surrounds every page, and what the server remembers of each visitor and tab."""

@@ -1,0 +1,120 @@
+"""Start background jobs, show how far they are, and hand over what they made."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.shell.session import job_key, workspace
+from pages.widgets.text import counted, escape, notice, user_errors
+from tkcore.server.jobs import Job, Work
+
+POLL_SECONDS = 0.5
+# Jobs whose result goes into a study. The failure of any other matters only on its own page.
+_SAVED_WORK = ("train", "sweep")
+
+
+def start_job(title: str, work: Work, key: str) -> None:
+    """Run `work` on another thread, where it must not call Streamlit. Raises `InputError` at a limit."""
+    workspace().submit(title, work, job_key(key))
+
+
+def tab_job(key: str) -> Job | None:
+    return workspace().jobs.latest(job_key(key))
+
+
+def is_running(key: str) -> bool:
+    job = tab_job(key)
+    return job is not None and job.active
+
+
+def follow_job(key: str, on_done: Callable[[Any], object] | None = None) -> bool:
+    """Show this tab's job with that key, if it has one, and say whether it is still under way.
+
+    When the job has finished, `on_done` gets its result and the page runs again.
+    """
+    job = tab_job(key)
+    if job is None:
+        return False
+    if job.active:
+        if job.id not in st.session_state.get("watched jobs", {job.id}):
+            st.rerun()  # It was started after the sidebar was drawn.
+        _progress_panel(job)
+        return True
+    if job.state == "done":
+        _hand_over(job, on_done)
+        st.rerun()
+    _show_unfinished(job)
+    return False
+
+
+def _hand_over(job: Job, on_done: Callable[[Any], object] | None) -> None:
+    # Not `finally`: when a newer run of the page stops this one, the job must still be there for it.
+    jobs = workspace().jobs
+    try:
+        if on_done is not None:
+            on_done(job.result)
+    except Exception:
+        jobs.dismiss(job)
+        raise
+    jobs.dismiss(job)
+
+
+def show_all_jobs() -> None:
+    """Every job of the workspace that is under way or was left unfinished, whichever tab started it."""
+    for job in workspace().jobs:
+        if job.active:
+            _progress_panel(job)
+        elif job.state == "interrupted" or (job.state == "failed" and job.key.startswith(_SAVED_WORK)):
+            _show_unfinished(job)
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _progress_panel(job: Job) -> None:
+    if not job.active:
+        st.rerun()
+    with st.container(border=True, key=f"job-{job.id}"):
+        st.markdown(f"**{escape(job.title)}**")
+        st.progress(job.share, escape(describe_progress(job)))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Cancel", key=f"cancel-{job.id}", icon=":material/close:", on_click=job.cancel)
+            st.caption("It carries on if you go to another page, reload or close this tab.")
+
+
+def describe_progress(job: Job) -> str:
+    if job.state == "queued":
+        return "Waiting for other jobs to finish"
+    parts = [job.stage[:1].upper() + job.stage[1:] or "Starting", f"{job.share:.0%}"]
+    if (seconds := job.seconds_left) is not None:
+        parts.append(f"about {describe_duration(seconds)} left")
+    return " · ".join(parts)
+
+
+def describe_duration(seconds: float) -> str:
+    if seconds < 90:
+        return counted(max(1, round(seconds)), "second")
+    if seconds < 2 * 3600:
+        return counted(round(seconds / 60), "minute")
+    return counted(round(seconds / 3600), "hour")
+
+
+def _show_unfinished(job: Job) -> None:
+    """A job that failed, was cancelled or was interrupted, with the choice to run it again."""
+    jobs = workspace().jobs
+    if job.state == "failed":
+        notice("error", f"Could not finish: {job.title}\n{job.error}")
+    elif job.state == "interrupted":
+        notice("warning", f"Interrupted: {job.title}\n{job.error}")
+    else:
+        notice("info", f"Cancelled: {job.title}")
+    with st.container(horizontal=True):
+        again = jobs.can_run_again(job) and st.button(
+            "Run again", key=f"again-{job.id}", icon=":material/replay:"
+        )
+        st.button("Dismiss", key=f"dismiss-{job.id}", on_click=jobs.dismiss, args=(job,))
+    if again:
+        with user_errors():
+            # The result belongs in the tab that asked for it, whichever started the job first.
+            job.key = job_key(job.key.partition("@")[0])
+            jobs.run_again(job)
+            st.rerun()

@@ -1,0 +1,145 @@
+"""A card for each saved study, with what can be done to it."""
+
+import math
+from datetime import timedelta, timezone
+from functools import partial
+
+import streamlit as st
+
+from pages.widgets.shell.navigation import go_to
+from pages.widgets.shell.session import current_study_id, open_study, workspace
+from pages.widgets.text import counted, escape, notice, user_errors
+from pages.widgets.wording import describe_settings
+from tkcore.common.errors import InputError
+from tkcore.drawing.tables import safe_file_name
+from tkcore.learning.settings import Settings
+from tkcore.server.shelf import Listing
+from tkcore.studies.report.page import write_report
+from tkcore.studies.storage.study_file import SUFFIX, Summary
+
+_PER_PAGE = 10
+
+
+def show_studies(listings: list[Listing]) -> None:
+    cards, pages = st.container(), math.ceil(len(listings) / _PER_PAGE)
+    page = st.pagination(pages) if pages > 1 else 1
+    for listing in listings[(page - 1) * _PER_PAGE : page * _PER_PAGE]:
+        with cards.container(border=True, key=f"study-{listing.id}"):
+            if listing.summary is None:
+                _damaged_card(listing)
+            else:
+                _card(listing.id, listing.summary)
+
+
+def describe_date(summary: Summary) -> str:
+    """In the visitor's time zone, which need not be the server's."""
+    created = summary.created.astimezone(timezone(-timedelta(minutes=st.context.timezone_offset or 0)))
+    return f"{created.day} {created:%B %Y, %H:%M}"
+
+
+def _card(study_id: str, summary: Summary) -> None:
+    badge = " &nbsp; :green-badge[open in this tab]" if study_id == current_study_id() else ""
+    st.markdown(f"**{escape(summary.name)}**{badge}  \n:small[{escape(_facts(summary))}]")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        opening = st.button("Open", key=f"open-{study_id}", type="primary")
+        report_button(study_id, summary.name)
+        _export_button(study_id, summary.name)
+        if st.button("Rename", key=f"rename-{study_id}", icon=":material/edit:"):
+            _rename(study_id, summary.name)
+        _delete_button(study_id, summary.name)
+    if opening:
+        with user_errors(), st.spinner("Opening the study…"):
+            workspace().studies.open(study_id)
+            open_study(study_id)
+            go_to("train")
+
+
+def _facts(summary: Summary) -> str:
+    facts = [
+        describe_date(summary),
+        f"{counted(summary.trees, 'tree')} in {counted(len(summary.classes), 'class', 'classes')}",
+        counted(summary.fragments, "fragment"),
+    ]
+    try:
+        settings = Settings.from_dict(summary.settings)
+        facts.append(f"{summary.scores[settings.predictor]['accuracy']:.1%} correct")
+        return f"{' · '.join(facts)}\n{describe_settings(settings)}"
+    except (InputError, LookupError, TypeError):
+        return " · ".join(facts)  # Opening the study will say what is wrong with it.
+
+
+def _damaged_card(listing: Listing) -> None:
+    notice("warning", f"{listing.problem}\nThe file has been left as it is.")
+    with st.container(horizontal=True):
+        _export_button(listing.id, listing.id)
+        _delete_button(listing.id, listing.id + SUFFIX)
+
+
+def report_button(study_id: str, name: str) -> None:
+    studies = workspace().studies
+    st.download_button(
+        "Report",
+        lambda: write_report(studies.open(study_id)),
+        file_name=f"{safe_file_name(name)}.html",
+        mime="text/html",
+        key=f"report-{study_id}",
+        icon=":material/description:",
+        help="One web page that works offline: data, settings, scores, curves, fragments and examples.",
+        on_click="ignore",
+    )
+
+
+def _export_button(study_id: str, name: str) -> None:
+    st.download_button(
+        "Export",
+        partial(workspace().studies.export, study_id),
+        file_name=safe_file_name(name) + SUFFIX,
+        mime="application/octet-stream",
+        key=f"export-{study_id}",
+        icon=":material/download:",
+        help="The whole study as one file, for a colleague or a backup. It includes your trees.",
+        on_click="ignore",
+    )
+
+
+def _delete_button(study_id: str, name: str) -> None:
+    if st.button("Delete", key=f"delete-{study_id}", icon=":material/delete:"):
+        _confirm_deletion(study_id, name)
+
+
+@st.dialog("Rename this study")
+def _rename(study_id: str, name: str) -> None:
+    with st.form("rename", border=False):
+        new_name = st.text_input("New name", name)
+        if st.form_submit_button("Save", type="primary"):
+            with user_errors():
+                workspace().studies.rename(study_id, new_name)
+                st.rerun()
+
+
+@st.dialog("Delete this study?")
+def _confirm_deletion(study_id: str, name: str) -> None:
+    st.markdown(f"**{escape(name)}** will be deleted with its stars and notes. This cannot be undone.")
+    with st.container(horizontal=True):
+        confirmed = st.button("Delete for good", type="primary")
+        if st.button("Keep it"):
+            st.rerun()
+    if confirmed:
+        with user_errors():
+            workspace().studies.delete(study_id)
+            if study_id == current_study_id():
+                open_study(None)
+            st.rerun()
+
+
+def show_importer() -> None:
+    st.caption(
+        "Add a study that was exported here or made with `tkcore train`. It is checked first, "
+        "runs no code, and never replaces one of yours."
+    )
+    upload = st.file_uploader("A study file", max_upload_size=workspace().mode.upload_megabytes)
+    if upload is not None:
+        with user_errors(), st.spinner("Checking the study…"):
+            workspace().mode.check_upload(upload.size)
+            open_study(workspace().studies.import_file(upload.name, upload.getvalue()))
+            go_to("train")  # Leaving the page empties the uploader, so the file is imported once.

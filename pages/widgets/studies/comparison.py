@@ -1,0 +1,91 @@
+"""Two studies side by side: their scores, settings and fragments."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.charts import table_download
+from pages.widgets.shell.session import workspace
+from pages.widgets.studies.cards import describe_date
+from pages.widgets.text import notice, user_errors
+from pages.widgets.wording import MEASURES, percent_column
+from tkcore.evidence.glossary import CLASSIFIERS
+from tkcore.server.shelf import Listing
+from tkcore.studies.comparison import StudyComparison, compare_studies
+
+_SIDES = {"first": "First study", "second": "Second study"}
+_FRAGMENTS_SHOWN = 200
+
+
+def show_comparison(listings: list[Listing]) -> None:
+    summaries = {each.id: each.summary for each in listings if each.summary}
+    if len(summaries) < 2:
+        notice("info", "Comparing takes two studies. Train again with another view or kernel for a second.")
+        return
+    # Numbered, because a choice is told by its label and two studies may share a name and a minute.
+    names = {
+        study_id: f"{number}. {summary.name} ({describe_date(summary)})"
+        for number, (study_id, summary) in enumerate(summaries.items(), 1)
+    }
+    first, second = (
+        column.selectbox(label, list(names), index, format_func=names.__getitem__)
+        for index, (column, label) in enumerate(zip(st.columns(2), _SIDES.values(), strict=True))
+    )
+    if first == second:
+        notice("info", "Choose two different studies.")
+        return
+    with user_errors():
+        with st.spinner("Comparing…"):
+            comparison = compare_studies(workspace().studies.open(first), workspace().studies.open(second))
+        _show_settings(comparison.settings)
+        _show_scores(comparison)
+        _show_fragments(comparison)
+
+
+def _show_settings(settings: pd.DataFrame) -> None:
+    st.subheader("What differs", anchor=False)
+    differing = settings[settings["differs"]].drop(columns="differs")
+    if differing.empty:
+        st.markdown("The two studies have the same settings.")
+    else:
+        st.dataframe(differing, hide_index=True, column_config={"setting": "Setting", **_SIDES})
+
+
+def _show_scores(comparison: StudyComparison) -> None:
+    st.subheader("Scores", anchor=False)
+    if not comparison.same_test:
+        notice("warning", "The studies were scored on different trees, so their scores compare only roughly.")
+    scores = comparison.scores.assign(
+        model=comparison.scores["model"].map(lambda key: CLASSIFIERS[key].title),
+        measure=comparison.scores["measure"].map(lambda key: MEASURES[key].title),
+    )
+    columns = {side: percent_column(label) for side, label in _SIDES.items()}
+    st.dataframe(
+        scores,
+        hide_index=True,
+        height="content",
+        placeholder="not trained",
+        column_config={"model": "Classifier", "measure": "Measure", **columns},
+    )
+
+
+def _show_fragments(comparison: StudyComparison) -> None:
+    st.subheader("Fragments", anchor=False)
+    if comparison.fragments.empty:
+        notice("info", "The studies have no class with fragments in common.")
+        return
+    counts = {"both": "In both", "only_first": "Only in the first", "only_second": "Only in the second"}
+    st.dataframe(comparison.overlap, hide_index=True, column_config={"class": "Class", **counts})
+    name = st.selectbox("Strongest fragments of the class", comparison.overlap["class"].tolist())
+    rows = comparison.fragments[comparison.fragments["class"] == name].drop(columns="class")
+    st.caption("A positive weight speaks for the class, and a negative one against it.")
+    weights = {
+        side: st.column_config.NumberColumn(f"Weight in the {label.lower()}", format="%+.3f")
+        for side, label in _SIDES.items()
+    }
+    st.dataframe(
+        rows.head(_FRAGMENTS_SHOWN),
+        hide_index=True,
+        placeholder="not found",
+        column_config={"fragment": "Fragment", **weights},
+    )
+    table_download(comparison.fragments, "compared fragments", "compared", "Every fragment of both (CSV)")

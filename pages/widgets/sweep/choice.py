@@ -1,0 +1,84 @@
+"""Start a sweep, and choose the L whose fragments the other pages show."""
+
+import streamlit as st
+
+from pages.widgets.shell.navigation import next_step
+from pages.widgets.shell.session import (
+    choose_L,
+    chosen_L,
+    current_experiment,
+    current_study_id,
+    job_key,
+    require_study,
+    workspace,
+)
+from pages.widgets.text import counted, escape, user_errors
+from tkcore.common.errors import InputError
+from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep
+from tkcore.studies.study import Study
+
+_AS_TRAINED = 0.0
+
+
+def offer_sweep(study: Study) -> None:
+    values = DEFAULT_VALUES if study.sweep is None else study.sweep.overall["L"]
+    with st.form("sweep-values"):
+        typed = st.text_input(
+            "Values of L to try",
+            " ".join(f"{L:g}" for L in values),
+            help="Numbers from 1 up, with spaces between them. The highest decides how long the sweep takes.",
+        )
+        pressed = st.form_submit_button("Run the sweep", type="primary", icon=":material/show_chart:")
+        st.caption(
+            "The curves are saved with the study."
+            if study.sweep is None
+            else "The new curves replace those saved with the study."
+        )
+    if pressed:
+        with user_errors():
+            workspace().sweep(current_study_id() or "", _numbers(typed), key=job_key("sweep"))
+            st.rerun()
+
+
+def _numbers(typed: str) -> list[float]:
+    try:
+        numbers = [float(word) for word in typed.replace(",", " ").replace(";", " ").split()]
+    except ValueError:
+        numbers = []
+    if not numbers:
+        raise InputError("Give the values of L as numbers with spaces between them, such as 5 10 25.")
+    return numbers
+
+
+def shown_L() -> float | None:
+    """None if no one L chose the study's fragments and the user has chosen none."""
+    return chosen_L() or require_study().experiment.settings.common_L
+
+
+def choose_shown_L(sweep: Sweep) -> None:
+    experiment = current_experiment()
+    trained = require_study().experiment.settings.common_L or _AS_TRAINED
+    shown = shown_L() or _AS_TRAINED
+    values = {*sweep.overall["L"].tolist(), shown, trained}
+    # Set on every run, because a click on the curve or the address can change L too.
+    st.session_state["sweep-L"] = shown
+    st.segmented_control(
+        "Show the fragments at this L",
+        sorted(map(float, values)),
+        format_func=lambda L: _name(L, sweep),
+        key="sweep-L",
+        required=True,
+        on_change=lambda: choose_L(st.session_state["sweep-L"] or None),
+        help="It holds on the Fragments, Compare and Explain pages too. The kernel SVMs are not retrained.",
+    )
+    fragments = counted(len(experiment.fragments.drop_duplicates(["tree", "fragment"])), "different fragment")
+    accuracy = experiment.scores["lopt"].accuracy
+    with st.container(horizontal=True, vertical_alignment="center"):
+        next_step("fragments", "See these fragments")
+        st.markdown(escape(f"{fragments}, with which LOpt gets {accuracy:.1%} of unseen trees right."))
+
+
+def _name(L: float, sweep: Sweep) -> str:
+    if L == _AS_TRAINED:
+        return "As trained"
+    return f"{L:g} (best)" if sweep.best_L == L else f"{L:g}"

@@ -1,0 +1,62 @@
+"""The sweep's plots, two to a row."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pages.widgets.charts import show_curve, table_download
+from pages.widgets.shell.session import choose_L
+from pages.widgets.sweep.choice import shown_L
+from pages.widgets.text import notice
+from tkcore.drawing.palette import SERIES
+from tkcore.drawing.plots.curves import automatic_table, norm_cap_note, sweep_curves
+from tkcore.drawing.plots.figures import Curve
+from tkcore.drawing.plots.theory import margin_verdict, theory_curves
+from tkcore.learning.experiments.sweep import Sweep
+from tkcore.learning.settings import Settings
+
+
+def show_curves(sweep: Sweep, settings: Settings) -> None:
+    classes = list(sweep.points["class"].unique())
+    chosen = classes
+    if len(classes) > 2:
+        chosen = st.multiselect("Classes to plot", classes, classes[: len(SERIES)]) or classes
+    if (clicked := _in_pairs(sweep_curves(sweep, chosen, shown_L()), selectable=True)) is not None:
+        choose_L(clicked)
+        st.rerun()
+    for note in filter(None, [norm_cap_note(settings.min_frequency), *sweep.notes]):
+        notice("info", note)
+    with st.expander("The automatic L of each class"):
+        st.caption(
+            "Beyond this L, more fragments add little to the retained norm. It needs no held-out trees."
+        )
+        st.dataframe(automatic_table(sweep), hide_index=True)
+    table_download(sweep.points, "sweep", "sweep-points", "Every figure of the sweep (CSV)")
+
+
+def show_theory(sweep: Sweep) -> None:
+    st.caption(
+        "The method comes with mathematical guarantees, from Pighin's thesis “Greedy Feature Selection in "
+        "Tree Kernel Spaces” (2010). Here they stand beside what happens on your trees."
+    )
+    label = st.selectbox("Class", list(sweep.points["class"].unique()), width=320)
+    verdict = margin_verdict(sweep, label)
+    notice(
+        "info", verdict or "This study was trained in parts, so it has no single kernel SVM with a margin."
+    )
+    _in_pairs(theory_curves(sweep, label))
+
+
+def _in_pairs(curves: Sequence[Curve], *, selectable: bool = False) -> float | None:
+    """Returns the L of a point that has just been clicked."""
+    clicked = None
+    for start in range(0, len(curves), 2):
+        for column, curve in zip(st.columns(2, gap="large"), curves[start : start + 2], strict=False):
+            with column:
+                points = show_curve(curve, selectable=selectable)
+            L = next((point["customdata"][0] for point in points if point.get("customdata")), None)
+            # A plot goes on reporting its last click.
+            if L is not None and st.session_state.get(f"clicked {curve.title}") != L:
+                clicked = float(L)
+            st.session_state[f"clicked {curve.title}"] = L
+    return clicked

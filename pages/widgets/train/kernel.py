@@ -1,0 +1,117 @@
+"""The settings that say what counts as a fragment: the kernel, or a sum of kernels."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.widgets.text import escape
+from pages.widgets.train.form import Form
+from tkcore.kernels import KERNELS
+from tkcore.kernels.kernel import TreeKernel
+from tkcore.learning.settings import suggested_kernel
+from tkcore.studies.kernel_choice import combine_kernels
+
+_DEFAULT = TreeKernel()
+_GAPS = {"skipped": "Count the skipped children", "span": "Count the whole span (as in the thesis)"}
+_VECTORS = {"linear": "Linear: one by one", "polynomial": "Polynomial: in combination", "none": "Leave out"}
+
+
+def choose_kernel(form: Form) -> dict[str, Any]:
+    """The kernel's fields of `Settings`."""
+    bank = form.data.bank
+    st.caption("The kernel measures how alike two trees are, by counting the fragments that they share.")
+    has_features = any(bank.vectors or ())
+    summed = has_features or len(bank.tree_names) > 1
+    terms = []
+    for number, name in enumerate(bank.tree_names):
+        if not summed or form.switch(
+            f"use tree {number}",
+            f"Use the tree **{escape(name)}**",
+            True,
+            "Each example has several parts. The kernels of those that you use are added up.",
+        ):
+            terms.append(_choose_term(form, number, summed))
+    vector = _choose_vector(form) if has_features else {}
+    first = terms[0] if terms else _DEFAULT
+    kernel = combine_kernels(bank, terms, **vector)
+    return {"kernel": kernel, "lam": first.lam, "mu": first.mu, "gaps": first.gaps}
+
+
+def _choose_term(form: Form, tree: int, summed: bool) -> TreeKernel:
+    suggested = suggested_kernel(form.data.bank)
+    titles = {
+        name: kind.title + (" (suggested for these trees)" if name == suggested and tree == 0 else "")
+        for name, kind in KERNELS.items()
+    }
+    left, right = st.columns(2)
+    with left:
+        name = form.choice(f"kernel {tree}", "Kind of fragment (kernel)", titles, suggested)
+        st.caption(KERNELS[name].description)
+        normalize = form.switch(
+            f"normalize {tree}",
+            "Even out sentence length",
+            True,
+            "Normalises the kernel. Without it, long sentences outweigh short ones.",
+        )
+    with right:
+        decay = _choose_decay(form, tree, name)
+        weight = 1.0
+        if summed:
+            weight = form.number(
+                f"weight {tree}", "Weight of this tree", 1.0, "How much it counts in the sum.", step=0.1
+            )
+    return TreeKernel(name, normalize=normalize, tree=tree, weight=weight, **decay)
+
+
+def _choose_decay(form: Form, tree: int, name: str) -> dict[str, Any]:
+    kind, decay = KERNELS[name], {}
+    if kind.uses_lam:
+        what = "fragments with gaps" if kind.skips_children else "large fragments"
+        decay["lam"] = form.number(
+            f"lam {tree}",
+            f"Weight of {what} (λ, lambda)",
+            _DEFAULT.lam,
+            f"Above 0 and at most 1. Near 0, {what} hardly count; at 1 they count in full.",
+            step=0.05,
+        )
+    if kind.uses_mu:
+        decay["mu"] = form.number(
+            f"mu {tree}",
+            "Weight of large fragments (μ, mu)",
+            _DEFAULT.mu,
+            "Above 0 and at most 1. Near 0, only the smallest fragments count.",
+            step=0.05,
+        )
+    if kind.uses_gaps:
+        decay["gaps"] = form.choice(
+            f"gaps {tree}",
+            "Penalty for gaps",
+            _GAPS,
+            _DEFAULT.gaps,
+            "A fragment may skip children, and then counts for less. The first way is SVM-Light-TK's.",
+        )
+    return decay
+
+
+def _choose_vector(form: Form) -> dict[str, Any]:
+    left, right = st.columns(2)
+    with left:
+        vector = form.choice(
+            "vector",
+            "Flat features",
+            _VECTORS,
+            "linear",
+            "Facts about an example that are not trees, such as its head word. Linear ones are ranked "
+            "beside the fragments. With a polynomial kernel, no fragments can be shown.",
+        )
+    chosen = {"vector": vector}
+    with right:
+        if vector != "none":
+            chosen["vector_weight"] = form.number(
+                "vector weight", "Weight of the flat features", 1.0, "A tree counts 1 by default.", step=0.1
+            )
+        if vector == "polynomial":
+            chosen["degree"] = form.number(
+                "degree", "Degree", 3, "The most features that are combined at a time.", min_value=1
+            )
+    return chosen

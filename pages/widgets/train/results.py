@@ -1,0 +1,155 @@
+"""How well a study's classifiers do: side by side, class by class, and where they go wrong."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.charts import show_chart, table_download
+from pages.widgets.shell.navigation import go_to, next_step
+from pages.widgets.shell.session import choose_L, chosen_L, current_study_id
+from pages.widgets.studies.cards import report_button
+from pages.widgets.text import as_sentence, counted, escape, notice
+from pages.widgets.wording import MEASURES, PER_CLASS, describe_settings, percent_column
+from tkcore.drawing.plots.comparisons import confusion_figure
+from tkcore.evidence.glossary import CLASSIFIERS
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.studies.sample import SAMPLE_NOTE, is_sample
+from tkcore.studies.study import Study
+
+_MOST_CLASSES_SIDE_BY_SIDE = 8
+
+
+def show_results(study: Study, experiment: Experiment) -> None:
+    st.header(f"Results: {escape(study.name)}", anchor=False)
+    _show_ways_on(study, experiment)
+    _show_classifiers(experiment)
+    st.caption(escape(f"Test: {experiment.split_description}. {_baseline(experiment)}"))
+    if is_sample(experiment.bank):
+        st.caption(SAMPLE_NOTE)
+    for warning in experiment.warnings:
+        notice("warning", as_sentence(warning))
+    _show_classes(experiment)
+    if experiment.tuning is not None:
+        _show_tuning(experiment.tuning)
+    with st.expander("How this study was trained"):
+        _show_method(experiment)
+
+
+def _show_ways_on(study: Study, experiment: Experiment) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if experiment.settings.kernel_sum.linearisable:
+            next_step("fragments", "See the fragments")
+            next_step("sweep", "How many are needed?", primary=False)
+        report_button(current_study_id() or "", study.name)
+        if (L := chosen_L()) is not None and experiment is not study.experiment:
+            st.button(f"Shown at L = {L:g}: back to the trained L", on_click=choose_L, args=(None,))
+
+
+def _show_classifiers(experiment: Experiment) -> None:
+    # Where most examples are of a "none" class, accuracy rewards a classifier that finds nothing.
+    names = ("accuracy", "macro_f1") if experiment.bank.background is None else ("micro_f1", "accuracy")
+    lead, other = (MEASURES[name] for name in names)
+    help = f"**{lead.title}.** {lead.meaning}\n\n**{other.title}.** {other.meaning}"
+    columns = st.columns(len(CLASSIFIERS), border=True)
+    for column, (key, term) in zip(columns, CLASSIFIERS.items(), strict=True):
+        if key not in experiment.scores:
+            reason = "Split trains no whole SVM." if experiment.settings.splits > 1 else "It needs fragments."
+            column.metric(f"**{term.title}**", None)
+            column.caption(f"Not trained. {reason}")
+            continue
+        first, second = (getattr(experiment.scores[key], name) for name in names)
+        column.metric(f"**{term.title}**", f"{first:.1%}", help=help)
+        column.caption(f"{lead.title} ({other.title}: {second:.1%})  \n{term.meaning}")
+
+
+def _baseline(experiment: Experiment) -> str:
+    support = next(iter(experiment.scores.values())).per_class["support"]
+    return f"Always guessing the largest class would get {support.max() / support.sum():.1%} right."
+
+
+def _show_classes(experiment: Experiment) -> None:
+    st.subheader("Class by class", anchor=False)
+    keys = [key for key in CLASSIFIERS if key in experiment.scores]
+    predictor = experiment.settings.predictor
+    key = st.segmented_control(
+        "Classifier",
+        keys,
+        default=predictor,
+        required=True,
+        format_func=lambda key: CLASSIFIERS[key].title,
+        label_visibility="collapsed",
+    )
+    scores = experiment.scores[key]
+    fits_beside = len(experiment.classes) <= _MOST_CLASSES_SIDE_BY_SIDE
+    left, right = st.columns(2, gap="medium") if fits_beside else (st.container(), st.container())
+    with left:
+        _show_per_class(scores.per_class, key)
+    with right:
+        _show_confusion(scores.confusion, key, predictor if experiment.model else None)
+
+
+def _show_per_class(per_class: pd.DataFrame, key: str) -> None:
+    table = per_class.rename_axis("class").reset_index()
+    st.caption(
+        "**Precision**: of the trees given this class, how many belong to it. **Recall**: of its trees, "
+        "how many were found. **F1** balances the two."
+    )
+    st.dataframe(
+        table.round(3),  # A number column would cut the digits off instead.
+        hide_index=True,
+        column_config={
+            "class": "Class",
+            "precision": st.column_config.NumberColumn("Precision", format="percent", step=0.001),
+            "recall": st.column_config.NumberColumn("Recall", format="percent", step=0.001),
+            "f1": percent_column("F1"),
+            "support": st.column_config.NumberColumn("Trees tested", format="localized"),
+        },
+    )
+    table_download(table, f"scores {key}", "per-class-scores")
+
+
+def _show_confusion(confusion: pd.DataFrame, key: str, explained: str | None) -> None:
+    """Only the cells of the classifier that the Explain page takes apart lead there."""
+    hint = ""
+    if explained is not None:
+        choose = "Click" if key == explained else f"Choose {CLASSIFIERS[explained].title} and click"
+        hint = f"{choose} a cell to see its trees and why they were given that class."
+    st.caption(f"**Confusion matrix**: right answers lie on the diagonal. {hint}")
+    figure = confusion_figure(confusion)
+    clicked = show_chart(figure, confusion, f"confusion {key}", selectable=key == explained)
+    if clicked:
+        row, column = (int(place) for place in clicked[0]["customdata"])
+        go_to("explain", true=confusion.index[row], predicted=confusion.columns[column])
+
+
+def _show_tuning(tuning: pd.DataFrame) -> None:
+    st.subheader("What tuning chose", anchor=False)
+    st.caption("Chosen on part of the training trees. The test trees played no part.")
+    columns = {
+        name: st.column_config.NumberColumn(term.title, help=term.meaning) for name, term in PER_CLASS.items()
+    }
+    st.dataframe(
+        tuning,
+        hide_index=True,
+        column_config={"class": "Class", **columns, "f1": percent_column("F1 while tuning")},
+    )
+
+
+def _show_method(experiment: Experiment) -> None:
+    seconds = sum(experiment.timings.values())
+    stages = ", ".join(f"{stage} {spent:.1f} s" for stage, spent in experiment.timings.items())
+    facts = [
+        describe_settings(experiment.settings),
+        f"Learnt from {counted(len(experiment.train), 'tree')}, scored on {len(experiment.evaluated):,}.",
+        f"Strategy: {experiment.strategy}",
+        f"Time: {seconds:.1f} seconds ({stages}).",
+    ]
+    st.markdown("\n".join(f"- {escape(fact)}" for fact in facts))
+    if not experiment.fragments.empty:
+        counts = experiment.fragments["class"].value_counts()
+        rows = [(name, counts.get(name, 0), norm) for name, norm in experiment.retained_norm.items()]
+        st.caption("The retained norm says how much of what the kernel SVM learnt the fragments hold.")
+        st.dataframe(
+            pd.DataFrame(rows, columns=["Class", "Fragments", "norm"]),
+            hide_index=True,
+            column_config={"norm": percent_column("Retained norm")},
+        )

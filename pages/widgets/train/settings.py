@@ -1,0 +1,230 @@
+"""Every choice that goes into a training, explained for a linguist."""
+
+from itertools import count
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.shell.session import workspace
+from pages.widgets.train.form import Form
+from pages.widgets.train.kernel import choose_kernel
+from pages.widgets.wording import PER_CLASS
+from tkcore.common.errors import InputError
+from tkcore.fragments.miners import DEFAULT_NUMBER, MINERS
+from tkcore.learning.folds import Evaluation
+from tkcore.learning.settings import Settings
+from tkcore.studies.training import Training
+
+_DEFAULT, _DEFAULT_EVALUATION = Settings(), Evaluation()
+_METHODS = {"holdout": "Hold out a share of the trees", "cv": "Cross-validate: test on each part in turn"}
+_ARCHITECTURES = {"lopt": "LOpt: learn the weights afresh", "mlin": "MLin: keep the kernel SVM's weights"}
+_FEATURES = {"weighted": "Weighted by size", "counts": "Plain counts (as in the thesis)"}
+
+
+def choose_training(form: Form) -> Training:
+    """Raises `InputError` for a setting out of range, once all the widgets have been drawn."""
+    name = form.text("name", "Name of the study", _unused_name(form.data.name))
+    sections = {
+        "Kernel": choose_kernel,
+        "Fragments": _choose_mining,
+        "Learning": _choose_learning,
+        "Testing": _choose_testing,
+    }
+    chosen: dict[str, Any] = {}
+    errors = []
+    for tab, choose in zip(st.tabs(list(sections)), sections.values(), strict=True):
+        with tab:
+            try:
+                chosen |= choose(form)
+            except InputError as error:
+                errors.append(error)
+    if errors:
+        raise errors[0]
+    tune, evaluation, by_class = chosen.pop("tune"), chosen.pop("evaluation"), chosen.pop("by class")
+    for setting, values in by_class.items():
+        common = chosen.get(setting)
+        chosen[setting] = values if common is None else dict.fromkeys(form.classes, common) | values
+    settings = Settings(**chosen)
+    return Training(name, form.data.bank, form.data.test, settings, evaluation, tune)
+
+
+def _unused_name(name: str) -> str:
+    name = name[:150]
+    taken = {each.summary.name for each in workspace().studies.listings() if each.summary}
+    candidates = (name if number == 1 else f"{name} ({number})" for number in count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def _choose_mining(form: Form) -> dict[str, Any]:
+    st.caption("There are far too many fragments to read, so only the strongest are kept.")
+    left, right = st.columns(2)
+    with left:
+        titles = {name: miner.title for name, miner in MINERS.items()}
+        miner = form.choice("miner", "How to search for them (miner)", titles, _DEFAULT.miner)
+        st.caption(MINERS[miner].description)
+        chosen = {"miner": miner} | _choose_miner_limits(form, miner)
+    with right:
+        if MINERS[miner].uses_L:
+            title, meaning = PER_CLASS["L"]
+            chosen["L"] = form.number("L", title, _number(_DEFAULT.L), meaning, step=5.0)
+        chosen["min_frequency"] = form.number(
+            "min_frequency",
+            "Fewest occurrences",
+            _DEFAULT.min_frequency,
+            "Leave out a fragment that occurs less often than this in the trees that the SVM relies on. "
+            "Rarer ones are mostly accidents.",
+            min_value=1,
+        )
+    return chosen
+
+
+def _choose_miner_limits(form: Form, miner: str) -> dict[str, Any]:
+    limits = {}
+    if MINERS[miner].uses_top_k:
+        empty = "As many as L gives" if MINERS[miner].uses_L else f"{DEFAULT_NUMBER:,}"
+        help = "Keep exactly this many of each class's strongest fragments, whatever L is."
+        limits["top_k"] = form.number(
+            "top_k", "Fragments for each class", None, help, min_value=1, placeholder=empty
+        )
+    if MINERS[miner].uses_max_depth:
+        help = "How many times the smallest fragments may be grown downwards."
+        limits["max_depth"] = form.number(
+            "max_depth", "Greatest depth", _DEFAULT.max_depth, help, min_value=0
+        )
+    if MINERS[miner].uses_max_width:
+        help = "The most nodes on one level of a fragment that may be grown."
+        limits["max_width"] = form.number(
+            "max_width", "Greatest width", _DEFAULT.max_width, help, min_value=1
+        )
+    return limits
+
+
+def _number(default: Any) -> float | None:
+    """A whole default would make a widget that takes only whole numbers."""
+    return None if default is None else float(default)
+
+
+def _choose_learning(form: Form) -> dict[str, Any]:
+    st.caption(
+        "The kernel SVM, a classifier that compares whole trees, learns first. LOpt then learns again "
+        "from the fragments that were kept."
+    )
+    tune = form.switch(
+        "tune",
+        "Choose C, j and L for each class automatically",
+        False,
+        "Tries several values on part of the training trees, never on the test trees, and shows what "
+        "it chose in place of the values below. It takes several times as long, and rules out "
+        "cross-validation.",
+    )
+    left, right = st.columns(2)
+    chosen: dict[str, Any] = {"tune": tune}
+    for name, column in (("C", left), ("j", left), ("linear_C", right), ("linear_j", right)):
+        default, (title, meaning) = _number(getattr(_DEFAULT, name)), PER_CLASS[name]
+        with column:
+            chosen[name] = form.number(
+                name, title, default, meaning, disabled=tune, placeholder="Automatic", format="%g", step=1.0
+            )
+    with left:
+        chosen["splits"] = form.number(
+            "splits",
+            "Parts to learn from separately (Split)",
+            _DEFAULT.splits,
+            "For large corpora. Each part is learnt and searched on its own, and the fragments are joined. "
+            "With more than one part there is no whole kernel SVM, and so no MLin, to score.",
+            min_value=1,
+        )
+        if chosen["splits"] > 1:
+            st.caption("With Split, predictions and explanations come from LOpt.")
+        else:
+            chosen["architecture"] = form.choice(
+                "architecture",
+                "Classifier for predictions and explanations",
+                _ARCHITECTURES,
+                _DEFAULT.architecture,
+                "Both are scored. LOpt is usually the better.",
+            )
+    with right:
+        chosen["features"] = form.choice(
+            "features",
+            "How LOpt counts fragments",
+            _FEATURES,
+            _DEFAULT.features,
+            "Weighted values discount large fragments and even out sentence length.",
+        )
+    return chosen | {"by class": {} if tune else _choose_by_class(form)}
+
+
+def _choose_by_class(form: Form) -> dict[str, dict[str, float]]:
+    help = "For a class that needs other values than the rest, such as a very small one."
+    if not form.switch("by class", "Set values for single classes", False, help):
+        return {}
+    columns = {
+        name: st.column_config.NumberColumn(term.title, help=term.meaning) for name, term in PER_CLASS.items()
+    }
+    table = st.data_editor(
+        pd.DataFrame(index=pd.Index(form.classes, name="Class"), columns=list(columns), dtype=float),
+        key=form.key(f"values {form.classes}"),
+        column_config=columns,
+        disabled=["_index"],
+        placeholder="as above",
+    )
+    return {name: values.dropna().to_dict() for name, values in table.items() if values.notna().any()}
+
+
+def _choose_testing(form: Form) -> dict[str, Any]:
+    left, right = st.columns(2)
+    chosen: dict[str, Any] = {}
+    with left:
+        if form.data.test is not None:
+            st.caption("Scores will come from your test file, and all the other trees are for learning.")
+        else:
+            chosen = _choose_split(form)
+    with right:
+        if form.data.bank.groups is not None:
+            chosen["by_document"] = form.switch(
+                "by_document",
+                "Keep each document whole",
+                _DEFAULT_EVALUATION.by_document,
+                "A document's sentences share its topic and names. Learning from some and testing on the "
+                "rest flatters the scores.",
+            )
+        seed = form.number(
+            "seed", "Seed of the shuffle", _DEFAULT.seed, "The same seed gives the same result.", min_value=0
+        )
+    return {"evaluation": Evaluation(**chosen), "seed": seed}
+
+
+def _choose_method(form: Form) -> str:
+    if form.get("tune"):
+        st.caption(
+            "Cross-validation is not offered while C, j and L are chosen automatically (under Learning), "
+            "because that choice would see trees that are tested later."
+        )
+        return "holdout"
+    return form.choice(
+        "method",
+        "Which trees to test on",
+        _METHODS,
+        _DEFAULT_EVALUATION.method,
+        "Cross-validation scores every tree, which is steadier for a small corpus, but takes longer.",
+    )
+
+
+def _choose_split(form: Form) -> dict[str, Any]:
+    method = _choose_method(form)
+    if method == "cv":
+        help = "Each is tested once, by a model that learnt from the others."
+        folds = form.number("folds", "Number of parts (folds)", _DEFAULT_EVALUATION.folds, help, min_value=2)
+        return {"method": method, "folds": folds}
+    percent = form.number(
+        "share",
+        "Per cent held out",
+        round(100 * _DEFAULT_EVALUATION.share),
+        "These trees play no part in learning.",
+        min_value=1,
+        max_value=99,
+        step=5,
+    )
+    return {"method": method, "share": percent / 100}

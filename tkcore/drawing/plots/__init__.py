@@ -1,0 +1,1 @@
+"""Plotly figures, each with the data behind it."""

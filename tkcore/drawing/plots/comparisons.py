@@ -1,0 +1,146 @@
+"""Plots that set classes against each other: rates, scatter, heat map and confusion matrix.
+
+Classes and fragments are placed by number and named in tick labels, so that a class called "1900" is
+not taken for a quantity and two long names that are cut alike stay apart.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from tkcore.drawing.palette import LIGHT, NEUTRAL, SERIES
+from tkcore.drawing.plots.figures import new_figure, plot_text
+
+_FOR, _AGAINST = SERIES[:2]
+_ROW_HEIGHT = 28
+_MOST_COLUMNS_WITH_NUMBERS = 24
+_RATE = "Trees that match, per 1,000"
+# Pale enough for dark numbers throughout, and so the same in both themes.
+_DIVERGING = [[0, "#f0975a"], [0.5, "#f4f3ef"], [1, "#6ea6e8"]]
+_SEQUENTIAL = [[0, "#f4f3ef"], [0.1, "#d3e3f7"], [1, "#5f9be4"]]
+
+
+def rates_figure(statistics: pd.DataFrame) -> go.Figure:
+    """One bar a class, from the columns class, rate, rate_low and rate_high."""
+    rate = statistics["rate"]
+    figure = new_figure(_RATE, "", 70 + _ROW_HEIGHT * len(statistics))
+    figure.add_bar(
+        x=rate,
+        y=list(range(len(statistics))),
+        orientation="h",
+        marker={"color": _FOR, "opacity": 0.55},
+        error_x={
+            "array": statistics["rate_high"] - rate,
+            "arrayminus": rate - statistics["rate_low"],
+            "color": NEUTRAL,
+            "thickness": 1.5,
+        },
+        hovertext=[plot_text(name) for name in statistics["class"]],
+        hovertemplate="%{hovertext}: %{x:.1f} per 1,000<extra></extra>",
+    )
+    figure.update_yaxes(**_named(statistics["class"], 30), autorange="reversed")
+    return figure.update_xaxes(rangemode="tozero").update_layout(margin_t=8)
+
+
+def scatter_figure(fragments: pd.DataFrame, first: str, second: str) -> go.Figure:
+    """Each fragment's rate in two classes, from the columns fragment, first and second.
+
+    A point's `customdata` holds its row's position.
+    """
+    names = plot_text(first, 40), plot_text(second, 40)
+    figure = new_figure(f"{_RATE}, in {names[0]}", f"{_RATE}, in {names[1]}", 520)
+    rates = fragments[["first", "second"]].to_numpy(float)
+    # Like a log scale, but with a place for the fragments that one class never has.
+    x, y = np.log1p(rates).T
+    reach = float(np.log1p(rates.max(initial=1.0))) * 1.04
+    texts = np.array([plot_text(fragment, 90) for fragment in fragments["fragment"]])
+    for name, colour, symbol, chosen in (
+        (names[0], _FOR, "circle", x >= y),
+        (names[1], _AGAINST, "diamond", x < y),
+    ):
+        figure.add_scatter(
+            x=x[chosen].tolist(),
+            y=y[chosen].tolist(),
+            mode="markers",
+            name=f"Commoner in {name}",
+            marker={"color": colour, "symbol": symbol, "size": 9, "opacity": 0.7},
+            customdata=[[int(row), *rates[row].tolist()] for row in np.flatnonzero(chosen)],
+            hovertext=texts[chosen].tolist(),
+            hovertemplate=f"%{{hovertext}}<br>{names[0]}: %{{customdata[1]:.1f}} per 1,000"
+            f"<br>{names[1]}: %{{customdata[2]:.1f}} per 1,000<extra></extra>",
+        )
+    figure.add_shape(type="line", x0=0, y0=0, x1=reach, y1=reach, line={"color": NEUTRAL, "dash": "dot"})
+    ticks = [0, 1, 3, 10, 30, 100, 300, 1000]
+    axis = {
+        "tickvals": np.log1p(ticks).tolist(),
+        "ticktext": [f"{tick:,}" for tick in ticks],
+        "range": [-0.03 * reach, reach],
+        "zeroline": False,
+        "showgrid": True,
+    }
+    return figure.update_xaxes(**axis).update_yaxes(**axis)
+
+
+def heat_map_figure(log_ratios: pd.DataFrame) -> go.Figure:
+    """Fragments down and classes across. A cell's `customdata` holds its row's and column's positions."""
+    values = log_ratios.to_numpy(float)
+    reach = float(np.abs(values[np.isfinite(values)]).max(initial=1.0))
+    cells = go.Heatmap(
+        z=values.tolist(),
+        zmin=-reach,
+        zmax=reach,
+        colorscale=_DIVERGING,
+        colorbar={"title": {"text": "Log ratio"}, "thickness": 12, "lenmode": "pixels", "len": 180},
+    )
+    return _grid(new_figure("", ""), cells, log_ratios, "{:+z.1f}", "{row}<br>Log ratio in {column}: {value}")
+
+
+def confusion_figure(confusion: pd.DataFrame) -> go.Figure:
+    """True classes down and predicted ones across, shaded by share of the row; cells as in the heat map."""
+    counts = confusion.to_numpy(float)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    cells = go.Heatmap(z=shares.tolist(), zmin=0, zmax=1, colorscale=_SEQUENTIAL, showscale=False)
+    hover = "True class: {row}<br>Predicted: {column}<br>Trees: {value}"
+    return _grid(new_figure("Predicted class", "True class"), cells, confusion, "{:,.0f}", hover)
+
+
+def _grid(figure: go.Figure, cells: go.Heatmap, table: pd.DataFrame, number: str, hover: str) -> go.Figure:
+    rows, columns = ([plot_text(name, 90) for name in names] for names in (table.index, table.columns))
+    places = [[row, column] for row in range(len(rows)) for column in range(len(columns))]
+    values = [number.format(value) if np.isfinite(value) else "" for value in table.to_numpy(float).flat]
+    figure.add_trace(cells.update(xgap=2, ygap=2, hoverinfo="skip"))
+    # Plotly cannot select a heat map's cells, so an unseen marker on each takes the click.
+    figure.add_scatter(
+        x=[column for _, column in places],
+        y=[row for row, _ in places],
+        mode="markers+text" if len(columns) <= _MOST_COLUMNS_WITH_NUMBERS else "markers",
+        text=values,
+        textfont={"color": LIGHT.ink},
+        marker={"symbol": "square", "size": _ROW_HEIGHT - 4, "color": "rgba(0,0,0,0)"},
+        unselected={"textfont": {"color": LIGHT.ink}},
+        customdata=places,
+        hovertext=[
+            hover.format(row=rows[row], column=columns[column], value=value)
+            for (row, column), value in zip(places, values, strict=True)
+        ],
+        hoverinfo="text",
+    )
+    figure.update_xaxes(**_named(table.columns, 24), side="top", range=[-0.5, len(columns) - 0.5])
+    figure.update_yaxes(**_named(table.index, 56), range=[len(rows) - 0.5, -0.5])
+    longest = max(map(len, columns), default=0)
+    heading = 70 if longest * len(columns) < 60 else 70 + 5 * min(longest, 24)
+    return figure.update_layout(height=heading + (_ROW_HEIGHT + 4) * len(rows), hoverdistance=60)
+
+
+def _named(names: Iterable[object], longest: int) -> dict[str, Any]:
+    texts = [plot_text(name, longest) for name in names]
+    return {
+        "tickvals": list(range(len(texts))),
+        "ticktext": texts,
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }

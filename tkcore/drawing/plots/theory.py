@@ -1,0 +1,104 @@
+"""The thesis's bounds (lemmas 4.3.1 and 4.3.4, equation 4.16) beside what was measured."""
+
+import pandas as pd
+
+from tkcore.drawing.palette import NEUTRAL, SERIES
+from tkcore.drawing.plots.curves import class_styles
+from tkcore.drawing.plots.figures import Curve, add_line, log_axis, new_figure, plot_text, share_axis
+from tkcore.learning.experiments.sweep import Sweep
+
+_SHARES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
+_MARGINS = (
+    ("margin_bound", "Guaranteed for MLin", SERIES[3], "solid"),
+    ("mlin_margin_min", "MLin, smallest", SERIES[1], "solid"),
+    ("mlin_margin_median", "MLin, median", SERIES[0], "solid"),
+    ("kernel_margin_min", "Kernel SVM, smallest", SERIES[1], "dash"),
+    ("kernel_margin_median", "Kernel SVM, median", SERIES[0], "dash"),
+)
+
+
+def theory_curves(sweep: Sweep, label: str) -> list[Curve]:
+    """Those that the sweep has figures for: a study trained in parts has no margins."""
+    own = sweep.points[sweep.points["class"] == label]
+    margins = _margin_curves(own) if own["margin_bound"].notna().any() else []
+    sizes = [_size_curve(sweep.by_size)] if len(sweep.by_size) else []
+    bounds = [_bounds_curve(own)] if own["norm_lower"].notna().any() else []
+    return [*margins, *sizes, *bounds]
+
+
+def margin_verdict(sweep: Sweep, label: str) -> str | None:
+    """What lemma 4.3.1 promises for this class, in words."""
+    own = sweep.points[(sweep.points["class"] == label) & sweep.points["margin_bound"].notna()]
+    if own.empty:
+        return None
+    if (positive := own[own["margin_bound"] > 0]).empty:
+        overlap = (
+            " The lemma also assumes that the kernel SVM gets every training tree right, and it does not."
+        ) * bool(own["kernel_margin_min"].min() <= 0)
+        return (
+            f"For {label} the margin bound guarantees nothing: it is not above zero at any L (at best "
+            f"{own['margin_bound'].max():.3g}), because too much of the norm is left out.{overlap} "
+            "Go by the measured margins and scores."
+        )
+    return (
+        f"For {label} the margin bound is above zero from L = {positive['L'].min():g}, so there MLin is "
+        "certain to get every training tree right. At any lower L it guarantees nothing."
+    )
+
+
+def _margin_curves(own: pd.DataFrame) -> list[Curve]:
+    """Two plots, because the bound is often so far below zero that it flattens the measured curves."""
+    meaning = "A training tree's margin, y·f(x), is how far it lies on the right side of the model's boundary"
+    texts = (
+        (
+            "The margin bound (lemma 4.3.1)",
+            f"{meaning}; below zero it is on the wrong side. The lemma gives a floor under MLin's smallest "
+            "margin, which promises something only when it is above zero.",
+            [_MARGINS[0], _MARGINS[1], _MARGINS[3]],
+        ),
+        (
+            "The margins, measured",
+            "The smallest and the median margin over the training trees. As L grows, MLin's margins "
+            "tend towards the kernel SVM's.",
+            _MARGINS[1:],
+        ),
+    )
+    curves = []
+    for title, explanation, lines in texts:
+        figure = new_figure("L", "Margin").update_xaxes(**log_axis(own["L"]))
+        for column, name, colour, dash in lines:
+            mode = "lines" if dash == "dash" else "lines+markers"
+            add_line(figure, own["L"], own[column], name, colour, dash=dash, mode=mode)
+        figure.add_hline(0, line={"color": NEUTRAL, "width": 1})
+        curves.append(Curve(title, explanation, figure, own[["class", "L", *(line[0] for line in lines)]]))
+    return curves
+
+
+def _size_curve(by_size: pd.DataFrame) -> Curve:
+    figure = new_figure("Largest fragment size kept", "Retained norm").update_yaxes(**share_axis())
+    classes = list(by_size["class"].unique())
+    for label, colour, symbol in class_styles(classes, classes):
+        own = by_size[by_size["class"] == label]
+        add_line(figure, own["size"], own["retained_norm"], plot_text(label, 30), colour, symbol=symbol)
+    return Curve(
+        "Retained norm by fragment size (lemma 4.3.4)",
+        "The norm held by the mined fragments up to each size, counted in rules (in nodes, for partial "
+        "trees). The lemma predicts that large fragments add little, so that the curves flatten.",
+        figure,
+        by_size,
+    )
+
+
+def _bounds_curve(own: pd.DataFrame) -> Curve:
+    figure = new_figure("L", "Share of the norm (log scale)")
+    add_line(figure, own["L"], own["norm_upper"], "Upper bound", NEUTRAL, dash="dash", mode="lines")
+    add_line(figure, own["L"], own["retained_norm"], "Retained norm", SERIES[0])
+    add_line(figure, own["L"], own["norm_lower"], "Lower bound", NEUTRAL, dash="dot", mode="lines")
+    return Curve(
+        "Bounds on the retained norm (equation 4.16)",
+        "The lower bound takes every kept fragment to be as light as L allows, and the upper bound takes "
+        "each to be as heavy as the heaviest small fragment, which larger ones can outweigh. An upper "
+        "bound over 100% says nothing.",
+        figure.update_xaxes(**log_axis(own["L"])).update_yaxes(**log_axis(_SHARES) | {"tickformat": ",.0%"}),
+        own[["class", "L", "fragments", "norm_lower", "retained_norm", "norm_upper"]],
+    )

@@ -1,0 +1,1 @@
+"""Diagrams of trees and fragments, as SVG, PDF, PNG and LaTeX."""

@@ -1,0 +1,59 @@
+"""Diagrams as HTML, for the dashboard and the report alike."""
+
+import base64
+import html
+import re
+from collections.abc import Iterable
+
+from tkcore.drawing.trees.diagram import Diagram
+from tkcore.drawing.trees.painter import following_theme
+from tkcore.drawing.trees.render import render
+from tkcore.views.view import MASK
+
+KEY = "Words are in italics. A dashed box is an open node: the fragment says nothing about what is below it."
+GAP_KEY = "Dots show where a matching tree may have other children, which the fragment skips."
+HIDDEN_KEY = "Grey words are the original ones, which the view hid or changed before the model saw them."
+
+_CARD = "margin:0;padding:8px 14px;min-width:150px;max-width:100%;border:1px solid #8885;border-radius:8px"
+_CAPTION = "margin-bottom:6px;text-align:center;font-size:.85rem;white-space:pre-line"
+_PIXELS_PER_POINT = 4 / 3
+# Below this share of its size the text is too small to read, so a wider picture scrolls.
+_SMALLEST_SCALE = 0.62
+
+
+def key_to(diagrams: Iterable[Diagram]) -> str:
+    """How to read these diagrams."""
+    nodes = [node for diagram in diagrams for node in diagram.nodes]
+    extras = {
+        GAP_KEY: any(node.role == "gap" and not node.has_branch for node in nodes),
+        HIDDEN_KEY: any(node.role == "hidden" for node in nodes),
+        "An underscore stands for any word that the view masks.": any(node.label == MASK for node in nodes),
+    }
+    return " ".join([KEY, *(sentence for sentence, needed in extras.items() if needed)])
+
+
+def gallery_html(captioned: Iterable[tuple[str, Diagram]]) -> str:
+    cards = "".join(
+        f'<figure style="{_CARD}"><figcaption style="{_CAPTION}">{html.escape(caption)}</figcaption>'
+        f"{diagram_html(diagram)}</figure>"
+        for caption, diagram in captioned
+    )
+    return f'<div class="gallery" style="display:flex;flex-wrap:wrap;gap:10px">{cards}</div>'
+
+
+def diagram_html(diagram: Diagram, *, max_height: int | None = None) -> str:
+    description = " ".join(node.label for node in diagram.nodes[:60] if node.role != "gap")
+    return picture_html(render(diagram).decode(), f"Tree diagram: {description}", max_height=max_height)
+
+
+def picture_html(svg: str, description: str, *, max_height: int | None = None) -> str:
+    """A light SVG as an image that follows the page's theme, shrinks a little to fit, and then scrolls."""
+    width = float(re.findall(r'width="([\d.]+)pt"', svg)[0]) * _PIXELS_PER_POINT
+    source = base64.b64encode(following_theme(svg).encode()).decode()
+    limit = f"max-height:{max_height}px;" if max_height else ""
+    return (
+        f'<div class="diagram" style="overflow:auto;{limit}">'
+        f'<img alt="{html.escape(description)}" src="data:image/svg+xml;base64,{source}" '
+        f'style="display:block;margin:auto;width:{width:.0f}px;max-width:100%;'
+        f'min-width:{width * _SMALLEST_SCALE:.0f}px"></div>'
+    )

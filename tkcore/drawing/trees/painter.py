@@ -1,0 +1,197 @@
+"""Paint a scene with the Graphviz inside pygraphviz's wheel, every position pinned."""
+
+import html
+import math
+import os
+import re
+import sys
+import tempfile
+import threading
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+
+import graphviz
+import pygraphviz
+
+from tkcore.drawing.palette import DARK, LIGHT, Palette
+from tkcore.drawing.trees.scene import FONT_SIZE, LABEL_HEIGHT, Label, Line, Point, Scene
+from tkcore.drawing.trees.scripts import has_italics
+
+_UPRIGHT, _ITALIC = "Times New Roman,", "Times New Roman, Italic"
+_SVG_FONTS = "font-family=\"'Times New Roman',Times,'Liberation Serif',serif\""
+_POINTS_PER_INCH = 72
+_MARGIN = 4.0
+_PNG_DPI = 300
+_LONGEST_PNG_SIDE, _MOST_PNG_PIXELS = 30_000, 40e6
+_LONGEST_PDF_SIDE = 14_000  # Acrobat opens no page over 200 inches.
+_MOST_REMEMBERED_WIDTHS = 100_000
+_END_OF_LATIN = 0x250
+_STDERR = 2
+
+# Graphviz keeps its parser and its fonts in global variables.
+_LOCK = threading.RLock()
+_widths: dict[str, float] = {}
+
+
+def paint(scene: Scene, format: str, *, dark: bool = False) -> bytes:
+    """`format` is svg, pdf or png. An SVG is transparent and keeps its text as text."""
+    palette = DARK if dark else LIGHT
+    graph = _graph(bgcolor="transparent" if format == "svg" else palette.paper, **_scale(scene, format))
+    # Two invisible corners fix the picture's bounds, and every line nominally joins them.
+    for name, corner in (("start", (0.0, 0.0)), ("end", (scene.width, scene.height))):
+        graph.node(name, "", pos=_position(corner), style="invis", width="0.01", height="0.01")
+    for number, label in enumerate(scene.labels):
+        graph.node(str(number), _literal(label.text), **_label_style(label, palette))
+    for line in scene.lines:
+        graph.edge("start", "end", **_line_style(line, palette))
+    picture = _run(graph, format)
+    return _tidy(picture.decode()).encode() if format == "svg" else picture
+
+
+def text_widths(texts: Sequence[str]) -> list[float]:
+    """Widths at the usual size, measured in the fonts that will draw them, whatever the script."""
+    with _LOCK:
+        if len(_widths) > _MOST_REMEMBERED_WIDTHS:
+            _widths.clear()
+        if new := list(set(texts) - _widths.keys()):
+            rows = [row.split() for row in _run(_specimen(new), "plain").split(b"\n")]
+            _widths.update(
+                (new[int(row[1])], float(row[4]) * _POINTS_PER_INCH) for row in rows[1 : len(new) + 1]
+            )
+        return [_widths[text] for text in texts]
+
+
+@cache
+def can_draw(character: str) -> bool:
+    """Whether an installed font has the character. For one that none has, Pango strokes a box."""
+    if character.isascii() or unicodedata.category(character) in ("Cf", "Zs"):
+        return True
+    try:
+        return b"stroke-width" not in _run(_specimen([character]), "svg:cairo")
+    except (TypeError, ValueError):  # A Graphviz built without Pango borrows from no second font.
+        return ord(character) < _END_OF_LATIN
+
+
+def following_theme(svg: str) -> str:
+    """Make a light SVG turn dark inside a dark page, even when the theme changes with no redrawing."""
+    rules = "".join(
+        f'[{part}="{light}"]{{{part}:{dark}}}'
+        for light, dark in zip(LIGHT.colours(), DARK.colours(), strict=True)
+        for part in ("fill", "stroke")
+    )
+    # It brings its own paper, so it stays legible in a browser that misjudges the page's theme.
+    style = (
+        f"svg{{background:{LIGHT.paper}}}"
+        f"@media screen and (prefers-color-scheme:dark){{svg{{background:{DARK.paper}}}{rules}}}"
+    )
+    return svg.replace("</svg>", f"<style>{style}</style></svg>")
+
+
+def _graph(**attributes: str) -> graphviz.Digraph:
+    return graphviz.Digraph(
+        graph_attr={"outputorder": "edgesfirst", "pad": _inches(_MARGIN), **attributes},
+        node_attr={"shape": "box", "fontname": _UPRIGHT, "fontsize": str(FONT_SIZE), "margin": "0"},
+        edge_attr={"arrowsize": "0.55"},
+    )
+
+
+def _specimen(texts: Sequence[str]) -> graphviz.Digraph:
+    graph = _graph(bgcolor="transparent")
+    for number, text in enumerate(texts):
+        graph.node(str(number), _literal(text), shape="plain", pos="0,0")
+    return graph
+
+
+def _run(graph: graphviz.Digraph, format: str) -> bytes:
+    with _LOCK:
+        _load_fonts()
+        loaded = pygraphviz.AGraph(string=graph.source)
+        try:
+            return loaded.draw(format=format, prog="nop2")
+        finally:
+            loaded.close()
+
+
+@cache
+def _load_fonts() -> None:
+    """The wheel's old Fontconfig complains of newer systems' settings. Pass on all but that complaint."""
+    if sys.platform != "linux":
+        return
+    with suppress(OSError), tempfile.TemporaryFile() as caught, os.fdopen(os.dup(_STDERR), "wb") as stderr:
+        os.dup2(caught.fileno(), _STDERR)
+        try:
+            pygraphviz.AGraph(string=_specimen(["a"]).source).draw(format="plain", prog="nop2")
+        finally:
+            os.dup2(stderr.fileno(), _STDERR)
+            caught.seek(0)
+            stderr.writelines(line for line in caught if not line.startswith(b"Fontconfig warning"))
+
+
+def _literal(text: str) -> str:
+    # Graphviz reads backslash escapes and entities in a label, and takes <...> for markup.
+    return html.escape(text).replace("\\", "\\\\")
+
+
+def _inches(points: float) -> str:
+    return f"{points / _POINTS_PER_INCH:.4f}"
+
+
+def _position(point: Point) -> str:
+    return f"{point[0]:.2f},{-point[1]:.2f}"
+
+
+def _scale(scene: Scene, format: str) -> dict[str, str]:
+    width, height = ((side + 2 * _MARGIN) / _POINTS_PER_INCH for side in (scene.width, scene.height))
+    if format == "png":
+        fitting = min(_LONGEST_PNG_SIDE / max(width, height), math.sqrt(_MOST_PNG_PIXELS / width / height))
+        return {"dpi": f"{min(_PNG_DPI, fitting):.2f}"}
+    return {"size": _inches(_LONGEST_PDF_SIDE), "margin": "0"} if format == "pdf" else {}
+
+
+def _label_style(label: Label, palette: Palette) -> dict[str, str]:
+    styles = ["rounded"]
+    outline = "transparent"
+    if label.role == "open":
+        styles.append("dashed")
+        outline = palette.faint
+    if label.highlight:
+        styles.append("filled")
+    colours = {"word": palette.word, "hidden": palette.faint, "gap": palette.faint}
+    style = {
+        "pos": _position((label.x, label.y)),
+        "width": _inches(label.width),
+        "height": _inches(LABEL_HEIGHT),
+        "fixedsize": "shape",
+        "fontname": _ITALIC if label.role in ("word", "hidden") and has_italics(label.text) else _UPRIGHT,
+        "fontsize": str(label.size),
+        "fontcolor": colours.get(label.role, palette.ink),
+        "class": " ".join(filter(None, [label.role, label.highlight, "marked" * label.marked])),
+    }
+    if outline == "transparent" and not label.highlight and not label.marked:
+        return style | {"shape": "none"}
+    return style | {
+        "style": ",".join(styles),
+        "color": palette.marked if label.marked else outline,
+        "penwidth": "2" if label.marked else "0.8",
+        "fillcolor": palette.fills.get(label.highlight or "", "transparent"),
+    }
+
+
+def _line_style(line: Line, palette: Palette) -> dict[str, str]:
+    tip = [f"e,{_position(line.arrow)}"] if line.arrow else []
+    return {
+        "pos": " ".join([*tip, *map(_position, line.points)]),
+        "dir": "forward" if line.arrow else "none",
+        "color": palette.strokes.get(line.highlight or "", palette.faint if line.dotted else palette.ink),
+        "penwidth": "1.8" if line.highlight else "0.8",
+        "style": "dotted" if line.dotted else "solid",
+    }
+
+
+def _tidy(svg: str) -> str:
+    """Fit to stand inside a page: no preamble, clashing ids or node numbers as tooltips, and web fonts."""
+    svg = re.sub(r'<!--.*?-->\n?|<title>.*?</title>\n?|(?<=<g) id="[^"]*"', "", svg[svg.index("<svg") :])
+    svg = svg.replace(f'font-family="{_ITALIC}"', _SVG_FONTS + ' font-style="italic"')
+    return svg.replace(f'font-family="{_UPRIGHT}"', _SVG_FONTS)

@@ -1,0 +1,196 @@
+"""Order, filter and fold one class's fragments. Everything here comes from training data alone."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from tkcore.common.errors import InputError
+from tkcore.common.rules import whole
+from tkcore.evidence import statistics
+from tkcore.evidence.glossary import ORDERS
+from tkcore.evidence.matches.vocabulary import Vocabulary, labels_of
+from tkcore.evidence.mined.folding import find_patterns, fold
+from tkcore.evidence.tally import Contrast, Side
+from tkcore.fragments.mining import FLAT
+from tkcore.trees.tree import readable
+
+# The weight's say in the default order. More of it made lists replicate less (benchmarks/replication.py).
+_WEIGHT_POWER = 0.2
+
+
+@dataclass(frozen=True)
+class RankingOptions:
+    """Each piece of `search` must start one of a fragment's labels, and `word` must be one of its words."""
+
+    against: bool = False
+    order: str = "default"
+    min_documents: int = 3
+    fold: bool = True
+    patterns: bool = True
+    min_size: int = 0
+    max_size: int | None = None
+    roots: tuple[str, ...] = ()
+    word: str = ""
+    search: str = ""
+    words: Literal["any", "with", "without"] = "any"
+    tree: int | None = None
+    only: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.order not in ORDERS:
+            raise InputError(f"the order is one of {', '.join(ORDERS)}, not {self.order!r}")
+        if self.words not in ("any", "with", "without"):
+            raise InputError(f"words is any, with or without, not {self.words!r}")
+
+
+class Ranking(NamedTuple):
+    """`rows` has every fragment that passed the filters, best first, with its entry's `rank`.
+
+    Its `role` is "entry", "filler" (another word in the entry's pattern) or "near-copy".
+    """
+
+    rows: pd.DataFrame
+    hidden: int
+    notes: list[str]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row an entry, with its pattern's `fillers` and the fragments `folded` under it."""
+        entries = self.rows[self.rows["role"] == "entry"]
+        fillers: list[list[str]] = [[] for _ in range(len(entries))]
+        folded: list[list[str]] = [[] for _ in range(len(entries))]
+        columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "fragment"))
+        for rank, role, filler, fragment in zip(*columns, strict=True):
+            if filler:
+                fillers[rank - 1].append(filler)
+            if role == "near-copy":
+                folded[rank - 1].append(fragment)
+        return entries.drop(columns=["role", "filler"]).assign(
+            fillers=list(map(tuple, fillers)), folded=list(map(tuple, folded))
+        )
+
+    def unfold(self, rank: int) -> pd.DataFrame:
+        """An entry and all that stands under it."""
+        return self.rows[self.rows["rank"] == rank]
+
+    def top(self, count: int) -> pd.DataFrame:
+        """The first entries. If there are too few, the best of the fragments folded under them follow."""
+        if not whole(1).accepts(count):
+            raise InputError(f"top must be a whole number, 1 or more, not {count!r}")
+        entries = self.table.head(count)
+        rest = self.rows[self.rows["role"] != "entry"].head(count - len(entries))
+        rest = rest.drop(columns=["role", "filler"]).assign(fillers=[()] * len(rest), folded=[()] * len(rest))
+        return pd.concat([entries, rest]) if len(rest) else entries
+
+
+def measure(contrast: Contrast, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """The training figures of a class's fragments. `documents` counts on the side that each speaks for."""
+    inside, outside, sign = contrast.inside, contrast.outside, np.sign(weights)
+    rate, other_rate = statistics.rate(inside), statistics.rate(outside)
+    documents = np.where(sign > 0, inside.documents(), outside.documents())
+    steadiness = statistics.steadiness(contrast)
+    return {
+        "trees": inside.trees().astype(int),
+        "other_trees": outside.trees().astype(int),
+        "documents": documents if contrast.has_documents else np.full(len(sign), np.nan),
+        "rate": rate,
+        "other_rate": other_rate,
+        "log_ratio": statistics.log_ratio(contrast),
+        "keyness": np.sign(rate - other_rate) * statistics.log_likelihood(contrast),
+        "steadiness": steadiness,
+        "score": sign * steadiness * np.abs(weights) ** _WEIGHT_POWER,
+    }
+
+
+def rank(
+    candidates: pd.DataFrame,
+    contrast: Contrast,
+    nesting: sparse.csr_array,
+    vocabulary: Vocabulary,
+    options: RankingOptions,
+) -> Ranking:
+    """`candidates` are one class's fragments with their figures. Their `column` indexes `nesting`."""
+    sign = -1 if options.against else 1
+    rows = _filtered(candidates[sign * candidates["weight"] > 0], options)
+    side = contrast.outside if options.against else contrast.inside
+    rows, hidden, notes = _widespread(rows, side, options) if contrast.has_documents else (rows, 0, [])
+    key = rows["score"] if options.order == "default" else sign * rows[options.order]
+    rows = rows.iloc[np.lexsort((rows["size"], -rows["weight"].abs(), -key))]
+    return Ranking(_grouped(rows, nesting, vocabulary, options), hidden, notes)
+
+
+def _filtered(rows: pd.DataFrame, options: RankingOptions) -> pd.DataFrame:
+    kept = rows["size"].between(options.min_size, np.inf if options.max_size is None else options.max_size)
+    if options.roots:
+        kept &= rows["root"].isin(options.roots)
+    if options.tree is not None:
+        kept &= rows["tree"] == options.tree
+    if options.only is not None:
+        kept &= rows["fragment"].isin(options.only)
+    if options.words != "any":
+        kept &= rows["words"].map(bool).astype(bool) == (options.words == "with")
+    rows = rows[kept]
+    if word := _plain(options.word.strip()):
+        rows = rows.loc[[word in map(_plain, words) for words in rows["words"]]]
+    if options.search.strip():
+        pairs = zip(rows["fragment"], rows["tree"], strict=True)
+        rows = rows.loc[[_answers(options.search, fragment, term) for fragment, term in pairs]]
+    return rows
+
+
+def _plain(text: str) -> str:
+    return readable(text).replace("\u00a0", " ").casefold()
+
+
+def _answers(search: str, fragment: str, term: int) -> bool:
+    if term == FLAT or "(" in search:
+        return " ".join(search.casefold().split()) in fragment.casefold()
+    labels = [_plain(label) for label in labels_of(fragment)]
+    return all(any(label.startswith(piece) for label in labels) for piece in search.casefold().split())
+
+
+def _widespread(
+    rows: pd.DataFrame, side: Side, options: RankingOptions
+) -> tuple[pd.DataFrame, int, list[str]]:
+    least = options.min_documents
+    whose = "the other classes have" if options.against else "this class has"
+    if side.document_count < least:
+        note = (
+            f"The filter on documents is off, because {whose} only {side.document_count} in the training "
+            f"data and it asks for {least}. A fragment here may be the habit of one text."
+        )
+        return rows, 0, [note]
+    kept = rows["documents"] >= least if least > 1 else np.ones(len(rows), bool)
+    return rows[kept], int((~kept).sum()), []
+
+
+def _grouped(
+    rows: pd.DataFrame, nesting: sparse.csr_array, vocabulary: Vocabulary, options: RankingOptions
+) -> pd.DataFrame:
+    own, columns = np.arange(len(rows)), rows["column"].to_numpy()
+    matched = (rows["trees"] + rows["other_trees"]).to_numpy()
+    leaders = fold(nesting[columns][:, columns], matched) if options.fold and len(rows) else own
+    entries, frames, fillers = own.copy(), np.full(len(rows), None), np.full(len(rows), "", object)
+    if options.patterns:
+        fragments, words = rows["fragment"].tolist(), rows["words"].tolist()
+        # A word whose rates contradict its weight would be a false member of a pattern.
+        leans = (rows["weight"] * rows["keyness"] > 0).to_numpy()
+        choices = {
+            row: vocabulary.frames(fragments[row], words[row])
+            for row in own[(leaders == own) & leans].tolist()
+            if words[row]
+        }
+        for first, pattern in find_patterns(choices, rows["tree"].to_numpy()).items():
+            members = list(pattern.fillers)
+            entries[members], frames[members] = first, pattern.frame
+            fillers[members] = list(pattern.fillers.values())
+    entries = entries[leaders]
+    return rows.assign(
+        rank=np.cumsum(entries == own)[entries],
+        role=np.select([entries == own, leaders == own], ["entry", "filler"], "near-copy"),
+        pattern=pd.Series(frames, rows.index, object),
+        filler=fillers,
+    )

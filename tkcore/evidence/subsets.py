@@ -1,0 +1,46 @@
+"""The parts of an experiment's trees that evidence is counted on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tkcore.evidence.tally import Cells
+from tkcore.learning.experiments.experiment import Experiment
+
+
+class Parts(NamedTuple):
+    """`held_out` has only trees whose documents had no part in training. Unlabelled trees are in no part."""
+
+    all: Cells
+    training: Cells
+    held_out: Cells
+
+
+def find_parts(experiment: Experiment) -> Parts:
+    bank, train = experiment.bank, experiment.train
+    labels = np.array(bank.labels, object)
+    groups = None if bank.groups is None else np.array(bank.groups, object)
+    test = experiment.test[labels[experiment.test] != ""]
+    return Parts(
+        all=Cells.of(np.flatnonzero(labels != ""), labels, groups),
+        training=Cells.of(train, labels, groups),
+        held_out=_held_out(experiment, test, labels, groups),
+    )
+
+
+def _held_out(
+    experiment: Experiment, test: np.ndarray, labels: np.ndarray, groups: np.ndarray | None
+) -> Cells:
+    bank = experiment.bank
+    if groups is not None:
+        seen = set(groups[experiment.train])
+        test = test[np.array([group not in seen for group in groups[test]], bool)]
+        cells = Cells.of(test, labels, groups)
+        # A test file that names no documents is filed under its own name, but is not one text.
+        named = any(groups[position] != bank.contexts[position].file for position in test)
+        if named or len(set(cells.documents)) == len(cells.documents):
+            return cells
+    # Examples cut from one sentence are no more independent than the sentences of a document.
+    if bank.units is not None and len({bank.units[position] for position in test}) < len(test):
+        return Cells.of(test, labels, np.array(bank.units, object))
+    return Cells.of(test, labels, None)

@@ -1,0 +1,179 @@
+"""Bracketed trees: the Penn Treebank's and their kin, historical .psd, and sentiment trees."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tkcore.common.errors import InputError, Skipped
+from tkcore.formats.brackets.historical import split_metadata
+from tkcore.formats.brackets.one_tree import mended, quick_tree, read_tree, starts_like_tree, surplus
+from tkcore.formats.brackets.segmenting import Piece, find_trees, separate
+from tkcore.formats.comments import headings, parse_comment
+from tkcore.formats.graphs.discontinuous import MADE_CONTINUOUS, VIRTUAL_ROOTS, Node, continuous_tree
+from tkcore.formats.reader import Format, InputFile, quoted
+from tkcore.trees.sentence import Sentence
+from tkcore.trees.tree import Tree, safe_label
+
+_TREE_LINE = re.compile(r"^[ \t]*+\(.*", re.MULTILINE)
+_ONE_WORD_TREE = re.compile(r"\s*+\([^\s()]++(?:\s++[^\s()]++)++\s*+\)\s*+")
+# Each pattern starts at a line end and not at "^", which lets the search leap from line to line.
+_REMARK = re.compile(r"\n(?:#(?!\S*+\))|[%;](?!\))|//|\*x\*|<[/?!]?[A-Za-z][^\n()>]*+>(?!\)))[^\n]*+")
+_BLOCK_REMARK = re.compile(r"\n/(~?)\*(?s:.*?)(?:\*\1/|\Z)")
+_DOCUMENT_TAG = re.compile(r"<DOC(?:ID|NO)>\s*([^<\s]+)|<DOC\b[^>]*\bid=\"?([^\s\">]+)", re.IGNORECASE)
+_SENTENCE_TAG = re.compile(r"<(?:S|seg)\s[^>]*\bid=\"?([^\s\">]+)", re.IGNORECASE)
+_COLUMN_HEADING = re.compile(r"\A(?:tree|parse|constituency)s?(?=\n)", re.IGNORECASE)
+_TYPED_DEPENDENCY = re.compile(r"\n[\w:]++\(\S+-[0-9]+'*, \S+-[0-9]+'*\)")
+# The Sejong treebank writes a bracket that is a word bare, before its tag: `(L (/SS)`.
+_SEJONG_BRACKET = re.compile(r"(?<=\s)[()](?=/SS\b)")
+_OUTSIDE = "text outside a tree"
+_NUMBERED_WORD = re.compile(r"([0-9]{1,6})=(.+)")
+
+
+def recognises(file: InputFile) -> bool:
+    text = without_remarks(file.head)[0].strip()
+    if starts_like_tree(text) or _ONE_WORD_TREE.fullmatch(text.partition("\n")[0]):
+        return True
+    if file.text_options:
+        return False
+    if any(starts_like_tree(text[found.start() : found.end() + 200]) for found in _TREE_LINE.finditer(text)):
+        return True
+    return text.startswith("(") and surplus(text) != 0 and text.count("\n") < 3
+
+
+def read(file: InputFile) -> Iterator[Sentence]:
+    text = _COLUMN_HEADING.sub("", file.text[:20]) + file.text[20:]
+    if "\nroot(ROOT-0, " in text:
+        text = _TYPED_DEPENDENCY.sub("\n", text)
+        file.warn("the Stanford dependencies listed between the trees were not read.")
+    if "/SS" in text:
+        text = _SEJONG_BRACKET.sub(lambda found: safe_label(found[0]), text)
+    return read_text(file, *without_remarks(text))
+
+
+def without_remarks(text: str) -> tuple[str, dict[int, tuple[str, str]]]:
+    """The text with comments and SGML lines blanked, and the keys and values that they held, by line."""
+    text = _BLOCK_REMARK.sub(lambda found: "\n" * found[0].count("\n"), "\n" + mended(text))
+    comments, line, position = {}, 0, 0
+    for found in _REMARK.finditer(text):
+        line += text.count("\n", position, found.end())
+        position = found.end()
+        if document := _DOCUMENT_TAG.search(found[0][:500]):
+            comments[line] = ("newdoc id", document[1] or document[2])
+        elif sentence := _SENTENCE_TAG.search(found[0][:500]):
+            comments[line] = ("sent_id", sentence[1])
+        elif comment := parse_comment(found[0]):
+            comments[line] = comment
+    return (_REMARK.sub("\n", text) if line else text)[1:], comments
+
+
+def read_text(file: InputFile, text: str, comments: dict[int, tuple[str, str]]) -> Iterator[Sentence]:
+    """The sentences of a text that holds nothing but trees."""
+    trees = list(_trees(file, file.progress.track(find_trees(text))))
+    sentences = []
+    for line, tree in trees:
+        sentence = _sentence(file, line, tree) if tree else None
+        sentences.append(sentence)
+    if comments:
+        own = _comments_before([line for line, _ in trees], comments)
+        for sentence, heading in zip(sentences, headings(file.name, own), strict=True):
+            if sentence:
+                sentence.id, sentence.document = sentence.id or heading.id, heading.document
+                sentence.metadata = {**heading.metadata, **sentence.metadata}
+    sound = [sentence for sentence in sentences if sentence]
+    _name_documents_from_ids(sound)
+    yield from sound
+
+
+def _trees(file: InputFile, pieces: Iterable[Piece]) -> Iterator[tuple[int, Tree | None]]:
+    """Each tree and its line, with None for a broken one."""
+    after_text = False
+    for piece in pieces:
+        quick = quick_tree(piece.text)
+        for part in [piece] if quick else separate(piece):
+            line = _first_line(part)
+            try:
+                tree = quick or _checked_tree(part.text.lstrip())
+            except InputError as error:
+                file.skip(line, error)
+                after_text = error.reason.startswith(_OUTSIDE) and surplus(part.text) == 0
+                if not after_text:
+                    yield line, None
+                continue
+            # Parsers often print a sentence above its tree, which is no sign of a wrong format.
+            if after_text:
+                file.set_aside.append(file.broken.pop())
+                after_text = False
+            yield line, tree
+
+
+def _checked_tree(text: str) -> Tree:
+    if text.startswith(")"):
+        raise InputError(f"unbalanced brackets: a stray closing bracket, {quoted(text)}")
+    if not text.startswith("("):
+        raise InputError(f"{_OUTSIDE}, {quoted(text)}")
+    return read_tree(text)
+
+
+def _first_line(piece: Piece) -> int:
+    if piece.text[0] == "(":
+        return piece.line
+    return piece.line + piece.text.count("\n", 0, len(piece.text) - len(piece.text.lstrip()))
+
+
+def _sentence(file: InputFile, line: int, written: Tree) -> Sentence | None:
+    tree, metadata = split_metadata(written)
+    if tree is None:
+        reason = f"no sentence here, only {' and '.join(metadata) or 'metadata'}"
+        file.set_aside.append(Skipped(file.name, line, reason))
+        return None
+    if " 0=" in str(tree):
+        try:
+            tree = _in_word_order(file, line, tree)
+        except InputError as error:
+            file.skip(line, error)
+            return None
+    return Sentence(file.name, line, metadata.get("ID"), None, metadata, {"tree": tree})
+
+
+def _in_word_order(file: InputFile, line: int, tree: Tree) -> Tree:
+    """Read the discbracket dialect, whose words carry their positions: `(VP (VB 0=is) (JJ 2=rich))`."""
+    nodes = tree.nodes()
+    labels, parents = nodes
+    words = {parents[leaf]: _NUMBERED_WORD.fullmatch(labels[leaf]) for leaf in nodes.leaves()}
+    numbered = sorted((int(word[1]), tag, word[2]) for tag, word in words.items() if word)
+    leaves = set(nodes.leaves())
+    if len(numbered) < len(leaves) or 0 in words:
+        return tree
+    top = 0 if labels[0] in VIRTUAL_ROOTS else -1
+
+    def node(at: int, word: str | None) -> Node:
+        return Node(str(at), labels[at], "", str(parents[at]) if parents[at] != top else None, word)
+
+    phrases = [node(at, None) for at in range(top + 1, len(labels)) if at not in words and at not in leaves]
+    tree, split = continuous_tree([node(tag, word) for _, tag, word in numbered] + phrases)
+    if split:
+        file.warn(MADE_CONTINUOUS, line)
+    return tree
+
+
+def _comments_before(lines: list[int], comments: dict[int, tuple[str, str]]) -> list[dict[str, str]]:
+    pending = sorted(comments, reverse=True)
+    gathered: list[dict[str, str]] = []
+    for line in lines:
+        gathered.append({})
+        while pending and pending[-1] < line:
+            key, value = comments[pending.pop()]
+            gathered[-1][key] = value
+    return gathered
+
+
+def _name_documents_from_ids(sentences: list[Sentence]) -> None:
+    """A historical id reads `TEXT,page.number`. A tree without one belongs with the tree before it."""
+    ids = [sentence.metadata.get("ID", "") for sentence in sentences]
+    document = next((id.partition(",")[0] for id in ids if "," in id), None)
+    for sentence, id in zip(sentences, ids, strict=True):
+        if "," in id:
+            document = id.partition(",")[0]
+        sentence.document = sentence.document or document
+
+
+FORMAT = Format("brackets", "bracketed trees", recognises, read)

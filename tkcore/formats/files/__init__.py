@@ -1,0 +1,1 @@
+"""From paths, archives and downloads to text."""

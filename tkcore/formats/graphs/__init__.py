@@ -1,0 +1,1 @@
+"""Formats whose phrases may have gaps."""

@@ -1,0 +1,1 @@
+"""Formats with one record a sentence: spreadsheets, separated values and JSON."""

@@ -1,0 +1,164 @@
+"""From rows with named cells, as tables and JSON give them, to sentences."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tkcore.common.errors import InputError
+from tkcore.formats.brackets.historical import split_metadata
+from tkcore.formats.brackets.one_tree import mended, read_tree, starts_like_tree
+from tkcore.formats.brackets.segmenting import whole_trees
+from tkcore.formats.reader import InputFile, quoted, some_of
+from tkcore.formats.text.parsing import RawText, parse_texts, unparsed_text_error
+from tkcore.trees.sentence import Sentence
+from tkcore.trees.tree import Tree
+
+_ID_NAMES = ("sentid", "sentenceid", "id", "treeid")
+_DOCUMENT_NAMES = ("docid", "documentid", "document", "doc")
+_TREE_NAMES = ("tree", "constituency", "parse")
+_TEXT_NAMES = ("text", "sentence")
+_SAMPLE_ROWS = 1000
+
+
+class Record(NamedTuple):
+    line: int
+    cells: dict[str, str]
+
+
+def plain_name(name: str) -> str:
+    """A column's name without case or punctuation."""
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+def find_column(names: Sequence[str], wanted: Sequence[str]) -> str | None:
+    plain = {plain_name(name): name for name in reversed(names)}
+    return next((plain[name] for name in wanted if name in plain), None)
+
+
+def column_names(records: Sequence[Record]) -> list[str]:
+    return list(dict.fromkeys(name for record in records for name in record.cells))
+
+
+def described(file: InputFile, records: Sequence[Record]) -> list[Sentence]:
+    """A sentence for each record, as yet without trees, with its id, document and metadata."""
+    names = column_names(records)
+    id, document = find_column(names, _ID_NAMES) or "", find_column(names, _DOCUMENT_NAMES) or ""
+    return [
+        Sentence(
+            file.name,
+            line,
+            cells.get(id) or None,
+            cells.get(document) or None,
+            {name: cell for name, cell in cells.items() if cell},
+        )
+        for line, cells in records
+    ]
+
+
+def tree_columns(records: Sequence[Record]) -> list[str]:
+    """Columns in which trees are the rule. A text column's odd remark in brackets does not make one."""
+    filled: Counter[str] = Counter()
+    nested: Counter[str] = Counter()
+    bracketed: Counter[str] = Counter()
+    for record in records[:: max(1, len(records) // _SAMPLE_ROWS)]:
+        for name, cell in record.cells.items():
+            filled[name] += bool(cell)
+            nested[name] += starts_like_tree(cell)
+            bracketed[name] += cell.startswith("(") and cell.endswith(")") and " " in cell
+    columns = [name for name in filled if nested[name] > filled[name] / 4]
+    columns = columns or [name for name in filled if bracketed[name] + nested[name] > filled[name] / 2][:1]
+    default = find_column(columns, _TREE_NAMES)
+    return sorted(columns, key=lambda name: name != default)
+
+
+def read_records(file: InputFile, records: Sequence[Record]) -> Iterator[Sentence]:
+    if not any(record.cells for record in records):
+        return
+    columns = tree_columns(records)
+    sentences = described(file, records)
+    if not columns or (file.text_options and file.text_options.column):
+        yield from _parse_column(file, records, sentences)
+        return
+    if len(columns) == 1:
+        sentences = _one_for_each_tree(file, sentences, columns[0])
+    for sentence in file.progress.track(sentences):
+        written = {name: sentence.metadata.get(name, "") for name in columns}
+        sentence.metadata = {name: cell for name, cell in sentence.metadata.items() if name not in written}
+        try:
+            add_trees(file, sentence, written)
+        except InputError as error:
+            file.skip(sentence.line, error)
+            continue
+        yield sentence
+
+
+def _one_for_each_tree(file: InputFile, rows: list[Sentence], column: str) -> list[Sentence]:
+    """Where a cell holds several trees, as a parsed review does, rows are documents that no split parts."""
+    cells = [whole_trees(row.metadata.get(column, "")) for row in rows]
+    if all(len(trees) == 1 for trees in cells):
+        return rows
+    file.warn("some rows hold several trees. Each tree is a sentence, and each row a document.")
+    return [
+        replace(
+            row,
+            id=f"{row.id}.{number}" if row.id and len(trees) > 1 else row.id,
+            document=row.document or f"{file.name}, row {row.id or position}",
+            metadata={**row.metadata, column: tree},
+        )
+        for position, (row, trees) in enumerate(zip(rows, cells, strict=True), 1)
+        for number, tree in enumerate(trees, 1)
+    ]
+
+
+def add_trees(file: InputFile, sentence: Sentence, written: Mapping[str, str]) -> None:
+    """A broken first tree raises `InputError`. Any other is left out with a warning."""
+    trees: dict[str, Tree] = {}
+    for position, (name, text) in enumerate(written.items()):
+        if position and not text:
+            continue
+        try:
+            trees[name] = _cell_tree(sentence, text)
+        except InputError as error:
+            if position == 0:
+                raise InputError(f"{error.reason} (in {quoted(name)})") from None
+            file.warn(f"{quoted(name)} is left out where it is broken: {error.reason}.", sentence.line)
+    sentence.trees = trees
+
+
+def _cell_tree(sentence: Sentence, text: str) -> Tree:
+    if not text:
+        raise InputError("the tree is missing")
+    tree, metadata = split_metadata(read_tree(mended(text)))
+    if tree is None:
+        raise InputError("the tree holds only metadata")
+    if metadata:
+        sentence.id = sentence.id or metadata.get("ID")
+        sentence.metadata = {**metadata, **sentence.metadata}
+    return tree
+
+
+def _parse_column(
+    file: InputFile, records: Sequence[Record], sentences: list[Sentence]
+) -> Iterator[Sentence]:
+    names = column_names(records)
+    wanted = file.text_options.column if file.text_options else None
+    column = find_column(names, [plain_name(wanted)] if wanted else _TEXT_NAMES)
+    if wanted and column is None:
+        raise InputError(
+            f"there is no column {quoted(wanted)}; the table has {some_of(names)}", setting="text_column"
+        )
+    marked = (name for row in records[:_SAMPLE_ROWS] for name, cell in row.cells.items() if "</e1>" in cell)
+    column = column if wanted else next(marked, column)
+    column = column or max(names, key=lambda name: sum(len(row.cells.get(name, "")) for row in records))
+    if file.text_options and not wanted and len(names) > 1:
+        file.warn(f"the column {quoted(column)} was taken for the text; --text-column names another.")
+    texts = [RawText(sentence, sentence.metadata.get(column, "")) for sentence in sentences]
+    if file.text_options is None and not any("</e1>" in text.text for text in texts):
+        raise unparsed_text_error(f"none of the columns ({some_of(names)}) holds bracketed trees")
+    parsed = list(parse_texts(file, texts))
+    # A row of several sentences, such as a review, is a document that no split should part.
+    if len(parsed) > 1.2 * len(texts):
+        for sentence in parsed:
+            sentence.document = sentence.document or f"{file.name}, row {sentence.line}"
+    yield from parsed

@@ -1,0 +1,1 @@
+"""Raw text, parsed with spaCy."""

@@ -1,0 +1,1 @@
+"""What is known of each sentence: its metadata, its document and the outcome to be explained."""

@@ -1,0 +1,1 @@
+"""Training and testing on a treebank: folds, scores, tuning and the sweep."""

@@ -1,0 +1,57 @@
+"""The bag-of-words baseline: a linear SVM on the words that the trees show, with no syntax."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from tkcore.common.jit import Ints, owners
+from tkcore.common.progress import Progress
+from tkcore.learning.folds import Fold
+from tkcore.learning.linearise.mined_svms import Data
+from tkcore.learning.svm.linear_svm import COSTS, choose_cost, fit_linear
+from tkcore.trees.tokenise import tokenise
+from tkcore.trees.treebank import Treebank
+
+_CHUNK = 20_000
+
+
+def bag_of_words(bank: Treebank, progress: Progress) -> sparse.csr_matrix:
+    """Which lower-cased words each tree has, scaled to unit length."""
+    vocabulary: dict[str, int] = {}
+    rows, columns = [], []
+    for start in progress.track(range(0, len(bank), _CHUNK)):
+        chunk = slice(start, start + _CHUNK)
+        nodes, labels = tokenise([str(tree) for tree in bank.trees[chunk]], bank.ids[chunk])
+        is_word = nodes.size == 1
+        if bank.kind == "dependency":  # Here words may be inner nodes, and leaves may be tags.
+            for first, stop, context in zip(
+                nodes.tree_start, nodes.tree_start[1:], bank.contexts[chunk], strict=False
+            ):
+                if context.word_nodes is not None:
+                    is_word[first:stop] = False
+                    is_word[[first + node for node in context.word_nodes if node >= 0]] = True
+        numbers = np.array(
+            [vocabulary.setdefault(label.lower(), len(vocabulary)) for label in labels], np.int32
+        )
+        rows.append(start + owners(nodes.tree_start)[is_word])
+        columns.append(numbers[nodes.label[is_word]])
+    cells = (np.concatenate(rows), np.concatenate(columns))
+    present = sparse.csr_matrix((np.ones(len(cells[0]), bool), cells), shape=(len(bank), len(vocabulary)))
+    return normalize(present.astype(np.float32))
+
+
+def predict_from_words(
+    bank: Treebank, data: Data, folds: Sequence[Fold], seed: int, n_jobs: int | None, progress: Progress
+) -> Ints:
+    """The class number of each fold's test examples in turn."""
+    matrix, ones = bag_of_words(bank, progress.part(0, 0.2)), np.ones(len(data.classes))
+    predicted = []
+    for (train, test), stage in zip(folds, progress.part(0.2, 1).equal_parts(len(folds)), strict=True):
+        cost = choose_cost(
+            matrix[train], data.y[train], data.bundles[train], ones, COSTS, seed, n_jobs, stage
+        )
+        model = fit_linear(matrix, data.y, train, cost * ones, ones, n_jobs, stage.muted())
+        predicted.append(model.decide(matrix[test]).argmax(axis=1))
+    return np.concatenate(predicted)

@@ -1,0 +1,172 @@
+"""The sweep over L: what more fragments buy, from kernel SVMs that are trained and mined once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tkcore.common.errors import BudgetError, InputError
+from tkcore.common.jit import Floats, Ints
+from tkcore.common.progress import Progress
+from tkcore.common.rules import at_least
+from tkcore.common.runner import Workers
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.experiments.scores import f1_by_class
+from tkcore.learning.folds import Fold, development_folds
+from tkcore.learning.linearise import theory
+from tkcore.learning.linearise.mined_features import MinedFeatures
+from tkcore.learning.linearise.mined_svms import Data, Part, mine_again, train_parts
+from tkcore.learning.linearise.vectors import KERNEL_SCALE
+from tkcore.learning.settings import Settings
+from tkcore.learning.svm.linear_svm import LinearModel, fit_linear
+
+DEFAULT_VALUES = (1, 2, 3, 5, 7, 10, 15, 25, 35, 50)
+KERNEL_COLUMNS = [
+    *("mlin_f1", "kernel_f1", "margin_bound", "kernel_margin_min", "kernel_margin_median"),
+    *("mlin_margin_min", "mlin_margin_median"),
+]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`points` has a row for each class and L, `overall` one for each L, and `by_size` one for each class
+    and fragment size. Scores are on the test trees, except `development`, which alone chooses `best_L`.
+    With Split there is no whole kernel model, and the columns that need one are NaN.
+    """
+
+    points: pd.DataFrame
+    overall: pd.DataFrame
+    by_size: pd.DataFrame
+    best_L: float
+    automatic_L: dict[str, float]
+    notes: list[str]
+
+
+def run_sweep(
+    experiment: Experiment,
+    values: Sequence[float] = DEFAULT_VALUES,
+    n_jobs: int | None = -1,
+    progress: Progress | None = None,
+) -> Sweep:
+    progress, data, (fold, svms) = progress or Progress(), experiment.data, experiment.runs[0]
+    if not len(values) or not all(at_least(1).accepts(L) and np.isfinite(L) for L in values):
+        raise InputError("a sweep needs values of L that are numbers from 1 up")
+    values, notes = sorted({float(L) for L in values}), _notes(experiment)
+    linear_C = experiment.linearised().linear_C
+    if linear_C is None:
+        raise InputError("this study does not record the C of its linear classifier: train it again")
+    while True:
+        settings = experiment.settings.at(values[-1])
+        try:
+            parts = mine_again(data, svms, settings, n_jobs, progress.part(0, 0.05, "Mining fragments"))
+            developing = progress.part(0.05, 0.65, "Scoring each L on development data")
+            development = _development(data.take(fold.train), settings, values, linear_C, n_jobs, developing)
+            break
+        except BudgetError as error:
+            if len(values) == 1:
+                raise
+            notes.append(f"L = {values.pop():g} is left out: {error.reason}.")
+    testing = progress.part(0.65, 1, "Scoring each L on the test trees")
+    harvest = MinedFeatures.of(settings.kernel_sum, parts)
+    lopt = _lopt_predictions(harvest, data, fold, settings, values, linear_C, n_jobs, testing.part(0, 0.7))
+    points, overall = _curves(experiment, harvest, parts, values, lopt, n_jobs, testing.part(0.7, 1))
+    overall["development"] = development
+    automatic = {
+        str(label): theory.automatic_L(curve["L"].to_numpy(), curve["fragments"], curve["retained_norm"])
+        for label, curve in points.groupby("class", sort=False)
+    }
+    best = values[int(np.argmax(development))] if np.isfinite(development).all() else values[-1]
+    return Sweep(points, overall, theory.norm_by_size(harvest, data.classes), best, automatic, notes)
+
+
+def _notes(experiment: Experiment) -> list[str]:
+    notes = []
+    if not experiment.settings.uses_L:
+        notes.append("This model's fragments were not chosen by L, so the sweep uses the exact miner.")
+    if len(experiment.runs) > 1:
+        notes.append("The curves are of the first fold, whose fragments are the ones shown.")
+    return notes
+
+
+def _development(
+    data: Data,
+    settings: Settings,
+    values: Sequence[float],
+    linear_C: Floats,
+    n_jobs: int | None,
+    progress: Progress,
+) -> Floats:
+    """LOpt's accuracy at each L. Each fold mines for itself, or its fragments would know its test labels."""
+    folds = development_folds(data.y, data.bundles, settings.seed)
+    if not folds:
+        return np.full(len(values), np.nan)
+    training = progress.part(0, 0.3).unnamed()
+    mined = train_parts(data, [fold.train for fold in folds], settings, Workers(n_jobs), training)
+    right = []
+    for fold, parts, stage in zip(folds, mined, progress.part(0.3, 1).equal_parts(len(folds)), strict=True):
+        harvest = MinedFeatures.of(settings.kernel_sum, parts)
+        predicted = _lopt_predictions(harvest, data, fold, settings, values, linear_C, n_jobs, stage)
+        right.append(np.array(predicted) == data.y[fold.test])
+    return np.hstack(right).mean(axis=1)
+
+
+def _lopt_predictions(
+    harvest: MinedFeatures,
+    data: Data,
+    fold: Fold,
+    settings: Settings,
+    values: Sequence[float],
+    linear_C: Floats,
+    n_jobs: int | None,
+    progress: Progress,
+) -> list[Ints]:
+    quiet, j = progress.muted(), settings.for_classes("linear_j", data.classes)
+    whole = harvest.features.matrix(data.examples, settings.features, Workers(n_jobs), quiet)
+    predicted = []
+    for L in progress.track(values):
+        matrix = harvest.features.narrowed(whole, harvest.up_to(L).columns(), settings.features)
+        model = fit_linear(matrix, data.y, fold.train, linear_C, j, n_jobs, quiet)
+        predicted.append(model.decide(matrix[fold.test]).argmax(axis=1))
+    return predicted
+
+
+def _curves(
+    experiment: Experiment,
+    harvest: MinedFeatures,
+    parts: Sequence[Part],
+    values: Sequence[float],
+    lopt: Sequence[Ints],
+    n_jobs: int | None,
+    progress: Progress,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    data, (train, test) = experiment.data, experiment.runs[0].fold
+    numbers, heaviest = np.arange(len(data.classes)), np.array([part.heaviest for part in parts])
+    truth, signs = data.y[:, None] == numbers, np.where(data.y[train, None] == numbers, 1, -1)
+    is_whole = experiment.settings.splits == 1
+    if is_whole:
+        matrix = harvest.features.matrix(data.examples, KERNEL_SCALE, Workers(n_jobs), progress.muted())
+    points, overall = [], []
+    for L, by_lopt in zip(progress.track(values), lopt, strict=True):
+        kept = harvest.up_to(L)
+        lower, upper = theory.norm_bounds(kept, heaviest, L)
+        point = {
+            "class": data.classes,
+            "L": L,
+            "fragments": kept.sizes(),
+            "retained_norm": kept.retained_norm(),
+        }
+        point |= {"norm_lower": lower, "norm_upper": upper} | dict.fromkeys(KERNEL_COLUMNS, np.nan)
+        predicted = {"lopt": by_lopt}
+        if is_whole:
+            scores = LinearModel(*kept.mlin()).decide(matrix)
+            predicted["mlin"] = scores[test].argmax(axis=1)
+            predicted["kernel"] = experiment.predicted["kernel"][: len(test)]
+            point |= theory.margins(harvest.features.kernel, parts[0].svm, kept, signs * scores[train])
+        total = {"L": L, "fragments": len(kept.columns()), "mlin": np.nan, "lopt": np.nan, "kernel": np.nan}
+        for name, said in predicted.items():
+            point[f"{name}_f1"] = f1_by_class(truth[test], said[:, None] == numbers)
+            total[name] = np.mean(said == data.y[test])
+        points.append(pd.DataFrame(point))
+        overall.append(total)
+    return pd.concat(points).sort_index(kind="stable").reset_index(drop=True), pd.DataFrame(overall)

@@ -1,0 +1,142 @@
+"""Dividing examples into training and test data, keeping documents and sentences whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tkcore.common.errors import InputError
+from tkcore.common.jit import Ints
+from tkcore.common.rules import BOOLEAN, SHARE, enforce, one_of, whole
+from tkcore.trees.treebank import Treebank
+
+FEW_DOCUMENTS = 4
+DEVELOPMENT_FOLDS = 3
+# With this many development examples, more folds would add time but little precision.
+ENOUGH_TO_JUDGE = 5000
+_ALWAYS_TRAINED = -1
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """How to test without a test file: on a held-out `share`, or by cross-validation in `folds`."""
+
+    method: str = "holdout"
+    share: float = 0.25
+    folds: int = 5
+    by_document: bool = True
+
+    def __post_init__(self) -> None:
+        enforce(self, method=one_of(("holdout", "cv")), share=SHARE, folds=whole(2), by_document=BOOLEAN)
+
+
+class Fold(NamedTuple):
+    train: Ints
+    test: Ints
+
+
+class KeptTogether(NamedTuple):
+    """A number for each example; those that share one stay on the same side of every split."""
+
+    numbers: Ints
+    kind: str
+    warnings: list[str]
+
+
+def numbered(values: Sequence[Any]) -> Ints:
+    return pd.factorize(np.asarray(values, object))[0]
+
+
+def bundle(bank: Treebank, y: Ints, classes: Sequence[str], by_document: bool) -> KeptTogether:
+    """Bundle by document, but break up a document that is the only one of its main class."""
+    smallest = np.arange(len(bank)) if bank.units is None else numbered(bank.units)
+    small_kind = "tree" if bank.units is None else "sentence"
+    if bank.groups is None or not by_document:
+        leak = "Trees of one document are on both sides of the split, which flatters the scores."
+        return KeptTogether(smallest, small_kind, [leak] if bank.groups is not None else [])
+    documents = numbered(bank.groups)
+    counts = pd.crosstab(documents, y).reindex(columns=range(len(classes)), fill_value=0).to_numpy()
+    per_class, main = np.count_nonzero(counts, axis=0), counts.argmax(axis=1)
+    broken = per_class[main] < 2
+    alone = sorted(set(main[broken]))
+    few = [number for number in np.flatnonzero(per_class < FEW_DOCUMENTS).tolist() if number not in alone]
+    warnings = []
+    if alone:
+        warnings.append(
+            f"Only one document for {', '.join(classes[number] for number in alone)}: it is split by "
+            f"{small_kind}, so the scores may reflect that document more than the class."
+        )
+    if few:
+        warnings.append(
+            f"Fewer than {FEW_DOCUMENTS} documents for {', '.join(classes[number] for number in few)}: "
+            "the scores depend on which ones were held out."
+        )
+    kind = small_kind if broken.all() else "document"
+    if broken.any() and not broken.all():
+        kind += f" (by {small_kind} for classes with one document)"
+    return KeptTogether(np.where(broken[documents], len(counts) + smallest, documents), kind, warnings)
+
+
+def _strata(y: Ints, bundles: Ints, seed: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Shuffle the bundles within strata: each example's bundle, and each bundle's place overall, its
+    place in its stratum, and that stratum's size. A bundle's stratum is the rarest class in it.
+    """
+    bundles = pd.factorize(bundles)[0]
+    rarity = np.argsort(np.argsort(np.bincount(y), kind="stable"))
+    stratum = np.full(bundles.max() + 1, len(rarity))
+    np.minimum.at(stratum, bundles, rarity[y])
+    place = np.argsort(np.lexsort((np.random.default_rng(seed).random(len(stratum)), stratum)))
+    sizes = np.bincount(stratum)
+    return bundles, place, place - (np.cumsum(sizes) - sizes)[stratum], sizes[stratum]
+
+
+def hold_out(y: Ints, bundles: Ints, share: float, seed: int) -> list[Fold]:
+    bundles, _, place, size = _strata(y, bundles, seed)
+    held = place < np.minimum(np.maximum(np.round(share * size), 1), size - 1)
+    return _folds(np.where(held, 0, _ALWAYS_TRAINED)[bundles])
+
+
+def cross_validate(y: Ints, bundles: Ints, count: int, seed: int) -> list[Fold]:
+    """A bundle that is alone in its stratum is never held out, or its class could not be learnt."""
+    bundles, place, _, size = _strata(y, bundles, seed)
+    return _folds(np.where(size > 1, place % count, _ALWAYS_TRAINED)[bundles])
+
+
+def _folds(assigned: Ints) -> list[Fold]:
+    numbers = np.unique(assigned[assigned != _ALWAYS_TRAINED])
+    return [Fold(np.flatnonzero(assigned != fold), np.flatnonzero(assigned == fold)) for fold in numbers]
+
+
+def evaluation_folds(
+    y: Ints, together: KeptTogether, evaluation: Evaluation, seed: int
+) -> tuple[list[Fold], str]:
+    """The folds, and a sentence that describes them."""
+    if evaluation.method == "cv":
+        folds = cross_validate(y, together.numbers, evaluation.folds, seed)
+        description = f"{len(folds)}-fold cross-validation, split by {together.kind}"
+    else:
+        folds = hold_out(y, together.numbers, evaluation.share, seed)
+        held = sum(len(fold.test) for fold in folds)
+        description = f"{held:,} of {len(y):,} trees held out, split by {together.kind}"
+    if not folds:
+        raise InputError(
+            "there are too few trees to hold any out for testing: add trees, or give a test file"
+        )
+    return folds, description
+
+
+def development_folds(y: Ints, bundles: Ints, seed: int) -> list[Fold]:
+    """Folds inside the training data, for choosing parameters. There are none if it is tiny."""
+    folds = cross_validate(y, bundles, DEVELOPMENT_FOLDS, seed + 1)
+    return folds[: int(np.searchsorted(np.cumsum([len(fold.test) for fold in folds]), ENOUGH_TO_JUDGE)) + 1]
+
+
+def stratified_parts(y: Ints, count: int, seed: int) -> list[Ints]:
+    """Split's parts: every example in one of them, and every class dealt round them evenly."""
+    if count > max(1, len(y) // 2):
+        raise InputError(f"{len(y):,} trees cannot be divided into {count:,} splits: lower splits")
+    place = _strata(y, np.arange(len(y)), seed)[1]
+    order = np.argsort(place)
+    return [np.sort(order[part::count]) for part in range(count)]

@@ -1,0 +1,1 @@
+"""From kernel SVMs to linear classifiers over the fragments that carry them."""

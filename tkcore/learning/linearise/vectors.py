@@ -1,0 +1,96 @@
+"""Linear space generation (the thesis's LSG): examples as sparse vectors over mined features."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.sparsefuncs import inplace_row_scale
+from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
+
+from tkcore.common.jit import Ints
+from tkcore.common.progress import Progress
+from tkcore.common.runner import Workers
+from tkcore.fragments.index import FragTree, build_index
+from tkcore.fragments.mining import FLAT
+from tkcore.kernels.blocks import TreeTerm
+from tkcore.kernels.kernel import KernelSum
+from tkcore.kernels.vectors import unit_vectors
+from tkcore.trees.example import Examples
+
+KERNEL_SCALE = "kernel"
+_CHUNK = 5000
+
+
+class FeatureSet:
+    """Columns in order of `trees`: flat features first, then each term's fragments.
+
+    Values are scaled in one of three ways. "kernel" gives the kernel's own features, which MLin needs.
+    "weighted" scales each term's decay-weighted values to unit length, and "counts" counts matches.
+    """
+
+    def __init__(self, kernel: KernelSum, trees: Ints, names: Sequence[str]) -> None:
+        self.kernel, self.trees, self.names = kernel, trees, list(names)
+        self._bounds = np.searchsorted(trees, np.arange(FLAT, len(kernel.terms) + 1)).tolist()
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def _indexes(self) -> list[FragTree]:
+        spans = zip(self._bounds[1:], self._bounds[2:], self.kernel.terms, strict=False)
+        return [build_index(self.names[start:stop], term) for start, stop, term in spans]
+
+    def take(self, columns: Ints) -> "FeatureSet":
+        return FeatureSet(self.kernel, self.trees[columns], [self.names[column] for column in columns])
+
+    def chunks(self, examples: Examples) -> list[Examples]:
+        """Pieces small enough to decode at once. Decoding needs several times the memory of its result."""
+        _ = self._indexes  # Built before threads can race to do it.
+        if len(examples) <= _CHUNK:
+            return [examples]
+        return [
+            examples.take(part) for part in np.array_split(range(len(examples)), -(-len(examples) // _CHUNK))
+        ]
+
+    def matrix(
+        self, examples: Examples, scale: str, workers: Workers, progress: Progress
+    ) -> sparse.csr_matrix:
+        parts = workers.map(partial(self.decode, scale=scale), self.chunks(examples), progress)
+        return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
+
+    def decode(self, examples: Examples, scale: str) -> sparse.csr_matrix:
+        blocks = [self._flat(examples)] if self.kernel.vector else []
+        for kernel, index in zip(self.kernel.terms, self._indexes, strict=True):
+            term = TreeTerm(kernel, examples)
+            block = index.count(term.forest) if scale == "counts" else index.decode(term.forest)
+            if scale == KERNEL_SCALE:
+                inplace_row_scale(block, term.scale)
+            elif scale == "weighted":
+                _to_length(block, kernel.weight**0.5)
+            blocks.append(block)
+        matrix = blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
+        if scale != KERNEL_SCALE:
+            matrix.data = matrix.data.astype(np.float32)
+        matrix.indices = matrix.indices.copy()  # A view would keep the decoder's spare room alive.
+        return matrix
+
+    def narrowed(self, matrix: sparse.csr_matrix, columns: Ints, scale: str) -> sparse.csr_matrix:
+        """What `take(columns)` would decode, made from what this set decoded."""
+        groups = np.split(columns, np.searchsorted(columns, self._bounds[1:-1]))
+        blocks = [matrix[:, group] for group in groups]
+        if scale == "weighted":
+            for block, term in zip(blocks[1:], self.kernel.terms, strict=True):
+                _to_length(block, term.weight**0.5)
+        return sparse.hstack(blocks, format="csr")
+
+    def _flat(self, examples: Examples) -> sparse.csr_matrix:
+        # The empty example first brings the known features in as the first columns, in order.
+        known = dict.fromkeys(self.names[: self._bounds[1]], 0.0)
+        vectors = unit_vectors([known, *examples.features()])[0]
+        return vectors[1:, : len(known)] * self.kernel.vector_weight**0.5
+
+
+def _to_length(matrix: sparse.csr_matrix, length: float) -> None:
+    inplace_csr_row_normalize_l2(matrix)
+    matrix.data *= length

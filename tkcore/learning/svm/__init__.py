@@ -1,0 +1,1 @@
+"""The two solvers: kernel SVMs, and linear ones over sparse vectors."""

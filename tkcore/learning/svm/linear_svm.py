@@ -1,0 +1,170 @@
+"""One-vs-all linear SVMs with the squared hinge, by dual coordinate descent (Hsieh et al. 2008).
+
+This solves the problem of scikit-learn's LinearSVC, which is not used because it shares one random
+generator between threads, cannot be cancelled, and copies a million vectors at four times their size.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import row_norms
+
+from tkcore.common.jit import Floats, Ints, compiled
+from tkcore.common.progress import Progress
+from tkcore.common.resources import run_parallel
+from tkcore.learning.folds import development_folds
+from tkcore.learning.svm.kernel_svm import are_mirror_images
+
+TOLERANCE = 0.1
+_MAX_EPOCHS = 1000
+COSTS = (0.1, 0.3, 1.0, 3.0, 10.0)
+_MOST_TO_CHOOSE_ON = 50_000
+_PAST_THE_PEAK = 0.003
+
+
+class LinearModel(NamedTuple):
+    """`weights` are columns by classes."""
+
+    weights: Floats
+    bias: Floats
+
+    def decide(self, matrix: sparse.csr_matrix) -> Floats:
+        return matrix @ self.weights + self.bias
+
+
+class _Vectors(NamedTuple):
+    """Sparse rows. `squared_length` counts the bias's constant feature."""
+
+    start: Ints
+    column: Ints
+    value: Floats
+    squared_length: Floats
+
+
+class LinearTrainer:
+    """Fits some rows of a matrix. Each fit starts from the one before, which makes a path of C cheap."""
+
+    def __init__(self, matrix: sparse.csr_matrix, y: Ints, rows: Ints, classes: int) -> None:
+        self._y, self._rows = y, rows
+        self._alpha, self._weights = np.zeros((classes, len(y))), np.zeros((classes, matrix.shape[1] + 1))
+        self._vectors = _Vectors(
+            matrix.indptr.astype(np.uint64),
+            matrix.indices.astype(np.int32, copy=False).view(np.uint32),
+            matrix.data.astype(np.float32, copy=False),
+            row_norms(matrix, squared=True).astype(np.float64) + 1,
+        )
+
+    def fit(self, C: Floats, j: Floats, n_jobs: int | None, progress: Progress) -> LinearModel:
+        """With each class's C and cost factor j."""
+        stop = np.frombuffer(progress.stop, np.uint8)
+
+        def fit_class(number: int) -> None:
+            is_member = self._y == number
+            signs, softness = (
+                np.where(is_member, 1.0, -1.0),
+                0.5 / C[number] / np.where(is_member, j[number], 1),
+            )
+            order = self._rows.astype(np.int64)
+            alpha, weights = self._alpha[number], self._weights[number]
+            descend(self._vectors, order, signs, softness, alpha, weights, TOLERANCE, stop)
+            progress.check()
+
+        if are_mirror_images(C, j):
+            fit_class(1)
+            self._alpha[0], self._weights[0] = self._alpha[1], -self._weights[1]
+        else:
+            run_parallel(fit_class, range(len(C)), n_jobs, progress)
+        return LinearModel(self._weights[:, :-1].T.copy(), self._weights[:, -1].copy())
+
+
+def fit_linear(
+    matrix: sparse.csr_matrix,
+    y: Ints,
+    rows: Ints,
+    C: Floats,
+    j: Floats,
+    n_jobs: int | None,
+    progress: Progress,
+) -> LinearModel:
+    return LinearTrainer(matrix, y, rows, len(C)).fit(C, j, n_jobs, progress)
+
+
+@compiled
+def descend(
+    vectors: _Vectors,
+    order: Ints,
+    signs: Floats,
+    softness: Floats,
+    alpha: Floats,
+    weights: Floats,
+    tolerance: float,
+    stop: Ints,
+) -> None:
+    """The last weight is the bias. Examples well outside the margin are set aside until the end."""
+    start, column, value, squared_length = vectors
+    active, ceiling, random = len(order), np.inf, 1
+    for _ in range(_MAX_EPOCHS):
+        place, largest, was_complete = 0, 0.0, active == len(order)
+        while place < active and not stop[0]:
+            random = (random * 6364136223846793005 + 1442695040888963407) & 0x7FFFFFFFFFFFFFFF
+            other = place + (random >> 24) % (active - place)
+            order[place], order[other] = order[other], order[place]
+            example = order[place]
+            score = weights[-1]
+            for at in range(start[example], start[example + 1]):
+                score += weights[column[at]] * value[at]
+            gradient = signs[example] * score - 1.0 + softness[example] * alpha[example]
+            if alpha[example] == 0.0 and gradient > ceiling:
+                active -= 1
+                order[place], order[active] = order[active], example
+                continue
+            place += 1
+            change = max(-gradient / (squared_length[example] + softness[example]), -alpha[example])
+            if change != 0.0:
+                largest = max(largest, abs(gradient))
+                alpha[example] += change
+                change *= signs[example]
+                weights[-1] += change
+                for at in range(start[example], start[example + 1]):
+                    weights[column[at]] += change * value[at]
+        ceiling = largest
+        if largest < tolerance:
+            if stop[0] or (was_complete and place == active):
+                return
+            active, ceiling = len(order), np.inf
+
+
+def choose_cost(
+    matrix: sparse.csr_matrix,
+    y: Ints,
+    bundles: Ints,
+    j: Floats,
+    costs: Sequence[float],
+    seed: int,
+    n_jobs: int | None,
+    progress: Progress,
+) -> float:
+    """The C that classifies best in folds of these examples; the middle one if there are too few.
+
+    The costs rise, and the search stops once accuracy is clearly past its peak.
+    """
+    folds = development_folds(y, bundles, seed)
+    if not folds:
+        return costs[len(costs) // 2]
+    trials = []
+    for fold in folds:
+        train, test = (rows[:: -(-len(rows) // _MOST_TO_CHOOSE_ON)] for rows in fold)
+        trials.append((LinearTrainer(matrix, y, train, len(j)), matrix[test], y[test]))
+    accuracy: list[float] = []
+    for cost in progress.track(costs):
+        right = [
+            trainer.fit(np.full(len(j), cost), j, n_jobs, progress.muted()).decide(held).argmax(axis=1)
+            == truth
+            for trainer, held, truth in trials
+        ]
+        accuracy.append(float(np.concatenate(right).mean()))
+        if accuracy[-1] < max(accuracy) - _PAST_THE_PEAK:
+            break
+    return costs[int(np.argmax(accuracy))]

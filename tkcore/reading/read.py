@@ -1,0 +1,215 @@
+"""From files to a treebank: `tkcore.read`, and reading more files in the same way."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from tkcore.common.errors import InputError
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
+from tkcore.formats.files.sources import Source, Upload
+from tkcore.labels.classes import ClassEdits
+from tkcore.labels.offers import LABEL_KEYS
+from tkcore.labels.table import read_label_table
+from tkcore.reading.resolving import options_for_other_files, resolve_options
+from tkcore.tasks.options import TaskOptions
+from tkcore.tasks.read_options import SENTENCES, ReadOptions
+from tkcore.tasks.registry import TASKS
+from tkcore.tasks.selection import select
+from tkcore.trees.treebank import Treebank
+from tkcore.views.view import View
+
+_READING_SHARE = 0.6
+
+
+def read(
+    paths: Source | Sequence[Source],
+    label: str | None = None,
+    tree: str | Sequence[str] | None = None,
+    view: str | View | None = None,
+    *,
+    task: str | None = None,
+    label_table: Source | None = None,
+    bins: Sequence[float] = (),
+    bin_width: float | None = None,
+    rename: Mapping[str, str] | None = None,
+    keep: Sequence[str] = (),
+    drop: Sequence[str] = (),
+    max_per_document: int | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    text_column: str | None = None,
+    parse: str | None = None,
+    adjuncts: bool = False,
+    flat_features: bool = False,
+    nearby_candidates: bool = False,
+    progress: Progress | None = None,
+) -> Treebank:
+    """Read files, folders or archives into a treebank.
+
+    Args:
+        paths: A path or a list of them.
+        label: A column, a comment or metadata key, "folder", "file", "root", or a pattern with one group
+            over the file name or the sentence id. None guesses, and may find nothing.
+        tree: The column or source of the trees, or several for a sum of kernels.
+        view: What the kernel sees, such as "grammar" or "lct,lemma,lower". None keeps everything.
+        task: "sentences" (the default), "roles", "boundaries" or "relations".
+        label_table: A table of labels, joined by sentence id, document id or file name.
+        bins: Numbers at which a new class starts, such as (1400, 1700).
+        bin_width: The width of even bins, such as 100 for centuries.
+        rename: New names of classes. Classes given one name are merged.
+        keep: The only classes to keep.
+        drop: Classes to leave out.
+        max_per_document: Take a seeded random sample of at most this many trees from each document.
+        encoding: The files' encoding, if it is neither Unicode nor Windows-1252.
+        format: The files' format, if detection gets it wrong.
+        text_column: A table's column of raw text, to be parsed with spaCy.
+        parse: The spaCy model that parses raw text.
+        adjuncts: For roles and boundaries, take adjuncts as well as core roles.
+        flat_features: For roles and boundaries, add Gildea and Jurafsky's features as a vector.
+        nearby_candidates: For boundaries, take only the nodes near the path up from the predicate.
+        progress: Hears the stage and the share of the work done.
+    """
+    options = ReadOptions(
+        label=label,
+        tree=_names(tree or ()),
+        view=View.parse(view),
+        task=task or SENTENCES,
+        task_options=TaskOptions(adjuncts, flat_features, nearby_candidates),
+        classes=ClassEdits(
+            tuple(map(float, bins)),
+            bin_width,
+            {str(old): str(new) for old, new in (rename or {}).items()},
+            _names(keep),
+            _names(drop),
+        ),
+        label_table=None if label_table is None else read_label_table(label_table, encoding),
+        max_per_document=max_per_document,
+        encoding=encoding,
+        format=format,
+        text_column=text_column,
+        parse=parse,
+    )
+    return read_treebank(paths, options, progress)[1]
+
+
+def _names(names: str | Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(map(str, names))
+
+
+def read_treebank(
+    sources: Source | Sequence[Source], options: ReadOptions, progress: Progress | None = None
+) -> tuple[Corpus, Treebank]:
+    progress = progress or Progress()
+    corpus = _read_files(sources, options, progress.part(0, _READING_SHARE, "Reading the files"))
+    return corpus, build_treebank(corpus, options, progress.part(_READING_SHARE, 1, "Preparing the trees"))
+
+
+def _read_files(
+    sources: Source | Sequence[Source], options: ReadOptions, progress: Progress | None = None
+) -> Corpus:
+    """The sentences as the files give them, before any label, view or task."""
+    text = None
+    if options.text_column or options.parse:
+        text = TextOptions(options.text_column, options.parse or TextOptions().model)
+    return read_corpus(
+        sources, encoding=options.encoding, format=options.format, text=text, progress=progress
+    )
+
+
+def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:
+    """Label the sentences, show them through the view and cut them into the task's examples."""
+    if options.task not in TASKS:
+        raise InputError(f"there is no task {options.task!r}. Choose one of {', '.join(TASKS)}")
+    resolved = resolve_options(corpus, options)
+    bank = _build(corpus, resolved, progress, check_names=True)
+    if options.label is None and resolved.label and resolved.label.lower() not in LABEL_KEYS:
+        bank.warnings.append(f"No label was named, so the classes were taken from {resolved.label!r}.")
+    return bank
+
+
+def _build(
+    corpus: Corpus, options: ReadOptions, progress: Progress | None, *, check_names: bool = False
+) -> Treebank:
+    """`check_names` is for training data only, since other files may lack a class."""
+    bank = TASKS[options.task].build(corpus, options, progress)
+    if options.task != SENTENCES:
+        if check_names and bank.labels:
+            options.classes.check_names(options.classes.binned(bank.labels).values())
+        bank = _selected(bank, options)
+    if not bank.trees:
+        if first := next(iter(bank.skipped), None):
+            raise InputError(f"no tree is left to use. For the first, {first.reason}", first.file, first.line)
+        raise InputError(" ".join(["no tree is left to use.", *bank.warnings]).removesuffix("."))
+    bank.skipped = [*corpus.skipped, *bank.skipped]
+    bank.warnings = [*corpus.warnings, *bank.warnings]
+    bank.options = options.to_dict()
+    return bank
+
+
+def _selected(bank: Treebank, options: ReadOptions) -> Treebank:
+    """A task names the classes itself, so they can be edited only once its examples are cut."""
+    selection = select(bank.contexts, bank.labels, bank.groups or [None] * len(bank), options)
+    return replace(
+        bank.take(selection.positions),
+        labels=selection.labels,
+        background=bank.background and options.classes.final_name(bank.background),
+        skipped=bank.skipped + selection.skipped,
+        warnings=bank.warnings + selection.warnings,
+    )
+
+
+def build_like(
+    bank: Treebank, corpus: Corpus, progress: Progress | None = None, *, labelled: bool = True
+) -> Treebank:
+    """Other sentences with the bank's label, classes, view and task, and no cap."""
+    options = options_for_other_files(corpus, ReadOptions.from_dict(bank.options), labelled=labelled)
+    return _build(corpus, options, progress)
+
+
+def read_like(
+    bank: Treebank,
+    sources: Source | Sequence[Source],
+    progress: Progress | None = None,
+    *,
+    labelled: bool = True,
+    encoding: str | None = None,
+    format: str | None = None,
+) -> Treebank:
+    """Read test or new files as the bank was read. `labelled=False` keeps every tree, with no class.
+
+    Unless they are named, the encoding is the bank's and the format is detected.
+    """
+    progress = progress or Progress()
+    options = ReadOptions.from_dict(bank.options)
+    options = replace(options, encoding=encoding or options.encoding, format=format)
+    corpus = _read_files(sources, options, progress.part(0, _READING_SHARE, "Reading the files"))
+    return build_like(
+        bank, corpus, progress.part(_READING_SHARE, 1, "Preparing the trees"), labelled=labelled
+    )
+
+
+def check_alike(bank: Treebank, other: Treebank) -> list[str]:
+    """Refuse trees that a model of `bank` cannot score. Returns warnings about those that it scores badly."""
+    if other.kind != bank.kind:
+        raise InputError(f"these are {other.kind} trees, but the training data are {bank.kind} trees")
+    if ReadOptions.from_dict(other.options).view == ReadOptions.from_dict(bank.options).view:
+        return []
+    return [
+        "These trees were read with another view than the training data, so fewer fragments may match. "
+        "Give their files instead, to have them read in the same way."
+    ]
+
+
+def tree_like(bank: Treebank, text: str) -> Treebank:
+    """One pasted tree, in brackets or CoNLL-U, through the bank's view."""
+    corpus = read_corpus(Upload("the pasted tree", text.encode()))
+    if corpus.skipped:
+        first = corpus.skipped[0]
+        raise InputError(first.reason, first.file, first.line)
+    if len(corpus.sentences) != 1:
+        raise InputError(f"paste one tree, not {len(corpus.sentences)}")
+    options = ReadOptions.from_dict(bank.options)
+    if not TASKS[options.task].applies(corpus):
+        # Without a task's annotation, the tree is taken as an example that is already cut and marked.
+        options = replace(options, task=SENTENCES, view=View())
+    return _build(corpus, options_for_other_files(corpus, options, labelled=False), None)

@@ -1,0 +1,85 @@
+"""A note on disk of each unfinished job, with its inputs, so that a restarted server knows of it."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from tkcore.common.atomic import atomic_write
+from tkcore.common.errors import InputError
+from tkcore.server.jobs import Job
+from tkcore.server.recipes import RECIPES, Recipe
+from tkcore.studies.storage.archive import open_archive, write_archive
+
+_KIND = "kind"
+
+
+class Journal:
+    """Writing is best effort: on a full disk the job still runs, and says so when it cannot save."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def note(self, job: Job) -> None:
+        entry = {
+            "title": job.title,
+            "key": job.key,
+            "pid": os.getpid(),
+            "born": psutil.Process().create_time(),
+        }
+        with suppress(InputError), atomic_write(self._entry(job), overwrite=True) as file:
+            file.write(json.dumps(entry).encode())
+
+    def keep_inputs(self, job: Job, recipe: Recipe) -> None:
+        [kind] = (name for name, kind in RECIPES.items() if isinstance(recipe, kind))
+        members = {_KIND: kind.encode()} | recipe.dump()
+        with suppress(InputError), atomic_write(self._inputs(job), overwrite=True) as file:
+            write_archive(file, members)
+
+    def has_inputs(self, job: Job) -> bool:
+        return self._inputs(job).is_file()
+
+    def read_inputs(self, job: Job) -> Recipe:
+        with open_archive(self._inputs(job), job.title) as archive:
+            return RECIPES[archive.raw(_KIND).decode()].load(archive)
+
+    def strike(self, job: Job) -> None:
+        for path in (self._inputs(job), self._entry(job)):
+            with suppress(OSError):
+                path.unlink()
+
+    def interrupted(self) -> list[Job]:
+        """The jobs whose server is gone."""
+        jobs = []
+        for path in sorted(self._folder.glob("*.json")):
+            try:
+                entry = json.loads(path.read_bytes())
+                if _runs_elsewhere(entry["pid"], entry["born"]):
+                    continue
+                job = Job(str(entry["title"]), str(entry["key"]), path.stem, "interrupted")
+            except (OSError, ValueError, LookupError, TypeError):
+                job = Job("An earlier job", "", path.stem, "interrupted")
+            job.error = "The server stopped before this job finished."
+            jobs.append(job)
+        return jobs
+
+    def _entry(self, job: Job) -> Path:
+        return self._folder / f"{job.id}.json"
+
+    def _inputs(self, job: Job) -> Path:
+        return self._folder / f"{job.id}.inputs"
+
+
+def _runs_elsewhere(pid: int, born: float) -> bool:
+    """Whether a second server on the same folder owns the job. Process ids get reused, hence the time."""
+    try:
+        owner = psutil.Process(pid)
+        return (
+            pid != os.getpid()
+            and abs(owner.create_time() - born) < 1
+            and owner.status() != psutil.STATUS_ZOMBIE
+        )
+    except psutil.Error:
+        return False

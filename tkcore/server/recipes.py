@@ -1,0 +1,105 @@
+"""The inputs of the long jobs, in a form that can be kept on disk and run again after a restart."""
+
+import os
+from dataclasses import asdict, dataclass
+from typing import Self
+
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
+from tkcore.formats.files.sources import Source, Upload
+from tkcore.learning.folds import Evaluation
+from tkcore.learning.settings import Settings
+from tkcore.studies.storage.archive import Archive, encode
+from tkcore.studies.storage.treebank import dump_treebank, load_treebank
+from tkcore.studies.training import Training
+
+_INPUTS = "inputs.json"
+
+
+@dataclass(frozen=True)
+class TrainingRecipe:
+    training: Training
+
+    def dump(self) -> dict[str, bytes]:
+        training = self.training
+        inputs = {
+            "name": training.name,
+            "has_test": training.test is not None,
+            "settings": training.settings.to_dict(),
+            "evaluation": asdict(training.evaluation),
+            "tune": training.tune,
+        }
+        test = {} if training.test is None else dump_treebank(training.test, "test/")
+        return {_INPUTS: encode(_INPUTS, inputs)} | dump_treebank(training.bank, "train/") | test
+
+    @classmethod
+    def load(cls, archive: Archive) -> Self:
+        inputs = archive.value(_INPUTS)
+        training = Training(
+            inputs["name"],
+            load_treebank(archive, "train/"),
+            load_treebank(archive, "test/") if inputs["has_test"] else None,
+            Settings.from_dict(inputs["settings"]),
+            Evaluation(**inputs["evaluation"]),
+            inputs["tune"],
+        )
+        return cls(training)
+
+
+@dataclass(frozen=True)
+class Sweeping:
+    study_id: str
+    values: tuple[float, ...]
+
+    def dump(self) -> dict[str, bytes]:
+        return {_INPUTS: encode(_INPUTS, asdict(self))}
+
+    @classmethod
+    def load(cls, archive: Archive) -> Self:
+        inputs = archive.value(_INPUTS)
+        return cls(inputs["study_id"], tuple(inputs["values"]))
+
+
+@dataclass(frozen=True)
+class Reading:
+    sources: tuple[Source, ...]
+    encoding: str | None = None
+    format: str | None = None
+    text: TextOptions | None = None
+
+    def run(self, progress: Progress) -> Corpus:
+        progress = progress.part(0, 1, "Reading the files" if self.text is None else "Reading and parsing")
+        return read_corpus(
+            self.sources, encoding=self.encoding, format=self.format, text=self.text, progress=progress
+        )
+
+    def dump(self) -> dict[str, bytes]:
+        inputs = {
+            "sources": [each.name if isinstance(each, Upload) else os.fspath(each) for each in self.sources],
+            "encoding": self.encoding,
+            "format": self.format,
+            "text": None if self.text is None else asdict(self.text),
+        }
+        uploads = {
+            f"uploads/{number}": each.data
+            for number, each in enumerate(self.sources)
+            if isinstance(each, Upload)
+        }
+        return {_INPUTS: encode(_INPUTS, inputs)} | uploads
+
+    @classmethod
+    def load(cls, archive: Archive) -> Self:
+        inputs = archive.value(_INPUTS)
+        sources = tuple(
+            Upload(name, archive.raw(f"uploads/{number}"))
+            if f"uploads/{number}" in archive.checksums
+            else name
+            for number, name in enumerate(inputs["sources"])
+        )
+        text = None if inputs["text"] is None else TextOptions(**inputs["text"])
+        return cls(sources, inputs["encoding"], inputs["format"], text)
+
+
+Recipe = TrainingRecipe | Sweeping | Reading
+# By the names that a journal knows them by.
+RECIPES: dict[str, type[Recipe]] = {"Training": TrainingRecipe, "Sweeping": Sweeping, "Reading": Reading}

@@ -1,0 +1,180 @@
+"""A folder of studies. A study's id is its file's name without the suffix, and never changes."""
+
+import re
+import secrets
+import threading
+from collections import OrderedDict
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from tkcore.common.atomic import atomic_write, describe, lock_file, locked
+from tkcore.common.errors import InputError
+from tkcore.common.units import MEGABYTE
+from tkcore.learning.experiments.sweep import Sweep
+from tkcore.studies.storage.archive import open_archive
+from tkcore.studies.storage.study_file import (
+    SUFFIX,
+    Summary,
+    experiment_fingerprint,
+    read_experiment,
+    read_study,
+    read_summary,
+    save_annotation,
+    save_name,
+    save_study,
+    save_sweep,
+)
+from tkcore.studies.study import FragmentKey, Study
+
+_STUDIES_KEPT_OPEN = 6
+_LONGEST_NAME, _LONGEST_NOTE = 200, 10_000
+# Trees pack to about a fifth of their size. Far more than that is no study of ours.
+_MOST_UNPACKED_PER_BYTE = 30
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A study in the list: its `summary`, or the `problem` that keeps it from opening."""
+
+    id: str
+    size: int
+    summary: Summary | None = None
+    problem: str | None = None
+
+
+class _Opened(NamedTuple):
+    checksums: dict[str, str]
+    fingerprint: str
+    study: Study
+
+
+# One for the whole server, so that memory does not grow with the number of visitors.
+_opened: OrderedDict[Path, _Opened] = OrderedDict()
+_opened_lock = threading.Lock()
+
+
+class Shelf:
+    """Every method raises `InputError` for a study that is gone, damaged or cannot be written."""
+
+    def __init__(self, folder: Path, megabytes: int | None = None) -> None:
+        self.folder = folder
+        self._megabytes = megabytes
+
+    def listings(self) -> list[Listing]:
+        """Newest first, then those that cannot be opened."""
+        listings = [self._listing(path) for path in sorted(self._files())]
+        return sorted(listings, key=lambda each: -each.summary.created.timestamp() if each.summary else 0)
+
+    def add(self, study: Study) -> str:
+        """Save a new study and return its id."""
+        self.check_room()
+        path = self._new_path(study.name)
+        save_study(study, path)
+        return path.stem
+
+    def open(self, id: str) -> Study:
+        """The same object until the file changes, and the same experiment after a note or a sweep."""
+        path = self._path(id)
+        with open_archive(path, path.name) as archive:
+            known, fingerprint = _opened.get(path), experiment_fingerprint(archive)
+            if known is None or known.checksums != archive.checksums:
+                unchanged = known is not None and known.fingerprint == fingerprint
+                experiment = known.study.experiment if known and unchanged else read_experiment(archive)
+                known = _Opened(archive.checksums, fingerprint, read_study(archive, experiment))
+        with _opened_lock:
+            _opened[path] = known
+            _opened.move_to_end(path)
+            if len(_opened) > _STUDIES_KEPT_OPEN:
+                _opened.popitem(last=False)
+        return known.study
+
+    def rename(self, id: str, name: str) -> None:
+        save_name(self._path(id), checked_name(name))
+
+    def annotate(
+        self, id: str, key: FragmentKey, *, starred: bool | None = None, note: str | None = None
+    ) -> None:
+        """Save a star, a note or both. What is left as None keeps its value."""
+        if note is not None and len(note) > _LONGEST_NOTE:
+            raise InputError(f"A note can hold up to {_LONGEST_NOTE:,} characters.")
+        save_annotation(self._path(id), key, starred=starred, note=note)
+
+    def add_sweep(self, id: str, study: Study, sweep: Sweep) -> None:
+        save_sweep(self._path(id), study, sweep)
+
+    def export(self, id: str) -> bytes:
+        """The study's one file."""
+        path = self._path(id)
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise InputError(f"this study cannot be read: {describe(error)}", path.name) from error
+
+    def import_file(self, file_name: str, data: bytes) -> str:
+        """Check an exported study through and through, add it beside the others, and return its id."""
+        self.check_room(len(data))
+        limit = None if self._megabytes is None else _MOST_UNPACKED_PER_BYTE * max(len(data), MEGABYTE)
+        with open_archive(data, file_name, limit) as archive:
+            name = read_study(archive, read_experiment(archive)).name
+        path = self._new_path(name)
+        with atomic_write(path, overwrite=False) as file:
+            file.write(data)
+        return path.stem
+
+    def delete(self, id: str) -> None:
+        path = self._path(id)
+        try:
+            # A full disk may have no room for the lock, and deleting is the way out of that.
+            with suppress(InputError), locked(path):
+                path.unlink()
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"this study cannot be deleted: {describe(error)}", path.name) from error
+        with suppress(OSError):
+            lock_file(path).unlink()
+        with _opened_lock:
+            _opened.pop(path, None)
+
+    def check_room(self, size: int = 0) -> None:
+        if self._megabytes is not None and size + sum(map(_size, self._files())) > self._megabytes * MEGABYTE:
+            raise InputError(
+                f"This server keeps up to {self._megabytes:,} MB of studies for each visitor."
+                " Export and delete some of yours to make room."
+            )
+
+    def _files(self) -> list[Path]:
+        return [path for path in self.folder.glob(f"*{SUFFIX}") if not path.name.startswith(".")]
+
+    def _path(self, id: str) -> Path:
+        # Looked up and never joined, since an id can come from the page's address.
+        for path in self._files():
+            if path.stem == id:
+                return path
+        raise InputError("This study is not in your workspace. It may have been deleted.")
+
+    def _new_path(self, name: str) -> Path:
+        words = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:40] or "study"
+        return self.folder / f"{words}-{secrets.token_hex(4)}{SUFFIX}"
+
+    def _listing(self, path: Path) -> Listing:
+        try:
+            with open_archive(path, path.name) as archive:
+                return Listing(path.stem, _size(path), read_summary(archive))
+        except InputError as error:
+            return Listing(path.stem, _size(path), problem=str(error))
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise InputError(f"A study needs a name, of up to {_LONGEST_NAME} characters.")
+    return name
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0  # Deleted since the folder was listed.

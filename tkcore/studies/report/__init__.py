@@ -1,0 +1,1 @@
+"""A study as one web page, with its methods paragraph."""

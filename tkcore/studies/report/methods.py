@@ -1,0 +1,137 @@
+"""A study's methods section, in the words of a paper."""
+
+from collections.abc import Mapping
+
+from tkcore import __version__
+from tkcore.evidence.glossary import METHODS
+from tkcore.fragments.miners import MINERS
+from tkcore.kernels.kernel import TreeKernel
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.settings import Settings
+from tkcore.studies.study import Study
+from tkcore.tasks.read_options import SENTENCES, ReadOptions
+from tkcore.views.view import View
+
+REFERENCES = (
+    "Moschitti, Alessandro. 2006. Efficient convolution kernels for dependency and constituent syntactic "
+    "trees. European Conference on Machine Learning, Berlin.",
+    "Pighin, Daniele. 2010. Greedy feature selection in tree kernel spaces. PhD thesis, "
+    "University of Trento.",
+)
+_WORDS = {
+    "all": "Words were kept",
+    "lower": "Words were lower-cased",
+    "none": "Words were removed",
+    "grammar": "Content words were masked and function words kept",
+}
+
+
+def methods_paragraphs(study: Study) -> list[str]:
+    """How the model was made and scored; then, if it has fragments, how they were ranked and tested."""
+    experiment = study.experiment
+    settings = experiment.settings
+    sentences = [_data(experiment), _training(experiment)]
+    if settings.kernel_sum.linearisable:
+        sentences.append(_mining(settings))
+    sentences += [
+        _evaluation(experiment),
+        f"The analysis used Fragment Explorer {__version__}, with seed {settings.seed}.",
+    ]
+    return [" ".join(sentences), *([METHODS] if len(experiment.fragments) else [])]
+
+
+def _data(experiment: Experiment) -> str:
+    bank, options = experiment.bank, ReadOptions.from_dict(experiment.bank.options)
+    documents = f" from {len(set(bank.groups)):,} documents" if bank.groups else ""
+    task = "" if options.task == SENTENCES else f", cut from sentences for the {options.task} task"
+    return (
+        f"The data were {len(bank):,} {bank.kind} trees{documents} in {len(experiment.classes)} classes"
+        f"{task}. {describe_view(options.view)}"
+    )
+
+
+def describe_view(view: View) -> str:
+    removed = {
+        "punctuation": view.punctuation,
+        "function tags": view.function_tags,
+        "indices": view.indices,
+        "empty elements": view.empty_elements,
+    }
+    clauses = [_WORDS[view.words]]
+    if view.lemma and view.words != "none":
+        clauses.append("lemmas stood for word forms")
+    if gone := [name for name, kept in removed.items() if not kept]:
+        clauses.append(f"the trees were stripped of {', '.join(gone)}")
+    if view.structure:
+        clauses.append(f"dependencies were arranged as {view.structure.upper()} trees")
+    if view.tags:
+        clauses.append(f"{view.tags} part-of-speech tags were used")
+    if view.features:
+        clauses.append(f"the features {', '.join(view.features)} were added")
+    return "; ".join(clauses) + "."
+
+
+def _training(experiment: Experiment) -> str:
+    settings, names = experiment.settings, experiment.bank.tree_names
+    kernel = settings.kernel_sum
+    terms = [_kernel(term, names[term.tree] if len(names) > 1 else None) for term in kernel.terms]
+    if kernel.vector:
+        terms.append(f"a {kernel.vector} kernel on flat features (weight {kernel.vector_weight:g})")
+    parts = f" on each of {settings.splits} stratified parts of the training data" * (settings.splits > 1)
+    tuned = " The parameters were tuned for each class on the training data alone."
+    return (
+        f"One support vector machine for each class was trained against the rest{parts} "
+        f"({_setting('C', settings.C)}; {_setting('j', settings.j)}), with {' plus '.join(terms)}"
+        f"{', following Moschitti (2006)' * bool(kernel.terms)}.{tuned * (experiment.tuning is not None)}"
+    )
+
+
+def _kernel(term: TreeKernel, tree_name: str | None) -> str:
+    details = [term.name]
+    if term.kind.uses_lam:
+        details.append(f"λ = {term.lam:g}")
+    if term.kind.uses_mu:
+        details.append(f"μ = {term.mu:g}")
+    if term.kind.uses_gaps and term.gaps == "span":
+        details.append("gaps charged by span")
+    if term.weight != 1:
+        details.append(f"weight {term.weight:g}")
+    scaled = "normalised" if term.normalize else "unnormalised"
+    source = f" over the {tree_name} trees" if tree_name else ""
+    return f"the {scaled} tree kernel on {term.kind.title.lower()} ({', '.join(details)}){source}"
+
+
+def _mining(settings: Settings) -> str:
+    miner = MINERS[settings.miner]
+    limits = []
+    if most := miner.most_fragments(settings.top_k):
+        limits.append(f"at most {most:,} for each class")
+    elif miner.uses_L:
+        limits.append(
+            f"at least 1/L of the weight of the heaviest base fragment, {_setting('L', settings.L)}"
+        )
+    elif miner.uses_max_depth:
+        limits.append(f"depth up to {settings.max_depth} and width up to {settings.max_width}")
+    limits.append(f"at least {settings.min_frequency} occurrences in the support vectors")
+    features = "counts" if settings.features == "counts" else "decay-weighted counts"
+    return (
+        f"Fragments were mined from these models as in Pighin (2010), with the miner called "
+        f"“{miner.title.lower()}” ({'; '.join(limits)}). A linear support vector machine (LOpt) was then "
+        f"trained on the {features} of the mined fragments."
+    )
+
+
+def _evaluation(experiment: Experiment) -> str:
+    names = {"kernel": "the kernel model", "lopt": "LOpt", "bow": "a bag-of-words baseline"}
+    scores = [
+        f"{experiment.scores[key].accuracy:.1%} for {name}"
+        for key, name in names.items()
+        if key in experiment.scores
+    ]
+    return f"On unseen data ({experiment.split_description}), accuracy was {', '.join(scores)}."
+
+
+def _setting(name: str, value: float | Mapping[str, float]) -> str:
+    if isinstance(value, Mapping):
+        return f"{name} = " + ", ".join(f"{number:g} for {label}" for label, number in value.items())
+    return f"{name} = {value:g}"

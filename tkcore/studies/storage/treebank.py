@@ -1,0 +1,139 @@
+"""A treebank as members of an archive."""
+
+import gc
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+
+from tkcore.common.errors import InputError, Skipped
+from tkcore.studies.storage.archive import Archive, encode
+from tkcore.studies.storage.trees import checked_trees
+from tkcore.trees.sentence import Span
+from tkcore.trees.tree import Tree
+from tkcore.trees.treebank import Context, Treebank
+
+_TEXT_COLUMNS = ("labels", "groups", "ids", "units")
+_NO_WORD_NODES = -1
+
+
+def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
+    examples = {
+        "trees": [str(tree) for tree in bank.trees],
+        **{name: getattr(bank, name) for name in _TEXT_COLUMNS},
+        "other_trees": None if bank.other_trees is None else _dump_other_trees(bank.other_trees),
+        "vectors": bank.vectors
+        and [{name: float(value) for name, value in vector.items()} for vector in bank.vectors],
+        "tree_names": bank.tree_names,
+        "kind": bank.kind,
+        "has_words": bank.has_words,
+        "background": bank.background,
+        "options": bank.options,
+        "skipped": [astuple(skipped) for skipped in bank.skipped],
+        "warnings": bank.warnings,
+    }
+    word_nodes = array("i")
+    for context in bank.contexts:
+        word_nodes.extend(iter(() if context.word_nodes is None else context.word_nodes))
+    members = {
+        "examples.json.gz": examples,
+        "contexts.json.gz": _dump_contexts(bank.contexts),
+        "word_nodes.npy": np.asarray(word_nodes, "<i4"),
+    }
+    return {folder + name: encode(name, value) for name, value in members.items()}
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Its searches for cycles, of which a treebank has none, took 70% of the time to load a large one."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
+def load_treebank(archive: Archive, folder: str) -> Treebank:
+    data = archive.value(folder + "examples.json.gz")
+    contexts = _load_contexts(
+        archive.value(folder + "contexts.json.gz"), archive.value(folder + "word_nodes.npy")
+    )
+    if any(
+        column is not None and (not isinstance(column, list) or len(column) != len(contexts))
+        for column in (data[name] for name in ("trees", "other_trees", "vectors", *_TEXT_COLUMNS))
+    ):
+        raise InputError("its lists of trees, classes and sentences differ in length")
+    if any(set(map(type, data[name] or ())) - {str} for name in _TEXT_COLUMNS):
+        raise InputError("a class, document or id is not text")
+    return Treebank(
+        trees=checked_trees(data["trees"]),
+        labels=data["labels"],
+        groups=data["groups"],
+        ids=list(data["ids"]),
+        contexts=contexts,
+        units=data["units"],
+        other_trees=data["other_trees"] and _load_other_trees(data["other_trees"]),
+        vectors=data["vectors"]
+        and [{name: float(value) for name, value in vector.items()} for vector in data["vectors"]],
+        tree_names=tuple(data["tree_names"]),
+        kind=data["kind"],
+        has_words=data["has_words"],
+        background=data["background"],
+        options=data["options"],
+        skipped=[Skipped(*entry) for entry in data["skipped"]],
+        warnings=list(data["warnings"]),
+    )
+
+
+def _dump_other_trees(rows: list[tuple[Tree | None, ...]]) -> list[list[str | None]]:
+    return [[None if tree is None else str(tree) for tree in row] for row in rows]
+
+
+def _load_other_trees(rows: list[list[str | None]]) -> list[tuple[Tree | None, ...]]:
+    trees = iter(checked_trees([line for row in rows for line in row if line is not None]))
+    return [tuple(None if line is None else next(trees) for line in row) for row in rows]
+
+
+def _dump_contexts(contexts: Sequence[Context]) -> dict[str, Any]:
+    # One sentence can give hundreds of examples, so each is written once.
+    numbers: dict[tuple[Any, ...], int] = {}
+    sentence = [
+        numbers.setdefault((each.file, each.line, each.words, each.heads, each.relations), len(numbers))
+        for each in contexts
+    ]
+    return {
+        "sentences": list(numbers),
+        "sentence": sentence,
+        "word_node_counts": [
+            _NO_WORD_NODES if each.word_nodes is None else len(each.word_nodes) for each in contexts
+        ],
+        "marks": [each.marks for each in contexts],
+        "marked_nodes": [each.marked_nodes for each in contexts],
+    }
+
+
+def _load_contexts(data: dict[str, Any], word_nodes: np.ndarray) -> list[Context]:
+    sentences = [
+        (file, line, tuple(words), heads and tuple(heads), relations and tuple(relations))
+        for file, line, words, heads, relations in data["sentences"]
+    ]
+    all_nodes = array("i", word_nodes.astype(np.intc, casting="same_kind").tobytes())
+    contexts, used = [], 0
+    columns = (data[name] for name in ("sentence", "word_node_counts", "marks", "marked_nodes"))
+    for number, count, marks, marked_nodes in zip(*columns, strict=True):
+        file, line, words, heads, relations = sentences[number]
+        nodes = None
+        if count != _NO_WORD_NODES:
+            nodes, used = all_nodes[used : used + count], used + count
+        spans = tuple(Span(*mark) for mark in marks)
+        contexts.append(Context(file, line, words, nodes, heads, relations, spans, tuple(marked_nodes)))
+    if used != len(all_nodes):
+        raise InputError("its words and their places in the trees do not agree")
+    return contexts

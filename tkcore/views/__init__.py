@@ -1,0 +1,1 @@
+"""What the model sees of each sentence."""

@@ -1,0 +1,100 @@
+"""Constituency trees through a view, in one pass over their brackets."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from tkcore.trees.tree import Tree
+from tkcore.views.view import MASK, View, Viewed
+from tkcore.views.words import WordRules, split_lemma
+
+# A tagged word, the start of a phrase, a word with no tag of its own, or the end of a phrase.
+_PIECE = re.compile(r"\(([^()\s]+) ([^()\s]+) ?\)|\(([^()\s]+)|([^()\s]+)|\)", re.ASCII)
+_LEAF = re.compile(r" ([^() ]+)")
+_INDICES = re.compile(r"(?<=.)[-=]\d+(?=[-=]|$)")
+_CATEGORY = re.compile(r"-[A-Z]+-|(?:-[LR]RB-|[^-=])+")
+
+
+def written_words(tree: Tree) -> tuple[str, ...]:
+    """The leaves, several times faster than by parsing the tree."""
+    return tuple(_LEAF.findall(str(tree)))
+
+
+def tagged_words(tree: Tree) -> list[tuple[str, str]]:
+    """Each leaf with its tag, which is "" if it has none."""
+    return [(tag, word or bare) for tag, word, _, bare in _PIECE.findall(str(tree)) if word or bare]
+
+
+class _Leaf(NamedTuple):
+    """`text` is what to write, with `size` nodes, the last of which carries the word."""
+
+    word: str
+    text: str
+    size: int
+    empty: bool = False
+
+
+class ConstituentViewer:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._rules = WordRules(view)
+        self._leaf = lru_cache(maxsize=1 << 18)(self._decide_leaf)
+        self._category = lru_cache(maxsize=1 << 14)(self._decide_category)
+
+    def show(self, tree: Tree) -> Viewed | None:
+        """None if the view leaves nothing of the tree."""
+        pieces: list[str] = []
+        words: list[str] = []
+        word_nodes: list[int] = []
+        dropped_empty: list[int] = []
+        # A phrase is written only once a word inside it is, so that emptied phrases vanish.
+        waiting: list[str] = []
+        size = 0
+        for tag, word, phrase, bare in _PIECE.findall(str(tree)):
+            if phrase:
+                waiting.append(" (" + self._category(phrase))
+            elif word or bare:
+                leaf = self._leaf(tag, word or bare)
+                if leaf.size:
+                    size += len(waiting) + leaf.size
+                    pieces += waiting
+                    pieces.append(leaf.text)
+                    waiting.clear()
+                elif leaf.empty:
+                    dropped_empty.append(len(words))
+                words.append(leaf.word)
+                word_nodes.append(size - 1 if leaf.size else -1)
+            elif waiting:
+                waiting.pop()
+            else:
+                pieces.append(")")
+        if not size:
+            return None
+        text = "".join(pieces)[1:] if size > 1 else f"({pieces[0][1:]})"
+        shown = Tree.trusted(text.replace("\\)", "\\ )"))
+        return Viewed(shown, tuple(words), word_nodes, dropped_empty=tuple(dropped_empty))
+
+    def _decide_category(self, label: str) -> str:
+        view = self._view
+        if not view.function_tags and (category := _CATEGORY.match(label)):
+            indices = _INDICES.findall(label) if view.indices else []
+            return category[0] + "".join(indices)
+        return label if view.indices else _INDICES.sub("", label)
+
+    def _decide_leaf(self, tag: str, leaf: str) -> _Leaf:
+        view, rules = self._view, self._rules
+        label: str | None
+        if rules.is_empty(tag, leaf):
+            if not view.empty_elements:
+                return _Leaf(leaf, "", 0, empty=True)
+            form, label = leaf, leaf if view.indices else _INDICES.sub("", leaf)
+        else:
+            form, lemma = split_lemma(leaf) if view.split_lemmas else (leaf, "")
+            if not view.punctuation and rules.is_punctuation(tag, form):
+                return _Leaf(form, "", 0)
+            label = rules.label(tag, form, lemma)
+        if not tag:
+            return _Leaf(form, f" {label or MASK}", 1)
+        if label is None and view.words == "none":
+            return _Leaf(form, f" {self._category(tag)}", 1)
+        return _Leaf(form, f" ({self._category(tag)} {label or MASK})", 2)

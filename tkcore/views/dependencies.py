@@ -1,0 +1,122 @@
+"""Dependencies as trees (Croce, Moschitti and Basili 2011), through a view.
+
+GRCT: `(nsubj (det (DET the)) (NOUN cat))`. LCT: `(cat (the DET det) NOUN nsubj)`. LOCT: `(cat the)`.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tkcore.trees.sentence import Dependencies
+from tkcore.trees.tree import UNLABELLED_ROOT, Tree, safe_label
+from tkcore.views.view import MASK, View, Viewed
+from tkcore.views.words import WordRules
+
+_FEATURE = re.compile(r"[^|\s]+")
+
+
+def feature_names(features: str) -> list[str]:
+    """`Case=Nom|Number=Sing` has Case and Number. A feature without `=` is its own name."""
+    return [feature.partition("=")[0] for feature in _FEATURE.findall(features)]
+
+
+class DependencyViewer:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._rules = WordRules(view)
+        self._word = lru_cache(maxsize=1 << 18)(self._rules.label)
+        self._tag = lru_cache(maxsize=1 << 14)(self._decide_tag)
+        self._relation = lru_cache(maxsize=1 << 10)(lambda relation: safe_label(relation or "dep"))
+
+    def show(self, sentence: Dependencies, structure: str) -> Viewed | None:
+        """None if the view leaves no word."""
+        coarse = [upos or xpos for upos, xpos in zip(sentence.upos, sentence.xpos, strict=True)]
+        dependents = _dependents(sentence.heads, self._kept(sentence, coarse))
+        if not dependents[-1]:
+            return None
+        words = list(map(self._word, coarse, sentence.forms, sentence.lemmas))
+        tags = list(map(self._tag, sentence.upos, sentence.xpos, sentence.features))
+        relations = list(map(self._relation, sentence.relations))
+        if structure == "grct":
+            if self._view.words != "none":
+                words = [word or MASK for word in words]
+            tree, word_nodes = _relation_centred(dependents, words, tags, relations)
+        else:
+            # These trees hang on their words, so a hidden word shows its tag.
+            shown = [word or f"[{tag}]" for word, tag in zip(words, tags, strict=True)]
+            extras = list(zip(tags, relations, strict=True)) if structure == "lct" else [()] * len(tags)
+            tree, word_nodes = _word_centred(dependents, shown, extras)
+        return Viewed(tree, sentence.forms, word_nodes, sentence.heads, sentence.relations)
+
+    def _kept(self, sentence: Dependencies, tags: list[str]) -> list[bool]:
+        if self._view.punctuation:
+            return [True] * len(tags)
+        return [
+            relation != "punct" and not self._rules.is_punctuation(tag, form)
+            for tag, form, relation in zip(tags, sentence.forms, sentence.relations, strict=True)
+        ]
+
+    def _decide_tag(self, upos: str, xpos: str, features: str) -> str:
+        tag = (xpos or upos if self._view.tags == "native" else upos or xpos) or "X"
+        chosen = {name.lower() for name in self._view.features}
+        found = [item for item in _FEATURE.findall(features) if item.partition("=")[0].lower() in chosen]
+        return safe_label("|".join([tag, *found]))
+
+
+def _dependents(heads: Sequence[int], kept: Sequence[bool]) -> list[list[int]]:
+    """Each word's dependents in order, then the roots. A dropped word's dependents pass to its head."""
+    dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]
+    for word, head in enumerate(heads):
+        if kept[word]:
+            while head and not kept[head - 1]:
+                head = heads[head - 1]
+            dependents[head - 1].append(word)
+    return dependents
+
+
+def _start(roots: list[int]) -> tuple[list[str], list[int], list[tuple[int, int]]]:
+    """Labels, parents and the stack of (word, parent) to write. Several roots hang from one more node."""
+    if len(roots) == 1:
+        return [], [], [(roots[0], -1)]
+    return [UNLABELLED_ROOT], [-1], [(root, 0) for root in reversed(roots)]
+
+
+def _relation_centred(
+    dependents: list[list[int]], words: Sequence[str | None], tags: list[str], relations: list[str]
+) -> tuple[Tree, list[int]]:
+    labels, parents, pending = _start(dependents[-1])
+    word_nodes = [-1] * len(words)
+    opened = [False] * len(words)
+    while pending:
+        word, parent = pending.pop()
+        node = len(labels)
+        parents.append(parent)
+        if not opened[word]:
+            opened[word] = True
+            labels.append(relations[word])
+            pending += [(child, node) for child in sorted([word, *dependents[word]], reverse=True)]
+            continue
+        labels.append(tags[word])
+        if (label := words[word]) is not None:
+            labels.append(label)
+            parents.append(node)
+        word_nodes[word] = len(labels) - 1
+    return Tree.from_nodes(labels, parents), word_nodes
+
+
+def _word_centred(
+    dependents: list[list[int]], words: list[str], extras: Sequence[tuple[str, ...]]
+) -> tuple[Tree, list[int]]:
+    labels, parents, pending = _start(dependents[-1])
+    word_nodes = [-1] * len(words)
+    while pending:
+        word, parent = pending.pop()
+        if word_nodes[word] >= 0:
+            labels += extras[word]
+            parents += [parent] * len(extras[word])
+            continue
+        word_nodes[word] = node = len(labels)
+        labels.append(words[word])
+        parents.append(parent)
+        pending += [(child, node) for child in (word, *reversed(dependents[word]))]
+    return Tree.from_nodes(labels, parents), word_nodes

@@ -1,0 +1,68 @@
+"""What a view does to a single word."""
+
+import re
+import unicodedata
+
+from tkcore.trees.tree import readable, safe_label
+from tkcore.views.tagsets import HISTORICAL, PUNCTUATION, TAGSETS, bare_tag
+from tkcore.views.view import View
+
+_TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\d+)*|\*-\d+")
+_BRACKET_NAME = re.compile(r"-[LR][RSC]B-")
+
+
+class WordRules:
+    """A learnt view's decisions about words."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._tagsets = [TAGSETS[name] for name in view.tagsets or () if name in TAGSETS]
+        self._function_words = frozenset(view.function_words)
+
+    def label(self, tag: str, form: str, lemma: str) -> str | None:
+        """The word as the kernel sees it, or None if the view hides it."""
+        view = self._view
+        if view.words == "none" or (view.words == "grammar" and not self._is_grammatical(tag, form)):
+            return None
+        word = lemma if view.lemma and lemma else form
+        return safe_label(word if view.words == "all" else _lower(word))
+
+    def is_punctuation(self, tag: str, form: str) -> bool:
+        """By tag where it is known, because `&`, `%` and the possessive `'` are words."""
+        tag = bare_tag(tag)
+        if tag in PUNCTUATION:
+            return True
+        known = any(tag in tagset.function or tag in tagset.content for tagset in self._tagsets)
+        return not known and all(unicodedata.category(letter)[0] == "P" for letter in readable(form))
+
+    def is_empty(self, tag: str, leaf: str) -> bool:
+        return is_empty_element(tag, leaf, historical=HISTORICAL in (self._view.tagsets or ()))
+
+    def _is_grammatical(self, tag: str, form: str) -> bool:
+        bare = bare_tag(tag)
+        for tagset in self._tagsets:
+            if bare in tagset.function:
+                return True
+            if bare in tagset.content:
+                return form.lower() in tagset.exceptions and bare.startswith(("VB", "RB"))
+        return form.lower() in self._function_words or self.is_punctuation(tag, form)
+
+
+def _lower(word: str) -> str:
+    return word if _BRACKET_NAME.fullmatch(word) else readable(word).lower()
+
+
+def is_empty_element(tag: str, leaf: str, *, historical: bool) -> bool:
+    """The historical corpora write `(C 0)` and `(TO *)`, which elsewhere are a number and a symbol."""
+    if tag == "-NONE-" or _TRACE.fullmatch(leaf):
+        return True
+    return historical and leaf in ("0", "*") and not tag.startswith("NUM")
+
+
+def split_lemma(leaf: str) -> tuple[str, str]:
+    """Part `word-lemma`. A hyphenated word has a hyphenated lemma, so the middle hyphen is the joint."""
+    joints = [at for at in range(1, len(leaf) - 1) if leaf[at] == "-"]
+    if not joints or _BRACKET_NAME.fullmatch(leaf):
+        return leaf, ""
+    joint = joints[len(joints) // 2]
+    return leaf[:joint], leaf[joint + 1 :]
