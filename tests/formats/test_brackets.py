@@ -160,9 +160,7 @@ def test_historical_bookkeeping_becomes_metadata():
         **{"CODE": "{COM:torn} <P_2>", "ID": "ANN,1.1"},
     }
     assert (first.id, first.line, first.document, second.document) == ("ANN,1.1", 3, "ANN", "ANN")
-    assert [(skipped.line, skipped.reason) for skipped in corpus.skipped] == [
-        (1, "no sentence here, only CODE")
-    ]
+    assert (corpus.skipped, corpus.markup) == ([], 1)
 
 
 def test_corpussearch_node_numbers_are_dropped():

@@ -43,7 +43,7 @@ def test_bracket_dialects(written, tree):
 
 def test_switchboard_speaker_codes_are_not_sentences():
     corpus = read(f"( (CODE (SYM SpeakerB7) (. .) ))\n( {OWLS} )\n")
-    assert (trees(corpus), skips(corpus)) == ([f"(ROOT {OWLS})"], [(1, "no sentence here, only CODE")])
+    assert (trees(corpus), skips(corpus), corpus.markup) == ([f"(ROOT {OWLS})"], [], 1)
 
 
 def test_a_comment_among_the_rows_does_not_cut_the_sentence():

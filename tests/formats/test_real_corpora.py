@@ -10,7 +10,7 @@ from tkcore.formats.files.catalogue import CATALOGUE
 
 
 @pytest.mark.parametrize(
-    ("pattern", "count", "without_sentence"),
+    ("pattern", "count", "markup"),
     [
         ("qc/qc_*.tsv", 5952, 0),
         ("qc/kelp", 5952, 0),
@@ -22,9 +22,9 @@ from tkcore.formats.files.catalogue import CATALOGUE
         ("semeval2010/*.json.gz", 10717, 0),
     ],
 )
-def test_tree_counts(corpora, pattern, count, without_sentence):
+def test_tree_counts(corpora, pattern, count, markup):
     corpus = read_corpus(sorted(corpora.glob(pattern)))
-    assert (len(corpus.sentences), len(corpus.skipped)) == (count, without_sentence)
+    assert (len(corpus.sentences), corpus.markup, corpus.skipped) == (count, markup, [])
 
 
 @pytest.mark.parametrize(("part", "count"), [("train", 52875), ("test", 6145)])

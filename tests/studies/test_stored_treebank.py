@@ -12,8 +12,8 @@ from tkcore.common.errors import Skipped
 from tkcore.studies.storage.archive import open_archive, write_archive
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
 from tkcore.studies.storage.trees import checked_trees
+from tkcore.trees.brackets import safe_label
 from tkcore.trees.sentence import Span
-from tkcore.trees.tree import safe_label
 from tkcore.trees.treebank import Context
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from tests import naive
 from tests.strategies import forests, trees
 from tkcore import InputError, Tree
+from tkcore.trees.brackets import safe_label
 from tkcore.trees.forest import pack
-from tkcore.trees.tree import safe_label
 
 
 @given(trees(), st.lists(st.text("ab\\() \u00a0\n字", max_size=3), min_size=9, max_size=9))

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 import tkcore
 from tkcore.formats.files.sources import Upload
 from tkcore.trees.bracketed_dependencies import recover_dependencies
+from tkcore.trees.brackets import safe_label
 from tkcore.trees.sentence import Dependencies, Sentence
-from tkcore.trees.tree import Tree, safe_label
+from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.view import View
 from tkcore.views.viewer import Viewer

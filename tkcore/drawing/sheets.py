@@ -8,7 +8,7 @@ import pandas as pd
 from tkcore.drawing.trees.diagram import Diagram, row_diagram
 from tkcore.evidence.evidence import Evidence
 from tkcore.learning.experiments.experiment import Experiment
-from tkcore.trees.tree import readable
+from tkcore.trees.brackets import readable
 
 Annotations = Mapping[tuple[str, str, int], tuple[bool, str]]
 

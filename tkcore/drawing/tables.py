@@ -6,7 +6,8 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-from tkcore.trees.tree import Tree, readable
+from tkcore.trees.brackets import readable
+from tkcore.trees.tree import Tree
 
 # A spreadsheet runs a cell that starts with one of these as a formula.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")

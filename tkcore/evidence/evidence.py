@@ -12,7 +12,6 @@ from scipy import sparse
 from tkcore.common.errors import InputError
 from tkcore.evidence.matches.concordance import Concordance
 from tkcore.evidence.matches.occurrences import Occurrences
-from tkcore.evidence.matches.vocabulary import labels_of
 from tkcore.evidence.mined.confirmation import ALONE, TOO_RARE, judge
 from tkcore.evidence.mined.mined_list import Catalogue
 from tkcore.evidence.mined.ranking import Ranking, RankingOptions
@@ -22,6 +21,7 @@ from tkcore.evidence.subsets import find_parts
 from tkcore.fragments.mining import FLAT
 from tkcore.kernels.kind import Shape
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.trees.brackets import labels_of
 from tkcore.trees.tree import Tree
 
 Part = Literal["all", "training", "held_out"]

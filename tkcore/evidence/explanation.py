@@ -11,7 +11,7 @@ from tkcore.evidence.matches.concordance import tree_in_context
 from tkcore.evidence.matches.matching import find_matches
 from tkcore.fragments.mining import FLAT
 from tkcore.learning.experiments.experiment import Experiment
-from tkcore.trees.tree import parse_brackets
+from tkcore.trees.brackets import parse_brackets
 from tkcore.trees.treebank import Treebank
 
 # A node is coloured when it carries this share of what the heaviest node carries.

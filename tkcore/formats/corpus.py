@@ -16,12 +16,16 @@ from tkcore.trees.sentence import Sentence
 
 @dataclass(repr=False)
 class Corpus:
-    """Sentences as their files give them. `files` maps each file read to the name of its format."""
+    """Sentences as their files give them. `files` maps each file read to the name of its format.
+
+    `markup` counts the entries that hold only bookkeeping. They are no fault, so they are not `skipped`.
+    """
 
     sentences: list[Sentence] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    markup: int = 0
 
 
 def read_corpus(
@@ -109,6 +113,7 @@ class _Reading:
         self.contents[name] = hash(upload.data)
         self.corpus.files[name] = format.name
         self.corpus.sentences += sentences
+        self.corpus.markup += file.markup
         self.corpus.skipped += sorted(file.broken + file.set_aside, key=lambda skipped: skipped.line)
         for message, lines in file.notes.items():
             where = f" (line{'s' * (len(lines) > 1)} {some_of(lines)})" if lines else ""
@@ -151,6 +156,7 @@ def _refuse_if_mostly_broken(file: InputFile, format: Format, sound: int) -> Non
         return
     if not broken:
         cause = f": {file.set_aside[0].reason}" if file.set_aside else ""
+        cause = cause or ", only markup such as CODE" * bool(file.markup)
         raise InputError(f"read as {format.title}, the file holds no sentences{cause}")
     first = min(file.broken, key=lambda skipped: skipped.line)
     if broken == 1:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from tkcore.common.errors import InputError
 from tkcore.common.units import MEGABYTE
-from tkcore.trees.tree import Nodes
+from tkcore.trees.brackets import Nodes
 
 MAX_FILE_BYTES = 1024 * MEGABYTE
 MAX_UNPACKED_BYTES = 2048 * MEGABYTE

@@ -28,6 +28,7 @@ class InputFile:
     """One unpacked file, and what its reader has to say about it.
 
     `broken` counts towards refusing the file as the wrong format; `set_aside` is sound but of no use.
+    `markup` counts the entries that are a corpus's own bookkeeping, such as `(CODE <P_12>)`.
     `notes` maps a warning to the lines that it concerns.
     """
 
@@ -38,6 +39,7 @@ class InputFile:
     progress: Progress = field(default_factory=Progress)
     broken: list[Skipped] = field(default_factory=list)
     set_aside: list[Skipped] = field(default_factory=list)
+    markup: int = 0
     notes: dict[str, list[int]] = field(default_factory=dict)
 
     @cached_property

@@ -1,6 +1,5 @@
 """Found fragments written out in brackets: an open node bracketed, a word bare."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +8,11 @@ from tkcore.common.errors import BudgetError
 from tkcore.common.jit import EMPTY, Ints, compiled
 from tkcore.fragments.growth import Records
 from tkcore.kernels.kind import Shape
+from tkcore.trees.brackets import bare_leaves, guard_backslashes, root_of
 from tkcore.trees.forest import Dag, Forest
 from tkcore.trees.tokenise import Spellings
 
 MAX_BYTES = 200_000_000
-_BARE_LEAF = re.compile(r" ([^ ()]+)")
 _OPEN, _CLOSE, _SPACE, _NEWLINE = b"() \n"
 
 
@@ -25,13 +24,9 @@ class Measures(NamedTuple):
     word_count: Ints
 
 
-def root_of(fragment: str) -> str:
-    return fragment[1:].split(" ", 1)[0].rstrip(")")
-
-
 def words_of(fragment: str, word_count: int) -> tuple[str, ...]:
     """The bare leaves. A lone node is always bracketed, so only its count says that it is a word."""
-    return (tuple(_BARE_LEAF.findall(fragment)) or (root_of(fragment),)) if word_count else ()
+    return (tuple(bare_leaves(fragment)) or (root_of(fragment),)) if word_count else ()
 
 
 def spell(forest: Forest, shape: Shape, found: Records, chosen: Ints) -> tuple[list[str], Measures]:
@@ -43,8 +38,7 @@ def spell(forest: Forest, shape: Shape, found: Records, chosen: Ints) -> tuple[l
         end = _spell(forest.dag, forest.spellings, int(shape), found, chosen, stacks, text, measures)
         if end != EMPTY:
             lines = text[:end].tobytes().decode("utf-8", "surrogatepass")
-            # As in `Tree`, a space keeps a final backslash from escaping its bracket.
-            return lines.replace("\\)", "\\ )").split("\n")[:-1], measures
+            return guard_backslashes(lines).split("\n")[:-1], measures
         room *= 2
     raise BudgetError("the fragments found are too large to list: lower L or λ (lam), or raise min_frequency")
 

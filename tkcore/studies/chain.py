@@ -19,8 +19,9 @@ from tkcore.studies.study import Study
 from tkcore.tasks.frames import PREDICATE, arguments_of, has_frames
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.registry import BOUNDARIES, ROLES, TASKS
+from tkcore.trees.brackets import readable
 from tkcore.trees.sentence import Frame, Sentence, Span
-from tkcore.trees.tree import Tree, readable
+from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Context, Treebank
 
 COLUMNS = ["file", "line", "predicate", "predicate_position", "role", "start", "end", "text", "score"]

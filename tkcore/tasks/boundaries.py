@@ -11,6 +11,7 @@ from tkcore.tasks.frames import ARGUMENT, Predicate, predicates
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.roles import ARGUMENT_MARK, PREDICATE_MARK, add_pair, pair_tree
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
+from tkcore.trees.brackets import guard_backslashes
 from tkcore.trees.sentence import Span
 from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Treebank
@@ -97,7 +98,7 @@ def _spliced(tree: SentenceTree, predicate: int, nearby: bool) -> Candidates:
                     word_nodes[word] = mark + 1 + old - node
             yield (
                 Span(ARGUMENT, start, end),
-                Cut(Tree.trusted(text.replace("\\)", "\\ )")), word_nodes, marked),
+                Cut(Tree.trusted(guard_backslashes(text)), word_nodes, marked),
             )
         branch, size, depth, below = f" ({root}{branch})", size + 1, depth + 1, ancestor
 

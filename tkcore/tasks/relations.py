@@ -6,8 +6,8 @@ from tkcore.tasks.collector import Collector
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
+from tkcore.trees.brackets import safe_label
 from tkcore.trees.sentence import Relation, Span
-from tkcore.trees.tree import safe_label
 from tkcore.trees.treebank import Treebank
 
 FIRST_MARK, SECOND_MARK = "E1", "E2"

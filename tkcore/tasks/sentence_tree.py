@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from tkcore.trees.brackets import UNLABELLED_ROOT
 from tkcore.trees.sentence import Span
-from tkcore.trees.tree import UNLABELLED_ROOT, Tree
+from tkcore.trees.tree import Tree
 from tkcore.views.view import Viewed
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from tkcore.trees.brackets import UNLABELLED_ROOT, Nodes
 from tkcore.trees.sentence import Dependencies
-from tkcore.trees.tree import UNLABELLED_ROOT, Nodes, Tree
+from tkcore.trees.tree import Tree
 
 # KeLP writes LEX##cat::n, POS##NN and SYNT##nsubj.
 _KELP_MARKS = re.compile(r"^(?:LEX|POS|SYNT)##|(?<=.)::\S?$")

@@ -4,25 +4,18 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from tkcore.trees.brackets import guard_backslashes, pieces_of
 from tkcore.trees.tree import Tree
 from tkcore.views.view import MASK, View, Viewed
 from tkcore.views.words import WordRules, split_lemma
 
-# A tagged word, the start of a phrase, a word with no tag of its own, or the end of a phrase.
-_PIECE = re.compile(r"\(([^()\s]+) ([^()\s]+) ?\)|\(([^()\s]+)|([^()\s]+)|\)", re.ASCII)
-_LEAF = re.compile(r" ([^() ]+)")
 _INDICES = re.compile(r"(?<=.)[-=]\d+(?=[-=]|$)")
 _CATEGORY = re.compile(r"-[A-Z]+-|(?:-[LR]RB-|[^-=])+")
 
 
-def written_words(tree: Tree) -> tuple[str, ...]:
-    """The leaves, several times faster than by parsing the tree."""
-    return tuple(_LEAF.findall(str(tree)))
-
-
 def tagged_words(tree: Tree) -> list[tuple[str, str]]:
     """Each leaf with its tag, which is "" if it has none."""
-    return [(tag, word or bare) for tag, word, _, bare in _PIECE.findall(str(tree)) if word or bare]
+    return [(tag, word or bare) for tag, word, _, bare in pieces_of(str(tree)) if word or bare]
 
 
 class _Leaf(NamedTuple):
@@ -50,7 +43,7 @@ class ConstituentViewer:
         # A phrase is written only once a word inside it is, so that emptied phrases vanish.
         waiting: list[str] = []
         size = 0
-        for tag, word, phrase, bare in _PIECE.findall(str(tree)):
+        for tag, word, phrase, bare in pieces_of(str(tree)):
             if phrase:
                 waiting.append(" (" + self._category(phrase))
             elif word or bare:
@@ -71,7 +64,7 @@ class ConstituentViewer:
         if not size:
             return None
         text = "".join(pieces)[1:] if size > 1 else f"({pieces[0][1:]})"
-        shown = Tree.trusted(text.replace("\\)", "\\ )"))
+        shown = Tree.trusted(guard_backslashes(text))
         return Viewed(shown, tuple(words), word_nodes, dropped_empty=tuple(dropped_empty))
 
     def _decide_category(self, label: str) -> str:

@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from tkcore.trees.brackets import UNLABELLED_ROOT, safe_label
 from tkcore.trees.sentence import Dependencies
-from tkcore.trees.tree import UNLABELLED_ROOT, Tree, safe_label
+from tkcore.trees.tree import Tree
 from tkcore.views.view import MASK, View, Viewed
 from tkcore.views.words import WordRules
 

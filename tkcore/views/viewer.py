@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tkcore.trees.bracketed_dependencies import recover_dependencies
+from tkcore.trees.brackets import bare_leaves
 from tkcore.trees.sentence import Dependencies, Sentence
 from tkcore.trees.tree_sources import TreeSource, spread
-from tkcore.views.constituents import ConstituentViewer, tagged_words, written_words
+from tkcore.views.constituents import ConstituentViewer, tagged_words
 from tkcore.views.dependencies import DependencyViewer
 from tkcore.views.tagsets import detect_tagset
 from tkcore.views.view import View, Viewed
@@ -41,7 +42,9 @@ class Viewer:
             if self._as_written and structure in (None, source.written):
                 return Viewed(tree, heads.forms, word_nodes, heads.heads, heads.relations)
             return self._dependencies.show(heads, structure or source.written)
-        return Viewed(tree, written_words(tree), None) if self._as_written else self._constituents.show(tree)
+        if self._as_written:
+            return Viewed(tree, tuple(bare_leaves(str(tree))), None)
+        return self._constituents.show(tree)
 
 
 def _is_as_written(view: View) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from tkcore.trees.tree import readable, safe_label
+from tkcore.trees.brackets import readable, safe_label
 from tkcore.views.tagsets import HISTORICAL, PUNCTUATION, TAGSETS, bare_tag
 from tkcore.views.view import View
 

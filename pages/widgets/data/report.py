@@ -21,7 +21,7 @@ from tkcore.learning.labelled import SMALL_CLASS
 from tkcore.learning.settings import suggested_kernel
 from tkcore.reading.preview import written_tree
 from tkcore.reading.summary import repetition_notes
-from tkcore.trees.tree import readable
+from tkcore.trees.brackets import readable
 from tkcore.trees.treebank import Treebank
 
 _SKIPS_NAMED = 3

@@ -15,8 +15,8 @@ from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import Explanation, explain, held_out_predictions
 from tkcore.evidence.matches.concordance import running_text, tree_in_context
-from tkcore.evidence.matches.vocabulary import labels_of
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.trees.brackets import labels_of
 from tkcore.trees.treebank import Treebank
 from tkcore.views.view import MASK
 

@@ -12,7 +12,7 @@ from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.drawing.trees.markup import HIDDEN_KEY
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.matches.concordance import Concordance, Match, running_text
-from tkcore.trees.tree import readable
+from tkcore.trees.brackets import readable
 from tkcore.trees.treebank import Context, Treebank
 
 _LINES = 8

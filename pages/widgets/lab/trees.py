@@ -11,7 +11,8 @@ from tkcore.common.errors import InputError
 from tkcore.common.locations import SAMPLE
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.reading.read import read
-from tkcore.trees.tree import Tree, readable
+from tkcore.trees.brackets import readable
+from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Treebank
 
 _MOST_OFFERED = 100

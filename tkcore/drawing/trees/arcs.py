@@ -6,7 +6,7 @@ from tkcore.common.errors import InputError
 from tkcore.drawing.trees.diagram import Highlight, short_label
 from tkcore.drawing.trees.painter import paint, text_widths
 from tkcore.drawing.trees.scene import FONT_SIZE, LABEL_HEIGHT, SMALL_SIZE, Label, Line, Scene, straight
-from tkcore.trees.tree import readable
+from tkcore.trees.brackets import readable
 from tkcore.trees.treebank import Context
 
 _LEVEL_HEIGHT = 21.0

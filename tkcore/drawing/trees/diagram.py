@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from tkcore.fragments.mining import FLAT
 from tkcore.kernels.kernel import KernelSum
-from tkcore.trees.tree import Nodes, Tree, parse_brackets, readable
+from tkcore.trees.brackets import Nodes, parse_brackets, readable
+from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Context
 from tkcore.views.view import MASK
 

@@ -11,7 +11,8 @@ from tkcore.evidence.matches.matching import find_matches
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.fragments.mining import FLAT
 from tkcore.learning.experiments.experiment import Experiment
-from tkcore.trees.tree import Nodes, Tree, parse_brackets, readable
+from tkcore.trees.brackets import Nodes, parse_brackets, readable
+from tkcore.trees.tree import Tree
 from tkcore.trees.treebank import Context, Treebank
 
 COLUMNS = ["class", "document", "id", "part", "left", "match", "right", "marked", "file", "line"]

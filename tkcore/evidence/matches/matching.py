@@ -5,7 +5,7 @@ The index says where matches are rooted. This says which nodes take part, for th
 
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kind import Shape
-from tkcore.trees.tree import Nodes
+from tkcore.trees.brackets import Nodes
 
 
 def find_matches(fragment: Nodes, tree: Nodes, kernel: str) -> dict[int, list[int]]:

@@ -3,17 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from tkcore.trees.brackets import find_labels, labels_of
 from tkcore.trees.treebank import Treebank
 from tkcore.views.view import MASK
 
 SLOT = "___"
-_LABEL = re.compile(r"[^()\s]+", re.ASCII)
 _HIDDEN_WORD = re.compile(rf"{re.escape(MASK)}|\[.+\]")
 _SAMPLE = 1000
-
-
-def labels_of(fragment: str) -> list[str]:
-    return _LABEL.findall(fragment)
 
 
 class Vocabulary:
@@ -41,7 +37,7 @@ class Vocabulary:
 
     def frames(self, fragment: str, words: Sequence[str]) -> list[tuple[str, str]]:
         """Each way to leave one word blank, with that word. A word alone has no frame."""
-        found = list(_LABEL.finditer(fragment)) if words else []
+        found = list(find_labels(fragment)) if words else []
         return [
             (fragment[: label.start()] + SLOT + fragment[label.end() :], label[0])
             for label in (found if len(found) > 1 else ())

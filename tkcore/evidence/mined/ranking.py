@@ -11,11 +11,11 @@ from tkcore.common.errors import InputError
 from tkcore.common.rules import whole
 from tkcore.evidence import statistics
 from tkcore.evidence.glossary import ORDERS
-from tkcore.evidence.matches.vocabulary import Vocabulary, labels_of
+from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.evidence.mined.folding import find_patterns, fold
 from tkcore.evidence.tally import Contrast, Side
 from tkcore.fragments.mining import FLAT
-from tkcore.trees.tree import readable
+from tkcore.trees.brackets import labels_of, readable
 
 # The weight's say in the default order. More of it made lists replicate less (benchmarks/replication.py).
 _WEIGHT_POWER = 0.2

@@ -2,7 +2,8 @@
 
 import re
 
-from tkcore.trees.tree import Nodes, Tree
+from tkcore.trees.brackets import Nodes
+from tkcore.trees.tree import Tree
 
 _PLAIN_CODE = re.compile(r" \(CODE ([^()\\]++)\)")
 _EMPTIED = re.compile(r"\([^ ()]++\)")

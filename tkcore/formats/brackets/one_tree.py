@@ -6,7 +6,8 @@ from itertools import accumulate
 
 from tkcore.common.errors import InputError
 from tkcore.formats import limits
-from tkcore.trees.tree import UNLABELLED_ROOT, Tree, parse_brackets
+from tkcore.trees.brackets import UNLABELLED_ROOT, parse_brackets
+from tkcore.trees.tree import Tree
 
 _STEPS = bytes.maketrans(b"()", b"\x01\xff")
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()")

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tkcore.common.errors import InputError, Skipped
+from tkcore.common.errors import InputError
 from tkcore.formats.brackets.historical import split_metadata
 from tkcore.formats.brackets.one_tree import mended, quick_tree, read_tree, starts_like_tree, surplus
 from tkcore.formats.brackets.segmenting import Piece, find_trees, separate
 from tkcore.formats.comments import headings, parse_comment
 from tkcore.formats.graphs.discontinuous import MADE_CONTINUOUS, VIRTUAL_ROOTS, Node, continuous_tree
 from tkcore.formats.reader import Format, InputFile, quoted
+from tkcore.trees.brackets import safe_label
 from tkcore.trees.sentence import Sentence
-from tkcore.trees.tree import Tree, safe_label
+from tkcore.trees.tree import Tree
 
 _TREE_LINE = re.compile(r"^[ \t]*+\(.*", re.MULTILINE)
 _ONE_WORD_TREE = re.compile(r"\s*+\([^\s()]++(?:\s++[^\s()]++)++\s*+\)\s*+")
@@ -122,8 +123,7 @@ def _first_line(piece: Piece) -> int:
 def _sentence(file: InputFile, line: int, written: Tree) -> Sentence | None:
     tree, metadata = split_metadata(written)
     if tree is None:
-        reason = f"no sentence here, only {' and '.join(metadata) or 'metadata'}"
-        file.set_aside.append(Skipped(file.name, line, reason))
+        file.markup += 1
         return None
     if " 0=" in str(tree):
         try:

@@ -12,8 +12,9 @@ from tkcore.common.errors import InputError
 from tkcore.formats.brackets.one_tree import read_tree
 from tkcore.formats.conll.columns import Block, find_blocks, split_at_spaces
 from tkcore.formats.reader import Format, InputFile, quoted
+from tkcore.trees.brackets import safe_label
 from tkcore.trees.sentence import Frame, Sentence, Span
-from tkcore.trees.tree import Tree, safe_label
+from tkcore.trees.tree import Tree
 
 # `(S(NP*`, `*))`, and the older `*NP)` that repeats the label.
 _STARRED = re.compile(r"((?:\([^\s()*]*+)*+)\*((?:[^\s()*]*+\))*+)")

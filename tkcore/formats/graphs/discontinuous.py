@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from tkcore.common.errors import InputError
 from tkcore.formats import limits
-from tkcore.trees.tree import UNLABELLED_ROOT, Nodes, Tree, safe_label
+from tkcore.trees.brackets import UNLABELLED_ROOT, Nodes, safe_label
+from tkcore.trees.tree import Tree
 
 MADE_CONTINUOUS = (
     "discontinuous phrases were made continuous. Each keeps the stretch with its head (or else its "

@@ -14,12 +14,13 @@ from tkcore.common.progress import Progress
 from tkcore.common.resources import run_parallel
 from tkcore.common.runner import Workers
 from tkcore.fragments.mining import FLAT
-from tkcore.fragments.spelling import root_of, words_of
+from tkcore.fragments.spelling import words_of
 from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import Data
 from tkcore.learning.linearise.vectors import KERNEL_SCALE, FeatureSet
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.linear_svm import COSTS, LinearModel, choose_cost, fit_linear
+from tkcore.trees.brackets import root_of
 from tkcore.trees.example import Examples
 
 FRAGMENT_COLUMNS = [
