@@ -7,8 +7,11 @@ import numpy as np
 import tkcore
 from benchmarks.harness import corpora, print_table
 from benchmarks.replication import CORPORA
-from tkcore.learning.experiments.experiment import Experiment, run_experiment
-from tkcore.learning.experiments.sweep import run_sweep
+from tkcore.common.runner import Runner
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.experiments.linearising import at_L
+from tkcore.learning.experiments.running import run_experiment
+from tkcore.learning.experiments.sweep import DEFAULT_VALUES, run_sweep
 from tkcore.learning.settings import Settings
 
 SEEDS = (0, 1, 2)
@@ -45,13 +48,13 @@ def automatic_L() -> None:
     rows = []
     for name, bank, held in (("QC", train, test), ("GUM", CORPORA["GUM"](), None)):
         experiment = run_experiment(bank, Settings(), test=held)
-        sweep = run_sweep(experiment)
+        sweep = run_sweep(experiment, DEFAULT_VALUES, Runner())
         automatic = f"{min(sweep.automatic_L.values()):g} to {max(sweep.automatic_L.values()):g}"
         for method, L, shown in (
             ("automatic", sweep.automatic_L, automatic),
             ("cross-validation", sweep.best_L, f"{sweep.best_L:g}"),
         ):
-            chosen = experiment.mined_with(replace(experiment.settings, L=L))
+            chosen = at_L(experiment, L)
             rows.append((name, method, shown, f"{len(chosen.fragments):,}", percent(chosen, "lopt")))
     print_table(("Corpus", "Chosen by", "L", "Fragments", "LOpt on the test trees"), rows)
 

@@ -16,7 +16,8 @@ from benchmarks.harness import corpora, print_table, timed
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.matches.concordance import Concordance
 from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.fragments.feature import Fragment, published
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.trees.tree import Tree
 
@@ -51,7 +52,10 @@ def naive_scan(fragment: str, trees: Iterable[Parsed]) -> int:
 def first_page(evidence: Evidence, fragment: str) -> None:
     # Not through `Evidence.concordance`, whose cache would make every repeat free.
     found = Concordance(
-        evidence.experiment, evidence.occurrences, fragment, 0, *evidence.occurrences.roots(fragment, 0)
+        evidence.experiment,
+        evidence.occurrences,
+        Fragment(fragment),
+        *evidence.occurrences.roots(Fragment(fragment)),
     )
     found.lines(0, FIRST_PAGE)
 
@@ -63,19 +67,19 @@ def main() -> None:
     given, test = (bank.take(np.flatnonzero(chosen).tolist()) for chosen in (training, ~training))
     experiment = run_experiment(given, Settings(), test=test)
     evidence, start = Evidence(experiment), time.perf_counter()
-    entries = evidence.ranking(experiment.classes[0]).table
+    entries = evidence.ranking(experiment.outcome.names[0]).table
     opening = time.perf_counter() - start
     other_page = timed(
-        lambda: evidence.ranking(experiment.classes[1], RankingOptions(order="keyness")).table, 1
+        lambda: evidence.ranking(experiment.outcome.names[1], RankingOptions(order="keyness")).table, 1
     )
     print_table(
         ["Trees", "Fragments", "First list (matches and tests them all)", "Another list"],
         [[len(experiment.bank), len(experiment.fragments), f"{opening:.3g} s", other_page]],
     )
     trees, rows = [parsed(tree) for tree in experiment.bank.trees], []
-    by_matches = entries.sort_values("trees")["fragment"].tolist()
+    by_matches = published(entries).sort_values("trees")["fragment"].tolist()
     for fragment in (by_matches[0], by_matches[len(by_matches) // 2], by_matches[-1]):
-        count = len(evidence.concordance(fragment))
+        count = len(evidence.concordance(Fragment(fragment)))
         if count != naive_scan(fragment, trees):
             raise SystemExit(f"The index and the naive scan disagree on {fragment}")
         fast = timed(partial(first_page, evidence, fragment))

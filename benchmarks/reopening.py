@@ -11,6 +11,7 @@ from pathlib import Path
 
 import tkcore
 from benchmarks.harness import corpora, print_table, timed
+from tkcore.fragments.feature import Fragment
 from tkcore.server.shelf import Shelf
 from tkcore.studies.study import Study
 
@@ -35,7 +36,7 @@ def measure(name: str, make: Callable[[], Study], repeats: int) -> list[object]:
         reopening = timed(lambda: tkcore.load_study(path).fragments)
         if not tkcore.load_study(path).fragments.equals(study.fragments):
             raise AssertionError("the reopened study differs")
-        noting = timed(lambda: shelf.annotate("timed", ("class", "(NP (DT))", 0), starred=True))
+        noting = timed(lambda: shelf.annotate("timed", ("class", Fragment("(NP (DT))")), starred=True))
         listing = timed(shelf.listings)
         size = f"{path.stat().st_size / 1e6:.1f} MB"
     share = f"{reopening.median / making.median:.1%}"

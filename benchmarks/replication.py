@@ -20,11 +20,12 @@ from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import ORDERS
 from tkcore.evidence.mined.confirmation import CONFIRMED, ERROR_RATE
 from tkcore.evidence.mined.ranking import RankingOptions
+from tkcore.fragments.feature import published
 from tkcore.fragments.index import build_index
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.forest import pack
-from tkcore.trees.treebank import Treebank
 
 TOP = 20
 TARGET = 0.9
@@ -74,12 +75,11 @@ def shuffled(bank: Treebank, seed: int) -> Treebank:
 def replication(evidence: Evidence, unseen: Treebank) -> Iterator[dict[str, Any]]:
     """A record for each of the top fragments of every list."""
     forest, labels = pack(unseen.trees), np.array(unseen.labels)
-    for label in evidence.experiment.classes:
+    for label in evidence.experiment.outcome.names:
         for order, against in [*((order, False) for order in ORDERS), ("default", True)]:
-            top = evidence.ranking(label, RankingOptions(against, order)).top(TOP)
+            top = published(evidence.ranking(label, RankingOptions(against, order)).top(TOP))
             matched = (
-                build_index(top["fragment"].tolist(), evidence.occurrences.kernel(0)).count(forest).toarray()
-                > 0
+                build_index(top["fragment"].tolist(), evidence.kernel.terms[0]).count(forest).toarray() > 0
             )
             difference = matched[labels == label].mean(axis=0) - matched[labels != label].mean(axis=0)
             name = ORDERS[order].title + (", against" if against else "")
@@ -118,7 +118,7 @@ def report_replication(name: str, bank: Treebank, seeds: list[int]) -> None:
 
 
 def count_confirmed(bank: Treebank, seed: int) -> int:
-    marks = Evidence(run_experiment(bank, Settings(seed=seed))).catalogue.marks["mark"]
+    marks = Evidence(run_experiment(bank, Settings(seed=seed))).mined_list.marks["mark"]
     return int((marks == CONFIRMED).sum())
 
 

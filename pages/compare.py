@@ -14,12 +14,12 @@ from pages.widgets.evidence.state import (
 )
 from pages.widgets.shell.navigation import next_step
 from tkcore.drawing.plots.comparisons import heat_map_figure, scatter_figure
-from tkcore.evidence.comparison import class_profiles, compare_classes
+from tkcore.fragments.feature import published
 
 
 def open_clicked(points: list[dict], fragments: pd.DataFrame) -> None:
     if points and opened_fragment() is None:
-        open_fragment(*fragments.iloc[int(points[0]["customdata"][0])][["class", "fragment", "tree"]])
+        open_fragment(*fragments.iloc[int(points[0]["customdata"][0])][["class", "feature"]])
 
 
 st.title("Compare")
@@ -27,7 +27,7 @@ st.caption(
     "Which fragments belong to one class, and which are shared. Click a point or a cell for its evidence."
 )
 evidence = current_evidence()
-classes = evidence.experiment.classes
+classes = evidence.classes
 two_classes, all_classes = st.tabs(["Two classes", "All classes"])
 
 with two_classes:
@@ -35,10 +35,11 @@ with two_classes:
         first = choice_in_address("first", classes, st.selectbox, label="Class", width=260)
         others = [name for name in classes if name != first]
         second = choice_in_address("second", others, st.selectbox, label="Set against", width=260)
-    rates = compare_classes(evidence, first, second)
+    rates = evidence.compare_classes(first, second)
     key = f"scatter-{first}-{second}-{chart_round()}"
-    table = rates.rename(columns={"first": f"per 1,000 in {first}", "second": f"per 1,000 in {second}"})
-    figure = scatter_figure(rates, first, second).update_layout(height=460)
+    named = published(rates)
+    table = named.rename(columns={"first": f"per 1,000 in {first}", "second": f"per 1,000 in {second}"})
+    figure = scatter_figure(named, first, second).update_layout(height=460)
     open_clicked(show_chart(figure, table, f"{first} against {second}", key=key, selectable=True), rates)
     st.caption(
         "Each point is a top fragment for either class, counted on the training trees. On the dotted "
@@ -51,7 +52,7 @@ with all_classes:
         "Each number is a log ratio on the training trees: +1 is twice as common in that class as in the "
         "others, +2 four times, and −1 half as common."
     )
-    fragments, ratios = class_profiles(evidence, top)
+    fragments, ratios = evidence.class_profiles(top)
     key = f"heat-map-{top}-{chart_round()}"
     open_clicked(
         show_chart(heat_map_figure(ratios), ratios, "log ratios by class", key=key, selectable=True),

@@ -4,17 +4,21 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pages.widgets.data.classes import choose_classes, choose_task, choose_trees
+from pages.widgets.data.classes import choose_classes
 from pages.widgets.data.extras import choose_label_table, choose_test_files
+from pages.widgets.data.keys import choose_document, choose_filters
 from pages.widgets.data.preparing import offer_training, prepare
+from pages.widgets.data.profile import show_profile
 from pages.widgets.data.report import show_classes, show_details, show_files, show_preview
 from pages.widgets.data.sources import choose_files
 from pages.widgets.data.state import OpenFiles, open_files, surveyed
+from pages.widgets.data.task import choose_task, choose_trees
 from pages.widgets.data.view import choose_view
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import loaded_data
 from pages.widgets.text import counted, notice, user_errors
-from tkcore.tasks.read_options import SENTENCES
+from tkcore.reading.suggestions import suggested_view
+from tkcore.tasks.registry import SENTENCES
 
 
 def configure(files: OpenFiles) -> None:
@@ -27,20 +31,23 @@ def configure(files: OpenFiles) -> None:
         options = choose_task(files)
         sources = choose_trees(files, options.task)
         survey = surveyed(files, sources[0])
-        options = replace(options, tree=tuple(source.name for source in sources))
-        options, label_source = choose_classes(files, survey, options)
+        options = replace(options, source_names=tuple(source.name for source in sources))
+        options, label = choose_classes(files, survey, options)
+        options = replace(options, document=choose_document(survey), where=choose_filters(survey))
         if options.task == SENTENCES:
             choose_label_table(files)
         choose_test_files(files)
     st.markdown("##### What the model sees")
-    options = replace(options, view=choose_view(files, survey, sources, label_source))
+    suggested = suggested_view(files.defaults, label, options.document)
+    options = replace(options, view=choose_view(survey, sources, suggested))
     with classes:
         prepared = prepare(files, options)
     if prepared is None:
         return
     with classes:
         show_classes(prepared)
-    show_preview(files, prepared)
+    show_preview(prepared)
+    show_profile(prepared)
     show_details(prepared)
     with action:
         offer_training(prepared, "Train on these trees", width="stretch")

@@ -15,13 +15,14 @@ from pages.widgets.text import counted, escape, notice
 from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, with_annotations
 from tkcore.drawing.trees.markup import key_to
 from tkcore.evidence.glossary import MARKS, ORDERS, WEIGHTS, Term
+from tkcore.fragments.feature import Fragment
 
 PAGE_LENGTH = 24
 
 st.title("Fragments")
-evidence, annotations = current_evidence(), require_study().annotations
+evidence, annotations = current_evidence(), require_study().notes
 
-label = choose_class(evidence.experiment.classes)
+label = choose_class(evidence.classes)
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
     looks = {
@@ -32,10 +33,10 @@ with toolbar:
     }
     side = choice_in_address("side", ["for", "against"], st.segmented_control, **looks)
     starred = tuple(
-        fragment for (name, fragment, _), saved in annotations.items() if name == label and saved.starred
+        feature for (name, feature), saved in annotations.items() if name == label and saved.starred
     )
     options = choose_options(evidence, side == "against", starred)
-    st.button("Type a fragment", icon=":material/edit:", on_click=open_fragment, args=(label, ""))
+    st.button("Type a fragment", icon=":material/edit:", on_click=open_fragment, args=(label, Fragment("")))
 show_opened_fragment(evidence, options)
 
 ranking = evidence.ranking(label, options)

@@ -16,7 +16,7 @@ st.caption(
     "1/L of the heaviest small fragment, so a higher L keeps more. The sweep tries several values."
 )
 study = require_study()
-if not study.experiment.settings.kernel_sum.linearisable:
+if not study.settings.kernel.linearisable:
     notice("info", "This study uses a polynomial kernel, which has no fragments to list or to sweep over.")
     next_step("train", "Train with another kernel")
     st.stop()
@@ -38,7 +38,7 @@ curves, theory, miners, again = st.tabs(
 )
 if curves.open:
     with curves:
-        show_curves(study.sweep, study.experiment.settings)
+        show_curves(study.sweep, study.settings)
 if theory.open:
     with theory:
         show_theory(study.sweep)

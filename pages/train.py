@@ -5,11 +5,11 @@ import streamlit as st
 from pages.widgets.shell.jobs import follow_job, is_running
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import (
-    current_experiment,
     current_study,
     loaded_data,
     offer_recent_studies,
     open_study,
+    shown_study,
 )
 from pages.widgets.text import notice
 from pages.widgets.train.results import show_results
@@ -35,7 +35,7 @@ if study is not None and not training:
             "The results below are from other trees, classes or another view than those now loaded. "
             "Press Train for new ones; the study below stays saved.",
         )
-    show_results(study, current_experiment())
+    show_results(shown_study())
     if not trained:
         offer_study_data(study)
 elif data is None and not training:

@@ -1,9 +1,13 @@
 """Imports run one way, from the bottom of this list to the top."""
 
 import ast
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
+
+import tkcore
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
@@ -33,3 +37,36 @@ def test_a_package_imports_only_from_those_before_it(layer):
             top, second = [*name.split("."), None][:2]
             assert top not in ("streamlit", "pages", "tests", "benchmarks"), f"{file} imports {name}"
             assert top != "tkcore" or second in allowed, f"{file} imports {name}"
+
+
+FRONT_ENDS = [ROOT / "app.py", *ROOT.glob("pages/**/*.py"), *ROOT.glob("tkcore/cli/*.py")]
+UNDER_THE_STUDY = ("tkcore.kernels", "tkcore.fragments", "tkcore.learning", "tkcore.evidence")
+# Besides the public functions: compiling ahead, the kernel lab's table, and ways to spell a result.
+ALLOWED = {
+    "warm_up",
+    "is_compiled",
+    "delta_table",
+    "feature_of",
+    "published",
+    "running_text",
+    "tree_in_context",
+}
+
+
+def test_pages_and_commands_leave_the_work_to_a_study():
+    """From the packages under `Study` they take types and tables, and no function that does its work."""
+    for file in FRONT_ENDS:
+        names = [name.rpartition(".")[2] for name in imports(file) if name.startswith(UNDER_THE_STUDY)]
+        assert {name for name in names if name.islower()} <= {*ALLOWED, *tkcore.__all__}, file
+
+
+def test_only_a_study_gathers_evidence():
+    sources = [*FRONT_ENDS, *ROOT.glob("tkcore/**/*.py")]
+    assert {file.name for file in sources if re.search(r"\bEvidence\(", file.read_text("utf-8"))} == {
+        "study.py"
+    }
+
+
+def test_no_folder_has_grown_past_a_dozen_or_so_files():
+    sizes = Counter(file.parent for top in ("tkcore", "pages") for file in (ROOT / top).rglob("[!_]*.py"))
+    assert max(sizes.values()) <= 14, sizes.most_common(1)

@@ -19,7 +19,7 @@ _HOMES = {
     "Tree": "trees.tree",
     "TreeKernel": "kernels.kernel",
     "TreeKernelSVC": "learning.estimators",
-    "Treebank": "trees.treebank",
+    "Treebank": "reading.treebank",
     "compare_studies": "studies.comparison",
     "compare_trees": "fragments.shared",
     "gram": "kernels.gram",

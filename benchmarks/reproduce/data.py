@@ -6,7 +6,7 @@ from typing import Any
 
 from benchmarks.harness import corpora
 from tkcore.reading.read import read, read_like
-from tkcore.trees.treebank import Treebank
+from tkcore.reading.treebank import Treebank
 
 Banks = tuple[Treebank, Treebank]
 

@@ -9,11 +9,11 @@ from benchmarks.reproduce import data
 from benchmarks.reproduce.output import percent, with_cpu_seconds
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.read import read
+from tkcore.reading.treebank import Treebank
 from tkcore.studies.chain import Chain
 from tkcore.studies.study import Study
 from tkcore.studies.training import train
 from tkcore.tasks.frames import ARGUMENT
-from tkcore.trees.treebank import Treebank
 
 _PARTS = 10
 _CANDIDATES, _CANDIDATE_PARTS = 100_000, 20

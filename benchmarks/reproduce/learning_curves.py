@@ -15,7 +15,7 @@ from benchmarks.reproduce import data
 from benchmarks.reproduce.output import with_cpu_seconds, write_curve
 from tkcore.kernels.kernel import KernelSum
 from tkcore.learning.estimators import TreeKernelSVC
-from tkcore.trees.treebank import Treebank
+from tkcore.reading.treebank import Treebank
 
 _TREE_KERNELS = ("st", "sst", "pt")
 _LINEAR = KernelSum((), vector="linear")

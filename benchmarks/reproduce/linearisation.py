@@ -8,11 +8,13 @@ from typing import NamedTuple
 from benchmarks.harness import print_table
 from benchmarks.reproduce import data
 from benchmarks.reproduce.output import percent, write_curve
-from tkcore.learning.experiments.experiment import Experiment, run_experiment
+from tkcore.common.runner import Runner
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.experiments.sweep import Sweep, run_sweep
 from tkcore.learning.settings import Settings
 
-THESIS = Settings(kernel="sst", miner="greedy")
+THESIS = Settings.of(None, kernel="sst", miner="greedy")
 _VALUES = (2, 5, 10, 25, 50, 100, 500)
 _TOP = 100
 
@@ -29,8 +31,8 @@ ROLES = Case("roles", partial(data.roles, 12_000))
 
 def run(case: Case, folder: Path) -> None:
     train, test = case.load()
-    experiment = run_experiment(train, THESIS, test=test, n_jobs=1)
-    sweep = run_sweep(experiment, _VALUES, n_jobs=1)
+    experiment = run_experiment(train, THESIS, test=test, runner=Runner(1))
+    sweep = run_sweep(experiment, _VALUES, Runner(1))
     _print_f1(experiment)
     _print_sweep(sweep)
     _write_curves(case.name, sweep, folder)

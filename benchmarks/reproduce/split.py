@@ -10,7 +10,8 @@ from benchmarks.harness import print_table
 from benchmarks.reproduce import data
 from benchmarks.reproduce.linearisation import THESIS
 from benchmarks.reproduce.output import percent, with_cpu_seconds, write_curve
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.common.runner import Runner
+from tkcore.learning.experiments.running import run_experiment
 
 _SIZE = 20_000
 _PARTS = (1, 5, 10, 25, 50)
@@ -21,7 +22,9 @@ def run(folder: Path) -> None:
     rows = []
     for parts in _PARTS:
         settings = replace(THESIS, splits=parts)
-        experiment, seconds = with_cpu_seconds(partial(run_experiment, train, settings, test=test, n_jobs=1))
+        experiment, seconds = with_cpu_seconds(
+            partial(run_experiment, train, settings, test=test, runner=Runner(1))
+        )
         if parts == 1:
             kernel, whole_seconds = experiment.scores["kernel"].accuracy, seconds
         accuracy = experiment.scores["lopt"].accuracy

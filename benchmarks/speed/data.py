@@ -7,9 +7,10 @@ import pandas as pd
 
 import tkcore
 from benchmarks.harness import corpora
-from tkcore.learning.linearise.mined_svms import Data
+from tkcore.labels.outcomes import Classes
+from tkcore.learning.labelled import Labelled
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.example import Examples
-from tkcore.trees.treebank import Treebank
 
 TREE_COLUMN = {"sst": "constituency", "pt": "grct"}
 
@@ -20,10 +21,10 @@ def questions(kernel: str, part: str) -> tuple[list[str], list[str]]:
     return table[TREE_COLUMN[kernel]].tolist(), table["coarse"].tolist()
 
 
-def question_data(kernel: str) -> Data:
+def question_data(kernel: str) -> Labelled:
     trees, labels = questions(kernel, "train")
     classes, y = np.unique(labels, return_inverse=True)
-    return Data(Examples.of(trees), y, classes.tolist(), np.arange(len(y)))
+    return Labelled(Examples.of(trees), y, Classes.of(classes.tolist()), np.arange(len(y)))
 
 
 def icepahc_periods() -> Treebank:

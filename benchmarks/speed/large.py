@@ -9,6 +9,7 @@ from benchmarks.harness import Timing, isolated, timed
 from benchmarks.speed.data import icepahc_periods, propbank
 from benchmarks.speed.peer import run_peer
 from benchmarks.speed.rows import Row, ratio
+from tkcore.labels.outcomes import Classes
 from tkcore.learning.experiments.scores import score
 from tkcore.learning.warmup import warm_up
 
@@ -48,7 +49,9 @@ def _million() -> tuple[Timing, float]:
     train, test = propbank("train", "boundaries").take(range(MILLION)), propbank("test", "boundaries")
     model = tkcore.FragmentClassifier(splits=MILLION_SPLITS)
     time = timed(lambda: model.fit(train.trees, train.labels, train.groups), 1)
-    return time, score(test.labels or [], model.predict(test.trees), model.classes_, test.background).micro_f1
+    return time, score(
+        test.labels or [], model.predict(test.trees), Classes.of(model.classes_, test.background)
+    ).micro_f1
 
 
 def million() -> Iterator[Row]:

@@ -9,11 +9,11 @@ from benchmarks.harness import Timing, corpora, isolated, timed
 from benchmarks.speed.data import TREE_COLUMN, question_data, questions
 from benchmarks.speed.peer import run_peer
 from benchmarks.speed.rows import Row, ratio
-from tkcore.common.progress import Progress
-from tkcore.common.runner import Workers
-from tkcore.learning.experiments.experiment import run_experiment
-from tkcore.learning.experiments.sweep import run_sweep
-from tkcore.learning.linearise.mined_svms import Data, mine_again, train_parts
+from tkcore.common.runner import Runner
+from tkcore.learning.experiments.running import run_experiment
+from tkcore.learning.experiments.sweep import DEFAULT_VALUES, run_sweep
+from tkcore.learning.labelled import Labelled
+from tkcore.learning.linearise.mined_svms import mine_again, train_and_mine
 from tkcore.learning.settings import Settings
 from tkcore.learning.warmup import warm_up
 
@@ -40,8 +40,8 @@ def classifying() -> Iterator[Row]:
     yield Row(work, time, f"peer: {peer.classifying}", ratio(peer.classifying, time), score=score)
 
 
-def _train_and_mine(data: Data, kernel: str, n_jobs: int) -> float:
-    work = partial(train_parts, data, [data.bundles], Settings(kernel), Workers(n_jobs), Progress())
+def _train_and_mine(data: Labelled, kernel: str, n_jobs: int) -> float:
+    work = partial(train_and_mine, data, [data.together], Settings.of(None, kernel=kernel), Runner(n_jobs))
     return timed(work, 1).median
 
 
@@ -57,9 +57,9 @@ def threads() -> Iterator[Row]:
 
 def time_mining(kernel: str, L: float = 25) -> Timing:
     """From the fitted SVMs alone: packing their support vectors is included."""
-    data, settings = question_data(kernel), Settings(kernel, L=L)
-    svm = train_parts(data, [data.bundles], settings, Workers(), Progress())[0][0].svm
-    return timed(lambda: mine_again(data, [svm], settings, 1, Progress()))
+    data, settings = question_data(kernel), Settings.of(None, kernel=kernel, L=L)
+    svm = train_and_mine(data, [data.together], settings, Runner())[0][0].svm
+    return timed(lambda: mine_again(data, [svm], settings, Runner(1)))
 
 
 def mining() -> Iterator[Row]:
@@ -75,7 +75,7 @@ def _sweep() -> Timing:
         tkcore.read(corpora() / "qc" / f"qc_{part}.tsv", label="coarse", tree="constituency")
         for part in ("train", "test")
     )
-    return timed(lambda: run_sweep(run_experiment(train, Settings(), test=test)), 3)
+    return timed(lambda: run_sweep(run_experiment(train, Settings(), test=test), DEFAULT_VALUES, Runner()), 3)
 
 
 def sweep() -> Iterator[Row]:

@@ -1,6 +1,6 @@
 """Show a plot with the numbers behind it."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -41,10 +41,13 @@ def show_curve(curve: Curve, *, selectable: bool = False) -> list[dict[str, Any]
     return show_chart(curve.figure, curve.data, curve.title, selectable=selectable, caption=curve.explanation)
 
 
-def table_download(data: pd.DataFrame, name: str, key: str, label: str = "Download as CSV") -> None:
+def table_download(
+    data: pd.DataFrame | Callable[[], pd.DataFrame], name: str, key: str, label: str = "Download as CSV"
+) -> None:
+    """Give a function for a table that should be made only if the button is pressed."""
     st.download_button(
         label,
-        partial(to_csv, data),
+        lambda: to_csv(data() if callable(data) else data),
         file_name=f"{safe_file_name(name)}.csv",
         mime="text/csv",
         key=key,

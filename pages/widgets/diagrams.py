@@ -11,7 +11,7 @@ from tkcore.drawing.trees.arcs import Highlighted, arcs_svg
 from tkcore.drawing.trees.diagram import Diagram
 from tkcore.drawing.trees.markup import diagram_html, picture_html
 from tkcore.drawing.trees.render import EXPORTS, font_warning, render, render_sheet
-from tkcore.trees.treebank import Context
+from tkcore.trees.context import Context
 
 _TALLEST = 640
 

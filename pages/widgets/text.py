@@ -68,7 +68,7 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
 def as_sentence(text: object) -> str:
     """A message that was written to follow a colon, made to stand alone."""
     message = str(text)
-    return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
+    return message if message.endswith((".", "?", "!")) else f"{message[:1].upper()}{message[1:]}."
 
 
 def is_dark() -> bool:

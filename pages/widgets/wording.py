@@ -46,7 +46,7 @@ def percent_column(label: str, help: str | None = None) -> Any:
 
 def describe_settings(settings: Settings) -> str:
     """The main settings in one line."""
-    kernel = settings.kernel_sum
+    kernel = settings.kernel
     kernels = [term.kind.title for term in kernel.terms]
     if kernel.vector:
         kernels.append(f"flat features ({kernel.vector})")

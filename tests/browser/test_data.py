@@ -69,8 +69,10 @@ def test_gum_as_a_zip_is_labelled_by_genre_and_trained_with_nothing_but_clicks(c
     shelf = Shelf(server.home / "studies")
     experiment = shelf.open(shelf.listings()[0].id).experiment
     bank = experiment.bank
-    assert experiment.classes == ["news", "voyage"]
-    assert bank.options["label"].startswith("file:")
-    assert bank.options["view"]["words"] == "grammar"
-    assert {bank.groups[at] for at in experiment.train}.isdisjoint(bank.groups[at] for at in experiment.test)
+    assert experiment.outcome.names == ("news", "voyage")
+    assert bank.options.label == "file.2"
+    assert bank.options.view.words == "grammar"
+    assert {bank.groups[at] for at in experiment.shown.train}.isdisjoint(
+        bank.groups[at] for at in experiment.shown.test
+    )
     assert not experiment.fragments.empty

@@ -11,6 +11,7 @@ from tests.studies.conftest import PERSONAL
 from tests.tasks.annotated import LECTURE, LECTURE_ROLES, conll
 from tkcore.cli.app import server_command
 from tkcore.cli.training_options import per_class
+from tkcore.fragments.feature import Fragment
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
@@ -66,7 +67,7 @@ def test_train_holds_data_out_and_says_how(train, out):
     outcome = train()
     experiment = tkcore.load_study(out).experiment
     assert outcome.status == 0
-    assert 25 <= len(experiment.test) <= 35
+    assert 25 <= len(experiment.shown.test) <= 35
     assert experiment.split_description in outcome.out
     assert experiment.strategy in outcome.out
     assert f"{experiment.scores['lopt'].accuracy:.1%}" in outcome.out
@@ -87,7 +88,9 @@ def test_flags_reach_the_study(train, out):
     flags = "--lam 0.5 -C 3 -j 2 --miner greedy --min-frequency 2 --linear-C 1 --seed 7 --jobs 1"
     assert train(*flags.split(), "--folds", 2, "--by-tree", "--name", "Mine").status == 0
     study = tkcore.load_study(out)
-    expected = Settings(lam=0.5, C=3, j=2, L=4, miner="greedy", min_frequency=2, linear_C=1, seed=7)
+    expected = Settings.of(
+        None, kernel="sst", lam=0.5, C=3, j=2, L=4, miner="greedy", min_frequency=2, linear_C=1, seed=7
+    )
     assert (study.name, study.experiment.settings) == ("Mine", expected)
     assert study.experiment.evaluation == Evaluation("cv", folds=2, by_document=False)
 
@@ -181,7 +184,7 @@ def test_the_command_and_the_dashboard_open_each_others_studies(train, command, 
     train()
     shelf = Shelf(tmp_path / "studies")
     id = shelf.import_file(out.name, out.read_bytes())
-    shelf.annotate(id, ("HUM", "(WP Who)", 0), note="asks for a person", starred=True)
+    shelf.annotate(id, ("HUM", Fragment("(WP Who)")), note="asks for a person", starred=True)
     path = shelf.folder / f"{id}.study"
     swept = json.loads(command("sweep", path, "-L", 2, 4, "--json").out)
     assert [row["L"] for row in swept["overall"]] == list(shelf.open(id).sweep.overall["L"]) == [2, 4]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tkcore.drawing.trees.diagram import MOST_NODES, fragment_diagram, tree_diagram
 from tkcore.drawing.trees.layout import sheet_scene, tree_scene
 from tkcore.drawing.trees.scene import LABEL_HEIGHT
-from tkcore.trees.treebank import Context
+from tkcore.trees.context import Context
 
 labels = st.sampled_from(["S", "NP", "a", "extraordinarily-long", "中文"])
 trees = st.recursive(

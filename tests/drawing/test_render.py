@@ -12,8 +12,8 @@ from tkcore import InputError
 from tkcore.drawing.trees.arcs import arcs_scene, arcs_svg
 from tkcore.drawing.trees.diagram import fragment_diagram, tree_diagram
 from tkcore.drawing.trees.render import font_warning, render, render_sheet
+from tkcore.trees.context import Context
 from tkcore.trees.sentence import Span
-from tkcore.trees.treebank import Context
 
 
 def texts(svg):

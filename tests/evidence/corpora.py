@@ -1,14 +1,15 @@
 """Small made-up corpora in which the right findings are known."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from tkcore.evidence.evidence import Evidence
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Context, Treebank
 
 PLANTED = "(PP (IN near) (NP))"
 NOUNS = ["river", "tower", "garden", "market", "bridge", "valley"]
@@ -16,9 +17,10 @@ VERBS = {"guide": ["stands", "lies", "rises"], "news": ["said", "voted", "denied
 
 
 def bank_of(texts, labels, groups=None, **extras):
-    trees = [Tree(text) for text in texts]
-    contexts = [Context("made-up.mrg", line, tuple(tree.leaves())) for line, tree in enumerate(trees, 1)]
-    return Treebank(trees, labels, groups, [f"s{line}" for line in range(len(trees))], contexts, **extras)
+    bank = Treebank.of_trees([Tree(text) for text in texts], "made-up.mrg")
+    return replace(
+        bank, labels=labels, groups=groups, ids=[f"s{line}" for line in range(len(bank))], **extras
+    )
 
 
 def sentence(random, label, topic):
@@ -44,4 +46,4 @@ def genres(guides=24, news=24):
 
 @cache
 def genre_evidence(kernel="sst"):
-    return Evidence(run_experiment(genres(), Settings(kernel=kernel, L=200, min_frequency=1)))
+    return Evidence(run_experiment(genres(), Settings.of(None, kernel=kernel, L=200, min_frequency=1)))

@@ -7,6 +7,7 @@ import pytest
 
 from tests.evidence.corpora import genre_evidence
 from tkcore.cli.main import main
+from tkcore.fragments.feature import published
 from tkcore.studies.storage.study_file import save_study
 from tkcore.studies.study import Annotation, Study
 
@@ -14,9 +15,9 @@ from tkcore.studies.study import Annotation, Study
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     evidence, path = genre_evidence(), tmp_path_factory.mktemp("command") / "genres.study"
-    first = evidence.ranking("guide").table["fragment"].iloc[0]
-    notes = {("guide", first, 0): Annotation(True, "=for chapter 2")}
-    save_study(Study("Genres", evidence.experiment, annotations=notes), path)
+    first = evidence.ranking("guide").table["feature"].iloc[0]
+    notes = {("guide", first): Annotation(True, "=for chapter 2")}
+    save_study(Study("Genres", evidence.experiment, notes=notes), path)
     return str(path)
 
 
@@ -33,7 +34,7 @@ def test_json_follows_the_default_ranking(run):
     printed = run("--top", "5", "--format", "json")
     records = json.loads(printed.out, parse_constant=pytest.fail)
     expected = [genre_evidence().ranking(label).table.head(5) for label in ("guide", "news")]
-    assert [record["fragment"] for record in records] == pd.concat(expected)["fragment"].tolist()
+    assert [record["fragment"] for record in records] == published(pd.concat(expected))["fragment"].tolist()
     assert [record["class"] for record in records] == ["guide"] * 5 + ["news"] * 5
     assert all(record["weight"] > 0 and "___" not in record["fragment"] for record in records)
     assert any(record["pattern"] and len(record["fillers"]) > 1 for record in records)

@@ -7,53 +7,59 @@ import pytest
 from tests import naive
 from tests.evidence.corpora import PLANTED, VERBS, bank_of, genre_evidence, genres
 from tkcore.common.errors import InputError
-from tkcore.evidence.comparison import class_profiles, compare_classes
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.explanation import explain, held_out_predictions
 from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.evidence.mined.confirmation import CONFIRMED, TOO_RARE
 from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.mining import FLAT
+from tkcore.fragments.feature import FlatFeature, Fragment, published
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
 from tkcore.trees.tree import Tree
 
 PLAIN = RankingOptions(fold=False, patterns=False, min_documents=1)
+PLANT = Fragment(PLANTED)
+
+
+def listed(evidence, label, options=None):
+    return published(evidence.ranking(label, options).rows)
 
 
 @pytest.mark.parametrize("name", KERNELS)
 def test_counts_equal_a_naive_matchers(name):
     bank = genres(3, 3)
-    evidence = Evidence(run_experiment(bank, Settings(kernel=name)))
+    evidence = Evidence(run_experiment(bank, Settings.of(None, kernel=name)))
     counted = {tree: naive.rooted_counts(tree, TreeKernel(name)) for tree in set(bank.trees)}
-    labels, groups, train = np.array(bank.labels), np.array(bank.groups), evidence.experiment.train
-    rows = evidence.ranking("guide", PLAIN).rows.head(6)
+    labels, groups, train = np.array(bank.labels), np.array(bank.groups), evidence.experiment.shown.train
+    rows = listed(evidence, "guide", PLAIN).head(6)
     assert len(rows)
     for row in rows.itertuples():
         counts = np.array([counted[tree][naive.parse(row.fragment)] for tree in bank.trees])
         own = (counts > 0) & (labels == "guide")
-        figures = evidence.statistics(row.fragment).set_index("class").loc["guide"]
+        figures = evidence.statistics(Fragment(row.fragment)).set_index("class").loc["guide"]
         assert (figures["trees"], figures["documents"]) == (own.sum(), len(set(groups[own])))
         assert (row.trees, row.documents) == (own[train].sum(), len(set(groups[train][own[train]])))
-        assert len(evidence.concordance(row.fragment).lines()) == counts.sum()
-        assert len(evidence.concordance(row.fragment, classes=["news"])) == counts[labels == "news"].sum()
+        assert len(evidence.concordance(Fragment(row.fragment)).lines()) == counts.sum()
+        assert (
+            len(evidence.concordance(Fragment(row.fragment), classes=["news"]))
+            == counts[labels == "news"].sum()
+        )
 
 
 def test_the_default_list_finds_what_was_planted_and_hides_topic_words():
     evidence = genre_evidence()
-    ranking, everything = evidence.ranking("guide"), evidence.ranking("guide", PLAIN).rows
+    ranking, everything = evidence.ranking("guide"), listed(evidence, "guide", PLAIN)
     assert everything["fragment"].str.contains("topic").any()
-    assert not ranking.rows["fragment"].str.contains("topic").any()
+    assert not listed(evidence, "guide")["fragment"].str.contains("topic").any()
     assert ranking.hidden == len(everything) - len(ranking.rows) > 0
-    [rank] = ranking.rows.loc[ranking.rows["fragment"] == PLANTED, "rank"]
+    [rank] = ranking.rows.loc[ranking.rows["feature"] == PLANT, "rank"]
     entry = ranking.table.iloc[rank - 1]
     assert rank <= 3
     assert entry["mark"] == CONFIRMED
-    assert {"(IN near)", PLANTED} <= {entry["fragment"], *entry["folded"]}
-    assert set(evidence.variants("guide", PLANTED, 0, RankingOptions())["rank"]) == {rank}
+    assert {"(IN near)", PLANTED} <= {entry["feature"].text, *entry["folded"]}
+    assert set(evidence.variants("guide", PLANT, RankingOptions())["rank"]) == {rank}
     assert (everything.loc[everything["fragment"].str.contains("topic"), "mark"] == TOO_RARE).all()
 
 
@@ -65,7 +71,7 @@ def test_one_word_variants_make_a_pattern():
 
 def test_held_out_trees_change_marks_but_never_the_ranking():
     first = genre_evidence().experiment
-    training, test = first.bank.take(first.train), first.bank.take(first.test)
+    training, test = first.bank.take(first.shown.train), first.bank.take(first.shown.test)
     swapped = replace(test, labels=[{"guide": "news", "news": "guide"}[label] for label in test.labels])
     honest, reversed_ = (
         Evidence(run_experiment(training, Settings(), test=given)).ranking("guide").rows
@@ -106,8 +112,8 @@ def test_the_document_filter_says_when_a_class_has_too_few():
 )
 def test_a_filter_keeps_exactly_what_it_says(options, holds):
     evidence = genre_evidence()
-    everything = evidence.ranking("guide", replace(PLAIN, against="against" in options)).rows
-    kept = evidence.ranking("guide", replace(PLAIN, **options)).rows["fragment"].tolist()
+    everything = listed(evidence, "guide", replace(PLAIN, against="against" in options))
+    kept = listed(evidence, "guide", replace(PLAIN, **options))["fragment"].tolist()
     assert kept == [row.fragment for row in everything.itertuples() if holds(row)] != []
 
 
@@ -127,48 +133,48 @@ def test_orders(order):
 def test_top_is_filled_up_from_folded_fragments():
     ranking = genre_evidence().ranking("guide")
     wanted = len(ranking.table) + 3
-    assert ranking.top(wanted)["fragment"].nunique() == wanted
+    assert ranking.top(wanted)["feature"].nunique() == wanted
     assert len(ranking.top(10**6)) == len(ranking.rows)
 
 
 def test_a_typed_fragment_gets_the_same_evidence():
     evidence = genre_evidence()
-    assert evidence.spelling(" (PP(IN (near))\n NP)") == PLANTED
-    typed = "(S (NP (DT a) (NN)) (VP (VB) (PP (IN near) (NP (DT the) (NN)))))"
+    assert evidence.feature(" (PP(IN (near))\n NP)") == PLANT
+    typed = Fragment("(S (NP (DT a) (NN)) (VP (VB) (PP (IN near) (NP (DT the) (NN)))))")
     assert evidence.mined("guide", typed) is None
     assert evidence.verdict("guide", typed)[::3] == (CONFIRMED, False)
     assert evidence.verdict("news", typed).against
-    line = evidence.concordance(PLANTED, classes=["guide"]).lines(0, 1).iloc[0]
+    line = evidence.concordance(PLANT, classes=["guide"]).lines(0, 1).iloc[0]
     assert (line["class"], line["document"], line["right"]) == ("guide", "guide-0", "")
     assert line["match"].startswith("near the ")
     assert line["left"].startswith("a ")
-    assert "some have “near”" in evidence.why_unmatched("(IN Near)")
+    assert "some have “near”" in evidence.why_unmatched(Fragment("(IN Near)"))
     with pytest.raises(InputError, match="never closed"):
-        evidence.spelling("(PP (IN near)")
+        evidence.feature("(PP (IN near)")
 
 
 def test_a_first_page_of_matches_shows_many_documents():
-    found = genre_evidence().concordance(PLANTED)
+    found = genre_evidence().concordance(PLANT)
     assert found.across_documents().lines(0, 10)["document"].nunique() == 10
     assert sorted(found.across_documents().positions) == found.positions.tolist()
 
 
 def test_comparisons_agree_with_the_training_statistics():
     evidence = genre_evidence()
-    point = compare_classes(evidence, "guide", "news").iloc[0]
-    figures = evidence.statistics(point["fragment"], part="training")
+    point = evidence.compare_classes("guide", "news").iloc[0]
+    figures = evidence.statistics(point["feature"], subset="training")
     assert [point["first"], point["second"]] == pytest.approx(figures["rate"].tolist())
-    assert class_profiles(evidence)[1].loc[point["fragment"]].tolist() == pytest.approx(
+    assert evidence.class_profiles()[1].loc[point["feature"].text].tolist() == pytest.approx(
         figures["log_ratio"].tolist()
     )
 
 
 @pytest.mark.parametrize("kernel", ["sst", "pt"])
 def test_contributions_add_up_to_the_score(kernel):
-    experiment = genre_evidence(kernel).experiment
-    for row in held_out_predictions(experiment).head(3).itertuples():
-        for label in experiment.classes:
-            explanation = explain(experiment, experiment.bank, row.position, label)
+    evidence = genre_evidence(kernel)
+    for row in evidence.held_out_predictions().head(3).itertuples():
+        for label in evidence.classes:
+            explanation = evidence.explain(row.position, label)
             assert explanation.predicted == row.predicted
             assert explanation.ledger()["contribution"].sum() == pytest.approx(
                 explanation.scores[label], abs=1e-9
@@ -177,9 +183,12 @@ def test_contributions_add_up_to_the_score(kernel):
 
 def test_the_telling_nodes_are_coloured():
     pasted = bank_of(["(S (NP (DT a) (NN owl)) (VP (VB said) (PP (IN near) (NP (DT the) (NN sea)))))"], None)
-    explanation = explain(genre_evidence().experiment, pasted, 0, "guide")
+    explanation = genre_evidence().explain(pasted, "guide")
     labels, colours = pasted.trees[0].nodes().labels, explanation.highlight()
-    near, row = labels.index("near"), explanation.contributions["fragment"].tolist().index("(IN near)")
+    near, row = (
+        labels.index("near"),
+        explanation.contributions["feature"].tolist().index(Fragment("(IN near)")),
+    )
     assert explanation.highlight(row=row) == {near - 1: "for", near: "for"}
     assert colours[labels.index("said")] == "against"
     assert labels.index("owl") not in colours
@@ -194,16 +203,16 @@ def test_flat_features_and_several_trees_are_ranked_together():
             (Tree(f"(MOOD {'calm' if flag else 'busy'})") if n % 9 else None,) for n, flag in enumerate(guide)
         ],
         vectors=[{"path=(up)": float(flag), "length": flag + random.random()} for flag in guide],
-        tree_names=("syntax", "mood"),
+        source_names=("syntax", "mood"),
     )
     kernel = KernelSum((TreeKernel(), TreeKernel(tree=1)), vector="linear")
-    evidence = Evidence(run_experiment(bank, Settings(kernel=kernel, L=100)))
-    rows = evidence.ranking("guide").rows.set_index(["tree", "fragment"])
-    assert {(0, PLANTED), (1, "(MOOD calm)"), (FLAT, "length")} <= set(rows.index)
-    assert rows.loc[(FLAT, "length"), "mark"] == CONFIRMED
-    assert [evidence.source(tree) for tree in (0, 1, FLAT)] == ["syntax (sst)", "mood (sst)", "flat feature"]
-    assert len(evidence.concordance("path=(up)", FLAT).lines()) == sum(guide)
-    assert set(evidence.concordance("(MOOD calm)", 1).lines()["match"]) == {"calm"}
+    evidence = Evidence(run_experiment(bank, Settings.of(None, kernel=kernel, L=100)))
+    rows = listed(evidence, "guide").set_index(["tree", "fragment"])
+    assert {(0, PLANTED), (1, "(MOOD calm)"), (-1, "length")} <= set(rows.index)
+    assert rows.loc[(-1, "length"), "mark"] == CONFIRMED
+    assert [evidence.source(tree) for tree in (0, 1, -1)] == ["syntax (sst)", "mood (sst)", "flat feature"]
+    assert len(evidence.concordance(FlatFeature("path=(up)")).lines()) == sum(guide)
+    assert set(evidence.concordance(Fragment("(MOOD calm)", 1)).lines()["match"]) == {"calm"}
 
 
 def test_words_are_found_in_trees_that_hang_on_them():

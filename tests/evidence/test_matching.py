@@ -8,8 +8,8 @@ from tkcore.evidence.matches.concordance import locate
 from tkcore.evidence.matches.matching import find_matches
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import TreeKernel
+from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Context
 
 
 @pytest.mark.parametrize("name", KERNELS)

@@ -1,7 +1,7 @@
 import pytest
 
 import tkcore
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
 
 

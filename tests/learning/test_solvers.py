@@ -5,6 +5,9 @@ from sklearn.svm import SVC, LinearSVC
 
 import tkcore
 from tkcore.common.progress import Cancelled, Progress
+from tkcore.common.runner import Runner
+from tkcore.labels.outcomes import Classes
+from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm import linear_svm, plan
 
 
@@ -41,14 +44,18 @@ def test_identical_trees_with_different_labels():
     assert list(model.predict(["(a b)"])) == ["x"]
 
 
+def labelled(y):
+    return Labelled(None, y, Classes.of(y.tolist()), np.arange(len(y)))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_linear_svm_agrees_with_scikit_learn_from_a_warm_start_too(monkeypatch, seed):
     monkeypatch.setattr(linear_svm, "TOLERANCE", 1e-6)
     matrix = sparse.random(120, 40, 0.15, "csr", np.float32, seed)
     y, rows = np.random.default_rng(seed).integers(3, size=120), np.arange(0, 120, 2)
-    trainer = linear_svm.LinearTrainer(matrix, y, rows, 3)
+    trainer = linear_svm.LinearTrainer(matrix, labelled(y), rows)
     for C, j in ((0.3, 1), (3, 2)):
-        scores = trainer.fit(np.full(3, C), np.full(3, j), 2, Progress()).decide(matrix)
+        scores = trainer.fit(np.full(3, C), np.full(3, j), Runner(2)).decide(matrix)
         for number in range(3):
             theirs = LinearSVC(C=C, class_weight={1: j}, tol=1e-8, dual=False)
             theirs.fit(matrix[rows], (y[rows] == number).astype(int))
@@ -60,7 +67,12 @@ def test_a_cancelled_linear_fit_returns_nothing():
     progress.cancel()
     with pytest.raises(Cancelled):
         linear_svm.fit_linear(
-            sparse.eye(4, format="csr"), np.arange(4) % 2, np.arange(4), ones, ones, 1, progress
+            sparse.eye(4, format="csr"),
+            labelled(np.arange(4) % 2),
+            np.arange(4),
+            ones,
+            ones,
+            Runner.of(progress),
         )
 
 

@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 import tkcore
 from pages.widgets.shell.tabs import LoadedData
 from tkcore.common.locations import RESOURCES, SAMPLE, home
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.server.shelf import Shelf
 from tkcore.studies.study import Study

@@ -46,7 +46,7 @@ def test_the_sample_says_what_it_is_and_offers_both_trees():
     assert (len(loaded(app).bank), loaded(app).is_sample) == (655, True)
     checked(widget(app.selectbox, "Trees").select("dependency").run())
     checked(widget(app.selectbox, "How dependencies").select("loct").run())
-    assert (loaded(app).bank.kind, loaded(app).bank.options["view"]["structure"]) == ("dependency", "loct")
+    assert (loaded(app).bank.kind, loaded(app).bank.options.view.structure) == ("dependency", "loct")
 
 
 def test_years_in_file_names_become_three_periods_with_the_grammar_view(periods):

@@ -5,10 +5,9 @@ import pytest
 
 from tests.evidence.corpora import PLANTED, genre_evidence, genres
 from tests.pages.harness import checked, click, open_page, sample_study, shown_text, workspace_of
-from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import held_out_predictions
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.study import Study
 from tkcore.trees.sentence import Span
@@ -29,7 +28,7 @@ def test_a_page_opened_first_says_what_to_do(page):
 
 def test_cards_can_be_searched_starred_and_opened():
     app = open_page("fragments", study=sample_study(), **{"class": "LOC"})
-    first = Evidence(sample_study().experiment).ranking("LOC").table["fragment"].iloc[0]
+    first = sample_study().ranking("LOC")["fragment"].iloc[0]
     assert markup(app).count('<div class="card ') == 24
     checked(app.button(key="star-0").click().run())
     [listing] = workspace_of(app).studies.listings()
@@ -51,7 +50,7 @@ def test_cards_can_be_searched_starred_and_opened():
         ({"fragment": "(IN beside)"}, "No tree has “beside”"),
         ({"fragment": "(PP (IN))"}, "needs all its children"),
         ({"fragment": PLANTED, "tree": "7"}, "no tree number 7"),
-        ({"fragment": "x", "tree": "-1"}, "no flat feature"),
+        ({"fragment": "x", "tree": "-1"}, "no tree number -1"),
         ({"class": "gone", "side": "neither"}, "hidden for being in under 3 documents"),
     ],
 )

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from tests.pages.harness import checked, click, open_page, sample_study, shown_text, workspace_of
+from tkcore.learning.experiments.linearising import at_L
 from tkcore.studies.sample import is_sample
 from tkcore.studies.study import Study
 
@@ -22,7 +23,7 @@ def test_asking_to_delete_deletes_nothing_yet():
 
 def test_two_studies_are_compared():
     app = open_page("studies", study=sample_study())
-    workspace_of(app).studies.add(Study("Fewer", sample_study().experiment.at(5)))
+    workspace_of(app).studies.add(Study("Fewer", at_L(sample_study().experiment, 5)))
     app.session_state["studies-section"] = "Compare two"
     differing, _, overlap, _ = (table.value for table in checked(app.run()).dataframe)
     assert differing.to_numpy().tolist() == [["L", "5", "25"]]

@@ -13,7 +13,8 @@ from tests.pages.harness import (
     workspace_of,
 )
 from tkcore.drawing.plots.theory import margin_verdict
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.linearising import at_L
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.study import Study
 
@@ -104,4 +105,4 @@ def test_no_L_is_shown_as_chosen_when_none_chose_the_fragments():
     assert app.button_group[0].options[0] == "As trained"
     assert app.button_group[0].value == 0
     checked(app.button_group[0].set_value(25.0).run())
-    assert f"{len(experiment.at(25).fragments.drop_duplicates('fragment')):,} different" in shown_text(app)
+    assert f"{len(at_L(experiment, 25).fragments.drop_duplicates('feature')):,} different" in shown_text(app)

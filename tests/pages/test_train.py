@@ -16,7 +16,7 @@ from tests.pages.harness import (
 )
 from tkcore.common.locations import SAMPLE
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm import plan
@@ -63,7 +63,9 @@ def test_the_choices_reach_the_study(few):
     choose(app, kernel_0="pt", lam_0=0.5, mu_0=0.3, gaps_0="span", miner="number", top_k=40, max_width=1)
     choose(app, C=2.5, linear_C=1.0, features="counts", architecture="mlin", method="cv", folds=2, seed=7)
     experiment = trained(app)
-    kernel = Settings("pt", lam=0.5, mu=0.3, gaps="span", miner="number", top_k=40, max_width=1)
+    kernel = Settings.of(
+        None, kernel="pt", lam=0.5, mu=0.3, gaps="span", miner="number", top_k=40, max_width=1
+    )
     assert experiment.settings == replace(
         kernel, C=2.5, linear_C=1, features="counts", architecture="mlin", seed=7
     )

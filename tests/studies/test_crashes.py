@@ -15,12 +15,13 @@ import pytest
 from tests.studies.conftest import PERSONAL
 from tkcore import InputError, load_study, save_study
 from tkcore.common import atomic
+from tkcore.fragments.feature import Fragment
 from tkcore.server.workspace import Workspaces
 from tkcore.studies.storage import archive
 from tkcore.studies.storage.study_file import save_annotation
 from tkcore.studies.training import Training
 
-KEY = ("LOC", "(WRB Where)", 0)
+KEY = ("LOC", Fragment("(WRB Where)"))
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +76,7 @@ def test_a_kill_during_a_save_leaves_the_old_study_or_the_new(processes, study, 
         else:
             found = load_study(target)
             assert found.fragments.equals(study.fragments)
-            outcomes.append("new" if found.name == "New" or KEY in found.annotations else "old")
+            outcomes.append("new" if found.name == "New" or KEY in found.notes else "old")
         save_annotation(target, KEY, starred=True)  # The dead process holds no lock.
         if status == 0:
             break
@@ -103,13 +104,13 @@ def test_one_of_two_writers_wins_and_the_other_is_told(processes, saved, tmp_pat
 def write_notes(path, name, barrier):
     barrier.wait()
     for number in range(10):
-        save_annotation(path, ("HUM", f"({name} {number})", 0), note=name)
+        save_annotation(path, ("HUM", Fragment(f"({name} {number})")), note=name)
 
 
 def test_two_writers_lose_none_of_each_others_notes(processes, saved):
     barrier = processes.Barrier(2)
     assert run_all(processes, write_notes, (saved, "a", barrier), (saved, "b", barrier)) == [0, 0]
-    assert len(load_study(saved).annotations) == 21
+    assert len(load_study(saved).notes) == 21
 
 
 def test_a_disk_without_links_still_refuses_to_overwrite(tmp_path, monkeypatch):
@@ -182,7 +183,7 @@ def test_a_write_that_fails_halfway_leaves_the_old_study(processes, saved):
 
 def train_and_die(home, source):
     experiment = load_study(source).experiment
-    bank, test = experiment.bank.take(experiment.train), experiment.bank.take(experiment.test)
+    bank, test = experiment.bank.take(experiment.shown.train), experiment.bank.take(experiment.shown.test)
     Training.run = lambda *arguments: psutil.Process().kill()
     training = Training("Cut off", bank, test, experiment.settings, experiment.evaluation)
     Workspaces(home, PERSONAL).of().train(training).wait()

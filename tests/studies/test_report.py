@@ -9,9 +9,8 @@ import pytest
 
 import tkcore
 from tkcore.common.locations import SAMPLE
-from tkcore.evidence.evidence import Evidence
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiments.experiment import run_experiment
+from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.report.page import write_report
 from tkcore.studies.study import Study
@@ -54,7 +53,7 @@ def study():
 
 
 def test_the_report_stands_alone_and_keeps_text_as_text():
-    top = Evidence(study().experiment).ranking("LOC").table["fragment"].iloc[0]
+    top = study().ranking("LOC")["fragment"].iloc[0]
     page = Page(write_report(study().with_sweep([2, 10]).with_note("LOC", top, "<u>mine</u>", starred=True)))
     assert all(address.startswith(("data:", "#")) for address in page.addresses)
     assert not page.tags & {"blink", "u"}

@@ -1,5 +1,5 @@
 import io
-from dataclasses import fields, replace
+from dataclasses import MISSING, fields, replace
 
 import numpy as np
 import pytest
@@ -9,12 +9,62 @@ from hypothesis import strategies as st
 import tkcore
 from tkcore import InputError, Tree, Treebank
 from tkcore.common.errors import Skipped
+from tkcore.labels.classes import ClassEdits
+from tkcore.labels.filters import Filter
+from tkcore.labels.table import LabelTable
+from tkcore.reading.options import ReadOptions
 from tkcore.studies.storage.archive import open_archive, write_archive
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
 from tkcore.studies.storage.trees import checked_trees
+from tkcore.tasks.options import TaskOptions
 from tkcore.trees.brackets import safe_label
-from tkcore.trees.sentence import Span
-from tkcore.trees.treebank import Context
+from tkcore.trees.context import Context
+from tkcore.trees.sentence import Dependencies, Frame, Relation, Sentence, Span
+from tkcore.trees.tree_sources import TreeSource
+from tkcore.views.view import View
+
+EVERY_ANNOTATION = Sentence(
+    "a/b.txt",
+    3,
+    "s1",
+    "d1",
+    {"AUTHOR": "Þ:F", "text": "two\nlines"},
+    {"tree": Tree("(S (A a))")},
+    Dependencies(("a", "b"), ("", "b"), ("X", "Y"), ("x", ""), ("", "Case=Nom"), (2, 0), ("dep", "root")),
+    {"f": 0.5},
+    (Frame("see", (1,), (Span("ARG0", 0, 1),)),),
+    Relation("of", Span("", 0, 1), Span("CITY", 1, 2)),
+)
+EVERY_OPTION = ReadOptions(
+    label="AUTHOR.2",
+    document="AUTHOR.1",
+    where=(Filter("year", ("1",), 1.0, 2.0),),
+    source_names=("first",),
+    view=View("none", True, False, "lct", "native", ("Case",), False, False, False, True, ("Penn",), ("of",)),
+    task="roles",
+    task_options=TaskOptions(True, True, True),
+    classes=ClassEdits((1.0,), None, {"a": "b"}, ("b",), ("c",), True, True),
+    label_table=LabelTable("t.csv", {"hand": {"s1": "A"}}),
+    max_per_document=5,
+    encoding="utf-16",
+    format="brackets",
+    text_column="text",
+    parse="model",
+    sources=(TreeSource("first", "grct"),),
+    separators={"AUTHOR": ":"},
+    labelled_nodes="root",
+    labelled=False,
+)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [EVERY_ANNOTATION, EVERY_OPTION, EVERY_OPTION.view, EVERY_OPTION.task_options, EVERY_OPTION.label_table],
+)
+def test_the_example_sets_every_field_so_that_a_new_one_cannot_go_unstored(value):
+    for item in fields(value):
+        default = item.default if item.default_factory is MISSING else item.default_factory()
+        assert getattr(value, item.name) != default, item.name
 
 
 def round_trip(bank):
@@ -43,18 +93,21 @@ def test_every_field_comes_back():
             Context("a/b.txt", 3, words, np.array([2, -1, 4, -1]), (2, 0, 2, 2), ("a", "b", "c", "d")),
             Context("a/b.txt", 3, words, None, marks=(Span("ARG", 0, 2),), marked_nodes=(0,)),
         ],
+        sentence_rows=[0, 0],
+        sentences=[EVERY_ANNOTATION],
+        markup=3,
         units=["u", "u"],
         other_trees=[(None,), (Tree("(T t)"),)],
         vectors=[{"voice=active": 0.1}, {}],
-        tree_names=("first", "second"),
+        source_names=("first", "second"),
         kind="dependency",
         has_words=False,
         background="none",
-        options={"label": "class"},
+        options=EVERY_OPTION,
         skipped=[Skipped("a/b.txt", 9, "cut short")],
         warnings=["careful"],
     )
-    defaults = Treebank([], None, None, [], [])
+    defaults = Treebank([], None, None, [], [], [], [])
     assert all(getattr(bank, item.name) != getattr(defaults, item.name) for item in fields(bank))
     assert plain(round_trip(bank)) == plain(bank)
 

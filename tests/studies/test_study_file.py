@@ -13,8 +13,10 @@ import pytest
 
 import tkcore
 from tkcore import InputError, load_study, save_study
+from tkcore.fragments.feature import Fragment
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.studies.storage.archive import MANIFEST, encode, open_archive, write_archive
+from tkcore.learning.experiments.linearising import at_L
+from tkcore.studies.storage.archive import MANIFEST, VERSION, encode, open_archive, write_archive
 from tkcore.studies.storage.study_file import save_annotation, save_sweep
 from tkcore.studies.study import Annotation
 
@@ -58,7 +60,7 @@ def test_a_reopened_study_is_the_same(study, saved):
     assert_same(study, again)
     assert again.annotations == {("HUM", "(WP Who)", 0): Annotation(True, "asks for a person")}
     pd.testing.assert_frame_equal(study.sweep.points, again.sweep.points)
-    pd.testing.assert_frame_equal(study.experiment.at(8).fragments, again.experiment.at(8).fragments)
+    pd.testing.assert_frame_equal(at_L(study.experiment, 8).fragments, at_L(again.experiment, 8).fragments)
 
 
 @pytest.mark.parametrize(
@@ -103,11 +105,11 @@ def test_nothing_is_overwritten_unasked(study, saved):
 
 def test_a_newer_version_is_refused_and_left_alone(saved):
     members = members_of(saved)
-    rezip(saved, members | {MANIFEST: json.dumps({"format": "tkcore-study", "version": 2})})
+    rezip(saved, members | {MANIFEST: json.dumps({"format": "tkcore-study", "version": VERSION + 1})})
     assert_refused(saved, "newer version")
     before = saved.read_bytes()
     with pytest.raises(InputError, match="newer version"):
-        save_annotation(saved, ("HUM", "(WP Who)", 0), starred=False)
+        save_annotation(saved, ("HUM", Fragment("(WP Who)")), starred=False)
     assert saved.read_bytes() == before
 
 
@@ -176,7 +178,14 @@ def test_arrays_of_the_wrong_shape_or_range_are_refused(saved):
 
 
 @pytest.mark.parametrize(
-    "change", [{"trees": ["(S (NP"] * 120}, {"labels": ["HUM"]}, {"ids": [1] * 120}, {"trees": None}]
+    "change",
+    [
+        {"trees": ["(S (NP"] * 120},
+        {"labels": ["HUM"]},
+        {"ids": [1] * 120},
+        {"trees": None},
+        {"sentence_rows": [500] * 120},
+    ],
 )
 def test_a_malformed_treebank_is_refused(saved, change):
     name = "treebank/examples.json.gz"
@@ -187,12 +196,12 @@ def test_a_malformed_treebank_is_refused(saved, change):
 
 
 def test_a_sweep_keeps_newer_notes_and_never_joins_another_study(study, saved, bank):
-    save_annotation(saved, ("LOC", "(WRB Where)", 0), note="meanwhile")
-    save_sweep(saved, study, study.sweep)
+    save_annotation(saved, ("LOC", Fragment("(WRB Where)")), note="meanwhile")
+    save_sweep(saved, study)
     assert len(load_study(saved).annotations) == 2
     save_study(tkcore.train(bank, L=2), saved, overwrite=True)
     with pytest.raises(InputError, match="replaced"):
-        save_sweep(saved, study, study.sweep)
+        save_sweep(saved, study)
     assert load_study(saved).sweep is None
 
 
@@ -211,6 +220,6 @@ def test_the_manual_names_every_member_key_and_array(saved):
 
 def test_a_member_from_a_later_release_is_ignored_and_kept(saved):
     forge(saved, members_of(saved) | {"extra.json": b"[1]"})
-    save_annotation(saved, ("LOC", "(WRB Where)", 0), starred=True)
+    save_annotation(saved, ("LOC", Fragment("(WRB Where)")), starred=True)
     assert len(load_study(saved).annotations) == 2
     assert members_of(saved)["extra.json"] == b"[1]"

@@ -11,6 +11,7 @@ from tkcore import InputError
 from tkcore.common.errors import BudgetError
 from tkcore.common.units import MEGABYTE
 from tkcore.formats.files.sources import Upload
+from tkcore.fragments.feature import Fragment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
 from tkcore.server.jobs import Job
@@ -24,7 +25,7 @@ from tkcore.studies.study import Annotation
 from tkcore.studies.training import Training
 
 SHARED = replace(PERSONAL, shared=True, upload_megabytes=1, storage_megabytes=1)
-KEY = ("LOC", "(WRB Where)", 0)
+KEY = ("LOC", Fragment("(WRB Where)"))
 
 
 def result(job):
@@ -70,7 +71,7 @@ def test_notes_and_names_are_saved_without_reopening_the_model(workspace, study)
     shelf.rename(id, " ../Þorn: *new* ")
     changed = shelf.open(id)
     assert changed.experiment is opened.experiment
-    assert (changed.name, changed.annotations) == ("../Þorn: *new*", {KEY: Annotation(True, "a place")})
+    assert (changed.name, changed.notes) == ("../Þorn: *new*", {KEY: Annotation(True, "a place")})
     with pytest.raises(InputError, match="needs a name"):
         shelf.rename(id, " ")
 
@@ -89,7 +90,7 @@ def test_export_import_and_delete(workspace, study):
     assert {listing.id for listing in shelf.listings()} == {first, second}
     shelf.delete(first)
     assert [path.stem for path in shelf.folder.iterdir()] == [second]
-    assert shelf.open(second).annotations == study.annotations
+    assert shelf.open(second).notes == study.notes
     with pytest.raises(InputError, match=r"bad\.study: this study is damaged"):
         shelf.import_file("bad.study", shelf.export(second)[:-30])
     assert len(shelf.listings()) == 1

@@ -10,7 +10,7 @@ from tkcore.common.locations import SAMPLE
 from tkcore.labels.classes import ClassEdits, even_boundaries
 from tkcore.reading.read import read_like, tree_like
 from tkcore.reading.summary import summarise
-from tkcore.tasks.read_options import ReadOptions
+from tkcore.studies.storage.options import dump_options, load_options
 
 
 def trees(count, word="otter"):
@@ -90,9 +90,7 @@ def test_class_edits(write, edits, classes):
     bank = tkcore.read(folder, r"^(\d+)", **edits)
     assert Counter(bank.labels) == classes
     assert bank.ids == tkcore.read(folder, r"^(\d+)", **edits).ids
-    assert (
-        json.loads(json.dumps(bank.options)) == bank.options == ReadOptions.from_dict(bank.options).to_dict()
-    )
+    assert load_options(json.loads(json.dumps(dump_options(bank.options)))) == bank.options
 
 
 def test_bins_of_fractions_dates_and_words():
@@ -112,7 +110,7 @@ def test_a_label_table_joins_by_sentence_document_or_file(write):
     bank = tkcore.read(folder / "c", "Author", label_table=folder / "labels.csv")
     assert bank.labels == ["Cy", "Ann", "Bo"]
     assert len(bank.skipped) == 1
-    assert list(bank.options["label_table"]["columns"]) == ["author"]
+    assert bank.metadata["age"].tolist() == ["50", "30", "40"]
 
 
 @pytest.mark.parametrize(
@@ -152,7 +150,7 @@ def test_a_bad_argument_names_its_cause(arguments, cause):
 
 def test_several_trees_for_a_kernel_sum():
     bank = tkcore.read(SAMPLE, tree=["constituency", "dependency"], view="grammar")
-    assert bank.tree_names == ("constituency", "dependency")
+    assert bank.source_names == ("constituency", "dependency")
     assert [other for (other,) in bank.other_trees] == tkcore.read(
         SAMPLE, tree="dependency", view="grammar"
     ).trees

@@ -56,7 +56,6 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     from tkcore.common.atomic import atomic_write
     from tkcore.drawing.sheets import with_annotations
-    from tkcore.evidence.evidence import Evidence
     from tkcore.studies.storage.study_file import load_study
 
     if args.format in ("pdf", "png") and args.out is None and sys.stdout.isatty():
@@ -66,8 +65,8 @@ def run(args: argparse.Namespace) -> int:
     if args.out is not None and args.out.is_file() and not args.force:
         raise InputError("this file already exists; add --force to replace it", str(args.out))
     study = load_study(args.study)
-    evidence = Evidence(study.experiment)
-    table = with_annotations(_top_fragments(evidence, args), study.annotations)
+    evidence = study.evidence
+    table = with_annotations(_top_fragments(evidence, args), study.notes)
     content = _formatted(evidence, table, args)
     if args.out is None:
         sys.stdout.buffer.write(content)
@@ -87,7 +86,7 @@ def _top_fragments(evidence: "Evidence", args: argparse.Namespace) -> "pd.DataFr
     folded = not args.unfolded
     options = RankingOptions(args.against, args.rank, args.min_documents, fold=folded, patterns=folded)
     tables = []
-    for label in dict.fromkeys(args.classes or evidence.experiment.classes):
+    for label in dict.fromkeys(args.classes or evidence.classes):
         ranking = evidence.ranking(label, options)
         tables.append(ranking.top(args.top))
         for note in ranking.notes:
@@ -104,6 +103,7 @@ def _formatted(evidence: "Evidence", table: "pd.DataFrame", args: argparse.Names
     from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet
     from tkcore.drawing.tables import to_csv
     from tkcore.drawing.trees.render import font_warning, render_sheet
+    from tkcore.fragments.feature import published
 
     side = "against" if args.against else "for"
     if args.format == "text":
@@ -111,7 +111,7 @@ def _formatted(evidence: "Evidence", table: "pd.DataFrame", args: argparse.Names
     if args.format == "csv":
         return to_csv(for_spreadsheet(table))
     if args.format == "json":
-        return json.dumps(records(table), indent=2, ensure_ascii=False).encode() + b"\n"
+        return json.dumps(records(published(table)), indent=2, ensure_ascii=False).encode() + b"\n"
     captioned = captioned_fragments(evidence, table)
     title = f"Fragments {side} {', '.join(table['class'].unique())}"
     text = title + "".join(caption for caption, _ in captioned)
@@ -134,8 +134,8 @@ def _as_text(evidence: "Evidence", table: "pd.DataFrame", side: str) -> str:
             figures = (
                 f"{row.rank:4} {row.weight:+8.3f} {row.rate:10.1f} {row.other_rate:10.1f}  {row.mark:17}"
             )
-            source, others = evidence.source(row.tree), other_fillers(row.fillers, _FILLERS_SHOWN)
+            source, others = evidence.source(row.feature.term), other_fillers(row.fillers, _FILLERS_SHOWN)
             extras = (source and f"  [{source}]") + (others and f"  also with {others}")
-            lines.append(f"{figures} {row.fragment}{extras}")
+            lines.append(f"{figures} {row.feature.text}{extras}")
         lines.append("")
     return "\n".join(map(printable, lines))

@@ -1,8 +1,6 @@
 """`tkcore inspect`: what the files hold, before any training."""
 
 from argparse import Namespace
-from collections import Counter
-from dataclasses import asdict
 from typing import Any
 
 from tkcore.cli.output import print_json, print_table, terminal_progress, warn
@@ -12,8 +10,8 @@ from tkcore.common.errors import Skipped
 _EXAMPLES = """examples:
   tkcore inspect questions.tsv
   tkcore inspect gum.zip --label 'GUM_([a-z]+)_' --keep news --keep voyage --view grammar
-  tkcore inspect icepahc/ --label '^([0-9]+)' --bins 1400,1700 --max-per-document 150"""
-_CLASSES_SHOWN = 4
+  tkcore inspect icepahc/ --label file.1 --bins 1400,1700 --max-per-document 150
+  tkcore inspect letters/ --label AUTHOR.2 --document AUTHOR.1 --where LETTER.3=1580..1650"""
 _SKIPS_SHOWN = 20
 
 
@@ -27,35 +25,21 @@ def add_parser(subparsers: Any) -> Any:
 
 
 def run(args: Namespace) -> int:
-    from tkcore.labels.offers import find_label_sources
     from tkcore.reading.read import read_treebank
-    from tkcore.reading.resolving import sentences_with
-    from tkcore.reading.summary import repetition_notes, summarise
-    from tkcore.tasks.registry import TASKS
-    from tkcore.trees.tree_sources import find_source, tree_sources
+    from tkcore.reading.summary import describe_reading
 
-    options = options_from_arguments(args)
     with terminal_progress() as progress:
-        corpus, bank = read_treebank(args.paths, options, progress)
-    offered = tree_sources(corpus.sentences)
-    main = find_source(offered, bank.options["tree"][0])
-    labels = find_label_sources(sentences_with(corpus, main), options.label_table, main.name)
-    report = summarise(bank) | {
-        "formats": dict(Counter(corpus.files.values())),
-        "tree_sources": {source.name: source.kind for source in offered},
-        "label_sources": [asdict(source) for source in labels],
-        "tasks": [name for name, task in TASKS.items() if task.applies(corpus)],
-        "example": str(bank.trees[0]),
-    }
-    for warning in bank.warnings:
+        corpus, bank = read_treebank(args.paths, options_from_arguments(args), progress)
+    report = describe_reading(corpus, bank)
+    for warning in report["warnings"]:
         warn(warning)
     if args.json:
         print_json(report)
     else:
         _print_overview(report)
         _print_classes(report)
-        _print_label_sources(report)
-        _print_problems(repetition_notes(report), bank.skipped)
+        _print_keys(report)
+        _print_skipped(bank.skipped)
     return 0
 
 
@@ -84,17 +68,15 @@ def _print_classes(report: dict[str, Any]) -> None:
     print_table([row if documents else row[:2] for row in [["Class", "Trees", "Documents"], *rows]])
 
 
-def _print_label_sources(report: dict[str, Any]) -> None:
-    if report["label_sources"]:
-        print("\nPossible labels")
-    for source in report["label_sources"]:
-        classes = [f"{name} ({count:,})" for name, count in source["classes"].items()]
-        shown = ", ".join(classes[:_CLASSES_SHOWN]) + (", ..." if len(classes) > _CLASSES_SHOWN else "")
-        print(f'  --label "{source["label"]}"\n      {source["title"]}, {len(classes)} classes: {shown}')
+def _print_keys(report: dict[str, Any]) -> None:
+    print("\nKeys, for --label, --document and --where (the likeliest labels first)")
+    for each in report["keys"]:
+        numbers = ", numbers" * each["numeric"]
+        print(f'  --label "{each["key"]}"\n      {each["title"]}{numbers}: {each["samples"]}')
 
 
-def _print_problems(notes: list[str], skipped: list[Skipped]) -> None:
-    print("", *notes, f"Skipped: {len(skipped):,}", sep="\n")
+def _print_skipped(skipped: list[Skipped]) -> None:
+    print(f"\nSkipped: {len(skipped):,}")
     for each in skipped[:_SKIPS_SHOWN]:
         print(f"  {each}")
     if len(skipped) > _SKIPS_SHOWN:

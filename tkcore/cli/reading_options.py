@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tkcore.tasks.read_options import ReadOptions
+    from tkcore.reading.options import ReadOptions
 
 _VIEW_HELP = (
     "what the kernel sees, as keywords joined by commas: grammar, lower, no-words, lemma, no-punctuation; "
@@ -18,8 +18,16 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add(
         "--label",
         metavar="L",
-        help="where the class comes from: a column, a comment or metadata key, folder, file, root, or a "
-        "pattern with one group over the file name or sentence id, such as 'GUM_([a-z]+)_' (default: guess)",
+        help="where the class comes from: a column, comment or metadata key; folder, file or root; a piece "
+        "such as AUTHOR.2 or file.1; or a pattern with one group, such as 'GUM_([a-z]+)_' (default: guess)",
+    )
+    add("--document", metavar="KEY", help="the key whose values are the documents, such as an author")
+    add(
+        "--where",
+        metavar="KEY=VALUE",
+        action="append",
+        help="keep only sentences with these values (genre=news,voyage) or in this range (year=1580..1650, "
+        "year=1580..); repeatable",
     )
     add(
         "--tree", metavar="T", action="append", help="the trees' column or source; repeat it for a kernel sum"
@@ -65,14 +73,17 @@ def _renaming(text: str) -> tuple[str, str]:
 
 def options_from_arguments(args: Namespace) -> "ReadOptions":
     from tkcore.labels.classes import ClassEdits, parse_boundaries
+    from tkcore.labels.filters import parse_filters
     from tkcore.labels.table import read_label_table
+    from tkcore.reading.options import ReadOptions
     from tkcore.tasks.options import TaskOptions
-    from tkcore.tasks.read_options import ReadOptions
     from tkcore.views.view import View
 
     return ReadOptions(
         label=args.label,
-        tree=tuple(args.tree or ()),
+        document=args.document,
+        where=parse_filters(args.where or ()),
+        source_names=tuple(args.tree or ()),
         view=View.parse(args.view),
         task=args.task,
         task_options=TaskOptions(args.adjuncts, args.flat_features, args.nearby_candidates),

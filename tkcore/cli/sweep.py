@@ -29,14 +29,16 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tkcore.common.atomic import check_writable
-    from tkcore.learning.experiments.sweep import DEFAULT_VALUES, run_sweep
     from tkcore.studies.storage.study_file import load_study, save_sweep
 
     study = load_study(args.study)
     check_writable(args.study)
     with terminal_progress() as progress:
-        sweep = run_sweep(study.experiment, args.L or DEFAULT_VALUES, n_jobs=args.jobs, progress=progress)
-    save_sweep(args.study, study, sweep)
+        values = {"values": args.L} if args.L else {}
+        study = study.with_sweep(**values, n_jobs=args.jobs, progress=progress)
+    save_sweep(args.study, study)
+    sweep = study.sweep
+    assert sweep is not None
     for note in sweep.notes:
         tell(f"note: {note}")
     if args.json:

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         _warn_before(training)
         with terminal_progress() as progress:
             study = training.run(progress, args.jobs, client)
-    for message in study.experiment.warnings:
+    for message in study.experiment.warnings[len(training.warnings) :]:
         warn(message)
     save_study(study, args.out, overwrite=args.force)
     if args.json:
@@ -101,16 +101,11 @@ def _read(args: argparse.Namespace) -> "Training":
 
 def _warn_before(training: "Training") -> None:
     """What might make the user stop and change something, before the long wait."""
-    from tkcore.learning.svm.plan import estimate
-    from tkcore.reading.summary import repetition_notes, summarise
-
     for bank in filter(None, (training.bank, training.test)):
         warn_skipped(bank.skipped)
-        for message in bank.warnings:
-            warn(message)
-    for note in repetition_notes(summarise(training.bank, training.test)):
-        warn(note)
-    if splits := estimate(training.bank, training.settings).suggested_splits:
+    for message in training.warnings:
+        warn(message)
+    if splits := training.plan().suggested_splits:
         warn(f"training on this many trees at once is slow; --splits {splits} is quicker")
 
 
@@ -119,20 +114,20 @@ def _result(study: "Study", path: Path) -> dict[str, Any]:
     counts = experiment.fragments["class"].value_counts()
     return {
         "study": str(path),
-        "trees": {"train": len(experiment.train), "evaluated": len(experiment.evaluated)},
+        "trees": {"train": len(experiment.shown.train), "evaluated": len(experiment.evaluated)},
         "skipped": len(experiment.bank.skipped),
         "split": experiment.split_description,
         "strategy": experiment.strategy,
-        "settings": experiment.settings.to_dict(),
+        "settings": experiment.settings.listed(),
         "scores": study.scores,
         "per_class": {
             model: scores.per_class.to_dict("index") for model, scores in experiment.scores.items()
         },
-        "fragments": {name: int(counts.get(name, 0)) for name in experiment.classes},
+        "fragments": {name: int(counts.get(name, 0)) for name in study.classes},
         "retained_norm": experiment.retained_norm,
         "tuning": None if experiment.tuning is None else experiment.tuning.to_dict("records"),
         "seconds": experiment.timings,
-        "warnings": experiment.warnings,
+        "warnings": list(experiment.warnings),
     }
 
 
@@ -162,7 +157,7 @@ def _print_classes(study: "Study") -> None:
     per_class = experiment.scores[model].per_class
     counts = experiment.fragments["class"].value_counts()
     rows = [["class", "fragments", "retained norm", f"{CLASSIFIERS[model].title} precision", "recall", "F1"]]
-    for name in experiment.classes:
+    for name in study.classes:
         shares = [experiment.retained_norm.get(name), *per_class.loc[name, ["precision", "recall", "f1"]]]
         rows.append([name, f"{counts.get(name, 0):,}", *map(percent, shares)])
     print_table(rows)

@@ -1,16 +1,12 @@
 """The flags of `tkcore train` that choose the model and how it is evaluated."""
 
 import argparse
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from tkcore.common.errors import InputError
-
 if TYPE_CHECKING:
-    from tkcore.kernels.kernel import TreeKernel
     from tkcore.learning.folds import Evaluation
     from tkcore.learning.settings import Settings
-    from tkcore.trees.treebank import Treebank
+    from tkcore.reading.treebank import Treebank
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
@@ -88,36 +84,15 @@ def _number(text: str) -> float:
 
 
 def settings_from_arguments(args: argparse.Namespace, bank: "Treebank") -> "Settings":
-    from tkcore.learning.settings import Settings
-    from tkcore.studies.kernel_choice import combine_kernels, suggested_terms
+    from tkcore.learning.settings import OPTIONS, Settings
 
-    decay = _given(args, "lam", "mu", "gaps")
-    if args.kernel is None:
-        terms = suggested_terms(bank, **decay)
-    else:
-        terms = [_term(text, bank, decay) for text in args.kernel.split("+")]
-    values = _given(args, *(field.name for field in fields(Settings)))
-    values["kernel"] = combine_kernels(bank, terms, **_given(args, "vector", "vector_weight", "degree"))
-    return Settings(**values)
+    return Settings.of(bank, **_given(args, *OPTIONS))
 
 
 def evaluation_from_arguments(args: argparse.Namespace) -> "Evaluation":
     from tkcore.studies.training import choose_evaluation
 
     return choose_evaluation(by_document=not args.by_tree, **_given(args, "holdout", "folds"))
-
-
-def _term(text: str, bank: "Treebank", decay: dict[str, Any]) -> "TreeKernel":
-    from tkcore.kernels.kernel import TreeKernel
-    from tkcore.studies.kernel_choice import tree_number
-
-    name, _, rest = text.strip().partition(":")
-    tree, _, weight = rest.partition(":")
-    try:
-        factor = float(weight or 1)
-    except ValueError:
-        raise InputError(f"the weight in the kernel {text!r} must be a number") from None
-    return TreeKernel(name, tree=tree_number(bank, tree or "1"), weight=factor, **decay)
 
 
 def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -1,7 +1,7 @@
-"""Where independent pieces of work run: on this machine's threads, or on a Dask cluster."""
+"""How long work is carried out: on how many threads, on which cluster, and who hears of its progress."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from tkcore.common.cluster import map_on_cluster
@@ -13,18 +13,48 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Workers:
+class Runner:
+    """`n_jobs` is read as scikit-learn does, and `client` is None or a `distributed.Client`."""
+
     n_jobs: int | None = -1
     client: Any = None
+    progress: Progress = field(default_factory=Progress)
+
+    @classmethod
+    def of(cls, progress: Progress | None, n_jobs: int | None = -1, client: Any = None) -> "Runner":
+        """From the arguments of a public function."""
+        return cls(n_jobs, client, progress or Progress())
 
     @property
     def threads(self) -> int:
         return thread_count(self.n_jobs)
 
-    def map(
-        self, function: Callable[[Item], Result], items: Sequence[Item], progress: Progress
-    ) -> list[Result]:
-        """In order. With a cluster, the function and the items must be picklable."""
+    def part(self, start: float, end: float, stage: str | None = None) -> "Runner":
+        """For the stretch of the work between two shares of it."""
+        return replace(self, progress=self.progress.part(start, end, stage))
+
+    def equal_parts(self, count: int) -> list["Runner"]:
+        return [replace(self, progress=part) for part in self.progress.equal_parts(count)]
+
+    def unnamed(self) -> "Runner":
+        return replace(self, progress=self.progress.unnamed())
+
+    def muted(self) -> "Runner":
+        return replace(self, progress=self.progress.muted())
+
+    def alone(self) -> "Runner":
+        """For one of several pieces of work that run at once: one thread, which reports nothing."""
+        return Runner(1, None, self.progress.muted())
+
+    def track(self, items: Sequence[Item]) -> Iterator[Item]:
+        return self.progress.track(items)
+
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """In order, on this machine's threads."""
+        return run_parallel(function, items, self.n_jobs, self.progress)
+
+    def distribute(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """Like `map`, but on the cluster if there is one. The function and the items must be picklable."""
         if self.client is None:
-            return run_parallel(function, items, self.n_jobs, progress)
-        return map_on_cluster(self.client, function, items, progress)
+            return self.map(function, items)
+        return map_on_cluster(self.client, function, items, self.progress)

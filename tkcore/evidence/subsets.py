@@ -1,27 +1,29 @@
-"""The parts of an experiment's trees that evidence is counted on."""
+"""The subsets of an experiment's trees that evidence is counted on."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from tkcore.evidence.tally import Cells
 from tkcore.learning.experiments.experiment import Experiment
 
+SubsetName = Literal["all", "training", "held_out"]
 
-class Parts(NamedTuple):
-    """`held_out` has only trees whose documents had no part in training. Unlabelled trees are in no part."""
+
+class Subsets(NamedTuple):
+    """`held_out` has only trees whose documents had no part in training. Unlabelled trees are in none."""
 
     all: Cells
     training: Cells
     held_out: Cells
 
 
-def find_parts(experiment: Experiment) -> Parts:
-    bank, train = experiment.bank, experiment.train
+def find_subsets(experiment: Experiment) -> Subsets:
+    bank, train = experiment.bank, experiment.shown.train
     labels = np.array(bank.labels, object)
     groups = None if bank.groups is None else np.array(bank.groups, object)
-    test = experiment.test[labels[experiment.test] != ""]
-    return Parts(
+    test = experiment.shown.test[labels[experiment.shown.test] != ""]
+    return Subsets(
         all=Cells.of(np.flatnonzero(labels != ""), labels, groups),
         training=Cells.of(train, labels, groups),
         held_out=_held_out(experiment, test, labels, groups),
@@ -33,7 +35,7 @@ def _held_out(
 ) -> Cells:
     bank = experiment.bank
     if groups is not None:
-        seen = set(groups[experiment.train])
+        seen = set(groups[experiment.shown.train])
         test = test[np.array([group not in seen for group in groups[test]], bool)]
         cells = Cells.of(test, labels, groups)
         # A test file that names no documents is filed under its own name, but is not one text.

@@ -6,13 +6,11 @@ import pandas as pd
 from tkcore.common.errors import BudgetError
 from tkcore.common.jit import Floats
 from tkcore.common.progress import Progress
+from tkcore.fragments.feature import FlatFeature
 from tkcore.fragments.miners import MINERS, Goal
 from tkcore.fragments.search import Search
 from tkcore.fragments.space import fragment_space
 from tkcore.kernels.blocks import Blocks
-
-FLAT = -1
-"""The `tree` of a flat feature. A fragment's is the number of its term in the kernel sum."""
 
 
 class Mine:
@@ -36,11 +34,11 @@ class Mine:
         goal = goal._replace(heaviest=float(max(bases, default=0.0)))
         chosen = MINERS[miner]
         try:
-            tables = [chosen.mine(search, goal).assign(tree=tree) for tree, search in enumerate(searches)]
+            tables = [chosen.mine(search, goal).assign(term=term) for term, search in enumerate(searches)]
         except BudgetError as error:
             raise BudgetError(f"{error.reason}: {chosen.advice}") from None
         if flat is not None:
-            flat = flat.assign(entry=goal.entry(flat["weight"].to_numpy()), tree=FLAT)
+            flat = flat.assign(entry=goal.entry(flat["weight"].to_numpy()), term=FlatFeature.term)
             largest = goal.L if chosen.uses_L and goal.top_k is None else np.inf
             tables.append(flat[(flat["frequency"] >= goal.min_frequency) & (flat["entry"] <= largest)])
         table = pd.concat(tables)

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats, Ints, compiled
-from tkcore.common.resources import run_parallel
+from tkcore.common.runner import Runner
 from tkcore.kernels.cohorts import Cohorts, ThreadMemory, index_cohorts, memory_needed, thread_memory
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.kernels.vectors import unit_vectors
@@ -33,18 +33,17 @@ def _self_kernels(kernel: TreeKernel, forest: Forest, start: int) -> Floats:
 class TreeTerm:
     """One tree kernel over packed trees."""
 
-    def __init__(self, kernel: TreeKernel, examples: Examples, n_jobs: int | None = 1) -> None:
+    def __init__(self, kernel: TreeKernel, examples: Examples, runner: Runner | None = None) -> None:
         self.kernel = kernel
-        self.forest = pack(examples, kernel.tree)
-        self._names, self._n_jobs = examples.names, n_jobs
+        self.forest = pack(examples, kernel.slot)
+        self._names = examples.names
+        self._runner = runner.muted() if runner else Runner(1)
         self._idle: list[ThreadMemory] = []
 
     @cached_property
     def own(self) -> Floats:
         starts = range(0, max(1, len(self.forest)), _TREES_AT_ONCE)
-        own = np.concatenate(
-            run_parallel(partial(_self_kernels, self.kernel, self.forest), starts, self._n_jobs)
-        )
+        own = np.concatenate(self._runner.map(partial(_self_kernels, self.kernel, self.forest), starts))
         if not np.isfinite(own).all():
             name = self._names[int(np.argmin(np.isfinite(own)))]
             factor = "λ (lam) or μ (mu)" if self.kernel.kind.uses_mu else "λ (lam)"
@@ -88,11 +87,11 @@ def _rescale(block: Floats, rows: Ints, scale: Floats) -> None:
 class Blocks:
     """A kernel sum over examples. Mining reads the same packed trees and scales."""
 
-    def __init__(self, kernel: KernelSum, examples: Examples, n_jobs: int | None = 1) -> None:
+    def __init__(self, kernel: KernelSum, examples: Examples, runner: Runner | None = None) -> None:
         self.kernel = kernel
         self.examples = examples
         self.size = len(examples)
-        self.terms = [TreeTerm(term, examples, n_jobs) for term in kernel.terms]
+        self.terms = [TreeTerm(term, examples, runner) for term in kernel.terms]
         self.vectors, self.feature_names = unit_vectors(examples.features() if kernel.vector else [])
 
     def prepare(self) -> "Blocks":

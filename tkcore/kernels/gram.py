@@ -6,11 +6,12 @@ import numpy as np
 
 from tkcore.common.errors import BudgetError
 from tkcore.common.jit import Floats, Ints, compiled
-from tkcore.common.progress import Progress
-from tkcore.common.resources import available_memory, run_parallel
+from tkcore.common.resources import available_memory
+from tkcore.common.runner import Runner
 from tkcore.common.units import GIGABYTE
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.kernels.parsing import parse_kernel
 from tkcore.trees.example import Examples
 
 BLOCK_ROWS = 32
@@ -32,17 +33,18 @@ def gram(
     Parameters
     ----------
     X, Y : lists of bracket strings, `Tree`s, `nltk.Tree`s or `Example`s. Without Y, X against itself.
-    kernel : "sst", "pt", "st", "sst-leaves", "lot", or a `KernelSum`, which has its own parameters.
+    kernel : "sst", "pt", "st", "sst-leaves", "lot", a sum such as "sst+pt", or a `KernelSum`,
+        which has its own parameters.
     lam : λ, above 0 and at most 1. Lower values favour smaller fragments, or for "pt" smaller gaps.
     mu : μ, above 0 and at most 1. The decay for each node of a "pt" or "lot" fragment.
     normalize : divide by √(K(x, x) K(y, y)), so that long sentences do not dominate.
     gaps : for "pt", charge λ for each child "skipped", or for the whole "span" as the thesis does.
     n_jobs : threads; -1 uses every core.
     """
-    kernel = KernelSum.of(kernel, lam, mu, gaps, normalize)
+    kernel = parse_kernel(kernel, lam=lam, mu=mu, gaps=gaps, normalize=normalize)
     rows = Examples.of(X)
     columns = rows if Y is None else Examples.of(Y)
-    kernel.check_trees(max(len(rows.trees), len(columns.trees), 1))
+    kernel.check_slots(max(len(rows.trees), len(columns.trees), 1))
     need = 8 * len(rows) * len(columns)
     if need > available_memory():
         raise BudgetError(
@@ -51,14 +53,14 @@ def gram(
         )
     out = np.empty((len(rows), len(columns)))
     if Y is None:
-        fill_symmetric(Blocks(kernel, rows), out, n_jobs)
+        fill_symmetric(Blocks(kernel, rows), out, Runner(n_jobs))
         return out
     blocks = Blocks(kernel, columns.followed_by(rows)).prepare()
 
     def fill(chosen: Ints) -> None:
         out[chosen] = blocks.block(chosen + len(columns), len(columns))
 
-    run_parallel(fill, row_blocks(len(rows)), n_jobs)
+    Runner(n_jobs).map(fill, row_blocks(len(rows)))
     return out
 
 
@@ -66,14 +68,14 @@ def row_blocks(count: int) -> list[Ints]:
     return [np.arange(start, min(start + BLOCK_ROWS, count)) for start in range(0, count, BLOCK_ROWS)]
 
 
-def fill_symmetric(blocks: Blocks, out: Floats, n_jobs: int | None, progress: Progress | None = None) -> None:
+def fill_symmetric(blocks: Blocks, out: Floats, runner: Runner) -> None:
     """Compute the lower triangle and mirror it."""
     blocks.prepare()
 
     def fill(rows: Ints) -> None:
         _mirror(blocks.block(rows, int(rows[-1]) + 1), int(rows[0]), out)
 
-    run_parallel(fill, row_blocks(blocks.size), n_jobs, progress)
+    runner.map(fill, row_blocks(blocks.size))
 
 
 @compiled
@@ -88,12 +90,7 @@ def _mirror(block: Floats, first: int, out: Floats) -> None:
 
 
 def gram_product(
-    kernel: KernelSum,
-    rows: Examples,
-    columns: Examples,
-    weights: Floats,
-    n_jobs: int | None,
-    progress: Progress | None = None,
+    kernel: KernelSum, rows: Examples, columns: Examples, weights: Floats, runner: Runner
 ) -> Floats:
     """K(rows, columns) times the transposed weights, without holding the matrix."""
     blocks = Blocks(kernel, columns.followed_by(rows)).prepare()
@@ -102,5 +99,5 @@ def gram_product(
         # Not BLAS, whose sums depend on the block's shape and whose threads would fight with ours.
         return np.einsum("rc,kc->rk", blocks.block(chosen + len(columns), len(columns)), weights)
 
-    parts = run_parallel(multiply, row_blocks(len(rows)), n_jobs, progress)
+    parts = runner.map(multiply, row_blocks(len(rows)))
     return np.concatenate([np.empty((0, len(weights))), *parts])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.rules import BOOLEAN, DECAY, POSITIVE, enforce, one_of, optional, whole
@@ -35,6 +34,11 @@ class TreeKernel:
         enforce(self, tree=whole(0), weight=POSITIVE)
 
     @property
+    def slot(self) -> int:
+        """`tree` by its name inside the library, where "tree" always means a `Tree`."""
+        return self.tree
+
+    @property
     def kind(self) -> KernelKind:
         return KERNELS[self.name]
 
@@ -64,24 +68,9 @@ class KernelSum:
         if not self.terms and self.vector is None:
             raise InputError("a KernelSum needs a tree kernel or a vector kernel")
 
-    @classmethod
-    def of(
-        cls, kernel: "str | TreeKernel | KernelSum", lam: float, mu: float, gaps: str, normalize: bool = True
-    ) -> "KernelSum":
-        """A kernel given by name takes the other parameters; any other carries its own."""
-        if isinstance(kernel, KernelSum):
-            return kernel
-        return cls(
-            [kernel if isinstance(kernel, TreeKernel) else TreeKernel(kernel, lam, mu, gaps, normalize)]
-        )
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> "KernelSum":
-        return cls(**{**data, "terms": [TreeKernel(**term) for term in data["terms"]]})
-
-    def check_trees(self, count: int) -> None:
+    def check_slots(self, count: int) -> None:
         """Refuse a term on a tree beyond the `count` that the examples have."""
-        if (last := max((term.tree for term in self.terms), default=0)) >= count:
+        if (last := max((term.slot for term in self.terms), default=0)) >= count:
             raise InputError(f"the kernel is for tree={last}, counting from 0, but an example has {count}")
 
     @property

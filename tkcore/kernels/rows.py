@@ -6,7 +6,7 @@ import numpy as np
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import EMPTY, Floats, Ints
-from tkcore.common.progress import Progress
+from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import fill_symmetric
 
@@ -31,7 +31,7 @@ class Store(NamedTuple):
 class KernelRows:
     """Holds `capacity` rows. If that is not all of them, it keeps those used most recently."""
 
-    def __init__(self, blocks: Blocks, capacity: int, n_jobs: int | None, progress: Progress) -> None:
+    def __init__(self, blocks: Blocks, capacity: int, runner: Runner) -> None:
         self._blocks = blocks.prepare()
         diagonal = blocks.diagonal()
         if diagonal.max() > _LARGEST:
@@ -42,7 +42,7 @@ class KernelRows:
         self.is_whole = capacity >= blocks.size
         matrix = np.empty((min(capacity, blocks.size), blocks.size), VALUE)
         if self.is_whole:
-            fill_symmetric(blocks, matrix, n_jobs, progress)
+            fill_symmetric(blocks, matrix, runner)
             slot, last_used = np.arange(blocks.size), np.arange(0)
         else:
             slot, last_used = np.full(blocks.size, EMPTY, np.int64), np.arange(-capacity, 0)

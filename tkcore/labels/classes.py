@@ -4,24 +4,18 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from tkcore.common.errors import InputError
+from tkcore.labels.numbers import is_odd, number_in, plain_number, written
 
 # The share of a part by which a boundary may miss the even cut for the sake of being round.
 _UNEVENNESS = 0.25
-_NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+)?|(?P<year>\d{4})-\d\d(-\d\d)?")
-
-
-def number_in(value: str) -> float | None:
-    """A value as a number. A date such as 2011-04-13 counts as its year."""
-    found = _NUMBER.fullmatch(value.strip())
-    return float(found["year"] or found[0]) if found else None
 
 
 def parse_boundaries(text: str) -> tuple[float, ...]:
-    numbers = [number_in(part) for part in re.split(r"[,;\s]+", text.strip(",; "))]
+    numbers = [plain_number(part) for part in re.split(r"[,;\s]+", text.strip(",; "))]
     if None in numbers:
         raise InputError(f"{text!r} is not numbers joined by commas, such as 1400, 1700")
     return tuple(sorted({number for number in numbers if number is not None}))
@@ -33,6 +27,9 @@ class ClassEdits:
 
     `bins` are the numbers at which a new class starts, and `bin_width` makes even bins instead, such as
     centuries. Classes renamed alike are merged. An empty `keep` keeps all.
+
+    `fitted` learns the last two fields from the training data, so that other files get the same classes.
+    `whole` says that the numbers are whole, and `mostly_plain` that `1641?` is an odd way to write 1641.
     """
 
     bins: tuple[float, ...] = ()
@@ -40,6 +37,8 @@ class ClassEdits:
     rename: Mapping[str, str] = field(default_factory=dict)
     keep: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
+    whole: bool | None = None
+    mostly_plain: bool = False
 
     def __post_init__(self) -> None:
         if self.bins and self.bin_width is not None:
@@ -51,13 +50,33 @@ class ClassEdits:
         if not all(name.strip() for name in self.rename.values()):
             raise InputError("a class cannot be renamed to nothing. Drop it instead")
 
+    @property
+    def has_bins(self) -> bool:
+        return bool(self.bins) or self.bin_width is not None
+
+    def fitted(self, counts: Mapping[str, int]) -> "ClassEdits":
+        """For a label whose values have these counts."""
+        plain = sum(count for value, count in counts.items() if plain_number(value) is not None)
+        filled = sum(count for value, count in counts.items() if value)
+        return replace(self, whole=self._are_whole(counts), mostly_plain=0 < filled <= 2 * plain)
+
+    def _are_whole(self, values: Iterable[str]) -> bool:
+        numbers = (*map(number_in, values), *self.bins, self.bin_width) if self.has_bins else ()
+        return all(number % 1 == 0 for number in numbers if number)
+
     def binned(self, values: Iterable[str]) -> dict[str, str]:
         """Each value's bin, or "" if it is no number. Without bins, each value is its own."""
-        if not self.bins and self.bin_width is None:
-            return {value: value for value in values}
+        if not self.has_bins:
+            return {value: self._tidied(value) for value in values}
         numbers = {value: number_in(value) for value in values}
-        whole = all(number % 1 == 0 for number in (*numbers.values(), *self.bins, self.bin_width) if number)
+        whole = self._are_whole(numbers) if self.whole is None else self.whole
         return {value: "" if n is None else self._bin(n, whole) for value, n in numbers.items()}
+
+    def _tidied(self, value: str) -> str:
+        """An odd number joins the plain one, unless the user has named it as a class of its own."""
+        if not self.mostly_plain or not is_odd(value) or value in (*self.rename, *self.keep, *self.drop):
+            return value
+        return written(number_in(value) or 0)
 
     def _bin(self, number: float, whole: bool) -> str:
         """Years are named as linguists name them, and so that the names sort in order of time."""

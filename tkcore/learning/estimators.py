@@ -13,15 +13,15 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats
-from tkcore.common.progress import Progress
-from tkcore.common.runner import Workers
+from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.kernel import KernelSum
+from tkcore.labels.outcomes import Classes, small_classes_note
 from tkcore.learning.folds import numbered
-from tkcore.learning.labelled import check_classes
-from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE, lopt, mlin
+from tkcore.learning.labelled import Labelled
+from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE, lopt, mlin, published_fragments
 from tkcore.learning.linearise.mined_features import MinedFeatures
-from tkcore.learning.linearise.mined_svms import Data, train_parts
+from tkcore.learning.linearise.mined_svms import train_and_mine
 from tkcore.learning.settings import PerClass, Settings
 from tkcore.learning.svm.kernel_svm import Trainer
 from tkcore.learning.svm.plan import kernel_memory, strategy_for
@@ -47,11 +47,11 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
     def _scores(self, X: Any) -> Floats:
         raise NotImplementedError
 
-    def _prepare(self, X: Any, y: Any, groups: Any = None) -> tuple[Data, Settings]:
+    def _prepare(self, X: Any, y: Any, groups: Any = None) -> tuple[Labelled, Settings]:
         parameters = self.get_params(deep=False)
         del parameters["n_jobs"]
-        settings, examples = Settings(**parameters), Examples.of(X)
-        settings.kernel_sum.check_trees(max(len(examples.trees), 1))
+        settings, examples = Settings.of(None, **parameters), Examples.of(X)
+        settings.kernel.check_slots(max(len(examples.trees), 1))
         if y is None:
             raise InputError("the trees have no classes: y is None")
         y = column_or_1d(y, warn=True)
@@ -63,11 +63,12 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
         if y.dtype.kind == "f":
             check_classification_targets(y)
         numbers, classes = pd.factorize(y, sort=True)
-        for warning in check_classes(dict(zip(classes, np.bincount(numbers), strict=True))):
+        outcome = Classes.of(classes.tolist())
+        for warning in small_classes_note(y.tolist()):
             warnings.warn(warning, stacklevel=3)
         self.classes_ = classes
-        bundles = np.arange(len(y)) if groups is None else numbered(groups)
-        return Data(examples, numbers, classes.tolist(), bundles), settings
+        together = np.arange(len(y)) if groups is None else numbered(groups)
+        return Labelled(examples, numbers, outcome, together), settings
 
 
 class TreeKernelSVC(_TreeClassifier):
@@ -110,12 +111,11 @@ class TreeKernelSVC(_TreeClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """X holds bracket strings, `Tree`s, `nltk.Tree`s or `Example`s, and y their classes."""
         data, settings = self._prepare(X, y)
-        self._kernel = settings.kernel_sum
-        trainer = Trainer(
-            Blocks(self._kernel, data.examples, self.n_jobs), data.y, kernel_memory(), self.n_jobs, Progress()
-        )
-        C, j = (settings.for_classes(name, data.classes) for name in ("C", "j"))
-        svm = trainer.train(np.ones(len(data.y), bool), C, j, Progress())[0]
+        self._kernel = settings.kernel
+        runner = Runner(self.n_jobs)
+        trainer = Trainer(Blocks(self._kernel, data.examples, runner), data, kernel_memory(), runner)
+        C, j = (settings.for_classes(name, data.outcome) for name in ("C", "j"))
+        svm = trainer.train(np.ones(len(data.y), bool), C, j, runner)[0]
         self.support_, self.dual_coef_, self.intercept_ = svm.support, svm.coefficients, svm.bias
         self.strategy_ = "matrix" if trainer.rows.is_whole else "rows"
         self._known = data.examples.take(svm.support)
@@ -124,7 +124,7 @@ class TreeKernelSVC(_TreeClassifier):
 
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self, "support_")
-        return self._svm.decide(self._kernel, self._known, Examples.of(X), self.n_jobs)
+        return self._svm.decide(self._kernel, self._known, Examples.of(X), Runner(self.n_jobs))
 
 
 class FragmentClassifier(TransformerMixin, _TreeClassifier):
@@ -206,32 +206,30 @@ class FragmentClassifier(TransformerMixin, _TreeClassifier):
         `distributed.Client`, Split's parts are trained, mined and decoded on its cluster.
         """
         data, settings = self._prepare(X, y, groups)
-        if not settings.kernel_sum.linearisable:
+        if not settings.kernel.linearisable:
             raise InputError(NOT_LINEARISABLE)
-        workers, progress = Workers(self.n_jobs, client), Progress()
+        runner = Runner(self.n_jobs, client)
         self.strategy_ = "split" if settings.splits > 1 else strategy_for(len(data.y), 1, self.n_jobs)[0]
-        parts = train_parts(data, [np.arange(len(data.y))], settings, workers, progress)[0]
-        harvest = MinedFeatures.of(settings.kernel_sum, parts)
+        [models] = train_and_mine(data, [np.arange(len(data.y))], settings, runner)
+        found = MinedFeatures.of(settings.kernel, models)
         is_mlin = settings.architecture == "mlin"
-        self._model = mlin(harvest) if is_mlin else lopt(harvest, data, settings, workers, progress)
-        self.fragments_ = self._model.table(data.classes)
-        self.retained_norm_ = dict(zip(data.classes, self._model.retained_norm.tolist(), strict=True))
+        self._model = mlin(found) if is_mlin else lopt(found, data, settings, runner)
+        self.fragments_ = published_fragments(self._model.table(data.outcome.names))
+        self.retained_norm_ = dict(zip(data.outcome.names, self._model.retained_norm.tolist(), strict=True))
         return self
 
     def transform(self, X: Any) -> sparse.csr_matrix:
         """The vectors that the classifier reads, with one column for each distinct fragment."""
         check_is_fitted(self, "fragments_")
-        matrix = self._model.features.matrix(
-            Examples.of(X), self._model.scale, Workers(self.n_jobs), Progress()
-        )
+        matrix = self._model.features.matrix(Examples.of(X), self._model.scale, Runner(self.n_jobs))
         matrix.sort_indices()
         return matrix
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         """The fragment or flat feature in each column of `transform`."""
         check_is_fitted(self, "fragments_")
-        return np.asarray(self._model.features.names, object)
+        return np.asarray(self._model.features.texts, object)
 
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self, "fragments_")
-        return self._model.decide(Examples.of(X), self.n_jobs)
+        return self._model.decide(Examples.of(X), Runner(self.n_jobs))

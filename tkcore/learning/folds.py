@@ -10,9 +10,8 @@ import pandas as pd
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Ints
 from tkcore.common.rules import BOOLEAN, SHARE, enforce, one_of, whole
-from tkcore.trees.treebank import Treebank
+from tkcore.reading.treebank import Treebank
 
-FEW_DOCUMENTS = 4
 DEVELOPMENT_FOLDS = 3
 # With this many development examples, more folds would add time but little precision.
 ENOUGH_TO_JUDGE = 5000
@@ -49,8 +48,8 @@ def numbered(values: Sequence[Any]) -> Ints:
     return pd.factorize(np.asarray(values, object))[0]
 
 
-def bundle(bank: Treebank, y: Ints, classes: Sequence[str], by_document: bool) -> KeptTogether:
-    """Bundle by document, but break up a document that is the only one of its main class."""
+def keep_together(bank: Treebank, y: Ints, classes: Sequence[str], by_document: bool) -> KeptTogether:
+    """Keep each document together, but break up a document that is the only one of its main class."""
     smallest = np.arange(len(bank)) if bank.units is None else numbered(bank.units)
     small_kind = "tree" if bank.units is None else "sentence"
     if bank.groups is None or not by_document:
@@ -61,17 +60,11 @@ def bundle(bank: Treebank, y: Ints, classes: Sequence[str], by_document: bool) -
     per_class, main = np.count_nonzero(counts, axis=0), counts.argmax(axis=1)
     broken = per_class[main] < 2
     alone = sorted(set(main[broken]))
-    few = [number for number in np.flatnonzero(per_class < FEW_DOCUMENTS).tolist() if number not in alone]
     warnings = []
     if alone:
         warnings.append(
-            f"Only one document for {', '.join(classes[number] for number in alone)}: it is split by "
+            f"Only one document for {', '.join(str(classes[number]) for number in alone)}: it is split by "
             f"{small_kind}, so the scores may reflect that document more than the class."
-        )
-    if few:
-        warnings.append(
-            f"Fewer than {FEW_DOCUMENTS} documents for {', '.join(classes[number] for number in few)}: "
-            "the scores depend on which ones were held out."
         )
     kind = small_kind if broken.all() else "document"
     if broken.any() and not broken.all():
@@ -79,29 +72,29 @@ def bundle(bank: Treebank, y: Ints, classes: Sequence[str], by_document: bool) -
     return KeptTogether(np.where(broken[documents], len(counts) + smallest, documents), kind, warnings)
 
 
-def _strata(y: Ints, bundles: Ints, seed: int) -> tuple[Ints, Ints, Ints, Ints]:
-    """Shuffle the bundles within strata: each example's bundle, and each bundle's place overall, its
-    place in its stratum, and that stratum's size. A bundle's stratum is the rarest class in it.
+def _strata(y: Ints, units: Ints, seed: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Shuffle the units (what is kept together) within strata: each example's unit, and each unit's place
+    overall, its place in its stratum, and that stratum's size. A unit's stratum is the rarest class in it.
     """
-    bundles = pd.factorize(bundles)[0]
+    units = pd.factorize(units)[0]
     rarity = np.argsort(np.argsort(np.bincount(y), kind="stable"))
-    stratum = np.full(bundles.max() + 1, len(rarity))
-    np.minimum.at(stratum, bundles, rarity[y])
+    stratum = np.full(units.max() + 1, len(rarity))
+    np.minimum.at(stratum, units, rarity[y])
     place = np.argsort(np.lexsort((np.random.default_rng(seed).random(len(stratum)), stratum)))
     sizes = np.bincount(stratum)
-    return bundles, place, place - (np.cumsum(sizes) - sizes)[stratum], sizes[stratum]
+    return units, place, place - (np.cumsum(sizes) - sizes)[stratum], sizes[stratum]
 
 
-def hold_out(y: Ints, bundles: Ints, share: float, seed: int) -> list[Fold]:
-    bundles, _, place, size = _strata(y, bundles, seed)
+def hold_out(y: Ints, units: Ints, share: float, seed: int) -> list[Fold]:
+    units, _, place, size = _strata(y, units, seed)
     held = place < np.minimum(np.maximum(np.round(share * size), 1), size - 1)
-    return _folds(np.where(held, 0, _ALWAYS_TRAINED)[bundles])
+    return _folds(np.where(held, 0, _ALWAYS_TRAINED)[units])
 
 
-def cross_validate(y: Ints, bundles: Ints, count: int, seed: int) -> list[Fold]:
-    """A bundle that is alone in its stratum is never held out, or its class could not be learnt."""
-    bundles, place, _, size = _strata(y, bundles, seed)
-    return _folds(np.where(size > 1, place % count, _ALWAYS_TRAINED)[bundles])
+def cross_validate(y: Ints, units: Ints, count: int, seed: int) -> list[Fold]:
+    """A unit that is alone in its stratum is never held out, or its class could not be learnt."""
+    units, place, _, size = _strata(y, units, seed)
+    return _folds(np.where(size > 1, place % count, _ALWAYS_TRAINED)[units])
 
 
 def _folds(assigned: Ints) -> list[Fold]:
@@ -127,9 +120,9 @@ def evaluation_folds(
     return folds, description
 
 
-def development_folds(y: Ints, bundles: Ints, seed: int) -> list[Fold]:
+def development_folds(y: Ints, units: Ints, seed: int) -> list[Fold]:
     """Folds inside the training data, for choosing parameters. There are none if it is tiny."""
-    folds = cross_validate(y, bundles, DEVELOPMENT_FOLDS, seed + 1)
+    folds = cross_validate(y, units, DEVELOPMENT_FOLDS, seed + 1)
     return folds[: int(np.searchsorted(np.cumsum([len(fold.test) for fold in folds]), ENOUGH_TO_JUDGE)) + 1]
 
 

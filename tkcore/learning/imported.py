@@ -13,6 +13,7 @@ import pandas as pd
 from tkcore.common.errors import BudgetError, InputError, Skipped
 from tkcore.common.jit import Floats
 from tkcore.common.progress import Progress
+from tkcore.common.runner import Runner
 from tkcore.formats.brackets.svmlight import parse_example
 from tkcore.formats.corpus import read_corpus
 from tkcore.formats.files.encodings import decode
@@ -20,8 +21,9 @@ from tkcore.formats.files.sources import Source, Upload
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import gram_product
 from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.labels.outcomes import Classes
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES
-from tkcore.learning.linearise.fragment_model import mlin
+from tkcore.learning.linearise.fragment_model import mlin, published_fragments
 from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import mine_model
 from tkcore.learning.settings import Settings
@@ -82,24 +84,26 @@ class ImportedModel:
         self, L: float = 25, min_frequency: int = 3, progress: Progress | None = None
     ) -> pd.DataFrame:
         """What the exact miner finds, as in `FragmentClassifier.fragments_`, for the class "+1"."""
-        return mlin(self._harvest(L, min_frequency, progress)).table([POSITIVE])
+        return published_fragments(mlin(self._mine(L, min_frequency, progress)).table([POSITIVE]))
 
     def norm_curve(self, min_frequency: int = 3, progress: Progress | None = None) -> pd.DataFrame:
         """Columns L, fragments and retained_norm, up to the largest L that the mining budget allows."""
         values = list(DEFAULT_VALUES)
         while True:
             try:
-                harvest = self._harvest(values[-1], min_frequency, progress)
+                found = self._mine(values[-1], min_frequency, progress)
                 break
             except BudgetError:
                 values.pop()
                 if not values:
                     raise
-        rows = [(L, (kept := harvest.up_to(L)).sizes()[0], kept.retained_norm()[0]) for L in values]
+        rows = [(L, (kept := found.up_to(L)).sizes()[0], kept.retained_norm()[0]) for L in values]
         return pd.DataFrame(rows, columns=["L", "fragments", "retained_norm"])
 
     def _unbiased(self, examples: Examples) -> Floats:
-        return gram_product(self.kernel, examples, self.support_vectors, self.coefficients[None], -1)[:, 0]
+        return gram_product(self.kernel, examples, self.support_vectors, self.coefficients[None], Runner())[
+            :, 0
+        ]
 
     @cached_property
     def _svm(self) -> KernelModel:
@@ -109,11 +113,11 @@ class ImportedModel:
         figures = [self.bias, norm, margins.min(), np.median(margins)]
         return KernelModel(np.arange(len(scores)), self.coefficients[None], *np.array(figures)[:, None])
 
-    def _harvest(self, L: float, min_frequency: int, progress: Progress | None) -> MinedFeatures:
+    def _mine(self, L: float, min_frequency: int, progress: Progress | None) -> MinedFeatures:
         settings = Settings(self.kernel, L=L, min_frequency=min_frequency)
         blocks = Blocks(self.kernel, self.support_vectors)
-        part = mine_model(blocks, self._svm, [POSITIVE], settings, -1, progress or Progress())
-        return MinedFeatures.of(self.kernel, [part])
+        mined = mine_model(blocks, self._svm, Classes((POSITIVE,)), settings, Runner.of(progress))
+        return MinedFeatures.of(self.kernel, [mined])
 
 
 def load_svmlight_model(path: Source) -> ImportedModel:
@@ -147,7 +151,7 @@ def load_svmlight_model(path: Source) -> ImportedModel:
     normalize = header.text("-N") in ("1", "3")
     try:
         terms = [
-            TreeKernel(kernel, lam, mu, normalize=normalize, tree=tree) for tree in range(len(support.trees))
+            TreeKernel(kernel, lam, mu, normalize=normalize, tree=slot) for slot in range(len(support.trees))
         ]
     except InputError as error:
         raise InputError(f"-L or -M is not supported: {error.reason}", name, header.line("-L")) from None

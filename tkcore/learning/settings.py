@@ -1,6 +1,6 @@
 """Every choice that shapes a model, validated in one place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
@@ -11,21 +11,24 @@ from tkcore.common.jit import Floats
 from tkcore.common.rules import POSITIVE, at_least, enforce, one_of, optional, per_class, whole
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.trees.treebank import Treebank
+from tkcore.kernels.parsing import Material, parse_kernel
+from tkcore.labels.outcomes import Outcome
+from tkcore.reading.suggestions import suggested_kernel
+from tkcore.reading.treebank import Treebank
 
 PerClass = float | Mapping[Any, float]
 ARCHITECTURES = ("lopt", "mlin")
 FEATURES = ("weighted", "counts")
+_DECAY = ("lam", "mu", "gaps")
+_KERNEL_OPTIONS = (*_DECAY, "vector", "vector_weight", "degree")
+_DEFAULT_KERNEL = KernelSum([TreeKernel()])
 
 
 @dataclass(frozen=True)
 class Settings:
     """The parameters of `FragmentClassifier`, which documents them."""
 
-    kernel: str | KernelSum = "sst"
-    lam: float = 0.4
-    mu: float = 0.4
-    gaps: str = "skipped"
+    kernel: KernelSum = _DEFAULT_KERNEL
     C: PerClass = 10
     j: PerClass = 1
     L: PerClass = 25
@@ -42,8 +45,6 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if isinstance(self.kernel, TreeKernel):
-            object.__setattr__(self, "kernel", KernelSum([self.kernel]))
         cost = per_class(POSITIVE)
         enforce(self, C=cost, j=cost, linear_C=optional(cost), linear_j=cost, L=per_class(at_least(1)))
         enforce(self, miner=one_of(MINERS), architecture=one_of(ARCHITECTURES), features=one_of(FEATURES))
@@ -53,12 +54,17 @@ class Settings:
         enforce(self, splits=whole(1), seed=whole(0))
         if self.top_k is not None and not MINERS[self.miner].uses_top_k:
             raise InputError(f"top_k works with the exact and number miners, not with {self.miner}")
-        if not self.kernel_sum.linearisable and self.splits > 1:
+        if not self.kernel.linearisable and self.splits > 1:
             raise InputError("a polynomial kernel cannot be linearised, so it cannot be split: use splits=1")
 
-    @property
-    def kernel_sum(self) -> KernelSum:
-        return KernelSum.of(self.kernel, self.lam, self.mu, self.gaps)
+    @classmethod
+    def of(cls, bank: Treebank | None, **options: Any) -> "Settings":
+        """From a user's options, by the names of `train`. The kernel is made to suit any bank given."""
+        if unknown := set(options) - set(OPTIONS):
+            raise InputError(f"there is no setting {min(unknown)!r}; the settings are {', '.join(OPTIONS)}")
+        of_kernel = {name: options.pop(name) for name in _KERNEL_OPTIONS if name in options}
+        material = None if bank is None else material_of(bank)
+        return cls(parse_kernel(options.pop("kernel", None), material, **of_kernel), **options)
 
     @property
     def uses_L(self) -> bool:
@@ -72,15 +78,15 @@ class Settings:
     @property
     def predictor(self) -> str:
         """The classifier that predicts, and whose results are shown first."""
-        return self.architecture if self.kernel_sum.linearisable else "kernel"
+        return self.architecture if self.kernel.linearisable else "kernel"
 
-    def at(self, L: float) -> "Settings":
+    def at(self, L: PerClass) -> "Settings":
         """For mining at another L. A miner that has no L gives way to the exact one."""
         return replace(self, L=L, miner=self.miner if self.uses_L else "exact", top_k=None)
 
-    def for_classes(self, name: str, classes: Sequence[Any]) -> Floats:
+    def for_classes(self, name: str, outcome: Outcome) -> Floats:
         """A per-class parameter's value for each class. A class that is left out gets the default."""
-        value = getattr(self, name)
+        value, classes = getattr(self, name), outcome.names
         if not isinstance(value, Mapping):
             return np.full(len(classes), value, np.float64)
         given = {str(label): number for label, number in value.items()}
@@ -89,16 +95,22 @@ class Settings:
         default = getattr(Settings, name) or 1
         return np.array([given.get(str(label), default) for label in classes], np.float64)
 
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+    def listed(self) -> dict[str, Any]:
+        """By the names of `train`'s arguments, as plain JSON.
 
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Settings":
-        values = {item.name: data[item.name] for item in fields(cls) if item.name in data}
-        if isinstance(values.get("kernel"), Mapping):
-            values["kernel"] = KernelSum.from_dict(values["kernel"])
-        return cls(**values)
+        One plain kernel is listed by its name. A decay on which the terms of a sum differ is None.
+        """
+        terms = self.kernel.terms
+        decay = {name: {getattr(term, name) for term in terms} for name in _DECAY}
+        shared = {name: values.pop() if len(values) == 1 else None for name, values in decay.items()}
+        is_plain = len(terms) == 1 and self.kernel == parse_kernel(terms[0].name, **shared)
+        kernel = terms[0].name if is_plain else asdict(self.kernel)
+        return {"kernel": kernel, **shared} | {name: getattr(self, name) for name in _OWN_OPTIONS}
 
 
-def suggested_kernel(bank: Treebank) -> str:
-    return "pt" if bank.kind == "dependency" else "sst"
+_OWN_OPTIONS = [item.name for item in fields(Settings) if item.name != "kernel"]
+OPTIONS = ("kernel", *_KERNEL_OPTIONS, *_OWN_OPTIONS)
+
+
+def material_of(bank: Treebank) -> Material:
+    return Material(bank.source_names, suggested_kernel(bank), any(bank.vectors or ()))

@@ -1,12 +1,8 @@
 """Examples to look at, beside the trees from which they were made."""
 
-from tkcore.formats.corpus import Corpus
-from tkcore.tasks.read_options import ReadOptions
-from tkcore.tasks.sentences import hide_label
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import sources_by_file
-from tkcore.trees.treebank import Treebank
-from tkcore.views.viewer import Viewer
 
 _READABLE_WORDS = range(5, 10)
 _EXAMPLES = 50
@@ -28,16 +24,8 @@ def _awkwardness(words: tuple[str, ...]) -> tuple[bool, bool]:
     return len(words) not in _READABLE_WORDS, words[-1:] not in ((".",), ("?",))
 
 
-def written_tree(corpus: Corpus, bank: Treebank, position: int) -> Tree | None:
+def written_tree(bank: Treebank, position: int) -> Tree | None:
     """The brackets that an example came from, or None if its file gives heads instead."""
-    options, context = ReadOptions.from_dict(bank.options), bank.contexts[position]
-    on_line = [each for each in corpus.sentences if each.line == context.line and each.file == context.file]
-    source = sources_by_file(on_line, options.sources[0]).get(context.file)
-    if source is None or source.written == "heads":
-        return None
-    viewer = Viewer(options.view)
-    for sentence in on_line:
-        viewed = viewer.show(hide_label(sentence, options), source)
-        if len(on_line) == 1 or (viewed and viewed.tree == bank.trees[position]):
-            return sentence.trees[source.name]
-    return None
+    sentence = bank.sentences[bank.sentence_rows[position]]
+    source = sources_by_file([sentence], bank.options.sources[0]).get(sentence.file)
+    return None if source is None else sentence.trees.get(source.name)

@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.labels.classes import ClassEdits
-from tkcore.labels.offers import LABEL_KEYS
+from tkcore.labels.filters import filters_of
+from tkcore.labels.guessing import LABEL_KEYS
 from tkcore.labels.table import read_label_table
+from tkcore.reading.builder import assemble
+from tkcore.reading.options import ReadOptions
 from tkcore.reading.resolving import options_for_other_files, resolve_options
+from tkcore.reading.treebank import Treebank
 from tkcore.tasks.options import TaskOptions
-from tkcore.tasks.read_options import SENTENCES, ReadOptions
-from tkcore.tasks.registry import TASKS
-from tkcore.tasks.selection import select
-from tkcore.trees.treebank import Treebank
+from tkcore.tasks.registry import SENTENCES, TASKS
 from tkcore.views.view import View
 
 _READING_SHARE = 0.6
@@ -27,6 +29,8 @@ def read(
     tree: str | Sequence[str] | None = None,
     view: str | View | None = None,
     *,
+    document: str | None = None,
+    where: Mapping[str, Any] | None = None,
     task: str | None = None,
     label_table: Source | None = None,
     bins: Sequence[float] = (),
@@ -48,10 +52,14 @@ def read(
 
     Args:
         paths: A path or a list of them.
-        label: A column, a comment or metadata key, "folder", "file", "root", or a pattern with one group
-            over the file name or the sentence id. None guesses, and may find nothing.
+        label: A key: a column, comment or metadata node; "folder", "file" or "root"; a piece of a packed
+            value, such as "AUTHOR.2" or "file.1"; or a pattern with one group. None guesses, and may
+            find nothing.
         tree: The column or source of the trees, or several for a sum of kernels.
         view: What the kernel sees, such as "grammar" or "lct,lemma,lower". None keeps everything.
+        document: The key whose values are the documents, such as an author. None takes the files' own.
+        where: Filters. For each key, a value, a list of values, or a range (low, high) that includes its
+            ends, either of which may be None.
         task: "sentences" (the default), "roles", "boundaries" or "relations".
         label_table: A table of labels, joined by sentence id, document id or file name.
         bins: Numbers at which a new class starts, such as (1400, 1700).
@@ -71,7 +79,9 @@ def read(
     """
     options = ReadOptions(
         label=label,
-        tree=_names(tree or ()),
+        document=document,
+        where=filters_of(where),
+        source_names=_names(tree or ()),
         view=View.parse(view),
         task=task or SENTENCES,
         task_options=TaskOptions(adjuncts, flat_features, nearby_candidates),
@@ -118,8 +128,6 @@ def _read_files(
 
 def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:
     """Label the sentences, show them through the view and cut them into the task's examples."""
-    if options.task not in TASKS:
-        raise InputError(f"there is no task {options.task!r}. Choose one of {', '.join(TASKS)}")
     resolved = resolve_options(corpus, options)
     bank = _build(corpus, resolved, progress, check_names=True)
     if options.label is None and resolved.label and resolved.label.lower() not in LABEL_KEYS:
@@ -130,40 +138,26 @@ def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | No
 def _build(
     corpus: Corpus, options: ReadOptions, progress: Progress | None, *, check_names: bool = False
 ) -> Treebank:
-    """`check_names` is for training data only, since other files may lack a class."""
-    bank = TASKS[options.task].build(corpus, options, progress)
-    if options.task != SENTENCES:
-        if check_names and bank.labels:
-            options.classes.check_names(options.classes.binned(bank.labels).values())
-        bank = _selected(bank, options)
-    if not bank.trees:
-        if first := next(iter(bank.skipped), None):
-            raise InputError(f"no tree is left to use. For the first, {first.reason}", first.file, first.line)
-        raise InputError(" ".join(["no tree is left to use.", *bank.warnings]).removesuffix("."))
-    bank.skipped = [*corpus.skipped, *bank.skipped]
-    bank.warnings = [*corpus.warnings, *bank.warnings]
-    bank.options = options.to_dict()
-    return bank
-
-
-def _selected(bank: Treebank, options: ReadOptions) -> Treebank:
-    """A task names the classes itself, so they can be edited only once its examples are cut."""
-    selection = select(bank.contexts, bank.labels, bank.groups or [None] * len(bank), options)
-    return replace(
-        bank.take(selection.positions),
-        labels=selection.labels,
-        background=bank.background and options.classes.final_name(bank.background),
-        skipped=bank.skipped + selection.skipped,
-        warnings=bank.warnings + selection.warnings,
-    )
+    """Like `assemble`, but an empty treebank is refused, with the reason."""
+    bank = assemble(corpus, options, progress, check_names=check_names)
+    if bank.trees:
+        return bank
+    if first := next(iter(bank.skipped[len(corpus.skipped) :]), None):
+        raise InputError(f"no tree is left to use. For the first, {first.reason}", first.file, first.line)
+    own_warnings = bank.warnings[len(corpus.warnings) :]
+    raise InputError(" ".join(["no tree is left to use.", *own_warnings]).removesuffix("."))
 
 
 def build_like(
     bank: Treebank, corpus: Corpus, progress: Progress | None = None, *, labelled: bool = True
 ) -> Treebank:
-    """Other sentences with the bank's label, classes, view and task, and no cap."""
-    options = options_for_other_files(corpus, ReadOptions.from_dict(bank.options), labelled=labelled)
-    return _build(corpus, options, progress)
+    """Other sentences with the bank's keys, filters, classes, view and task, and no cap."""
+    options = options_for_other_files(corpus, bank.options, labelled=labelled)
+    other = _build(corpus, options, progress)
+    applied = {each.key.lower() for each in options.where}
+    lacking = [each.key for each in bank.options.where if labelled and each.key.lower() not in applied]
+    other.warnings += [f"These files have no {key}, so they were not filtered by it." for key in lacking]
+    return other
 
 
 def read_like(
@@ -180,7 +174,7 @@ def read_like(
     Unless they are named, the encoding is the bank's and the format is detected.
     """
     progress = progress or Progress()
-    options = ReadOptions.from_dict(bank.options)
+    options = bank.options
     options = replace(options, encoding=encoding or options.encoding, format=format)
     corpus = _read_files(sources, options, progress.part(0, _READING_SHARE, "Reading the files"))
     return build_like(
@@ -192,7 +186,7 @@ def check_alike(bank: Treebank, other: Treebank) -> list[str]:
     """Refuse trees that a model of `bank` cannot score. Returns warnings about those that it scores badly."""
     if other.kind != bank.kind:
         raise InputError(f"these are {other.kind} trees, but the training data are {bank.kind} trees")
-    if ReadOptions.from_dict(other.options).view == ReadOptions.from_dict(bank.options).view:
+    if other.options.view == bank.options.view:
         return []
     return [
         "These trees were read with another view than the training data, so fewer fragments may match. "
@@ -208,8 +202,8 @@ def tree_like(bank: Treebank, text: str) -> Treebank:
         raise InputError(first.reason, first.file, first.line)
     if len(corpus.sentences) != 1:
         raise InputError(f"paste one tree, not {len(corpus.sentences)}")
-    options = ReadOptions.from_dict(bank.options)
-    if not TASKS[options.task].applies(corpus):
+    options = bank.options
+    if not TASKS[options.task].applies(corpus.sentences):
         # Without a task's annotation, the tree is taken as an example that is already cut and marked.
         options = replace(options, task=SENTENCES, view=View())
     return _build(corpus, options_for_other_files(corpus, options, labelled=False), None)

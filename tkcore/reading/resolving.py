@@ -1,14 +1,18 @@
-"""Settle what the options leave open: which trees, which label, and what the view must learn."""
+"""Settle what the options leave open: which trees, which keys, and what the view must learn."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tkcore.common.errors import InputError
 from tkcore.formats.corpus import Corpus
 from tkcore.labels.classes import ClassEdits
-from tkcore.labels.keys import label_values, labels_every_node, resolve_label
-from tkcore.labels.offers import guess_label
+from tkcore.labels.guessing import guess_label
+from tkcore.labels.metadata import ROOT, Metadata, find_key
+from tkcore.labels.root import labels_every_node
 from tkcore.labels.table import LabelTable
-from tkcore.tasks.read_options import SENTENCES, ReadOptions
+from tkcore.reading.options import ReadOptions
+from tkcore.tasks.registry import TASKS
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree_sources import TreeSource, closest_source, find_source, sources_by_file, tree_sources
 from tkcore.views.view import View
@@ -19,14 +23,47 @@ def resolve_options(corpus: Corpus, options: ReadOptions) -> ReadOptions:
     offered = tree_sources(corpus.sentences)
     if not offered:
         raise InputError("the files hold no trees", next(iter(corpus.files), None))
-    sources = tuple(find_source(offered, name) for name in options.tree) or (_default(offered, options.view),)
+    named = tuple(find_source(offered, name) for name in options.source_names)
+    sources = named or (_default(offered, options.view),)
     view = learn_view(_with_structure(options.view, sources), corpus.sentences, sources)
-    options = replace(options, sources=sources, tree=tuple(source.name for source in sources), view=view)
-    if options.task == SENTENCES:
-        return _with_label(sentences_with(corpus, sources[0]), options)
-    if options.label is not None or options.label_table is not None:
+    options = replace(options, sources=sources, source_names=tuple(each.name for each in sources), view=view)
+    cuts = TASKS[options.task].cuts
+    if cuts and (options.label is not None or options.label_table is not None):
         raise InputError(f"the task {options.task!r} has classes of its own, so it takes no label")
-    return options
+    if cuts and len(sources) > 1:
+        raise InputError(f"the task {options.task!r} cuts its examples from one tree: name only one")
+    sentences = sentences_with(corpus, sources[0])
+    if options.label_table:
+        options.label_table.check_join(sentences)
+    metadata = described(sentences, options)
+    options = replace(
+        options,
+        separators=metadata.separators(),
+        document=options.document and _filled(metadata, options.document, "take the documents from"),
+        where=tuple(each.resolved(metadata) for each in options.where),
+    )
+    return options if cuts else _with_label(metadata, options)
+
+
+def described(sentences: Sequence[Sentence], options: ReadOptions) -> Metadata:
+    """The sentences' metadata, with the columns of any table of labels joined to it."""
+    if table := options.label_table:
+        sentences = [replace(each, metadata=_joined(each, table)) for each in sentences]
+    return Metadata(sentences, options.separators, options.sources[0].name)
+
+
+def _joined(sentence: Sentence, table: LabelTable) -> dict[str, str]:
+    """The table's columns come first, and take the place of the sentence's own of the same name."""
+    looked_up = {column: table.look_up(sentence, column) for column in table.columns}
+    own = {key: value for key, value in sentence.metadata.items() if not find_key(table.columns, key)}
+    return {key: value for key, value in (looked_up | own).items() if value}
+
+
+def _filled(metadata: Metadata, asked: str, purpose: str) -> str:
+    key = metadata.resolve(asked, purpose)
+    if not any(metadata.values(key)):
+        raise InputError(f"no tree has a value for {key!r}, so there is nothing to {purpose}")
+    return key
 
 
 def _default(offered: list[TreeSource], view: View) -> TreeSource:
@@ -54,31 +91,23 @@ def _with_structure(view: View, sources: tuple[TreeSource, ...]) -> View:
     return view
 
 
-def _with_label(sentences: list[Sentence], options: ReadOptions) -> ReadOptions:
-    table, tree = options.label_table, options.tree[0]
-    if table:
-        table.check_join(sentences)
-    if options.label is None:
-        label = guess_label(sentences, table, tree)
-    else:
-        label = resolve_label(sentences, options.label, table)
+def _with_label(metadata: Metadata, options: ReadOptions) -> ReadOptions:
+    label = options.label
+    if label is None:
+        label = guess_label(metadata, list(options.label_table.columns) if options.label_table else ())
     if label is None:
         if options.classes != ClassEdits():
             raise InputError("classes cannot be binned, renamed or dropped until a label is named")
         return options
-    values = set(label_values(sentences, label, table, tree))
-    if not any(values):
-        raise InputError(f"no tree has a value for the label {label!r}")
-    options.classes.check_names(options.classes.binned(values).values())
-    if table:
-        options = replace(options, label_table=LabelTable(table.name, {label: table.columns[label]}))
-    elif label == "root" and not any("root" in sentence.metadata for sentence in sentences):
-        options = replace(options, labelled_nodes="all" if labels_every_node(sentences, tree) else "root")
-    return replace(options, label=label)
+    label = _filled(metadata, label, "take the label from")
+    if label == ROOT and ROOT not in metadata.own_keys:
+        every_node = labels_every_node(metadata.sentences, metadata.source)
+        options = replace(options, labelled_nodes="all" if every_node else "root")
+    return replace(options, label=label, classes=options.classes.fitted(Counter(metadata.values(label))))
 
 
 def options_for_other_files(corpus: Corpus, options: ReadOptions, *, labelled: bool) -> ReadOptions:
-    """Resolved options, pointed at the trees and the label as another corpus names them."""
+    """Resolved options, pointed at the trees and the keys as another corpus names them."""
     offered = tree_sources(corpus.sentences)
     wanted, *others = options.sources or offered[:1] or [TreeSource("tree", "constituents")]
     main = closest_source(offered, wanted)
@@ -86,16 +115,22 @@ def options_for_other_files(corpus: Corpus, options: ReadOptions, *, labelled: b
         raise InputError(
             f"it has no {wanted.kind} trees, as the training data have", next(iter(corpus.files), None)
         )
-    label = _label_in(corpus.sentences, options) if labelled else None
-    return replace(options, sources=(main, *others), label=label, labelled=labelled, max_per_document=None)
+    options = replace(options, sources=(main, *others), labelled=labelled, max_per_document=None)
+    metadata = described(corpus.sentences, options)
+    if not labelled:
+        return replace(options, label=None, document=None, where=())
+    filters = [(each, _key_in(metadata, each.key)) for each in options.where]
+    return replace(
+        options,
+        label=_key_in(metadata, options.label),
+        document=_key_in(metadata, options.document),
+        where=tuple(replace(each, key=key) for each, key in filters if key),
+    )
 
 
-def _label_in(sentences: list[Sentence], options: ReadOptions) -> str | None:
-    """The same label as these files spell it, or None if they lack it."""
-    if options.label is None:
-        return None
+def _key_in(metadata: Metadata, key: str | None) -> str | None:
+    """The same key as these files spell it, or None if they lack it."""
     try:
-        label = resolve_label(sentences, options.label, options.label_table)
+        return key and _filled(metadata, key, "")
     except InputError:
         return None
-    return label if any(label_values(sentences, label, options.label_table, options.tree[0])) else None

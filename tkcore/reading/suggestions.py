@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from tkcore.formats.corpus import Corpus
 from tkcore.formats.files.catalogue import Entry
 from tkcore.formats.files.sources import Source, Upload
-from tkcore.labels.classes import ClassEdits
-from tkcore.labels.keys import labels_every_node
-from tkcore.labels.offers import LabelSource, describe_label, find_label_sources, guess_label
-from tkcore.labels.table import LabelTable, file_stem
-from tkcore.reading.resolving import sentences_with
-from tkcore.tasks.read_options import SENTENCES, ReadOptions
-from tkcore.tasks.registry import TASKS
+from tkcore.labels.classes import ClassEdits, even_boundaries
+from tkcore.labels.guessing import guess_label
+from tkcore.labels.metadata import Metadata
+from tkcore.labels.offers import KeyOffer, offer_key, offer_keys
+from tkcore.labels.table import file_stem
+from tkcore.reading.options import ReadOptions
+from tkcore.reading.resolving import described, sentences_with
+from tkcore.reading.treebank import Treebank
+from tkcore.tasks.registry import SENTENCES, TASKS
 from tkcore.trees.tree_sources import TreeSource, spread
 from tkcore.views.dependencies import feature_names
 from tkcore.views.view import View
@@ -25,14 +27,19 @@ from tkcore.views.viewer import has_lemma_leaves
 _LARGE_CORPUS = 20_000
 _SAMPLE_SIZE = 10_000
 _LONGEST_NAME = 60
+_MOST_UNBINNED = 12
 _CAPS = (2000, 1000, 500, 300, 200, 150, 100, 50, 20, 10)
 
 
 @dataclass(frozen=True)
 class Survey:
-    """For one source of trees. `label` is the likeliest, and `cap` makes a large corpus quick to train on."""
+    """For one source of trees. `keys` are all that could be a class, a document or a filter.
 
-    label_sources: list[LabelSource]
+    `label` is the likeliest of them, and `cap` makes a large corpus quick to train on.
+    """
+
+    metadata: Metadata
+    keys: dict[str, KeyOffer]
     label: str | None
     lemma_leaves: bool
     lemmas: bool
@@ -40,35 +47,61 @@ class Survey:
     features: list[str]
     cap: int | None
 
+    def offer(self, asked: str) -> KeyOffer:
+        """A key or a pattern that the user wrote."""
+        key = self.metadata.resolve(asked)
+        return self.keys.get(key) or offer_key(self.metadata, key)
 
-def survey(
-    corpus: Corpus, source: TreeSource, table: LabelTable | None = None, label: str | None = None
-) -> Survey:
-    """The source that gives the same classes as `label` comes first."""
+
+def survey(corpus: Corpus, source: TreeSource, defaults: ReadOptions) -> Survey:
+    """`defaults` may name a table of labels, and a label that is known to suit the corpus."""
     sentences = sentences_with(corpus, source)
     sample = spread(sentences, 1000) if source.written == "heads" else ()
     parses = [sentence.dependencies for sentence in sample if sentence.dependencies]
     features = Counter(name for parse in parses for word in parse.features for name in feature_names(word))
     lemma_leaves = has_lemma_leaves(sentences, source)
-    label_sources = find_label_sources(sentences, table, source.name)
-    if label is not None and table is None:
-        wanted = describe_label(sentences, label, source.name).classes
-        label_sources.sort(key=lambda found: found.classes != wanted)
-    # Any constituents differ in their top nodes, but those are seldom what is to be compared.
-    likely = [
-        found.label
-        for found in label_sources
-        if found.label != "root" or labels_every_node(sentences, source.name)
-    ]
+    table = defaults.label_table
+    metadata = described(sentences, replace(defaults, sources=(source,)))
+    offers = offer_keys(metadata, table)
+    likely = [offer for offer in offers if offer.is_likely]
+    if defaults.label is not None and table is None:
+        known = offer_key(metadata, metadata.resolve(defaults.label))
+        likely.sort(key=lambda offer: offer.counts != known.counts)
     return Survey(
-        label_sources=label_sources,
-        label=next(iter(likely), None),
+        metadata=metadata,
+        keys={offer.key: offer for offer in offers},
+        label=likely[0].key if likely else None,
         lemma_leaves=lemma_leaves,
         lemmas=lemma_leaves or any(any(parse.lemmas) for parse in parses),
         two_tagsets=any(any(parse.upos) and any(parse.xpos) and parse.upos != parse.xpos for parse in parses),
         features=[name for name, _ in features.most_common(50)],
         cap=_suggested_cap(Counter(sentence.document or sentence.file for sentence in sentences)),
     )
+
+
+def suggested_view(defaults: ReadOptions, label: KeyOffer | None, document: str | None) -> View:
+    """Where classes are made of documents, all words would make each document's topic stand out."""
+    by_document = label is not None and (label.by_document or document is not None)
+    words = "grammar" if by_document else defaults.view.words
+    return View(words=words, indices=keeps_indices(words))
+
+
+def keeps_indices(words: str) -> bool:
+    """Where only grammar is compared, `WHNP-1` and `WHNP-2` are better taken as one."""
+    return words != "grammar"
+
+
+def suggested_bins(defaults: ReadOptions, label: KeyOffer) -> tuple[float, ...]:
+    """Where three classes of about as many trees would start."""
+    return defaults.classes.bins or even_boundaries(label.counts, 3)
+
+
+def needs_bins(label: KeyOffer) -> bool:
+    return len(label.counts) > _MOST_UNBINNED
+
+
+def suggested_kernel(bank: Treebank) -> str:
+    return "pt" if bank.kind == "dependency" else "sst"
 
 
 def _suggested_cap(sizes: Counter[str]) -> int | None:
@@ -81,8 +114,8 @@ def _suggested_cap(sizes: Counter[str]) -> int | None:
 
 def offered_tasks(corpus: Corpus) -> list[str]:
     """The tasks that the corpus is annotated for, the likeliest first."""
-    tasks = [name for name, task in TASKS.items() if task.applies(corpus)]
-    if len(tasks) > 1 and ("relations" in tasks or guess_label(corpus.sentences) is None):
+    tasks = [name for name, task in TASKS.items() if task.applies(corpus.sentences)]
+    if len(tasks) > 1 and ("relations" in tasks or guess_label(Metadata(corpus.sentences)) is None):
         tasks.sort(key=lambda name: name == SENTENCES)
     return tasks
 

@@ -1,26 +1,32 @@
-"""What a treebank holds, and what about it would mislead."""
+"""What a treebank holds, in figures."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import asdict
+from collections import Counter
+from dataclasses import asdict, replace
 from typing import Any
 
-from tkcore.tasks.read_options import ReadOptions
-from tkcore.trees.treebank import Treebank
+from tkcore.formats.corpus import Corpus
+from tkcore.reading.repeats import repeated_trees, shared_trees
+from tkcore.reading.suggestions import survey
+from tkcore.reading.treebank import Treebank
+from tkcore.reading.warnings import data_warnings
+from tkcore.tasks.registry import TASKS
+from tkcore.trees.tree_sources import tree_sources
 
 _EXAMPLES = 100
 
 
 def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
     """Plain JSON. `duplicates` counts the trees that repeat an earlier one as the kernel sees them."""
-    options = ReadOptions.from_dict(bank.options)
-    repeats = _repeats(bank)
+    options = bank.options
+    repeats = repeated_trees(bank)
     summary: dict[str, Any] = {
         "trees": len(bank),
         "kind": bank.kind,
         "task": options.task,
-        "tree": list(bank.tree_names),
+        "tree": list(bank.source_names),
         "label": options.label,
+        "document": options.document,
+        "where": list(map(str, options.where)),
         "view": str(options.view),
         "classes": dict(sorted(Counter(bank.labels or ()).items())),
         "documents": len(set(bank.groups or ())),
@@ -29,31 +35,45 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
         "duplicates_across_classes": sum(len(_classes(bank, positions)) > 1 for positions in repeats),
         "most_repeated": [_describe(bank, positions) for positions in repeats[:_EXAMPLES]],
         "skipped": [asdict(skipped) for skipped in bank.skipped],
+        "markup": bank.markup,
         "warnings": list(bank.warnings),
     }
     if test is not None:
-        seen = set(_keys(bank))
         summary["test"] = {
             "trees": len(test),
             "classes": dict(sorted(Counter(test.labels or ()).items())),
-            "shared_with_training": sum(key in seen for key in _keys(test)),
+            "shared_with_training": shared_trees(bank, test),
             "skipped": [asdict(skipped) for skipped in test.skipped],
             "warnings": list(test.warnings),
         }
     return summary
 
 
-def _keys(bank: Treebank) -> Sequence[Hashable]:
-    lines = list(map(str, bank.trees))
-    return list(zip(lines, bank.other_trees, strict=True)) if bank.other_trees else lines
-
-
-def _repeats(bank: Treebank) -> list[list[int]]:
-    """The positions of each tree that occurs more than once, the commonest first."""
-    positions = defaultdict(list)
-    for position, key in enumerate(_keys(bank)):
-        positions[key].append(position)
-    return sorted((found for found in positions.values() if len(found) > 1), key=len, reverse=True)
+def describe_reading(corpus: Corpus, bank: Treebank) -> dict[str, Any]:
+    """The summary, with every warning and with what else the corpus offers."""
+    keys = survey(corpus, bank.options.sources[0], replace(bank.options, label=None)).keys.values()
+    return summarise(bank) | {
+        "warnings": data_warnings(bank),
+        "formats": dict(Counter(corpus.files.values())),
+        "tree_sources": {source.name: source.kind for source in tree_sources(corpus.sentences)},
+        "label_sources": [
+            {"label": each.key, "title": each.title, "classes": each.counts, "by_document": each.by_document}
+            for each in keys
+            if each.is_likely
+        ],
+        "keys": [
+            {
+                "key": each.key,
+                "title": each.title,
+                "values": len(each.counts),
+                "samples": each.samples,
+                "numeric": each.numeric,
+            }
+            for each in keys
+        ],
+        "tasks": [name for name, task in TASKS.items() if task.applies(corpus.sentences)],
+        "example": str(bank.trees[0]),
+    }
 
 
 def _classes(bank: Treebank, positions: list[int]) -> list[str]:
@@ -77,19 +97,3 @@ def _class_documents(bank: Treebank) -> dict[str, int]:
     return dict(
         sorted(Counter(label for label, _ in set(zip(bank.labels, bank.groups, strict=True))).items())
     )
-
-
-def repetition_notes(summary: dict[str, Any]) -> list[str]:
-    """The duplicates and the trees shared by training and test, in words."""
-    notes = []
-    if summary["duplicates"]:
-        note = f"{summary['duplicates']:,} of the trees repeat an earlier one in this view. They are kept."
-        if mixed := summary["duplicates_across_classes"]:
-            note += f" The copies of {mixed:,} of them fall in different classes."
-        notes.append(note)
-    if shared := summary.get("test", {}).get("shared_with_training"):
-        notes.append(
-            f"{shared:,} of the {summary['test']['trees']:,} test trees are also in the training data, "
-            "which can flatter the scores."
-        )
-    return notes

@@ -12,6 +12,7 @@ from tkcore.common.errors import InputError
 from tkcore.server.jobs import Job
 from tkcore.server.recipes import RECIPES, Recipe
 from tkcore.studies.storage.archive import open_archive, write_archive
+from tkcore.studies.storage.migrations import upgraded
 
 _KIND = "kind"
 
@@ -43,7 +44,7 @@ class Journal:
 
     def read_inputs(self, job: Job) -> Recipe:
         with open_archive(self._inputs(job), job.title) as archive:
-            return RECIPES[archive.raw(_KIND).decode()].load(archive)
+            return RECIPES[archive.raw(_KIND).decode()].load(upgraded(archive))
 
     def strike(self, job: Job) -> None:
         for path in (self._inputs(job), self._entry(job)):

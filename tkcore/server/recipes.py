@@ -1,15 +1,14 @@
 """The inputs of the long jobs, in a form that can be kept on disk and run again after a restart."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Self
 
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
-from tkcore.learning.folds import Evaluation
-from tkcore.learning.settings import Settings
-from tkcore.studies.storage.archive import Archive, encode
+from tkcore.studies.storage.archive import Members, encode
+from tkcore.studies.storage.settings import dump_evaluation, dump_settings, load_evaluation, load_settings
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
 from tkcore.studies.training import Training
 
@@ -25,22 +24,22 @@ class TrainingRecipe:
         inputs = {
             "name": training.name,
             "has_test": training.test is not None,
-            "settings": training.settings.to_dict(),
-            "evaluation": asdict(training.evaluation),
+            "settings": dump_settings(training.settings),
+            "evaluation": dump_evaluation(training.evaluation),
             "tune": training.tune,
         }
         test = {} if training.test is None else dump_treebank(training.test, "test/")
         return {_INPUTS: encode(_INPUTS, inputs)} | dump_treebank(training.bank, "train/") | test
 
     @classmethod
-    def load(cls, archive: Archive) -> Self:
+    def load(cls, archive: Members) -> Self:
         inputs = archive.value(_INPUTS)
         training = Training(
             inputs["name"],
             load_treebank(archive, "train/"),
             load_treebank(archive, "test/") if inputs["has_test"] else None,
-            Settings.from_dict(inputs["settings"]),
-            Evaluation(**inputs["evaluation"]),
+            load_settings(inputs["settings"]),
+            load_evaluation(inputs["evaluation"]),
             inputs["tune"],
         )
         return cls(training)
@@ -52,10 +51,10 @@ class Sweeping:
     values: tuple[float, ...]
 
     def dump(self) -> dict[str, bytes]:
-        return {_INPUTS: encode(_INPUTS, asdict(self))}
+        return {_INPUTS: encode(_INPUTS, {"study_id": self.study_id, "values": self.values})}
 
     @classmethod
-    def load(cls, archive: Archive) -> Self:
+    def load(cls, archive: Members) -> Self:
         inputs = archive.value(_INPUTS)
         return cls(inputs["study_id"], tuple(inputs["values"]))
 
@@ -78,7 +77,7 @@ class Reading:
             "sources": [each.name if isinstance(each, Upload) else os.fspath(each) for each in self.sources],
             "encoding": self.encoding,
             "format": self.format,
-            "text": None if self.text is None else asdict(self.text),
+            "text": None if self.text is None else {"column": self.text.column, "model": self.text.model},
         }
         uploads = {
             f"uploads/{number}": each.data
@@ -88,12 +87,10 @@ class Reading:
         return {_INPUTS: encode(_INPUTS, inputs)} | uploads
 
     @classmethod
-    def load(cls, archive: Archive) -> Self:
+    def load(cls, archive: Members) -> Self:
         inputs = archive.value(_INPUTS)
         sources = tuple(
-            Upload(name, archive.raw(f"uploads/{number}"))
-            if f"uploads/{number}" in archive.checksums
-            else name
+            Upload(name, archive.raw(f"uploads/{number}")) if f"uploads/{number}" in archive.names else name
             for number, name in enumerate(inputs["sources"])
         )
         text = None if inputs["text"] is None else TextOptions(**inputs["text"])

@@ -5,20 +5,19 @@ import secrets
 import threading
 from collections import OrderedDict
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from tkcore.common.atomic import atomic_write, describe, lock_file, locked
 from tkcore.common.errors import InputError
 from tkcore.common.units import MEGABYTE
-from tkcore.learning.experiments.sweep import Sweep
 from tkcore.studies.storage.archive import open_archive
+from tkcore.studies.storage.migrations import upgraded
 from tkcore.studies.storage.study_file import (
     SUFFIX,
     Summary,
     experiment_fingerprint,
-    read_experiment,
     read_study,
     read_summary,
     save_annotation,
@@ -26,9 +25,10 @@ from tkcore.studies.storage.study_file import (
     save_study,
     save_sweep,
 )
-from tkcore.studies.study import FragmentKey, Study
+from tkcore.studies.study import Study, Subject
 
 _STUDIES_KEPT_OPEN = 6
+_VALUES_OF_L_KEPT = 3
 _LONGEST_NAME, _LONGEST_NOTE = 200, 10_000
 # Trees pack to about a fifth of their size. Far more than that is no study of ours.
 _MOST_UNPACKED_PER_BYTE = 30
@@ -48,6 +48,7 @@ class _Opened(NamedTuple):
     checksums: dict[str, str]
     fingerprint: str
     study: Study
+    at_L: dict[float, Study]
 
 
 # One for the whole server, so that memory does not grow with the number of visitors.
@@ -74,35 +75,50 @@ class Shelf:
         save_study(study, path)
         return path.stem
 
-    def open(self, id: str) -> Study:
-        """The same object until the file changes, and the same experiment after a note or a sweep."""
-        path = self._path(id)
+    def open(self, id: str, L: float | None = None) -> Study:
+        """The study, mined at another L if one is given.
+
+        It is the same object until the file changes, and has the same evidence after a note or a sweep.
+        """
+        opened = self._load(self._path(id))
+        if L is None:
+            return opened.study
+        if (mined := opened.at_L.get(L)) is None:
+            mined = opened.at_L[L] = opened.study.with_L(L)
+            for old in list(opened.at_L)[:-_VALUES_OF_L_KEPT]:
+                opened.at_L.pop(old, None)
+        study = opened.study
+        return replace(mined, name=study.name, sweep=study.sweep, notes=study.notes)
+
+    def _load(self, path: Path) -> _Opened:
         with open_archive(path, path.name) as archive:
             known, fingerprint = _opened.get(path), experiment_fingerprint(archive)
-            if known is None or known.checksums != archive.checksums:
-                unchanged = known is not None and known.fingerprint == fingerprint
-                experiment = known.study.experiment if known and unchanged else read_experiment(archive)
-                known = _Opened(archive.checksums, fingerprint, read_study(archive, experiment))
+            if known is None or known.fingerprint != fingerprint:
+                known = _Opened(archive.checksums, fingerprint, read_study(upgraded(archive)), {})
+            elif known.checksums != archive.checksums:
+                known = known._replace(
+                    checksums=archive.checksums, study=read_study(upgraded(archive), known.study)
+                )
         with _opened_lock:
             _opened[path] = known
             _opened.move_to_end(path)
             if len(_opened) > _STUDIES_KEPT_OPEN:
                 _opened.popitem(last=False)
-        return known.study
+        return known
 
     def rename(self, id: str, name: str) -> None:
         save_name(self._path(id), checked_name(name))
 
     def annotate(
-        self, id: str, key: FragmentKey, *, starred: bool | None = None, note: str | None = None
+        self, id: str, subject: Subject, *, starred: bool | None = None, note: str | None = None
     ) -> None:
         """Save a star, a note or both. What is left as None keeps its value."""
         if note is not None and len(note) > _LONGEST_NOTE:
             raise InputError(f"A note can hold up to {_LONGEST_NOTE:,} characters.")
-        save_annotation(self._path(id), key, starred=starred, note=note)
+        save_annotation(self._path(id), subject, starred=starred, note=note)
 
-    def add_sweep(self, id: str, study: Study, sweep: Sweep) -> None:
-        save_sweep(self._path(id), study, sweep)
+    def add_sweep(self, id: str, swept: Study) -> None:
+        save_sweep(self._path(id), swept)
 
     def export(self, id: str) -> bytes:
         """The study's one file."""
@@ -117,7 +133,7 @@ class Shelf:
         self.check_room(len(data))
         limit = None if self._megabytes is None else _MOST_UNPACKED_PER_BYTE * max(len(data), MEGABYTE)
         with open_archive(data, file_name, limit) as archive:
-            name = read_study(archive, read_experiment(archive)).name
+            name = read_study(upgraded(archive)).name
         path = self._new_path(name)
         with atomic_write(path, overwrite=False) as file:
             file.write(data)
@@ -161,7 +177,7 @@ class Shelf:
     def _listing(self, path: Path) -> Listing:
         try:
             with open_archive(path, path.name) as archive:
-                return Listing(path.stem, _size(path), read_summary(archive))
+                return Listing(path.stem, _size(path), read_summary(upgraded(archive)))
         except InputError as error:
             return Listing(path.stem, _size(path), problem=str(error))
 

@@ -9,8 +9,7 @@ from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.locations import home
 from tkcore.common.progress import Progress
 from tkcore.formats.files.sources import Upload
-from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep, run_sweep
-from tkcore.learning.svm.plan import estimate
+from tkcore.learning.experiments.sweep import DEFAULT_VALUES
 from tkcore.server.job_list import JobList, Steps
 from tkcore.server.jobs import Job, JobQueue, Work
 from tkcore.server.journal import Journal
@@ -55,19 +54,18 @@ class Workspace:
             return Steps(recipe.run, recipe=recipe)
         if isinstance(recipe, Sweeping):
             return self._sweeping_steps(recipe)
-        plan = estimate(recipe.training.bank, recipe.training.settings)
+        plan = recipe.training.plan()
         if not plan.fits:
             raise BudgetError(plan.refusal or plan.description)
         self.studies.check_room()
         return Steps(recipe.training.run, self.studies.add, recipe)
 
     def _sweeping_steps(self, recipe: Sweeping) -> Steps:
-        def work(progress: Progress) -> tuple[Study, Sweep]:
-            study = self.studies.open(recipe.study_id)
-            return study, run_sweep(study.experiment, recipe.values, n_jobs=-1, progress=progress)
+        def work(progress: Progress) -> Study:
+            return self.studies.open(recipe.study_id).with_sweep(recipe.values, progress=progress)
 
-        def keep(made: tuple[Study, Sweep]) -> str:
-            self.studies.add_sweep(recipe.study_id, *made)
+        def keep(swept: Study) -> str:
+            self.studies.add_sweep(recipe.study_id, swept)
             return recipe.study_id
 
         return Steps(work, keep, recipe)

@@ -11,18 +11,20 @@ import pandas as pd
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
+from tkcore.common.runner import Runner
 from tkcore.formats.corpus import Corpus, read_corpus
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.reading.builder import assemble
 from tkcore.reading.resolving import options_for_other_files
+from tkcore.reading.treebank import Treebank
 from tkcore.studies.study import Study
 from tkcore.tasks.frames import PREDICATE, arguments_of, has_frames
-from tkcore.tasks.read_options import ReadOptions
-from tkcore.tasks.registry import BOUNDARIES, ROLES, TASKS
+from tkcore.tasks.registry import BOUNDARIES, ROLES
 from tkcore.trees.brackets import readable
+from tkcore.trees.context import Context
 from tkcore.trees.sentence import Frame, Sentence, Span
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Context, Treebank
 
 COLUMNS = ["file", "line", "predicate", "predicate_position", "role", "start", "end", "text", "score"]
 # The role task cuts an example only for an argument that has a role, and this one is never looked at.
@@ -55,14 +57,14 @@ class Chain:
 
     def __init__(self, boundaries: Study, roles: Study) -> None:
         for study, task, order in ((boundaries, BOUNDARIES, "first"), (roles, ROLES, "second")):
-            found = ReadOptions.from_dict(study.experiment.bank.options).task
+            found = study.bank.options.task
             if found != task:
                 raise InputError(f"the chain's {order} model must be trained on {task!r}, not on {found!r}")
         self._boundaries, self._roles = boundaries.experiment, roles.experiment
         bank = self._boundaries.bank
         if bank.kind != self._roles.bank.kind:
             raise InputError("the chain's models must both read constituents, or both dependencies")
-        if bank.background not in self._boundaries.classes:
+        if bank.background not in self._boundaries.outcome.names:
             raise InputError(f"the boundary model has lost its class {bank.background!r}")
 
     def label(self, sentence: str | Tree, predicate: int | Sequence[int]) -> pd.DataFrame:
@@ -89,10 +91,10 @@ class Chain:
     ) -> ChainResult:
         """The arguments of every predicate that the files mark."""
         progress = progress or Progress()
-        options = ReadOptions.from_dict(self._boundaries.bank.options)
+        options = self._boundaries.bank.options
         reading = progress.part(0, 0.1, "Reading the files")
         corpus = read_corpus(paths, encoding=encoding or options.encoding, format=format, progress=reading)
-        if not has_frames(corpus):
+        if not has_frames(corpus.sentences):
             reason = "it marks no predicate, so there is nothing to find the arguments of"
             raise InputError(reason, next(iter(corpus.files), None))
         arguments, skipped = self._find(corpus, progress.part(0.1, 1))
@@ -110,8 +112,8 @@ class Chain:
         return pd.DataFrame(rows, columns=COLUMNS), candidates.skipped
 
     def _detect(self, candidates: Treebank, progress: Progress) -> dict[_Place, dict[Span, float]]:
-        values = self._boundaries.decision_function(candidates, progress)
-        none = self._boundaries.classes.index(candidates.background or "")
+        values = self._boundaries.decision_function(candidates, Runner.of(progress))
+        none = self._boundaries.outcome.number(candidates.background or "")
         margins = (np.delete(values, none, axis=1).max(axis=1) - values[:, none]) / 2
         detected = defaultdict(list)
         for position in np.flatnonzero(margins > 0):
@@ -139,8 +141,8 @@ class Chain:
 
 def _examples(experiment: Experiment, corpus: Corpus, progress: Progress) -> Treebank:
     """Cut as the experiment's own were. There may be none."""
-    options = options_for_other_files(corpus, ReadOptions.from_dict(experiment.bank.options), labelled=False)
-    return TASKS[options.task].build(corpus, options, progress)
+    options = options_for_other_files(corpus, experiment.bank.options, labelled=False)
+    return assemble(replace(corpus, skipped=[]), options, progress)
 
 
 def _place(context: Context) -> _Place:

@@ -6,9 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from tkcore.studies.storage.options import dump_options
 from tkcore.studies.study import Study
 
-_FRAGMENT = ["class", "fragment"]
+_TOO_DETAILED = ("separators",)
+_FRAGMENT = ["class", "fragment", "tree"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,8 @@ class StudyComparison:
 
     - `scores`: model, measure, first, second.
     - `settings`: setting, first, second, differs; the values are text.
-    - `fragments`: class, fragment, first, second (weights, empty where not mined), for shared classes.
+    - `fragments`: class, fragment, first, second (weights, empty where not mined) and tree, for shared
+      classes. Fragments of different terms of a kernel sum are different, however they are spelt.
     - `overlap`: class, both, only_first, only_second (numbers of fragments).
     - `same_test`: whether the scores come from the same trees, and so compare directly.
     """
@@ -34,11 +37,12 @@ def compare_studies(first: Study, second: Study) -> StudyComparison:
     scores = _side_by_side(_scores(first), _scores(second), ["model", "measure"])
     settings = _side_by_side(_settings(first), _settings(second), ["setting"]).fillna("")
     settings["differs"] = settings["first"] != settings["second"]
-    classes = [name for name in first.experiment.classes if name in second.experiment.classes]
+    classes = [name for name in first.classes if name in second.classes]
     fragments = _side_by_side(_weights(first, classes), _weights(second, classes), _FRAGMENT)
     strength = fragments[["first", "second"]].astype(float).abs().max(axis=1)
     fragments = fragments.loc[strength.sort_values(ascending=False, kind="stable").index]
     fragments = fragments.sort_values("class", kind="stable", ignore_index=True)
+    fragments = fragments[["class", "fragment", "first", "second", "tree"]]
     in_first, in_second = fragments["first"].notna(), fragments["second"].notna()
     places = pd.DataFrame({"both": in_first & in_second, "only_first": ~in_second, "only_second": ~in_first})
     overlap = places.groupby(fragments["class"]).sum().reset_index()
@@ -60,14 +64,16 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
     experiment = study.experiment
     pending = [
         ("trees", len(experiment.bank)),
-        ("classes", ", ".join(experiment.classes)),
+        ("classes", ", ".join(map(str, study.classes))),
         ("split", experiment.split_description),
-        *experiment.settings.to_dict().items(),
+        *experiment.settings.listed().items(),
         *asdict(experiment.evaluation).items(),
-        *(experiment.bank.options or {}).items(),
+        *dump_options(study.bank.options).items(),
     ]
     settings: dict[tuple[str, ...], str] = {}
     for name, value in pending:
+        if name in _TOO_DETAILED:
+            continue
         if isinstance(value, Mapping):
             pending.extend((f"{name}: {key}", inner) for key, inner in value.items())
         elif value is not None:
@@ -76,8 +82,8 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
 
 
 def _weights(study: Study, classes: Sequence[str]) -> dict[tuple[str, ...], float]:
-    fragments = study.experiment.fragments
-    return fragments[fragments["class"].isin(classes)].groupby(_FRAGMENT)["weight"].sum().to_dict()
+    fragments = study.fragments
+    return fragments[fragments["class"].isin(classes)].set_index(_FRAGMENT)["weight"].to_dict()
 
 
 def _tested_on(study: Study) -> list[tuple[tuple[str, ...], str, str]]:

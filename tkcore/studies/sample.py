@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from tkcore.common.locations import SAMPLE
-from tkcore.trees.treebank import Treebank
+from tkcore.reading.treebank import Treebank
 
 SAMPLE_NOTE = (
     "The sample is model-written and model-labelled. It is for trying things out: its scores and "

@@ -5,7 +5,6 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cached_property
 from typing import NamedTuple
 from warnings import warn
 
@@ -13,20 +12,23 @@ import pandas as pd
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
+from tkcore.common.runner import Runner
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.explanation import explain
 from tkcore.evidence.mined.ranking import RankingOptions
+from tkcore.fragments.feature import Feature, published
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.experiments.linearising import at_L
 from tkcore.learning.experiments.miner_comparison import MinerComparison, compare_miners
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep, run_sweep
+from tkcore.learning.linearise.fragment_model import published_fragments
 from tkcore.learning.settings import Settings
 from tkcore.reading.read import check_alike, read_like, tree_like
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Treebank
 
-# A row of the table of fragments: its class, its fragment and its tree.
-FragmentKey = tuple[str, str, int]
+# What a star or a note is about: a class and a feature.
+Subject = tuple[str, Feature]
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 _TREES_COMPARED = 200
 
@@ -50,11 +52,44 @@ class Study:
     name: str
     experiment: Experiment
     sweep: Sweep | None = None
-    annotations: Mapping[FragmentKey, Annotation] = field(default_factory=dict)
+    notes: Mapping[Subject, Annotation] = field(default_factory=dict)
     created: datetime = field(default_factory=lambda: datetime.now(UTC))
+    # A field, so that a copy with another name, note or sweep does not match the fragments again.
+    _evidence: Evidence | None = None
+
+    def __post_init__(self) -> None:
+        if self._evidence is None or self._evidence.experiment is not self.experiment:
+            object.__setattr__(self, "_evidence", Evidence(self.experiment))
+
+    @property
+    def evidence(self) -> Evidence:
+        assert self._evidence is not None
+        return self._evidence
+
+    @property
+    def bank(self) -> Treebank:
+        return self.experiment.bank
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.experiment.outcome.names)
+
+    @property
+    def settings(self) -> Settings:
+        return self.experiment.settings
+
+    @property
+    def annotations(self) -> dict[tuple[str, str, int], Annotation]:
+        """`(starred, note)` by class, fragment and tree."""
+        return {(name, feature.text, feature.term): note for (name, feature), note in self.notes.items()}
+
+    @property
+    def metadata(self) -> pd.DataFrame:
+        """As `Treebank.metadata`, for the training examples and then those of any test file."""
+        return self.bank.metadata
 
     def __repr__(self) -> str:
-        return f"<Study {self.name!r}: {len(self.experiment.bank)} trees, {len(self.fragments)} fragments>"
+        return f"<Study {self.name!r}: {len(self.bank)} trees, {len(self.experiment.fragments)} fragments>"
 
     @property
     def fragments(self) -> pd.DataFrame:
@@ -63,7 +98,7 @@ class Study:
         `tree` is the fragment's term in the kernel sum, counted from 0, or -1 for a flat feature. It is
         not `TreeKernel.tree`, which says which of an example's trees that term reads.
         """
-        return self.experiment.fragments.copy()
+        return published_fragments(self.experiment.fragments)
 
     @property
     def scores(self) -> dict[str, dict[str, float]]:
@@ -80,9 +115,8 @@ class Study:
 
     @property
     def warnings(self) -> list[str]:
-        """What was skipped in reading, and what to bear in mind about the scores."""
-        bank = self.experiment.bank
-        return [*(f"Skipped {each}" for each in bank.skipped), *bank.warnings, *self.experiment.warnings]
+        """What was skipped in reading, and what to bear in mind about the data and the scores."""
+        return [*(f"Skipped {each}" for each in self.bank.skipped), *self.experiment.warnings]
 
     def predict(
         self,
@@ -98,12 +132,17 @@ class Study:
         `encoding` and `format` are as in `read`; by default the study's encoding, and any format.
         """
         progress = progress or Progress()
-        bank = (
-            data if isinstance(data, Treebank) else self._read(data, encoding, format, progress.part(0, 0.5))
-        )
-        for message in check_alike(self.experiment.bank, bank):
+        if isinstance(data, Treebank):
+            bank, classifying = data.take(range(len(data))), progress
+        else:
+            bank = self.read(data, encoding=encoding, format=format, progress=progress.part(0, 0.5))
+            classifying = progress.part(0.5, 1)
+            skips = [f"{len(bank.skipped)} skipped, the first being {first}" for first in bank.skipped[:1]]
+            for message in (*bank.warnings, *skips):
+                warn(message, stacklevel=2)
+        for message in check_alike(self.bank, bank):
             warn(message, stacklevel=2)
-        classes = self.experiment.predict(bank, progress.part(0 if bank is data else 0.5, 1, "Classifying"))
+        classes = self.experiment.predict(bank, Runner.of(classifying).part(0, 1, "Classifying"))
         places = [(each.file, each.line, " ".join(each.words)) for each in bank.contexts]
         table = pd.DataFrame(places, columns=["file", "line", "sentence"])
         table.insert(0, "id", bank.ids)
@@ -111,47 +150,52 @@ class Study:
 
     def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
         """A class's best fragments in the dashboard's default order, with what held-out data say of them."""
-        return self._evidence.ranking(class_name, RankingOptions(against)).top(top).reset_index(drop=True)
+        return published(self.evidence.ranking(class_name, RankingOptions(against)).top(top)).reset_index(
+            drop=True
+        )
 
     def statistics(self, fragment: str, *, tree: int = 0) -> pd.DataFrame:
         """The rates of any fragment, mined or not, in each class. `tree` is as in `fragments`."""
-        return self._evidence.statistics(fragment, tree)
+        return self.evidence.statistics(self.evidence.feature(fragment, tree))
 
     def concordance(self, fragment: str, *, tree: int = 0) -> pd.DataFrame:
         """Every match of any fragment, as keyword-in-context lines. `tree` is as in `fragments`."""
-        return self._evidence.concordance(fragment, tree).lines()
+        return self.evidence.concordance(self.evidence.feature(fragment, tree)).lines()
 
     def explain(self, sentence: str | Tree, class_name: str | None = None) -> pd.DataFrame:
         """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U."""
-        if class_name is not None:
-            self._evidence.check_class(class_name)
-        explanation = explain(self.experiment, tree_like(self.experiment.bank, str(sentence)), 0, class_name)
+        explanation = self.evidence.explain(self.example_of(str(sentence)), class_name)
         return explanation.ledger().assign(**{"class": explanation.label})
 
     def compare_miners(
         self, miners: Sequence[str] = tuple(MINERS), *, progress: Progress | None = None
     ) -> MinerComparison:
         """A `summary` of these miners on the same kernel SVMs, and the fragments that greedy `missed`."""
-        return compare_miners(self.experiment, [miners] if isinstance(miners, str) else miners, progress)
+        return compare_miners(
+            self.experiment, [miners] if isinstance(miners, str) else miners, Runner.of(progress)
+        )
 
     def with_L(self, L: float, *, progress: Progress | None = None) -> "Study":
         """A copy mined at another L, without training the kernel SVMs again."""
-        return replace(self, experiment=self.experiment.at(L, progress))
+        return replace(self, experiment=at_L(self.experiment, L, Runner.of(progress)))
 
     def with_sweep(
         self, values: Sequence[float] = DEFAULT_VALUES, n_jobs: int = -1, *, progress: Progress | None = None
     ) -> "Study":
         """A copy whose `sweep` holds the curves over these values of L."""
-        return replace(self, sweep=run_sweep(self.experiment, values, n_jobs, progress))
+        return replace(self, sweep=run_sweep(self.experiment, values, Runner.of(progress, n_jobs)))
 
     def with_note(
         self, class_name: str, fragment: str, note: str = "", *, starred: bool = False, tree: int = 0
     ) -> "Study":
         """A copy with this note and star on a fragment. `tree` is as in `fragments`."""
-        self._evidence.check_class(class_name)
-        self._evidence.check_tree(tree)
-        key = class_name, self._evidence.spelling(str(fragment), tree), int(tree)
-        return replace(self, annotations={**self.annotations, key: Annotation(bool(starred), note)})
+        self.experiment.outcome.number(class_name)
+        subject = class_name, self.evidence.feature(fragment, tree)
+        return replace(self, notes={**self.notes, subject: Annotation(bool(starred), note)})
+
+    def example_of(self, sentence: str) -> Treebank:
+        """One tree in brackets, or one sentence in CoNLL-U, as the model sees it."""
+        return tree_like(self.bank, sentence)
 
     def was_trained_on(self, bank: Treebank, test: Treebank | None = None) -> bool:
         """Whether these are the study's trees and classes, as far as a spread of the trees can tell."""
@@ -161,16 +205,13 @@ class Study:
         spread = range(0, len(own), max(1, len(own) // _TREES_COMPARED))
         return all(str(own.trees[place]) == str(bank.trees[place]) for place in spread)
 
-    @cached_property
-    def _evidence(self) -> Evidence:
-        return Evidence(self.experiment)
-
-    def _read(self, paths: Paths, encoding: str | None, format: str | None, progress: Progress) -> Treebank:
-        bank = read_like(
-            self.experiment.bank, paths, progress, labelled=False, encoding=encoding, format=format
-        )
-        for message in bank.warnings:
-            warn(message, stacklevel=3)
-        if bank.skipped:
-            warn(f"{len(bank.skipped)} skipped, the first being {bank.skipped[0]}", stacklevel=3)
-        return bank
+    def read(
+        self,
+        paths: Paths,
+        *,
+        encoding: str | None = None,
+        format: str | None = None,
+        progress: Progress | None = None,
+    ) -> Treebank:
+        """New files, with no classes, as the model sees them."""
+        return read_like(self.bank, paths, progress, labelled=False, encoding=encoding, format=format)

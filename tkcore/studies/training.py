@@ -1,21 +1,27 @@
 """The library's way from a treebank to a study."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
-from tkcore.learning.experiments.experiment import check_choices, run_experiment
+from tkcore.common.runner import Runner
+from tkcore.learning.experiments.running import check_choices, run_experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
+from tkcore.learning.svm.plan import Plan, estimate
 from tkcore.reading.read import check_alike, read_like
-from tkcore.studies.kernel_choice import combine_kernels, suggested_terms
+from tkcore.reading.relative import RelativePaths
+from tkcore.reading.treebank import Treebank
+from tkcore.reading.warnings import data_warnings
 from tkcore.studies.study import Paths, Study, check_storable
-from tkcore.trees.treebank import Treebank
 
 
 @dataclass(frozen=True)
 class Training:
+    """Everything that goes into a study. It keeps its own copies of the banks."""
+
     name: str
     bank: Treebank
     test: Treebank | None
@@ -26,20 +32,31 @@ class Training:
     def __post_init__(self) -> None:
         check_storable(self.settings)
         check_choices(self.settings, self.evaluation, has_test=self.test is not None, tune=self.tune)
+        object.__setattr__(self, "bank", self.bank.snapshot())
+        object.__setattr__(self, "test", self.test and self.test.snapshot())
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """Those that are known before training. The study's own start with them."""
+        doubts = [] if self.test is None else check_alike(self.bank, self.test)
+        return list(map(self._paths.message, [*data_warnings(self.bank, self.test), *doubts]))
+
+    def plan(self) -> Plan:
+        """How it would be done, and whether it fits in memory."""
+        return estimate(self.bank, self.settings)
 
     def run(self, progress: Progress | None = None, n_jobs: int = -1, client: Any = None) -> Study:
-        doubts = [] if self.test is None else check_alike(self.bank, self.test)
-        experiment = run_experiment(
-            self.bank,
-            self.settings,
-            self.evaluation,
-            self.test,
-            tune=self.tune,
-            n_jobs=n_jobs,
-            client=client,
-            progress=progress,
+        runner, known = Runner.of(progress, n_jobs, client), self.warnings
+        made = run_experiment(
+            self.bank, self.settings, self.evaluation, self.test, tune=self.tune, runner=runner
         )
-        return Study(self.name, replace(experiment, warnings=[*doubts, *experiment.warnings]))
+        return Study(
+            self.name, replace(made, bank=self._paths.bank(made.bank), warnings=[*known, *made.warnings])
+        )
+
+    @cached_property
+    def _paths(self) -> RelativePaths:
+        return RelativePaths(self.bank, self.test)
 
 
 def train(
@@ -71,22 +88,19 @@ def train(
         n_jobs: Threads to use; -1 is every core.
         client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
         progress: Hears the stage and the share of the work done.
-        **settings: kernel, lam, mu, gaps, C, j, L, miner, min_frequency, top_k, max_depth, max_width,
-            architecture, splits, features, linear_C, linear_j and seed. Without `kernel`, it is the one
-            that suits the trees, summed over each example's trees, plus a linear kernel on any flat features.
+        **settings: kernel, lam, mu, gaps, vector, vector_weight, degree, C, j, L, miner, min_frequency,
+            top_k, max_depth, max_width, architecture, splits, features, linear_C, linear_j and seed, as
+            the command's flags. `kernel` is a name, a sum such as "sst+pt:2:0.5", or a `KernelSum`.
+            Without it, the one that suits the trees is summed over each example's trees. Flat features
+            get a linear kernel unless `vector` or a `KernelSum` says otherwise.
     """
     if not isinstance(bank, Treebank):
         raise InputError("train takes a treebank; read the files with tkcore.read first")
-    known = [field.name for field in fields(Settings)]
-    if unknown := set(settings) - set(known):
-        raise InputError(f"there is no setting {min(unknown)!r}; the settings are {', '.join(known)}")
-    if settings.get("kernel") is None:
-        decay = {key: settings[key] for key in ("lam", "mu", "gaps") if key in settings}
-        settings["kernel"] = combine_kernels(bank, suggested_terms(bank, **decay))
+    chosen = Settings.of(bank, **settings)
     if test is not None and not isinstance(test, Treebank):
         test = read_like(bank, test)
     evaluation = choose_evaluation(holdout, folds, by_document)
-    return Training(name, bank, test, Settings(**settings), evaluation, tune).run(progress, n_jobs, client)
+    return Training(name, bank, test, chosen, evaluation, tune).run(progress, n_jobs, client)
 
 
 def choose_evaluation(

@@ -1,1 +1,1 @@
-"""Annotated sentences to examples: whole sentences, roles, boundaries and relations."""
+"""Finding the examples in annotated sentences: whole sentences, roles, boundaries and relations."""

@@ -2,37 +2,31 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus
-from tkcore.tasks.collector import Collector
+from tkcore.tasks.cutter import Cutter, Site
 from tkcore.tasks.frames import ARGUMENT, Predicate, predicates
-from tkcore.tasks.read_options import ReadOptions
-from tkcore.tasks.roles import ARGUMENT_MARK, PREDICATE_MARK, add_pair, pair_tree
+from tkcore.tasks.options import TaskOptions
+from tkcore.tasks.roles import ARGUMENT_MARK, PREDICATE_MARK, pair_site, pair_tree
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
 from tkcore.trees.brackets import guard_backslashes
-from tkcore.trees.sentence import Span
+from tkcore.trees.sentence import Sentence, Span
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Treebank
 
 NO_ARGUMENT = "none"
 
 Candidates = Iterator[tuple[Span, Cut]]
 
 
-def build_boundaries(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:
-    collector = Collector(corpus, options)
-    wanted = options.task_options
-    for predicate in predicates(corpus, collector, wanted.adjuncts, progress):
-        unfound = _argument_spans(predicate, collector.tally)
-        for span, cut in candidates(predicate.tree, predicate.words, wanted.nearby_candidates):
+def boundary_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskOptions) -> Iterator[Site]:
+    for predicate in predicates(sentences, cutter, options.adjuncts):
+        unfound = _argument_spans(predicate, cutter.tally)
+        for span, cut in candidates(predicate.tree, predicate.words, options.nearby_candidates):
             label = ARGUMENT if span in unfound else NO_ARGUMENT
             unfound.discard(span)
-            add_pair(collector, predicate, (span,), cut, label, wanted.flat_features)
+            yield pair_site(predicate, (span,), cut, label, options.flat_features)
         if unfound:
-            collector.tally["Arguments that match no candidate node, so cannot be detected"] += len(unfound)
-    return collector.finish(background=NO_ARGUMENT)
+            cutter.tally["Arguments that match no candidate node, so cannot be detected"] += len(unfound)
 
 
 def _argument_spans(predicate: Predicate, tally: Counter[str]) -> set[Span]:

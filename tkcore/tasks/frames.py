@@ -2,12 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus
-from tkcore.tasks.collector import Collector
+from tkcore.tasks.cutter import Cutter
 from tkcore.tasks.sentence_tree import SentenceTree
 from tkcore.trees.sentence import Frame, Sentence, Span
 
@@ -44,31 +42,27 @@ class Predicate(NamedTuple):
         return f"{self.sentence.id or self.unit}:{self.marks[0].start + 1}"
 
 
-def has_frames(corpus: Corpus) -> bool:
-    return any(sentence.frames for sentence in corpus.sentences)
+def has_frames(sentences: Sequence[Sentence]) -> bool:
+    return any(sentence.frames for sentence in sentences)
 
 
-def predicates(
-    corpus: Corpus, collector: Collector, adjuncts: bool, progress: Progress | None = None
-) -> Iterator[Predicate]:
-    """Every usable predicate. The collector hears of what is left out."""
-    for sentence in (progress or Progress()).track(corpus.sentences):
+def predicates(sentences: Iterable[Sentence], cutter: Cutter, adjuncts: bool) -> Iterator[Predicate]:
+    """Every usable predicate. The cutter hears of what is left out."""
+    for sentence in sentences:
         if sentence.frames is None:
-            collector.skip(
+            cutter.skip(
                 sentence, "it has no semantic roles, which need CoNLL columns of predicates and roles"
             )
-        elif sentence.frames and (tree := collector.tree_of(sentence)):
+        elif sentence.frames and (tree := cutter.tree_of(sentence)):
             unit = f"{sentence.file}:{sentence.line}"
             for frame in sentence.frames:
                 marks = tuple(Span(PREDICATE, word, word + 1) for word in frame.predicate)
-                if not collector.fits(sentence, tree, (*marks, *frame.arguments)):
+                if not cutter.fits(sentence, tree, (*marks, *frame.arguments)):
                     continue
                 if tree.shown(marks):
-                    yield Predicate(
-                        sentence, tree, marks, arguments_of(frame, adjuncts, collector.tally), unit
-                    )
+                    yield Predicate(sentence, tree, marks, arguments_of(frame, adjuncts, cutter.tally), unit)
                 else:
-                    collector.skip(sentence, f"no word of its predicate {frame.lemma!r} is in the tree")
+                    cutter.skip(sentence, f"no word of its predicate {frame.lemma!r} is in the tree")
 
 
 def arguments_of(frame: Frame, adjuncts: bool, tally: Counter[str]) -> list[Argument]:

@@ -1,17 +1,26 @@
-"""The choices that shape a task's examples."""
+"""The choices that shape a task's examples. Each task declares those that it takes."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
 class TaskOptions:
-    """For roles and boundaries.
-
-    `adjuncts` adds every role beyond ARG0 to ARG5. `flat_features` gives each example Gildea and
-    Jurafsky's features. `nearby_candidates` keeps only the boundary candidates that are children of the
-    predicate's ancestors, which is where nearly all arguments are.
-    """
-
     adjuncts: bool = False
     flat_features: bool = False
     nearby_candidates: bool = False
+
+
+class Switch(NamedTuple):
+    """A field of `TaskOptions`, in a user's words. `suggested` is where the dashboard starts."""
+
+    name: str
+    title: str
+    suggested: bool = False
+
+
+ADJUNCTS = Switch("adjuncts", "Include adjuncts, such as time and place")
+FLAT_FEATURES = Switch("flat_features", "Add flat features: phrase type, path, head word, voice and more")
+# The children of the predicate's ancestors are where nearly all arguments are.
+NEARBY = Switch("nearby_candidates", "Try only phrases near the predicate (far fewer examples)", True)
+SWITCHES = (ADJUNCTS, FLAT_FEATURES, NEARBY)

@@ -1,53 +1,64 @@
-"""The tasks, each a way to turn a corpus's sentences into labelled examples."""
+"""The tasks, each a way to find the examples in a corpus's sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus
-from tkcore.tasks.boundaries import build_boundaries
+from tkcore.tasks.boundaries import NO_ARGUMENT, boundary_sites
+from tkcore.tasks.cutter import Cutter, Site
 from tkcore.tasks.frames import has_frames
-from tkcore.tasks.read_options import SENTENCES, ReadOptions
-from tkcore.tasks.relations import build_relations, has_relations
-from tkcore.tasks.roles import build_roles
-from tkcore.tasks.sentences import build_sentences
-from tkcore.trees.treebank import Treebank
+from tkcore.tasks.options import ADJUNCTS, FLAT_FEATURES, NEARBY, Switch, TaskOptions
+from tkcore.tasks.relations import has_relations, no_relation, relation_sites
+from tkcore.tasks.roles import role_sites
+from tkcore.tasks.sentences import sentence_sites
+from tkcore.trees.sentence import Sentence
 
-ROLES, BOUNDARIES, RELATIONS = "roles", "boundaries", "relations"
+SENTENCES, ROLES, BOUNDARIES, RELATIONS = "sentences", "roles", "boundaries", "relations"
 
 
 class Task(NamedTuple):
-    """`applies` says whether a corpus has the annotation that `build` needs."""
+    """`applies` says whether sentences have the annotation that `sites` needs.
+
+    A task that `cuts` its examples out of a sentence also gives them their classes. `background` picks
+    from those the one that stands for "none", if there is one.
+    """
 
     title: str
     description: str
-    applies: Callable[[Corpus], bool]
-    build: Callable[[Corpus, ReadOptions, Progress | None], Treebank]
+    applies: Callable[[Sequence[Sentence]], bool]
+    sites: Callable[[Iterable[Sentence], Cutter, TaskOptions], Iterator[Site]]
+    switches: tuple[Switch, ...] = ()
+    cuts: bool = True
+    background: Callable[[Collection[str]], str | None] = lambda labels: None
 
 
 TASKS = {
     SENTENCES: Task(
         "Whole sentences",
         "What sets one group of sentences apart from another? Each sentence is one example.",
-        lambda corpus: bool(corpus.sentences),
-        build_sentences,
+        bool,
+        sentence_sites,
+        cuts=False,
     ),
     ROLES: Task(
         "Semantic roles",
         "What sets one role apart from another? Each example is a predicate with one of its arguments.",
         has_frames,
-        build_roles,
+        role_sites,
+        (ADJUNCTS, FLAT_FEATURES),
     ),
     BOUNDARIES: Task(
         "Argument boundaries",
         "Which phrases are arguments of a predicate? Each example is a predicate with one phrase.",
         has_frames,
-        build_boundaries,
+        boundary_sites,
+        (ADJUNCTS, FLAT_FEATURES, NEARBY),
+        background=lambda labels: NO_ARGUMENT,
     ),
     RELATIONS: Task(
         "Relations between entities",
         "What sets one relation apart from another? Each example is the syntax that joins two entities.",
         has_relations,
-        build_relations,
+        relation_sites,
+        background=no_relation,
     ),
 }

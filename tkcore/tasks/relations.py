@@ -1,53 +1,46 @@
 """Relations: the part of a sentence's tree that joins two marked entities (thesis 5.1.2)."""
 
-from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus
-from tkcore.tasks.collector import Collector
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from tkcore.tasks.cutter import Cutter, Site, shown_cut
 from tkcore.tasks.options import TaskOptions
-from tkcore.tasks.read_options import ReadOptions
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
 from tkcore.trees.brackets import safe_label
-from tkcore.trees.sentence import Relation, Span
-from tkcore.trees.treebank import Treebank
+from tkcore.trees.sentence import Relation, Sentence, Span
 
 FIRST_MARK, SECOND_MARK = "E1", "E2"
 _NO_RELATION = ("no_relation", "no relation", "no-relation", "norelation", "other", "none", "na", "n/a", "0")
 
 
-def has_relations(corpus: Corpus) -> bool:
-    return any(sentence.relation for sentence in corpus.sentences)
+def has_relations(sentences: Sequence[Sentence]) -> bool:
+    return any(sentence.relation for sentence in sentences)
 
 
-def build_relations(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:
-    collector = Collector(corpus, options)
+def relation_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskOptions) -> Iterator[Site]:
+    labels = set()
     # A sentence comes once for each pair of its entities, and is known only by its words.
     units: dict[tuple[str, ...], str] = {}
-    for number, sentence in enumerate((progress or Progress()).track(corpus.sentences), 1):
+    for number, sentence in enumerate(sentences, 1):
         relation = sentence.relation
         if relation is None:
-            collector.skip(sentence, "it marks no pair of entities, as TACRED-style JSON or <e1> and <e2> do")
+            cutter.skip(sentence, "it marks no pair of entities, as TACRED-style JSON or <e1> and <e2> do")
             continue
         marks = (relation.first._replace(label=FIRST_MARK), relation.second._replace(label=SECOND_MARK))
-        tree = collector.tree_of(sentence)
-        if tree is None or not collector.fits(sentence, tree, marks):
+        tree = cutter.tree_of(sentence)
+        if tree is None or not cutter.fits(sentence, tree, marks):
             continue
         if not all(tree.shown([mark]) for mark in marks):
-            collector.skip(sentence, "the view keeps no word of one of its entities")
+            cutter.skip(sentence, "the view keeps no word of one of its entities")
             continue
         unit = units.setdefault(tree.viewed.words, f"{sentence.file}#{number}")
         name = sentence.id or f"{sentence.file}:{sentence.line}"
-        collector.add(
-            sentence, tree, relation_tree(tree, relation), marks, label=relation.label, name=name, unit=unit
-        )
-    labels = {sentence.relation.label for sentence in corpus.sentences if sentence.relation}
-    bank = collector.finish(background=_no_relation(labels))
-    if bank.labels and bank.background is None:
-        bank.warnings.append(
+        labels.add(relation.label)
+        shown = shown_cut(sentence, tree, relation_tree(tree, relation), marks)
+        yield Site(sentence, shown, relation.label, name, unit)
+    if any(labels) and no_relation(labels) is None:
+        cutter.warnings.append(
             "No class is named Other, no_relation, NA or none, so micro-F1 counts every class."
         )
-    if options.task_options != TaskOptions():
-        bank.warnings.append("Adjuncts, flat features and nearby candidates do not apply to relations.")
-    return bank
 
 
 def relation_tree(tree: SentenceTree, relation: Relation) -> Cut:
@@ -72,5 +65,5 @@ def _path_words(tree: SentenceTree, first: Span, second: Span) -> set[int]:
     return path.union(tree.shown([first, second]), (w for w in between if tree.relation(w) != "punct"))
 
 
-def _no_relation(labels: set[str]) -> str | None:
+def no_relation(labels: Collection[str]) -> str | None:
     return next((label for name in _NO_RELATION for label in sorted(labels) if label.lower() == name), None)

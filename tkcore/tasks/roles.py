@@ -1,43 +1,33 @@
 """Semantic roles: one AST_m for each predicate and argument (thesis 5.1.3)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus
-from tkcore.tasks.collector import Collector
+from tkcore.tasks.cutter import Cutter, Site, shown_cut
 from tkcore.tasks.flat_features import flat_features
 from tkcore.tasks.frames import Predicate, predicates
-from tkcore.tasks.read_options import ReadOptions
+from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
-from tkcore.trees.sentence import Span
-from tkcore.trees.treebank import Treebank
+from tkcore.trees.sentence import Sentence, Span
 
 PREDICATE_MARK, ARGUMENT_MARK = "PRED", "ARG"
 # Universal Dependencies hang a preposition below its noun, where the path would miss it.
 _INTRODUCERS = ("case", "mark")
 
 
-def build_roles(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:
-    collector = Collector(corpus, options)
-    wanted = options.task_options
-    for predicate in predicates(corpus, collector, wanted.adjuncts, progress):
+def role_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskOptions) -> Iterator[Site]:
+    for predicate in predicates(sentences, cutter, options.adjuncts):
         tree = predicate.tree
         for role, pieces in predicate.arguments:
             shown = [piece for piece in pieces if tree.shown([piece])]
             if not shown:
-                collector.tally["Arguments of which the view keeps no word, left out"] += 1
+                cutter.tally["Arguments of which the view keeps no word, left out"] += 1
                 continue
             if len(shown) > 1:
-                collector.tally[
-                    "Discontinuous arguments, each kept as one example with its pieces marked"
-                ] += 1
+                cutter.tally["Discontinuous arguments, each kept as one example with its pieces marked"] += 1
             elif len(tree.nodes_for(shown[0])) > 1:
-                collector.tally[
-                    "Arguments that match no node, kept with the nodes that cover them marked"
-                ] += 1
+                cutter.tally["Arguments that match no node, kept with the nodes that cover them marked"] += 1
             cut = pair_tree(tree, predicate.words, shown)
-            add_pair(collector, predicate, pieces, cut, role, wanted.flat_features)
-    return collector.finish()
+            yield pair_site(predicate, pieces, cut, role, options.flat_features)
 
 
 def pair_tree(tree: SentenceTree, predicate: list[int], pieces: Sequence[Span]) -> Cut:
@@ -55,15 +45,11 @@ def pair_tree(tree: SentenceTree, predicate: list[int], pieces: Sequence[Span]) 
     return tree.cut(words, marks)
 
 
-def add_pair(
-    collector: Collector, predicate: Predicate, pieces: tuple[Span, ...], cut: Cut, label: str, flat: bool
-) -> None:
-    collector.add(
+def pair_site(predicate: Predicate, pieces: tuple[Span, ...], cut: Cut, label: str, flat: bool) -> Site:
+    return Site(
         predicate.sentence,
-        predicate.tree,
-        cut,
-        predicate.marks + pieces,
-        label=label,
+        shown_cut(predicate.sentence, predicate.tree, cut, predicate.marks + pieces),
+        label,
         name=f"{predicate.name}:{pieces[0].start + 1}-{pieces[-1].end}",
         unit=predicate.unit,
         vector=flat_features(predicate, pieces) if flat else None,

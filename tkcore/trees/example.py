@@ -22,7 +22,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Examples:
-    """Examples by column. `trees[t][i]` is the brackets of example i's tree t, or "" if it has none.
+    """Examples by column. `trees[s][i]` is the brackets in example i's slot s, or "" if it has none.
 
     `names` say where each example is, for error messages.
     """
@@ -59,8 +59,8 @@ class Examples:
     def __len__(self) -> int:
         return len(self.names)
 
-    def column(self, tree: int) -> list[str]:
-        return self.trees[tree] if tree < len(self.trees) else [""] * len(self)
+    def column(self, slot: int) -> list[str]:
+        return self.trees[slot] if slot < len(self.trees) else [""] * len(self)
 
     def features(self) -> list[Mapping[str, float]]:
         return self.vectors or [{}] * len(self)
@@ -76,7 +76,7 @@ class Examples:
     def followed_by(self, other: "Examples") -> "Examples":
         width = max(len(self.trees), len(other.trees))
         return Examples(
-            [self.column(tree) + other.column(tree) for tree in range(width)],
+            [self.column(slot) + other.column(slot) for slot in range(width)],
             self.features() + other.features() if self.vectors or other.vectors else None,
             [*self.names, *other.names],
         )

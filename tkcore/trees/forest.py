@@ -81,10 +81,10 @@ class Forest:
         return Forest([""] * count, nodes, share_subtrees(nodes, count)[0])
 
 
-def pack(trees: Any, tree: int = 0) -> Forest:
-    """Pack anything that an estimator accepts as X. `tree` picks one of each example's trees."""
+def pack(trees: Any, slot: int = 0) -> Forest:
+    """Pack anything that an estimator accepts as X. `slot` picks one of each example's trees."""
     examples = Examples.of(trees)
-    nodes, labels = tokenise(examples.column(tree), examples.names)
+    nodes, labels = tokenise(examples.column(slot), examples.names)
     return Forest(labels, nodes, share_subtrees(nodes, len(labels))[0])
 
 

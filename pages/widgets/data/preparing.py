@@ -13,10 +13,14 @@ from pages.widgets.shell.tabs import LoadedData
 from pages.widgets.text import notice
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
+from tkcore.labels.outcomes import MAX_CLASSES
+from tkcore.reading.options import ReadOptions
 from tkcore.reading.preview import readable_examples
+from tkcore.reading.profile import Profile, profile_of
 from tkcore.reading.read import build_like, build_treebank
 from tkcore.reading.summary import summarise
-from tkcore.tasks.read_options import SENTENCES, ReadOptions
+from tkcore.reading.warnings import data_warnings
+from tkcore.tasks.registry import SENTENCES
 
 _JOB = "prepare"
 # Up to here the trees are ready sooner than a job's progress bar would be.
@@ -30,12 +34,14 @@ class Prepared:
     request: tuple[OpenFiles, ReadOptions]
     data: LoadedData
     summary: dict[str, Any]
+    warnings: list[str]
+    profile: Profile | None
     examples: dict[str, list[int]]
     test_problem: str | None
 
     @property
     def can_train(self) -> bool:
-        return len(self.summary["classes"]) > 1 and self.test_problem is None
+        return self.profile is not None and self.test_problem is None
 
 
 def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
@@ -82,7 +88,11 @@ def _build(files: OpenFiles, options: ReadOptions, progress: Progress) -> Prepar
         except InputError as error:
             test, problem = None, f"The test data cannot be used: {error}. Remove it, or choose other classes"
     data = LoadedData(files.name, bank, test, files.is_sample)
-    return Prepared((files, options), data, summarise(bank, test), readable_examples(bank), problem)
+    profile = profile_of(bank)
+    warnings = data_warnings(bank, test, profile)
+    return Prepared(
+        (files, options), data, summarise(bank, test), warnings, profile, readable_examples(bank), problem
+    )
 
 
 def _accept(prepared: Prepared) -> Prepared:
@@ -101,13 +111,15 @@ def _accept(prepared: Prepared) -> Prepared:
         _refuse(
             f"There is only one class, {next(iter(classes))}, and a comparison needs at least two. {advice}"
         )
+    elif len(classes) > MAX_CLASSES:
+        _refuse(f"There are {len(classes):,} classes, and at most {MAX_CLASSES} can be compared")
     elif not classes:
         _refuse("These trees have no classes yet, and a comparison needs at least two")
     return prepared
 
 
 def task_classes_name(options: ReadOptions) -> str:
-    return f"classes of {options.task} {options.task_options} {options.tree}"
+    return f"classes of {options.task} {options.task_options} {options.source_names}"
 
 
 def _refuse(reason: str) -> None:

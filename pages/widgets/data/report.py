@@ -1,30 +1,29 @@
 """The Data page's account of what was read: classes, trees before and after, skips and duplicates."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from pages.widgets.charts import table_download
+from pages.widgets.data.keys import MOST_LISTED
 from pages.widgets.data.preparing import Prepared
 from pages.widgets.data.state import OpenFiles, ask, recall, remember
 from pages.widgets.diagrams import show_arcs, show_diagram
-from pages.widgets.text import counted, escape, notice
+from pages.widgets.text import counted, escape
+from pages.widgets.warnings import show_warnings
 from tkcore.common.errors import Skipped
 from tkcore.drawing.trees.diagram import tree_diagram
-from tkcore.formats.reader import some_of
 from tkcore.formats.registry import FORMATS
 from tkcore.kernels import KERNELS
-from tkcore.learning.folds import FEW_DOCUMENTS
-from tkcore.learning.labelled import SMALL_CLASS
-from tkcore.learning.settings import suggested_kernel
 from tkcore.reading.preview import written_tree
-from tkcore.reading.summary import repetition_notes
+from tkcore.reading.suggestions import suggested_kernel
+from tkcore.reading.tables import examples_table
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
-from tkcore.trees.treebank import Treebank
 
-_SKIPS_NAMED = 3
 _TREE_HEIGHT = 420
 _TREES_DRAWN = 6
 _ROW_PIXELS = 28
@@ -41,32 +40,22 @@ def show_files(files: OpenFiles) -> None:
 
 def show_classes(prepared: Prepared) -> None:
     summary = prepared.summary
-    classes, documents = summary["classes"], summary["class_documents"]
+    classes = summary["classes"]
     totals = [counted(summary["trees"], "tree"), counted(len(classes), "class", "classes")]
     if summary["documents"]:
         totals.append(counted(summary["documents"], "document"))
     st.markdown(f"##### {', '.join(totals)}")
-    if classes:
+    if 0 < len(classes) <= MOST_LISTED:
         _show_class_table(summary)
-    if small := [name for name, count in classes.items() if count < SMALL_CLASS]:
-        notice("warning", f"Fewer than {SMALL_CLASS} trees, so expect weak results for: {some_of(small)}.")
-    if few := [name for name, count in documents.items() if count < FEW_DOCUMENTS]:
-        notice("warning", f"Too few documents to tell the class from its documents: {some_of(few)}.")
-    test = summary.get("test", {})
-    if skipped := _skipped(summary):
-        first = "\n".join(str(Skipped(**each)) for each in skipped[:_SKIPS_NAMED])
-        more = "\nThe whole list is at the foot of the page." if len(skipped) > _SKIPS_NAMED else ""
-        notice("warning", f"Skipped {counted(len(skipped), 'entry', 'entries')}:\n{first}{more}")
-    if notes := [*summary["warnings"], *(f"Test data: {warning}" for warning in test.get("warnings", ()))]:
-        notice("info", "\n".join(f"• {note}" for note in notes) if len(notes) > 1 else notes[0])
+    show_warnings(prepared.warnings, _skipped(prepared))
     kernel = KERNELS[suggested_kernel(prepared.data.bank)]
     st.caption(
         f"For {summary['kind']} trees, training starts with this kind of fragment: {escape(kernel.title)}."
     )
 
 
-def _skipped(summary: dict[str, Any]) -> list[dict[str, Any]]:
-    return summary["skipped"] + summary.get("test", {}).get("skipped", [])
+def _skipped(prepared: Prepared) -> list[Skipped]:
+    return [each for bank in filter(None, (prepared.data.bank, prepared.data.test)) for each in bank.skipped]
 
 
 def _show_class_table(summary: dict[str, Any]) -> None:
@@ -80,13 +69,13 @@ def _show_class_table(summary: dict[str, Any]) -> None:
     st.dataframe(table, hide_index=True, column_config={"Trees": bars}, row_height=_ROW_PIXELS)
 
 
-def show_preview(files: OpenFiles, prepared: Prepared) -> None:
+def show_preview(prepared: Prepared) -> None:
     bank, examples = prepared.data.bank, prepared.examples
     turn = recall("example", 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = next(iter(examples))
         if len(examples) > 1:
-            names = list(examples)
+            names = list(examples)[:MOST_LISTED]
             name = ask(st.selectbox, "An example from", f"example of {names}", name, options=names, width=220)
         st.button("Another example", icon=":material/refresh:", on_click=remember, args=("example", turn + 1))
     position = examples[name][turn % len(examples[name])]
@@ -94,7 +83,7 @@ def show_preview(files: OpenFiles, prepared: Prepared) -> None:
     before, after = st.columns(2, border=True)
     with before:
         st.caption("Before: in your file")
-        if (written := written_tree(files.corpus, bank, position)) is not None:
+        if (written := written_tree(bank, position)) is not None:
             show_diagram(tree_diagram(written), max_height=_TREE_HEIGHT)
         elif bank.contexts[position].heads is not None:
             show_arcs(bank.contexts[position])
@@ -120,17 +109,21 @@ def show_details(prepared: Prepared) -> None:
     if len(prepared.examples) > 1:
         with st.expander("A tree from each class"):
             _show_gallery(prepared)
-    if skipped := _skipped(summary):
+    if skipped := _skipped(prepared):
         with st.expander(f"Skipped ({len(skipped):,})"):
             table = pd.DataFrame(skipped).rename(columns=str.capitalize)
             st.dataframe(table, hide_index=True, row_height=_ROW_PIXELS)
             table_download(table, "skipped", "skipped", "Download this list")
-    for note in repetition_notes(summary):
-        st.caption(note)
     if summary["most_repeated"]:
         with st.expander("The most repeated trees"):
             table = pd.DataFrame(summary["most_repeated"]).rename(columns=str.capitalize)
             st.dataframe(table, hide_index=True, row_height=_ROW_PIXELS)
+    table_download(
+        partial(examples_table, prepared.data.bank),
+        "examples",
+        "examples",
+        "Every example with its metadata (CSV)",
+    )
 
 
 def _show_gallery(prepared: Prepared) -> None:

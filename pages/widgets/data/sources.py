@@ -18,9 +18,9 @@ from tkcore.formats.files.catalogue import CATALOGUE, Entry, fetch_corpus, is_ca
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.formats.reader import TextOptions
 from tkcore.formats.registry import FORMATS
+from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import catalogue_options, corpus_name
 from tkcore.server.recipes import Reading
-from tkcore.tasks.read_options import ReadOptions
 
 _JOB = "read"
 _SAMPLE_CREDIT = "The questions are model-written and model-labelled: they are for trying things out."

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +13,8 @@ from pages.widgets.text import notice
 from tkcore.common.errors import InputError
 from tkcore.formats.corpus import Corpus
 from tkcore.labels.table import LabelTable
+from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import Survey, offered_tasks, survey
-from tkcore.tasks.read_options import ReadOptions
 from tkcore.trees.tree_sources import TreeSource, tree_sources
 
 
@@ -52,7 +52,9 @@ def set_open_files(files: OpenFiles) -> None:
 def surveyed(files: OpenFiles, source: TreeSource) -> Survey:
     if source not in files.surveys:
         with st.spinner("Looking for classes…"):
-            files.surveys[source] = survey(files.corpus, source, files.label_table, files.defaults.label)
+            files.surveys[source] = survey(
+                files.corpus, source, replace(files.defaults, label_table=files.label_table)
+            )
     return files.surveys[source]
 
 

@@ -4,9 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets.data.state import OpenFiles, ask
-from tkcore.labels.offers import LabelSource
-from tkcore.reading.suggestions import Survey
+from pages.widgets.data.state import ask
+from tkcore.reading.suggestions import Survey, keeps_indices
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.view import View
 
@@ -24,22 +23,19 @@ _STRUCTURES = {
 _TAGS = {"universal": "Universal, such as NOUN", "native": "The corpus's own"}
 
 
-def choose_view(
-    files: OpenFiles, survey: Survey, sources: list[TreeSource], label: LabelSource | None
-) -> View:
-    by_document = label is not None and label.by_document
+def choose_view(survey: Survey, sources: list[TreeSource], suggested: View) -> View:
     words = ask(
         st.radio,
         "Words",
         "words",
-        "grammar" if by_document else files.defaults.view.words,
+        suggested.words,
         options=list(_WORDS),
         format_func=lambda name: _WORDS[name][0],
         captions=[caption for _, caption in _WORDS.values()],
         horizontal=True,
         label_visibility="collapsed",
     )
-    if by_document:
+    if suggested.words == "grammar":
         st.caption(
             "Grammar is suggested because these classes are made of whole documents. With all words, "
             "the top fragments tend to be the topics of single documents."
@@ -55,7 +51,7 @@ def choose_view(
                 chosen["lemma"] = ask(st.checkbox, "Use lemmas in place of word forms", "lemma", False)
         if any(source.kind == "constituency" for source in sources):
             with columns.pop():
-                chosen |= _constituent_choices(survey, keep_indices=words != "grammar")
+                chosen |= _constituent_choices(survey, keep_indices=keeps_indices(words))
         if dependencies := [source for source in sources if source.kind == "dependency"]:
             with columns.pop():
                 chosen |= _dependency_choices(survey, dependencies)

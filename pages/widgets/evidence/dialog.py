@@ -19,8 +19,8 @@ from tkcore.drawing.trees.markup import GAP_KEY
 from tkcore.evidence.evidence import Evidence, Verdict
 from tkcore.evidence.glossary import MARKS, WEIGHTS
 from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.mining import FLAT
-from tkcore.studies.study import Annotation
+from tkcore.fragments.feature import Feature, Fragment, feature_of
+from tkcore.studies.study import Annotation, Subject
 
 _HOW_TO_TYPE = (
     "Write a fragment in brackets, such as `(NP (DT the) (NN))`, and press Enter. A label alone in "
@@ -39,24 +39,25 @@ def _dialog(evidence: Evidence, options: RankingOptions) -> None:
     # A dialog stands outside the element that tells styles and diagrams which theme is on.
     scheme = "dark" if is_dark() else "light"
     st.html(f'<style>[data-testid="stDialog"] {{ color-scheme: {scheme}; }}</style>')
-    classes = evidence.experiment.classes
+    classes = evidence.classes
     label = st.query_params.get("class", "")
     label = label if label in classes else classes[0]
-    typed, tree = opened_fragment() or ("", 0)
-    _editor(evidence, label, typed, tree)
-    if not typed.strip():
+    typed = opened_fragment() or Fragment("")
+    _editor(evidence, label, typed)
+    if not typed.text.strip():
         st.caption(_HOW_TO_TYPE)
         return
     with user_errors():
-        _show_evidence(evidence, label, evidence.spelling(typed, tree), tree, options)
+        _show_evidence(evidence, label, evidence.feature(typed.text, typed.term), options)
 
 
-def _editor(evidence: Evidence, label: str, typed: str, tree: int) -> None:
+def _editor(evidence: Evidence, label: str, typed: Feature) -> None:
     def reopen() -> None:
-        open_fragment(label, st.session_state["typed-fragment"], st.session_state.get("typed-tree", tree))
+        term = st.session_state.get("typed-tree", typed.term)
+        open_fragment(label, feature_of(st.session_state["typed-fragment"], term))
 
-    terms = list(range(len(evidence.experiment.settings.kernel_sum.terms)))
-    st.session_state["typed-fragment"] = typed
+    terms = list(range(len(evidence.kernel.terms)))
+    st.session_state["typed-fragment"] = typed.text
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
             "Fragment",
@@ -66,8 +67,8 @@ def _editor(evidence: Evidence, label: str, typed: str, tree: int) -> None:
             placeholder="(NP (DT the) (NN))",
             icon=":material/edit:",
         )
-        if len(terms) > 1 and tree in terms:
-            st.session_state["typed-tree"] = tree
+        if len(terms) > 1 and typed.term in terms:
+            st.session_state["typed-tree"] = typed.term
             st.selectbox(
                 "Tree",
                 terms,
@@ -77,47 +78,48 @@ def _editor(evidence: Evidence, label: str, typed: str, tree: int) -> None:
                 label_visibility="collapsed",
                 width=240,
             )
-        if typed.strip() and tree != FLAT:
+        if typed.text.strip() and isinstance(typed, Fragment):
             st.caption("Edit it and press Enter", help=_HOW_TO_TYPE, width="content")
 
 
-def _show_evidence(evidence: Evidence, label: str, fragment: str, tree: int, options: RankingOptions) -> None:
-    statistics, verdict = evidence.statistics(fragment, tree), evidence.verdict(label, fragment, tree)
-    mined = evidence.mined(label, fragment, tree)
-    row = {"fragment": fragment, "tree": tree, "words": () if mined is None else mined["words"]}
-    diagram = study_diagram(evidence.experiment, row)
+def _show_evidence(evidence: Evidence, label: str, feature: Feature, options: RankingOptions) -> None:
+    statistics, verdict = evidence.statistics(feature), evidence.verdict(label, feature)
+    mined = evidence.mined(label, feature)
+    diagram = study_diagram(evidence, feature, () if mined is None else mined["words"])
     if not statistics["trees"].any():
         show_diagram(diagram)
-        notice("info", evidence.why_unmatched(fragment, tree))
+        notice("info", evidence.why_unmatched(feature))
         return
     left, right = st.columns([3, 7], gap="medium")
     with left:
         with st.container(border=True):
             show_diagram(diagram, max_height=320)
-        st.html(_summary(evidence, label, tree, verdict, mined))
-        if evidence.gapped(tree) and any(node.role == "gap" for node in diagram.nodes):
+        st.html(_summary(evidence, label, feature, verdict, mined))
+        if any(node.role == "gap" and not node.has_branch for node in diagram.nodes):
             st.caption(GAP_KEY)
         with st.container(key="fragment-files"):
-            diagram_downloads(diagram, f"{label} {fragment}", "fragment")
+            diagram_downloads(diagram, f"{label} {feature.text}", "fragment")
         if mined is not None:
-            _star_and_note((label, fragment, tree))
+            _star_and_note((label, feature))
     with right:
-        variants = evidence.variants(label, fragment, tree, options)
+        variants = evidence.variants(label, feature, options)
         names = ["Matches", "Statistics", *(["Similar fragments"] if len(variants) > 1 else [])]
         tabs = st.tabs(names)
         with tabs[0]:
-            show_matches(evidence, label, fragment, tree, verdict.against)
+            show_matches(evidence, label, feature, verdict.against)
         with tabs[1]:
-            show_statistics(evidence, fragment, tree)
+            show_statistics(evidence, feature)
         for tab in tabs[2:]:
             with tab:
-                show_variants(variants, fragment)
+                show_variants(variants, feature)
     with left:
-        show_chart(rates_figure(statistics), statistics, f"rates {fragment}", key="fragment-rates")
+        show_chart(rates_figure(statistics), statistics, f"rates {feature.text}", key="fragment-rates")
 
 
-def _summary(evidence: Evidence, label: str, tree: int, verdict: Verdict, mined: pd.Series | None) -> str:
-    side, source = "Against" if verdict.against else "For", evidence.source(tree)
+def _summary(
+    evidence: Evidence, label: str, feature: Feature, verdict: Verdict, mined: pd.Series | None
+) -> str:
+    side, source = "Against" if verdict.against else "For", evidence.source(feature.term)
     lines = [MARKS[verdict.mark]]
     if pd.notna(verdict.rate) and pd.notna(verdict.other_rate):
         corrected = f", corrected {verdict.q:.2g}" if mined is not None else ""
@@ -144,8 +146,8 @@ def _summary(evidence: Evidence, label: str, tree: int, verdict: Verdict, mined:
     )
 
 
-def _star_and_note(key: tuple[str, str, int]) -> None:
-    saved, note_key = require_study().annotations.get(key, Annotation()), f"note-{key}"
+def _star_and_note(key: Subject) -> None:
+    saved, note_key = require_study().notes.get(key, Annotation()), f"note-{key}"
     st.session_state[note_key] = saved.note
     with st.container(horizontal=True, wrap=False):
         star_button(key, saved.starred, "star-opened")

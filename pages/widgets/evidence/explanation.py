@@ -13,11 +13,10 @@ from pages.widgets.text import counted, escape, notice
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.explanation import Explanation, explain, held_out_predictions
+from tkcore.evidence.explanation import Explanation
 from tkcore.evidence.matches.concordance import running_text, tree_in_context
-from tkcore.learning.experiments.experiment import Experiment
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import labels_of
-from tkcore.trees.treebank import Treebank
 from tkcore.views.view import MASK
 
 _ANY = ""
@@ -26,13 +25,13 @@ _WIDE_MATRIX = 8
 _EASY_LENGTHS = range(5, 16)
 
 
-def choose_held_out_tree(experiment: Experiment) -> int | None:
+def choose_held_out_tree(evidence: Evidence) -> int | None:
     """The position of the tree that the user picked, or None if the chosen cell is empty."""
-    held_out, bank = held_out_predictions(experiment), experiment.bank
+    held_out, bank = evidence.held_out_predictions(), evidence.bank
     # Headings and very long sentences go last: they make a poor first example.
     awkward = [len(bank.contexts[position].words) not in _EASY_LENGTHS for position in held_out["position"]]
     held_out = held_out.assign(awkward=awkward).sort_values("awkward", kind="stable")
-    classes = [*experiment.classes, *sorted(set(held_out["true"]) - {*experiment.classes, _ANY})]
+    classes = [*evidence.classes, *sorted(set(held_out["true"]) - {*evidence.classes, _ANY})]
     if len(classes) > _WIDE_MATRIX:
         matrix = st.expander("Confusion matrix: click a cell to open its trees").container()
         choice = st.container()
@@ -51,8 +50,6 @@ def choose_held_out_tree(experiment: Experiment) -> int | None:
                     format_func=lambda label: label or "Any",
                 )
                 held_out = held_out if chosen == _ANY else held_out[held_out[name] == chosen]
-        if experiment.evaluation.method == "cv":
-            st.caption("These are the trees of the first fold, which is the one whose model is kept.")
         if held_out.empty:
             notice("info", "No held-out tree has this true and predicted class. Pick another cell.")
             return None
@@ -99,14 +96,16 @@ def _show_list(bank: Treebank, trees: pd.DataFrame) -> int:
     return next((row for row, _ in event["selection"]["cells"]), 0)
 
 
-def show_explanation(evidence: Evidence, bank: Treebank, position: int) -> None:
-    explanation = explain(evidence.experiment, bank, position)
+def show_explanation(evidence: Evidence, example: Treebank | int) -> None:
+    """Of a new tree, or of the test tree at a position."""
+    explanation = evidence.explain(example)
+    bank, position = (example, 0) if isinstance(example, Treebank) else (evidence.bank, example)
     true, context = bank.labels[position] if bank.labels else "", bank.contexts[position]
     verdict = (
         "" if not true else ", rightly" if true == explanation.predicted else f", but it is {escape(true)}"
     )
     st.subheader(f"Predicted {escape(explanation.predicted)}{verdict}", anchor=False)
-    origin = literal(" · ".join(source_of(bank, position)[1:])) if bank is evidence.experiment.bank else ""
+    origin = literal(" · ".join(source_of(bank, position)[1:])) if bank is evidence.bank else ""
     st.html(f'<div class="sentence"><p dir="auto">{sentence_html(context)}</p><small>{origin}</small></div>')
     key = f"{position}-{hash(bank.trees[position])}"
     scores = explanation.scores.sort_values(ascending=False)
@@ -119,7 +118,7 @@ def show_explanation(evidence: Evidence, bank: Treebank, position: int) -> None:
             key=f"explained-{key}",
         )
         if label != explanation.label:
-            explanation = explain(evidence.experiment, bank, position, label)
+            explanation = evidence.explain(example, label)
         row = _show_sums(evidence, explanation, f"{key}-{label}")
     with picture:
         _show_trees(explanation, row)
@@ -136,10 +135,9 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
     }
     figures = "".join(f"<span>{name}<b>{amount:+.3f}</b></span>" for name, amount in parts.items())
     st.html(f'<div class="figures">{figures}</div>')
-    sources = [evidence.source(tree) for tree in table["tree"]]
-    shown = pd.DataFrame(
-        {"Adds": amounts, "Fragment": table["fragment"], **({"From": sources} if any(sources) else {})}
-    )
+    texts = [feature.text for feature in table["feature"]]
+    sources = [evidence.source(feature.term) for feature in table["feature"]]
+    shown = pd.DataFrame({"Adds": amounts, "Fragment": texts, **({"From": sources} if any(sources) else {})})
     adds = st.column_config.NumberColumn(
         format="%+.3f", width=70, help="The fragment's value in this tree times its linear weight."
     )
@@ -156,28 +154,26 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
     row = next((row for row, _ in event["selection"]["cells"]), None)
     with st.container(horizontal=True, vertical_alignment="center"):
         if row is None:
-            masked = f" {escape(MASK)} is any masked word." * any(
-                MASK in labels_of(f) for f in table["fragment"]
-            )
+            masked = f" {escape(MASK)} is any masked word." * any(MASK in labels_of(f) for f in texts)
             st.caption(f"Click a fragment to see it alone on the tree.{masked}")
         else:
-            fragment = (explanation.label, table["fragment"][row], int(table["tree"][row]))
-            st.button("Evidence for this fragment", on_click=open_fragment, args=fragment)
+            subject = (explanation.label, table["feature"][row])
+            st.button("Evidence for this fragment", on_click=open_fragment, args=subject)
         table_download(explanation.ledger(), f"contributions {explanation.label}", "contributions-csv")
     return row
 
 
 def _show_trees(explanation: Explanation, row: int | None) -> None:
     example, label = explanation.example, escape(explanation.label)
-    used = sorted({term.tree for term in explanation.experiment.settings.kernel_sum.terms})
+    used = sorted({term.slot for term in explanation.kernel.terms})
     st.caption(
         f":blue-background[Blue] nodes speak for {label}, and :orange-background[orange] ones against it."
     )
-    for which in used:
-        if which and not (example.other_trees and example.other_trees[0][which - 1]):
+    for slot in used:
+        if slot and not (example.other_trees and example.other_trees[0][slot - 1]):
             continue
-        tree, context = tree_in_context(example, 0, which)
-        highlight = explanation.highlight(which, row)
+        tree, context = tree_in_context(example, 0, slot)
+        highlight = explanation.highlight(slot, row)
         diagram = tree_diagram(tree, context, highlight=highlight, has_words=example.has_words)
         show_diagram(diagram)
-        diagram_downloads(diagram, f"explanation {example.ids[0]}", f"explained-tree-{which}")
+        diagram_downloads(diagram, f"explanation {example.ids[0]}", f"explained-tree-{slot}")

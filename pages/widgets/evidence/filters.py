@@ -10,12 +10,13 @@ from pages.widgets.shell.session import current_study_id
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import ORDERS
 from tkcore.evidence.mined.ranking import RankingOptions
+from tkcore.fragments.feature import Feature
 
 _WORDS = {"any": "Either", "with": "With words", "without": "Without words"}
 _DEFAULTS = RankingOptions()
 
 
-def choose_options(evidence: Evidence, against: bool, starred: tuple[str, ...]) -> RankingOptions:
+def choose_options(evidence: Evidence, against: bool, starred: tuple[Feature, ...]) -> RankingOptions:
     """The search box and the filters. `starred` holds the class's starred fragments."""
     search = _kept(
         st.text_input,
@@ -62,7 +63,7 @@ def _order_and_folding(evidence: Evidence) -> RankingOptions:
     )
     patterns = _kept(st.checkbox, "Group fragments that differ in one word", True)
     least = _DEFAULTS.min_documents
-    if evidence.parts.training.has_documents:
+    if evidence.subsets.training.has_documents:
         least = _kept(st.number_input, "Found in at least this many documents", 1, value=least)
     return RankingOptions(order=order, fold=fold, patterns=patterns, min_documents=least)
 
@@ -88,19 +89,23 @@ def _filters(evidence: Evidence, options: RankingOptions) -> RankingOptions:
     options = replace(options, words=words, word=word, roots=tuple(roots))
     sizes = int(mined["size"].min()), int(mined["size"].max())
     if sizes[0] < sizes[1]:
-        unit = "nodes" if evidence.gapped() else "a node with its children counts as one"
+        unit = (
+            "nodes"
+            if any(term.kind.skips_children for term in evidence.kernel.terms)
+            else "a node with its children counts as one"
+        )
         chosen = _kept(st.slider, f"Size ({unit})", *sizes, sizes)
         if chosen != sizes:
             options = replace(options, min_size=chosen[0], max_size=chosen[1])
-    trees = sorted(mined["tree"].unique().tolist())
-    if len(trees) > 1:
-        tree = _kept(
+    terms = sorted({feature.term for feature in mined["feature"]})
+    if len(terms) > 1:
+        term = _kept(
             st.selectbox,
             "From",
-            trees,
+            terms,
             index=None,
             placeholder="Any",
-            format_func=lambda tree: evidence.source(tree) or "the tree",
+            format_func=lambda term: evidence.source(term) or "the tree",
         )
-        options = replace(options, tree=tree)
+        options = replace(options, term=term)
     return options

@@ -5,15 +5,17 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets.charts import table_download
 from pages.widgets.diagrams import diagram_downloads, show_arcs, show_diagram
 from pages.widgets.text import counted, escape
-from tkcore.drawing.tables import safe_file_name, to_csv
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.drawing.trees.markup import HIDDEN_KEY
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.matches.concordance import Concordance, Match, running_text
+from tkcore.fragments.feature import Feature
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
-from tkcore.trees.treebank import Context, Treebank
+from tkcore.trees.context import Context
 
 _LINES = 8
 # The most words of a sentence that are written out on one side of the keyword, or in it.
@@ -24,17 +26,17 @@ _SCROLL = """<script>setTimeout(() => document.querySelectorAll(".st-key-picked 
   (box) => { box.scrollLeft = box.scrollWidth * %f - box.clientWidth / 2; }), 100)</script>"""
 
 
-def show_matches(evidence: Evidence, label: str, fragment: str, tree: int, against: bool) -> None:
-    own = evidence.concordance(fragment, tree, [label])
-    classes = evidence.experiment.classes
+def show_matches(evidence: Evidence, label: str, feature: Feature, against: bool) -> None:
+    own = evidence.concordance(feature, [label])
+    classes = evidence.classes
     scopes = {
         "own": (f"In {escape(label)}", own),
         "others": (
             "In other classes",
-            evidence.concordance(fragment, tree, set(evidence.parts.all.labels) - {label}),
+            evidence.concordance(feature, set(evidence.subsets.all.labels) - {label}),
         ),
     }
-    key = f"{label}-{tree}-{fragment}"
+    key = f"{label}-{feature}"
     with st.container(horizontal=True, vertical_alignment="center"):
         scope = st.segmented_control(
             "Matches",
@@ -55,7 +57,7 @@ def show_matches(evidence: Evidence, label: str, fragment: str, tree: int, again
                 "width": 150,
             }
             only = st.selectbox("Which class", others, None, key=f"only-{key}", **looks)
-            found = found if only is None else evidence.concordance(fragment, tree, [only])
+            found = found if only is None else evidence.concordance(feature, [only])
         found, key = found.across_documents(), f"{key}-{scope}-{only}"
         st.space("stretch")
         pages = -(-len(found) // _LINES)
@@ -64,17 +66,9 @@ def show_matches(evidence: Evidence, label: str, fragment: str, tree: int, again
         st.caption("No tree here matches.")
         return
     picked = _show_lines(found, (page - 1) * _LINES, f"picked-{key}-{page}")
-    _show_match(evidence.experiment.bank, picked)
-    st.download_button(
-        f"{counted(len(found), 'line')} as CSV",
-        lambda: to_csv(found.lines()),
-        f"{safe_file_name(f'matches {label} {fragment}')}.csv",
-        "text/csv",
-        key="concordance-csv",
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary",
-    )
+    _show_match(evidence.bank, picked)
+    name = f"matches {label} {feature.text}"
+    table_download(found.lines, name, "concordance-csv", f"{counted(len(found), 'line')} as CSV")
 
 
 def _show_lines(found: Concordance, start: int, key: str) -> Match:

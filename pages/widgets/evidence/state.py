@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets.shell.session import current_experiment
+from pages.widgets.shell.session import shown_study
 from pages.widgets.text import escape, notice
 from tkcore.common.locations import RESOURCES
 from tkcore.evidence.evidence import Evidence
-from tkcore.learning.experiments.experiment import Experiment
+from tkcore.fragments.feature import Feature, feature_of
 
 # Class names longer than this, all told, do not fit on one row of buttons.
 _ROW_OF_BUTTONS = 145
@@ -18,15 +18,15 @@ _BUTTON_PADDING = 5
 
 def current_evidence() -> Evidence:
     """The evidence at the chosen L. Stops the page, with the reason, if there are no fragments."""
-    experiment = current_experiment()
-    if not experiment.settings.kernel_sum.linearisable:
+    study = shown_study()
+    if not study.settings.kernel.linearisable:
         notice(
             "info",
             "This study's kernel has a polynomial part, which cannot be written as a list of fragments. "
             "Train with a linear kernel on the flat features to see them.",
         )
         st.stop()
-    if experiment.fragments.empty:
+    if study.experiment.fragments.empty:
         notice(
             "info",
             "No fragment was frequent and heavy enough to be mined. On the Train page, lower the least "
@@ -34,15 +34,9 @@ def current_evidence() -> Evidence:
         )
         st.stop()
     st.html(RESOURCES / "assets" / "evidence.css")
-    return _evidence(id(experiment), experiment)
-
-
-@st.cache_resource(max_entries=6, show_spinner="Matching the fragments against your trees…", show_time=True)
-def _evidence(identity: int, _experiment: Experiment) -> Evidence:
-    # The evidence holds on to its experiment, so that no other can be given the same identity.
-    evidence = Evidence(_experiment)
-    evidence.ranking(_experiment.classes[0])
-    return evidence
+    with st.spinner("Matching the fragments against your trees…", show_time=True):
+        study.evidence.ranking(study.classes[0])
+    return study.evidence
 
 
 def choice_in_address(name: str, options: Sequence[str], widget: Callable[..., Any], **looks: Any) -> str:
@@ -67,11 +61,12 @@ def choose_class(classes: Sequence[str]) -> str:
     return choice_in_address("class", classes, st.segmented_control, **looks)
 
 
-def open_fragment(label: str, fragment: str, tree: int = 0) -> None:
-    """Name a fragment in the address, which opens its evidence."""
-    if tree == 0:
+def open_fragment(label: str, feature: Feature) -> None:
+    """Name a feature in the address, which opens its evidence."""
+    term = {"tree": str(feature.term)} if feature.term else {}
+    if not term:
         st.query_params.pop("tree", None)
-    st.query_params.update({"class": label, "fragment": fragment} | ({"tree": str(tree)} if tree else {}))
+    st.query_params.update({"class": label, "fragment": feature.text} | term)
 
 
 def close_fragment() -> None:
@@ -85,8 +80,9 @@ def chart_round() -> int:
     return int(st.session_state.get("fragments closed", 0))
 
 
-def opened_fragment() -> tuple[str, int] | None:
+def opened_fragment() -> Feature | None:
+    """As the address has it, which may be anything: `Evidence.feature` checks it."""
     if "fragment" not in st.query_params:
         return None
-    tree = st.query_params.get("tree", "0")
-    return st.query_params["fragment"], int(tree) if tree.removeprefix("-").isdecimal() else 0
+    term = st.query_params.get("tree", "0")
+    return feature_of(st.query_params["fragment"], int(term) if term.removeprefix("-").isdecimal() else 0)

@@ -10,29 +10,31 @@ import streamlit as st
 from pages.widgets.charts import table_download
 from pages.widgets.evidence.cards import per_thousand
 from pages.widgets.evidence.state import open_fragment
-from tkcore.evidence.evidence import Evidence, Part
+from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import STATISTICS, Term
+from tkcore.evidence.subsets import SubsetName
+from tkcore.fragments.feature import Feature, published
 
-_PARTS: dict[Part, str] = {"all": "All trees", "training": "Training", "held_out": "Held out"}
+_SUBSETS: dict[SubsetName, str] = {"all": "All trees", "training": "Training", "held_out": "Held out"}
 _ROLES = {"entry": "Heads the group", "filler": "Another word", "near-copy": "Near-copy"}
 
 
-def show_statistics(evidence: Evidence, fragment: str, tree: int) -> None:
-    part = st.segmented_control(
+def show_statistics(evidence: Evidence, feature: Feature) -> None:
+    subset = st.segmented_control(
         "Counted on",
-        list(_PARTS),
+        list(_SUBSETS),
         default="all",
         required=True,
-        format_func=_PARTS.__getitem__,
+        format_func=_SUBSETS.__getitem__,
         label_visibility="collapsed",
         size="small",
         key="statistics-part",
     )
-    table = evidence.statistics(fragment, tree, part)
+    table = evidence.statistics(feature, subset)
     names = [
         name
         for name in STATISTICS
-        if evidence.parts.all.has_documents or name not in ("documents", "dispersion")
+        if evidence.subsets.all.has_documents or name not in ("documents", "dispersion")
     ]
     rows = ([row["class"], *(_cell(row, name) for name in names)] for row in table.to_dict("records"))
     st.html(_table(["Class", *(STATISTICS[name].title for name in names)], rows))
@@ -40,7 +42,7 @@ def show_statistics(evidence: Evidence, fragment: str, tree: int) -> None:
     st.caption(
         "Training trees chose this fragment and so flatter it. Only held-out trees are an independent check."
     )
-    table_download(table, f"statistics {fragment}", "statistics-csv")
+    table_download(table, f"statistics {feature.text}", "statistics-csv")
 
 
 def _cell(row: dict[Any, Any], name: str) -> str:
@@ -71,12 +73,12 @@ def glossary_html(terms: Iterable[Term]) -> str:
     return f'<dl class="glossary">{entries}</dl>'
 
 
-def show_variants(variants: pd.DataFrame, opened: str) -> None:
+def show_variants(variants: pd.DataFrame, opened: Feature) -> None:
     """`variants` is the entry of a ranking that the `opened` fragment stands under, unfolded."""
 
     def open_row() -> None:
         for row, _ in st.session_state[key].selection.cells:
-            open_fragment(*variants.iloc[row][["class", "fragment", "tree"]])
+            open_fragment(*variants.iloc[row][["class", "feature"]])
 
     key = f"variants-{opened}"
     st.caption(
@@ -85,7 +87,7 @@ def show_variants(variants: pd.DataFrame, opened: str) -> None:
     )
     number = st.column_config.NumberColumn
     st.dataframe(
-        variants.assign(role=variants["role"].map(_ROLES))[
+        published(variants).assign(role=variants["role"].map(_ROLES))[
             ["fragment", "role", "weight", "rate", "other_rate", "mark"]
         ],
         hide_index=True,
@@ -101,4 +103,4 @@ def show_variants(variants: pd.DataFrame, opened: str) -> None:
             "mark": "Held-out data",
         },
     )
-    table_download(variants.reset_index(drop=True), f"similar {opened}", "variants-csv")
+    table_download(published(variants).reset_index(drop=True), f"similar {opened.text}", "variants-csv")

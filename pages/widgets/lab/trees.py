@@ -11,9 +11,9 @@ from tkcore.common.errors import InputError
 from tkcore.common.locations import SAMPLE
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.reading.read import read
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Treebank
 
 _MOST_OFFERED = 100
 # The Δ table has a cell for each pair of nodes.
@@ -75,7 +75,7 @@ def _offer_sentences(key: str) -> None:
 
 def _open_trees() -> tuple[str, Treebank]:
     if (study := current_study()) is not None:
-        return "the open study", study.experiment.bank
+        return "the open study", study.bank
     if (data := loaded_data()) is not None:
         return "your data", data.bank
     return "the sample", _sample()

@@ -13,7 +13,6 @@ from pages.widgets.shell.navigation import link_to, next_step
 from pages.widgets.shell.tabs import LoadedData, Tab, Tabs
 from pages.widgets.text import escape, notice
 from tkcore.common.errors import InputError
-from tkcore.learning.experiments.experiment import Experiment
 from tkcore.server.workspace import Workspace, Workspaces
 from tkcore.studies.study import Study
 
@@ -142,23 +141,18 @@ def choose_L(L: float | None) -> None:
     write_address()
 
 
-def current_experiment() -> Experiment:
-    """The open study's experiment at the chosen L. Stops the page if no study is open."""
-    trained, L = require_study().experiment, chosen_L()
+def shown_study() -> Study:
+    """The open study at the chosen L. Stops the page if no study is open."""
+    trained, L = require_study(), chosen_L()
     if L is None:
         return trained
     try:
-        return _remined(id(trained), L, trained)[1]
+        with st.spinner("Finding the fragments at this L…", show_time=True):
+            return workspace().studies.open(current_study_id() or "", L)
     except InputError as error:
         choose_L(None)
         notice("warning", f"L = {L:g} cannot be shown, so this is the study as it was trained. {error}")
         return trained
-
-
-@st.cache_resource(max_entries=6, show_spinner="Finding the fragments at this L…", show_time=True)
-def _remined(identity: int, L: float, _trained: Experiment) -> tuple[Experiment, Experiment]:
-    # The entry holds on to the original, so that no other experiment can be given its identity.
-    return _trained, _trained.at(L)
 
 
 def follow_address() -> None:

@@ -10,9 +10,7 @@ from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import current_study_id, open_study, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import describe_settings
-from tkcore.common.errors import InputError
 from tkcore.drawing.tables import safe_file_name
-from tkcore.learning.settings import Settings
 from tkcore.server.shelf import Listing
 from tkcore.studies.report.page import write_report
 from tkcore.studies.storage.study_file import SUFFIX, Summary
@@ -60,12 +58,9 @@ def _facts(summary: Summary) -> str:
         f"{counted(summary.trees, 'tree')} in {counted(len(summary.classes), 'class', 'classes')}",
         counted(summary.fragments, "fragment"),
     ]
-    try:
-        settings = Settings.from_dict(summary.settings)
-        facts.append(f"{summary.scores[settings.predictor]['accuracy']:.1%} correct")
-        return f"{' · '.join(facts)}\n{describe_settings(settings)}"
-    except (InputError, LookupError, TypeError):
-        return " · ".join(facts)  # Opening the study will say what is wrong with it.
+    if accuracy := summary.scores.get(summary.settings.predictor, {}).get("accuracy"):
+        facts.append(f"{accuracy:.1%} correct")
+    return f"{' · '.join(facts)}\n{describe_settings(summary.settings)}"
 
 
 def _damaged_card(listing: Listing) -> None:
@@ -75,11 +70,11 @@ def _damaged_card(listing: Listing) -> None:
         _delete_button(listing.id, listing.id + SUFFIX)
 
 
-def report_button(study_id: str, name: str) -> None:
+def report_button(study_id: str, name: str, L: float | None = None) -> None:
     studies = workspace().studies
     st.download_button(
         "Report",
-        lambda: write_report(studies.open(study_id)),
+        lambda: write_report(studies.open(study_id, L)),
         file_name=f"{safe_file_name(name)}.html",
         mime="text/html",
         key=f"report-{study_id}",

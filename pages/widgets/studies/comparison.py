@@ -77,6 +77,8 @@ def _show_fragments(comparison: StudyComparison) -> None:
     st.dataframe(comparison.overlap, hide_index=True, column_config={"class": "Class", **counts})
     name = st.selectbox("Strongest fragments of the class", comparison.overlap["class"].tolist())
     rows = comparison.fragments[comparison.fragments["class"] == name].drop(columns="class")
+    if rows["tree"].nunique() == 1:
+        rows = rows.drop(columns="tree")
     st.caption("A positive weight speaks for the class, and a negative one against it.")
     weights = {
         side: st.column_config.NumberColumn(f"Weight in the {label.lower()}", format="%+.3f")
@@ -86,6 +88,6 @@ def _show_fragments(comparison: StudyComparison) -> None:
         rows.head(_FRAGMENTS_SHOWN),
         hide_index=True,
         placeholder="not found",
-        column_config={"fragment": "Fragment", **weights},
+        column_config={"fragment": "Fragment", "tree": "Term of the kernel", **weights},
     )
     table_download(comparison.fragments, "compared fragments", "compared", "Every fragment of both (CSV)")

@@ -6,10 +6,10 @@ from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import (
     choose_L,
     chosen_L,
-    current_experiment,
     current_study_id,
     job_key,
     require_study,
+    shown_study,
     workspace,
 )
 from pages.widgets.text import counted, escape, user_errors
@@ -52,12 +52,12 @@ def _numbers(typed: str) -> list[float]:
 
 def shown_L() -> float | None:
     """None if no one L chose the study's fragments and the user has chosen none."""
-    return chosen_L() or require_study().experiment.settings.common_L
+    return chosen_L() or require_study().settings.common_L
 
 
 def choose_shown_L(sweep: Sweep) -> None:
-    experiment = current_experiment()
-    trained = require_study().experiment.settings.common_L or _AS_TRAINED
+    experiment = shown_study().experiment
+    trained = require_study().settings.common_L or _AS_TRAINED
     shown = shown_L() or _AS_TRAINED
     values = {*sweep.overall["L"].tolist(), shown, trained}
     # Set on every run, because a click on the curve or the address can change L too.
@@ -71,7 +71,7 @@ def choose_shown_L(sweep: Sweep) -> None:
         on_change=lambda: choose_L(st.session_state["sweep-L"] or None),
         help="It holds on the Fragments, Compare and Explain pages too. The kernel SVMs are not retrained.",
     )
-    fragments = counted(len(experiment.fragments.drop_duplicates(["tree", "fragment"])), "different fragment")
+    fragments = counted(len(set(experiment.fragments["feature"])), "different fragment")
     accuracy = experiment.scores["lopt"].accuracy
     with st.container(horizontal=True, vertical_alignment="center"):
         next_step("fragments", "See these fragments")

@@ -7,21 +7,21 @@ import streamlit as st
 from pages.widgets.charts import table_download
 from pages.widgets.gallery import show_gallery
 from pages.widgets.shell.jobs import follow_job, start_job
-from pages.widgets.shell.session import chosen_L, current_experiment, current_study_id, tab_memory
+from pages.widgets.shell.session import chosen_L, current_study_id, shown_study, tab_memory
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import percent_column
 from tkcore.common.progress import Progress
 from tkcore.drawing.trees.diagram import row_diagram
 from tkcore.fragments.miners import MINERS
-from tkcore.learning.experiments.experiment import Experiment
-from tkcore.learning.experiments.miner_comparison import MinerComparison, compare_miners
+from tkcore.learning.experiments.miner_comparison import MinerComparison
+from tkcore.studies.study import Study
 
 _KEY = "miners"
 Subject = tuple[str | None, float | None]
 
 
 def show_miner_comparison() -> None:
-    experiment, subject = current_experiment(), (current_study_id(), chosen_L())
+    study, subject = shown_study(), (current_study_id(), chosen_L())
     st.caption(
         "A miner is the search that picks fragments out of the kernel SVM. Each one ticked here is run on "
         "the same SVMs, at the L shown."
@@ -36,18 +36,18 @@ def show_miner_comparison() -> None:
         return
     if st.button("Compare", icon=":material/compare_arrows:", disabled=not names):
         with user_errors():
-            start_job("Comparing the miners", partial(_compare, subject, experiment, names), _KEY)
+            start_job("Comparing the miners", partial(_compare, subject, study, names), _KEY)
             st.rerun()
     compared, comparison = tab_memory().get(_KEY, (None, None))
     if compared == subject:
         _show_summary(comparison)
-        _show_missed(comparison, experiment)
+        _show_missed(comparison, study)
 
 
 def _compare(
-    subject: Subject, experiment: Experiment, names: list[str], progress: Progress
+    subject: Subject, study: Study, names: list[str], progress: Progress
 ) -> tuple[Subject, MinerComparison]:
-    return subject, compare_miners(experiment, names, progress=progress)
+    return subject, study.compare_miners(names, progress=progress)
 
 
 def _show_summary(comparison: MinerComparison) -> None:
@@ -73,7 +73,7 @@ def _show_summary(comparison: MinerComparison) -> None:
     table_download(summary, "miners compared", "miners-summary")
 
 
-def _show_missed(comparison: MinerComparison, experiment: Experiment) -> None:
+def _show_missed(comparison: MinerComparison, study: Study) -> None:
     finished = comparison.summary.dropna(subset="fragments")["miner"]
     if not {"exact", "greedy"} <= set(finished):
         return
@@ -88,7 +88,7 @@ def _show_missed(comparison: MinerComparison, experiment: Experiment) -> None:
     st.markdown(
         escape(f"It missed {counted(len(own), 'fragment')} of {label}, {top} of them in the top 100.")
     )
-    kernel = experiment.settings.kernel_sum
+    kernel = study.settings.kernel
     show_gallery(
         own,
         lambda row: (f"Rank {row['rank']:,} · weight {row['weight']:+.3f}", row_diagram(row, kernel)),

@@ -17,7 +17,7 @@ class Form:
         self.data = data
         bank = data.bank
         self.classes = sorted(set(bank.labels or ()))
-        self._prefix = f"{data.name} {bank.kind} {bank.tree_names} {bank.vectors is None}"
+        self._prefix = f"{data.name} {bank.kind} {bank.source_names} {bank.vectors is None}"
 
     def key(self, name: str) -> str:
         return f"{name} of {self._prefix}"

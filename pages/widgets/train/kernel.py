@@ -6,10 +6,10 @@ import streamlit as st
 
 from pages.widgets.text import escape
 from pages.widgets.train.form import Form
+from tkcore.common.errors import InputError
 from tkcore.kernels import KERNELS
-from tkcore.kernels.kernel import TreeKernel
-from tkcore.learning.settings import suggested_kernel
-from tkcore.studies.kernel_choice import combine_kernels
+from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.reading.suggestions import suggested_kernel
 
 _DEFAULT = TreeKernel()
 _GAPS = {"skipped": "Count the skipped children", "span": "Count the whole span (as in the thesis)"}
@@ -17,13 +17,13 @@ _VECTORS = {"linear": "Linear: one by one", "polynomial": "Polynomial: in combin
 
 
 def choose_kernel(form: Form) -> dict[str, Any]:
-    """The kernel's fields of `Settings`."""
+    """The kernel's options of `Settings.of`."""
     bank = form.data.bank
     st.caption("The kernel measures how alike two trees are, by counting the fragments that they share.")
     has_features = any(bank.vectors or ())
-    summed = has_features or len(bank.tree_names) > 1
+    summed = has_features or len(bank.source_names) > 1
     terms = []
-    for number, name in enumerate(bank.tree_names):
+    for number, name in enumerate(bank.source_names):
         if not summed or form.switch(
             f"use tree {number}",
             f"Use the tree **{escape(name)}**",
@@ -32,43 +32,43 @@ def choose_kernel(form: Form) -> dict[str, Any]:
         ):
             terms.append(_choose_term(form, number, summed))
     vector = _choose_vector(form) if has_features else {}
-    first = terms[0] if terms else _DEFAULT
-    kernel = combine_kernels(bank, terms, **vector)
-    return {"kernel": kernel, "lam": first.lam, "mu": first.mu, "gaps": first.gaps}
+    if not terms and vector.get("vector", "none") == "none":
+        raise InputError("use at least one tree, or the flat features")
+    return {"kernel": KernelSum(terms, None if terms else vector["vector"]), **vector}
 
 
-def _choose_term(form: Form, tree: int, summed: bool) -> TreeKernel:
+def _choose_term(form: Form, slot: int, summed: bool) -> TreeKernel:
     suggested = suggested_kernel(form.data.bank)
     titles = {
-        name: kind.title + (" (suggested for these trees)" if name == suggested and tree == 0 else "")
+        name: kind.title + (" (suggested for these trees)" if name == suggested and slot == 0 else "")
         for name, kind in KERNELS.items()
     }
     left, right = st.columns(2)
     with left:
-        name = form.choice(f"kernel {tree}", "Kind of fragment (kernel)", titles, suggested)
+        name = form.choice(f"kernel {slot}", "Kind of fragment (kernel)", titles, suggested)
         st.caption(KERNELS[name].description)
         normalize = form.switch(
-            f"normalize {tree}",
+            f"normalize {slot}",
             "Even out sentence length",
             True,
             "Normalises the kernel. Without it, long sentences outweigh short ones.",
         )
     with right:
-        decay = _choose_decay(form, tree, name)
+        decay = _choose_decay(form, slot, name)
         weight = 1.0
         if summed:
             weight = form.number(
-                f"weight {tree}", "Weight of this tree", 1.0, "How much it counts in the sum.", step=0.1
+                f"weight {slot}", "Weight of this tree", 1.0, "How much it counts in the sum.", step=0.1
             )
-    return TreeKernel(name, normalize=normalize, tree=tree, weight=weight, **decay)
+    return TreeKernel(name, normalize=normalize, tree=slot, weight=weight, **decay)
 
 
-def _choose_decay(form: Form, tree: int, name: str) -> dict[str, Any]:
+def _choose_decay(form: Form, slot: int, name: str) -> dict[str, Any]:
     kind, decay = KERNELS[name], {}
     if kind.uses_lam:
         what = "fragments with gaps" if kind.skips_children else "large fragments"
         decay["lam"] = form.number(
-            f"lam {tree}",
+            f"lam {slot}",
             f"Weight of {what} (λ, lambda)",
             _DEFAULT.lam,
             f"Above 0 and at most 1. Near 0, {what} hardly count; at 1 they count in full.",
@@ -76,7 +76,7 @@ def _choose_decay(form: Form, tree: int, name: str) -> dict[str, Any]:
         )
     if kind.uses_mu:
         decay["mu"] = form.number(
-            f"mu {tree}",
+            f"mu {slot}",
             "Weight of large fragments (μ, mu)",
             _DEFAULT.mu,
             "Above 0 and at most 1. Near 0, only the smallest fragments count.",
@@ -84,7 +84,7 @@ def _choose_decay(form: Form, tree: int, name: str) -> dict[str, Any]:
         )
     if kind.uses_gaps:
         decay["gaps"] = form.choice(
-            f"gaps {tree}",
+            f"gaps {slot}",
             "Penalty for gaps",
             _GAPS,
             _DEFAULT.gaps,

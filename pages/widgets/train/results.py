@@ -5,46 +5,47 @@ import streamlit as st
 
 from pages.widgets.charts import show_chart, table_download
 from pages.widgets.shell.navigation import go_to, next_step
-from pages.widgets.shell.session import choose_L, chosen_L, current_study_id
+from pages.widgets.shell.session import choose_L, chosen_L, current_study_id, require_study
 from pages.widgets.studies.cards import report_button
-from pages.widgets.text import as_sentence, counted, escape, notice
+from pages.widgets.text import counted, escape
+from pages.widgets.warnings import show_warnings
 from pages.widgets.wording import MEASURES, PER_CLASS, describe_settings, percent_column
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.evidence.glossary import CLASSIFIERS
-from tkcore.learning.experiments.experiment import Experiment
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
 _MOST_CLASSES_SIDE_BY_SIDE = 8
 
 
-def show_results(study: Study, experiment: Experiment) -> None:
+def show_results(study: Study) -> None:
+    experiment = study.experiment
     st.header(f"Results: {escape(study.name)}", anchor=False)
-    _show_ways_on(study, experiment)
-    _show_classifiers(experiment)
-    st.caption(escape(f"Test: {experiment.split_description}. {_baseline(experiment)}"))
+    _show_ways_on(study)
+    _show_classifiers(study)
+    st.caption(escape(f"Test: {experiment.split_description}. {_baseline(study)}"))
     if is_sample(experiment.bank):
         st.caption(SAMPLE_NOTE)
-    for warning in experiment.warnings:
-        notice("warning", as_sentence(warning))
-    _show_classes(experiment)
+    show_warnings(experiment.warnings, experiment.bank.skipped)
+    _show_classes(study)
     if experiment.tuning is not None:
         _show_tuning(experiment.tuning)
     with st.expander("How this study was trained"):
-        _show_method(experiment)
+        _show_method(study)
 
 
-def _show_ways_on(study: Study, experiment: Experiment) -> None:
+def _show_ways_on(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        if experiment.settings.kernel_sum.linearisable:
+        if study.settings.kernel.linearisable:
             next_step("fragments", "See the fragments")
             next_step("sweep", "How many are needed?", primary=False)
-        report_button(current_study_id() or "", study.name)
-        if (L := chosen_L()) is not None and experiment is not study.experiment:
+        report_button(current_study_id() or "", study.name, chosen_L())
+        if (L := chosen_L()) is not None and require_study().settings.common_L != L:
             st.button(f"Shown at L = {L:g}: back to the trained L", on_click=choose_L, args=(None,))
 
 
-def _show_classifiers(experiment: Experiment) -> None:
+def _show_classifiers(study: Study) -> None:
+    experiment = study.experiment
     # Where most examples are of a "none" class, accuracy rewards a classifier that finds nothing.
     names = ("accuracy", "macro_f1") if experiment.bank.background is None else ("micro_f1", "accuracy")
     lead, other = (MEASURES[name] for name in names)
@@ -61,12 +62,14 @@ def _show_classifiers(experiment: Experiment) -> None:
         column.caption(f"{lead.title} ({other.title}: {second:.1%})  \n{term.meaning}")
 
 
-def _baseline(experiment: Experiment) -> str:
+def _baseline(study: Study) -> str:
+    experiment = study.experiment
     support = next(iter(experiment.scores.values())).per_class["support"]
     return f"Always guessing the largest class would get {support.max() / support.sum():.1%} right."
 
 
-def _show_classes(experiment: Experiment) -> None:
+def _show_classes(study: Study) -> None:
+    experiment = study.experiment
     st.subheader("Class by class", anchor=False)
     keys = [key for key in CLASSIFIERS if key in experiment.scores]
     predictor = experiment.settings.predictor
@@ -79,12 +82,12 @@ def _show_classes(experiment: Experiment) -> None:
         label_visibility="collapsed",
     )
     scores = experiment.scores[key]
-    fits_beside = len(experiment.classes) <= _MOST_CLASSES_SIDE_BY_SIDE
+    fits_beside = len(experiment.outcome) <= _MOST_CLASSES_SIDE_BY_SIDE
     left, right = st.columns(2, gap="medium") if fits_beside else (st.container(), st.container())
     with left:
         _show_per_class(scores.per_class, key)
     with right:
-        _show_confusion(scores.confusion, key, predictor if experiment.model else None)
+        _show_confusion(scores.confusion, key, predictor if experiment.shown.model else None)
 
 
 def _show_per_class(per_class: pd.DataFrame, key: str) -> None:
@@ -134,12 +137,15 @@ def _show_tuning(tuning: pd.DataFrame) -> None:
     )
 
 
-def _show_method(experiment: Experiment) -> None:
+def _show_method(study: Study) -> None:
+    experiment = study.experiment
     seconds = sum(experiment.timings.values())
     stages = ", ".join(f"{stage} {spent:.1f} s" for stage, spent in experiment.timings.items())
+    in_fold = " in the first fold, whose fragments are shown" * (len(experiment.folds) > 1)
     facts = [
         describe_settings(experiment.settings),
-        f"Learnt from {counted(len(experiment.train), 'tree')}, scored on {len(experiment.evaluated):,}.",
+        f"Learnt from {counted(len(experiment.shown.train), 'tree')}{in_fold}, "
+        f"scored on {len(experiment.evaluated):,}.",
         f"Strategy: {experiment.strategy}",
         f"Time: {seconds:.1f} seconds ({stages}).",
     ]

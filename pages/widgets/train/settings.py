@@ -45,7 +45,7 @@ def choose_training(form: Form) -> Training:
     for setting, values in by_class.items():
         common = chosen.get(setting)
         chosen[setting] = values if common is None else dict.fromkeys(form.classes, common) | values
-    settings = Settings(**chosen)
+    settings = Settings.of(form.data.bank, **chosen)
     return Training(name, form.data.bank, form.data.test, settings, evaluation, tune)
 
 

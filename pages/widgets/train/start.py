@@ -11,7 +11,7 @@ from pages.widgets.train.form import Form
 from pages.widgets.train.settings import choose_training
 from pages.widgets.wording import describe_settings
 from tkcore.common.errors import InputError
-from tkcore.learning.svm.plan import Plan, estimate
+from tkcore.learning.svm.plan import Plan
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 from tkcore.studies.training import Training
@@ -33,7 +33,7 @@ def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
             # A new key folds the settings away, so that progress and results come into view.
             with st.expander("Settings", icon=":material/tune:", key=f"settings {_trainings()}"):
                 training = choose_training(form)
-            plan = estimate(training.bank, training.settings)
+            plan = training.plan()
         except InputError as error:
             with heading:
                 _show_heading(form, "", primary=False, disabled=True)
@@ -73,7 +73,7 @@ def _show_heading(form: Form, detail: str, *, primary: bool, disabled: bool) -> 
 
 
 def _advise(training: Training, plan: Plan, form: Form) -> None:
-    if not training.settings.kernel_sum.linearisable:
+    if not training.settings.kernel.linearisable:
         notice(
             "warning",
             "A polynomial kernel cannot be taken apart into single features (linearised), so this "

@@ -7,7 +7,7 @@ from tkcore.drawing.trees.diagram import Highlight, short_label
 from tkcore.drawing.trees.painter import paint, text_widths
 from tkcore.drawing.trees.scene import FONT_SIZE, LABEL_HEIGHT, SMALL_SIZE, Label, Line, Scene, straight
 from tkcore.trees.brackets import readable
-from tkcore.trees.treebank import Context
+from tkcore.trees.context import Context
 
 _LEVEL_HEIGHT = 21.0
 _WORD_PADDING, _WORD_GAP = 9.0, 8.0

@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
-from tkcore.fragments.mining import FLAT
+from tkcore.fragments.feature import (
+    Feature,
+    FlatFeature,
+    feature_of,
+)
 from tkcore.kernels.kernel import KernelSum
 from tkcore.trees.brackets import Nodes, parse_brackets, readable
+from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Context
 from tkcore.views.view import MASK
 
 # "hidden" is an original word that the view masked or changed; "gap" stands for nodes not drawn.
@@ -116,12 +120,19 @@ def fragment_diagram(
     return _in_preorder(nodes, children).shortened(MOST_NODES)
 
 
-def row_diagram(row: Mapping[str, Any], kernel: KernelSum, markers: Collection[str] = ()) -> Diagram:
-    """A row of a table of mined fragments. A flat feature, whose `tree` is negative, is only its name."""
-    if row["tree"] == FLAT:
-        return Diagram((Node(short_label(row["fragment"]), -1, "category"),))
-    gapped = kernel.terms[row["tree"]].kind.skips_children
-    return fragment_diagram(row["fragment"], words=row["words"], gapped=gapped, markers=markers)
+def feature_diagram(
+    feature: Feature, kernel: KernelSum, words: Iterable[str] = (), markers: Collection[str] = ()
+) -> Diagram:
+    """A flat feature is only its name."""
+    if isinstance(feature, FlatFeature):
+        return Diagram((Node(short_label(feature.text), -1, "category"),))
+    gapped = kernel.terms[feature.term].kind.skips_children
+    return fragment_diagram(feature.text, words=words, gapped=gapped, markers=markers)
+
+
+def row_diagram(row: Mapping[str, Any], kernel: KernelSum) -> Diagram:
+    """A row of a table of mined fragments, as users get it."""
+    return feature_diagram(feature_of(row["fragment"], row["tree"]), kernel, row["words"])
 
 
 def _add_gaps(nodes: list[Node], children: list[list[int]]) -> None:

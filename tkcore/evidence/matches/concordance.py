@@ -9,11 +9,16 @@ import pandas as pd
 
 from tkcore.evidence.matches.matching import find_matches
 from tkcore.evidence.matches.occurrences import Occurrences
-from tkcore.fragments.mining import FLAT
+from tkcore.fragments.feature import (
+    Feature,
+    FlatFeature,
+)
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.reading.tables import with_metadata
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import Nodes, parse_brackets, readable
+from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Context, Treebank
 
 COLUMNS = ["class", "document", "id", "part", "left", "match", "right", "marked", "file", "line"]
 
@@ -39,8 +44,7 @@ class Concordance:
 
     experiment: Experiment
     occurrences: Occurrences
-    fragment: str
-    term: int
+    feature: Feature
     positions: np.ndarray
     roots: np.ndarray
 
@@ -65,7 +69,7 @@ class Concordance:
 
     def matches(self, start: int = 0, stop: int | None = None) -> Iterator[Match]:
         bank = self.experiment.bank
-        if self.term == FLAT:
+        if isinstance(self.feature, FlatFeature):
             for position in self.positions[start:stop].tolist():
                 context = bank.contexts[position]
                 # A flat feature has no nodes. It describes the marked words, or else the sentence.
@@ -73,19 +77,20 @@ class Concordance:
                 end = max((span.end for span in context.marks), default=len(context.words))
                 yield Match(position, bank.trees[position], context, (), (), first, end)
             return
-        kernel, shape, last = self.occurrences.kernel(self.term), parse_brackets(self.fragment)[0], -1
+        kernel, shape, last = self.occurrences.kernel(self.feature), parse_brackets(self.feature.text)[0], -1
         for position, root in zip(
             self.positions[start:stop].tolist(), self.roots[start:stop].tolist(), strict=True
         ):
             if position != last:
-                tree, context = tree_in_context(bank, position, kernel.tree)
+                tree, context = tree_in_context(bank, position, kernel.slot)
                 nodes, last = tree.nodes(), position
                 found = find_matches(shape, nodes, kernel.name)
             yield Match(position, tree, context, tuple(found[root]), *locate(found[root], nodes, context))
 
     def lines(self, start: int = 0, stop: int | None = None) -> pd.DataFrame:
+        """`COLUMNS`, and then the metadata of each line's sentence."""
         bank, training = self.experiment.bank, np.zeros(len(self.experiment.bank), bool)
-        training[self.experiment.train] = True
+        training[self.experiment.shown.train] = True
         rows = []
         for position, _, context, _, _, first, end in self.matches(start, stop):
             words = context.words
@@ -101,17 +106,17 @@ class Concordance:
                     context.line,
                 )
             )
-        return pd.DataFrame(rows, columns=COLUMNS)
+        return with_metadata(pd.DataFrame(rows, columns=COLUMNS), bank, self.positions[start:stop].tolist())
 
 
 def running_text(words: Iterable[str]) -> str:
     return readable(" ".join(words))
 
 
-def tree_in_context(bank: Treebank, position: int, which: int) -> tuple[Tree, Context]:
+def tree_in_context(bank: Treebank, position: int, slot: int) -> tuple[Tree, Context]:
     """One of an example's trees. Only the first is tied to the sentence, so another speaks by its leaves."""
     context = bank.contexts[position]
-    other = bank.other_trees[position][which - 1] if which and bank.other_trees else None
+    other = bank.other_trees[position][slot - 1] if slot and bank.other_trees else None
     if other is None:
         return bank.trees[position], context
     leaves = tuple(other.leaves())

@@ -1,58 +1,74 @@
-"""Where fragments and flat features occur in an experiment's trees."""
+"""Where fragments and flat features occur in a treebank."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 
 from tkcore.common.errors import InputError
+from tkcore.common.jit import Ints
+from tkcore.fragments.feature import (
+    Feature,
+    FlatFeature,
+    Fragment,
+)
 from tkcore.fragments.index import build_index
-from tkcore.fragments.mining import FLAT
-from tkcore.kernels.kernel import TreeKernel
-from tkcore.learning.experiments.experiment import Experiment
+from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.forest import Forest, pack
 
 
 class Occurrences:
-    """Packs each kind of tree once. `term` is a position in the kernel sum, or `FLAT`."""
+    """Packs each slot's trees once. `typical` are the examples that say what a measure's median is."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        self._bank, self._train = experiment.bank, experiment.train
-        self._terms = experiment.settings.kernel_sum.terms
+    def __init__(self, bank: Treebank, kernel: KernelSum, typical: Ints) -> None:
+        self._bank, self._kernel, self._typical = bank, kernel, typical
         self._forests: dict[int, Forest] = {}
 
-    def kernel(self, term: int) -> TreeKernel:
-        if not 0 <= term < len(self._terms):
-            raise InputError(f"this study has no tree number {term}")
-        return self._terms[term]
+    def kernel(self, fragment: Fragment) -> TreeKernel:
+        """The kernel by whose rules a fragment matches."""
+        return self._kernel.terms[fragment.term]
 
-    def presence(self, fragments: Sequence[str], term: int) -> sparse.csr_array:
-        """Trees x fragments, with a one where the tree matches."""
-        if term == FLAT:
-            return self._features_present(fragments)
-        counts = build_index(fragments, self.kernel(term)).count(self.forest(term))
-        return _ones(counts)
+    def presence(self, features: Sequence[Feature]) -> sparse.csr_array:
+        """Trees x features, with a one where the tree matches."""
+        blocks = [self._present(run) for run in _runs(features)]
+        if len(blocks) == 1:
+            return blocks[0]
+        return sparse.hstack([sparse.csr_array((len(self._bank), 0), dtype=np.float32), *blocks], "csr")
 
-    def roots(self, fragment: str, term: int) -> tuple[np.ndarray, np.ndarray]:
+    def roots(self, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
         """The position of the tree and the number of the node for every match."""
-        if term == FLAT:
-            positions = self._features_present([fragment]).nonzero()[0]
+        if isinstance(feature, FlatFeature):
+            positions = self._features_present([feature.text]).nonzero()[0]
             return positions, np.zeros_like(positions)
-        return build_index([fragment], self.kernel(term)).roots(self.forest(term), 0)
+        return build_index([feature.text], self.kernel(feature)).roots(self.forest(feature), 0)
 
-    def nesting(self, fragments: Sequence[str], term: int) -> sparse.csr_array:
-        """Fragments x fragments, with a one where the row's contains the column's."""
-        if term == FLAT:
-            return sparse.eye_array(len(fragments), dtype=np.float32, format="csr")
-        return _ones(build_index(fragments, self.kernel(term)).count(pack(fragments)))
+    def nesting(self, features: Sequence[Feature]) -> sparse.csr_array:
+        """Features x features, with a one where the row's contains the column's."""
+        blocks = [sparse.csr_array((0, 0), dtype=np.float32)]
+        for run in _runs(features):
+            texts = [feature.text for feature in run]
+            if isinstance(run[0], FlatFeature):
+                blocks.append(sparse.eye_array(len(run), dtype=np.float32, format="csr"))
+            else:
+                blocks.append(_ones(build_index(texts, self.kernel(run[0])).count(pack(texts))))
+        return sparse.block_diag(blocks, "csr")
 
-    def forest(self, term: int) -> Forest:
-        which = self.kernel(term).tree
-        if which not in self._forests:
-            self._forests[which] = pack(self._bank.examples() if which else self._bank.trees, which)
-        return self._forests[which]
+    def forest(self, fragment: Fragment) -> Forest:
+        """The trees that a fragment is matched against."""
+        slot = self.kernel(fragment).slot
+        if slot not in self._forests:
+            self._forests[slot] = pack(self._bank.examples() if slot else self._bank.trees, slot)
+        return self._forests[slot]
+
+    def _present(self, run: Sequence[Feature]) -> sparse.csr_array:
+        texts = [feature.text for feature in run]
+        if isinstance(run[0], FlatFeature):
+            return self._features_present(texts)
+        return _ones(build_index(texts, self.kernel(run[0])).count(self.forest(run[0])))
 
     @cached_property
     def _features(self) -> tuple[sparse.csc_array, dict[str, int]]:
@@ -74,10 +90,15 @@ class Occurrences:
                 continue
             dense = np.zeros(len(self._bank))
             dense[positions] = numbers
-            rows.append(np.flatnonzero(dense > np.median(dense[self._train])))
+            rows.append(np.flatnonzero(dense > np.median(dense[self._typical])))
         starts = np.cumsum([0, *map(len, rows)])
         found = (np.ones(starts[-1], np.float32), np.concatenate(rows), starts)
         return sparse.csc_array(found, shape=(len(self._bank), len(names))).tocsr()
+
+
+def _runs(features: Sequence[Feature]) -> list[list[Feature]]:
+    """Neighbours that are matched in the same way."""
+    return [list(run) for _, run in groupby(features, key=lambda feature: feature.term)]
 
 
 def _ones(counts: sparse.csr_array) -> sparse.csr_array:

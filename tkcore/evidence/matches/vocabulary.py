@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import find_labels, labels_of
-from tkcore.trees.treebank import Treebank
 from tkcore.views.view import MASK
 
 SLOT = "___"

@@ -4,45 +4,44 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.evidence.mined.confirmation import REST, SHORTLIST, SHORTLIST_LENGTH, Family, judge
 from tkcore.evidence.mined.ranking import Ranking, RankingOptions, measure, rank
 from tkcore.evidence.mined.significance import Test, lean_test
-from tkcore.evidence.subsets import Parts
-from tkcore.fragments.mining import FLAT
+from tkcore.evidence.subsets import Subsets
+from tkcore.fragments.feature import (
+    Fragment,
+)
 from tkcore.learning.experiments.experiment import Experiment
 
 
-class Catalogue:
-    """`rows` has one row for each class and fragment. Its `column` indexes the tallies."""
+class MinedList:
+    """`rows` has one row for each class and feature. Its `column` indexes the tallies."""
 
-    def __init__(self, experiment: Experiment, occurrences: Occurrences, parts: Parts) -> None:
+    def __init__(self, experiment: Experiment, occurrences: Occurrences, subsets: Subsets) -> None:
         self._experiment, self._vocabulary = experiment, Vocabulary(experiment.bank)
-        distinct = experiment.fragments[["tree", "fragment"]].drop_duplicates()
-        distinct = distinct.sort_values("tree", kind="stable", ignore_index=True)
-        terms = [(rows["fragment"].tolist(), int(tree)) for tree, rows in distinct.groupby("tree")]
-        # The empty blocks give a study without fragments matrices of the right shape.
-        empty = sparse.csr_array((len(experiment.bank), 0), dtype=np.float32)
-        blocks = [occurrences.presence(*term) for term in terms] or [empty]
-        presence = blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, "csr")
-        self.training, self._held_out = parts.training.tally(presence), parts.held_out.tally(presence)
-        self._nesting = sparse.block_diag([empty[:0], *(occurrences.nesting(*term) for term in terms)], "csr")
-        columns = distinct.rename_axis("column").reset_index()
-        self.rows = self._measured(experiment.fragments.merge(columns, how="left", on=["tree", "fragment"]))
+        self.classes = list(experiment.outcome.names)
+        mined = experiment.fragments["feature"].tolist()
+        distinct = sorted(dict.fromkeys(mined), key=lambda feature: feature.term)
+        presence = occurrences.presence(distinct)
+        self.training, self._held_out = subsets.training.tally(presence), subsets.held_out.tally(presence)
+        self._nesting = occurrences.nesting(distinct)
+        columns = {feature: column for column, feature in enumerate(distinct)}
+        self.rows = self._measured(experiment.fragments.assign(column=[columns[each] for each in mined]))
         self.ranking = lru_cache(maxsize=128)(self._rank)
 
     def _measured(self, rows: pd.DataFrame) -> pd.DataFrame:
-        terms = self._experiment.settings.kernel_sum.terms
-        named = zip(rows["fragment"].tolist(), rows["words"].tolist(), rows["tree"].tolist(), strict=True)
+        terms = self._experiment.settings.kernel.terms
         rows["words"] = [
-            () if tree == FLAT else self._vocabulary.words(fragment, bare, terms[tree].tree == 0)
-            for fragment, bare, tree in named
+            self._vocabulary.words(feature.text, bare, terms[feature.term].slot == 0)
+            if isinstance(feature, Fragment)
+            else ()
+            for feature, bare in zip(rows["feature"].tolist(), rows["words"].tolist(), strict=True)
         ]
         measured = []
-        for label in self._experiment.classes:
+        for label in self.classes:
             own = rows[rows["class"] == label]
             contrast = self.training.contrast(label, own["column"].to_numpy(int))
             measured.append(own.assign(**measure(contrast, own["weight"].to_numpy(float))))
@@ -52,11 +51,16 @@ class Catalogue:
         sides = self.training.contrast(label, np.zeros(0, int))
         return rank(self.rows[self.rows["class"] == label], sides, self._nesting, self._vocabulary, options)
 
+    def marked(self, label: str, options: RankingOptions) -> Ranking:
+        """A ranking with what the held-out trees say of each row."""
+        ranking = self.ranking(label, options)
+        return ranking._replace(rows=ranking.rows.join(self.marks))
+
     @cached_property
     def marks(self) -> pd.DataFrame:
         """The mark, p and q of every row. They do not depend on how a list is filtered or ordered."""
         shortlisted = pd.Series(False, self.rows.index)
-        for label in self._experiment.classes:
+        for label in self.classes:
             for against in (False, True):
                 ranked = self.ranking(label, RankingOptions(against=against)).rows
                 shortlisted.loc[ranked.index[ranked["role"] == "entry"][:SHORTLIST_LENGTH]] = True

@@ -14,7 +14,10 @@ from tkcore.evidence.glossary import ORDERS
 from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.evidence.mined.folding import find_patterns, fold
 from tkcore.evidence.tally import Contrast, Side
-from tkcore.fragments.mining import FLAT
+from tkcore.fragments.feature import (
+    Feature,
+    FlatFeature,
+)
 from tkcore.trees.brackets import labels_of, readable
 
 # The weight's say in the default order. More of it made lists replicate less (benchmarks/replication.py).
@@ -36,8 +39,8 @@ class RankingOptions:
     word: str = ""
     search: str = ""
     words: Literal["any", "with", "without"] = "any"
-    tree: int | None = None
-    only: tuple[str, ...] | None = None
+    term: int | None = None
+    only: tuple[Feature, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.order not in ORDERS:
@@ -62,12 +65,12 @@ class Ranking(NamedTuple):
         entries = self.rows[self.rows["role"] == "entry"]
         fillers: list[list[str]] = [[] for _ in range(len(entries))]
         folded: list[list[str]] = [[] for _ in range(len(entries))]
-        columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "fragment"))
-        for rank, role, filler, fragment in zip(*columns, strict=True):
+        columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "feature"))
+        for rank, role, filler, feature in zip(*columns, strict=True):
             if filler:
                 fillers[rank - 1].append(filler)
             if role == "near-copy":
-                folded[rank - 1].append(fragment)
+                folded[rank - 1].append(feature.text)
         return entries.drop(columns=["role", "filler"]).assign(
             fillers=list(map(tuple, fillers)), folded=list(map(tuple, folded))
         )
@@ -126,18 +129,17 @@ def _filtered(rows: pd.DataFrame, options: RankingOptions) -> pd.DataFrame:
     kept = rows["size"].between(options.min_size, np.inf if options.max_size is None else options.max_size)
     if options.roots:
         kept &= rows["root"].isin(options.roots)
-    if options.tree is not None:
-        kept &= rows["tree"] == options.tree
+    if options.term is not None:
+        kept &= np.array([feature.term == options.term for feature in rows["feature"]], bool)
     if options.only is not None:
-        kept &= rows["fragment"].isin(options.only)
+        kept &= rows["feature"].isin(options.only)
     if options.words != "any":
         kept &= rows["words"].map(bool).astype(bool) == (options.words == "with")
     rows = rows[kept]
     if word := _plain(options.word.strip()):
         rows = rows.loc[[word in map(_plain, words) for words in rows["words"]]]
     if options.search.strip():
-        pairs = zip(rows["fragment"], rows["tree"], strict=True)
-        rows = rows.loc[[_answers(options.search, fragment, term) for fragment, term in pairs]]
+        rows = rows.loc[[answers(options.search, feature) for feature in rows["feature"]]]
     return rows
 
 
@@ -145,10 +147,10 @@ def _plain(text: str) -> str:
     return readable(text).replace("\u00a0", " ").casefold()
 
 
-def _answers(search: str, fragment: str, term: int) -> bool:
-    if term == FLAT or "(" in search:
-        return " ".join(search.casefold().split()) in fragment.casefold()
-    labels = [_plain(label) for label in labels_of(fragment)]
+def answers(search: str, feature: Feature) -> bool:
+    if isinstance(feature, FlatFeature) or "(" in search:
+        return " ".join(search.casefold().split()) in feature.text.casefold()
+    labels = [_plain(label) for label in labels_of(feature.text)]
     return all(any(label.startswith(piece) for label in labels) for piece in search.casefold().split())
 
 
@@ -175,15 +177,17 @@ def _grouped(
     leaders = fold(nesting[columns][:, columns], matched) if options.fold and len(rows) else own
     entries, frames, fillers = own.copy(), np.full(len(rows), None), np.full(len(rows), "", object)
     if options.patterns:
-        fragments, words = rows["fragment"].tolist(), rows["words"].tolist()
+        features, words = rows["feature"].tolist(), rows["words"].tolist()
         # A word whose rates contradict its weight would be a false member of a pattern.
         leans = (rows["weight"] * rows["keyness"] > 0).to_numpy()
         choices = {
-            row: vocabulary.frames(fragments[row], words[row])
+            row: vocabulary.frames(features[row].text, words[row])
             for row in own[(leaders == own) & leans].tolist()
             if words[row]
         }
-        for first, pattern in find_patterns(choices, rows["tree"].to_numpy()).items():
+        for first, pattern in find_patterns(
+            choices, np.array([feature.term for feature in features])
+        ).items():
             members = list(pattern.fillers)
             entries[members], frames[members] = first, pattern.frame
             fillers[members] = list(pattern.fillers.values())

@@ -8,11 +8,12 @@ from sklearn.preprocessing import normalize
 
 from tkcore.common.jit import Ints, owners
 from tkcore.common.progress import Progress
+from tkcore.common.runner import Runner
 from tkcore.learning.folds import Fold
-from tkcore.learning.linearise.mined_svms import Data
+from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.linear_svm import COSTS, choose_cost, fit_linear
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.tokenise import tokenise
-from tkcore.trees.treebank import Treebank
 
 _CHUNK = 20_000
 
@@ -43,15 +44,13 @@ def bag_of_words(bank: Treebank, progress: Progress) -> sparse.csr_matrix:
 
 
 def predict_from_words(
-    bank: Treebank, data: Data, folds: Sequence[Fold], seed: int, n_jobs: int | None, progress: Progress
-) -> Ints:
-    """The class number of each fold's test examples in turn."""
-    matrix, ones = bag_of_words(bank, progress.part(0, 0.2)), np.ones(len(data.classes))
+    bank: Treebank, data: Labelled, folds: Sequence[Fold], seed: int, runner: Runner
+) -> list[Ints]:
+    """For each fold, what is predicted of its test examples."""
+    matrix, ones = bag_of_words(bank, runner.progress.part(0, 0.2)), np.ones(len(data.outcome))
     predicted = []
-    for (train, test), stage in zip(folds, progress.part(0.2, 1).equal_parts(len(folds)), strict=True):
-        cost = choose_cost(
-            matrix[train], data.y[train], data.bundles[train], ones, COSTS, seed, n_jobs, stage
-        )
-        model = fit_linear(matrix, data.y, train, cost * ones, ones, n_jobs, stage.muted())
-        predicted.append(model.decide(matrix[test]).argmax(axis=1))
-    return np.concatenate(predicted)
+    for (train, test), stage in zip(folds, runner.part(0.2, 1).equal_parts(len(folds)), strict=True):
+        cost = choose_cost(matrix[train], data.take(train), ones, COSTS, seed, stage)
+        model = fit_linear(matrix, data, train, cost * ones, ones, stage.muted())
+        predicted.append(data.outcome.predict(model.decide(matrix[test])))
+    return predicted

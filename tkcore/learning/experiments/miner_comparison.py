@@ -5,17 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from tkcore.common.errors import BudgetError
-from tkcore.common.progress import Progress
-from tkcore.common.runner import Workers
+from tkcore.common.runner import Runner
+from tkcore.fragments.feature import Fragment
 from tkcore.fragments.miners import MINERS
-from tkcore.fragments.mining import FLAT
 from tkcore.learning.experiments.experiment import Experiment
-from tkcore.learning.linearise.fragment_model import FRAGMENT_COLUMNS, lopt, mlin
-from tkcore.learning.linearise.mined_features import MinedFeatures
+from tkcore.learning.linearise.fragment_model import FRAGMENT_COLUMNS, linear_models, published_fragments
 from tkcore.learning.linearise.mined_svms import mine_again
 from tkcore.trees.tree import Tree
 
@@ -29,48 +26,40 @@ class MinerComparison(NamedTuple):
     missed: pd.DataFrame
 
 
-def compare_miners(
-    experiment: Experiment, names: Sequence[str] = tuple(MINERS), progress: Progress | None = None
-) -> MinerComparison:
-    """Scores are accuracies on the first fold's test trees. A miner that meets its budget gets a note."""
-    progress, linear_C = progress or Progress(), experiment.linearised().linear_C
-    data, (fold, svms) = experiment.data, experiment.runs[0]
+def compare_miners(experiment: Experiment, names: Sequence[str], runner: Runner) -> MinerComparison:
+    """Scores are accuracies on the shown fold's test trees. A miner that meets its budget gets a note."""
+    linear_C, data, fold = experiment.linearised().linear_C, experiment.data, experiment.shown
     training, held = data.take(fold.train), data.take(fold.test)
     rows, tables = [], {}
-    for place, name in enumerate(names):
+    for name, stage in zip(names, runner.equal_parts(len(names)), strict=True):
         top_k = experiment.settings.top_k if name == "number" else None
         settings = replace(experiment.settings, miner=name, top_k=top_k)
-        stage = progress.part(place / len(names), (place + 1) / len(names), f"Mining: {MINERS[name].title}")
+        stage = stage.part(0, 1, f"Mining: {MINERS[name].title}")
         start = time.perf_counter()
         try:
-            parts = mine_again(data, svms, settings, -1, stage.part(0, 0.3))
+            mined = mine_again(data, fold.svms, settings, stage.part(0, 0.3))
         except BudgetError as error:
             rows.append({"miner": name, "seconds": time.perf_counter() - start, "note": error.reason})
             continue
         row = {"miner": name, "seconds": time.perf_counter() - start, "note": ""}
-        harvest = MinedFeatures.of(settings.kernel_sum, parts)
-        models = {
-            "lopt": lopt(harvest, training, settings, Workers(), stage.part(0.3, 1).unnamed(), linear_C)
-        }
-        if settings.splits == 1:
-            models["mlin"] = mlin(harvest)
-        row |= {
-            key: np.mean(model.decide(held.examples, -1).argmax(axis=1) == held.y)
-            for key, model in models.items()
-        }
-        rows.append(
-            row | {"fragments": harvest.sizes().sum(), "retained_norm": harvest.retained_norm().mean()}
-        )
+        models = linear_models(mined, training, settings, stage.part(0.3, 1).unnamed(), linear_C)
+        for key, model in models.items():
+            predicted = data.outcome.predict(model.decide(held.examples, stage.muted()))
+            row[key] = data.outcome.merit(held.y, predicted)
+        found = models["lopt"]
+        rows.append(row | {"fragments": len(found.mined), "retained_norm": found.retained_norm.mean()})
         if name in ("exact", "greedy"):
-            tables[name] = models["lopt"].table(data.classes)
+            tables[name] = found.table(data.outcome.names)
     missed = _missed(**tables) if len(tables) == 2 else pd.DataFrame(columns=[*FRAGMENT_COLUMNS, "rank"])
-    return MinerComparison(pd.DataFrame(rows, columns=_SUMMARY), missed)
+    return MinerComparison(pd.DataFrame(rows, columns=_SUMMARY), published_fragments(missed))
 
 
 def _missed(exact: pd.DataFrame, greedy: pd.DataFrame) -> pd.DataFrame:
     def keys(table: pd.DataFrame) -> list[tuple[object, ...]]:
-        features = zip(table["class"], table["tree"], table["fragment"], strict=True)
-        return [(label, tree, name if tree == FLAT else Tree(name)) for label, tree, name in features]
+        return [
+            (label, feature.term, Tree(feature.text) if isinstance(feature, Fragment) else feature.text)
+            for label, feature in zip(table["class"], table["feature"], strict=True)
+        ]
 
     found = set(keys(greedy))
     ranked = exact.assign(rank=exact.groupby("class").cumcount() + 1)

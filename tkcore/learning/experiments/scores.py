@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.jit import Flags, Floats
+from tkcore.labels.outcomes import Classes
 
 
 @dataclass(frozen=True)
@@ -30,16 +31,14 @@ def f1_by_class(truth: Flags, predicted: Flags) -> Floats:
     return _ratio(2 * (truth & predicted).sum(axis=0), truth.sum(axis=0) + predicted.sum(axis=0))
 
 
-def score(
-    truth: Sequence[str], predicted: Sequence[str], classes: Sequence[str], background: str | None = None
-) -> Scores:
-    """Macro-F1 averages over the classes that occur or are predicted. Micro-F1 leaves out `background`."""
-    names = pd.Index(sorted({*classes, *truth}), dtype=object)
+def score(truth: Sequence[str], predicted: Sequence[str], outcome: Classes) -> Scores:
+    """Macro-F1 averages over the classes that occur or are predicted. Micro-F1 leaves out the background."""
+    names = pd.Index(sorted({*outcome.names, *truth}), dtype=object)
     cells = names.get_indexer(np.asarray(truth, object)) * len(names)
     cells += names.get_indexer(np.asarray(predicted, object))
     confusion = np.bincount(cells, minlength=len(names) ** 2).reshape(len(names), -1)
     right, support, claimed = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
-    f1, counted = _ratio(2 * right, support + claimed), names != background
+    f1, counted = _ratio(2 * right, support + claimed), names != outcome.background
     columns = {"precision": _ratio(right, claimed), "recall": _ratio(right, support), "f1": f1}
     return Scores(
         accuracy=float(right.sum() / len(truth)),

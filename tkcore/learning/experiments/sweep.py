@@ -8,15 +8,15 @@ import pandas as pd
 
 from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.jit import Floats, Ints
-from tkcore.common.progress import Progress
 from tkcore.common.rules import at_least
-from tkcore.common.runner import Workers
+from tkcore.common.runner import Runner
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.scores import f1_by_class
 from tkcore.learning.folds import Fold, development_folds
+from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise import theory
 from tkcore.learning.linearise.mined_features import MinedFeatures
-from tkcore.learning.linearise.mined_svms import Data, Part, mine_again, train_parts
+from tkcore.learning.linearise.mined_svms import MinedSvm, mine_again, train_and_mine
 from tkcore.learning.linearise.vectors import KERNEL_SCALE
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.linear_svm import LinearModel, fit_linear
@@ -45,11 +45,11 @@ class Sweep:
 
 def run_sweep(
     experiment: Experiment,
-    values: Sequence[float] = DEFAULT_VALUES,
-    n_jobs: int | None = -1,
-    progress: Progress | None = None,
+    values: Sequence[float],
+    runner: Runner,
 ) -> Sweep:
-    progress, data, (fold, svms) = progress or Progress(), experiment.data, experiment.runs[0]
+    data, shown = experiment.data, experiment.shown
+    fold = Fold(shown.train, shown.test)
     if not len(values) or not all(at_least(1).accepts(L) and np.isfinite(L) for L in values):
         raise InputError("a sweep needs values of L that are numbers from 1 up")
     values, notes = sorted({float(L) for L in values}), _notes(experiment)
@@ -59,99 +59,96 @@ def run_sweep(
     while True:
         settings = experiment.settings.at(values[-1])
         try:
-            parts = mine_again(data, svms, settings, n_jobs, progress.part(0, 0.05, "Mining fragments"))
-            developing = progress.part(0.05, 0.65, "Scoring each L on development data")
-            development = _development(data.take(fold.train), settings, values, linear_C, n_jobs, developing)
+            models = mine_again(data, shown.svms, settings, runner.part(0, 0.05, "Mining fragments"))
+            developing = runner.part(0.05, 0.65, "Scoring each L on development data")
+            development = _development(data.take(fold.train), settings, values, linear_C, developing)
             break
         except BudgetError as error:
             if len(values) == 1:
                 raise
             notes.append(f"L = {values.pop():g} is left out: {error.reason}.")
-    testing = progress.part(0.65, 1, "Scoring each L on the test trees")
-    harvest = MinedFeatures.of(settings.kernel_sum, parts)
-    lopt = _lopt_predictions(harvest, data, fold, settings, values, linear_C, n_jobs, testing.part(0, 0.7))
-    points, overall = _curves(experiment, harvest, parts, values, lopt, n_jobs, testing.part(0.7, 1))
+    testing = runner.part(0.65, 1, "Scoring each L on the test trees")
+    found = MinedFeatures.of(settings.kernel, models)
+    lopt = _lopt_predictions(found, data, fold, settings, values, linear_C, testing.part(0, 0.7))
+    points, overall = _curves(experiment, found, models, values, lopt, testing.part(0.7, 1))
     overall["development"] = development
     automatic = {
         str(label): theory.automatic_L(curve["L"].to_numpy(), curve["fragments"], curve["retained_norm"])
         for label, curve in points.groupby("class", sort=False)
     }
     best = values[int(np.argmax(development))] if np.isfinite(development).all() else values[-1]
-    return Sweep(points, overall, theory.norm_by_size(harvest, data.classes), best, automatic, notes)
+    return Sweep(points, overall, theory.norm_by_size(found, data.outcome.names), best, automatic, notes)
 
 
 def _notes(experiment: Experiment) -> list[str]:
     notes = []
     if not experiment.settings.uses_L:
         notes.append("This model's fragments were not chosen by L, so the sweep uses the exact miner.")
-    if len(experiment.runs) > 1:
+    if len(experiment.folds) > 1:
         notes.append("The curves are of the first fold, whose fragments are the ones shown.")
     return notes
 
 
 def _development(
-    data: Data,
+    data: Labelled,
     settings: Settings,
     values: Sequence[float],
     linear_C: Floats,
-    n_jobs: int | None,
-    progress: Progress,
+    runner: Runner,
 ) -> Floats:
     """LOpt's accuracy at each L. Each fold mines for itself, or its fragments would know its test labels."""
-    folds = development_folds(data.y, data.bundles, settings.seed)
+    folds = development_folds(data.y, data.together, settings.seed)
     if not folds:
         return np.full(len(values), np.nan)
-    training = progress.part(0, 0.3).unnamed()
-    mined = train_parts(data, [fold.train for fold in folds], settings, Workers(n_jobs), training)
-    right = []
-    for fold, parts, stage in zip(folds, mined, progress.part(0.3, 1).equal_parts(len(folds)), strict=True):
-        harvest = MinedFeatures.of(settings.kernel_sum, parts)
-        predicted = _lopt_predictions(harvest, data, fold, settings, values, linear_C, n_jobs, stage)
-        right.append(np.array(predicted) == data.y[fold.test])
-    return np.hstack(right).mean(axis=1)
+    training = runner.part(0, 0.3).unnamed()
+    mined = train_and_mine(data, [fold.train for fold in folds], settings, training)
+    predicted = []
+    for fold, models, stage in zip(folds, mined, runner.part(0.3, 1).equal_parts(len(folds)), strict=True):
+        found = MinedFeatures.of(settings.kernel, models)
+        predicted.append(_lopt_predictions(found, data, fold, settings, values, linear_C, stage))
+    truth = np.concatenate([data.y[fold.test] for fold in folds])
+    return np.array([data.outcome.merit(truth, at_L) for at_L in np.hstack(predicted)])
 
 
 def _lopt_predictions(
-    harvest: MinedFeatures,
-    data: Data,
+    found: MinedFeatures,
+    data: Labelled,
     fold: Fold,
     settings: Settings,
     values: Sequence[float],
     linear_C: Floats,
-    n_jobs: int | None,
-    progress: Progress,
+    runner: Runner,
 ) -> list[Ints]:
-    quiet, j = progress.muted(), settings.for_classes("linear_j", data.classes)
-    whole = harvest.features.matrix(data.examples, settings.features, Workers(n_jobs), quiet)
+    quiet, j = runner.muted(), settings.for_classes("linear_j", data.outcome)
+    whole = found.features.matrix(data.examples, settings.features, quiet)
     predicted = []
-    for L in progress.track(values):
-        matrix = harvest.features.narrowed(whole, harvest.up_to(L).columns(), settings.features)
-        model = fit_linear(matrix, data.y, fold.train, linear_C, j, n_jobs, quiet)
-        predicted.append(model.decide(matrix[fold.test]).argmax(axis=1))
+    for L in runner.track(values):
+        matrix = found.features.narrowed(whole, found.up_to(L).columns(), settings.features)
+        model = fit_linear(matrix, data, fold.train, linear_C, j, quiet)
+        predicted.append(data.outcome.predict(model.decide(matrix[fold.test])))
     return predicted
 
 
 def _curves(
     experiment: Experiment,
-    harvest: MinedFeatures,
-    parts: Sequence[Part],
+    found: MinedFeatures,
+    models: Sequence[MinedSvm],
     values: Sequence[float],
     lopt: Sequence[Ints],
-    n_jobs: int | None,
-    progress: Progress,
+    runner: Runner,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    data, (train, test) = experiment.data, experiment.runs[0].fold
-    numbers, heaviest = np.arange(len(data.classes)), np.array([part.heaviest for part in parts])
-    truth, signs = data.y[:, None] == numbers, np.where(data.y[train, None] == numbers, 1, -1)
+    data, train, test = experiment.data, experiment.shown.train, experiment.shown.test
+    numbers, heaviest = np.arange(len(data.outcome)), np.array([model.heaviest for model in models])
+    truth, signs = data.y[:, None] == numbers, data.outcome.targets(data.y[train]).T
     is_whole = experiment.settings.splits == 1
     if is_whole:
-        matrix = harvest.features.matrix(data.examples, KERNEL_SCALE, Workers(n_jobs), progress.muted())
+        matrix = found.features.matrix(data.examples, KERNEL_SCALE, runner.muted())
     points, overall = [], []
-    for L, by_lopt in zip(progress.track(values), lopt, strict=True):
-        kept = harvest.up_to(L)
+    for L, by_lopt in zip(runner.track(values), lopt, strict=True):
+        kept = found.up_to(L)
         lower, upper = theory.norm_bounds(kept, heaviest, L)
         point = {
-            "class": data.classes,
+            "class": data.outcome.names,
             "L": L,
             "fragments": kept.sizes(),
             "retained_norm": kept.retained_norm(),
@@ -160,13 +157,13 @@ def _curves(
         predicted = {"lopt": by_lopt}
         if is_whole:
             scores = LinearModel(*kept.mlin()).decide(matrix)
-            predicted["mlin"] = scores[test].argmax(axis=1)
-            predicted["kernel"] = experiment.predicted["kernel"][: len(test)]
-            point |= theory.margins(harvest.features.kernel, parts[0].svm, kept, signs * scores[train])
+            predicted["mlin"] = data.outcome.predict(scores[test])
+            predicted["kernel"] = experiment.shown.predicted["kernel"]
+            point |= theory.margins(found.features.kernel, models[0].svm, kept, signs * scores[train])
         total = {"L": L, "fragments": len(kept.columns()), "mlin": np.nan, "lopt": np.nan, "kernel": np.nan}
         for name, said in predicted.items():
             point[f"{name}_f1"] = f1_by_class(truth[test], said[:, None] == numbers)
-            total[name] = np.mean(said == data.y[test])
+            total[name] = data.outcome.merit(data.y[test], said)
         points.append(pd.DataFrame(point))
         overall.append(total)
     return pd.concat(points).sort_index(kind="stable").reset_index(drop=True), pd.DataFrame(overall)

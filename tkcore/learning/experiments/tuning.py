@@ -9,14 +9,14 @@ import pandas as pd
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats
-from tkcore.common.progress import Progress
-from tkcore.common.runner import Workers
+from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
 from tkcore.learning.experiments.scores import f1_by_class
 from tkcore.learning.folds import Fold, development_folds, stratified_parts
+from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.fragment_model import cost_grid
 from tkcore.learning.linearise.mined_features import MinedFeatures
-from tkcore.learning.linearise.mined_svms import Data, Part, mine_model
+from tkcore.learning.linearise.mined_svms import MinedSvm, mine_model
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.kernel_svm import KernelModel, Trainer
 from tkcore.learning.svm.linear_svm import fit_linear
@@ -31,58 +31,54 @@ Choices = dict[str, Floats]
 Judge = Callable[[int, Choices], Floats]
 
 
-def tune(
-    data: Data, settings: Settings, n_jobs: int | None, progress: Progress
-) -> tuple[Settings, pd.DataFrame]:
+def tune(data: Labelled, settings: Settings, runner: Runner) -> tuple[Settings, pd.DataFrame]:
     """Settings with each class's best values by its own F1, and a table of them.
 
     The kernel SVM is tuned first and LOpt on what it yields. With Split, one part stands for all.
     """
     data = data.take(stratified_parts(data.y, settings.splits, settings.seed)[0])
-    folds = development_folds(data.y, data.bundles, settings.seed)
+    folds = development_folds(data.y, data.together, settings.seed)
     if not folds:
         raise InputError("there are too few trees to tune on: train without tuning")
-    blocks, quiet = Blocks(settings.kernel_sum, data.examples), progress.muted()
-    trainer = Trainer(
-        blocks, data.y, kernel_memory(), n_jobs, progress.part(0, 0.1, "Comparing the trees for tuning")
-    )
+    blocks, quiet = Blocks(settings.kernel, data.examples), runner.muted()
+    trainer = Trainer(blocks, data, kernel_memory(), runner.part(0, 0.1, "Comparing the trees for tuning"))
 
     def train(fold: int, choices: Choices) -> tuple[KernelModel, Floats]:
         included = np.isin(np.arange(blocks.size), folds[fold].train)
         svm, scores = trainer.train(included, choices["C"], choices["j"], quiet)
         return svm, scores[folds[fold].test]
 
-    stage = progress.part(0.1, 0.5, "Tuning the kernel SVMs")
+    stage = runner.part(0.1, 0.5, "Tuning the kernel SVMs")
     grids: dict[str, Sequence[float]] = {"C": KERNEL_COSTS, "j": COST_FACTORS}
     choices, f1 = _search(data, folds, grids, lambda fold, choices: train(fold, choices)[1], stage)
-    if settings.kernel_sum.linearisable:
-        stage = progress.part(0.5, 1, "Tuning L and the linear classifier")
+    if settings.kernel.linearisable:
+        stage = runner.part(0.5, 1, "Tuning L and the linear classifier")
         deepest = replace(settings, L=max(THRESHOLDS))
-        parts = [
-            mine_model(blocks, train(fold, choices)[0], data.classes, deepest, n_jobs, quiet)
+        models = [
+            mine_model(blocks, train(fold, choices)[0], data.outcome, deepest, quiet)
             for fold in stage.part(0, 0.2).track(range(len(folds)))
         ]
         grids = {"linear_C": cost_grid(settings), "linear_j": COST_FACTORS}
         grids |= {"L": THRESHOLDS} if settings.uses_L else {}
-        judge = _linear_judge(data, folds, parts, settings, n_jobs, quiet)
+        judge = _linear_judge(data, folds, models, settings, quiet)
         linear, f1 = _search(data, folds, grids, judge, stage.part(0.2, 1))
         choices |= linear
     by_class: dict[str, Any] = {
-        name: dict(zip(data.classes, values.tolist(), strict=True)) for name, values in choices.items()
+        name: dict(zip(data.outcome.names, values.tolist(), strict=True)) for name, values in choices.items()
     }
-    return replace(settings, **by_class), pd.DataFrame({"class": data.classes, **choices, "f1": f1})
+    return replace(settings, **by_class), pd.DataFrame({"class": data.outcome.names, **choices, "f1": f1})
 
 
 def _search(
-    data: Data, folds: Sequence[Fold], grids: Mapping[str, Sequence[float]], judge: Judge, progress: Progress
+    data: Labelled, folds: Sequence[Fold], grids: Mapping[str, Sequence[float]], judge: Judge, runner: Runner
 ) -> tuple[Choices, Floats]:
     """One parameter at a time, each starting at its first value, which also wins ties."""
-    count = len(data.classes)
+    count = len(data.outcome)
     truth = np.concatenate([data.y[fold.test] for fold in folds])[:, None] == np.arange(count)
     choices, best = {name: np.full(count, values[0]) for name, values in grids.items()}, np.full(count, -1.0)
     # Each parameter's first value has been tried with the one before it, except the very first.
     trials = [(name, value) for name, values in grids.items() for value in values[1:]]
-    for name, value in progress.track([(trials[0][0], grids[trials[0][0]][0]), *trials]):
+    for name, value in runner.track([(trials[0][0], grids[trials[0][0]][0]), *trials]):
         trial = choices | {name: np.full(count, value)}
         f1 = f1_by_class(truth, np.concatenate([judge(fold, trial) > 0 for fold in range(len(folds))]))
         choices[name], best = np.where(f1 > best, value, choices[name]), np.maximum(f1, best)
@@ -90,25 +86,21 @@ def _search(
 
 
 def _linear_judge(
-    data: Data,
+    data: Labelled,
     folds: Sequence[Fold],
-    parts: Sequence[Part],
+    models: Sequence[MinedSvm],
     settings: Settings,
-    n_jobs: int | None,
-    progress: Progress,
+    runner: Runner,
 ) -> Judge:
-    harvests = [MinedFeatures.of(settings.kernel_sum, [part]) for part in parts]
-    matrices = [
-        harvest.features.matrix(data.examples, settings.features, Workers(n_jobs), progress)
-        for harvest in harvests
-    ]
+    by_fold = [MinedFeatures.of(settings.kernel, [model]) for model in models]
+    matrices = [found.features.matrix(data.examples, settings.features, runner) for found in by_fold]
 
     def judge(fold: int, choices: Choices) -> Floats:
-        harvest, (train, test) = harvests[fold], folds[fold]
+        found, (train, test) = by_fold[fold], folds[fold]
         # L is searched last, so all classes still have the same one.
-        columns = harvest.up_to(choices["L"][0] if "L" in choices else np.inf).columns()
-        matrix = harvest.features.narrowed(matrices[fold], columns, settings.features)
-        model = fit_linear(matrix, data.y, train, choices["linear_C"], choices["linear_j"], n_jobs, progress)
+        columns = found.up_to(choices["L"][0] if "L" in choices else np.inf).columns()
+        matrix = found.features.narrowed(matrices[fold], columns, settings.features)
+        model = fit_linear(matrix, data, train, choices["linear_C"], choices["linear_j"], runner)
         return model.decide(matrix[test])
 
     return judge

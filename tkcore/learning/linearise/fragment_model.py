@@ -10,13 +10,12 @@ import pandas as pd
 from scipy import sparse
 
 from tkcore.common.jit import Floats, Ints
-from tkcore.common.progress import Progress
-from tkcore.common.resources import run_parallel
-from tkcore.common.runner import Workers
-from tkcore.fragments.mining import FLAT
+from tkcore.common.runner import Runner
+from tkcore.fragments.feature import Fragment, published
 from tkcore.fragments.spelling import words_of
+from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.mined_features import MinedFeatures
-from tkcore.learning.linearise.mined_svms import Data
+from tkcore.learning.linearise.mined_svms import MinedSvm
 from tkcore.learning.linearise.vectors import KERNEL_SCALE, FeatureSet
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.linear_svm import COSTS, LinearModel, choose_cost, fit_linear
@@ -24,8 +23,8 @@ from tkcore.trees.brackets import root_of
 from tkcore.trees.example import Examples
 
 FRAGMENT_COLUMNS = [
-    *("class", "fragment", "weight", "linear_weight", "frequency"),
-    *("size", "depth", "root", "words", "tree", "entry"),
+    *("class", "feature", "weight", "linear_weight", "frequency"),
+    *("size", "depth", "root", "words", "entry"),
 ]
 NOT_LINEARISABLE = (
     "A polynomial kernel on the vector cannot be linearised, so there are no fragments, MLin or LOpt. "
@@ -44,23 +43,32 @@ class FragmentModel:
     retained_norm: Floats
     linear_C: Floats | None
 
-    def decide(self, examples: Examples, n_jobs: int | None, progress: Progress | None = None) -> Floats:
+    def decide(self, examples: Examples, runner: Runner) -> Floats:
         def decide(chunk: Examples) -> Floats:
             return self.linear.decide(self.features.decode(chunk, self.scale))
 
-        return np.concatenate(run_parallel(decide, self.features.chunks(examples), n_jobs, progress))
+        return np.concatenate(runner.map(decide, self.features.chunks(examples)))
 
     def describe(self, columns: Ints) -> pd.DataFrame:
-        """Columns fragment, tree, root and words."""
+        """Columns feature, root and words."""
         distinct, back = np.unique(columns, return_inverse=True)
         rows = []
         for column in distinct.tolist():
-            name, tree = self.features.names[column], self.features.trees[column]
-            rows.append(
-                (name, tree, "" if tree == FLAT else root_of(name), words_of(name, self._word_counts[column]))
-            )
-        table = pd.DataFrame(rows, columns=["fragment", "tree", "root", "words"])
-        return table.astype({"fragment": str, "tree": int, "root": str}).take(back).reset_index(drop=True)
+            feature = self.features[column]
+            root = root_of(feature.text) if isinstance(feature, Fragment) else ""
+            rows.append((feature, root, words_of(feature.text, self._word_counts[column])))
+        table = pd.DataFrame(rows, columns=["feature", "root", "words"])
+        return table.astype({"root": str}).take(back).reset_index(drop=True)
+
+    def contributions(self, example: Examples, number: int) -> pd.DataFrame:
+        """What each feature of one example adds to the value of one class's function, largest first."""
+        row = self.features.decode(example, self.scale)
+        table = self.describe(row.indices).drop(columns="root")
+        table["value"] = row.data.astype(np.float64)
+        table["weight"] = self.linear.weights[row.indices, number]
+        table["contribution"] = table["value"] * table["weight"]
+        table = table[table["weight"] != 0]
+        return table.sort_values("contribution", key=abs, ascending=False, kind="stable", ignore_index=True)
 
     @cached_property
     def _word_counts(self) -> list[int]:
@@ -77,33 +85,39 @@ class FragmentModel:
         return table[FRAGMENT_COLUMNS]
 
 
-def mlin(harvest: MinedFeatures) -> FragmentModel:
-    linear = LinearModel(*harvest.mlin())
-    return FragmentModel(
-        harvest.features, KERNEL_SCALE, linear, harvest.merged, harvest.retained_norm(), None
-    )
+def published_fragments(table: pd.DataFrame) -> pd.DataFrame:
+    """`FragmentModel.table` with the columns that users know."""
+    return published(table, tree_before="entry")
+
+
+def mlin(found: MinedFeatures) -> FragmentModel:
+    linear = LinearModel(*found.mlin())
+    return FragmentModel(found.features, KERNEL_SCALE, linear, found.merged, found.retained_norm(), None)
 
 
 def lopt(
-    harvest: MinedFeatures,
-    data: Data,
-    settings: Settings,
-    workers: Workers,
-    progress: Progress,
-    linear_C: Floats | None = None,
+    found: MinedFeatures, data: Labelled, settings: Settings, runner: Runner, linear_C: Floats | None = None
 ) -> FragmentModel:
     """Decode the training data over the fragments of all classes, and learn new weights for them."""
-    decoding = progress.part(0, 0.3, "Finding the fragments in the trees")
-    matrix = harvest.features.matrix(data.examples, settings.features, workers, decoding)
-    training = progress.part(0.3, 1, "Training the linear classifier")
-    j = settings.for_classes("linear_j", data.classes)
+    decoding = runner.part(0, 0.3, "Finding the fragments in the trees")
+    matrix = found.features.matrix(data.examples, settings.features, decoding)
+    training = runner.part(0.3, 1, "Training the linear classifier")
+    j = settings.for_classes("linear_j", data.outcome)
     if linear_C is None:
-        linear_C = _linear_costs(matrix, data, settings, workers.n_jobs, training.part(0, 0.7))
-    rows = np.arange(len(data.y))
-    linear = fit_linear(matrix, data.y, rows, linear_C, j, workers.n_jobs, training.part(0.7, 1))
+        linear_C = _linear_costs(matrix, data, settings, training.part(0, 0.7))
+    linear = fit_linear(matrix, data, np.arange(len(data.y)), linear_C, j, training.part(0.7, 1))
     return FragmentModel(
-        harvest.features, settings.features, linear, harvest.merged, harvest.retained_norm(), linear_C
+        found.features, settings.features, linear, found.merged, found.retained_norm(), linear_C
     )
+
+
+def linear_models(
+    models: Sequence[MinedSvm], data: Labelled, settings: Settings, runner: Runner, linear_C: Floats | None
+) -> dict[str, FragmentModel]:
+    """LOpt and, where there is one whole kernel model, MLin."""
+    found = MinedFeatures.of(settings.kernel, models)
+    linear = {"lopt": lopt(found, data, settings, runner, linear_C)}
+    return linear | ({"mlin": mlin(found)} if settings.splits == 1 else {})
 
 
 def cost_grid(settings: Settings) -> list[float]:
@@ -111,11 +125,10 @@ def cost_grid(settings: Settings) -> list[float]:
     return [cost / 30 if settings.features == "counts" else cost for cost in COSTS]
 
 
-def _linear_costs(
-    matrix: sparse.csr_matrix, data: Data, settings: Settings, n_jobs: int | None, progress: Progress
-) -> Floats:
+def _linear_costs(matrix: sparse.csr_matrix, data: Labelled, settings: Settings, runner: Runner) -> Floats:
     if settings.linear_C is not None:
-        return settings.for_classes("linear_C", data.classes)
-    j = settings.for_classes("linear_j", data.classes)
-    cost = choose_cost(matrix, data.y, data.bundles, j, cost_grid(settings), settings.seed, n_jobs, progress)
-    return np.full(len(data.classes), cost)
+        return settings.for_classes("linear_C", data.outcome)
+    j = settings.for_classes("linear_j", data.outcome)
+    return np.full(
+        len(data.outcome), choose_cost(matrix, data, j, cost_grid(settings), settings.seed, runner)
+    )

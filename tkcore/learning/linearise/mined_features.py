@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.jit import Floats, Ints
-from tkcore.fragments.mining import FLAT
+from tkcore.fragments.feature import FlatFeature
 from tkcore.kernels.kernel import KernelSum
-from tkcore.learning.linearise.mined_svms import Part
+from tkcore.learning.linearise.mined_svms import MinedSvm
 from tkcore.learning.linearise.vectors import FeatureSet
 from tkcore.trees.forest import pack
 
@@ -27,22 +27,23 @@ class MinedFeatures:
     bias: Floats
 
     @classmethod
-    def of(cls, kernel: KernelSum, parts: Sequence[Part]) -> "MinedFeatures":
-        mined = pd.concat([part.mined for part in parts], keys=range(len(parts)), names=["part", None])
+    def of(cls, kernel: KernelSum, models: Sequence[MinedSvm]) -> "MinedFeatures":
+        """From one model, or one for each part of Split."""
+        mined = pd.concat([model.mined for model in models], keys=range(len(models)), names=["part", None])
         mined = mined.reset_index(level="part").reset_index(drop=True)
-        column, trees = np.zeros(len(mined), np.int64), []
-        names: list[str] = []
-        for tree in np.unique(mined["tree"]):
-            rows = np.flatnonzero(mined["tree"] == tree)
-            numbers, distinct = _identify(mined["fragment"].take(rows), tree)
-            column[rows] = len(names) + numbers
-            names += distinct
-            trees += [tree] * len(distinct)
+        column, terms = np.zeros(len(mined), np.int64), []
+        texts: list[str] = []
+        for term in np.unique(mined["term"]):
+            rows = np.flatnonzero(mined["term"] == term)
+            numbers, distinct = _identify(mined["fragment"].take(rows), term)
+            column[rows] = len(texts) + numbers
+            texts += distinct
+            terms += [term] * len(distinct)
         return cls(
-            FeatureSet(kernel, np.array(trees, np.int64), names),
-            mined.drop(columns=["fragment", "tree"]).assign(column=column),
-            np.array([part.svm.norm for part in parts]),
-            np.array([part.svm.bias for part in parts]),
+            FeatureSet(kernel, np.array(terms, np.int64), texts),
+            mined.drop(columns=["fragment", "term"]).assign(column=column),
+            np.array([model.svm.norm for model in models]),
+            np.array([model.svm.bias for model in models]),
         )
 
     def up_to(self, L: float) -> "MinedFeatures":
@@ -92,11 +93,11 @@ class MinedFeatures:
         return np.maximum(np.count_nonzero(self.norm, axis=0), 1)
 
 
-def _identify(names: pd.Series, tree: int) -> tuple[Ints, list[str]]:
+def _identify(names: pd.Series, term: int) -> tuple[Ints, list[str]]:
     """Number the distinct features. `(D a)` and `(D (a))` are one fragment, which keeps one spelling."""
     numbers, spellings = pd.factorize(names)
     distinct = spellings.tolist()
-    if tree == FLAT:
+    if term == FlatFeature.term:
         return numbers, distinct
     dag = pack(distinct).dag
     _, first, same = np.unique(dag.subtree[dag.tree_start[:-1]], return_index=True, return_inverse=True)

@@ -40,13 +40,13 @@ def norm_bounds(kept: MinedFeatures, heaviest: Floats, L: float) -> tuple[Floats
     return kept.share_of_norm(most / L), kept.share_of_norm(most)
 
 
-def norm_by_size(harvest: MinedFeatures, classes: Sequence[Any]) -> pd.DataFrame:
+def norm_by_size(found: MinedFeatures, classes: Sequence[Any]) -> pd.DataFrame:
     """Lemma 4.3.4: the fragments of each size, and the norm retained by those no larger."""
-    sizes = harvest.mined["size"]
+    sizes = found.mined["size"]
     rows: list[tuple[Any, ...]] = []
     for size in np.unique(sizes):
-        counts = replace(harvest, mined=harvest.mined[sizes == size]).sizes()
-        norm = replace(harvest, mined=harvest.mined[sizes <= size]).retained_norm()
+        counts = replace(found, mined=found.mined[sizes == size]).sizes()
+        norm = replace(found, mined=found.mined[sizes <= size]).retained_norm()
         rows += zip(classes, [int(size)] * len(classes), counts, norm, strict=True)
     table = pd.DataFrame(rows, columns=["class", "size", "fragments", "retained_norm"])
     return table.sort_values(["class", "size"], ignore_index=True)

@@ -9,10 +9,9 @@ from sklearn.utils.sparsefuncs import inplace_row_scale
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
 from tkcore.common.jit import Ints
-from tkcore.common.progress import Progress
-from tkcore.common.runner import Workers
+from tkcore.common.runner import Runner
+from tkcore.fragments.feature import Feature, feature_of
 from tkcore.fragments.index import FragTree, build_index
-from tkcore.fragments.mining import FLAT
 from tkcore.kernels.blocks import TreeTerm
 from tkcore.kernels.kernel import KernelSum
 from tkcore.kernels.vectors import unit_vectors
@@ -23,26 +22,29 @@ _CHUNK = 5000
 
 
 class FeatureSet:
-    """Columns in order of `trees`: flat features first, then each term's fragments.
+    """Columns in order of `terms`: flat features first, then each term's fragments.
 
     Values are scaled in one of three ways. "kernel" gives the kernel's own features, which MLin needs.
     "weighted" scales each term's decay-weighted values to unit length, and "counts" counts matches.
     """
 
-    def __init__(self, kernel: KernelSum, trees: Ints, names: Sequence[str]) -> None:
-        self.kernel, self.trees, self.names = kernel, trees, list(names)
-        self._bounds = np.searchsorted(trees, np.arange(FLAT, len(kernel.terms) + 1)).tolist()
+    def __init__(self, kernel: KernelSum, terms: Ints, texts: Sequence[str]) -> None:
+        self.kernel, self.terms, self.texts = kernel, terms, list(texts)
+        self._bounds = [0, *np.searchsorted(terms, np.arange(len(kernel.terms) + 1)).tolist()]
 
     def __len__(self) -> int:
-        return len(self.names)
+        return len(self.texts)
+
+    def __getitem__(self, column: int) -> Feature:
+        return feature_of(self.texts[column], self.terms[column])
 
     @cached_property
     def _indexes(self) -> list[FragTree]:
         spans = zip(self._bounds[1:], self._bounds[2:], self.kernel.terms, strict=False)
-        return [build_index(self.names[start:stop], term) for start, stop, term in spans]
+        return [build_index(self.texts[start:stop], term) for start, stop, term in spans]
 
     def take(self, columns: Ints) -> "FeatureSet":
-        return FeatureSet(self.kernel, self.trees[columns], [self.names[column] for column in columns])
+        return FeatureSet(self.kernel, self.terms[columns], [self.texts[column] for column in columns])
 
     def chunks(self, examples: Examples) -> list[Examples]:
         """Pieces small enough to decode at once. Decoding needs several times the memory of its result."""
@@ -53,10 +55,8 @@ class FeatureSet:
             examples.take(part) for part in np.array_split(range(len(examples)), -(-len(examples) // _CHUNK))
         ]
 
-    def matrix(
-        self, examples: Examples, scale: str, workers: Workers, progress: Progress
-    ) -> sparse.csr_matrix:
-        parts = workers.map(partial(self.decode, scale=scale), self.chunks(examples), progress)
+    def matrix(self, examples: Examples, scale: str, runner: Runner) -> sparse.csr_matrix:
+        parts = runner.distribute(partial(self.decode, scale=scale), self.chunks(examples))
         return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
 
     def decode(self, examples: Examples, scale: str) -> sparse.csr_matrix:
@@ -86,7 +86,7 @@ class FeatureSet:
 
     def _flat(self, examples: Examples) -> sparse.csr_matrix:
         # The empty example first brings the known features in as the first columns, in order.
-        known = dict.fromkeys(self.names[: self._bounds[1]], 0.0)
+        known = dict.fromkeys(self.texts[: self._bounds[1]], 0.0)
         vectors = unit_vectors([known, *examples.features()])[0]
         return vectors[1:, : len(known)] * self.kernel.vector_weight**0.5
 

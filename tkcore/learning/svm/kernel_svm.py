@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tkcore.common.jit import Flags, Floats, Ints
-from tkcore.common.progress import Progress
-from tkcore.common.resources import run_parallel
+from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import gram_product
 from tkcore.kernels.kernel import KernelSum
 from tkcore.kernels.rows import KernelRows
+from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.plan import row_capacity
 from tkcore.learning.svm.smo import Solution, solve
 from tkcore.trees.example import Examples
@@ -29,19 +29,9 @@ class KernelModel(NamedTuple):
     least_margin: Floats
     median_margin: Floats
 
-    def decide(
-        self,
-        kernel: KernelSum,
-        known: Examples,
-        new: Examples,
-        n_jobs: int | None,
-        progress: Progress | None = None,
-    ) -> Floats:
+    def decide(self, kernel: KernelSum, known: Examples, new: Examples, runner: Runner) -> Floats:
         """Decision values of new examples by class. `support` refers to the known ones."""
-        return (
-            gram_product(kernel, new, known.take(self.support), self.coefficients, n_jobs, progress)
-            + self.bias
-        )
+        return gram_product(kernel, new, known.take(self.support), self.coefficients, runner) + self.bias
 
 
 def are_mirror_images(C: Floats, j: Floats) -> bool:
@@ -56,42 +46,38 @@ class Trainer:
     That is the same problem, with fewer and shorter rows to keep.
     """
 
-    def __init__(self, blocks: Blocks, y: Ints, memory: int, n_jobs: int | None, progress: Progress) -> None:
-        self._y, self._n_jobs = y, n_jobs
+    def __init__(self, blocks: Blocks, data: Labelled, memory: int, runner: Runner) -> None:
+        self._signs = data.outcome.targets(data.y)
         self._variable: Ints = np.arange(blocks.size)
         self._first = self._variable
         if row_capacity(blocks.size, memory) < blocks.size:
-            self._variable = _number_copies(blocks.examples, y)
+            self._variable = _number_copies(blocks.examples, data.y)
             self._first = np.unique(self._variable, return_index=True)[1]
             blocks = Blocks(blocks.kernel, blocks.examples.take(self._first))
-        self.rows = KernelRows(blocks, row_capacity(blocks.size, memory), n_jobs, progress)
+        self.rows = KernelRows(blocks, row_capacity(blocks.size, memory), runner)
 
-    def train(self, included: Flags, C: Floats, j: Floats, progress: Progress) -> tuple[KernelModel, Floats]:
+    def train(self, included: Flags, C: Floats, j: Floats, runner: Runner) -> tuple[KernelModel, Floats]:
         """The model, and the decision values of all the examples by class, included or not."""
-        signs = np.where(self._y == np.arange(len(C))[:, None], 1.0, -1.0)
+        signs = self._signs.astype(np.float64)
         copies = np.bincount(self._variable, included)
         share = included / np.maximum(copies, 1)[self._variable]
 
-        def train_class(number: int, progress: Progress) -> Solution:
+        def train_class(number: int, runner: Runner) -> Solution:
             sides, own = np.unique(signs[number, included]), signs[number, self._first]
             if len(sides) < 2:
                 return Solution(np.zeros(len(included)), sides.sum(), np.full(len(included), sides.sum()))
             costs = copies * np.where(own > 0, C[number] * j[number], C[number])
-            coefficients, bias, scores = solve(self.rows, own, costs, progress)
+            coefficients, bias, scores = solve(self.rows, own, costs, runner.progress)
             return Solution(coefficients[self._variable] * share, bias, scores[self._variable])
 
         if are_mirror_images(C, j):
-            second = train_class(1, progress)
+            second = train_class(1, runner)
             solutions = [Solution(-second.coefficients, -second.bias, -second.scores), second]
         elif self.rows.is_whole:
-            solutions = run_parallel(
-                lambda number: train_class(number, progress.muted()), range(len(C)), self._n_jobs, progress
-            )
+            solutions = runner.map(lambda number: train_class(number, runner.alone()), range(len(C)))
         else:
             # Classes take turns, so that each finds the rows that those before it left in the cache.
-            solutions = [
-                train_class(number, part) for number, part in enumerate(progress.equal_parts(len(C)))
-            ]
+            solutions = [train_class(number, part) for number, part in enumerate(runner.equal_parts(len(C)))]
         coefficients, bias, scores = (np.array(column) for column in zip(*solutions, strict=True))
         support = np.flatnonzero(coefficients.any(axis=0))
         norm = np.sqrt(np.maximum((coefficients * (scores - bias[:, None])).sum(axis=1), 0))

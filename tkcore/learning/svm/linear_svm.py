@@ -12,9 +12,9 @@ from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
 from tkcore.common.jit import Floats, Ints, compiled
-from tkcore.common.progress import Progress
-from tkcore.common.resources import run_parallel
+from tkcore.common.runner import Runner
 from tkcore.learning.folds import development_folds
+from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.kernel_svm import are_mirror_images
 
 TOLERANCE = 0.1
@@ -22,6 +22,10 @@ _MAX_EPOCHS = 1000
 COSTS = (0.1, 0.3, 1.0, 3.0, 10.0)
 _MOST_TO_CHOOSE_ON = 50_000
 _PAST_THE_PEAK = 0.003
+# Knuth's linear congruential generator shuffles the examples: each thread needs one of its own.
+_MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
+_WITHOUT_SIGN = (1 << 63) - 1
+_WEAK_BITS = 24  # Its low bits repeat soon.
 
 
 class LinearModel(NamedTuple):
@@ -46,9 +50,10 @@ class _Vectors(NamedTuple):
 class LinearTrainer:
     """Fits some rows of a matrix. Each fit starts from the one before, which makes a path of C cheap."""
 
-    def __init__(self, matrix: sparse.csr_matrix, y: Ints, rows: Ints, classes: int) -> None:
-        self._y, self._rows = y, rows
-        self._alpha, self._weights = np.zeros((classes, len(y))), np.zeros((classes, matrix.shape[1] + 1))
+    def __init__(self, matrix: sparse.csr_matrix, data: Labelled, rows: Ints) -> None:
+        self._signs, self._rows = data.outcome.targets(data.y), rows
+        self._alpha = np.zeros(self._signs.shape)
+        self._weights = np.zeros((len(data.outcome), matrix.shape[1] + 1))
         self._vectors = _Vectors(
             matrix.indptr.astype(np.uint64),
             matrix.indices.astype(np.int32, copy=False).view(np.uint32),
@@ -56,39 +61,30 @@ class LinearTrainer:
             row_norms(matrix, squared=True).astype(np.float64) + 1,
         )
 
-    def fit(self, C: Floats, j: Floats, n_jobs: int | None, progress: Progress) -> LinearModel:
+    def fit(self, C: Floats, j: Floats, runner: Runner) -> LinearModel:
         """With each class's C and cost factor j."""
-        stop = np.frombuffer(progress.stop, np.uint8)
+        stop = np.frombuffer(runner.progress.stop, np.uint8)
 
         def fit_class(number: int) -> None:
-            is_member = self._y == number
-            signs, softness = (
-                np.where(is_member, 1.0, -1.0),
-                0.5 / C[number] / np.where(is_member, j[number], 1),
-            )
+            signs = self._signs[number].astype(np.float64)
+            softness = 0.5 / C[number] / np.where(signs > 0, j[number], 1)
             order = self._rows.astype(np.int64)
             alpha, weights = self._alpha[number], self._weights[number]
             descend(self._vectors, order, signs, softness, alpha, weights, TOLERANCE, stop)
-            progress.check()
+            runner.progress.check()
 
         if are_mirror_images(C, j):
             fit_class(1)
             self._alpha[0], self._weights[0] = self._alpha[1], -self._weights[1]
         else:
-            run_parallel(fit_class, range(len(C)), n_jobs, progress)
+            runner.map(fit_class, range(len(C)))
         return LinearModel(self._weights[:, :-1].T.copy(), self._weights[:, -1].copy())
 
 
 def fit_linear(
-    matrix: sparse.csr_matrix,
-    y: Ints,
-    rows: Ints,
-    C: Floats,
-    j: Floats,
-    n_jobs: int | None,
-    progress: Progress,
+    matrix: sparse.csr_matrix, data: Labelled, rows: Ints, C: Floats, j: Floats, runner: Runner
 ) -> LinearModel:
-    return LinearTrainer(matrix, y, rows, len(C)).fit(C, j, n_jobs, progress)
+    return LinearTrainer(matrix, data, rows).fit(C, j, runner)
 
 
 @compiled
@@ -108,8 +104,8 @@ def descend(
     for _ in range(_MAX_EPOCHS):
         place, largest, was_complete = 0, 0.0, active == len(order)
         while place < active and not stop[0]:
-            random = (random * 6364136223846793005 + 1442695040888963407) & 0x7FFFFFFFFFFFFFFF
-            other = place + (random >> 24) % (active - place)
+            random = (random * _MULTIPLIER + _INCREMENT) & _WITHOUT_SIGN
+            other = place + (random >> _WEAK_BITS) % (active - place)
             order[place], order[other] = order[other], order[place]
             example = order[place]
             score = weights[-1]
@@ -137,34 +133,26 @@ def descend(
 
 
 def choose_cost(
-    matrix: sparse.csr_matrix,
-    y: Ints,
-    bundles: Ints,
-    j: Floats,
-    costs: Sequence[float],
-    seed: int,
-    n_jobs: int | None,
-    progress: Progress,
+    matrix: sparse.csr_matrix, data: Labelled, j: Floats, costs: Sequence[float], seed: int, runner: Runner
 ) -> float:
-    """The C that classifies best in folds of these examples; the middle one if there are too few.
+    """The C that predicts best in folds of these examples; the middle one if there are too few.
 
-    The costs rise, and the search stops once accuracy is clearly past its peak.
+    The costs rise, and the search stops once the merit is clearly past its peak.
     """
-    folds = development_folds(y, bundles, seed)
+    folds = development_folds(data.y, data.together, seed)
     if not folds:
         return costs[len(costs) // 2]
-    trials = []
+    trials, truths = [], []
     for fold in folds:
         train, test = (rows[:: -(-len(rows) // _MOST_TO_CHOOSE_ON)] for rows in fold)
-        trials.append((LinearTrainer(matrix, y, train, len(j)), matrix[test], y[test]))
-    accuracy: list[float] = []
-    for cost in progress.track(costs):
-        right = [
-            trainer.fit(np.full(len(j), cost), j, n_jobs, progress.muted()).decide(held).argmax(axis=1)
-            == truth
-            for trainer, held, truth in trials
-        ]
-        accuracy.append(float(np.concatenate(right).mean()))
-        if accuracy[-1] < max(accuracy) - _PAST_THE_PEAK:
+        trials.append((LinearTrainer(matrix, data, train), matrix[test]))
+        truths.append(data.y[test])
+    merits: list[float] = []
+    for cost in runner.track(costs):
+        C = np.full(len(j), cost)
+        decisions = [trainer.fit(C, j, runner.muted()).decide(held) for trainer, held in trials]
+        predicted = data.outcome.predict(np.concatenate(decisions))
+        merits.append(data.outcome.merit(np.concatenate(truths), predicted))
+        if merits[-1] < max(merits) - _PAST_THE_PEAK:
             break
-    return costs[int(np.argmax(accuracy))]
+    return costs[int(np.argmax(merits))]

@@ -8,7 +8,7 @@ from tkcore.common.resources import available_memory, thread_count
 from tkcore.common.units import GIGABYTE
 from tkcore.kernels.rows import VALUE
 from tkcore.learning.settings import Settings
-from tkcore.trees.treebank import Treebank
+from tkcore.reading.treebank import Treebank
 
 # However much is free, kernel values get no more than this: a larger cache gains little.
 KERNEL_MEMORY = int(2.5 * GIGABYTE)
@@ -75,7 +75,7 @@ def estimate(bank: Treebank, settings: Settings, n_jobs: int | None = -1) -> Pla
     nodes = len(bank) * sum(str(tree).count(" ") + 1 for tree in sample) // max(1, len(sample))
     enough = math.ceil(max(len(bank) / PART_TREES, nodes / PART_NODES))
     is_slow = max(len(bank) / SLOW_TREES, nodes / SLOW_NODES) > settings.splits
-    can_split = settings.kernel_sum.linearisable
+    can_split = settings.kernel.linearisable
     suggested = enough if is_slow and can_split else None
     rest = nodes * BYTES_PER_NODE
     try:

@@ -9,7 +9,7 @@ from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.study import Study
-from tkcore.tasks.read_options import SENTENCES, ReadOptions
+from tkcore.tasks.registry import SENTENCES
 from tkcore.views.view import View
 
 REFERENCES = (
@@ -31,7 +31,7 @@ def methods_paragraphs(study: Study) -> list[str]:
     experiment = study.experiment
     settings = experiment.settings
     sentences = [_data(experiment), _training(experiment)]
-    if settings.kernel_sum.linearisable:
+    if settings.kernel.linearisable:
         sentences.append(_mining(settings))
     sentences += [
         _evaluation(experiment),
@@ -41,13 +41,19 @@ def methods_paragraphs(study: Study) -> list[str]:
 
 
 def _data(experiment: Experiment) -> str:
-    bank, options = experiment.bank, ReadOptions.from_dict(experiment.bank.options)
+    bank, options = experiment.bank, experiment.bank.options
     documents = f" from {len(set(bank.groups)):,} documents" if bank.groups else ""
+    classes = f"{len(experiment.outcome)} classes"
     task = "" if options.task == SENTENCES else f", cut from sentences for the {options.task} task"
-    return (
-        f"The data were {len(bank):,} {bank.kind} trees{documents} in {len(experiment.classes)} classes"
-        f"{task}. {describe_view(options.view)}"
-    )
+    sentences = [f"The data were {len(bank):,} {bank.kind} trees{documents} in {classes}{task}."]
+    if options.document:
+        sentences.append(f"Sentences with the same value of {options.document} counted as one document.")
+    if options.where:
+        sentences.append(f"Only sentences where {' and '.join(map(str, options.where))} were used.")
+    if cap := options.max_per_document:
+        whole = "document" if bank.groups else "file"
+        sentences.append(f"A random sample of at most {cap:,} trees was taken from each {whole}.")
+    return " ".join([*sentences, describe_view(options.view)])
 
 
 def describe_view(view: View) -> str:
@@ -72,9 +78,9 @@ def describe_view(view: View) -> str:
 
 
 def _training(experiment: Experiment) -> str:
-    settings, names = experiment.settings, experiment.bank.tree_names
-    kernel = settings.kernel_sum
-    terms = [_kernel(term, names[term.tree] if len(names) > 1 else None) for term in kernel.terms]
+    settings, names = experiment.settings, experiment.bank.source_names
+    kernel = settings.kernel
+    terms = [_kernel(term, names[term.slot] if len(names) > 1 else None) for term in kernel.terms]
     if kernel.vector:
         terms.append(f"a {kernel.vector} kernel on flat features (weight {kernel.vector_weight:g})")
     parts = f" on each of {settings.splits} stratified parts of the training data" * (settings.splits > 1)
@@ -86,7 +92,7 @@ def _training(experiment: Experiment) -> str:
     )
 
 
-def _kernel(term: TreeKernel, tree_name: str | None) -> str:
+def _kernel(term: TreeKernel, source_name: str | None) -> str:
     details = [term.name]
     if term.kind.uses_lam:
         details.append(f"λ = {term.lam:g}")
@@ -97,7 +103,7 @@ def _kernel(term: TreeKernel, tree_name: str | None) -> str:
     if term.weight != 1:
         details.append(f"weight {term.weight:g}")
     scaled = "normalised" if term.normalize else "unnormalised"
-    source = f" over the {tree_name} trees" if tree_name else ""
+    source = f" over the {source_name} trees" if source_name else ""
     return f"the {scaled} tree kernel on {term.kind.title.lower()} ({', '.join(details)}){source}"
 
 
@@ -114,21 +120,28 @@ def _mining(settings: Settings) -> str:
         limits.append(f"depth up to {settings.max_depth} and width up to {settings.max_width}")
     limits.append(f"at least {settings.min_frequency} occurrences in the support vectors")
     features = "counts" if settings.features == "counts" else "decay-weighted counts"
+    mlin = " Predictions came from MLin, which keeps the kernel models' own weights for those fragments."
     return (
         f"Fragments were mined from these models as in Pighin (2010), with the miner called "
         f"“{miner.title.lower()}” ({'; '.join(limits)}). A linear support vector machine (LOpt) was then "
-        f"trained on the {features} of the mined fragments."
+        f"trained on the {features} of the mined fragments.{mlin * (settings.architecture == 'mlin')}"
     )
 
 
 def _evaluation(experiment: Experiment) -> str:
-    names = {"kernel": "the kernel model", "lopt": "LOpt", "bow": "a bag-of-words baseline"}
+    names = {"kernel": "the kernel model", "mlin": "MLin", "lopt": "LOpt", "bow": "a bag-of-words baseline"}
+    if experiment.settings.architecture != "mlin":
+        del names["mlin"]
     scores = [
         f"{experiment.scores[key].accuracy:.1%} for {name}"
         for key, name in names.items()
         if key in experiment.scores
     ]
-    return f"On unseen data ({experiment.split_description}), accuracy was {', '.join(scores)}."
+    fold = " The scores are over all folds; the mined fragments and their weights are those of the first."
+    return (
+        f"On unseen data ({experiment.split_description}), accuracy was {', '.join(scores)}."
+        f"{fold * (len(experiment.folds) > 1)}"
+    )
 
 
 def _setting(name: str, value: float | Mapping[str, float]) -> str:

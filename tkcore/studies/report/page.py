@@ -16,17 +16,17 @@ from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve, sweep_c
 from tkcore.drawing.plots.figures import Curve, plot_config
 from tkcore.drawing.sheets import other_fillers, study_diagram, with_annotations
 from tkcore.drawing.tables import safe_file_name, to_csv
-from tkcore.drawing.trees.diagram import Highlight, row_diagram, tree_diagram
+from tkcore.drawing.trees.diagram import Highlight, tree_diagram
 from tkcore.drawing.trees.markup import diagram_html, key_to
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import CLASSIFIERS, MARKS
 from tkcore.evidence.mined.ranking import RankingOptions
+from tkcore.fragments.feature import published
 from tkcore.learning.experiments.experiment import Experiment
-from tkcore.reading.summary import repetition_notes, summarise
+from tkcore.reading.summary import summarise
 from tkcore.studies.report.methods import REFERENCES, describe_view, methods_paragraphs
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
-from tkcore.tasks.read_options import ReadOptions
 
 _SHOWN = {"for": 12, "against": 4}
 _EXAMPLES = 3
@@ -36,11 +36,13 @@ _SKIPPED = 50
 
 def write_report(study: Study) -> str:
     experiment = study.experiment
-    evidence = Evidence(experiment)
-    summary = summarise(experiment.bank)
+    evidence = study.evidence
+    summary = summarise(study.bank)
     shown_model = experiment.settings.predictor
     classes = [
-        _class_section(study, evidence, label) for label in experiment.classes if len(experiment.fragments)
+        _class_section(study, evidence, label)
+        for label in experiment.outcome.names
+        if len(experiment.fragments)
     ]
     entries = [entry for section in classes for side in section["sides"].values() for entry in side]
     return _template().render(
@@ -49,9 +51,9 @@ def write_report(study: Study) -> str:
         version=__version__,
         sample_note=SAMPLE_NOTE if is_sample(experiment.bank) else None,
         summary=summary,
-        view=describe_view(ReadOptions.from_dict(experiment.bank.options).view),
-        training=Counter((experiment.bank.labels or [])[position] for position in experiment.train),
-        warnings=_warnings(experiment),
+        view=describe_view(experiment.bank.options.view),
+        training=Counter((experiment.bank.labels or [])[position] for position in experiment.shown.train),
+        warnings=experiment.warnings,
         skipped=experiment.bank.skipped[:_SKIPPED],
         settings=_settings(experiment),
         models={key: term.title for key, term in CLASSIFIERS.items()},
@@ -90,18 +92,13 @@ def _template() -> jinja2.Template:
     return environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
 
 
-def _warnings(experiment: Experiment) -> list[str]:
-    repetitions = repetition_notes(summarise(*experiment.banks()))
-    return list(dict.fromkeys([*experiment.bank.warnings, *repetitions, *experiment.warnings]))
-
-
 def _settings(experiment: Experiment) -> dict[str, str]:
     def plain(value: object) -> str:
         if isinstance(value, Mapping):
             return ", ".join(f"{name}: {plain(inner)}" for name, inner in value.items())
         return "; ".join(map(plain, value)) if isinstance(value, list | tuple) else str(value)
 
-    return {name: plain(value) for name, value in experiment.settings.to_dict().items() if value is not None}
+    return {name: plain(value) for name, value in experiment.settings.listed().items() if value is not None}
 
 
 def _confusion(experiment: Experiment, model: str) -> Curve:
@@ -115,7 +112,7 @@ def _confusion(experiment: Experiment, model: str) -> Curve:
 def _curves(study: Study) -> list[Curve]:
     experiment = study.experiment
     if study.sweep is not None:
-        return sweep_curves(study.sweep, experiment.classes, experiment.settings.common_L)
+        return sweep_curves(study.sweep, study.classes, experiment.settings.common_L)
     if experiment.fragments.empty or experiment.settings.splits > 1:
         return []
     return [plain_norm_curve(_heaviest_first(experiment))]
@@ -135,7 +132,7 @@ def _heaviest_first(experiment: Experiment) -> pd.DataFrame:
 def _class_section(study: Study, evidence: Evidence, label: str) -> dict[str, Any]:
     rankings = {side: evidence.ranking(label, RankingOptions(against=side == "against")) for side in _SHOWN}
     tables = {
-        side: with_annotations(ranking.table.head(_SHOWN[side]), study.annotations)
+        side: with_annotations(ranking.table.head(_SHOWN[side]), study.notes)
         for side, ranking in rankings.items()
     }
     return {
@@ -147,15 +144,15 @@ def _class_section(study: Study, evidence: Evidence, label: str) -> dict[str, An
             side: [_entry(evidence, row) for row in table.to_dict("records")]
             for side, table in tables.items()
         },
-        "table": pd.concat(tables.values(), ignore_index=True).drop(columns="folded"),
+        "table": published(pd.concat(tables.values(), ignore_index=True)).drop(columns="folded"),
     }
 
 
 def _entry(evidence: Evidence, row: dict[str, Any]) -> dict[str, Any]:
     """A fragment against a class is illustrated from the other classes."""
     experiment = evidence.experiment
-    classes = [label for label in experiment.classes if (label == row["class"]) == (row["weight"] > 0)]
-    matches = evidence.concordance(row["fragment"], row["tree"], classes).across_documents()
+    classes = [label for label in experiment.outcome.names if (label == row["class"]) == (row["weight"] > 0)]
+    matches = evidence.concordance(row["feature"], classes).across_documents()
     example = None
     if len(matches) and row["weight"] > 0:
         match = matches.match(0)
@@ -164,8 +161,8 @@ def _entry(evidence: Evidence, row: dict[str, Any]) -> dict[str, Any]:
             match.tree, match.context, highlight=highlight, has_words=experiment.bank.has_words
         )
     return row | {
-        "diagram": study_diagram(experiment, row),
-        "source": evidence.source(row["tree"]),
+        "diagram": study_diagram(evidence, row["feature"], row["words"]),
+        "source": evidence.source(row["feature"].term),
         "others": other_fillers(row["fillers"], _FILLERS),
         "lines": matches.lines(0, _EXAMPLES).to_dict("records"),
         "tree_diagram": example,
@@ -174,14 +171,13 @@ def _entry(evidence: Evidence, row: dict[str, Any]) -> dict[str, Any]:
 
 def _annotated(study: Study) -> list[dict[str, Any]]:
     """Every starred or noted fragment, also one that was found at another L."""
-    kernel = study.experiment.settings.kernel_sum
     return [
         {
             "class": label,
             "starred": starred,
             "note": note,
-            "diagram": row_diagram({"fragment": fragment, "tree": tree, "words": ()}, kernel),
+            "diagram": study_diagram(study.evidence, feature),
         }
-        for (label, fragment, tree), (starred, note) in study.annotations.items()
+        for (label, feature), (starred, note) in study.notes.items()
         if starred or note
     ]

@@ -10,10 +10,10 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.resources import available_memory
 
 FORMAT = "tkcore-study"
-VERSION = 1
+VERSION = 2
 MANIFEST = "manifest.json"
 # Python objects take several times the bytes of the JSON that they are parsed from.
 _MEMORY_PER_BYTE = 4
@@ -61,6 +61,7 @@ def encode(name: str, value: Any) -> bytes:
 
 
 def write_archive(file: IO[bytes], members: Mapping[str, bytes]) -> None:
+    """The members must be in today's format: read an older archive through `migrations.upgraded`."""
     checksums = {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}
     manifest = {"format": FORMAT, "version": VERSION, "written_by": __version__, "sha256": checksums}
     with zipfile.ZipFile(file, "w") as archive:
@@ -68,8 +69,19 @@ def write_archive(file: IO[bytes], members: Mapping[str, bytes]) -> None:
             archive.writestr(name, data)
 
 
+class Members(Protocol):
+    """What an archive holds, by name."""
+
+    @property
+    def names(self) -> Collection[str]: ...
+
+    def raw(self, name: str) -> bytes: ...
+
+    def value(self, name: str) -> Any: ...
+
+
 class Archive:
-    """An open archive. Every member is checked against its checksum as it is read."""
+    """An open archive, as it was written. Every member is checked against its checksum as it is read."""
 
     def __init__(self, members: zipfile.ZipFile, unpacked_limit: int | None) -> None:
         self._members = members
@@ -85,9 +97,14 @@ class Archive:
                 f"this study was saved by a newer version of Fragment Explorer (format {manifest['version']};"
                 f" this version reads up to {VERSION}). Upgrade to open it. The file has not been changed"
             )
+        self.version: int = manifest["version"]
         self.checksums: dict[str, str] = dict(manifest["sha256"])
         if strays := set(self.checksums) ^ (set(members.namelist()) - {MANIFEST}):
             raise InputError(f"its parts are not those that {MANIFEST} lists ({min(strays)!r})")
+
+    @property
+    def names(self) -> Collection[str]:
+        return self.checksums.keys()
 
     def raw(self, name: str) -> bytes:
         if name not in self.checksums:
@@ -110,13 +127,6 @@ class Archive:
                     pieces.append(piece)
             data = b"".join(pieces)
         return json.loads(data)
-
-    def arrays(self, folder: str) -> dict[str, np.ndarray]:
-        return {
-            name.removeprefix(folder).removesuffix(".npy"): self.value(name)
-            for name in self.checksums
-            if name.startswith(folder) and name.endswith(".npy")
-        }
 
     def _stored(self, name: str) -> bytes:
         size = self._members.getinfo(name).file_size

@@ -3,20 +3,23 @@
 import hashlib
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
+from tkcore.fragments.feature import Feature, FlatFeature, Fragment
 from tkcore.learning.experiments.experiment import Experiment
-from tkcore.learning.experiments.sweep import Sweep
-from tkcore.studies.storage.archive import Archive, encode, open_archive, write_archive
+from tkcore.learning.settings import Settings
+from tkcore.studies.storage.archive import Archive, Members, encode, open_archive, write_archive
 from tkcore.studies.storage.experiment import dump_experiment, load_experiment
+from tkcore.studies.storage.migrations import upgraded
+from tkcore.studies.storage.settings import dump_settings, load_settings
 from tkcore.studies.storage.sweep import dump_sweep, load_sweep
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
-from tkcore.studies.study import Annotation, FragmentKey, Study, check_storable
+from tkcore.studies.study import Annotation, Study, Subject, check_storable
 
 SUFFIX = ".study"
 _ABOUT, _ANNOTATIONS, _SWEEP = "study.json", "annotations.json", "sweep.json.gz"
@@ -33,7 +36,7 @@ class Summary:
     classes: list[str]
     fragments: int
     split: str
-    settings: dict[str, Any]
+    settings: Settings
     scores: dict[str, dict[str, float]]
 
 
@@ -60,23 +63,26 @@ def load_study(path: str | os.PathLike[str]) -> Study:
     Raises `InputError` if the file is damaged or from a newer version.
     """
     with open_archive(Path(path)) as archive:
-        return read_study(archive, read_experiment(archive))
+        return read_study(upgraded(archive))
 
 
-def read_experiment(archive: Archive) -> Experiment:
-    bank = load_treebank(archive, _TREEBANK)
-    return load_experiment(bank, archive.value(_MODEL), archive.arrays(_MODEL_FOLDER))
+def read_experiment(members: Members) -> Experiment:
+    bank = load_treebank(members, _TREEBANK)
+    return load_experiment(
+        bank, members.value(_MODEL), lambda name: members.value(f"{_MODEL_FOLDER}{name}.npy")
+    )
 
 
-def read_study(archive: Archive, experiment: Experiment) -> Study:
-    """The study around an experiment that has been read already, which is the slow part."""
-    summary = read_summary(archive)
-    sweep = load_sweep(archive.value(_SWEEP)) if _SWEEP in archive.checksums else None
-    return Study(summary.name, experiment, sweep, _read_annotations(archive), summary.created)
+def read_study(members: Members, known: Study | None = None) -> Study:
+    """`known` has the same experiment, which is the slow part to read and to gather evidence for."""
+    summary = read_summary(members)
+    sweep = load_sweep(members.value(_SWEEP)) if _SWEEP in members.names else None
+    study = known or Study(summary.name, read_experiment(members))
+    return replace(study, name=summary.name, sweep=sweep, notes=_read_notes(members), created=summary.created)
 
 
-def read_summary(archive: Archive) -> Summary:
-    about = archive.value(_ABOUT)
+def read_summary(members: Members) -> Summary:
+    about = members.value(_ABOUT)
     return Summary(
         name=str(about["name"]),
         created=datetime.fromisoformat(about["created"]).astimezone(),
@@ -84,7 +90,7 @@ def read_summary(archive: Archive) -> Summary:
         classes=[str(name) for name in about["classes"]],
         fragments=int(about["fragments"]),
         split=str(about["split"]),
-        settings=dict(about["settings"]),
+        settings=load_settings(about["settings"]),
         scores={
             model: {name: float(value) for name, value in scores.items()}
             for model, scores in about["scores"].items()
@@ -99,39 +105,44 @@ def experiment_fingerprint(archive: Archive) -> str:
 
 
 def save_name(path: Path, name: str) -> None:
-    _amend(path, _ABOUT, lambda archive: archive.value(_ABOUT) | {"name": name})
+    _amend(path, _ABOUT, lambda members: members.value(_ABOUT) | {"name": name})
 
 
 def save_annotation(
-    path: Path, key: FragmentKey, *, starred: bool | None = None, note: str | None = None
+    path: Path, subject: Subject, *, starred: bool | None = None, note: str | None = None
 ) -> None:
     """Change a star, a note or both. What is left as None keeps its saved value."""
 
-    def changed(archive: Archive) -> list[dict[str, Any]]:
-        annotations = _read_annotations(archive)
-        old = annotations.get(key, Annotation())
+    def changed(members: Members) -> list[dict[str, Any]]:
+        notes = _read_notes(members)
+        old = notes.get(subject, Annotation())
         new = Annotation(
             old.starred if starred is None else bool(starred), old.note if note is None else note
         )
-        return _dump_annotations(annotations | {key: new})
+        return _dump_notes(notes | {subject: new})
 
     _amend(path, _ANNOTATIONS, changed)
 
 
-def save_sweep(path: Path, study: Study, sweep: Sweep) -> None:
-    """Add a sweep of `study` to its file, keeping any notes that were saved while it ran."""
-    _amend(path, _SWEEP, lambda _: dump_sweep(sweep), study.created)
+def save_sweep(path: Path, swept: Study) -> None:
+    """Add a study's sweep to its file, keeping any notes that were saved while it ran."""
+    if (sweep := swept.sweep) is not None:
+        _amend(path, _SWEEP, lambda _: dump_sweep(sweep), swept.created)
 
 
 def _amend(
-    path: Path, name: str, new_value: Callable[[Archive], Any], created: datetime | None = None
+    path: Path, name: str, new_value: Callable[[Members], Any], created: datetime | None = None
 ) -> None:
-    """With `created`, the file must still hold the study of that date."""
+    """A study of an earlier format is saved in today's.
+
+    With `created`, the file must still hold the study of that date.
+    """
     with locked(path):
         with open_archive(path) as archive:
-            replaced = created is not None and read_summary(archive).created != created
-            members = {member: archive.raw(member) for member in archive.checksums}
-            members[name] = encode(name, new_value(archive))
+            old = upgraded(archive)
+            replaced = created is not None and read_summary(old).created != created
+            members = {member: old.raw(member) for member in old.names}
+            members[name] = encode(name, new_value(old))
         if replaced:
             raise InputError("another study replaced this one during the sweep; run it again", str(path))
         _write(path, members, overwrite=True)
@@ -150,13 +161,13 @@ def _members(study: Study) -> dict[str, bytes]:
             "name": study.name,
             "created": study.created.isoformat(),
             "trees": len(experiment.bank),
-            "classes": experiment.classes,
+            "classes": study.classes,
             "fragments": len(experiment.fragments),
             "split": experiment.split_description,
-            "settings": experiment.settings.to_dict(),
+            "settings": dump_settings(study.settings),
             "scores": study.scores,
         },
-        _ANNOTATIONS: _dump_annotations(study.annotations),
+        _ANNOTATIONS: _dump_notes(study.notes),
         **({} if study.sweep is None else {_SWEEP: dump_sweep(study.sweep)}),
         _MODEL: model,
         **{f"{_MODEL_FOLDER}{name}.npy": array for name, array in arrays.items()},
@@ -165,18 +176,32 @@ def _members(study: Study) -> dict[str, bytes]:
     return members | dump_treebank(experiment.bank, _TREEBANK)
 
 
-def _dump_annotations(annotations: Mapping[FragmentKey, Annotation]) -> list[dict[str, Any]]:
+def _dump_notes(notes: Mapping[Subject, Annotation]) -> list[dict[str, Any]]:
     return [
-        {"class": name, "fragment": fragment, "tree": int(tree), "starred": starred, "note": note}
-        for (name, fragment, tree), (starred, note) in annotations.items()
+        {"class": name, "feature": _dump_feature(feature), "starred": starred, "note": note}
+        for (name, feature), (starred, note) in notes.items()
         if starred or note
     ]
 
 
-def _read_annotations(archive: Archive) -> dict[FragmentKey, Annotation]:
+def _read_notes(members: Members) -> dict[Subject, Annotation]:
     return {
-        (str(entry["class"]), str(entry["fragment"]), int(entry["tree"])): Annotation(
+        (str(entry["class"]), _load_feature(entry["feature"])): Annotation(
             bool(entry["starred"]), str(entry["note"])
         )
-        for entry in archive.value(_ANNOTATIONS)
+        for entry in members.value(_ANNOTATIONS)
     }
+
+
+def _dump_feature(feature: Feature) -> dict[str, Any]:
+    if isinstance(feature, FlatFeature):
+        return {"kind": "flat", "text": feature.text}
+    return {"kind": "fragment", "text": feature.text, "term": feature.term}
+
+
+def _load_feature(data: Mapping[str, Any]) -> Feature:
+    if data["kind"] == "flat":
+        return FlatFeature(str(data["text"]))
+    if data["kind"] == "fragment":
+        return Fragment(str(data["text"]), int(data["term"]))
+    raise InputError(f"a note is about an unknown kind of thing, {data['kind']!r}")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tkcore.learning.experiments.sweep import Sweep
-from tkcore.studies.storage.experiment import dump_table, load_table
+from tkcore.studies.storage.tables import dump_table, load_table
 
 
 def dump_sweep(sweep: Sweep) -> dict[str, Any]:

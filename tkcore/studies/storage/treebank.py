@@ -4,35 +4,41 @@ import gc
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple
 from typing import Any
 
 import numpy as np
 
 from tkcore.common.errors import InputError, Skipped
-from tkcore.studies.storage.archive import Archive, encode
+from tkcore.reading.treebank import Treebank
+from tkcore.studies.storage.archive import Members, encode
+from tkcore.studies.storage.options import dump_options, load_options
+from tkcore.studies.storage.sentences import dump_sentences, load_sentences, plain_vector
 from tkcore.studies.storage.trees import checked_trees
+from tkcore.trees.context import Context
 from tkcore.trees.sentence import Span
 from tkcore.trees.tree import Tree
-from tkcore.trees.treebank import Context, Treebank
 
 _TEXT_COLUMNS = ("labels", "groups", "ids", "units")
 _NO_WORD_NODES = -1
 
 
 def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
-    examples = {
+    examples: dict[str, Any] = {
         "trees": [str(tree) for tree in bank.trees],
-        **{name: getattr(bank, name) for name in _TEXT_COLUMNS},
+        "labels": bank.labels,
+        "groups": bank.groups,
+        "ids": bank.ids,
+        "units": bank.units,
+        "sentence_rows": bank.sentence_rows,
         "other_trees": None if bank.other_trees is None else _dump_other_trees(bank.other_trees),
-        "vectors": bank.vectors
-        and [{name: float(value) for name, value in vector.items()} for vector in bank.vectors],
-        "tree_names": bank.tree_names,
+        "vectors": bank.vectors and list(map(plain_vector, bank.vectors)),
+        "tree_names": bank.source_names,
         "kind": bank.kind,
         "has_words": bank.has_words,
         "background": bank.background,
-        "options": bank.options,
-        "skipped": [astuple(skipped) for skipped in bank.skipped],
+        "options": dump_options(bank.options),
+        "skipped": [[each.file, each.line, each.reason] for each in bank.skipped],
+        "markup": bank.markup,
         "warnings": bank.warnings,
     }
     word_nodes = array("i")
@@ -40,6 +46,7 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
         word_nodes.extend(iter(() if context.word_nodes is None else context.word_nodes))
     members = {
         "examples.json.gz": examples,
+        "sentences.json.gz": dump_sentences(bank.sentences),
         "contexts.json.gz": _dump_contexts(bank.contexts),
         "word_nodes.npy": np.asarray(word_nodes, "<i4"),
     }
@@ -60,34 +67,41 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def load_treebank(archive: Archive, folder: str) -> Treebank:
+def load_treebank(archive: Members, folder: str) -> Treebank:
     data = archive.value(folder + "examples.json.gz")
     contexts = _load_contexts(
         archive.value(folder + "contexts.json.gz"), archive.value(folder + "word_nodes.npy")
     )
     if any(
         column is not None and (not isinstance(column, list) or len(column) != len(contexts))
-        for column in (data[name] for name in ("trees", "other_trees", "vectors", *_TEXT_COLUMNS))
+        for column in (
+            data[name] for name in ("trees", "sentence_rows", "other_trees", "vectors", *_TEXT_COLUMNS)
+        )
     ):
         raise InputError("its lists of trees, classes and sentences differ in length")
     if any(set(map(type, data[name] or ())) - {str} for name in _TEXT_COLUMNS):
         raise InputError("a class, document or id is not text")
+    sentences = load_sentences(archive.value(folder + "sentences.json.gz"))
+    if set(data["sentence_rows"]) != set(range(len(sentences))):
+        raise InputError("its examples and its table of sentences do not agree")
     return Treebank(
         trees=checked_trees(data["trees"]),
         labels=data["labels"],
         groups=data["groups"],
         ids=list(data["ids"]),
         contexts=contexts,
+        sentence_rows=list(map(int, data["sentence_rows"])),
+        sentences=sentences,
         units=data["units"],
         other_trees=data["other_trees"] and _load_other_trees(data["other_trees"]),
-        vectors=data["vectors"]
-        and [{name: float(value) for name, value in vector.items()} for vector in data["vectors"]],
-        tree_names=tuple(data["tree_names"]),
+        vectors=data["vectors"] and list(map(plain_vector, data["vectors"])),
+        source_names=tuple(data["tree_names"]),
         kind=data["kind"],
         has_words=data["has_words"],
         background=data["background"],
-        options=data["options"],
+        options=load_options(data["options"]),
         skipped=[Skipped(*entry) for entry in data["skipped"]],
+        markup=int(data["markup"]),
         warnings=list(data["warnings"]),
     )
 

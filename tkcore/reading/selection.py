@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.formats.reader import some_of
-from tkcore.labels.classes import number_in
-from tkcore.tasks.read_options import ReadOptions
+from tkcore.labels.numbers import odd_numbers_note, plain_number
+from tkcore.reading.options import ReadOptions
 from tkcore.trees.sentence import Sentence
-from tkcore.trees.treebank import Context
 
 _NO_VALUE = {"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
 
@@ -27,32 +26,35 @@ class Selection:
 
 
 def select(
-    places: Sequence[Sentence | Context],
+    sentences: Sequence[Sentence],
     values: Sequence[str] | None,
-    documents: Sequence[str | None],
+    documents: Sequence[str],
     options: ReadOptions,
 ) -> Selection:
-    """Apply the class edits to the label's values, then the cap. A file stands in for a missing document."""
-    if values is None or not options.labelled:
-        selection = Selection(list(range(len(places))))
+    """Apply the class edits, then the cap. The lists have an entry for each example.
+
+    A file stands in for a missing document.
+    """
+    if values is None:
+        selection = Selection(list(range(len(sentences))))
     else:
-        selection = _classify(places, values, options)
+        selection = _classify(sentences, values, options)
     if options.max_per_document is not None:
-        owners = [documents[position] or places[position].file for position in selection.positions]
+        owners = [documents[position] or sentences[position].file for position in selection.positions]
         _cap(selection, owners, options.max_per_document)
     return selection
 
 
-def _classify(places: Sequence[Sentence | Context], values: Sequence[str], options: ReadOptions) -> Selection:
+def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: ReadOptions) -> Selection:
     binned = options.classes.binned(set(values))
     final = {value: options.classes.final_name(name) for value, name in binned.items()}
     labels: list[str] = []
     selection = Selection([], labels)
     dropped: Counter[str] = Counter()
-    for position, (place, value) in enumerate(zip(places, values, strict=True)):
+    for position, (sentence, value) in enumerate(zip(sentences, values, strict=True)):
         if not binned[value]:
             reason = f"its label {value!r} is not a number, so it fits no bin" if value else "it has no label"
-            selection.skipped.append(Skipped(place.file, place.line, reason))
+            selection.skipped.append(Skipped(sentence.file, sentence.line, reason))
         elif name := final[value]:
             selection.positions.append(position)
             labels.append(name)
@@ -63,6 +65,8 @@ def _classify(places: Sequence[Sentence | Context], values: Sequence[str], optio
         selection.warnings.append(f"Left out {dropped.total():,} trees of the dropped classes: {names}.")
         if not labels:
             raise InputError("every tree belongs to a class that was dropped")
+    read_as_numbers = [value for value, name in binned.items() if name != value]
+    selection.warnings += odd_numbers_note(options.label or "the class", read_as_numbers)
     selection.warnings += _doubtful_names(set(labels))
     return selection
 
@@ -71,7 +75,7 @@ def _doubtful_names(classes: set[str]) -> list[str]:
     """Warnings of classes that may be one class spelt in two ways, or a program's mark for no value."""
     spellings = defaultdict(list)
     for name in sorted(classes):
-        number = number_in(name) if "-" not in name[1:] else None
+        number = plain_number(name)
         spellings[unicodedata.normalize("NFKC", name).casefold() if number is None else number].append(name)
     warnings = []
     if alike := [" and ".join(map(repr, names)) for names in spellings.values() if len(names) > 1]:

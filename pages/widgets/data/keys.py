@@ -1,0 +1,83 @@
+"""The Data page's choice of what a document is, and of filters. Any key can serve for either."""
+
+import streamlit as st
+
+from pages.widgets.data.state import ask
+from pages.widgets.text import escape, user_errors
+from tkcore.labels.filters import Filter
+from tkcore.labels.offers import KeyOffer
+from tkcore.reading.suggestions import Survey
+
+MOST_LISTED = 2000
+_AS_IN_THE_FILES = ""
+_WAYS = {"range": "A range", "values": "Some values"}
+
+
+def describe_key(offer: KeyOffer) -> str:
+    return f"{offer.title}: {offer.samples}"
+
+
+def choose_document(survey: Survey) -> str | None:
+    key = ask(
+        st.selectbox,
+        "Sentences form one document when they share",
+        f"document of {list(survey.keys)}",
+        _AS_IN_THE_FILES,
+        options=[_AS_IN_THE_FILES, *survey.keys],
+        format_func=lambda key: describe_key(survey.keys[key]) if key else "The document that the files name",
+        help="A document is never split between training and testing, and counts once as evidence. "
+        "Choose the author if one person wrote many of the texts.",
+    )
+    return key or None
+
+
+def choose_filters(survey: Survey) -> tuple[Filter, ...]:
+    with st.expander("Use only some of the sentences"):
+        keys = ask(
+            st.multiselect,
+            "Filter by",
+            f"filters of {list(survey.keys)}",
+            [],
+            options=list(survey.keys),
+            format_func=lambda key: describe_key(survey.keys[key]),
+            placeholder="Genre, year or anything else",
+        )
+        return tuple(filter(None, (_choose_filter(survey.keys[key]) for key in keys)))
+
+
+def _choose_filter(offer: KeyOffer) -> Filter | None:
+    with st.container(horizontal=True, vertical_alignment="bottom"), user_errors():
+        if offer.numeric and _choose_way(offer) == "range":
+            return _choose_range(offer)
+        values = ask(
+            st.multiselect,
+            f"Values of {escape(offer.key)} to keep",
+            f"values of {offer.key}",
+            [],
+            options=sorted(list(offer.counts)[:MOST_LISTED]),
+            placeholder="All",
+            accept_new_options=len(offer.counts) > MOST_LISTED,
+        )
+        return Filter(offer.key, tuple(values)) if values else None
+    return None
+
+
+def _choose_way(offer: KeyOffer) -> str:
+    label, name = f"Keep of {escape(offer.key)}", f"way of {offer.key}"
+    return ask(st.selectbox, label, name, "range", options=list(_WAYS), format_func=_WAYS.get, width=150)
+
+
+def _choose_range(offer: KeyOffer) -> Filter | None:
+    low, high = (
+        ask(
+            st.number_input,
+            f"{escape(offer.key)} {end}",
+            f"{end} of {offer.key}",
+            None,
+            step=1.0,
+            format="%g",
+            placeholder=f"{extreme:g}",
+        )
+        for end, extreme in zip(("from", "up to"), offer.extremes, strict=True)
+    )
+    return None if low is None and high is None else Filter(offer.key, low=low, high=high)

@@ -1,0 +1,45 @@
+"""The Data page's table of how the classes differ in what else is known about them."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.data.preparing import Prepared
+from pages.widgets.data.state import ask
+
+_KEYS_AT_FIRST = 3
+_HEADINGS = {
+    "words": "Words a sentence",
+    "documents": "Documents",
+    "largest": "Largest document",
+    "largest_share": "Its share",
+}
+
+
+def show_profile(prepared: Prepared) -> None:
+    if (profile := prepared.profile) is None:
+        return
+    st.markdown("##### How else the classes differ")
+    st.caption(
+        "A fragment that marks a class may really belong to something that goes with the class, such as "
+        "longer sentences, one prolific writer or a genre."
+    )
+    closest_first = [each.key for each in profile.keys]
+    keys = closest_first and ask(
+        st.multiselect,
+        "Also show (those most closely tied to the classes come first)",
+        f"profile of {closest_first}",
+        [each.key for each in profile.keys if each.foretells > 0][:_KEYS_AT_FIRST],
+        options=closest_first,
+    )
+    known = profile.classes.drop(columns="trees").rename(columns=_HEADINGS).rename_axis("Class")
+    others = pd.DataFrame({f"“{key}”": profile.describe(key) for key in keys}, known.index)
+    number = st.column_config.NumberColumn
+    st.dataframe(
+        pd.concat([known, others], axis=1).reset_index(),
+        hide_index=True,
+        row_height=28,
+        column_config={
+            _HEADINGS["words"]: number(format="%.1f", help="The mean, with punctuation."),
+            _HEADINGS["largest_share"]: number(format="percent", step=0.01, help="Of the class's trees."),
+        },
+    )

@@ -1,0 +1,54 @@
+"""Which examples belong to one document: the unit that splits keep whole and that tests count."""
+
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from pathlib import Path, PurePath
+
+from tkcore.labels.metadata import FILE, Metadata
+
+
+def short_names(files: Iterable[str]) -> dict[str, str]:
+    """The files' names from the corpus's own folder down, which say nothing of whose computer they are on."""
+    paths = {file: file.split("/") for file in files}
+    if len(paths) == 1:
+        return {file: path[-1] for file, path in paths.items()}
+    home = Path.home().as_posix().split("/")
+    levels = zip(*(path[:-1] for path in paths.values()), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    short = {file: path[max(shared - 1, 0) :] for file, path in paths.items()}
+    if any(path[:shared] == home[:shared] and PurePath(file).is_absolute() for file, path in paths.items()):
+        # There is no corpus folder: the files lie in the home folder, or far apart.
+        inside = {
+            file: path[len(home) :] if path[: len(home)] == home else path for file, path in paths.items()
+        }
+        short = _shortest_distinct(inside)
+    return {file: "/".join(path) for file, path in short.items()}
+
+
+def _shortest_distinct(paths: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The last folder and the name, or as much more as it takes to tell the files apart."""
+    for length in range(2, max(map(len, paths.values()))):
+        if len({tuple(path[-length:]) for path in paths.values()}) == len(paths):
+            return {file: path[-length:] for file, path in paths.items()}
+    return paths
+
+
+def named_documents(metadata: Metadata, key: str | None) -> list[str]:
+    """Each sentence's value of the key or, failing that, the document that its file names, or ""."""
+    own = [sentence.document or "" for sentence in metadata.sentences]
+    if key is None:
+        return own
+    values = metadata.values(key)
+    if key == FILE and FILE not in metadata.own_keys:
+        short = short_names(sentence.file for sentence in metadata.sentences)
+        if len(set(values)) < len(short):  # As with news/1.mrg and travel/1.mrg.
+            return [short[sentence.file] for sentence in metadata.sentences]
+    return [value or document for value, document in zip(values, own, strict=True)]
+
+
+def files_are_documents(files: Sequence[str], labels: Sequence[str] | None) -> bool:
+    """Whether each file holds one class, and a class has several."""
+    if labels is None:
+        return False
+    pairs = set(zip(files, labels, strict=True))
+    return len(set(labels)) < len(pairs) == len(set(files))

@@ -1,0 +1,66 @@
+"""Give each fold its linear classifiers: after training, or again under other mining settings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tkcore.common.jit import Floats
+from tkcore.common.runner import Runner
+from tkcore.learning.experiments.experiment import Experiment, FoldResult
+from tkcore.learning.labelled import Labelled
+from tkcore.learning.linearise.fragment_model import FragmentModel, linear_models
+from tkcore.learning.linearise.mined_svms import MinedSvm, mine_again
+from tkcore.learning.settings import PerClass, Settings
+
+
+def linearise_folds(
+    folds: Sequence[FoldResult],
+    mined: Sequence[Sequence[MinedSvm]],
+    data: Labelled,
+    settings: Settings,
+    runner: Runner,
+) -> list[FoldResult]:
+    """Add MLin and LOpt, and their predictions. A fold that has had a model keeps the C chosen for it."""
+    stages = runner.equal_parts(len(folds))
+    return [_linearised(*each, data, settings) for each in zip(folds, mined, stages, strict=True)]
+
+
+def _linearised(
+    fold: FoldResult, mined: Sequence[MinedSvm], runner: Runner, data: Labelled, settings: Settings
+) -> FoldResult:
+    linear_C: Floats | None = fold.model.linear_C if fold.model else None
+    models = linear_models(mined, data.take(fold.train), settings, runner.part(0, 0.9), linear_C)
+    held = data.examples.take(fold.test)
+    predicted = {
+        name: data.outcome.predict(model.decide(held, runner.muted())) for name, model in models.items()
+    }
+    predictor = replace(models[settings.architecture], linear_C=models["lopt"].linear_C)
+    return replace(fold, predicted={**fold.predicted, **predicted}, model=predictor)
+
+
+def at_L(experiment: Experiment, L: PerClass, runner: Runner | None = None) -> Experiment:
+    """The same kernel SVMs mined at another L."""
+    experiment.linearised()
+    settings = experiment.settings.at(L)
+    if settings == experiment.settings:
+        return experiment
+    folds = _mined_again(experiment, experiment.folds, settings, runner or Runner())
+    return replace(experiment, settings=settings, folds=folds)
+
+
+def model_of(experiment: Experiment, fold: FoldResult) -> FragmentModel:
+    """A fold's linear classifier. One that a study of format 1 did not keep is made again."""
+    experiment.linearised()
+    model = fold.model or _mined_again(experiment, [fold], experiment.settings, Runner())[0].model
+    assert model is not None
+    return model
+
+
+def _mined_again(
+    experiment: Experiment, folds: Sequence[FoldResult], settings: Settings, runner: Runner
+) -> list[FoldResult]:
+    stages = runner.part(0, 0.4, "Mining fragments").equal_parts(len(folds))
+    mined = [
+        mine_again(experiment.data, fold.svms, settings, stage)
+        for fold, stage in zip(folds, stages, strict=True)
+    ]
+    return linearise_folds(folds, mined, experiment.data, settings, runner.part(0.4, 1))

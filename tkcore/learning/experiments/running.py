@@ -1,0 +1,148 @@
+"""The main job: train on a treebank, mine, and test the four classifiers on trees that they never saw."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tkcore.common.errors import BudgetError, InputError
+from tkcore.common.runner import Runner
+from tkcore.learning.experiments import tuning
+from tkcore.learning.experiments.baseline import predict_from_words
+from tkcore.learning.experiments.experiment import Experiment, FoldResult
+from tkcore.learning.experiments.linearising import linearise_folds
+from tkcore.learning.folds import Evaluation, Fold, evaluation_folds, keep_together
+from tkcore.learning.labelled import Labelled, examples_for, outcome_of
+from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE
+from tkcore.learning.linearise.mined_svms import train_and_mine
+from tkcore.learning.settings import Settings
+from tkcore.learning.svm.plan import estimate, strategy_for
+from tkcore.reading.treebank import Treebank
+
+
+def check_choices(settings: Settings, evaluation: Evaluation, *, has_test: bool, tune: bool) -> None:
+    """Refuse choices that are each sound but cannot be scored together."""
+    if settings.architecture == "mlin" and settings.splits > 1:
+        raise InputError("MLin needs one whole kernel SVM: with splits above 1, use the architecture lopt")
+    if evaluation.method == "cv" and has_test:
+        raise InputError("give either test files or folds to score on, not both")
+    if evaluation.method == "cv" and tune:
+        raise InputError(
+            "tuning cannot be combined with folds, because it would see trees that are tested later: "
+            "hold out a share, or give test files"
+        )
+
+
+def run_experiment(
+    bank: Treebank,
+    settings: Settings,
+    evaluation: Evaluation | None = None,
+    test: Treebank | None = None,
+    *,
+    tune: bool = False,
+    runner: Runner | None = None,
+) -> Experiment:
+    """Test on `test` if it is given, and otherwise as `evaluation` says."""
+    evaluation, runner = evaluation or Evaluation(), runner or Runner()
+    check_choices(settings, evaluation, has_test=test is not None, tune=tune)
+    outcome, warnings = outcome_of(bank, test)
+    if runner.client is None and (refusal := estimate(bank, settings, runner.n_jobs).refusal):
+        raise BudgetError(refusal)
+    whole = bank.followed_by(test) if test else bank
+    y = outcome.encode(whole.labels or ())
+    together = keep_together(whole, y, outcome.names, evaluation.by_document)
+    data = Labelled(examples_for(whole, settings.kernel), y, outcome, together.numbers)
+    if test:
+        folds = [Fold(np.arange(len(bank)), np.arange(len(bank), len(whole)))]
+        description = f"{len(test):,} trees of a separate test file"
+    else:
+        folds, description = evaluation_folds(y, together, evaluation, settings.seed)
+        warnings += together.warnings
+
+    watch, choices = _Stopwatch(), None
+    if tune:
+        [only] = folds
+        settings, choices = tuning.tune(data.take(only.train), settings, runner.part(0, 0.7))
+        runner = runner.part(0.7, 1)
+        watch.lap("tuning")
+    strategy = _strategy(folds, settings, runner)
+    results = _train_and_test(whole, data, folds, settings, runner, watch)
+    runner.progress.update(1)
+    return Experiment(
+        bank=whole,
+        outcome=outcome,
+        settings=settings,
+        evaluation=evaluation,
+        folds=results,
+        test_file_start=len(bank) if test else None,
+        split_description=description,
+        strategy=strategy,
+        warnings=warnings + _without_fragments(results, data),
+        tuning=choices,
+        timings=watch.laps,
+    )
+
+
+def _strategy(folds: Sequence[Fold], settings: Settings, runner: Runner) -> str:
+    if runner.client is not None:
+        return "Run on a Dask cluster."
+    pool = len(np.unique(np.concatenate([fold.train for fold in folds])))
+    return strategy_for(pool, settings.splits, runner.n_jobs)[1]
+
+
+def _train_and_test(
+    bank: Treebank,
+    data: Labelled,
+    folds: Sequence[Fold],
+    settings: Settings,
+    runner: Runner,
+    watch: "_Stopwatch",
+) -> list[FoldResult]:
+    mined = train_and_mine(data, [fold.train for fold in folds], settings, runner.part(0, 0.55))
+    watch.lap("training and mining")
+    results = [
+        FoldResult(fold.train, fold.test, [model.svm for model in models])
+        for fold, models in zip(folds, mined, strict=True)
+    ]
+    if settings.splits == 1:
+        stages = runner.part(0.55, 0.65, "Testing the kernel SVMs").equal_parts(len(folds))
+        results = [
+            _with_kernel(each, data, settings, stage) for each, stage in zip(results, stages, strict=True)
+        ]
+        watch.lap("testing the kernel SVMs")
+    if settings.kernel.linearisable:
+        results = linearise_folds(results, mined, data, settings, runner.part(0.65, 0.92))
+        watch.lap("linear classifiers")
+    baseline = runner.part(0.92, 1, "Training the bag of words")
+    by_words = predict_from_words(bank, data, folds, settings.seed, baseline)
+    watch.lap("bag of words")
+    return [
+        replace(result, predicted={**result.predicted, "bow": predicted})
+        for result, predicted in zip(results, by_words, strict=True)
+    ]
+
+
+def _with_kernel(fold: FoldResult, data: Labelled, settings: Settings, runner: Runner) -> FoldResult:
+    [svm] = fold.svms
+    decisions = svm.decide(settings.kernel, data.examples, data.examples.take(fold.test), runner)
+    return replace(fold, predicted={"kernel": data.outcome.predict(decisions)})
+
+
+def _without_fragments(folds: Sequence[FoldResult], data: Labelled) -> list[str]:
+    models = [fold.model for fold in folds if fold.model]
+    if not models:
+        return [NOT_LINEARISABLE]
+    is_empty = np.any([model.retained_norm == 0 for model in models], axis=0)
+    empty = ", ".join(map(str, data.outcome.decode(np.flatnonzero(is_empty))))
+    return [f"No fragment is frequent enough for {empty}: add trees, or lower min_frequency."] * bool(empty)
+
+
+class _Stopwatch:
+    def __init__(self) -> None:
+        self.laps: dict[str, float] = {}
+        self._last = time.perf_counter()
+
+    def lap(self, name: str) -> None:
+        now = time.perf_counter()
+        self.laps[name], self._last = now - self._last, now

@@ -1,0 +1,154 @@
+"""How the classes differ in what else is known: their documents, their sentence length and the other keys."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from tkcore.labels.metadata import Metadata
+from tkcore.labels.numbers import are_numbers, number_in
+from tkcore.labels.outcomes import MAX_CLASSES
+from tkcore.reading.treebank import Treebank
+
+_VALUES_NAMED = 3
+_FEW_VALUES = 12
+
+
+@dataclass(frozen=True)
+class KeyProfile:
+    """How one key relates to the classes.
+
+    `foretells` runs from 0 to 1: it is the share of the errors made in always guessing the largest class
+    that knowing the key avoids (Goodman and Kruskal's lambda). Each document is guessed from the others
+    alone, or a title would foretell everything.
+    `dominant` holds the class, the value and its share wherever one value supplies most of a class and
+    little of the others.
+    """
+
+    key: str
+    values: int
+    foretells: float
+    dominant: list[tuple[str, str, float]]
+
+
+class Profile:
+    """For a bank with classes."""
+
+    def __init__(self, bank: Treebank) -> None:
+        self._bank = bank
+        self._metadata = bank.sentence_metadata
+        self._y, self._classes = pd.factorize(np.array(list(map(str, bank.labels or ())), object), sort=True)
+        self._rows = np.array(bank.sentence_rows, np.int64)
+        self._documents = (
+            self._rows if bank.groups is None else pd.factorize(np.array(bank.groups, object))[0]
+        )
+
+    @cached_property
+    def classes(self) -> pd.DataFrame:
+        """By class: trees and words (the mean of a sentence); documents, the largest and its share."""
+        examples = pd.DataFrame({"class": self._classes[self._y], "words": self._bank.lengths()})
+        table = examples.groupby("class")["words"].agg(trees="size", words="mean")
+        if self._bank.groups is None:
+            return table
+        sizes = examples.assign(document=self._bank.groups).value_counts(["class", "document"])
+        by_class = sizes.reset_index(name="trees").groupby("class")
+        largest = by_class.first()
+        share = largest["trees"] / table["trees"]
+        return table.assign(documents=by_class.size(), largest=largest["document"], largest_share=share)
+
+    @cached_property
+    def keys(self) -> list[KeyProfile]:
+        """The keys that vary and do not merely spell out the class, those closest to it first."""
+        profiles, partitions = [], set()
+        for key in self._metadata.keys:
+            codes, names = self._codes(key)
+            partition = hash(codes.tobytes())
+            if len(names) < 2 or partition in partitions or self._spells_the_class(key):
+                continue
+            partitions.add(partition)
+            profiles.append(self.key_profile(key))
+        return sorted(profiles, key=lambda profile: -profile.foretells)
+
+    def key_profile(self, key: str) -> KeyProfile:
+        codes, names = self._codes(key)
+        return KeyProfile(key, len(names), self._foretells(codes), self._dominant(codes, names))
+
+    def describe(self, key: str) -> list[str]:
+        """For each class, the key's median and range, or its commonest values."""
+        codes, names = self._codes(key)
+        overall = Counter(filter(None, names[codes]))
+        describe = _range_of if len(overall) > _FEW_VALUES and are_numbers(overall) else _commonest_of
+        return [describe(Counter(names[codes[self._y == number]])) for number in range(len(self._classes))]
+
+    def _codes(self, key: str) -> tuple[np.ndarray, np.ndarray]:
+        codes, names = pd.factorize(np.array(self._metadata.values(key), object))
+        return codes[self._rows], names
+
+    def _spells_the_class(self, key: str) -> bool:
+        """True of the label itself and of what it was cut from."""
+        values = self._metadata.values(key)
+        pairs = set(zip(self._classes[self._y], (values[row] for row in self._rows), strict=True))
+        label = self._bank.options.label
+        return _all_hold(pairs) or (label is not None and _label_is_in(self._metadata, label, key))
+
+    def _foretells(self, codes: np.ndarray) -> float:
+        """Leaves one document out at a time, on cells of one document, value and class."""
+        count = len(self._classes)
+        cells = pd.DataFrame({"document": self._documents, "value": codes, "class": self._y})
+        shared = cells[cells.groupby("value")["document"].transform("nunique") > 1]
+        sizes = np.bincount(self._y)
+        largest = int(sizes.argmax())
+        right = np.count_nonzero(cells.drop(shared.index)["class"] == largest)
+        if len(shared):
+            places, values = shared.groupby(["document", "value"]).ngroup(), pd.factorize(shared["value"])[0]
+            own, total = (_table(each, shared["class"], count) for each in (places, values))
+            value_of = np.zeros(len(own), np.int64)
+            value_of[places] = values
+            guesses = (total[value_of] - own).argmax(axis=1)
+            right += int(own[np.arange(len(own)), guesses].sum())
+        return max(0.0, (right - sizes[largest]) / max(1, len(self._y) - sizes[largest]))
+
+    def _dominant(self, codes: np.ndarray, names: np.ndarray) -> list[tuple[str, str, float]]:
+        found, totals = [], np.bincount(codes)
+        for number, label in enumerate(self._classes):
+            own = np.bincount(codes[self._y == number])
+            top = int(own.argmax())
+            share, elsewhere = own[top] / own.sum(), (totals[top] - own[top]) / max(1, len(codes) - own.sum())
+            if names[top] and share > 0.5 and elsewhere < 0.1:
+                found.append((label, names[top], float(share)))
+        return found
+
+
+def profile_of(bank: Treebank) -> Profile | None:
+    """None if the bank has no classes that can be compared."""
+    return Profile(bank) if 1 < len(set(bank.labels or ())) <= MAX_CLASSES else None
+
+
+def _table(rows: np.ndarray, columns: np.ndarray, width: int) -> np.ndarray:
+    table = np.zeros((int(rows.max()) + 1, width), np.int32)
+    np.add.at(table, (np.asarray(rows), np.asarray(columns)), 1)
+    return table
+
+
+def _label_is_in(metadata: Metadata, label: str, key: str) -> bool:
+    return _all_hold(set(zip(metadata.values(label), metadata.values(key), strict=True)))
+
+
+def _all_hold(pairs: set[tuple[str, str]]) -> bool:
+    """Whether each second text has the first in it, as words of its own."""
+    return all(re.search(rf"(?<![^\W_]){re.escape(part)}(?![^\W_])", whole, re.I) for part, whole in pairs)
+
+
+def _range_of(counts: Counter[str]) -> str:
+    numbers = [number for value in counts.elements() if (number := number_in(value)) is not None]
+    return f"{min(numbers):g} to {max(numbers):g}, median {np.median(numbers):g}" if numbers else "none"
+
+
+def _commonest_of(counts: Counter[str]) -> str:
+    shares = (
+        (value or "(none)", count / counts.total()) for value, count in counts.most_common(_VALUES_NAMED)
+    )
+    return ", ".join(f"{value[:40]} {share:.0%}" for value, share in shares)

@@ -1,0 +1,59 @@
+"""Take the maker's folders out of what goes into a study, which may be shared."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tkcore.labels.documents import short_names
+from tkcore.reading.treebank import Treebank
+
+
+class RelativePaths:
+    """Writes the files of these banks from their corpus's folder down, wherever they are named."""
+
+    def __init__(self, *banks: Treebank | None) -> None:
+        self._short = short_names(
+            sentence.file for bank in filter(None, banks) for sentence in bank.sentences
+        )
+        folders = {file.removesuffix(short) for file, short in self._short.items()} - {""}
+        longest_first = sorted(folders, key=len, reverse=True)
+        self._folders = (
+            re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, longest_first))})") if folders else None
+        )
+
+    def message(self, text: str) -> str:
+        return self._folders.sub("", text) if self._folders else text
+
+    def bank(self, bank: Treebank) -> Treebank:
+        if self._folders is None:
+            return bank
+        files = [context.file for context in bank.contexts]
+
+        def column(names: Sequence[str]) -> list[str]:
+            return list(map(self._name, names, files))
+
+        return replace(
+            bank,
+            groups=bank.groups and column(bank.groups),
+            ids=column(bank.ids),
+            units=bank.units and column(bank.units),
+            contexts=[each._replace(file=self._name(each.file, each.file)) for each in bank.contexts],
+            sentences=[
+                replace(
+                    each,
+                    file=self._short[each.file],
+                    document=self._name(each.document or "", each.file) or None,
+                )
+                for each in bank.sentences
+            ],
+            skipped=[
+                replace(each, file=self.message(each.file), reason=self.message(each.reason))
+                for each in bank.skipped
+            ],
+            warnings=list(map(self.message, bank.warnings)),
+        )
+
+    def _name(self, name: str, file: str) -> str:
+        """An id or a document may be named after its file."""
+        is_named_after = isinstance(name, str) and name.startswith(file)
+        return self._short.get(file, file) + name[len(file) :] if is_named_after else name

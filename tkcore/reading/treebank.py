@@ -1,0 +1,183 @@
+"""Labelled examples, ready to learn from, with the sentences that they came from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from tkcore.common.errors import InputError, Skipped
+from tkcore.labels.metadata import Metadata
+from tkcore.reading.options import ReadOptions
+from tkcore.trees.context import Context
+from tkcore.trees.example import Example
+from tkcore.trees.sentence import Sentence
+from tkcore.trees.tree import Tree
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PER_EXAMPLE = {"per_example": True}
+_PUBLIC_COLUMNS = ("trees", "labels", "groups", "ids")
+_ADDED = "added trees"
+
+
+@dataclass(repr=False)
+class Treebank:
+    """Examples in parallel lists, and a table of their `sentences` as annotated.
+
+    `labels` are classes and `groups` documents; each is None when there are none. `sentence_rows` says
+    which of the `sentences` each example is from. `units` tie together examples cut from one sentence,
+    which no split may part. `other_trees` and `vectors` serve kernel sums. `background` is the class that
+    micro-F1 leaves out, such as "no relation". `options` record how the files were read, so that others can
+    be read alike. `markup` counts the files' entries that held only bookkeeping.
+
+    A program may edit `trees`, `labels`, `groups` and `ids`. Training takes a `snapshot`, which finds
+    each tree's other columns again by way of `trees_as_read`.
+    """
+
+    trees: list[Tree] = field(metadata=_PER_EXAMPLE)
+    labels: list[str] | None = field(metadata=_PER_EXAMPLE)
+    groups: list[str] | None = field(metadata=_PER_EXAMPLE)
+    ids: list[str] = field(metadata=_PER_EXAMPLE)
+    contexts: list[Context] = field(metadata=_PER_EXAMPLE)
+    sentence_rows: list[int] = field(metadata=_PER_EXAMPLE)
+    sentences: list[Sentence]
+    units: list[str] | None = field(default=None, metadata=_PER_EXAMPLE)
+    other_trees: list[tuple[Tree | None, ...]] | None = field(default=None, metadata=_PER_EXAMPLE)
+    vectors: list[Mapping[str, float]] | None = field(default=None, metadata=_PER_EXAMPLE)
+    source_names: tuple[str, ...] = ("tree",)
+    kind: Literal["constituency", "dependency"] = "constituency"
+    has_words: bool = True
+    background: str | None = None
+    skipped: list[Skipped] = field(default_factory=list)
+    markup: int = 0
+    warnings: list[str] = field(default_factory=list)
+    options: ReadOptions = field(default_factory=ReadOptions)
+    trees_as_read: Sequence[Tree] = field(default=(), compare=False, metadata=_PER_EXAMPLE)
+
+    def __post_init__(self) -> None:
+        self.trees_as_read = self.trees_as_read or list(self.trees)
+
+    @classmethod
+    def of_trees(cls, trees: Sequence[Tree], file: str) -> "Treebank":
+        """Trees about which nothing else is known."""
+        lines = range(1, len(trees) + 1)
+        return cls(
+            trees=list(trees),
+            labels=None,
+            groups=None,
+            ids=[f"{file}:{line}" for line in lines],
+            contexts=[Context(file, line, tuple(trees[line - 1].leaves())) for line in lines],
+            sentence_rows=list(range(len(trees))),
+            sentences=[Sentence(file, line, trees={"tree": trees[line - 1]}) for line in lines],
+        )
+
+    def __len__(self) -> int:
+        return len(self.trees)
+
+    def __repr__(self) -> str:
+        classes = 0 if self.labels is None else len(set(self.labels))
+        return f"<Treebank: {len(self)} trees, {classes} classes, {len(self.skipped)} skipped>"
+
+    @property
+    def metadata(self) -> "pd.DataFrame":
+        """A new table with a row for each example and a column of text for each key and piece."""
+        import pandas as pd
+
+        bank = self._realigned()
+        known = bank.sentence_metadata
+        table = pd.DataFrame({key: [value or None for value in known.values(key)] for key in known.keys})
+        return table.take(bank.sentence_rows).reset_index(drop=True)
+
+    @cached_property
+    def sentence_metadata(self) -> Metadata:
+        """What is known of each of the `sentences`."""
+        return Metadata(self.sentences, self.options.separators, self.source_names[0])
+
+    def examples(self) -> list[Example]:
+        """Each tree with its other trees and its vector, as X for an estimator with a `KernelSum`."""
+        others = self.other_trees or [()] * len(self)
+        vectors = self.vectors or [{}] * len(self)
+        return [
+            Example((tree, *rest), vector)
+            for tree, rest, vector in zip(self.trees, others, vectors, strict=True)
+        ]
+
+    def lengths(self) -> list[int]:
+        """The number of words in each example's sentence. Traces, which some views keep, do not count."""
+        by_row = {row: context.words for row, context in zip(self.sentence_rows, self.contexts, strict=True)}
+        counts = {row: len(words) - sum(word[:1] == "*" for word in words) for row, words in by_row.items()}
+        return [counts[row] for row in self.sentence_rows]
+
+    def markers(self) -> set[str]:
+        """The labels of a task's marked nodes, without any type: {"E1", "E2"} for E1-PERSON and E2-CITY."""
+        marked = self.contexts[0].marked_nodes if self.contexts else ()
+        return {self.trees[0].nodes().labels[node].partition("-")[0] for node in marked}
+
+    def take(self, positions: Sequence[int]) -> "Treebank":
+        """The examples at these positions."""
+        positions = list(positions)
+        bank = self if self._is_in_step(positions) else self._realigned()
+        return bank._with_columns(bank._columns(), positions)
+
+    def followed_by(self, other: "Treebank") -> "Treebank":
+        """These examples and then the other's. A column that only this one has is padded."""
+        padding: dict[str, Any] = {
+            "labels": [""] * len(other),
+            "groups": [context.file for context in other.contexts],
+            "units": other.ids,
+            "other_trees": [(None,) * (len(self.source_names) - 1)] * len(other),
+            "vectors": [{}] * len(other),
+        }
+        theirs = padding | other._columns()
+        theirs["sentence_rows"] = [len(self.sentences) + row for row in other.sentence_rows]
+        columns: dict[str, Any] = {name: [*own, *theirs[name]] for name, own in self._columns().items()}
+        return replace(
+            self,
+            **columns,
+            sentences=self.sentences + other.sentences,
+            skipped=self.skipped + other.skipped,
+            markup=self.markup + other.markup,
+            warnings=self.warnings + other.warnings,
+        )
+
+    def snapshot(self) -> "Treebank":
+        """A copy that later edits to this bank cannot reach."""
+        bank = self._realigned()
+        columns: dict[str, Any] = {name: list(column) for name, column in bank._columns().items()}
+        for name in _PUBLIC_COLUMNS:
+            if len(columns.get(name, bank.trees)) != len(bank):
+                raise InputError(f"the treebank has {len(bank):,} trees but {len(columns[name]):,} {name}")
+        columns["trees_as_read"] = ()
+        return replace(bank, **columns, skipped=list(bank.skipped), warnings=list(bank.warnings))
+
+    def _is_in_step(self, positions: Iterable[int]) -> bool:
+        read = self.trees_as_read
+        return len(self.trees) == len(read) and all(self.trees[at] is read[at] for at in positions)
+
+    def _realigned(self) -> "Treebank":
+        """With the internal columns in step with `trees`, which may have been sorted, cut or added to."""
+        if self._is_in_step(range(len(self))):
+            return self
+        read = self.trees_as_read
+        is_as_long = len(self.trees) == len(read)
+        places = {id(tree): place for place, tree in enumerate(read)}
+        # In a list of the same length, a new tree is taken for an edit of the one that stood there.
+        added = [] if is_as_long else [tree for tree in self.trees if id(tree) not in places]
+        places |= {id(tree): len(read) + number for number, tree in enumerate(added)}
+        unedited = replace(self, trees=list(read), labels=None, groups=None, ids=[])
+        whole = unedited.followed_by(Treebank.of_trees([Tree(str(tree)) for tree in added], _ADDED))
+        internal = {name: column for name, column in whole._columns().items() if name not in _PUBLIC_COLUMNS}
+        positions = [places.get(id(tree), place) for place, tree in enumerate(self.trees)]
+        moved = replace(self, sentences=whole.sentences)._with_columns(internal, positions)
+        return replace(moved, trees_as_read=())
+
+    def _with_columns(self, columns: Mapping[str, Sequence[Any]], positions: Iterable[int]) -> "Treebank":
+        taken: dict[str, Any] = {name: [column[at] for at in positions] for name, column in columns.items()}
+        rows: dict[int, int] = {}
+        taken["sentence_rows"] = [rows.setdefault(row, len(rows)) for row in taken["sentence_rows"]]
+        return replace(self, **taken, sentences=[self.sentences[row] for row in rows])
+
+    def _columns(self) -> dict[str, Sequence[Any]]:
+        columns = {item.name: getattr(self, item.name) for item in fields(self) if item.metadata}
+        return {name: column for name, column in columns.items() if column is not None}

@@ -1,0 +1,97 @@
+"""The one list of what a user should know about some data before believing a result from them."""
+
+from tkcore.formats.reader import some_of
+from tkcore.labels.outcomes import small_classes_note
+from tkcore.reading.profile import Profile, profile_of
+from tkcore.reading.repeats import repeated_trees, shared_trees
+from tkcore.reading.treebank import Treebank
+
+FEW_DOCUMENTS = 4
+ALL_BUT_DETERMINES = 0.8
+# With fewer values, a key is a property such as sex, and not a source of texts such as an author.
+_LEAST_SOURCES = 4
+_KEYS_NAMED = 3
+
+
+def data_warnings(bank: Treebank, test: Treebank | None = None, profile: Profile | None = None) -> list[str]:
+    """Notes from reading, then repeats, overlap with the test data, and what may pass for the classes.
+
+    `profile` is the bank's, for a caller that has one already.
+    """
+    warnings = [*bank.warnings, *_markup(bank), *_repeats(bank)]
+    if test is not None:
+        warnings += [f"Test data: {warning}" for warning in (*test.warnings, *_markup(test))]
+        warnings += _overlap(bank, test)
+    if profile := profile or profile_of(bank):
+        warnings += [*small_classes_note(bank.labels or ()), *_documents(profile), *_other_keys(profile)]
+    return list(dict.fromkeys(warnings))
+
+
+def _markup(bank: Treebank) -> list[str]:
+    note = f"Entries that hold only the corpus's markup, such as CODE, and no sentence: {bank.markup:,}."
+    return [note] * bool(bank.markup)
+
+
+def _repeats(bank: Treebank) -> list[str]:
+    if not (repeats := repeated_trees(bank)):
+        return []
+    copies = sum(len(positions) - 1 for positions in repeats)
+    note = f"{copies:,} of the trees repeat an earlier one in this view. They are kept."
+    labels = bank.labels or [""] * len(bank)
+    if mixed := sum(len({labels[position] for position in positions}) > 1 for positions in repeats):
+        note += f" The copies of {mixed:,} of them fall in different classes."
+    return [note]
+
+
+def _overlap(bank: Treebank, test: Treebank) -> list[str]:
+    warnings = []
+    if shared := shared_trees(bank, test):
+        warnings.append(
+            f"{shared:,} of the {len(test):,} test trees are also in the training data, "
+            "which can flatter the scores."
+        )
+    if documents := sorted(map(str, set(bank.groups or ()) & set(test.groups or ()))):
+        warnings.append(
+            f"Some documents are in both the training and the test data, which can flatter the scores: "
+            f"{some_of(documents)}."
+        )
+    return warnings
+
+
+def _documents(profile: Profile) -> list[str]:
+    table, warnings = profile.classes, []
+    if "documents" not in table:
+        return []
+    if few := table.index[table["documents"] < FEW_DOCUMENTS].tolist():
+        warnings.append(
+            f"Fewer than {FEW_DOCUMENTS} documents for {some_of(few)}: "
+            "too few to tell a class from its documents."
+        )
+    dominated = table[(table["largest_share"] > 0.5) & (table["documents"] > 1)]
+    if len(dominated):
+        shares = [(row.Index, row.largest, row.largest_share) for row in dominated.itertuples()]
+        warnings.append(
+            f"One document supplies most of a class, so its habits may pass for the class's: "
+            f"{_listed(shares)}."
+        )
+    return warnings
+
+
+def _other_keys(profile: Profile) -> list[str]:
+    determining = [each.key for each in profile.keys if each.foretells >= ALL_BUT_DETERMINES]
+    warnings = []
+    if determining:
+        warnings.append(
+            f"The class is all but determined by {some_of(determining)}, so what seems to mark a class may "
+            "belong to that instead. If it names an author or a source, make it the document."
+        )
+    largest = set(profile.classes.get("largest", ()))
+    sources = [each for each in profile.keys if each.values >= _LEAST_SOURCES and each.dominant]
+    sources = [each for each in sources if not {value for _, value, _ in each.dominant} <= largest]
+    for each in sorted(sources, key=lambda each: -each.values)[:_KEYS_NAMED]:
+        warnings.append(f"One value of {each.key} supplies most of a class: {_listed(each.dominant)}.")
+    return warnings
+
+
+def _listed(shares: list[tuple[str, str, float]]) -> str:
+    return some_of([f"{str(source)[:40]} is {share:.0%} of {label}" for label, source, share in shares])

@@ -1,0 +1,151 @@
+"""Archives of earlier formats, shown as if they had today's. Everything else reads only today's.
+
+A migration works on plain JSON and arrays, and names every key and default itself, so that it keeps its
+meaning whatever becomes of the classes. A member is rewritten only when it is read.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from tkcore.studies.storage.archive import VERSION, Archive, Members, encode
+
+Json = dict[str, Any]
+Makers = dict[str, Callable[[], Any]]
+_MODEL = "model/model.json.gz"
+
+
+class _Rewritten:
+    """Older members, less those that are `gone`, and with those that `makers` give in their place."""
+
+    def __init__(self, older: Members, makers: Makers, gone: Collection[str]) -> None:
+        self._older, self._makers = older, makers
+        self.names = [name for name in dict.fromkeys([*older.names, *makers]) if name not in gone]
+
+    def raw(self, name: str) -> bytes:
+        return encode(name, self.value(name)) if name in self._makers else self._older.raw(name)
+
+    def value(self, name: str) -> Any:
+        return self._makers[name]() if name in self._makers else self._older.value(name)
+
+
+def upgraded(archive: Archive) -> Members:
+    """A study, or a job's inputs, of any format."""
+    members: Members = archive
+    for version in range(archive.version, VERSION):
+        members = _FROM_VERSION[version](members)
+    return members
+
+
+def _from_version_1(old: Members) -> Members:
+    read = cache(old.value)
+    makers: Makers = {}
+    for name in old.names:
+        if name.endswith("examples.json.gz"):
+            folder = name.removesuffix("examples.json.gz")
+            makers[name] = partial(_examples_2, read, folder)
+            makers[folder + "sentences.json.gz"] = partial(_sentences_2, read, folder)
+    for name in {"study.json", "inputs.json"} & set(old.names):
+        makers[name] = partial(_with_settings_2, read, name)
+    if "annotations.json" in old.names:
+        makers["annotations.json"] = lambda: list(map(_annotation_2, read("annotations.json")))
+    if _MODEL in old.names:
+        makers[_MODEL] = partial(_model_2, read)
+    gone = [
+        name for name in old.names if name.startswith(("model/predicted-", "model/mined-", "model/model-"))
+    ]
+    folds = sum(name.startswith("model/fold") and name.endswith("-test.npy") for name in old.names)
+    for name in gone:
+        array = name.removeprefix("model/").replace("model-trees", "model-terms")
+        if array.startswith("predicted-"):
+            makers |= {
+                f"model/fold{n}-{array}": partial(_predicted_2, read, name, n, folds) for n in range(folds)
+            }
+        else:
+            makers[f"model/fold0-{array}"] = partial(read, name)
+    return _Rewritten(old, makers, gone)
+
+
+def _sentence_keys(read: Callable[[str], Any], folder: str) -> list[tuple[int, str | None]]:
+    """Format 1 wrote alike sentences on one line once, though each whole sentence is one of its own."""
+    examples, numbers = read(folder + "examples.json.gz"), read(folder + "contexts.json.gz")["sentence"]
+    names = examples["ids"] if examples["units"] is None else [None] * len(numbers)
+    return list(zip(numbers, names, strict=True))
+
+
+def _examples_2(read: Callable[[str], Any], folder: str) -> Json:
+    examples: Json = read(folder + "examples.json.gz")
+    rows: dict[object, int] = {}
+    options = examples["options"]
+    return examples | {
+        "sentence_rows": [rows.setdefault(key, len(rows)) for key in _sentence_keys(read, folder)],
+        "markup": 0,
+        "options": options
+        | {
+            "document": None,
+            "where": [],
+            "separators": {},
+            "classes": options["classes"] | {"whole": None, "mostly_plain": False},
+        },
+    }
+
+
+def _sentences_2(read: Callable[[str], Any], folder: str) -> Json:
+    """Format 1 kept neither metadata nor annotation: only where each sentence was, and its document."""
+    places, keys = read(folder + "contexts.json.gz")["sentences"], _sentence_keys(read, folder)
+    groups = read(folder + "examples.json.gz")["groups"] or [None] * len(keys)
+    documents = dict(zip(keys, groups, strict=True))
+    nothing = [None] * len(documents)
+    no_mappings: Json = {"keys": [], "values": [], "rows": [[]] * len(documents)}
+    return {
+        "file": [places[number][0] for number, _ in documents],
+        "line": [places[number][1] for number, _ in documents],
+        "id": [name for _, name in documents],
+        "document": list(documents.values()),
+        "metadata": no_mappings,
+        "trees": no_mappings,
+    } | dict.fromkeys(("dependencies", "vector", "frames", "relation"), nothing)
+
+
+def _with_settings_2(read: Callable[[str], Any], name: str) -> Json:
+    data: Json = read(name)
+    return data | {"settings": _settings_2(data["settings"])} if "settings" in data else data
+
+
+def _settings_2(settings: Mapping[str, Any]) -> Json:
+    """Format 1 wrote a single kernel as a name, with its decay beside it."""
+    decay = {name: settings[name] for name in ("lam", "mu", "gaps")}
+    kernel = settings["kernel"]
+    if isinstance(kernel, str):
+        term = {"name": kernel, **decay, "normalize": True, "tree": 0, "weight": 1.0}
+        kernel = {"terms": [term], "vector": None, "vector_weight": 1.0, "degree": 3}
+    return {name: value for name, value in settings.items() if name not in decay} | {"kernel": kernel}
+
+
+def _annotation_2(entry: Json) -> Json:
+    is_flat = entry["tree"] == -1
+    feature = {"kind": "flat"} if is_flat else {"kind": "fragment", "term": entry["tree"]}
+    subject = {"class": entry["class"], "feature": feature | {"text": entry["fragment"]}}
+    return subject | {"starred": entry["starred"], "note": entry["note"]}
+
+
+def _model_2(read: Callable[[str], Any]) -> Json:
+    """Format 1 kept the linear model of the first fold only, and the warnings of reading apart."""
+    data, examples = dict(read(_MODEL)), read("treebank/examples.json.gz")
+    return data | {
+        "outcome": {"kind": "classes", "names": data.pop("classes"), "background": examples["background"]},
+        "settings": _settings_2(data["settings"]),
+        "folds": [{"model": data.pop("model")}, *[{"model": None}] * (data["folds"] - 1)],
+        "warnings": [*examples["warnings"], *data["warnings"]],
+    }
+
+
+def _predicted_2(read: Callable[[str], Any], name: str, fold: int, folds: int) -> np.ndarray:
+    """Format 1 held every fold's predictions in one array."""
+    ends = np.cumsum([len(read(f"model/fold{number}-test.npy")) for number in range(folds)])
+    return np.split(read(name), ends[:-1])[fold]
+
+
+_FROM_VERSION: dict[int, Callable[[Members], Members]] = {1: _from_version_1}

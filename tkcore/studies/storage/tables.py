@@ -1,0 +1,18 @@
+"""A small table as plain JSON, and back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def dump_table(table: pd.DataFrame) -> dict[str, list[Any]]:
+    """Columns as lists, with None for a missing number."""
+    return {str(name): [None if pd.isna(cell) else cell for cell in table[name].tolist()] for name in table}
+
+
+def load_table(columns: Mapping[str, list[Any]]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {name: [np.nan if cell is None else cell for cell in cells] for name, cells in columns.items()}
+    )

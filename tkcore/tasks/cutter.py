@@ -1,0 +1,95 @@
+"""What the tasks share: a site, which is what they yield, and the tool that they cut it with."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from tkcore.common.errors import Skipped
+from tkcore.tasks.sentence_tree import Cut, SentenceTree
+from tkcore.trees.context import Context
+from tkcore.trees.sentence import Sentence, Span
+from tkcore.trees.tree import Tree
+from tkcore.trees.tree_sources import TreeSource, sources_by_file
+from tkcore.views.view import View
+from tkcore.views.viewer import Viewer
+
+
+class Shown(NamedTuple):
+    """An example as the model sees it, and its way back to the sentence's words."""
+
+    tree: Tree
+    context: Context
+
+
+class Site(NamedTuple):
+    """A place in a sentence that gives one example, before it is labelled or selected.
+
+    `shown` is None for a whole sentence, which need not go through the view unless it is selected.
+    `label` is the class that the task itself gives. Sites with one `unit` are never parted by a split.
+    """
+
+    sentence: Sentence
+    shown: Shown | None = None
+    label: str = ""
+    name: str | None = None
+    unit: str | None = None
+    vector: Mapping[str, float] | None = None
+
+
+class Cutter:
+    """Shows sentences through a view, and hears what could not be used.
+
+    `tally` counts what a task's rules had to settle. Each key becomes a warning with its count.
+    """
+
+    def __init__(self, sentences: Sequence[Sentence], source: TreeSource, view: View) -> None:
+        self.source = source
+        self.source_of = sources_by_file(sentences, source)
+        self.viewer = Viewer(view)
+        self._view = view
+        self.skipped: list[Skipped] = []
+        self.warnings: list[str] = []
+        self.tally: Counter[str] = Counter()
+
+    def tree_of(self, sentence: Sentence) -> SentenceTree | None:
+        """None, with the sentence reported, if it has no tree."""
+        source = self.source_of.get(sentence.file)
+        viewed = self.viewer.show(sentence, source) if source else None
+        if source is None or viewed is None:
+            self.skip(sentence, f"it has no {self.source.kind} tree, or the view leaves nothing of it")
+            return None
+        structure = self._view.structure or source.written
+        word_centred = viewed.heads is not None and structure in ("lct", "loct")
+        tagged = self._view.words != "none" and not word_centred
+        return SentenceTree(viewed, tagged=tagged, word_centred=word_centred)
+
+    def fits(self, sentence: Sentence, tree: SentenceTree, spans: Iterable[Span]) -> bool:
+        """Whether every span lies inside the sentence. If one does not, the sentence is reported."""
+        length = len(tree.word_nodes)
+        for label, start, end in spans:
+            if not 0 <= start < end <= length:
+                where = f"words {start + 1} to {end}"
+                self.skip(sentence, f"its {label} ({where}) lies outside the sentence of {length} words")
+                return False
+        return True
+
+    def skip(self, sentence: Sentence, reason: str) -> None:
+        self.skipped.append(Skipped(sentence.file, sentence.line, reason))
+
+    def notes(self) -> list[str]:
+        return [*(f"{rule}: {count:,}." for rule, count in sorted(self.tally.items())), *self.warnings]
+
+
+def shown_cut(sentence: Sentence, tree: SentenceTree, cut: Cut, marks: tuple[Span, ...]) -> Shown:
+    viewed = tree.viewed
+    context = Context(
+        sentence.file,
+        sentence.line,
+        viewed.words,
+        cut.word_nodes,
+        viewed.heads,
+        viewed.relations,
+        marks,
+        cut.marked_nodes,
+    )
+    return Shown(cut.tree, context)
