@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.formats import limits
+from tkcore.formats.documents import settle_recurring_ids
 from tkcore.formats.files.archives import Unpacker
 from tkcore.formats.files.encodings import check_encoding
+from tkcore.formats.files.own_files import own_kind
 from tkcore.formats.files.sources import Listed, Source, Upload, is_housekeeping, list_sources
 from tkcore.formats.reader import Format, InputFile, TextOptions, some_of
 from tkcore.formats.registry import detect_format, named_format
@@ -65,6 +67,7 @@ class _Reading:
     text: TextOptions | None
     corpus: Corpus = field(default_factory=Corpus)
     housekeeping: list[str] = field(default_factory=list)
+    own_files: list[str] = field(default_factory=list)
     failures: list[InputError] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     contents: dict[str, int] = field(default_factory=dict)
@@ -86,6 +89,9 @@ class _Reading:
                 raise InputError(f"archives lie more than {limits.MAX_ARCHIVE_NESTING} deep in one another")
             unpacker = unpacker or Unpacker(listed.size())
             file = unpacker.decompress(listed.load())
+            if kind := own_kind(file):
+                self._pass_over(listed, kind)
+                return
             members = unpacker.members(file)
             if members is None:
                 self._read(file, progress)
@@ -100,6 +106,12 @@ class _Reading:
         for member, share in zip(members, shares, strict=True):
             inner = Listed(member.name, member, False, is_housekeeping(member.name.removeprefix(file.name)))
             self.add(inner, share, False, unpacker, nesting + 1)
+
+    def _pass_over(self, listed: Listed, kind: str) -> None:
+        if listed.named:
+            raise InputError(f"this is {kind}, not a corpus; give the files that hold the trees")
+        self.own_files.append(listed.name)
+        self.notes.setdefault(f"{kind}, so not read as part of the corpus.", []).append(listed.name)
 
     def _read(self, upload: Upload, progress: Progress) -> None:
         name = self._unused_name(upload)
@@ -137,8 +149,11 @@ class _Reading:
         if not corpus.sentences:
             if self.failures:
                 raise self.failures[0]
-            raise InputError(f"there are no trees to read, only {some_of(self.housekeeping)}")
+            raise InputError(
+                f"there are no trees to read, only {some_of(self.own_files + self.housekeeping)}"
+            )
         corpus.warnings += [f"{some_of(files)}: {message}" for message, files in self.notes.items()]
+        corpus.warnings += settle_recurring_ids(corpus.sentences)
         if self.failures:
             names = [failure.file for failure in self.failures]
             corpus.warnings.append(f"{some_of(names)}: could not be read; the list of skips says why.")
