@@ -86,7 +86,7 @@ def test_uploads_that_share_a_name():
 
 def test_an_assumed_encoding_is_announced_and_another_can_be_named():
     data = "(S (N сова))".encode("cp1251")
-    assert "--encoding" in read(data).warnings[0]
+    assert "name the encoding" in read(data).warnings[0]
     named = read(data, encoding="cp1251")
     assert (trees(named), named.warnings) == (["(S (N сова))"], [])
     with pytest.raises(InputError, match="line 2: the text is not utf-8"):

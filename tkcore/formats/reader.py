@@ -57,9 +57,13 @@ class InputFile:
         start = _BLANK_LINES.match(self.text)
         return self.text[start.end() if start else 0 :][:_HEAD_CHARACTERS]
 
-    def skip(self, line: int, error: InputError) -> None:
-        """List what starts at `line` as broken, at the error's own line if it has one."""
-        self.broken.append(Skipped(self.name, error.line or line, error.reason))
+    def skip(self, line: int, error: InputError, place: str = "") -> None:
+        """List what starts at `line` as broken, at the error's own line if it has one.
+
+        `place` is a table's sheet or row, where the line alone would not lead a user to it.
+        """
+        reason = f"{place}: {error.reason}" if place else error.reason
+        self.broken.append(Skipped(self.name, error.line or line, reason))
 
     def warn(self, message: str, line: int | None = None) -> None:
         self.notes.setdefault(message, []).extend([line] if line else [])

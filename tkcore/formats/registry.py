@@ -3,11 +3,12 @@
 from tkcore.common.errors import InputError
 from tkcore.formats.brackets import corpussearch, kelp, penn, svmlight
 from tkcore.formats.conll import conll2012, dependencies
+from tkcore.formats.foreign import refuse_foreign
 from tkcore.formats.graphs import negra, tiger
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.formats.tables import delimited, excel, json_lines, tacred
 from tkcore.formats.text import marked_text, plain_text
-from tkcore.formats.text.parsing import unparsed_text_error
+from tkcore.formats.text.parsing import no_trees_error
 
 # Formats with a sure sign come first, and those told by the look of their lines last.
 FORMATS: dict[str, Format] = {
@@ -43,7 +44,11 @@ def named_format(name: str) -> Format:
 
 
 def detect_format(file: InputFile) -> Format:
+    if not excel.recognises(file):
+        refuse_foreign(file)
     for format in FORMATS.values():
         if format.recognises(file):
             return format
-    raise unparsed_text_error(f"no trees were found in any known format; the file starts {quoted(file.head)}")
+    raise no_trees_error(
+        f"no trees were found in any known format; the file starts {quoted(file.head)}", file.head
+    )

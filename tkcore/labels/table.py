@@ -1,46 +1,132 @@
 """Labels kept in a table of their own, joined to the sentences by id."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
 from pathlib import Path
 
 from tkcore.common.errors import InputError
+from tkcore.formats.documents import written_id
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.formats.tables.plain_table import read_table
-from tkcore.formats.tables.records import column_names, find_column
+from tkcore.formats.tables.records import column_names, find_column, plain_name
 from tkcore.trees.sentence import Sentence
 
-_ID_COLUMNS = ("sentid", "sentenceid", "id", "treeid", "docid", "documentid", "document", "filename", "file")
+# The names of an id column, the best first, and what each says that the ids are of.
+_ID_COLUMNS = {
+    **dict.fromkeys(("sentid", "sentenceid"), "sentence"),
+    "id": "any",
+    "treeid": "sentence",
+    **dict.fromkeys(("docid", "documentid", "document"), "document"),
+    **dict.fromkeys(("filename", "file"), "file"),
+}
+# These say the same, but only of a first column, since elsewhere they may hold labels.
+_FIRST_COLUMNS = {"sentence": "sentence", "doc": "document", "newdocid": "document", "fileid": "file"}
+_TEXTS = ("document", "file")
+_RENAME = "rename the column of ids to sent_id, document or file"
 _EXTENSIONS = re.compile(r"(?<=.)(\.(?!gz$)[A-Za-z]\w{0,9})?(\.gz)?$", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1024)
 def file_stem(file: str) -> str:
     """A file's name without its folders and its extension."""
     return _EXTENSIONS.sub("", file.rpartition("/")[2], count=1)
 
 
+def _file_names(sentence: Sentence) -> tuple[str, ...]:
+    return sentence.file, sentence.file.rpartition("/")[2], file_stem(sentence.file)
+
+
+def _document_ids(sentence: Sentence) -> tuple[str, ...]:
+    return (sentence.document, written_id(sentence.document)) if sentence.document else ()
+
+
+_NAMES_OF: dict[str, Callable[[Sentence], tuple[str, ...]]] = {
+    "sentence": lambda sentence: (sentence.id,) if sentence.id else (),
+    "document": _document_ids,
+    "file": _file_names,
+}
+
+
 @dataclass(frozen=True)
 class LabelTable:
-    """For each column, the value of each id."""
+    """For each column, the value of each id.
+
+    `ids_of` is "sentence", "document" or "file" if the name of the id column says which, and else "any".
+    """
 
     name: str
     columns: Mapping[str, Mapping[str, str]]
+    ids_of: str = "any"
 
     def look_up(self, sentence: Sentence, column: str) -> str:
-        """By the sentence's id, or else by its document's id or its file's name."""
         values = self.columns[column]
-        for key in (sentence.id, sentence.document, sentence.file, sentence.file.rpartition("/")[2]):
-            if key and key in values:
-                return values[key]
-        return values.get(file_stem(sentence.file), "")
+        for unit in self._units(sentence):
+            if id := _id_in(values, sentence, unit):
+                return values[id]
+        return ""
 
     def check_join(self, sentences: Sequence[Sentence]) -> None:
+        """Refuse a table that labels nothing, or whose ids can be read in two ways."""
         if not any(self.look_up(sentence, column) for sentence in sentences for column in self.columns):
-            example = sentences[0].id or sentences[0].document or file_stem(sentences[0].file)
-            raise InputError(
-                f"none of its ids is that of a sentence, document or file, such as {example}", self.name
-            )
+            raise InputError(self._no_match(sentences[0]), self.name)
+        ids = {id for values in self.columns.values() for id in values}
+        if self.ids_of == "any":
+            readings = {unit: [_id_in(ids, sentence, unit) for sentence in sentences] for unit in _NAMES_OF}
+            self._check_readings_agree(readings)
+        elif self.ids_of != "sentence":
+            self._check_no_row_is_borrowed(ids, sentences)
+
+    def _units(self, sentence: Sentence) -> tuple[str, ...]:
+        """What an id may name, the likeliest first. A file, or a tree in no document, may be a whole text."""
+        whole_text = () if sentence.document else ("sentence",)
+        if self.ids_of == "document":
+            return "document", "file", *whole_text
+        if self.ids_of == "file":
+            return "file", "document", *whole_text
+        return ("sentence",) if self.ids_of == "sentence" else tuple(_NAMES_OF)
+
+    def _no_match(self, sentence: Sentence) -> str:
+        if self.ids_of == "any":
+            example = sentence.id or sentence.document or file_stem(sentence.file)
+            return f"none of its ids is that of a sentence, document or file, such as {example}"
+        names = _NAMES_OF[self.ids_of](sentence)
+        example = f", such as {names[-1]}" if names else ""
+        return f"none of its ids is that of a {self.ids_of}{example}. If they name something else, {_RENAME}"
+
+    def _check_readings_agree(self, readings: Mapping[str, Sequence[str]]) -> None:
+        """A table may mix ids of several kinds, so only an id that is of two kinds can mislead."""
+        for first, second in combinations(readings, 2):
+            shared = set(readings[first]).intersection(readings[second]) - {""}
+            for one, other in zip(readings[first], readings[second], strict=True):
+                if (one in shared or other in shared) and self._row(one) != self._row(other):
+                    raise InputError(
+                        f"the id {one if one in shared else other!r} is that of a {first} and of a {second}, "
+                        f"and the two readings give different labels. To say which is meant, {_RENAME}",
+                        self.name,
+                    )
+
+    def _check_no_row_is_borrowed(self, ids: Container[str], sentences: Sequence[Sentence]) -> None:
+        """Where the rows are those of files, a file without one must not be labelled by its sentence ids."""
+        unlisted = [each for each in sentences if not any(_id_in(ids, each, unit) for unit in _TEXTS)]
+        if len(unlisted) == len(sentences):
+            return
+        for sentence in unlisted:
+            if not sentence.document and _id_in(ids, sentence, "sentence"):
+                raise InputError(
+                    f"it has no row for {sentence.file}, but one for {sentence.id!r}, which is the id of a "
+                    f"sentence there. Add a row for that file, or {_RENAME}",
+                    self.name,
+                )
+
+    def _row(self, id: str) -> list[str]:
+        return [values.get(id, "") for values in self.columns.values()]
+
+
+def _id_in(ids: Container[str], sentence: Sentence, unit: str) -> str:
+    return next((name for name in _NAMES_OF[unit](sentence) if name in ids), "")
 
 
 def read_label_table(source: Source, encoding: str | None = None) -> LabelTable:
@@ -50,14 +136,16 @@ def read_label_table(source: Source, encoding: str | None = None) -> LabelTable:
     names = column_names(records)
     if len(names) < 2:
         raise InputError("a table of labels needs a column of ids and a column of labels", name)
-    id_column = find_column(names, _ID_COLUMNS) or names[0]
+    id_column = find_column(names, list(_ID_COLUMNS)) or names[0]
     rows: dict[str, dict[str, str]] = {}
-    for line, cells in records:
+    for line, cells, _ in records:
         if not (id := cells.get(id_column)):
             raise InputError(f"this row has no id in the column {id_column!r}", name, line)
         if rows.setdefault(id, cells) != cells:
             raise InputError(f"the id {id!r} has two different rows", name, line)
-    columns = [column for column in names if column != id_column]
-    return LabelTable(
-        name, {column: {id: row.get(column, "") for id, row in rows.items()} for column in columns}
-    )
+    columns = {
+        column: {id: row.get(column, "") for id, row in rows.items()}
+        for column in names
+        if column != id_column
+    }
+    return LabelTable(name, columns, (_ID_COLUMNS | _FIRST_COLUMNS).get(plain_name(id_column), "any"))

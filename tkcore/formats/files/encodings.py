@@ -28,7 +28,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _WINDOWS_1252 = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)
 }
-_OTHER_ENCODING = "If letters look wrong, name the encoding (--encoding), such as cp1251 or gb18030."
+_OTHER_ENCODING = "If letters look wrong, name the encoding, such as cp1251 or gb18030."
 
 
 def check_encoding(encoding: str) -> None:
@@ -98,7 +98,7 @@ def _doubt(data: bytes, encoding: str) -> str | None:
         return None
     if _UNDECODED.search(data.decode("utf-8", "surrogateescape")):
         return None
-    return f"read as {encoding}, but it looks like UTF-8. If letters look wrong, use --encoding utf-8."
+    return f"read as {encoding}, but it looks like UTF-8. If letters look wrong, name the encoding utf-8."
 
 
 def _decode_unknown(data: bytes) -> tuple[str, str | None]:

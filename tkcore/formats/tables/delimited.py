@@ -11,8 +11,10 @@ from itertools import islice
 
 from tkcore.formats.brackets.one_tree import is_whole_tree, starts_like_tree, surplus
 from tkcore.formats.reader import Format, InputFile
-from tkcore.formats.tables.grid import Row, is_running_text, name_cells
-from tkcore.formats.tables.records import Record, read_records
+from tkcore.formats.tables.grid import name_cells
+from tkcore.formats.tables.header import is_running_text
+from tkcore.formats.tables.records import read_records, with_documents_filled
+from tkcore.formats.tables.rows import Record, Row
 from tkcore.trees.sentence import Sentence
 
 _SEPARATORS = ("\t", ",", ";", "|", " ")
@@ -41,11 +43,20 @@ def is_regular(file: InputFile) -> bool:
 
 
 def records(file: InputFile) -> list[Record]:
-    return name_cells(file, list(_rows(file.text, _separator(file))))
+    return name_cells(file, grid(file, _separator(file)))
+
+
+def grid(file: InputFile, separator: str) -> list[Row]:
+    """Once a cell runs over several lines, rows are also numbered as a spreadsheet shows them."""
+    rows = list(_rows(file.text, separator))
+    if not any("\n" in cell for row in rows for cell in row.cells):
+        return rows
+    first = 0 if _SEPARATOR_LINE.match(file.text) else 1
+    return [row._replace(place=f"row {number}") for number, row in enumerate(rows, first)]
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
-    return read_records(file, records(file))
+    return read_records(file, with_documents_filled(file, records(file)))
 
 
 def _separator(file: InputFile) -> str:

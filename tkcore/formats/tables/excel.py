@@ -2,15 +2,21 @@
 
 import datetime
 import io
+import re
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.formats.brackets.one_tree import starts_like_tree
 from tkcore.formats.reader import Format, InputFile, quoted
-from tkcore.formats.tables.grid import Row, name_cells
-from tkcore.formats.tables.records import Record, read_records
+from tkcore.formats.tables.grid import name_cells
+from tkcore.formats.tables.records import read_records, with_documents_filled
+from tkcore.formats.tables.rows import Record, Row
 from tkcore.trees.sentence import Sentence
+
+_MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+[0-9]+:[A-Z]+[0-9]+)")
 
 
 def recognises(file: InputFile) -> bool:
@@ -18,31 +24,30 @@ def recognises(file: InputFile) -> bool:
 
 
 def records(file: InputFile) -> list[Record]:
-    """The rows of every sheet with trees, or else of the longest. With several, "sheet" is a column."""
-    sheets = {name: rows for name, rows in _sheets(file).items() if rows}
-    if not sheets:
-        raise InputError("the workbook is empty")
+    return [record for sheet in _named_rows(file, _sheets(file)) for record in sheet]
+
+
+def read(file: InputFile) -> Iterator[Sentence]:
+    filled = (with_documents_filled(file, sheet) for sheet in _named_rows(file, _sheets(file)))
+    return read_records(file, [record for sheet in filled for record in sheet])
+
+
+def _named_rows(file: InputFile, sheets: dict[str, list[Row]]) -> Iterator[list[Record]]:
+    """The rows of each sheet with trees, or else of the longest. With several, "sheet" is a column."""
     chosen = [
         name for name, rows in sheets.items() if any(any(map(starts_like_tree, row.cells)) for row in rows)
     ]
     chosen = chosen or [max(sheets, key=lambda name: len(sheets[name]))]
-    found = []
     for name, rows in sheets.items():
         if name not in chosen:
             file.warn(f"the sheet {quoted(name)} was not read, as it holds no trees.")
             continue
-        width = max(len(row.cells) for row in rows)
-        padded = [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
         sheet = {"sheet": name} if len(chosen) > 1 else {}
-        found += [Record(line, sheet | cells) for line, cells in name_cells(file, padded)]
-    return found
-
-
-def read(file: InputFile) -> Iterator[Sentence]:
-    return read_records(file, records(file))
+        yield [record._replace(cells=sheet | record.cells) for record in name_cells(file, rows)]
 
 
 def _sheets(file: InputFile) -> dict[str, list[Row]]:
+    """The sheets that hold anything, without their blank rows."""
     import openpyxl  # Slow to import, and seldom needed. With defusedxml it expands no entities.
 
     sheets: dict[str, list[Row]] = {}
@@ -51,12 +56,45 @@ def _sheets(file: InputFile) -> dict[str, list[Row]]:
             warnings.filterwarnings("ignore", module="openpyxl")
             workbook = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
             for sheet in workbook.worksheets:
-                sheet.reset_dimensions()  # Some programs write a wrong size, which would cut rows off.
-                rows = (Row(line, list(map(_text, row))) for line, row in enumerate(sheet.values, 1))
-                sheets[sheet.title] = [row for row in rows if any(row.cells)]
+                if rows := _rows(sheet):
+                    sheets[sheet.title] = rows
     except Exception as error:  # A damaged workbook fails in openpyxl with errors of many kinds.
         raise InputError("the workbook is damaged; save it again as .xlsx or as CSV") from error
-    return sheets
+    if not sheets:
+        raise InputError("the workbook is empty")
+    if len(sheets) == 1:
+        return sheets
+    return {
+        name: [row._replace(place=f"sheet {quoted(name)}, row {row.line}") for row in rows]
+        for name, rows in sheets.items()
+    }
+
+
+def _rows(sheet: Any) -> list[Row]:
+    sheet.reset_dimensions()  # Some programs write a wrong size, which would cut rows off.
+    written = (Row(line, list(map(_text, row))) for line, row in enumerate(sheet.values, 1))
+    rows = [row for row in written if any(row.cells)]
+    width = max((len(row.cells) for row in rows), default=0)
+    for row in rows:
+        row.cells.extend([""] * (width - len(row.cells)))
+    _fill_merged_cells(sheet, rows)
+    return rows
+
+
+def _fill_merged_cells(sheet: Any, rows: list[Row]) -> None:
+    """A merged cell holds for all its rows. It stays in one column, or a title would pass for a header."""
+    from openpyxl.utils import range_boundaries
+
+    # openpyxl lists merged cells only when it loads every cell as an object, which is slow for large tables.
+    with sheet._get_source() as source:
+        merged = _MERGED.findall(source.read())
+    lines = [row.line for row in rows]
+    for reference in merged:
+        column, top, _, bottom = range_boundaries(reference.decode())
+        covered = rows[bisect_left(lines, top) : bisect_right(lines, bottom)]
+        if covered and covered[0].line == top and column <= len(covered[0].cells):
+            for row in covered[1:]:
+                row.cells[column - 1] = covered[0].cells[column - 1]
 
 
 def _text(value: object) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 from tkcore.common.errors import InputError
 from tkcore.formats.brackets.one_tree import starts_like_tree
 from tkcore.formats.reader import Format, InputFile
-from tkcore.formats.tables.records import Record, read_records
+from tkcore.formats.tables.records import read_records
+from tkcore.formats.tables.rows import Record
 from tkcore.trees.sentence import Sentence
 
 _REMARK = r"(?:#|//|```)[^\n]*+"

@@ -6,7 +6,7 @@ from tkcore.formats.files.encodings import check_encoding
 from tkcore.formats.files.sources import Source, list_sources
 from tkcore.formats.reader import InputFile
 from tkcore.formats.tables import delimited, excel, json_lines
-from tkcore.formats.tables.records import Record
+from tkcore.formats.tables.rows import Record
 
 
 def read_table(source: Source, encoding: str | None = None) -> list[Record]:

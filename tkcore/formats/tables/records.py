@@ -3,27 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from tkcore.common.errors import InputError
 from tkcore.formats.brackets.historical import split_metadata
 from tkcore.formats.brackets.one_tree import mended, read_tree, starts_like_tree
 from tkcore.formats.brackets.segmenting import whole_trees
 from tkcore.formats.reader import InputFile, quoted, some_of
-from tkcore.formats.text.parsing import RawText, parse_texts, unparsed_text_error
+from tkcore.formats.tables.blank_documents import filled_down, set_apart
+from tkcore.formats.tables.rows import Record
+from tkcore.formats.text.parsing import RawText, no_trees_error, parse_texts
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 
 _ID_NAMES = ("sentid", "sentenceid", "id", "treeid")
-_DOCUMENT_NAMES = ("docid", "documentid", "document", "doc")
+DOCUMENT_NAMES = ("docid", "documentid", "document", "doc")
 _TREE_NAMES = ("tree", "constituency", "parse")
 _TEXT_NAMES = ("text", "sentence")
 _SAMPLE_ROWS = 1000
 
-
-class Record(NamedTuple):
-    line: int
-    cells: dict[str, str]
+_Placed = tuple[Sentence, str]
 
 
 def plain_name(name: str) -> str:
@@ -43,8 +41,8 @@ def column_names(records: Sequence[Record]) -> list[str]:
 def described(file: InputFile, records: Sequence[Record]) -> list[Sentence]:
     """A sentence for each record, as yet without trees, with its id, document and metadata."""
     names = column_names(records)
-    id, document = find_column(names, _ID_NAMES) or "", find_column(names, _DOCUMENT_NAMES) or ""
-    return [
+    id, document = find_column(names, _ID_NAMES) or "", find_column(names, DOCUMENT_NAMES) or ""
+    sentences = [
         Sentence(
             file.name,
             line,
@@ -52,8 +50,16 @@ def described(file: InputFile, records: Sequence[Record]) -> list[Sentence]:
             cells.get(document) or None,
             {name: cell for name, cell in cells.items() if cell},
         )
-        for line, cells in records
+        for line, cells, _ in records
     ]
+    set_apart(file, sentences)
+    return sentences
+
+
+def with_documents_filled(file: InputFile, records: list[Record]) -> list[Record]:
+    """For the rows of one sheet, in the order in which a person sees them."""
+    column = find_column(column_names(records[:1]), DOCUMENT_NAMES)
+    return filled_down(file, records, column) if column else records
 
 
 def tree_columns(records: Sequence[Record]) -> list[str]:
@@ -80,33 +86,37 @@ def read_records(file: InputFile, records: Sequence[Record]) -> Iterator[Sentenc
     if not columns or (file.text_options and file.text_options.column):
         yield from _parse_column(file, records, sentences)
         return
+    rows = [(sentence, record.place) for sentence, record in zip(sentences, records, strict=True)]
     if len(columns) == 1:
-        sentences = _one_for_each_tree(file, sentences, columns[0])
-    for sentence in file.progress.track(sentences):
+        rows = _one_for_each_tree(file, rows, columns[0])
+    for sentence, place in file.progress.track(rows):
         written = {name: sentence.metadata.get(name, "") for name in columns}
         sentence.metadata = {name: cell for name, cell in sentence.metadata.items() if name not in written}
         try:
             add_trees(file, sentence, written)
         except InputError as error:
-            file.skip(sentence.line, error)
+            file.skip(sentence.line, error, place)
             continue
         yield sentence
 
 
-def _one_for_each_tree(file: InputFile, rows: list[Sentence], column: str) -> list[Sentence]:
+def _one_for_each_tree(file: InputFile, rows: list[_Placed], column: str) -> list[_Placed]:
     """Where a cell holds several trees, as a parsed review does, rows are documents that no split parts."""
-    cells = [whole_trees(row.metadata.get(column, "")) for row in rows]
+    cells = [whole_trees(row.metadata.get(column, "")) for row, _ in rows]
     if all(len(trees) == 1 for trees in cells):
         return rows
     file.warn("some rows hold several trees. Each tree is a sentence, and each row a document.")
     return [
-        replace(
-            row,
-            id=f"{row.id}.{number}" if row.id and len(trees) > 1 else row.id,
-            document=row.document or f"{file.name}, row {row.id or position}",
-            metadata={**row.metadata, column: tree},
+        (
+            replace(
+                row,
+                id=f"{row.id}.{number}" if row.id and len(trees) > 1 else row.id,
+                document=row.document or f"{file.name}, row {row.id or position}",
+                metadata={**row.metadata, column: tree},
+            ),
+            place,
         )
-        for position, (row, trees) in enumerate(zip(rows, cells, strict=True), 1)
+        for position, ((row, place), trees) in enumerate(zip(rows, cells, strict=True), 1)
         for number, tree in enumerate(trees, 1)
     ]
 
@@ -152,10 +162,16 @@ def _parse_column(
     column = column if wanted else next(marked, column)
     column = column or max(names, key=lambda name: sum(len(row.cells.get(name, "")) for row in records))
     if file.text_options and not wanted and len(names) > 1:
-        file.warn(f"the column {quoted(column)} was taken for the text; --text-column names another.")
-    texts = [RawText(sentence, sentence.metadata.get(column, "")) for sentence in sentences]
+        file.warn(
+            f"the column {quoted(column)} was taken for the text; if that is wrong, name the text column."
+        )
+    texts = [
+        RawText(sentence, sentence.metadata.get(column, ""), place=record.place)
+        for sentence, record in zip(sentences, records, strict=True)
+    ]
     if file.text_options is None and not any("</e1>" in text.text for text in texts):
-        raise unparsed_text_error(f"none of the columns ({some_of(names)}) holds bracketed trees")
+        sample = "\n".join(text.text for text in texts[:_SAMPLE_ROWS])
+        raise no_trees_error(f"none of the columns ({some_of(names)}) holds bracketed trees", sample)
     parsed = list(parse_texts(file, texts))
     # A row of several sentences, such as a review, is a document that no split should part.
     if len(parsed) > 1.2 * len(texts):

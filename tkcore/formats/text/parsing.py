@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from tkcore.common.errors import InputError
 from tkcore.formats.heads import check_heads
 from tkcore.formats.reader import InputFile, TextOptions
+from tkcore.formats.text.prose import looks_like_prose
 from tkcore.trees.sentence import Dependencies, Relation, Sentence, Span
 
 _MARK = re.compile(r"<(/?e[12])>", re.IGNORECASE)
@@ -23,6 +24,7 @@ class RawText(NamedTuple):
     sentence: Sentence
     text: str
     words: tuple[str, ...] | None = None
+    place: str = ""
 
 
 def _install_advice(model: str) -> str:
@@ -31,8 +33,12 @@ def _install_advice(model: str) -> str:
     return download if find_spec("spacy") else install
 
 
-def unparsed_text_error(finding: str) -> InputError:
-    """Raw text is parsed only on request, because the model must suit its language."""
+def no_trees_error(finding: str, text: str) -> InputError:
+    """Offers parsing if `text` is prose. It is done only on request, as a model must suit the language."""
+    if not looks_like_prose(text):
+        return InputError(
+            f"{finding}. Save the trees as brackets, as CoNLL-U or as a table with a tree a row"
+        )
     model = TextOptions().model
     advice = "" if find_spec("spacy") else f". That needs spaCy: {_install_advice(model)}"
     return InputError(
@@ -63,7 +69,9 @@ def parse_texts(file: InputFile, texts: Sequence[RawText]) -> Iterator[Sentence]
     """A sentence for each that spaCy finds. A text with entities or given words stays one sentence."""
     model = (file.text_options or TextOptions()).model
     pipeline = _load(model)
-    file.warn(f"parsed with spaCy's {model}; the trees hold its mistakes. For another language, use --parse.")
+    file.warn(
+        f"parsed with spaCy's {model}; the trees hold its mistakes. For another language, name another model."
+    )
     marked = any(_MARK.search(text.text) for text in texts)
     for start in range(0, len(texts), _BATCH):
         file.progress.update(start / len(texts))
@@ -72,7 +80,7 @@ def parse_texts(file: InputFile, texts: Sequence[RawText]) -> Iterator[Sentence]
             try:
                 batch.append((_tokenised(pipeline, text, marked), text.sentence))
             except InputError as error:
-                file.skip(text.sentence.line, error)
+                file.skip(text.sentence.line, error, text.place)
         documents = pipeline.pipe(document for document, _ in batch)
         for document, (_, sentence) in zip(documents, batch, strict=True):
             yield from _sentences(file, document, sentence)
