@@ -126,6 +126,7 @@ FILES = {
     "conll2009": columns("{n} {w} {w} {w} {t} {t} _ _ {h} {h} {r} {r} {y} {pred} {arg}"),
     "malt": columns("{w} {t} {h} {r}"),
     "conll2012": CONLL_2012,
+    "corenlp": "".join(f"Sentence #1 (3 tokens):\nText\n\nConstituency parse:\n{tree}\n\n" for tree in TREES),
     "negra": NEGRA,
     "tiger": TIGER,
     "svmlight": "".join(f"{label} |BT| {tree} |ET| 1:0.5 |EV|\n" for label, tree in LABELLED),

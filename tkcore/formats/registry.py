@@ -1,7 +1,7 @@
 """The formats, in the order in which each is asked whether a file is its own."""
 
 from tkcore.common.errors import InputError
-from tkcore.formats.brackets import corpussearch, kelp, penn, svmlight
+from tkcore.formats.brackets import corenlp, corpussearch, kelp, penn, svmlight
 from tkcore.formats.conll import conll2012, dependencies
 from tkcore.formats.foreign import refuse_foreign
 from tkcore.formats.graphs import negra, tiger
@@ -22,6 +22,7 @@ FORMATS: dict[str, Format] = {
         svmlight.FORMAT,
         negra.FORMAT,
         corpussearch.FORMAT,
+        corenlp.FORMAT,
         conll2012.FORMAT,
         dependencies.CONLL_U,
         dependencies.CONLL_X,

@@ -10,6 +10,27 @@ _EMPTIED = re.compile(r"\([^ ()]++\)")
 _FINAL_ID = re.compile(r"\) \(ID ([^()]++)\)\)")
 _SPEAKER_TURN = re.compile(r"(?:\([^ ()]++ )?\(CODE \(SYM (Speaker[^ ()]++)\)(?: \(\. \.\))?\)++")
 _UNDER_THE_ROOT = ("ID", "METADATA", "VERSION")
+_UNLABELLED = re.compile(r"\s*+\(\s*+\(")
+_SURE_SIGN = re.compile(r"\((?:ID [^(),]++,[^()]*[0-9]|CODE (?:[<{]|\(SYM Speaker)|CODING[- ])")
+_WHOLLY_METADATA = re.compile(r"\((?:METADATA .*|VERSION .*|(?:CODE|ID) [^()]++\))")
+_IN_A_WRAPPER = re.compile(r"\((?:ROOT|TOP)(?: .*)? \((?:METADATA |CODE |ID [^()]*[0-9][^()]*\)\)$)")
+
+
+def is_unlabelled(text: str) -> bool:
+    """Whether a tree's root is written without a label. Once it is read, it is called ROOT."""
+    return bool(_UNLABELLED.match(text))
+
+
+def _has_bookkeeping(tree: Tree) -> bool:
+    """For a tree whose root has a label. There ID or CODE may be a category, as in a program's syntax."""
+    line = str(tree)
+    if not any(label in line for label in ("(ID ", "(COD", "(METADATA ", "(VERSION ")):
+        return False
+    return bool(_SURE_SIGN.search(line) or _WHOLLY_METADATA.fullmatch(line) or _IN_A_WRAPPER.match(line))
+
+
+def without_bookkeeping(tree: Tree, *, unlabelled: bool) -> tuple[Tree | None, dict[str, str]]:
+    return split_metadata(tree) if unlabelled or _has_bookkeeping(tree) else (tree, {})
 
 
 def split_metadata(tree: Tree) -> tuple[Tree | None, dict[str, str]]:

@@ -6,6 +6,13 @@ from itertools import accumulate
 
 from tkcore.common.errors import InputError
 from tkcore.formats import limits
+from tkcore.formats.brackets.odd_words import (
+    check_no_bracket_in_word,
+    join_quoted_leaves,
+    name_word_brackets,
+    opens_inside_word,
+    surplus,
+)
 from tkcore.trees.brackets import UNLABELLED_ROOT, parse_brackets
 from tkcore.trees.tree import Tree
 
@@ -15,20 +22,11 @@ _CHILDLESS = re.compile(rb"\(([^ ()]*+)\)")
 _WORD_AFTER_CLOSING = re.compile(rb"\)[^ )]")
 _WRAPPER = f"({UNLABELLED_ROOT} ".encode()
 _QUICK_NODES = min(limits.MAX_DEPTH, limits.MAX_CHILDREN)
-_BARE_OPENING = re.compile(r"(\([^\s()]++ )\((?=\))", re.ASCII)
-_BARE_CLOSING = re.compile(r"(\([^\s()]++ )\)(?=\))", re.ASCII)
 _FAILED_PARSE = re.compile(r"[\s(]*+(?:(?:ROOT|TOP|S1|null|NULL|FAIL\w*+|NOPARSE)[\s(]*+)*+[\s()]*+")
 _FLAT = re.compile(r"\([^\s()a-z]++\s[^()]++\)")
 _ODD_INDENT = re.compile(r"[\xa0\u3000][\xa0\u3000 ]*+(\(?)")
 _ESCAPED_LINE_END = re.compile(r"(?:\\r)?\\n(?:\\t| )*+(?=\()")
-_BRACKETS_IN_WORD = re.compile(r"\((?<=[^\s()]\()([^\s()\\]++)\)(?=[^\s()]*+\))")
-_TAG_AND_WORD = re.compile(r"\([^\s()]++ [^\s()\\]++")
 _NESTED = re.compile(r"\s*+\(\s*+[^\s()]*+\s*+(?:[^\s()]++\s*+)?\(", re.ASCII)
-
-
-def surplus(text: str) -> int:
-    """How many more brackets open than close."""
-    return text.count("(") - text.count(")")
 
 
 def starts_like_tree(text: str) -> bool:
@@ -45,13 +43,7 @@ def mended(text: str) -> str:
     """Undo what other programs do to trees that would still balance, but read as other trees."""
     if ")\\n" in text or "\\n  (" in text:
         text = _ESCAPED_LINE_END.sub(" ", text)
-    return _BRACKETS_IN_WORD.sub(_name_if_in_word, _plain_spaces(text))
-
-
-def _name_if_in_word(found: re.Match[str]) -> str:
-    """`(NN friend(s))` holds one word, and `(NP(NN))` a childless node."""
-    before = found.string[max(0, found.start() - 100) : found.start()]
-    return f"-LRB-{found[1]}-RRB-" if _TAG_AND_WORD.fullmatch(before, max(0, before.rfind("("))) else found[0]
+    return join_quoted_leaves(_plain_spaces(text))
 
 
 def _plain_spaces(text: str) -> str:
@@ -63,29 +55,12 @@ def _plain_spaces(text: str) -> str:
     return _ODD_INDENT.sub(lambda found: " (" if found[1] else found[0], text)
 
 
-def name_word_brackets(text: str) -> str:
-    """Write brackets that are words as -LRB- and -RRB-, if the tree balances when they are read so.
-
-    They come with a backslash, bare as in `(PUNCT ()`, or in the German tag `$(`.
-    """
-    if "\\" in text:
-        named = text.replace("\\(", "-LRB-").replace("\\)", "-RRB-")
-        if surplus(named) == 0:
-            return named
-    if surplus(text) or "()" in text:
-        named = text.replace("($( ", "($-LRB- ")
-        named = _BARE_CLOSING.sub(r"\1-RRB-", _BARE_OPENING.sub(r"\1-LRB-", named))
-        if surplus(named) == 0:
-            return named
-    return text
-
-
 def quick_tree(text: str) -> Tree | None:
     """What `Tree(text)` gives, several times faster, or None unless the text is one plain, sound tree."""
     # As bytes, because only then does `split` leave no-break spaces alone.
     data = text.encode()
     steps = array("b", data.translate(_STEPS, _NOT_BRACKETS))
-    if not 0 < len(steps) <= 2 * _QUICK_NODES or b"\\" in data:
+    if not 0 < len(steps) <= 2 * _QUICK_NODES or b"\\" in data or opens_inside_word(text):
         return None
     depths = list(accumulate(steps))
     if depths[0] != 1 or depths[-1] != 0 or depths.index(0) != len(depths) - 1:
@@ -111,6 +86,8 @@ def read_tree(text: str) -> Tree:
     if _FAILED_PARSE.fullmatch(text) and surplus(text) == 0:
         raise InputError("the tree is empty, as after a failed parse")
     limits.check_count(text.count("("), limits.MAX_NODES, "nodes")
-    nodes, _ = parse_brackets(name_word_brackets(text))
+    named = name_word_brackets(text)
+    check_no_bracket_in_word(named)
+    nodes, _ = parse_brackets(named)
     limits.check_tree(nodes)
     return Tree.from_nodes(*nodes)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tkcore.common.errors import InputError
-from tkcore.formats.brackets.historical import split_metadata
-from tkcore.formats.brackets.one_tree import mended, quick_tree, read_tree, starts_like_tree, surplus
+from tkcore.formats.brackets.historical import is_unlabelled, without_bookkeeping
+from tkcore.formats.brackets.odd_words import surplus
+from tkcore.formats.brackets.one_tree import mended, quick_tree, read_tree, starts_like_tree
 from tkcore.formats.brackets.segmenting import Piece, find_trees, separate
 from tkcore.formats.comments import headings, parse_comment
 from tkcore.formats.graphs.discontinuous import MADE_CONTINUOUS, VIRTUAL_ROOTS, Node, continuous_tree
@@ -70,11 +71,11 @@ def read_text(file: InputFile, text: str, comments: dict[int, tuple[str, str]]) 
     """The sentences of a text that holds nothing but trees."""
     trees = list(_trees(file, file.progress.track(find_trees(text))))
     sentences = []
-    for line, tree in trees:
-        sentence = _sentence(file, line, tree) if tree else None
+    for line, tree, unlabelled in trees:
+        sentence = _sentence(file, line, tree, unlabelled) if tree else None
         sentences.append(sentence)
     if comments:
-        own = _comments_before([line for line, _ in trees], comments)
+        own = _comments_before([line for line, _, _ in trees], comments)
         for sentence, heading in zip(sentences, headings(file.name, own), strict=True):
             if sentence:
                 sentence.id, sentence.document = sentence.id or heading.id, heading.document
@@ -84,8 +85,8 @@ def read_text(file: InputFile, text: str, comments: dict[int, tuple[str, str]]) 
     yield from sound
 
 
-def _trees(file: InputFile, pieces: Iterable[Piece]) -> Iterator[tuple[int, Tree | None]]:
-    """Each tree and its line, with None for a broken one."""
+def _trees(file: InputFile, pieces: Iterable[Piece]) -> Iterator[tuple[int, Tree | None, bool]]:
+    """Each tree's line, the tree or None if it is broken, and whether its root is unlabelled."""
     after_text = False
     for piece in pieces:
         quick = quick_tree(piece.text)
@@ -97,13 +98,13 @@ def _trees(file: InputFile, pieces: Iterable[Piece]) -> Iterator[tuple[int, Tree
                 file.skip(line, error)
                 after_text = error.reason.startswith(_OUTSIDE) and surplus(part.text) == 0
                 if not after_text:
-                    yield line, None
+                    yield line, None, False
                 continue
             # Parsers often print a sentence above its tree, which is no sign of a wrong format.
             if after_text:
                 file.set_aside.append(file.broken.pop())
                 after_text = False
-            yield line, tree
+            yield line, tree, is_unlabelled(part.text)
 
 
 def _checked_tree(text: str) -> Tree:
@@ -120,8 +121,8 @@ def _first_line(piece: Piece) -> int:
     return piece.line + piece.text.count("\n", 0, len(piece.text) - len(piece.text.lstrip()))
 
 
-def _sentence(file: InputFile, line: int, written: Tree) -> Sentence | None:
-    tree, metadata = split_metadata(written)
+def _sentence(file: InputFile, line: int, written: Tree, unlabelled: bool) -> Sentence | None:
+    tree, metadata = without_bookkeeping(written, unlabelled=unlabelled)
     if tree is None:
         file.markup += 1
         return None

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tkcore.formats import limits
-from tkcore.formats.brackets.one_tree import name_word_brackets, surplus
+from tkcore.formats.brackets.odd_words import name_word_brackets, surplus
 
 _FIRST_TREE = re.compile(r"^[ \t]*+(?=\()", re.MULTILINE)
 _NAMED_ROOT = re.compile(r"\s*+\(\s*+(?:ROOT|TOP|VROOT|S1)(?=[\s(])")

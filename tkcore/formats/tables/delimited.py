@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from tkcore.formats.brackets.one_tree import is_whole_tree, starts_like_tree, surplus
+from tkcore.formats.brackets.odd_words import surplus
+from tkcore.formats.brackets.one_tree import is_whole_tree, starts_like_tree
 from tkcore.formats.reader import Format, InputFile
 from tkcore.formats.tables.grid import name_cells
 from tkcore.formats.tables.header import is_running_text

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tkcore.formats.brackets.one_tree import starts_like_tree, surplus
+from tkcore.formats.brackets.odd_words import surplus
+from tkcore.formats.brackets.one_tree import starts_like_tree
 from tkcore.formats.tables.rows import Row
 
 _TREE_NAME = re.compile(r"\w*(tree|parse|constituen\w+|syntax|brackets)", re.IGNORECASE)

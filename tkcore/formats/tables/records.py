@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tkcore.common.errors import InputError
-from tkcore.formats.brackets.historical import split_metadata
+from tkcore.formats.brackets.historical import is_unlabelled, without_bookkeeping
 from tkcore.formats.brackets.one_tree import mended, read_tree, starts_like_tree
 from tkcore.formats.brackets.segmenting import whole_trees
 from tkcore.formats.reader import InputFile, quoted, some_of
@@ -139,7 +139,7 @@ def add_trees(file: InputFile, sentence: Sentence, written: Mapping[str, str]) -
 def _cell_tree(sentence: Sentence, text: str) -> Tree:
     if not text:
         raise InputError("the tree is missing")
-    tree, metadata = split_metadata(read_tree(mended(text)))
+    tree, metadata = without_bookkeeping(read_tree(mended(text)), unlabelled=is_unlabelled(text))
     if tree is None:
         raise InputError("the tree holds only metadata")
     if metadata:
