@@ -127,6 +127,15 @@ FILES = {
     "malt": columns("{w} {t} {h} {r}"),
     "conll2012": CONLL_2012,
     "corenlp": "".join(f"Sentence #1 (3 tokens):\nText\n\nConstituency parse:\n{tree}\n\n" for tree in TREES),
+    "word-table": "id;word;tag;head;dep\n"
+    + "".join(";".join(map(str, row)) + "\n" for rows in ROWS for row in rows),
+    "word-json": json.dumps(
+        [
+            [dict(zip(("id", "text", "xpos", "head", "deprel"), row, strict=True)) for row in rows]
+            for rows in ROWS
+        ],
+        ensure_ascii=False,
+    ),
     "negra": NEGRA,
     "tiger": TIGER,
     "svmlight": "".join(f"{label} |BT| {tree} |ET| 1:0.5 |EV|\n" for label, tree in LABELLED),

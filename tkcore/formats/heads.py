@@ -1,10 +1,55 @@
-"""Check that a sentence's heads make a tree."""
+"""Check that a sentence's heads make a tree, and undo spaCy's habits."""
 
+import re
 from collections.abc import Sequence
 
 from tkcore.common.errors import InputError
 from tkcore.formats import limits
-from tkcore.formats.reader import quoted
+from tkcore.formats.reader import InputFile, quoted
+from tkcore.trees.sentence import Dependencies
+
+_WRITTEN_SPACE = re.compile(r"(?:\s|_|\\[nrts])*")
+
+
+def checked(
+    file: InputFile, parse: Dependencies, line: int, lines: Sequence[int] | None = None
+) -> Dependencies:
+    """As `check_heads`, but a word called ROOT that heads itself becomes the root."""
+    try:
+        check_heads(parse.forms, parse.heads, lines)
+    except InputError:
+        arcs = enumerate(zip(parse.heads, parse.relations, strict=True), 1)
+        heads = [
+            0 if head == word and relation.lower() == "root" else head for word, (head, relation) in arcs
+        ]
+        check_heads(parse.forms, heads, lines)
+        file.warn("a ROOT word that heads itself was taken for the root.", line)
+        return parse._replace(heads=tuple(heads))
+    return parse
+
+
+def without_white_space(file: InputFile, parse: Dependencies, line: int) -> Dependencies:
+    """spaCy makes a word of a line end or a second space. Its dependents pass to its head."""
+    if "SPACE" not in parse.upos and "_SP" not in parse.xpos:
+        return parse
+    kept = [
+        word
+        for word, (form, upos, xpos) in enumerate(zip(parse.forms, parse.upos, parse.xpos, strict=True))
+        if not ((upos == "SPACE" or xpos == "_SP") and _WRITTEN_SPACE.fullmatch(form))
+    ]
+    if not kept:
+        raise InputError("the sentence holds only white space")
+    if len(kept) < len(parse.forms):
+        file.warn("tokens that are only white space were dropped.", line)
+    numbers = {0: 0} | {word + 1: number for number, word in enumerate(kept, 1)}
+
+    def new_head(head: int) -> int:
+        while head not in numbers:
+            head = parse.heads[head - 1]
+        return numbers[head]
+
+    shorter = Dependencies._make(tuple(column[word] for word in kept) for column in parse)
+    return shorter._replace(heads=tuple(map(new_head, shorter.heads)))
 
 
 def check_heads(forms: Sequence[str], heads: Sequence[int], lines: Sequence[int] | None = None) -> None:

@@ -9,20 +9,23 @@ from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.formats.tables import delimited, excel, json_lines, tacred
 from tkcore.formats.text import marked_text, plain_text
 from tkcore.formats.text.parsing import no_trees_error
+from tkcore.formats.words import in_json, in_tables
 
 # Formats with a sure sign come first, and those told by the look of their lines last.
 FORMATS: dict[str, Format] = {
     format.name: format
     for format in (
-        excel.FORMAT,
+        in_tables.WORKBOOK,
         tiger.FORMAT,
         tacred.FORMAT,
+        in_json.FORMAT,
         json_lines.FORMAT,
         kelp.FORMAT,
         svmlight.FORMAT,
         negra.FORMAT,
         corpussearch.FORMAT,
         corenlp.FORMAT,
+        in_tables.FORMAT,
         conll2012.FORMAT,
         dependencies.CONLL_U,
         dependencies.CONLL_X,

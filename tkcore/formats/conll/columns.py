@@ -8,6 +8,7 @@ from tkcore.formats.comments import parse_comment
 
 _SPACES = re.compile(r"[ \t]+")
 _MARKUP = re.compile(r"\s*+<[/?!]?[A-Za-z][^\t]*>\s*")
+_SPACE_TOKEN = re.compile(r"^([0-9]++)\t(\s++)(?<=\t)(?=SPACE\t|\w*+\t_SP\t)", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -31,6 +32,13 @@ def split_at_tabs(row: str) -> list[str]:
         return split_at_spaces(row)
     cells = row.split("\t")
     return [cell.strip(" ") or (cell and "_") for cell in cells] if " " in row else cells
+
+
+def with_space_tokens_on_one_line(text: str) -> str:
+    """spaCy's token for a line end breaks its own row. Empty comments keep the numbers of later lines."""
+    if "\tSPACE\t" not in text and "\t_SP\t" not in text:
+        return text
+    return _SPACE_TOKEN.sub(lambda found: "#\n" * found[2].count("\n") + f"{found[1]}\t_\t_\t", text)
 
 
 def find_blocks(

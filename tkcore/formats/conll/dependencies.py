@@ -11,19 +11,18 @@ from tkcore.common.errors import InputError
 from tkcore.formats.brackets.one_tree import is_whole_tree, starts_like_tree
 from tkcore.formats.comments import headings
 from tkcore.formats.conll import layouts
-from tkcore.formats.conll.columns import Block, find_blocks, split_at_tabs
+from tkcore.formats.conll.columns import Block, find_blocks, split_at_tabs, with_space_tokens_on_one_line
 from tkcore.formats.conll.layouts import Columns, Layout
-from tkcore.formats.heads import check_heads
+from tkcore.formats.conll.roles import read_frames
+from tkcore.formats.conll.unparsed import comment_trees, without_dummy_heads
+from tkcore.formats.heads import checked, without_white_space
 from tkcore.formats.reader import Format, InputFile, quoted
-from tkcore.trees.sentence import Dependencies, Frame, Sentence, Span
+from tkcore.trees.sentence import Dependencies, Sentence
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+(?:\.[0-9]+)?\s?[-–.][0-9]*(?:\.[0-9]+)?")
 _NOT_THE_FIRST_WORD = re.compile(r"[2-9]|1[0-9]")
-_LISTED_ROLE = re.compile(r"(.+):([0-9]{1,9})")
-_SENSE = re.compile(r"\.(?:[0-9]+|[A-Z]{2})$")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MISSING = ("_", "")
-_NO_ROLE = ("_", "", "-")
 _UNATTACHED = ("_", "", "-", "-1")
 _SAMPLE_ROWS = 150
 _ALL_LAYOUTS = (
@@ -35,7 +34,8 @@ _ALL_LAYOUTS = (
 def _sample(file: InputFile) -> list[list[str]]:
     if starts_like_tree(file.head):
         return []
-    lines = (line for line in file.head.split("\n") if line.strip() and not line.startswith(("#", "<")))
+    head = with_space_tokens_on_one_line(file.head)
+    lines = (line for line in head.split("\n") if line.strip() and not line.startswith(("#", "<")))
     rows = map(split_at_tabs, islice(lines, _SAMPLE_ROWS))
     return [row for row in rows if not _RANGE_OR_EMPTY_NODE.fullmatch(row[0])]
 
@@ -69,27 +69,49 @@ def _recognises_conllu(file: InputFile) -> bool:
 
 def _read(own: Sequence[Layout], file: InputFile) -> Iterator[Sentence]:
     rows = _sample(file)
-    layout = layouts.declared_layout(file.head) or layouts.with_propositions(_best(own, rows), rows)
-    usual = Counter(map(_filled_width, rows)).most_common(1)[0][0] if rows else 0
-    # A sentence's width varies with its predicates, and `_frames` checks it.
-    width = max(layout.width, usual if layout.predicate is None else min(usual, layout.predicate + 1))
-    if layout.numbered:
-        blocks = _rejoined(find_blocks(file.text, starts_sentence=_numbering_restarts, keep_empty=True))
+    if layout := layouts.declared_layout(file.head):
+        layouts.check_one_declaration(file.text)
     else:
-        blocks = find_blocks(file.text, is_comment=lambda row: "\t" not in row)
+        layout = layouts.with_propositions(_best(own, rows), rows)
+    usual = Counter(map(_filled_width, rows)).most_common(1)[0][0] if rows else 0
+    # A sentence's width varies with its predicates, and `read_frames` checks it.
+    width = max(layout.width, usual if layout.predicate is None else min(usual, layout.predicate + 1))
+    blocks = _blocks(file.text, layout)
     described = headings(file.name, [block.comments for block in blocks])
-    for block, (id, document, metadata) in zip(file.progress.track(blocks), described, strict=True):
+    sentences = []
+    for block, heading in zip(file.progress.track(blocks), described, strict=True):
+        sentence = Sentence(file.name, block.line, *heading, comment_trees(file, block.comments, block.line))
         try:
-            cells, lines = _word_rows(block, layout, width)
-            dependencies = _dependencies(file, cells, lines, layout)
-            if layout.listed_roles:
-                frames = _listed_frames(cells, lines, *layout.listed_roles)
-            else:
-                frames = _frames(cells, lines, layout.predicate)
+            _add_columns(file, sentence, *_word_rows(block, layout, width), layout)
         except InputError as error:
             file.skip(block.line, error)
             continue
-        yield Sentence(file.name, block.line, id, document, metadata, {}, dependencies, frames=frames)
+        sentences.append(sentence)
+    return without_dummy_heads(file, sentences) if layout.relation else iter(sentences)
+
+
+def _blocks(text: str, layout: Layout) -> list[Block]:
+    if layout.numbered and layout.number == 0:
+        text = with_space_tokens_on_one_line(text)
+        return _rejoined(find_blocks(text, starts_sentence=_numbering_restarts, keep_empty=True))
+
+    def is_first_word(row: str, previous: str) -> bool:
+        numbers = ("".join(split_at_tabs(each)[layout.number :][:1]) + " " for each in (row, previous))
+        return layout.numbered and _numbering_restarts(*numbers)
+
+    # A row may start with the word "#".
+    return find_blocks(text, lambda row: row.count("\t") < min(layout.width - 1, 2), is_first_word)
+
+
+def _add_columns(
+    file: InputFile, sentence: Sentence, rows: list[list[str]], lines: list[int], layout: Layout
+) -> None:
+    if sentence.trees and all(row[at] in _UNATTACHED for row in rows for at in layout.head):
+        return
+    parse = checked(file, _dependencies(file, rows, lines, layout), sentence.line, lines)
+    sentence.frames = read_frames(rows, lines, layout)
+    # Roles count the words as they are written.
+    sentence.dependencies = parse if sentence.frames else without_white_space(file, parse, sentence.line)
 
 
 def _filled_width(row: list[str]) -> int:
@@ -122,14 +144,15 @@ def _word_rows(block: Block, layout: Layout, width: int) -> tuple[list[list[str]
     for line, text in zip(block.lines, block.rows, strict=True):
         row = split_at_tabs(text)
         due = str(len(rows) + 1)
-        if layout.numbered and row[0] != due and _RANGE_OR_EMPTY_NODE.fullmatch(row[0]):
+        number = row[layout.number] if layout.numbered and layout.number < len(row) else due
+        if number != due and _RANGE_OR_EMPTY_NODE.fullmatch(number):
             continue
         if len(row) < width:
             raise InputError(f"a short row: {len(row)} of {width} columns in {quoted(text)}", line=line)
         if layout.predicate is None and any(row[max(width, 10) :]):
             raise InputError(f"a long row: {len(row)} columns where the others have {width}", line=line)
-        if layout.numbered and row[0].lstrip("0") != due:
-            raise InputError(f"word {due} is missing: the row is numbered {quoted(row[0])}", line=line)
+        if number.lstrip("0") != due:
+            raise InputError(f"word {due} is missing: the row is numbered {quoted(number)}", line=line)
         rows.append(row)
         lines.append(line)
     return rows, lines
@@ -162,55 +185,12 @@ def _dependencies(file: InputFile, rows: list[list[str]], lines: list[int], layo
         else:
             reason = f"the head of {quoted(forms[word])} is {quoted(head)}, not a word's number"
             raise InputError(reason, line=lines[word])
-    check_heads(forms, heads, lines)
     if len(forms) > 1 and set(forms) == {"_"}:
         file.warn("every word of the sentence is written _, as when a corpus withholds its text.", lines[0])
     lemmas, upos, xpos, features = (
         _column(table, columns) for columns in (layout.lemma, layout.upos, layout.xpos, layout.features)
     )
     return Dependencies(forms, lemmas, upos, xpos, features, tuple(heads), tuple(relations))
-
-
-def _frames(rows: list[list[str]], lines: list[int], column: int | None) -> tuple[Frame, ...] | None:
-    if column is None:
-        return None
-    predicates = [word for word, row in enumerate(rows) if row[column:] and row[column] not in _NO_ROLE]
-    end = column + 1 + len(predicates)
-    for row, line in zip(rows, lines, strict=True):
-        if (predicates and len(row) < end) or any(cell not in _NO_ROLE for cell in row[end:]):
-            reason = f"{len(predicates)} predicates, but {max(len(row) - column - 1, 0)} columns of roles"
-            raise InputError(f"the sentence has {reason}", line=line)
-    frames = []
-    for at, predicate in enumerate(predicates, column + 1):
-        roles = [(role, word) for word, row in enumerate(rows) for role in row[at].split("|")]
-        arguments = (
-            Span(role, word, word + 1) for role, word in roles if role not in (*_NO_ROLE, "V", "C-V")
-        )
-        particles = (word for role, word in roles if role == "C-V" and word != predicate)
-        frames.append(
-            Frame(_SENSE.sub("", rows[predicate][column]), (predicate, *particles), tuple(arguments))
-        )
-    return tuple(frames)
-
-
-def _listed_frames(
-    rows: list[list[str]], lines: list[int], predicate: int, arguments: int
-) -> tuple[Frame, ...] | None:
-    """Universal Propositions 2.0 lists the heads of the arguments in the predicate's row: `A0:1|A1:4`."""
-    frames = []
-    for word, (row, line) in enumerate(zip(rows, lines, strict=True)):
-        if row[predicate] in _NO_ROLE:
-            continue
-        spans = []
-        for written in () if row[arguments] in _NO_ROLE else row[arguments].split("|"):
-            role = _LISTED_ROLE.fullmatch(written)
-            if role is None:
-                raise InputError(
-                    f"{quoted(written)} is not a role and a word's number, as in A0:1", line=line
-                )
-            spans.append(Span(role[1], int(role[2]) - 1, int(role[2])))
-        frames.append(Frame(_SENSE.sub("", row[predicate]), (word,), tuple(spans)))
-    return tuple(frames)
 
 
 def _format(name: str, title: str, *own: Layout) -> Format:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tkcore.common.errors import InputError
+
 Columns = tuple[int, ...]
 _DECLARED = re.compile(r"^#\s*global\.columns\s*=(.*)", re.MULTILINE)
 
@@ -14,6 +16,7 @@ class Layout:
 
     `width` is the fewest columns a row may have. The roles of each predicate follow `predicate`,
     unless `listed_roles` gives the columns of a predicate and of its list of arguments.
+    `numbered` rows have their number in the column `number`.
     """
 
     width: int
@@ -27,6 +30,7 @@ class Layout:
     predicate: int | None = None
     numbered: bool = True
     listed_roles: tuple[int, int] | None = None
+    number: int = 0
 
     def fit(self, rows: Sequence[Sequence[str]]) -> float:
         """The share of rows with a number for a head and a name for a relation."""
@@ -59,16 +63,28 @@ def declared_layout(head: str) -> Layout | None:
     """CoNLL-U Plus names its columns in a comment."""
     declared = _DECLARED.search(head, 0, 2000)
     names = declared[1].upper().split() if declared else []
-    if names[:1] != ["ID"] or not {"FORM", "HEAD"} <= set(names):
+    if not {"FORM", "HEAD"} <= set(names):
         return None
     form, head_column, relation, lemma, upos, xpos, features = (
         (names.index(name),) if name in names else ()
         for name in ("FORM", "HEAD", "DEPREL", "LEMMA", "UPOS", "XPOS", "FEATS")
     )
     layout = Layout(len(names), form, head_column, relation, lemma, upos, xpos, features)
+    layout = replace(layout, number=names.index("ID")) if "ID" in names else replace(layout, numbered=False)
     if {"UP:PRED", "UP:ARGHEADS"} <= set(names):
         return replace(layout, listed_roles=(names.index("UP:PRED"), names.index("UP:ARGHEADS")))
     return layout
+
+
+def check_one_declaration(text: str) -> None:
+    """Files joined into one may each declare other columns."""
+    first, *others = _DECLARED.finditer(text)
+    for other in others:
+        if other[1].upper().split() != first[1].upper().split():
+            line = text.count("\n", 0, other.start()) + 1
+            raise InputError(
+                "other columns are declared here than at the top; cut the file in two", line=line
+            )
 
 
 def with_propositions(layout: Layout, rows: Sequence[Sequence[str]]) -> Layout:

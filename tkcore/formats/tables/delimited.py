@@ -34,7 +34,7 @@ def recognises(file: InputFile) -> bool:
 
 def is_regular(file: InputFile) -> bool:
     """Whether most rows are equally wide, with a header or a column of single words, as prose is not."""
-    rows = [row.cells for row in _sample(file, _separator(file))]
+    rows = [row.cells for row in sample(file, _separator(file))]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     regular = [cells for cells in rows if len(cells) == width]
     if width < 2 or len(regular) <= max(1, 0.6 * len(rows)):
@@ -66,24 +66,24 @@ def _separator(file: InputFile) -> str:
         return declared[1]
 
     def merit(separator: str) -> tuple[float, int]:
-        widths = Counter(len(row.cells) for row in _sample(file, separator) if len(row.cells) > 1)
+        widths = Counter(len(row.cells) for row in sample(file, separator) if len(row.cells) > 1)
         return round(_tree_share(file, separator), 1), max(widths.values(), default=0)
 
     return max(_SEPARATORS, key=merit)
 
 
-def _sample(file: InputFile, separator: str) -> list[Row]:
+def sample(file: InputFile, separator: str) -> list[Row]:
     rows = islice(_rows(file.head, separator), 5 * _SAMPLE_ROWS)
-    sample = list(islice((row for row in rows if any(row.cells)), _SAMPLE_ROWS))
+    first = list(islice((row for row in rows if any(row.cells)), _SAMPLE_ROWS))
     # One very large tree can fill the head.
-    if len(sample) < 3 and len(file.head) < len(file.text) < _FEW_LARGE_ROWS:
+    if len(first) < 3 and len(file.head) < len(file.text) < _FEW_LARGE_ROWS:
         return [row for row in islice(_rows(file.text, separator), 5) if any(row.cells)]
-    return sample
+    return first
 
 
 def _tree_share(file: InputFile, separator: str) -> float:
     """Of the rows with a bracket, the share that has a tree as one cell and something else beside it."""
-    rows = [row.cells for row in _sample(file, separator)]
+    rows = [row.cells for row in sample(file, separator)]
     if not rows:
         return 0.0
     headed = len(rows[0]) > 1 and all(cell and "(" not in cell for cell in rows[0])

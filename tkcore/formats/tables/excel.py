@@ -10,7 +10,7 @@ from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.formats.brackets.one_tree import starts_like_tree
-from tkcore.formats.reader import Format, InputFile, quoted
+from tkcore.formats.reader import InputFile, quoted
 from tkcore.formats.tables.grid import name_cells
 from tkcore.formats.tables.records import read_records, with_documents_filled
 from tkcore.formats.tables.rows import Record, Row
@@ -24,11 +24,11 @@ def recognises(file: InputFile) -> bool:
 
 
 def records(file: InputFile) -> list[Record]:
-    return [record for sheet in _named_rows(file, _sheets(file)) for record in sheet]
+    return [record for sheet in _named_rows(file, read_sheets(file)) for record in sheet]
 
 
-def read(file: InputFile) -> Iterator[Sentence]:
-    filled = (with_documents_filled(file, sheet) for sheet in _named_rows(file, _sheets(file)))
+def read(file: InputFile, sheets: dict[str, list[Row]]) -> Iterator[Sentence]:
+    filled = (with_documents_filled(file, sheet) for sheet in _named_rows(file, sheets))
     return read_records(file, [record for sheet in filled for record in sheet])
 
 
@@ -46,7 +46,7 @@ def _named_rows(file: InputFile, sheets: dict[str, list[Row]]) -> Iterator[list[
         yield [record._replace(cells=sheet | record.cells) for record in name_cells(file, rows)]
 
 
-def _sheets(file: InputFile) -> dict[str, list[Row]]:
+def read_sheets(file: InputFile) -> dict[str, list[Row]]:
     """The sheets that hold anything, without their blank rows."""
     import openpyxl  # Slow to import, and seldom needed. With defusedxml it expands no entities.
 
@@ -103,6 +103,3 @@ def _text(value: object) -> str:
     elif isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
     return "" if value is None else str(value).replace("_x000D_", "").strip()
-
-
-FORMAT = Format("excel", "an Excel workbook", recognises, read)

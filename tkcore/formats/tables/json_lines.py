@@ -75,8 +75,19 @@ def _next_record(text: str, position: int) -> int:
     return found if found >= 0 else len(text)
 
 
+def listed_words(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The words of a record that lists them as records with heads."""
+    for words in (value.get("tokens"), value.get("words")):
+        are_records = isinstance(words, list) and all(isinstance(word, dict) for word in words)
+        if words and are_records and any("head" in word for word in words):
+            return words
+    return []
+
+
 def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     """The records of a file that is one object: under a key, by id, by column, or by class."""
+    if listed_words(value):
+        return None
     lists = {key: inner for key, inner in value.items() if isinstance(inner, list) and inner}
     if {"columns", "data"} <= set(lists) and all(isinstance(row, list) for row in lists["data"]):
         return [dict(zip(map(str, lists["columns"]), row, strict=False)) for row in lists["data"]]

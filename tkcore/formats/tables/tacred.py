@@ -6,7 +6,7 @@ from sys import intern
 from typing import Any
 
 from tkcore.common.errors import InputError
-from tkcore.formats.heads import check_heads
+from tkcore.formats.heads import checked
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.formats.tables import json_lines
 from tkcore.formats.tables.json_lines import cell_text
@@ -50,7 +50,7 @@ def read(file: InputFile) -> Iterator[Sentence]:
                 sentence.relation = _relation(value, len(words))
             add_trees(file, sentence, written)
             if parsed and (not columns or _list(value, _HEADS)):
-                sentence.dependencies = _dependencies(value, words)
+                sentence.dependencies = checked(file, _dependencies(value, words), line)
         except InputError as error:
             named = f"{error.reason} (record {sentence.id})" if sentence.id else error.reason
             file.skip(line, InputError(named))
@@ -87,7 +87,6 @@ def _dependencies(value: dict[str, Any], words: tuple[str, ...]) -> Dependencies
         int(head) if head.isdecimal() and len(head) < 10 else _whole_number(head, "a word's head")
         for head in column(_HEADS)
     )
-    check_heads(words, heads)
     lemmas, upos, features = column(("lemma", "lemmas")), column(("upos",)), column(("feats",))
     return Dependencies(words, lemmas, upos, column(_TAGS), features, heads, column(_RELATIONS))
 
