@@ -1,16 +1,14 @@
 """Constituency trees through a view, in one pass over their brackets."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from tkcore.trees.brackets import guard_backslashes, pieces_of
 from tkcore.trees.tree import Tree
+from tkcore.views.dependencies import with_features
+from tkcore.views.labels import Annotated, LabelRules, split_annotation
 from tkcore.views.view import MASK, View, Viewed
 from tkcore.views.words import WordRules, split_lemma
-
-_INDICES = re.compile(r"(?<=.)[-=]\d+(?=[-=]|$)")
-_CATEGORY = re.compile(r"-[A-Z]+-|(?:-[LR]RB-|[^-=])+")
 
 
 def tagged_words(tree: Tree) -> list[tuple[str, str]]:
@@ -31,6 +29,7 @@ class ConstituentViewer:
     def __init__(self, view: View) -> None:
         self._view = view
         self._rules = WordRules(view)
+        self._labels = LabelRules(view.separators)
         self._leaf = lru_cache(maxsize=1 << 18)(self._decide_leaf)
         self._category = lru_cache(maxsize=1 << 14)(self._decide_category)
 
@@ -67,25 +66,36 @@ class ConstituentViewer:
         shown = Tree.trusted(guard_backslashes(text))
         return Viewed(shown, tuple(words), word_nodes, dropped_empty=tuple(dropped_empty))
 
+    def show_piece(self, piece: tuple[str, ...]) -> str:
+        """What the view writes for one of `pieces_of` a tree."""
+        tag, word, phrase, bare = piece
+        return self._leaf(tag, word or bare).text if word or bare else self._category(phrase)
+
     def _decide_category(self, label: str) -> str:
         view = self._view
-        if not view.function_tags and (category := _CATEGORY.match(label)):
-            indices = _INDICES.findall(label) if view.indices else []
-            return category[0] + "".join(indices)
-        return label if view.indices else _INDICES.sub("", label)
+        label, _, features = self._annotated(label)
+        if not view.function_tags:
+            label = self._labels.without_function_tags(label, keep_indices=view.indices)
+        elif not view.indices:
+            label = self._labels.without_indices(label)
+        return with_features(label, features, view.features)
+
+    def _annotated(self, label: str) -> Annotated:
+        return split_annotation(label) if self._view.annotated_tags else Annotated(label)
 
     def _decide_leaf(self, tag: str, leaf: str) -> _Leaf:
         view, rules = self._view, self._rules
         label: str | None
-        if rules.is_empty(tag, leaf):
+        plain_tag, tag_lemma, _ = self._annotated(tag)
+        if rules.is_empty(plain_tag, leaf):
             if not view.empty_elements:
                 return _Leaf(leaf, "", 0, empty=True)
-            form, label = leaf, leaf if view.indices else _INDICES.sub("", leaf)
+            form, label = leaf, leaf if view.indices else self._labels.without_indices(leaf)
         else:
             form, lemma = split_lemma(leaf) if view.split_lemmas else (leaf, "")
-            if not view.punctuation and rules.is_punctuation(tag, form):
+            if not view.punctuation and rules.is_punctuation(plain_tag, form):
                 return _Leaf(form, "", 0)
-            label = rules.label(tag, form, lemma)
+            label = rules.label(plain_tag, form, tag_lemma or lemma)
         if not tag:
             return _Leaf(form, f" {label or MASK}", 1)
         if label is None and view.words == "none":

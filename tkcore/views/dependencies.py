@@ -21,6 +21,20 @@ def feature_names(features: str) -> list[str]:
     return [feature.partition("=")[0] for feature in _FEATURE.findall(features)]
 
 
+def distinct_words(parse: Dependencies) -> set[tuple[str, ...]]:
+    """Each word with all its fields but its head."""
+    return set(
+        zip(parse.forms, parse.lemmas, parse.upos, parse.xpos, parse.features, parse.relations, strict=True)
+    )
+
+
+def with_features(tag: str, features: str, names: Sequence[str]) -> str:
+    """The tag, joined by those of a word's features that are named."""
+    chosen = {name.lower() for name in names}
+    found = [item for item in _FEATURE.findall(features) if item.partition("=")[0].lower() in chosen]
+    return "|".join([tag, *found])
+
+
 class DependencyViewer:
     def __init__(self, view: View) -> None:
         self._view = view
@@ -49,19 +63,28 @@ class DependencyViewer:
             tree, word_nodes = _word_centred(dependents, shown, extras)
         return Viewed(tree, sentence.forms, word_nodes, sentence.heads, sentence.relations)
 
+    def show_word(self, word: tuple[str, ...], structure: str) -> tuple[str | None, ...]:
+        """All that the view decides about one of `distinct_words`, or nothing if it is dropped."""
+        form, lemma, upos, xpos, features, relation = word
+        if not self._view.punctuation and self._is_punctuation(upos or xpos, form, relation):
+            return ()
+        label = self._word(upos or xpos, form, lemma)
+        return (label,) if label and structure == "loct" else (label, self._tag(upos, xpos, features))
+
+    def _is_punctuation(self, tag: str, form: str, relation: str) -> bool:
+        return relation == "punct" or self._rules.is_punctuation(tag, form)
+
     def _kept(self, sentence: Dependencies, tags: list[str]) -> list[bool]:
         if self._view.punctuation:
             return [True] * len(tags)
         return [
-            relation != "punct" and not self._rules.is_punctuation(tag, form)
+            not self._is_punctuation(tag, form, relation)
             for tag, form, relation in zip(tags, sentence.forms, sentence.relations, strict=True)
         ]
 
     def _decide_tag(self, upos: str, xpos: str, features: str) -> str:
         tag = (xpos or upos if self._view.tags == "native" else upos or xpos) or "X"
-        chosen = {name.lower() for name in self._view.features}
-        found = [item for item in _FEATURE.findall(features) if item.partition("=")[0].lower() in chosen]
-        return safe_label("|".join([tag, *found]))
+        return safe_label(with_features(tag, features, self._view.features))
 
 
 def _dependents(heads: Sequence[int], kept: Sequence[bool]) -> list[list[int]]:

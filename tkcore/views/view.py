@@ -1,7 +1,7 @@
 """A view says what the kernel gets to see of each sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from tkcore.common.errors import InputError
@@ -34,6 +34,13 @@ _KEYWORDS: dict[str, tuple[str, Any]] = {
     "split-lemmas": ("split_lemmas", True),
     "no-split-lemmas": ("split_lemmas", False),
 }
+# Each setting as it is when nothing is asked of it.
+_WITHOUT: dict[str, Any] = {
+    "words": "all",
+    "tags": "universal",
+    **dict.fromkeys(("lemma", "split_lemmas"), False),
+    **dict.fromkeys(("function_tags", "indices", "empty_elements", "punctuation"), True),
+}
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,9 @@ class View:
     """`View()` keeps trees as they are written, and turns dependencies into GRCT with forms.
 
     `tagsets` and `function_words` are learnt from a corpus (see `learn_view`), as is `split_lemmas` when
-    it is None. They are kept so that test and new sentences are shown in the same way.
+    it is None. They are kept so that test and new sentences are shown in the same way. So are:
+    `separators`, the marks beside `-` and `=` that start a function tag; `annotated_tags`, whether tags hold
+    a lemma and features; and `starred_empty`, whether `*` and any word between stars are empty elements.
     """
 
     words: str = "all"
@@ -56,6 +65,9 @@ class View:
     split_lemmas: bool | None = None
     tagsets: tuple[str, ...] | None = None
     function_words: tuple[str, ...] = ()
+    separators: str = ""
+    annotated_tags: bool = False
+    starred_empty: bool = False
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -87,6 +99,25 @@ class View:
         if self.features:
             keywords.append(_FEATURES + "+".join(self.features))
         return ",".join(keywords) or "all"
+
+    def keeps_brackets(self) -> bool:
+        """Whether a tree that is given in brackets is shown as it is written."""
+        keeps_nodes = self.punctuation and self.empty_elements
+        keeps_labels = self.function_tags and self.indices and not self.annotated_tags
+        keeps_words = self.words == "all" and not self.lemma and not self.split_lemmas
+        return keeps_nodes and keeps_labels and keeps_words
+
+    def each_left_out(self) -> dict[str, "View"]:
+        """For each keyword that changes words, labels or nodes, this view without it."""
+        others = {
+            keyword: replace(self, **{name: _WITHOUT[name]})
+            for keyword, (name, value) in _KEYWORDS.items()
+            if name in _WITHOUT and getattr(self, name) == value != _WITHOUT[name]
+        }
+        for feature in self.features:
+            rest = tuple(other for other in self.features if other.lower() != feature.lower())
+            others[_FEATURES + feature] = replace(self, features=rest)
+        return others
 
 
 def _setting(keyword: str) -> tuple[str, Any]:

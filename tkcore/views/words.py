@@ -4,10 +4,13 @@ import re
 import unicodedata
 
 from tkcore.trees.brackets import readable, safe_label
-from tkcore.views.tagsets import HISTORICAL, PUNCTUATION, TAGSETS, bare_tag
+from tkcore.views.labels import LabelRules
+from tkcore.views.tagsets import HISTORICAL, PUNCTUATION, TAGSETS
 from tkcore.views.view import View
 
 _TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\d+)*|\*-\d+")
+_STARRED = re.compile(r"\*(?=[^*]*?[^\W\d_])[^*]++\*([-=]\d+)*|\*")
+_SYMBOL_TAGS = PUNCTUATION | {"SYM", "LS", "PONCT"}
 _BRACKET_NAME = re.compile(r"-[LR][RSC]B-")
 
 
@@ -18,6 +21,7 @@ class WordRules:
         self._view = view
         self._tagsets = [TAGSETS[name] for name in view.tagsets or () if name in TAGSETS]
         self._function_words = frozenset(view.function_words)
+        self._bare = LabelRules(view.separators).bare
 
     def label(self, tag: str, form: str, lemma: str) -> str | None:
         """The word as the kernel sees it, or None if the view hides it."""
@@ -29,17 +33,21 @@ class WordRules:
 
     def is_punctuation(self, tag: str, form: str) -> bool:
         """By tag where it is known, because `&`, `%` and the possessive `'` are words."""
-        tag = bare_tag(tag)
+        tag = self._bare(tag)
         if tag in PUNCTUATION:
             return True
         known = any(tag in tagset.function or tag in tagset.content for tagset in self._tagsets)
         return not known and all(unicodedata.category(letter)[0] == "P" for letter in readable(form))
 
     def is_empty(self, tag: str, leaf: str) -> bool:
+        if self._view.starred_empty:
+            starred = is_starred_empty(self._bare(tag), leaf)
+            if starred or leaf == "*":
+                return starred or tag == "-NONE-"
         return is_empty_element(tag, leaf, historical=HISTORICAL in (self._view.tagsets or ()))
 
     def _is_grammatical(self, tag: str, form: str) -> bool:
-        bare = bare_tag(tag)
+        bare = self._bare(tag)
         for tagset in self._tagsets:
             if bare in tagset.function:
                 return True
@@ -57,6 +65,13 @@ def is_empty_element(tag: str, leaf: str, *, historical: bool) -> bool:
     if tag == "-NONE-" or _TRACE.fullmatch(leaf):
         return True
     return historical and leaf in ("0", "*") and not tag.startswith("NUM")
+
+
+def is_starred_empty(tag: str, leaf: str) -> bool:
+    """As corpora in the historical style write them in any language: `*が*`, `*` and `(WNP 0)`."""
+    if leaf == "0":
+        return tag == "C" or tag.startswith("W")
+    return tag not in _SYMBOL_TAGS and bool(_STARRED.fullmatch(leaf))
 
 
 def split_lemma(leaf: str) -> tuple[str, str]:

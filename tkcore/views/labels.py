@@ -1,0 +1,70 @@
+"""What a corpus packs into a label beside its category: function tags, indices, a lemma and features."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tkcore.views.tagsets import bare_tag
+
+# In `function_definition` or `Head:NP` the first part is no category, so those marks must follow capitals.
+_SEPARATED = re.compile(r"[^\W\d_]+\$?(?:[-+=]\w+\$?)*([\^*;|@~])\S|[A-Z]+\$?(?:([_.]|#(?!#))\w|(:)[A-Z])")
+_CATEGORY = re.compile(r"-[A-Z]+-|(?:-[LR]RB-|[^-=])+")
+_LEAST_SHARE = 0.005
+_ANNOTATION = re.compile(r"(?<=.)##(_|.*=.*)##")
+_LEMMA_KEYS = ("lem", "lemma")
+
+
+class Annotated(NamedTuple):
+    tag: str
+    lemma: str = ""
+    features: str = ""
+
+
+def split_annotation(label: str) -> Annotated:
+    """Part a tag of the SPMRL treebanks, such as `NC##lem=chat|g=m##`."""
+    found = _ANNOTATION.search(label)
+    if found is None:
+        return Annotated(label)
+    lemma, features = "", []
+    for item in found[1].split("|"):
+        key, _, value = item.partition("=")
+        if key.lower() in _LEMMA_KEYS:
+            lemma = "" if value == "_" else value
+        elif item != "_":
+            features.append(item)
+    return Annotated(label[: found.start()] + label[found.end() :], lemma, "|".join(features))
+
+
+def find_separators(labels: Sequence[str]) -> str:
+    """The marks other than `-` and `=` that part a category from what follows, as in `N^G` or `NP*SBJ`."""
+    found = filter(None, map(_SEPARATED.match, labels))
+    counts = Counter(each[1] or each[2] or each[3] for each in found)
+    return "".join(sorted(mark for mark, count in counts.items() if count >= _LEAST_SHARE * len(labels)))
+
+
+class LabelRules:
+    """Takes labels apart at `-`, `=` and a corpus's own separators."""
+
+    def __init__(self, separators: str) -> None:
+        marks = re.escape(separators)
+        index_marks = re.escape(separators.replace(".", ""))  # `V.3.Sg` has a person, not an index.
+        self._indices = re.compile(rf"(?<=.)[-={index_marks}]\d+(?=[-={marks}]|$)")
+        self._suffix = re.compile(rf"(?:(?<=\w)|(?<=\w\$))[{marks}].+") if separators else None
+
+    def without_function_tags(self, label: str, *, keep_indices: bool) -> str:
+        category = _CATEGORY.match(self.without_suffix(label))
+        if category:
+            return category[0] + "".join(self._indices.findall(label) if keep_indices else [])
+        return label if keep_indices else self.without_indices(label)
+
+    def without_indices(self, label: str) -> str:
+        return self._indices.sub("", label)
+
+    def bare(self, tag: str) -> str:
+        """A tag as the tag sets list it."""
+        return bare_tag(self.without_suffix(tag))
+
+    def without_suffix(self, label: str) -> str:
+        """The label up to the first of the corpus's own separators."""
+        return self._suffix.sub("", label) if self._suffix else label
