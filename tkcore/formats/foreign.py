@@ -7,7 +7,7 @@ from tkcore.common.errors import InputError
 from tkcore.formats.reader import InputFile
 
 _START_CHARACTERS = 20_000
-_XML = r"\A\s*+(?=<)(?s:.*?)"
+_XML = r"\s*+(?=<)(?s:.*?)"
 
 
 class _Foreign(NamedTuple):
@@ -30,17 +30,17 @@ _FOREIGN = (
     ),
     _Foreign(
         "CCGbank's AUTO format",
-        r"(?m)^\(<[TL] \S+ [^<>\n]+>",
+        r"(?:.*+\n){0,20}?\(<[TL] \S+ [^<>\n]+>",
         "Convert the derivations to Penn brackets with berkeley-ccg2pst",
     ),
     _Foreign(
         "a CHILDES transcript (CHAT)",
-        r"\A(?:@.*\n)*?@(?:UTF8|Begin|Participants:)\s|\A\*\w+:\t.*\n%(?:mor|gra):",
+        r"(?:@.*\n)*?@(?:UTF8|Begin|Participants:)\s|\*\w+:\t.*\n%(?:mor|gra):",
         "Convert its %mor and %gra tiers to CoNLL-U with PyLangAcq",
     ),
     _Foreign(
         "an RST discourse tree (.dis)",
-        r"\A\s*+\(\s*+Root\s*+\((?:span [0-9]+ |leaf )[0-9]+\s*+\)",
+        r"\s*+\(\s*+Root\s*+\((?:span [0-9]+ |leaf )[0-9]+\s*+\)",
         "To compare discourse structures, rewrite it as plain brackets with the relations as labels",
     ),
 )
@@ -49,5 +49,5 @@ _FOREIGN = (
 def refuse_foreign(file: InputFile) -> None:
     start = file.head[:_START_CHARACTERS]
     for title, sign, advice in _FOREIGN:
-        if re.search(sign, start):
+        if re.match(sign, start):
             raise InputError(f"this is {title}, which is not read. {advice}")

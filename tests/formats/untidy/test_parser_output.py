@@ -123,6 +123,15 @@ def test_a_broken_row_costs_its_sentence(row, reason):
     assert reason in skipped.reason
 
 
+def test_a_blank_word_and_a_label_that_differs_inside_a_sentence_are_reported():
+    corpus = read("sid,word,head,genre\n1,Rooks,2,x\n1,caw,0,X\n2,,2,y\n2,caw,0,y\n")
+    assert [each.metadata.get("genre") for each in corpus.sentences] == [None, "y"]
+    assert corpus.warnings == [
+        "corpus (line 2): “genre” is left out where a sentence's words differ in it.",
+        "corpus (line 4): a word that is blank was read as _.",
+    ]
+
+
 def test_posts_with_a_parent_are_not_words():
     with pytest.raises(InputError, match="raw text"):
         read("id,parent,text\n1,0,Do rooks caw?\n2,1,They do at dusk.\n")
@@ -134,7 +143,7 @@ def test_stanza_lists():
         for parse in (WRENS, ROOKS)
     ]
     sentences[1].insert(0, {"id": [1, 2], "text": "Rookscaw"})
-    for text in (json.dumps(sentences, indent=2), "\n".join(map(json.dumps, sentences))):
+    for text in (f"// Birds\n{json.dumps(sentences, indent=2)}", "\n".join(map(json.dumps, sentences))):
         assert parses(read(text)) == [WRENS, ROOKS]
 
 

@@ -24,7 +24,7 @@ def is_unlabelled(text: str) -> bool:
 def _has_bookkeeping(tree: Tree) -> bool:
     """For a tree whose root has a label. There ID or CODE may be a category, as in a program's syntax."""
     line = str(tree)
-    if not any(label in line for label in ("(ID ", "(COD", "(METADATA ", "(VERSION ")):
+    if "(ID " not in line and "(COD" not in line and "(METADATA " not in line and "(VERSION " not in line:
         return False
     return bool(_SURE_SIGN.search(line) or _WHOLLY_METADATA.fullmatch(line) or _IN_A_WRAPPER.match(line))
 

@@ -36,7 +36,7 @@ def split_at_tabs(row: str) -> list[str]:
 
 def with_space_tokens_on_one_line(text: str) -> str:
     """spaCy's token for a line end breaks its own row. Empty comments keep the numbers of later lines."""
-    if "\tSPACE\t" not in text and "\t_SP\t" not in text:
+    if "\tSPACE" not in text and "\t_SP" not in text:
         return text
     return _SPACE_TOKEN.sub(lambda found: "#\n" * found[2].count("\n") + f"{found[1]}\t_\t_\t", text)
 

@@ -14,7 +14,7 @@ from tkcore.formats.tables.rows import Record
 from tkcore.trees.sentence import Sentence
 
 _REMARK = r"(?:#|//|```)[^\n]*+"
-_START = re.compile(rf'(?:\s++|{_REMARK})*+(?:(?:\[\s*+)?\{{\s*+"|\[\s*+"\()')
+_START = re.compile(rf'(?:\s++|{_REMARK})*+(?:(?:\[\s*+)*+\{{\s*+"|\[\s*+"\()')
 _BETWEEN = re.compile(rf"(?:[\s,\[\]]++|{_REMARK})*+")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False)

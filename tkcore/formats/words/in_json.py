@@ -14,11 +14,10 @@ from tkcore.trees.sentence import Sentence
 
 _NUMBERED_HEAD = re.compile(r'"head(?:_token_id|_id)?"\s*:\s*"?-?[0-9]')
 _TREE = re.compile(r'"\([^\s()"]*+\s*+\([^\s()"]++[ (]')
-_LISTS = re.compile(r'\s*+(?:\[\s*+)++\{\s*+"')
 
 
 def recognises(file: InputFile) -> bool:
-    if not (_LISTS.match(file.head) or json_lines.recognises(file)):
+    if not json_lines.recognises(file):
         return False
     return bool(_NUMBERED_HEAD.search(file.text)) and not _TREE.search(file.head) and _starts_with_words(file)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from tkcore.common.errors import InputError
 from tkcore.formats.brackets.one_tree import starts_like_tree
@@ -18,13 +19,15 @@ _SEPARATORS = "\t,;|"
 _TITLE_ROWS = 10
 _SAMPLE_ROWS = 50
 _START_CHARACTERS = 5000
-_NAMES_A_HEAD = re.compile(r"head|gov|parent|tid_source", re.IGNORECASE)
+_NAMES_A_HEAD = re.compile(r"head|gov|parent|tid_source")
 _CONLL_COMMENT = re.compile(r"^# ?[\w. ]+ ?=", re.MULTILINE)
 
 
 def recognises(file: InputFile) -> bool:
     start = file.head[:_START_CHARACTERS]
-    return bool(_NAMES_A_HEAD.search(start)) and not _CONLL_COMMENT.search(start) and bool(_separator(file))
+    first_lines = islice(filter(str.strip, start.split("\n")), _TITLE_ROWS)
+    named = any(_NAMES_A_HEAD.search(line.lower()) for line in first_lines if "))" not in line)
+    return named and not _CONLL_COMMENT.search(start) and bool(_separator(file))
 
 
 def read(file: InputFile) -> Iterator[Sentence]:

@@ -35,7 +35,10 @@ def read_parse(file: InputFile, words: Sequence[Record], fields: Fields) -> Depe
     described = map(column, (fields.lemma, fields.upos, fields.xpos, fields.features))
     parse = Dependencies._make((forms, *described, heads, relations))
     line = words[0].line
-    return without_white_space(file, checked(file, parse, line, [word.line for word in words]), line)
+    parse = without_white_space(file, checked(file, parse, line, [word.line for word in words]), line)
+    if parse.forms.count("_") > sum(word.cells.get(fields.form) == "_" for word in words):
+        file.warn("a word that is blank was read as _.", line)
+    return parse
 
 
 def _heads(words: Sequence[Record], fields: Fields, relations: Sequence[str]) -> tuple[int, ...]:

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tkcore.common.errors import InputError
-from tkcore.formats.reader import InputFile
-from tkcore.formats.tables.records import column_names
+from tkcore.formats.reader import InputFile, quoted
+from tkcore.formats.tables.records import column_names, plain_name
 from tkcore.formats.tables.rows import Record
 from tkcore.formats.words.fields import Fields
 from tkcore.formats.words.parses import read_parse, whole_number
 from tkcore.trees.sentence import Sentence
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+(?:[-–][0-9]+|\.[1-9][0-9]*)")
+_OF_WORDS = ("misc", "deps", "entity", "enttype", "entiob", "ner", "spaceafter", "whitespace")
 
 
 class Word(NamedTuple):
@@ -107,7 +108,8 @@ def _sentence_wide_columns(groups: Sequence[list[Word]], fields: Fields) -> list
     names = column_names([group[0].record for group in groups])
     varying = Counter(name for group in groups for name in names if len(_values(group, name)) > 1)
     longer = sum(len(group) > 1 for group in groups)
-    return [name for name in names if name not in fields.of_words() and varying[name] <= longer / 10]
+    others = [name for name in names if name not in fields.of_words() and plain_name(name) not in _OF_WORDS]
+    return [name for name in others if varying[name] <= longer / 2]
 
 
 def _values(group: list[Word], name: str) -> set[str]:
@@ -120,6 +122,10 @@ def _described(
     sentences = []
     for group in groups:
         values = {name: _values(group, name) - {"NA", "_"} for name in columns}
+        for name in (name for name, found in values.items() if len(found) > 1):
+            file.warn(
+                f"{quoted(name)} is left out where a sentence's words differ in it.", group[0].record.line
+            )
         metadata = {name: found.pop() for name, found in values.items() if len(found) == 1}
         id, document = metadata.get(fields.sentence), metadata.get(fields.document)
         sentences.append(Sentence(file.name, group[0].record.line, id, document, metadata))
