@@ -132,6 +132,14 @@ def test_a_blank_word_and_a_label_that_differs_inside_a_sentence_are_reported():
     ]
 
 
+def test_rows_with_a_tree_are_not_words():
+    for text in (
+        "word,head,tree\nup,1,(P a b)\nin,2,(P c d)\n",
+        '{"word": "up", "head": 1, "tree": "(P a b)"}',
+    ):
+        assert str(read(text).sentences[0].trees["tree"]) == "(P a b)"
+
+
 def test_posts_with_a_parent_are_not_words():
     with pytest.raises(InputError, match="raw text"):
         read("id,parent,text\n1,0,Do rooks caw?\n2,1,They do at dusk.\n")

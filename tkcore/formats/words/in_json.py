@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tkcore.common.errors import InputError
+from tkcore.formats.brackets.one_tree import is_whole_tree
 from tkcore.formats.reader import Format, InputFile
 from tkcore.formats.tables import json_lines
 from tkcore.formats.tables.records import column_names, described
@@ -27,6 +28,8 @@ def _starts_with_words(file: InputFile) -> bool:
     values = json_lines.objects(InputFile(file.name, file.data, file.encoding))
     for _, (line, value) in zip(range(10), values, strict=False):
         record = json_lines.flatten(line, value)
+        if any(is_whole_tree(cell) for name, cell in record.cells.items() if name != "text"):
+            return False
         fields = find_fields(list(record.cells))
         if json_lines.listed_words(value) or (fields and " " not in record.cells[fields.form]):
             return True

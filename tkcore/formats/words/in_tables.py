@@ -56,7 +56,8 @@ def _separator(file: InputFile) -> str | None:
 
 
 def _has_trees(rows: Sequence[Row]) -> bool:
-    return any(starts_like_tree(cell) and "))" in cell for row in rows[:_SAMPLE_ROWS] for cell in row.cells)
+    sample = rows[:_SAMPLE_ROWS]
+    return sum(any(map(starts_like_tree, row.cells)) for row in sample) >= len(sample) / 2
 
 
 def _find_header(rows: Sequence[Row]) -> tuple[int, list[str], Fields] | None:
