@@ -9,10 +9,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from tkcore.formats.brackets.one_tree import is_whole_tree, starts_like_tree, surplus
+from tkcore.formats.brackets.odd_words import surplus
+from tkcore.formats.brackets.one_tree import is_whole_tree, starts_like_tree
 from tkcore.formats.reader import Format, InputFile
-from tkcore.formats.tables.grid import Row, is_running_text, name_cells
-from tkcore.formats.tables.records import Record, read_records
+from tkcore.formats.tables.grid import name_cells
+from tkcore.formats.tables.header import is_running_text
+from tkcore.formats.tables.records import read_records, with_documents_filled
+from tkcore.formats.tables.rows import Record, Row
 from tkcore.trees.sentence import Sentence
 
 _SEPARATORS = ("\t", ",", ";", "|", " ")
@@ -31,7 +34,7 @@ def recognises(file: InputFile) -> bool:
 
 def is_regular(file: InputFile) -> bool:
     """Whether most rows are equally wide, with a header or a column of single words, as prose is not."""
-    rows = [row.cells for row in _sample(file, _separator(file))]
+    rows = [row.cells for row in sample(file, _separator(file))]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     regular = [cells for cells in rows if len(cells) == width]
     if width < 2 or len(regular) <= max(1, 0.6 * len(rows)):
@@ -41,11 +44,20 @@ def is_regular(file: InputFile) -> bool:
 
 
 def records(file: InputFile) -> list[Record]:
-    return name_cells(file, list(_rows(file.text, _separator(file))))
+    return name_cells(file, grid(file, _separator(file)))
+
+
+def grid(file: InputFile, separator: str) -> list[Row]:
+    """Once a cell runs over several lines, rows are also numbered as a spreadsheet shows them."""
+    rows = list(_rows(file.text, separator))
+    if not any("\n" in cell for row in rows for cell in row.cells):
+        return rows
+    first = 0 if _SEPARATOR_LINE.match(file.text) else 1
+    return [row._replace(place=f"row {number}") for number, row in enumerate(rows, first)]
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
-    return read_records(file, records(file))
+    return read_records(file, with_documents_filled(file, records(file)))
 
 
 def _separator(file: InputFile) -> str:
@@ -54,24 +66,24 @@ def _separator(file: InputFile) -> str:
         return declared[1]
 
     def merit(separator: str) -> tuple[float, int]:
-        widths = Counter(len(row.cells) for row in _sample(file, separator) if len(row.cells) > 1)
+        widths = Counter(len(row.cells) for row in sample(file, separator) if len(row.cells) > 1)
         return round(_tree_share(file, separator), 1), max(widths.values(), default=0)
 
     return max(_SEPARATORS, key=merit)
 
 
-def _sample(file: InputFile, separator: str) -> list[Row]:
+def sample(file: InputFile, separator: str) -> list[Row]:
     rows = islice(_rows(file.head, separator), 5 * _SAMPLE_ROWS)
-    sample = list(islice((row for row in rows if any(row.cells)), _SAMPLE_ROWS))
+    first = list(islice((row for row in rows if any(row.cells)), _SAMPLE_ROWS))
     # One very large tree can fill the head.
-    if len(sample) < 3 and len(file.head) < len(file.text) < _FEW_LARGE_ROWS:
+    if len(first) < 3 and len(file.head) < len(file.text) < _FEW_LARGE_ROWS:
         return [row for row in islice(_rows(file.text, separator), 5) if any(row.cells)]
-    return sample
+    return first
 
 
 def _tree_share(file: InputFile, separator: str) -> float:
     """Of the rows with a bracket, the share that has a tree as one cell and something else beside it."""
-    rows = [row.cells for row in _sample(file, separator)]
+    rows = [row.cells for row in sample(file, separator)]
     if not rows:
         return 0.0
     headed = len(rows[0]) > 1 and all(cell and "(" not in cell for cell in rows[0])
