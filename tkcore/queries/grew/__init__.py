@@ -1,0 +1,1 @@
+"""Grew requests, for dependencies: read and written."""

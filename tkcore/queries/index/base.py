@@ -1,0 +1,111 @@
+"""What the indexes of constituents and of dependencies have in common."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import count, pairwise
+from typing import AnyStr, ClassVar, Generic, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Kind = Literal["constituency", "dependency"]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+# Work is done this many nodes at a time, so that it stays in the cache and can stop in between.
+BLOCK_NODES = 1 << 17
+
+
+class Column(NamedTuple):
+    """A text for each node: node n has `texts[codes[n]]`, which is "" if it has none."""
+
+    texts: NDArray[np.object_]
+    codes: Ints
+
+    def derived(self, change: Callable[[str], str]) -> "Column":
+        return Column(np.array([change(text) for text in self.texts], object), self.codes)
+
+    def frequencies(self) -> dict[str, int]:
+        totals: dict[str, int] = defaultdict(int)
+        counts = np.bincount(self.codes, minlength=len(self.texts))
+        for text, times in zip(self.texts, counts.tolist(), strict=True):
+            totals[text] += times
+        totals.pop("", None)
+        return dict(totals)
+
+
+class ColumnBuilder(Generic[AnyStr]):
+    def __init__(self) -> None:
+        self._code_of: dict[AnyStr, int] = defaultdict(count().__next__)
+        self._codes = [np.empty(0, np.int32)]
+
+    def extend(self, texts: Iterable[AnyStr]) -> None:
+        self._codes.append(np.fromiter(map(self._code_of.__getitem__, texts), np.int32))
+
+    def finish(self, decode: Callable[[AnyStr], str] = str) -> Column:
+        return Column(np.array(list(map(decode, self._code_of)), object), np.concatenate(self._codes))
+
+
+def runs(sizes: Ints, about: int) -> list[tuple[int, int]]:
+    """Cut the items into consecutive runs, each larger than `about` by less than its last item."""
+    stretch = (np.cumsum(sizes) - sizes) // about
+    firsts = np.flatnonzero(np.diff(stretch, prepend=-1))
+    return list(pairwise([*firsts.tolist(), len(sizes)]))
+
+
+class Index(ABC):
+    """The nodes of all the sentences, numbered in one run. Threads may share it.
+
+    Sentence s has the nodes from `starts[s]` up to `starts[s + 1]`, and none if it lacks this kind of tree.
+    A node's place in its sentence is its number in preorder or, for dependencies, its word's position.
+    """
+
+    kind: ClassVar[Kind]
+
+    def __init__(self, sizes: Ints) -> None:
+        self.starts: Ints = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
+        self.sentence_of: Ints = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        self.has_word_order = True
+
+    def __len__(self) -> int:
+        """The number of sentences."""
+        return len(self.starts) - 1
+
+    def blocks(self) -> list[range]:
+        """All the nodes, in stretches of whole sentences."""
+        cuts = runs(np.diff(self.starts), BLOCK_NODES)
+        return [range(self.starts[first], self.starts[last]) for first, last in cuts]
+
+    def sentence_start(self, nodes: Ints) -> Ints:
+        return self.starts[self.sentence_of[nodes]]
+
+    def sentence_end(self, nodes: Ints) -> Ints:
+        return self.starts[self.sentence_of[nodes] + 1]
+
+    @abstractmethod
+    def column(self, name: str) -> Column: ...
+
+    @abstractmethod
+    def label(self, node: int) -> str:
+        """A constituent's label, or a word's tag. Like the next three, it is empty for `UNMATCHED`."""
+
+    @abstractmethod
+    def place(self, node: int) -> int | None:
+        """The node's place in its sentence, from 0. Grew's anchor has none."""
+
+    @abstractmethod
+    def positions(self, node: int, *, subtree: bool = True) -> list[int]:
+        """Where the node's words stand in the sentence, from 0.
+
+        In dependencies, `subtree=False` leaves out the words that depend on the node.
+        """
+
+    def words(self, node: int, *, subtree: bool = True) -> list[str]:
+        """The words at `positions`, as the file writes them."""
+        positions = self.positions(node, subtree=subtree)
+        words = self.sentence_words(int(self.sentence_of[node])) if positions else []
+        return [words[position] for position in positions]
+
+    @abstractmethod
+    def sentence_words(self, sentence: int) -> list[str]: ...

@@ -1,0 +1,141 @@
+"""Dependency trees as arrays over their words. As in Grew, an anchor before the first word heads the root."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from tkcore.common.progress import Progress
+from tkcore.queries.index.base import BLOCK_NODES, Column, ColumnBuilder, Index, Ints, runs
+from tkcore.trees.sentence import Dependencies
+
+ANCHOR_FORM = "__0__"
+# No feature's name has a space, so a request cannot mistake these columns for features.
+RELATION = "the relation"
+RELATION_PIECES = {"1": "the relation's type", "2": "the relation's subtype", "deep": "the deep relation"}
+_FEATURES = "the features"
+_FIELDS = {
+    "form": "forms",
+    "lemma": "lemmas",
+    "upos": "upos",
+    "xpos": "xpos",
+    _FEATURES: "features",
+    RELATION: "relations",
+}
+
+
+def feature_name(written: str) -> str:
+    """Grew writes the layered feature `Number[psor]` as `Number__psor`."""
+    return written.replace("[", "__").removesuffix("]")
+
+
+def _features(bundle: str) -> dict[str, str]:
+    pairs = (feature.partition("=") for feature in bundle.split("|") if feature)
+    return {feature_name(name): value or name for name, _, value in pairs}
+
+
+def _relation_pieces(relation: str) -> dict[str, str]:
+    surface, _, deep = relation.partition("@")
+    main, _, subtype = surface.partition(":")
+    return dict(zip(RELATION_PIECES.values(), (main, subtype, deep), strict=True))
+
+
+class DependencyIndex(Index):
+    kind = "dependency"
+
+    def __init__(
+        self, trees: Sequence[Dependencies | None], progress: Progress, *, has_word_order: bool = True
+    ) -> None:
+        sizes = np.array([0 if tree is None else len(tree.forms) + 1 for tree in trees], np.int64)
+        super().__init__(sizes)
+        self.has_word_order = has_word_order
+        builders = {name: ColumnBuilder[str]() for name in _FIELDS}
+        heads: list[int] = []
+        for first, last in progress.track(runs(sizes, BLOCK_NODES)):
+            present = [tree for tree in trees[first:last] if tree is not None]
+            heads.extend(chain.from_iterable((-1, *tree.heads) for tree in present))
+            for name, field in _FIELDS.items():
+                anchor = ANCHOR_FORM if name == "form" else ""
+                builders[name].extend(chain.from_iterable((anchor, *getattr(t, field)) for t in present))
+        self._columns = {name: builder.finish() for name, builder in builders.items()}
+        within = np.array(heads, np.int32)
+        self.head: Ints = np.where(within < 0, -1, within + self.starts[self.sentence_of])
+
+    @cached_property
+    def dependents_window(self) -> tuple[Ints, Ints]:
+        """For each node, its first dependent and the node after its last."""
+        words = np.flatnonzero(self.head >= 0).astype(np.int32)
+        low = np.full_like(self.head, len(self.head))
+        high = np.zeros_like(self.head)
+        np.minimum.at(low, self.head[words], words)
+        np.maximum.at(high, self.head[words], words + 1)
+        return low, high
+
+    @cached_property
+    def preorder(self) -> tuple[Ints, Ints]:
+        """For each node, its number in a walk from the top, and the first number after its subtree."""
+        heads = self.head.tolist()
+        top_down = np.argsort(self._depths(), kind="stable")[np.count_nonzero(self.head < 0) :].tolist()
+        sizes = [1] * len(heads)
+        for word in reversed(top_down):
+            sizes[heads[word]] += sizes[word]
+        numbers = list(range(len(heads)))
+        taken = [1] * len(heads)
+        for word in top_down:
+            head = heads[word]
+            numbers[word] = numbers[head] + taken[head]
+            taken[head] += sizes[word]
+        first = np.array(numbers, np.int32)
+        return first, first + np.array(sizes, np.int32)
+
+    def _depths(self) -> Ints:
+        """Each round doubles how far up a node has looked."""
+        depths = (self.head >= 0).astype(np.int32)
+        above = np.where(self.head < 0, np.arange(len(self.head)), self.head)
+        while depths[above].any():
+            depths = depths + depths[above]
+            above = above[above]
+        return depths
+
+    def column(self, name: str) -> Column:
+        if name in self._columns:
+            return self._columns[name]
+        if name in RELATION_PIECES.values():
+            return self._columns[RELATION].derived(lambda relation: _relation_pieces(relation)[name])
+        return self._columns[_FEATURES].derived(lambda bundle: _features(bundle).get(name, ""))
+
+    def feature_names(self) -> list[str]:
+        """Those that some word has, starting with form, lemma, upos and xpos."""
+        basic = [name for name in ("form", "lemma", "upos", "xpos") if any(self._columns[name].texts)]
+        return basic + sorted(
+            {name for bundle in self._columns[_FEATURES].texts for name in _features(bundle)}
+        )
+
+    def value(self, node: int, name: str) -> str:
+        """A word's form, lemma, upos, xpos, feature or `RELATION`, and "" if it has none."""
+        if node < 0:
+            return ""
+        column = self.column(name)
+        return column.texts[column.codes[node]]
+
+    def label(self, node: int) -> str:
+        return self.value(node, "upos") or self.value(node, "xpos")
+
+    def place(self, node: int) -> int | None:
+        if node < 0 or self.head[node] < 0:
+            return None
+        return int(node - self.starts[self.sentence_of[node]] - 1)
+
+    def positions(self, node: int, *, subtree: bool = True) -> list[int]:
+        if node < 0 or not subtree:
+            place = self.place(node)
+            return [] if place is None else [place]
+        sentence = self.sentence_of[node]
+        first, after = self.preorder
+        numbers = first[self.starts[sentence] + 1 : self.starts[sentence + 1]]
+        return np.flatnonzero((first[node] <= numbers) & (numbers < after[node])).tolist()
+
+    def sentence_words(self, sentence: int) -> list[str]:
+        forms = self._columns["form"]
+        return forms.texts[forms.codes[self.starts[sentence] + 1 : self.starts[sentence + 1]]].tolist()

@@ -1,0 +1,163 @@
+"""A query as steps over variables, each of which stands for a node.
+
+`VP < NP=object !< PP` becomes
+
+    Find(1, steps=[Has(1, VP),
+                   Find(object, origin=1, child, named, steps=[Has(object, NP)]),
+                   Exists(negated, steps=[Find(2, origin=1, child, steps=[Has(2, PP)])])])
+
+A step `needs` the variables that earlier steps must have set, and sets those in `names` for later ones.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tkcore.common.patterns import GuardedPattern
+from tkcore.queries.index.base import Bools, Index, Ints
+
+UNMATCHED = -1
+Variables = frozenset[str]
+
+
+class Relation(NamedTuple):
+    """Node a is related to the nodes b from `low` up to `high` of `window(index, a)` that pass `test`."""
+
+    window: Callable[[Any, Ints], tuple[Ints, Ints]]
+    test: Callable[[Any, Ints, Ints], Bools] | None = None
+
+
+def whole_sentence(index: Index, nodes: Ints) -> tuple[Ints, Ints]:
+    return index.sentence_start(nodes), index.sentence_end(nodes)
+
+
+def earlier_in_sentence(index: Index, nodes: Ints) -> tuple[Ints, Ints]:
+    return index.sentence_start(nodes), nodes
+
+
+def same_text(first_column: str, second_column: str, *, negated: bool = False) -> Relation:
+    """Both nodes must have a text, whether they are to agree or to differ."""
+
+    def test(index: Index, a: Ints, b: Ints) -> Bools:
+        first, second = index.column(first_column), index.column(second_column)
+        left, right = first.texts[first.codes[a]], second.texts[second.codes[b]]
+        return (left != "") & (right != "") & ((left == right) != negated)
+
+    return Relation(whole_sentence, test)
+
+
+@dataclass(frozen=True)
+class LabelTest:
+    """Passed by a node that has a text in the column which fits or, if negated, does not.
+
+    A text fits if it is among the literals or matches the pattern. With neither, any text fits.
+    """
+
+    column: str
+    literals: tuple[str, ...] = ()
+    pattern: GuardedPattern | None = None
+    whole: bool = False
+    negated: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Has:
+    variable: str
+    test: LabelTest
+    names = Variables()
+
+    @property
+    def needs(self) -> Variables:
+        return Variables([self.variable])
+
+
+@dataclass(frozen=True, eq=False)
+class Related:
+    """Two nodes that are both set already stand in a relation."""
+
+    first: str
+    relation: Relation
+    second: str
+    names = Variables()
+
+    @property
+    def needs(self) -> Variables:
+        return Variables([self.first, self.second])
+
+
+@dataclass(frozen=True, eq=False)
+class Find:
+    """Set a variable to each node that the origin is related to and that passes the steps."""
+
+    variable: str
+    steps: Sequence["Step"]
+    named: bool = False
+    origin: str = ""
+    relation: Relation = Relation(whole_sentence)  # noqa: RUF009
+
+    @cached_property
+    def names(self) -> Variables:
+        return names_of(self.steps) | ({self.variable} if self.named else set())
+
+    @cached_property
+    def needs(self) -> Variables:
+        return needs_of(self.steps) - {self.variable} | {self.origin}
+
+    @cached_property
+    def own_steps(self) -> list["Step"]:
+        """Those that depend on this node alone, and so need doing only once for each node."""
+        return [step for step in self.steps if not step.names and step.needs <= {self.variable}]
+
+    @cached_property
+    def shared_steps(self) -> list["Step"]:
+        own = set(self.own_steps)
+        return [step for step in self.steps if step not in own]
+
+
+@dataclass(frozen=True, eq=False)
+class Exists:
+    """The steps can, or cannot, be passed. What they name is forgotten."""
+
+    steps: Sequence["Step"]
+    negated: bool = False
+    names = Variables()
+
+    @cached_property
+    def needs(self) -> Variables:
+        return needs_of(self.steps)
+
+
+@dataclass(frozen=True, eq=False)
+class Either:
+    """Any branch. A name that only other branches set is `UNMATCHED`."""
+
+    branches: Sequence[Sequence["Step"]]
+
+    @cached_property
+    def names(self) -> Variables:
+        return Variables().union(*map(names_of, self.branches))
+
+    @cached_property
+    def needs(self) -> Variables:
+        return Variables().union(*map(needs_of, self.branches))
+
+
+Step = Has | Related | Find | Exists | Either
+# The alternatives for the top node. They have no origin.
+Plan = Sequence[Find]
+
+
+def names_of(steps: Sequence[Step]) -> Variables:
+    names: set[str] = set()
+    for step in steps:
+        names |= step.names
+    return Variables(names)
+
+
+def needs_of(steps: Sequence[Step]) -> Variables:
+    needs: set[str] = set()
+    for step in reversed(steps):
+        needs -= step.names
+        needs |= step.needs
+    return Variables(needs)

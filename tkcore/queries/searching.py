@@ -1,0 +1,117 @@
+"""Search an index, and hold what is found."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from tkcore.common.errors import InputError
+from tkcore.common.progress import Progress
+from tkcore.queries.errors import QueryError
+from tkcore.queries.index.base import Index, Ints
+from tkcore.queries.languages import parse_query
+from tkcore.queries.matching.budget import Budget, Limits
+from tkcore.queries.matching.labels import LabelTester
+from tkcore.queries.matching.matcher import BlockMatcher
+from tkcore.queries.matching.plan import UNMATCHED
+from tkcore.queries.query import Query
+
+_WRONG_LANGUAGE = {
+    "Tregex": "this is a Tregex query, for constituents, but the trees are dependencies. "
+    "Write a Grew request, such as pattern { V -[obj]-> O }",
+    "Grew": "this is a Grew request, for dependencies, but the trees are constituents. "
+    "Write a Tregex query, such as VP < NP",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """An entry for each top node and each choice of the named nodes, in the order of the corpus.
+
+    `sentence` counts in the list that the index was built from, and the nodes are the index's. A name
+    that a match leaves out, in an optional part or another alternative, is `UNMATCHED`. `complete` is
+    false if the search stopped early because it had the `first` matches that were asked for.
+    """
+
+    query: Query
+    sentence: Ints
+    top: Ints
+    named: Mapping[str, Ints]
+    complete: bool
+
+    def __len__(self) -> int:
+        return len(self.top)
+
+
+def search(
+    index: Index,
+    query: Query | str,
+    *,
+    first: int | None = None,
+    limits: Limits | None = None,
+    progress: Progress | None = None,
+) -> Matches:
+    """Every match, or only the `first` so many. A search that passes the limits raises `BudgetError`."""
+    query = checked(index, query)
+    if first is not None and first < 1:
+        raise InputError(f"first must be at least 1, not {first}")
+    budget = Budget(limits, progress)
+    labels = LabelTester(index, budget)
+    found: list[Ints] = [np.empty((1 + len(query.names), 0), np.int32)]
+    count = 0
+    for block in budget.progress.track(index.blocks()):
+        found.append(_gather(_pieces(BlockMatcher(labels, block), query), found[0], count, budget))
+        count += found[-1].shape[1]
+        if first is not None and count > first:
+            break
+    budget.progress.update(1.0)
+    top, *named = np.concatenate(found, axis=1)[:, :first].copy()
+    return Matches(
+        query, index.sentence_of[top], top, dict(zip(query.names, named, strict=True)), len(top) == count
+    )
+
+
+def checked(index: Index, query: Query | str) -> Query:
+    """The parsed query, provided that these trees can answer it."""
+    if not isinstance(query, Query):
+        query = parse_query(query)
+    if query.kind != index.kind:
+        raise InputError(_WRONG_LANGUAGE[query.language])
+    if query.order_offset is not None and not index.has_word_order:
+        problem = "word order cannot be searched, because LCT and LOCT trees do not record it"
+        raise QueryError(problem, query.text, query.order_offset)
+    return query
+
+
+def _pieces(matcher: BlockMatcher, query: Query) -> Iterator[Ints]:
+    """Arrays with a column for each match: its top node, then its named ones."""
+    for top in query.plan:
+        for table in matcher.matches(top):
+            unmatched = np.full_like(table[top.variable], UNMATCHED)
+            yield np.stack([table[top.variable], *(table.get(name, unmatched) for name in query.names)])
+
+
+def _gather(pieces: Iterator[Ints], empty: Ints, earlier: int, budget: Budget) -> Ints:
+    """The distinct matches in order. Repeats are dropped on the way, so that they cannot fill the memory."""
+    held = [empty]
+    unsorted_nodes = 0
+
+    def merged() -> Ints:
+        matches = _distinct(np.concatenate(held, axis=1))
+        budget.check_size(earlier + matches.shape[1], len(matches))
+        return matches
+
+    for piece in pieces:
+        held.append(piece)
+        unsorted_nodes += piece.size
+        if unsorted_nodes > budget.limits.nodes // 2:
+            held = [merged()]
+            unsorted_nodes = 0
+    return merged()
+
+
+def _distinct(matches: Ints) -> Ints:
+    matches = matches[:, np.lexsort(matches[::-1])]
+    is_new = np.ones(matches.shape[1], bool)
+    is_new[1:] = (matches[:, 1:] != matches[:, :-1]).any(axis=0)
+    return matches[:, is_new]

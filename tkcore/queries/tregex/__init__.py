@@ -1,0 +1,1 @@
+"""Tregex, for constituents: read and written."""

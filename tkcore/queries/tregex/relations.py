@@ -1,0 +1,133 @@
+"""Tregex's relations over nodes in preorder. In `A < B`, a is the left node and b the right one."""
+
+import re
+
+import numpy as np
+
+from tkcore.queries.index.base import Bools, Ints
+from tkcore.queries.index.constituents import ConstituentIndex as Trees
+from tkcore.queries.matching.plan import Relation, earlier_in_sentence, whole_sentence
+
+Window = tuple[Ints, Ints]
+
+_NUMBERED = re.compile(r"(<<<|<|>)(-?[0-9]+)")
+_SYNONYMS = {
+    "<,": "<1",
+    ">,": ">1",
+    "<-": "<-1",
+    ">-": ">-1",
+    "<`": "<-1",
+    ">`": ">-1",
+    "<<`": "<<-",
+    ">>`": ">>-",
+    "$..": "$++",
+    "$,,": "$--",
+    "$.": "$+",
+    "$,": "$-",
+}
+
+
+def _below(trees: Trees, a: Ints) -> Window:
+    return a + 1, trees.end[a]
+
+
+def _parent(trees: Trees, a: Ints) -> Window:
+    return trees.parent[a], trees.parent[a] + 1
+
+
+def _after(trees: Trees, a: Ints) -> Window:
+    return trees.end[a], trees.sentence_end(a)
+
+
+def _first_leaf(trees: Trees, a: Ints) -> Ints:
+    return trees.leaves[trees.leaves_before[a]]
+
+
+def _starting_after(trees: Trees, a: Ints) -> Window:
+    return trees.end[a], np.minimum(_first_leaf(trees, trees.end[a]) + 1, trees.sentence_end(a))
+
+
+def _left_in_parent(trees: Trees, a: Ints) -> Window:
+    return np.where(trees.parent[a] < 0, a, trees.parent[a] + 1), a
+
+
+def _right_in_parent(trees: Trees, a: Ints) -> Window:
+    return trees.end[a], np.where(trees.parent[a] < 0, a, trees.end[trees.parent[a]])
+
+
+def _in_parent(trees: Trees, a: Ints) -> Window:
+    return _left_in_parent(trees, a)[0], _right_in_parent(trees, a)[1]
+
+
+def _next_sister(trees: Trees, a: Ints) -> Window:
+    low, high = _right_in_parent(trees, a)
+    return low, np.minimum(low + 1, high)
+
+
+def _are_sisters(trees: Trees, a: Ints, b: Ints) -> Bools:
+    return (trees.parent[a] == trees.parent[b]) & (a != b)
+
+
+def _start_together(trees: Trees, a: Ints, b: Ints) -> Bools:
+    return trees.leaves_before[a] == trees.leaves_before[b]
+
+
+def _end_together(trees: Trees, a: Ints, b: Ints) -> Bools:
+    return trees.end[a] == trees.end[b]
+
+
+def _have_the_same_words(trees: Trees, a: Ints, b: Ints) -> Bools:
+    return _start_together(trees, a, b) & _end_together(trees, a, b)
+
+
+_PLAIN = {
+    "<": Relation(_below, lambda trees, a, b: trees.parent[b] == a),
+    ">": Relation(_parent),
+    "<<": Relation(_below),
+    ">>": Relation(earlier_in_sentence, lambda trees, a, b: trees.end[b] > a),
+    "<<<": Relation(_below, lambda trees, a, b: trees.arity[b] == 0),
+    "<:": Relation(lambda trees, a: (a + 1, a + 1 + (trees.arity[a] == 1))),
+    ">:": Relation(_parent, lambda trees, a, b: trees.arity[b] == 1),
+    "<<:": Relation(_below, _have_the_same_words),
+    ">>:": Relation(earlier_in_sentence, _have_the_same_words),
+    "<<,": Relation(lambda trees, a: (a + 1, _first_leaf(trees, a) + 1)),
+    ">>,": Relation(earlier_in_sentence, _start_together),
+    "<<-": Relation(_below, _end_together),
+    ">>-": Relation(earlier_in_sentence, _end_together),
+    "$": Relation(_in_parent, _are_sisters),
+    "$++": Relation(_right_in_parent, _are_sisters),
+    "$--": Relation(_left_in_parent, _are_sisters),
+    "$+": Relation(_next_sister),
+    "$-": Relation(_left_in_parent, lambda trees, a, b: _are_sisters(trees, a, b) & (trees.end[b] == a)),
+    "..": Relation(_after),
+    ",,": Relation(earlier_in_sentence, lambda trees, a, b: trees.end[b] <= a),
+    ".": Relation(_starting_after),
+    ",": Relation(earlier_in_sentence, lambda trees, a, b: _start_together(trees, a, trees.end[b])),
+    "==": Relation(lambda trees, a: (a, a + 1)),
+    "<=": Relation(lambda trees, a: (a, trees.end[a]), lambda trees, a, b: (a == b) | (trees.parent[b] == a)),
+    ":": Relation(whole_sentence),
+}
+
+
+def relation_for(symbol: str) -> Relation:
+    symbol = _SYNONYMS.get(symbol, symbol)
+    numbered = _NUMBERED.fullmatch(symbol)
+    if not numbered:
+        return _PLAIN[symbol]
+    number = int(numbered[2])
+
+    def is_nth_child(trees: Trees, child: Ints, parent: Ints) -> Bools:
+        rank = number if number > 0 else trees.arity[parent] + 1 + number
+        return (trees.parent[child] == parent) & (trees.rank[child] == rank)
+
+    def is_nth_leaf(trees: Trees, a: Ints, b: Ints) -> Bools:
+        wanted = (
+            trees.leaves_before[a] + number - 1 if number > 0 else trees.leaves_before[trees.end[a]] + number
+        )
+        return (trees.arity[b] == 0) & (trees.leaves_before[b] == wanted)
+
+    return {
+        "<": Relation(_below, lambda trees, a, b: is_nth_child(trees, b, a)),
+        ">": Relation(_parent, is_nth_child),
+        "<<<": Relation(_below, is_nth_leaf),
+    }[numbered[1]]
