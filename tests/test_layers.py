@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    *("common", "trees", "views", "formats", "labels", "tasks", "reading", "kernels", "fragments"),
+    *("common", "trees", "views", "formats", "labels", "queries", "tasks", "reading", "kernels", "fragments"),
     *("learning", "evidence", "drawing", "studies", "server", "cli"),
 ]
 
