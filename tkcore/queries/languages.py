@@ -64,7 +64,7 @@ def query_for_fragment(
 ) -> str:
     """The query that comes closest to a bracketed fragment. With `gapped`, children may be skipped.
 
-    `view` is the learnt `View` that the fragment was seen through. Its structure is GRCT unless it says so.
+    `view` is the learnt `View` that the fragment was seen through.
     """
     nodes, bare = parse_brackets(fragment)
     if len(nodes.labels) > MAX_NODES:

@@ -53,6 +53,7 @@ class _Reader:
         self._bare = bare
         self._gapped = gapped
         self._view = view
+        self._structure = view.structure or index.structure
         self._words: list[_Word] = []
         self._features = index.feature_names()
         preferred = ("xpos", "upos") if view.tags == "native" else ("upos", "xpos")
@@ -63,7 +64,7 @@ class _Reader:
 
     def read(self) -> list[_Word]:
         top, label = self._new_word("*"), self._labels[0]
-        structure = self._view.structure or "grct"
+        structure = self._structure
         is_alone = not self._children[0]
         if label == UNLABELLED_ROOT and label not in self._relations and not is_alone:
             top.features.append(f"form={quoted(ANCHOR_FORM)}")

@@ -27,11 +27,12 @@ GRAMMAR = Grammar(
         r"\0global\b": GLOBAL,
         r"\0(commands|rule|strat|package|include|import)\b": "rewriting rules and commands are not supported",
         r"\0match\b": "the old keyword match is not supported. Write pattern",
-        r">\0<|\0><|\w\s*\0<>": EDGE_CONSTRAINTS,
+        r">\0<|<\0>": EDGE_CONSTRAINTS,
         r"\]\0->>|\]->\0>": "a path with a label, -[…]->>, is not supported",
         r"-\[[^\]]*\0\]": "an edge is written -[label]->",
         r'\0"[^"\n]*(\n|$)': "the text has no closing quotation mark",
         r"\.\w+\s*\0[<>]": "comparing features as numbers is not supported",
+        r"=\s*[^\W\d]\w*\0\.\w": "lexicons are not supported, and a value with a full stop is quoted",
         r"=\s*\0[^\s\]},;]|=\s*\w+\0[$.]": 'a value with punctuation is quoted, as in xpos="PRP$"',
     },
 )

@@ -85,7 +85,8 @@ class _Reader:
         tokens = clause.children
         if clause.data == "edge":
             edge_name, *tokens = tokens
-            self._edges.add(edge_name)
+            if edge_name:
+                self._edges.add(str(edge_name))
         for token in tokens:
             if isinstance(token, Token) and token.type == "NAME" and token not in self._words:
                 self._words.add(str(token))
@@ -110,6 +111,8 @@ class _Reader:
         label: list[Step] = []
         if arrow.data == "labelled":
             caret, values = arrow.children
+            if enhanced := next((name for name in values.children if name.startswith("E:")), None):
+                raise self._error("enhanced dependencies are not supported", enhanced)
             label = [self._has(dependent, value_test(RELATION, values, self._text, negated=bool(caret)))]
         elif arrow.data == "featured":
             label = [self._feature(dependent, feature, of_edge=True) for feature in arrow.children]

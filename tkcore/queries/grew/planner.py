@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tkcore.queries.grew.relations import DISTINCT, EDGE, PATH, Link
-from tkcore.queries.matching.plan import Exists, Find, LabelTest, Plan, Related, Step
+from tkcore.queries.matching.plan import SAME_SENTENCE, Exists, Find, LabelTest, Plan, Related, Step
 
 
 class Tie(NamedTuple):
@@ -62,7 +62,7 @@ def _ordered(clauses: Sequence[Clause], known: Sequence[str]) -> list[Step]:
             return steps
         tie = next((tie for tie in ties if tie.first in found or tie.second in found), None)
         if tie is None:
-            word, origin, relation = missing[0], found[0], Find.relation
+            word, origin, relation = missing[0], found[0], SAME_SENTENCE
         elif tie.first in found:
             word, origin, relation = tie.second, tie.first, tie.link.forward
         else:

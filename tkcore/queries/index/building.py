@@ -30,7 +30,8 @@ def build_index(
     reading = progress.part(0.0, 0.5).track(sentences)
     found = [_dependencies(sentence, by_file.get(sentence.file)) for sentence in reading]
     ordered = all(own.written in ("heads", "grct") for own in by_file.values())
-    return DependencyIndex(found, progress.part(0.5, 1.0), has_word_order=ordered)
+    structure = "grct" if source.written == "heads" else source.written
+    return DependencyIndex(found, progress.part(0.5, 1.0), structure=structure, has_word_order=ordered)
 
 
 def _dependencies(sentence: Sentence, source: TreeSource | None) -> Dependencies | None:

@@ -45,10 +45,17 @@ class DependencyIndex(Index):
     kind = "dependency"
 
     def __init__(
-        self, trees: Sequence[Dependencies | None], progress: Progress, *, has_word_order: bool = True
+        self,
+        trees: Sequence[Dependencies | None],
+        progress: Progress,
+        *,
+        structure: str,
+        has_word_order: bool,
     ) -> None:
+        """`structure` is the bracketed form that these trees are shown in unless a view chooses another."""
         sizes = np.array([0 if tree is None else len(tree.forms) + 1 for tree in trees], np.int64)
         super().__init__(sizes)
+        self.structure = structure
         self.has_word_order = has_word_order
         builders = {name: ColumnBuilder[str]() for name in _FIELDS}
         heads: list[int] = []

@@ -11,7 +11,6 @@ A step `needs` the variables that earlier steps must have set, and sets those in
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from tkcore.common.patterns import GuardedPattern
@@ -34,6 +33,9 @@ def whole_sentence(index: Index, nodes: Ints) -> tuple[Ints, Ints]:
 
 def earlier_in_sentence(index: Index, nodes: Ints) -> tuple[Ints, Ints]:
     return index.sentence_start(nodes), nodes
+
+
+SAME_SENTENCE = Relation(whole_sentence)
 
 
 def same_text(first_column: str, second_column: str, *, negated: bool = False) -> Relation:
@@ -61,32 +63,30 @@ class LabelTest:
     negated: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Has:
     variable: str
     test: LabelTest
-    names = Variables()
 
-    @property
-    def needs(self) -> Variables:
-        return Variables([self.variable])
+    def __post_init__(self) -> None:
+        self.names = Variables()
+        self.needs = Variables([self.variable])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Related:
     """Two nodes that are both set already stand in a relation."""
 
     first: str
     relation: Relation
     second: str
-    names = Variables()
 
-    @property
-    def needs(self) -> Variables:
-        return Variables([self.first, self.second])
+    def __post_init__(self) -> None:
+        self.names = Variables()
+        self.needs = Variables([self.first, self.second])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Find:
     """Set a variable to each node that the origin is related to and that passes the steps."""
 
@@ -94,53 +94,40 @@ class Find:
     steps: Sequence["Step"]
     named: bool = False
     origin: str = ""
-    relation: Relation = Relation(whole_sentence)  # noqa: RUF009
+    relation: Relation = SAME_SENTENCE
 
-    @cached_property
-    def names(self) -> Variables:
-        return names_of(self.steps) | ({self.variable} if self.named else set())
-
-    @cached_property
-    def needs(self) -> Variables:
-        return needs_of(self.steps) - {self.variable} | {self.origin}
-
-    @cached_property
-    def own_steps(self) -> list["Step"]:
-        """Those that depend on this node alone, and so need doing only once for each node."""
-        return [step for step in self.steps if not step.names and step.needs <= {self.variable}]
-
-    @cached_property
-    def shared_steps(self) -> list["Step"]:
-        own = set(self.own_steps)
-        return [step for step in self.steps if step not in own]
+    def __post_init__(self) -> None:
+        self.names = names_of(self.steps) | ({self.variable} if self.named else set())
+        self.needs = (needs_of(self.steps) - {self.variable}) | {self.origin}
+        # Steps that depend on this node alone need doing only once for each node.
+        self.own_steps: list[Step] = []
+        self.shared_steps: list[Step] = []
+        for step in self.steps:
+            is_own = not step.names and step.needs <= {self.variable}
+            (self.own_steps if is_own else self.shared_steps).append(step)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Exists:
     """The steps can, or cannot, be passed. What they name is forgotten."""
 
     steps: Sequence["Step"]
     negated: bool = False
-    names = Variables()
 
-    @cached_property
-    def needs(self) -> Variables:
-        return needs_of(self.steps)
+    def __post_init__(self) -> None:
+        self.names = Variables()
+        self.needs = needs_of(self.steps)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Either:
     """Any branch. A name that only other branches set is `UNMATCHED`."""
 
     branches: Sequence[Sequence["Step"]]
 
-    @cached_property
-    def names(self) -> Variables:
-        return Variables().union(*map(names_of, self.branches))
-
-    @cached_property
-    def needs(self) -> Variables:
-        return Variables().union(*map(needs_of, self.branches))
+    def __post_init__(self) -> None:
+        self.names = Variables().union(*map(names_of, self.branches))
+        self.needs = Variables().union(*map(needs_of, self.branches))
 
 
 Step = Has | Related | Find | Exists | Either

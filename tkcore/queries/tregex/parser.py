@@ -66,10 +66,8 @@ class _Planner:
         patterns, bars = parsed.children[::2], parsed.children[1::2]
         for bar, sides in zip(bars, pairwise(patterns), strict=True):
             self._check_bar(bar, sides)
-        last = parsed if bars else _unwrapped(patterns[0])[0]
-        self.parts.append(
-            Part(_unwrapped(patterns[0])[0].meta.start_pos if not bars else 0, last.meta.end_pos, [])
-        )
+        first_part = parsed if bars else _unwrapped(patterns[0])[0]
+        self.parts.append(Part(first_part.meta.start_pos, first_part.meta.end_pos, []))
         self._within_part = bool(bars)
         plan = []
         for pattern in patterns:
@@ -138,18 +136,16 @@ class _Planner:
         kind, children = condition.data, condition.children
         if kind == "all":
             self._check_segments(children)
-        if kind in ("all", "grouped") or (kind == "either" and len(children) == 1):
+        if kind in ("all", "grouped"):
             steps = []
             for child in children:
                 steps += self._steps(origin, child)
             return steps
-        is_simple = kind in ("related", "chained")
         if not self._within_part:
             if len(self.parts) == self._max_parts:
                 return []
             # A relation's part ends at its node, whose own conditions are further parts.
-            has_node_alone = is_simple and children[-1].data != "bracketed"
-            last = _unwrapped(children[-1])[0] if is_simple and not has_node_alone else condition
+            last = _unwrapped(children[-1])[0] if kind in ("related", "chained") else condition
             self.parts.append(Part(condition.meta.start_pos, last.meta.end_pos, []))
         if kind == "related":
             return self._related(origin, self._relation(children[0]), children[1])

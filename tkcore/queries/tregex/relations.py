@@ -6,7 +6,7 @@ import numpy as np
 
 from tkcore.queries.index.base import Bools, Ints
 from tkcore.queries.index.constituents import ConstituentIndex as Trees
-from tkcore.queries.matching.plan import Relation, earlier_in_sentence, whole_sentence
+from tkcore.queries.matching.plan import SAME_SENTENCE, Relation, earlier_in_sentence
 
 Window = tuple[Ints, Ints]
 
@@ -105,7 +105,7 @@ _PLAIN = {
     ",": Relation(earlier_in_sentence, lambda trees, a, b: _start_together(trees, a, trees.end[b])),
     "==": Relation(lambda trees, a: (a, a + 1)),
     "<=": Relation(lambda trees, a: (a, trees.end[a]), lambda trees, a, b: (a == b) | (trees.parent[b] == a)),
-    ":": Relation(whole_sentence),
+    ":": SAME_SENTENCE,
 }
 
 
