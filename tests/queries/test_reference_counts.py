@@ -1,0 +1,34 @@
+"""Counts on the real corpora, which a separate script made."""
+
+import pytest
+
+from benchmarks.queries import REFERENCE
+from tkcore.formats.corpus import read_corpus
+from tkcore.queries import build_index, search
+
+
+def searched(corpora, folder):
+    index = build_index(read_corpus(corpora / folder).sentences)
+    results = [search(index, query) for query in REFERENCE[folder]]
+    assert list(map(len, results)) == list(REFERENCE[folder].values())
+    return index, results
+
+
+def test_gum(corpora):
+    index, (joined, split, zero, that) = searched(corpora, "gum/const")
+
+    def lone_pronouns(matches):
+        return sum(
+            index.arity[node] == 1 and index.label(node + 1) == "PRP" for node in matches.named["object"]
+        )
+
+    def thinks(matches):
+        return sum(index.words(node)[0].lower() == "think" for node in matches.named["verb"])
+
+    assert (lone_pronouns(joined), lone_pronouns(split)) == (0, 90)
+    assert (thinks(zero), thinks(that)) == (150, 25)
+
+
+@pytest.mark.parametrize("folder", ["ud_ewt", "icepahc"])
+def test_other_corpora(corpora, folder):
+    searched(corpora, folder)

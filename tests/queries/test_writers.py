@@ -1,0 +1,154 @@
+"""A written query must find what it was written from, and no more than the fragment would."""
+
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.queries.samples import TREES, WORDS, dependencies, found, tree_index, tree_sentences, word_index
+from tests.queries.test_grew_properties import sentences, spelt
+from tests.strategies import trees
+from tkcore.common.errors import InputError
+from tkcore.queries import build_index, query_for_fragment, query_for_nodes, search
+from tkcore.trees.brackets import safe_label
+from tkcore.trees.sentence import Sentence
+from tkcore.trees.tree import Tree
+from tkcore.views.constituents import ConstituentViewer
+from tkcore.views.dependencies import DependencyViewer
+from tkcore.views.view import View
+
+
+def test_clicked_nodes_are_written_plainly():
+    assert query_for_nodes(tree_index(), 0, [4, 7, 10], with_words=[7]) == (
+        "VP=vp < (PRT=prt << up=word) < (NP=np $-- =prt)"
+    )
+    assert query_for_nodes(tree_index(), 1, [2, 9, 12]) == r"/^PRP\$$/=prp .. (NP=np $++ PRT=prt)"
+    assert query_for_nodes(word_index(), 0, [1, 2, 3], with_words=[2]) == (
+        'pattern { W1 [upos=VERB]; W2 [upos=ADP, form="up"]; W3 [upos=DET]; '
+        "W1 -[compound:prt]-> W2; W1 ->> W3; W1 << W2; W2 << W3 }"
+    )
+
+
+@pytest.mark.parametrize(("sentence", "places"), [(0, []), (0, [5]), (0, [-1]), (2, [0])])
+def test_clicks_outside_the_sentence_are_refused(sentence, places):
+    with pytest.raises(InputError):
+        query_for_nodes(word_index(), sentence, places)
+
+
+@given(
+    st.one_of(trees().map(lambda t: tree_index([t])), sentences().map(lambda s: word_index([spelt(s)]))),
+    st.data(),
+)
+def test_the_clicked_nodes_are_among_the_matches(index, data):
+    size = index.starts[1] - (index.kind == "dependency")
+    places = data.draw(st.sets(st.integers(0, size - 1), min_size=1, max_size=4))
+    matches = search(index, query_for_nodes(index, 0, places))
+    assert places in [set(map(index.place, row)) for row in zip(*matches.named.values(), strict=True)]
+
+
+@given(st.text(min_size=1, max_size=4) | st.text("\\/\"'$*.|[]{}-_%a1 ()", min_size=1, max_size=4))
+def test_any_word_can_be_written(word):
+    tree = Tree.from_nodes(["S", safe_label(word), "other"], [-1, 0, 0])
+    words = dependencies("x//N//0/root other//N//1/obj")._replace(forms=(word.replace("\n", " "), "other"))
+    corpus = [Sentence("file", 1, trees={"tree": tree}, dependencies=words)]
+    for kind, place in (("constituency", 1), ("dependency", 0)):
+        index = build_index(corpus, kind)
+        matches = search(index, query_for_nodes(index, 0, [], with_words=[place]))
+        assert list(map(index.place, matches.top)) == [place]
+
+
+def random_fragment(random, tree, node, gapped):
+    labels, children = tree.nodes().labels, tree.nodes().children()
+
+    def grown(node, expand):
+        if not children[node]:
+            return labels[node]
+        kept = [child for child in children[node] if not gapped or random.random() < 0.7] if expand else []
+        return f"({' '.join([labels[node], *(grown(child, random.random() < 0.7) for child in kept)])})"
+
+    return grown(node, True)
+
+
+def occurs(fragment, part, tree, node, gapped):
+    if fragment.labels[part] != tree.labels[node]:
+        return False
+    wanted, offered = fragment.children()[part], tree.children()[node]
+    if wanted and not gapped and len(wanted) != len(offered):
+        return False
+    left = iter(offered)
+    return all(any(occurs(fragment, child, tree, other, gapped) for other in left) for child in wanted)
+
+
+def check_against_the_view(index, shown, view, gapped, random):
+    """Queries for random fragments of the viewed trees find the sentences that the fragments occur in."""
+    for _ in range(6):
+        tree = random.choice(shown)
+        top = random.choice([node for node, below in enumerate(tree.nodes().children()) if below] or [None])
+        if top is None:
+            continue
+        fragment = random_fragment(random, tree, top, gapped)
+        nodes = Tree(fragment).nodes()
+        expected = {
+            number
+            for number, other in enumerate(other.nodes() for other in shown)
+            if any(occurs(nodes, 0, other, node, gapped) for node in range(len(other.labels)))
+        }
+        query = query_for_fragment(index, fragment, gapped=gapped, view=view)
+        assert set(search(index, query).sentence.tolist()) == expected, (fragment, query)
+
+
+ANNOTATED = [
+    *TREES,
+    "(S (NP-SBJ-2 (PRP she)) (, ,) (VP (VBD Picked) (NP (-NONE- *T*-1)) (PRT (RP up))) (. .))",
+    "(S (NP-1 (PRP She)) (VP (VBD picked) (PRT-CLR (RP up)) (NP=2 (-NONE- *T*-2))))",
+    "(S (NPS (PRP it)) (VP (VBD picked) (PRT (RP up))))",
+]
+HISTORICAL = [
+    "(IP (NP-SBJ (N Menn-maður)) (VB fóru-fara) (NP *T*-1) (. .-.))",
+    "(IP (NP-SBJ (N maður-maður)) (VB fer-fara) (NP (N vel-búinn-vel-búa)))",
+    "(IP (NP-SBJ (N menn-maður)) (VB fara-fara) (NP (N vel-vel)))",
+]
+VIEWS = ["all", "lower", "no-words", "no-function-tags", "no-indices", "no-function-tags,no-indices"]
+VIEWS += ["no-punctuation", "no-empty", "lower,no-empty,no-punctuation,no-indices"]
+
+
+@pytest.mark.parametrize("gapped", [False, True])
+@pytest.mark.parametrize("keywords", [*VIEWS, "split-lemmas", "split-lemmas,lower", "split-lemmas,lemma"])
+def test_constituent_fragments(keywords, gapped):
+    view, corpus = View.parse(keywords), HISTORICAL if "split" in keywords else ANNOTATED
+    shown = [ConstituentViewer(view).show(Tree(tree)).tree for tree in corpus]
+    for seed in range(3):
+        check_against_the_view(tree_index(corpus), shown, view, gapped, Random(seed))
+
+
+@pytest.mark.parametrize("gapped", [False, True])
+@pytest.mark.parametrize("structure", ["grct", "lct", "loct"])
+@pytest.mark.parametrize("keywords", ["all", "lower,no-punctuation", "lemma,features=Case", "no-words"])
+def test_dependency_fragments(keywords, structure, gapped):
+    corpus = [
+        *WORDS,
+        "she/she/PRON//2/nsubj Picked/pick/VERB//0/root up/up/ADP//2/compound:prt ././PUNCT//2/punct",
+        "it/it/PRON/Case=Acc/3/obj She/she/PRON/Case=Nom/3/nsubj picked/pick/VERB//0/root",
+        "She/she/PRON/Case=Nom/2/nsubj picked/pick/VERB//0/root up/up/ADP//2/compound:prt",
+        "up/up/ADP//0/root (/(/SYM//0/root",
+    ]
+    view = View.parse(f"{keywords},{structure}")
+    shown = [DependencyViewer(view).show(dependencies(words), structure).tree for words in corpus]
+    for seed in range(3):
+        check_against_the_view(word_index(corpus), shown, view, gapped, Random(seed))
+
+
+def test_fragments_are_written_plainly():
+    fragment = "(VP (VBD _) (NP) (PRT (RP up)))"
+    assert query_for_fragment(tree_index(), fragment) == "VP <... { VBD < __ ; NP ; PRT <... { RP < up } }"
+    assert query_for_fragment(tree_index(), "(VP (VBD) (PRT))", gapped=True) == "VP < (VBD $++ PRT)"
+    assert query_for_fragment(word_index(), "(obj (det) (NOUN _))") == (
+        "pattern { W1 [upos=NOUN]; W2 []; * -[obj]-> W1; W1 -[det]-> W2; W2 << W1 }\nwithout { W1 -> X }"
+    )
+
+
+def test_order_is_left_out_where_the_trees_lack_it():
+    index = build_index(tree_sentences(["(bark (dogs NNS nsubj) (loudly RB advmod) VBP root)"]))
+    query = query_for_fragment(index, "(bark (dogs) (loudly) VBP root)")
+    assert found(index, query) == found(index, query_for_nodes(index, 0, [0, 1])) == ["bark"]
