@@ -67,6 +67,10 @@ MISTAKES = {
     "pattern { X -[▸E:nsubj]-> Y }": "enhanced",
     "pattern { X [!▸SpaceAfter] }": "MISC",
     "pattern { X -> Y; X.Person ▸< Y.Person }": "as numbers",
+    "pattern { X []; X.Person > ▸1 }": "as numbers",
+    "pattern { X -[obj▸]> Y }": "-[label]->",
+    "pattern { X ▸- [obj]-> Y }": "-[label]->",
+    "pattern { X [form=▸“a”] }": "straight",
     "pattern { X [xpos=PRP▸$] }": "quoted",
     'pattern { X [form=▸"cat] }': "closing quotation mark",
 }

@@ -148,6 +148,12 @@ def test_fragments_are_written_plainly():
     )
 
 
+@pytest.mark.parametrize(("fragment", "count"), [("(picked)", 5), ("(NP)", 6)])
+def test_a_fragment_of_one_node_is_a_word_or_a_phrase(fragment, count):
+    index, view = tree_index(ANNOTATED), View.parse("lower,no-empty,no-function-tags,no-indices")
+    assert len(search(index, query_for_fragment(index, fragment, view=view))) == count
+
+
 def test_order_is_left_out_where_the_trees_lack_it():
     index = build_index(tree_sentences(["(bark (dogs NNS nsubj) (loudly RB advmod) VBP root)"]))
     query = query_for_fragment(index, "(bark (dogs) (loudly) VBP root)")

@@ -26,7 +26,7 @@ def tregex_for_fragment(nodes: Nodes, bare: list[bool], gapped: bool, view: Show
         conditions = []
         if not below:
             # A phrase that holds only empty elements is not in the view.
-            conditions = [visible] if not view.empty_elements and not bare[node] and node else []
+            conditions = [visible] if not view.empty_elements and not bare[node] else []
         elif gapped or (len(below) == 1 and is_word[below[0]]):
             conditions = [f"< {in_order(below, named=False)}"]
         elif not visible:
@@ -42,7 +42,12 @@ def tregex_for_fragment(nodes: Nodes, bare: list[bool], gapped: bool, view: Show
             text = written(sister, [f"$++ {text}"], named)
         return text
 
-    return unbracketed(written(0, []))
+    if len(nodes.labels) > 1:
+        return unbracketed(written(0, []))
+    # A node alone is in brackets even if it is a word.
+    phrase = written(0, [])
+    word = phrase if view.words == "none" else _word(nodes.labels[0], view)
+    return unbracketed(phrase) if word == phrase else f"({unbracketed(phrase)}) | ({word} !< __)"
 
 
 def _visible(view: Shown) -> str:
