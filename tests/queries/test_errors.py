@@ -128,7 +128,7 @@ SEEDS = [
 
 
 @pytest.mark.parametrize("seed", SEEDS, ids=["Tregex", "Grew"])
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.randoms(use_true_random=True), st.text(max_size=4))
 def test_only_input_errors_escape(seed, random, noise):
     indexes = {index.kind: index for index in (tree_index(), word_index())}

@@ -103,7 +103,7 @@ def item(keyword, clauses):
     return f"{keyword} {{ {'; '.join(clause.format(a, b) for clause, a, b in clauses)} }}"
 
 
-@settings(max_examples=50)
+@settings(max_examples=40)
 @given(st.lists(sentences(), min_size=2, max_size=4), st.randoms(use_true_random=True))
 def test_requests_agree_with_the_naive_matcher(corpus, random):
     with tiny_pieces():

@@ -1,10 +1,20 @@
 """Counts on the real corpora, which a separate script made."""
 
+import gc
+
 import pytest
 
 from benchmarks.queries import REFERENCE
 from tkcore.formats.corpus import read_corpus
 from tkcore.queries import build_index, search
+
+
+@pytest.fixture(autouse=True)
+def without_collection():
+    """Reading a corpus makes no cycles, and looking for them slows it."""
+    gc.disable()
+    yield
+    gc.enable()
 
 
 def searched(corpora, folder):

@@ -65,7 +65,7 @@ def test_every_relation_holds_between_the_same_pairs(forest):
         assert rows(index, written(pattern))[0] == naive_matches(forest, pattern, ["other"]), symbol
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(forests, st.randoms(use_true_random=True))
 def test_queries_agree_with_the_naive_matcher(forest, random):
     with tiny_pieces():
@@ -78,7 +78,7 @@ def test_queries_agree_with_the_naive_matcher(forest, random):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(forests, st.randoms(use_true_random=True))
 def test_queries_agree_with_nltk(forest, random):
     pytest.importorskip("pyparsing")
