@@ -221,4 +221,10 @@ def test_words_are_found_in_trees_that_hang_on_them():
     vocabulary, fragment = Vocabulary(bank), "(sang ([NOUN] nsubj) VERB)"
     assert vocabulary.words(fragment, ("nsubj", "VERB"), main_tree=True) == ("sang",)
     assert vocabulary.frames(fragment, ["sang"]) == [("(___ ([NOUN] nsubj) VERB)", "sang")]
+    assert vocabulary.words("(root (case det) (mark) case)", ("det", "case"), True) == (
+        "root",
+        "case",
+        "mark",
+    )
+    assert vocabulary.words("(case)", ("case",), True) == () != vocabulary.words("(case)", (), True)
     assert Vocabulary(genres()).words("(NP (DT a) (NN _))", ("a", "_"), main_tree=True) == ("a",)

@@ -173,3 +173,21 @@ def test_examples_cut_from_a_sentence_share_its_metadata():
     records = [relation_record(source="paper", id="1"), relation_record("Other", source="blog", id="2")]
     bank = tkcore.read(relation_file(*records), task="relations", where={"source": "blog"}, document="source")
     assert (bank.labels, bank.groups, bank.metadata["source"].tolist()) == (["Other"], ["blog"], ["blog"])
+
+
+def test_a_label_tables_id_column_says_what_its_ids_name(write):
+    columns = {"id": [1, 2, 3, 4], "document": [1, 1, 2, 2]}
+    folder = write({"t.tsv": table(**columns), "genres.csv": "document,genre\n1,a\n2,b\n"})
+    assert tkcore.read(folder / "t.tsv", label_table=folder / "genres.csv").labels == list("aabb")
+
+
+def test_a_part_of_the_view_that_changes_nothing_is_named(write):
+    path = write({"t.tsv": table(label="ab")})
+    assert tkcore.read(path, view="grammar,no-empty").warnings[-1].endswith("in these trees: no-empty.")
+
+
+def test_features_written_in_tags_can_be_asked_for(write):
+    path = write({"a.ptb": "(S (NP (NC##lem=chat|g=m## chats)) (VN (V##lem=dormir|n=p## dorment)))\n"})
+    assert (
+        str(tkcore.read(path, view="lemma,features=g").trees[0]) == "(S (NP (NC|g=m chat)) (VN (V dormir)))"
+    )

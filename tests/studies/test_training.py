@@ -11,6 +11,7 @@ import pytest
 import tkcore
 from tests.labels.letters import letter_files
 from tkcore.cli.main import main
+from tkcore.formats.files.sources import Upload
 from tkcore.labels.documents import short_names
 from tkcore.studies.report.methods import methods_paragraphs
 
@@ -149,3 +150,14 @@ def test_the_commands_json_keeps_its_settings(tmp_path, capsys):
         "skipped",
         2,
     ]
+
+
+def test_copies_of_a_sentence_stay_on_one_side_and_count_once():
+    chance, questions = random.Random(0), tkcore.read(tkcore.SAMPLE).trees[:60]
+    rows = [f"{label}\t{tree}\n" for tree in questions for label in [chance.choice("ab")] * 8]
+    study = tkcore.train(tkcore.read(Upload("copies.tsv", "".join(["label\ttree\n", *rows]).encode())))
+    fold = study.experiment.shown
+    assert {study.bank.trees[at] for at in fold.train}.isdisjoint(study.bank.trees[at] for at in fold.test)
+    assert study.scores["lopt"]["accuracy"] < 0.75
+    assert study.evidence.subsets.held_out.members.sum() == len(fold.test) / 8
+    assert "confirmed" not in set(study.ranking("a", 100)["mark"])

@@ -67,7 +67,7 @@ def test_notes_and_names_are_saved_without_reopening_the_model(workspace, study)
     assert shelf.open(id) is opened
     shelf.annotate(id, KEY, note="a place")
     shelf.annotate(id, KEY, starred=True)
-    shelf.annotate(id, ("HUM", "(WP Who)", 0), starred=False, note="")
+    shelf.annotate(id, ("HUM", Fragment("(WP Who)")), starred=False, note="")
     shelf.rename(id, " ../Þorn: *new* ")
     changed = shelf.open(id)
     assert changed.experiment is opened.experiment

@@ -149,9 +149,9 @@ class Evidence:
         )
         return ranking.unfold(0 if mined is None else ranking.rows["rank"].get(mined.name, 0))
 
-    def feature(self, typed: str, term: int = 0) -> Feature:
+    def feature(self, typed: str, term: int = 0, gapped: bool = False) -> Feature:
         """What a user typed, spelt as the study writes it if it was mined. Bad brackets are refused."""
-        feature = checked_feature(typed, term, self.kernel)
+        feature = checked_feature(typed, term, self.kernel, gapped)
         if isinstance(feature, FlatFeature):
             return feature
         text = " ".join(filter(None, feature.text.replace("\n", " ").replace("\t", " ").split(" ")))

@@ -6,6 +6,7 @@ import numpy as np
 
 from tkcore.evidence.tally import Cells
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.reading.repeats import one_copy_each
 
 SubsetName = Literal["all", "training", "held_out"]
 
@@ -42,6 +43,8 @@ def _held_out(
         named = any(groups[position] != bank.contexts[position].file for position in test)
         if named or len(set(cells.documents)) == len(cells.documents):
             return cells
+    if groups is None and experiment.evaluation.copies_together:
+        test = np.array(one_copy_each(bank, test.tolist()), np.int64)
     # Examples cut from one sentence are no more independent than the sentences of a document.
     if bank.units is not None and len({bank.units[position] for position in test}) < len(test):
         return Cells.of(test, labels, np.array(bank.units, object))

@@ -4,24 +4,38 @@ Users name one by a text and a number called `tree`: the term of the kernel sum,
 Only this module knows that convention. Tables of many features keep the same number in a column `term`.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import pandas as pd
 
 from tkcore.common.errors import InputError
-from tkcore.kernels.kernel import KernelSum
+from tkcore.kernels.kernel import KernelSum, TreeKernel
 
 _FLAT = -1
+_DOTS = ("…", "...")
 
 
 @dataclass(frozen=True, slots=True)
 class Fragment:
-    """Brackets, which match the trees that one term of the kernel reads, in the way that it matches."""
+    """Brackets, which match the trees that one term of the kernel reads, in the way that it matches.
+
+    `gapped` lets children be skipped although that term does not. Where it does, `gapped` is false.
+    """
 
     text: str
     term: int = 0
+    gapped: bool = False
+
+    @property
+    def spelling(self) -> str:
+        """What `feature_of` reads back, for an address or a key."""
+        return f"{_DOTS[0]} {self.text}" if self.gapped else self.text
+
+    def rules(self, kernel: KernelSum) -> TreeKernel:
+        """The kernel that matches as this fragment does."""
+        term = kernel.terms[self.term]
+        return replace(term, name="pt") if self.gapped else term
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,17 +44,27 @@ class FlatFeature:
 
     text: str
     term: ClassVar[int] = _FLAT
+    gapped: ClassVar[bool] = False
+
+    @property
+    def spelling(self) -> str:
+        return self.text
 
 
 Feature = Fragment | FlatFeature
 
 
 def feature_of(text: str, term: int) -> Feature:
-    return FlatFeature(text) if term == _FLAT else Fragment(text, int(term))
+    """Dots before the brackets make a fragment gapped."""
+    if term == _FLAT:
+        return FlatFeature(text)
+    return (
+        Fragment(text.lstrip("…. "), int(term), True) if text.startswith(_DOTS) else Fragment(text, int(term))
+    )
 
 
-def features_of(texts: Iterable[str], terms: Iterable[int]) -> list[Feature]:
-    return list(map(feature_of, texts, terms))
+def skips_children(feature: Feature, kernel: KernelSum) -> bool:
+    return isinstance(feature, Fragment) and feature.rules(kernel).kind.skips_children
 
 
 def terms_of(kernel: KernelSum) -> range:
@@ -48,11 +72,16 @@ def terms_of(kernel: KernelSum) -> range:
     return range(_FLAT if kernel.vector else 0, len(kernel.terms))
 
 
-def checked_feature(text: str, term: int, kernel: KernelSum) -> Feature:
+def checked_feature(text: str, term: int, kernel: KernelSum, gapped: bool = False) -> Feature:
     """From a user's arguments."""
     if term not in terms_of(kernel):
         raise InputError(f"this study has no tree number {term!r}")
-    return feature_of(str(text), term)
+    feature = feature_of(str(text), term)
+    if isinstance(feature, FlatFeature):
+        return feature
+    return replace(
+        feature, gapped=bool(gapped or feature.gapped) and not kernel.terms[term].kind.skips_children
+    )
 
 
 def published(table: pd.DataFrame, tree_before: str | None = None) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import pandas as pd
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Ints
 from tkcore.common.rules import BOOLEAN, SHARE, enforce, one_of, whole
+from tkcore.reading.repeats import first_copies
 from tkcore.reading.treebank import Treebank
 
 DEVELOPMENT_FOLDS = 3
@@ -20,12 +21,17 @@ _ALWAYS_TRAINED = -1
 
 @dataclass(frozen=True)
 class Evaluation:
-    """How to test without a test file: on a held-out `share`, or by cross-validation in `folds`."""
+    """How to test without a test file: on a held-out `share`, or by cross-validation in `folds`.
+
+    `copies_together` keeps the copies of a sentence on one side where there are no documents. It is off
+    beside a test file, and in studies of format 1.
+    """
 
     method: str = "holdout"
     share: float = 0.25
     folds: int = 5
     by_document: bool = True
+    copies_together: bool = True
 
     def __post_init__(self) -> None:
         enforce(self, method=one_of(("holdout", "cv")), share=SHARE, folds=whole(2), by_document=BOOLEAN)
@@ -48,11 +54,13 @@ def numbered(values: Sequence[Any]) -> Ints:
     return pd.factorize(np.asarray(values, object))[0]
 
 
-def keep_together(bank: Treebank, y: Ints, classes: Sequence[str], by_document: bool) -> KeptTogether:
+def keep_together(bank: Treebank, y: Ints, classes: Sequence[str], evaluation: Evaluation) -> KeptTogether:
     """Keep each document together, but break up a document that is the only one of its main class."""
     smallest = np.arange(len(bank)) if bank.units is None else numbered(bank.units)
     small_kind = "tree" if bank.units is None else "sentence"
-    if bank.groups is None or not by_document:
+    if bank.groups is None and evaluation.copies_together:
+        smallest = _with_copies(bank, smallest)
+    if bank.groups is None or not evaluation.by_document:
         leak = "Trees of one document are on both sides of the split, which flatters the scores."
         return KeptTogether(smallest, small_kind, [leak] if bank.groups is not None else [])
     documents = numbered(bank.groups)
@@ -70,6 +78,15 @@ def keep_together(bank: Treebank, y: Ints, classes: Sequence[str], by_document: 
     if broken.any() and not broken.all():
         kind += f" (by {small_kind} for classes with one document)"
     return KeptTogether(np.where(broken[documents], len(counts) + smallest, documents), kind, warnings)
+
+
+def _with_copies(bank: Treebank, units: Ints) -> Ints:
+    """Give each example the unit of its sentence's first copy."""
+    rows = np.array(bank.sentence_rows)
+    unit_of_row = np.empty(len(bank.sentences), np.int64)
+    unit_of_row[rows] = units
+    original = np.array(first_copies(bank))[rows]
+    return np.where(original == rows, units, unit_of_row[original])
 
 
 def _strata(y: Ints, units: Ints, seed: int) -> tuple[Ints, Ints, Ints, Ints]:

@@ -18,6 +18,7 @@ from tkcore.reading.resolving import options_for_other_files, resolve_options
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.registry import SENTENCES, TASKS
+from tkcore.views.idle import idle_keywords
 from tkcore.views.view import View
 
 _READING_SHARE = 0.6
@@ -132,6 +133,9 @@ def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | No
     bank = _build(corpus, resolved, progress, check_names=True)
     if options.label is None and resolved.label and resolved.label.lower() not in LABEL_KEYS:
         bank.warnings.append(f"No label was named, so the classes were taken from {resolved.label!r}.")
+    first, *others = (idle_keywords(resolved.view, corpus.sentences, source) for source in resolved.sources)
+    if idle := [keyword for keyword in first if all(keyword in each for each in others)]:
+        bank.warnings.append(f"This part of the view changes nothing in these trees: {', '.join(idle)}.")
     return bank
 
 

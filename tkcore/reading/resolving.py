@@ -15,8 +15,8 @@ from tkcore.reading.options import ReadOptions
 from tkcore.tasks.registry import TASKS
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree_sources import TreeSource, closest_source, find_source, sources_by_file, tree_sources
+from tkcore.views.fitting import learn_view, tag_features
 from tkcore.views.view import View
-from tkcore.views.viewer import learn_view
 
 
 def resolve_options(corpus: Corpus, options: ReadOptions) -> ReadOptions:
@@ -25,7 +25,7 @@ def resolve_options(corpus: Corpus, options: ReadOptions) -> ReadOptions:
         raise InputError("the files hold no trees", next(iter(corpus.files), None))
     named = tuple(find_source(offered, name) for name in options.source_names)
     sources = named or (_default(offered, options.view),)
-    view = learn_view(_with_structure(options.view, sources), corpus.sentences, sources)
+    view = learn_view(_with_structure(options.view, sources, corpus), corpus.sentences, sources)
     options = replace(options, sources=sources, source_names=tuple(each.name for each in sources), view=view)
     cuts = TASKS[options.task].cuts
     if cuts and (options.label is not None or options.label_table is not None):
@@ -78,10 +78,10 @@ def sentences_with(corpus: Corpus, source: TreeSource) -> list[Sentence]:
     return [sentence for sentence in corpus.sentences if sentence.file in files]
 
 
-def _with_structure(view: View, sources: tuple[TreeSource, ...]) -> View:
+def _with_structure(view: View, sources: tuple[TreeSource, ...], corpus: Corpus) -> View:
     """Name the structure of the dependency trees, so that files of another format are given the same."""
     written = {source.written for source in sources if source.kind == "dependency"}
-    if not written and (view.structure or view.features):
+    if not written and (view.structure or (view.features and not tag_features(corpus.sentences, sources[0]))):
         asked = view.structure or "features"
         raise InputError(
             f"the view {asked!r} is for dependency trees, and {sources[0].name!r} has constituents"

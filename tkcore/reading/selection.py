@@ -54,7 +54,8 @@ def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: Rea
     for position, (sentence, value) in enumerate(zip(sentences, values, strict=True)):
         if not binned[value]:
             reason = f"its label {value!r} is not a number, so it fits no bin" if value else "it has no label"
-            selection.skipped.append(Skipped(sentence.file, sentence.line, reason))
+            sheet = f" (in the sheet {sentence.metadata['sheet']})" if "sheet" in sentence.metadata else ""
+            selection.skipped.append(Skipped(sentence.file, sentence.line, reason + sheet))
         elif name := final[value]:
             selection.positions.append(position)
             labels.append(name)

@@ -20,8 +20,9 @@ from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import SENTENCES, TASKS
 from tkcore.trees.tree_sources import TreeSource, spread
 from tkcore.views.dependencies import feature_names
+from tkcore.views.fitting import has_lemma_leaves, has_lemma_tags, tag_features
+from tkcore.views.idle import idle_keywords
 from tkcore.views.view import View
-from tkcore.views.viewer import has_lemma_leaves
 
 # Up to the first size, training takes about a minute; a sample of the second takes seconds.
 _LARGE_CORPUS = 20_000
@@ -42,6 +43,7 @@ class Survey:
     keys: dict[str, KeyOffer]
     label: str | None
     lemma_leaves: bool
+    indices: bool
     lemmas: bool
     two_tagsets: bool
     features: list[str]
@@ -72,9 +74,12 @@ def survey(corpus: Corpus, source: TreeSource, defaults: ReadOptions) -> Survey:
         keys={offer.key: offer for offer in offers},
         label=likely[0].key if likely else None,
         lemma_leaves=lemma_leaves,
-        lemmas=lemma_leaves or any(any(parse.lemmas) for parse in parses),
+        indices=not idle_keywords(View(indices=False), spread(sentences, 2000), source),
+        lemmas=lemma_leaves
+        or has_lemma_tags(sentences, source)
+        or any(any(parse.lemmas) for parse in parses),
         two_tagsets=any(any(parse.upos) and any(parse.xpos) and parse.upos != parse.xpos for parse in parses),
-        features=[name for name, _ in features.most_common(50)],
+        features=[name for name, _ in features.most_common(50)] or tag_features(sentences, source),
         cap=_suggested_cap(Counter(sentence.document or sentence.file for sentence in sentences)),
     )
 
@@ -83,12 +88,12 @@ def suggested_view(defaults: ReadOptions, label: KeyOffer | None, document: str 
     """Where classes are made of documents, all words would make each document's topic stand out."""
     by_document = label is not None and (label.by_document or document is not None)
     words = "grammar" if by_document else defaults.view.words
-    return View(words=words, indices=keeps_indices(words))
+    return View(words=words)
 
 
-def keeps_indices(words: str) -> bool:
+def keeps_indices(survey: Survey, words: str) -> bool:
     """Where only grammar is compared, `WHNP-1` and `WHNP-2` are better taken as one."""
-    return words != "grammar"
+    return words != "grammar" or not survey.indices
 
 
 def suggested_bins(defaults: ReadOptions, label: KeyOffer) -> tuple[float, ...]:

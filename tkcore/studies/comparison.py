@@ -1,12 +1,13 @@
 """Set studies side by side."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from tkcore.studies.storage.options import dump_options
+from tkcore.studies.storage.settings import dump_evaluation
 from tkcore.studies.study import Study
 
 _TOO_DETAILED = ("separators",)
@@ -67,7 +68,7 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
         ("classes", ", ".join(map(str, study.classes))),
         ("split", experiment.split_description),
         *experiment.settings.listed().items(),
-        *asdict(experiment.evaluation).items(),
+        *dump_evaluation(experiment.evaluation).items(),
         *dump_options(study.bank.options).items(),
     ]
     settings: dict[tuple[str, ...], str] = {}

@@ -80,8 +80,8 @@ class Study:
 
     @property
     def annotations(self) -> dict[tuple[str, str, int], Annotation]:
-        """`(starred, note)` by class, fragment and tree."""
-        return {(name, feature.text, feature.term): note for (name, feature), note in self.notes.items()}
+        """`(starred, note)` by class, fragment and tree. A `gapped` fragment starts with dots."""
+        return {(name, feature.spelling, feature.term): note for (name, feature), note in self.notes.items()}
 
     @property
     def metadata(self) -> pd.DataFrame:
@@ -154,13 +154,16 @@ class Study:
             drop=True
         )
 
-    def statistics(self, fragment: str, *, tree: int = 0) -> pd.DataFrame:
-        """The rates of any fragment, mined or not, in each class. `tree` is as in `fragments`."""
-        return self.evidence.statistics(self.evidence.feature(fragment, tree))
+    def statistics(self, fragment: str, *, tree: int = 0, gapped: bool = False) -> pd.DataFrame:
+        """The rates of any fragment, mined or not, in each class.
 
-    def concordance(self, fragment: str, *, tree: int = 0) -> pd.DataFrame:
-        """Every match of any fragment, as keyword-in-context lines. `tree` is as in `fragments`."""
-        return self.evidence.concordance(self.evidence.feature(fragment, tree)).lines()
+        `tree` is as in `fragments`. `gapped` lets a match skip children, whichever kernel was trained.
+        """
+        return self.evidence.statistics(self.evidence.feature(fragment, tree, gapped))
+
+    def concordance(self, fragment: str, *, tree: int = 0, gapped: bool = False) -> pd.DataFrame:
+        """Every match of any fragment, as keyword-in-context lines. See `statistics` for the arguments."""
+        return self.evidence.concordance(self.evidence.feature(fragment, tree, gapped)).lines()
 
     def explain(self, sentence: str | Tree, class_name: str | None = None) -> pd.DataFrame:
         """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U."""
@@ -186,11 +189,18 @@ class Study:
         return replace(self, sweep=run_sweep(self.experiment, values, Runner.of(progress, n_jobs)))
 
     def with_note(
-        self, class_name: str, fragment: str, note: str = "", *, starred: bool = False, tree: int = 0
+        self,
+        class_name: str,
+        fragment: str,
+        note: str = "",
+        *,
+        starred: bool = False,
+        tree: int = 0,
+        gapped: bool = False,
     ) -> "Study":
-        """A copy with this note and star on a fragment. `tree` is as in `fragments`."""
+        """A copy with this note and star on a fragment. See `statistics` for the arguments."""
         self.experiment.outcome.number(class_name)
-        subject = class_name, self.evidence.feature(fragment, tree)
+        subject = class_name, self.evidence.feature(fragment, tree, gapped)
         return replace(self, notes={**self.notes, subject: Annotation(bool(starred), note)})
 
     def example_of(self, sentence: str) -> Treebank:

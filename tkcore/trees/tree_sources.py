@@ -43,8 +43,14 @@ def tree_sources(sentences: Sequence[Sentence]) -> list[TreeSource]:
         sources.append(TreeSource(name, structure or "constituents"))
     if any(sentence.dependencies is not None for sentence in sentences):
         sources.append(TreeSource(DEPENDENCIES, "heads"))
-    defaults = Counter(next(iter(sentence.trees), DEPENDENCIES) for sentence in sentences)
+    defaults = Counter(map(_default_source, sentences))
     return sorted(sources, key=lambda source: -defaults[source.name])
+
+
+def _default_source(sentence: Sentence) -> str:
+    """A tree in a comment yields to the sentence's own dependencies."""
+    names = (name for name in sentence.trees if not (sentence.dependencies and name in sentence.metadata))
+    return next(names, DEPENDENCIES)
 
 
 def find_source(offered: Sequence[TreeSource], name: str) -> TreeSource:

@@ -6,10 +6,7 @@ from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.constituents import ConstituentViewer
 from tkcore.views.dependencies import DependencyViewer
-from tkcore.views.fitting import has_lemma_leaves, learn_view
 from tkcore.views.view import View, Viewed
-
-__all__ = ["Viewer", "has_lemma_leaves", "learn_view"]
 
 
 class Viewer:

@@ -49,9 +49,15 @@ def choose_view(survey: Survey, sources: list[TreeSource], suggested: View) -> V
             }
             if survey.lemmas:
                 chosen["lemma"] = ask(st.checkbox, "Use lemmas in place of word forms", "lemma", False)
+            if survey.features:
+                label = "Morphological features to add to the tags"
+                features = ask(
+                    st.multiselect, label, "features", [], options=survey.features, placeholder="None"
+                )
+                chosen["features"] = tuple(features)
         if any(source.kind == "constituency" for source in sources):
             with columns.pop():
-                chosen |= _constituent_choices(survey, keep_indices=keeps_indices(words))
+                chosen |= _constituent_choices(survey, keep_indices=keeps_indices(survey, words))
         if dependencies := [source for source in sources if source.kind == "dependency"]:
             with columns.pop():
                 chosen |= _dependency_choices(survey, dependencies)
@@ -85,8 +91,4 @@ def _dependency_choices(survey: Survey, sources: list[TreeSource]) -> dict[str, 
     if survey.two_tagsets:
         tags = ask(st.selectbox, "Tags", "tags", "universal", options=list(_TAGS), format_func=_TAGS.get)
         chosen["tags"] = "native" if tags == "native" else None
-    if survey.features:
-        label = "Morphological features to add to the tags"
-        features = ask(st.multiselect, label, "features", [], options=survey.features, placeholder="None")
-        chosen["features"] = tuple(features)
     return chosen

@@ -126,7 +126,7 @@ def feature_diagram(
     """A flat feature is only its name."""
     if isinstance(feature, FlatFeature):
         return Diagram((Node(short_label(feature.text), -1, "category"),))
-    gapped = kernel.terms[feature.term].kind.skips_children
+    gapped = feature.rules(kernel).kind.skips_children
     return fragment_diagram(feature.text, words=words, gapped=gapped, markers=markers)
 
 

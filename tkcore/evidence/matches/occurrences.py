@@ -30,7 +30,7 @@ class Occurrences:
 
     def kernel(self, fragment: Fragment) -> TreeKernel:
         """The kernel by whose rules a fragment matches."""
-        return self._kernel.terms[fragment.term]
+        return fragment.rules(self._kernel)
 
     def presence(self, features: Sequence[Feature]) -> sparse.csr_array:
         """Trees x features, with a one where the tree matches."""
@@ -63,6 +63,24 @@ class Occurrences:
         if slot not in self._forests:
             self._forests[slot] = pack(self._bank.examples() if slot else self._bank.trees, slot)
         return self._forests[slot]
+
+    @property
+    def terms(self) -> int:
+        return len(self._kernel.terms)
+
+    def kind_of(self, fragment: Fragment) -> str:
+        """Whether the trees that a fragment is matched against are of "constituency" or "dependency"."""
+        sources, slot = self._bank.options.sources, self.kernel(fragment).slot
+        return sources[slot].kind if slot and slot < len(sources) else self._bank.kind
+
+    def flat_names(self, least: int) -> list[str]:
+        """The flat features that the kernel reads and that so many examples have, the commonest first."""
+        if not self._kernel.vector:
+            return []
+        values, columns = self._features
+        counts = np.diff(values.indptr)
+        names = sorted(columns, key=lambda name: -counts[columns[name]])
+        return [name for name in names if counts[columns[name]] >= least]
 
     def _present(self, run: Sequence[Feature]) -> sparse.csr_array:
         texts = [feature.text for feature in run]
@@ -98,7 +116,7 @@ class Occurrences:
 
 def _runs(features: Sequence[Feature]) -> list[list[Feature]]:
     """Neighbours that are matched in the same way."""
-    return [list(run) for _, run in groupby(features, key=lambda feature: feature.term)]
+    return [list(run) for _, run in groupby(features, key=lambda feature: (feature.term, feature.gapped))]
 
 
 def _ones(counts: sparse.csr_array) -> sparse.csr_array:

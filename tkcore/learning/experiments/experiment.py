@@ -69,7 +69,7 @@ class Experiment:
     @cached_property
     def data(self) -> Labelled:
         y = self.outcome.encode(self.bank.labels or ())
-        together = keep_together(self.bank, y, self.outcome.names, self.evaluation.by_document)
+        together = keep_together(self.bank, y, self.outcome.names, self.evaluation)
         return Labelled(examples_for(self.bank, self.settings.kernel), y, self.outcome, together.numbers)
 
     @cached_property

@@ -46,12 +46,13 @@ def run_experiment(
     """Test on `test` if it is given, and otherwise as `evaluation` says."""
     evaluation, runner = evaluation or Evaluation(), runner or Runner()
     check_choices(settings, evaluation, has_test=test is not None, tune=tune)
+    evaluation = replace(evaluation, copies_together=False) if test else evaluation
     outcome, warnings = outcome_of(bank, test)
     if runner.client is None and (refusal := estimate(bank, settings, runner.n_jobs).refusal):
         raise BudgetError(refusal)
     whole = bank.followed_by(test) if test else bank
     y = outcome.encode(whole.labels or ())
-    together = keep_together(whole, y, outcome.names, evaluation.by_document)
+    together = keep_together(whole, y, outcome.names, evaluation)
     data = Labelled(examples_for(whole, settings.kernel), y, outcome, together.numbers)
     if test:
         folds = [Fold(np.arange(len(bank)), np.arange(len(bank), len(whole)))]

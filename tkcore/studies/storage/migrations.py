@@ -87,6 +87,8 @@ def _examples_2(read: Callable[[str], Any], folder: str) -> Json:
             "document": None,
             "where": [],
             "separators": {},
+            "view": options["view"] | {"separators": "", "annotated_tags": False, "starred_empty": False},
+            "label_table": options["label_table"] and options["label_table"] | {"ids_of": "any"},
             "classes": options["classes"] | {"whole": None, "mostly_plain": False},
         },
     }
@@ -111,7 +113,12 @@ def _sentences_2(read: Callable[[str], Any], folder: str) -> Json:
 
 def _with_settings_2(read: Callable[[str], Any], name: str) -> Json:
     data: Json = read(name)
-    return data | {"settings": _settings_2(data["settings"])} if "settings" in data else data
+    newer: dict[str, Callable[[Json], Json]] = {"settings": _settings_2, "evaluation": _evaluation_2}
+    return data | {key: migrate(data[key]) for key, migrate in newer.items() if key in data}
+
+
+def _evaluation_2(evaluation: Json) -> Json:
+    return evaluation | {"copies_together": False}
 
 
 def _settings_2(settings: Mapping[str, Any]) -> Json:
@@ -126,7 +133,7 @@ def _settings_2(settings: Mapping[str, Any]) -> Json:
 
 def _annotation_2(entry: Json) -> Json:
     is_flat = entry["tree"] == -1
-    feature = {"kind": "flat"} if is_flat else {"kind": "fragment", "term": entry["tree"]}
+    feature = {"kind": "flat"} if is_flat else {"kind": "fragment", "term": entry["tree"], "gapped": False}
     subject = {"class": entry["class"], "feature": feature | {"text": entry["fragment"]}}
     return subject | {"starred": entry["starred"], "note": entry["note"]}
 
@@ -137,6 +144,7 @@ def _model_2(read: Callable[[str], Any]) -> Json:
     return data | {
         "outcome": {"kind": "classes", "names": data.pop("classes"), "background": examples["background"]},
         "settings": _settings_2(data["settings"]),
+        "evaluation": _evaluation_2(data["evaluation"]),
         "folds": [{"model": data.pop("model")}, *[{"model": None}] * (data["folds"] - 1)],
         "warnings": [*examples["warnings"], *data["warnings"]],
     }

@@ -32,7 +32,7 @@ def dump_options(options: ReadOptions) -> Json:
             "nearby_candidates": task.nearby_candidates,
         },
         "classes": _dump_classes(options.classes),
-        "label_table": table and {"name": table.name, "columns": table.columns},
+        "label_table": table and {"name": table.name, "columns": table.columns, "ids_of": table.ids_of},
         "max_per_document": options.max_per_document,
         "encoding": options.encoding,
         "format": options.format,
@@ -58,7 +58,7 @@ def load_options(data: Mapping[str, Any]) -> ReadOptions:
         task=data["task"],
         task_options=TaskOptions(task["adjuncts"], task["flat_features"], task["nearby_candidates"]),
         classes=_load_classes(data["classes"]),
-        label_table=table and LabelTable(table["name"], table["columns"]),
+        label_table=table and LabelTable(table["name"], table["columns"], table["ids_of"]),
         max_per_document=data["max_per_document"],
         encoding=data["encoding"],
         format=data["format"],
@@ -85,6 +85,9 @@ def _dump_view(view: View) -> Json:
         "split_lemmas": view.split_lemmas,
         "tagsets": None if view.tagsets is None else list(view.tagsets),
         "function_words": list(view.function_words),
+        "separators": view.separators,
+        "annotated_tags": view.annotated_tags,
+        "starred_empty": view.starred_empty,
     }
 
 
@@ -102,6 +105,9 @@ def _load_view(data: Mapping[str, Any]) -> View:
         split_lemmas=data["split_lemmas"],
         tagsets=None if data["tagsets"] is None else tuple(data["tagsets"]),
         function_words=tuple(data["function_words"]),
+        separators=data["separators"],
+        annotated_tags=data["annotated_tags"],
+        starred_empty=data["starred_empty"],
     )
 
 

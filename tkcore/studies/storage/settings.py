@@ -91,8 +91,11 @@ def dump_evaluation(evaluation: Evaluation) -> dict[str, Any]:
         "share": evaluation.share,
         "folds": evaluation.folds,
         "by_document": evaluation.by_document,
+        "copies_together": evaluation.copies_together,
     }
 
 
 def load_evaluation(data: Mapping[str, Any]) -> Evaluation:
-    return Evaluation(data["method"], data["share"], data["folds"], data["by_document"])
+    return Evaluation(
+        data["method"], data["share"], data["folds"], data["by_document"], data["copies_together"]
+    )

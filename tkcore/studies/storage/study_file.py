@@ -196,12 +196,12 @@ def _read_notes(members: Members) -> dict[Subject, Annotation]:
 def _dump_feature(feature: Feature) -> dict[str, Any]:
     if isinstance(feature, FlatFeature):
         return {"kind": "flat", "text": feature.text}
-    return {"kind": "fragment", "text": feature.text, "term": feature.term}
+    return {"kind": "fragment", "text": feature.text, "term": feature.term, "gapped": feature.gapped}
 
 
 def _load_feature(data: Mapping[str, Any]) -> Feature:
     if data["kind"] == "flat":
         return FlatFeature(str(data["text"]))
     if data["kind"] == "fragment":
-        return Fragment(str(data["text"]), int(data["term"]))
+        return Fragment(str(data["text"]), int(data["term"]), bool(data["gapped"]))
     raise InputError(f"a note is about an unknown kind of thing, {data['kind']!r}")
