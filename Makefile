@@ -1,14 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
-COMPILED := $(shell grep -rl '^@compiled' tkcore --include='*.py')
 
 .PHONY: run test lint
 
-run: .venv/.product .venv/.compiled
+run: .venv/.product
 	$(BIN)/streamlit run app.py
 
 # Compiling first saves each test process from doing it.
-test: .venv/.tools .venv/.compiled
+test: .venv/.tools
 	$(BIN)/python -c 'from tkcore.learning.warmup import warm_up; warm_up()'
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
@@ -28,8 +27,3 @@ $(BIN)/python:
 .venv/.tools: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --disable-pip-version-check -e '.[dev,dask]'
 	@touch $@ .venv/.product
-
-# Numba's cache does not notice an edit to a function that is called from another file.
-.venv/.compiled: $(COMPILED) | $(BIN)/python
-	@find tkcore -name '*.nb[ic]' -delete
-	@touch $@

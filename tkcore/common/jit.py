@@ -5,11 +5,14 @@ process when several threads use it under the threading layer that Macs get.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from tkcore.common.jit_cache import KeyedCache
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -17,14 +20,23 @@ Flags = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 EMPTY = -1
+COMPILED: list[Any] = []
 
 
 def compiled(function: Function) -> Function:
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder can be written to, so compile at every start.
-        return cast(Function, numba.njit(**options)(function))
+    """Annotate its named tuples by their classes: the cache's key finds them that way."""
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    if dispatcher is not function:  # NUMBA_DISABLE_JIT leaves it as it is.
+        with suppress(RuntimeError):  # No folder can be written to, so compile at every start.
+            dispatcher._cache = KeyedCache(dispatcher)
+        COMPILED.append(dispatcher)
+    return cast(Function, dispatcher)
+
+
+def is_ready(dispatcher: Any) -> bool:
+    """Whether a function has been compiled as it now stands, by this process or an earlier one."""
+    cache = dispatcher._cache
+    return bool(dispatcher.signatures) or (isinstance(cache, KeyedCache) and cache.is_filled())
 
 
 class PairTable(NamedTuple):

@@ -1,10 +1,8 @@
 """Compiling ahead of need. Numba keeps the result on disk, so it takes long only the first time."""
 
-from pathlib import Path
-
+from tkcore.common.jit import COMPILED, is_ready
 from tkcore.kernels import KERNELS
 from tkcore.learning.estimators import FragmentClassifier
-from tkcore.learning.svm import linear_svm
 
 _TREES = [f"(S (NP (N {word})) (VP (V runs)))" for word in "ab" * 6]
 
@@ -15,7 +13,5 @@ def warm_up() -> None:
 
 
 def is_compiled() -> bool:
-    """Whether the last step of training has been compiled, by this process or an earlier one."""
-    descend = linear_svm.descend
-    folder = descend.stats.cache_path  # type: ignore[attr-defined]
-    return bool(descend.signatures or (folder and any(Path(folder).glob("linear_svm.descend-*.nbi"))))  # type: ignore[attr-defined]
+    """Whether `warm_up` has nothing left to compile. It reaches every compiled function."""
+    return all(map(is_ready, COMPILED))
