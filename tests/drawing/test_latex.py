@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -10,7 +11,7 @@ from tkcore.drawing.trees.render import render, render_sheet
 
 
 def _has_forest():
-    tools = all(map(shutil.which, ["pdflatex", "xelatex", "kpsewhich", "pdftotext"]))
+    tools = all(map(shutil.which, ["pdflatex", "xelatex", "kpsewhich", "pdftotext", "fc-list"]))
     return tools and subprocess.run(["kpsewhich", "forest.sty"], capture_output=True).returncode == 0
 
 
@@ -46,3 +47,23 @@ def test_a_sheet_prints_markup_as_text(engine, tmp_path):
 )
 def test_a_tree_too_big_for_tex_compiles_and_says_what_is_left_out(tree, tmp_path):
     assert "more" in compiled(render(tree_diagram(tree), "forest"), "pdflatex", tmp_path)
+
+
+def test_xelatex_sets_each_script_in_a_font_that_has_it(tmp_path):
+    fonts = subprocess.run(["fc-list", ":", "family"], capture_output=True, text=True).stdout
+    if not all(font in fonts for font in ("Noto Serif CJK", "Noto Naskh Arabic", "Noto Serif Devanagari")):
+        pytest.skip("needs the Noto fonts")
+    words = [*SCRIPTS, "ภาษา", "தமிழ்", "ქართული", "ʃəŋ", "Việt"]
+    sheet = render_sheet([("אחת שתיים 12", flat_diagram(words))], "forest")
+    text = compiled(sheet, "xelatex", tmp_path)
+    log = (tmp_path / "tree.log").read_text(encoding="utf-8", errors="replace")
+    assert re.findall("Missing character.*|No font for.*", log) == []
+    assert [
+        word for word in ("中文", "λόγος", "слово", "ひらがな", "한국어", "ქართული") if word not in text
+    ] == []
+
+    boxes = subprocess.run(["pdftotext", "-bbox", "tree.pdf", "-"], cwd=tmp_path, capture_output=True).stdout
+    placed = re.findall(r'<word xMin="([\d.]+)"[^>]*>([^<]*)', boxes.decode())
+    left = {"".join(sorted(word)): float(x) for x, word in placed}
+    first, second, number = (left["".join(sorted(word))] for word in ("אחת", "שתיים", "12"))
+    assert second < first < number

@@ -4,6 +4,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -11,7 +12,9 @@ from tests.drawing.awkward import MARKUP, SCRIPTS, flat_diagram
 from tkcore import InputError
 from tkcore.drawing.trees.arcs import arcs_scene, arcs_svg
 from tkcore.drawing.trees.diagram import fragment_diagram, tree_diagram
+from tkcore.drawing.trees.painter import paint, text_widths
 from tkcore.drawing.trees.render import font_warning, render, render_sheet
+from tkcore.drawing.trees.scene import Label, Scene
 from tkcore.trees.sentence import Span
 from tkcore.trees.treebank import Context
 
@@ -98,3 +101,23 @@ def test_arcs_run_from_head_to_dependent_and_nest():
     assert [box.marked for box in boxes] == [True, True, False, False]
     tops = [min(y for _, y in line.points) for line in scene.lines]
     assert tops[2] < tops[3] < tops[1] == tops[0]
+
+
+def ink(png):
+    """Whether each column of pixels holds any."""
+    return np.asarray(Image.open(io.BytesIO(png)).convert("L")).min(axis=0) < 128
+
+
+@pytest.mark.parametrize("name", ["שאלות קצרות", "أسئلة"])
+def test_a_caption_reads_left_to_right_after_a_right_to_left_name(name):
+    def columns(title):
+        return np.trim_zeros(ink(render_sheet([], "png", title)))
+
+    alone, whole = columns(name), columns(f"{name} 12: weight +0.52,")
+    assert np.mean(alone == whole[: len(alone)]) > 0.95
+
+
+def test_a_word_is_no_wider_in_italics_than_it_was_measured():
+    word = "тттттттттттттттт"  # In italics it takes the shape of an m.
+    drawn = paint(Scene(600, 20, [Label(word, 300, 10, 600, "word")]), "png")
+    assert len(np.trim_zeros(ink(drawn))) * 72 / 300 <= text_widths([word])[0] + 2

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from tkcore.drawing.trees.diagram import Diagram, Node, printable
-from tkcore.drawing.trees.scripts import script_of
+from tkcore.drawing.trees.scripts import right_to_left_phrases, script_of
 
 # TeX holds no length over 16,383 points, and forest nests several groups for each level of a tree.
 _MOST_NODES, _MOST_DEPTH, _MOST_WIDTH = 400, 60, 16_000
@@ -22,7 +22,6 @@ _SPECIALS = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
-    "\u00a0": "~",
     "…": r"\dots{}",
 }
 # What pdfLaTeX's T1 and TS1 fonts hold: Latin-1, most of Latin Extended-A, and common punctuation.
@@ -79,11 +78,19 @@ def needs_unicode_engine(text: str) -> list[str]:
 
 def latex_text(text: str) -> str:
     pieces = []
-    for script, run in _runs(unicodedata.normalize("NFC", printable(text))):
+    for script, run in _runs(_with_phrases_joined(unicodedata.normalize("NFC", printable(text)))):
         # A kern keeps -- and ,, from turning into a dash and a quotation mark.
         escaped = re.sub(r"([-,])(?=\1)", r"\1{\\kern0pt}", "".join(_SPECIALS.get(c, c) for c in run))
+        escaped = escaped if right_to_left_phrases(run) else escaped.replace("\u00a0", "~")
         pieces.append(f"{{\\treefont{script} {escaped}}}" if script else escaped)
     return "".join(pieces)
+
+
+def _with_phrases_joined(text: str) -> str:
+    """XeTeX runs right to left only within a word, so such a phrase becomes one, with no-break spaces."""
+    for start, end in right_to_left_phrases(text):
+        text = text[:start] + text[start:end].replace(" ", "\u00a0") + text[end:]
+    return text
 
 
 def _runs(text: str) -> list[tuple[str, str]]:

@@ -20,9 +20,12 @@ from tkcore.drawing.trees.scene import (
     combine,
     straight,
 )
+from tkcore.drawing.trees.scripts import left_to_right
 
 _PADDING = 9.0
 _SIBLING_GAP = 5.0
+# An SVG takes its reader's fonts, which may be wider than those that measured it.
+_ROOM_FOR_WIDER_FONTS = 1.12
 _LEAST_DROP, _MOST_DROP = 14.0, 44.0
 _SHEET_WIDTH = 640.0
 _SHEET_GAP = 26.0
@@ -35,7 +38,7 @@ def tree_scene(diagram: Diagram) -> Scene:
         width + (0 if node.role == "gap" else _PADDING)
         for node, width in zip(nodes, text_widths([node.label for node in nodes]), strict=True)
     ]
-    xs, width = _across(diagram, widths)
+    xs, width = _across(diagram, [width * _ROOM_FOR_WIDER_FONTS for width in widths])
     ys = _down(diagram, xs)
     labels = [
         Label(node.label, x, y, box, node.role, node.highlight, node.marked)
@@ -104,7 +107,8 @@ def sheet_scene(captioned: Sequence[tuple[str, Diagram]], title: str) -> Scene:
 
 
 def _paragraph(text: str, size: float, characters: int) -> Scene:
-    rows = [printable(row) for line in text.splitlines() for row in textwrap.wrap(line, characters)]
+    wrapped = [row for line in text.splitlines() for row in textwrap.wrap(line, characters)]
+    rows = [left_to_right(printable(row)) for row in wrapped]
     widths = [width * size / FONT_SIZE for width in text_widths(rows)]
     return _stack(
         [

@@ -4,13 +4,13 @@ import html
 import math
 import os
 import re
-import sys
 import tempfile
 import threading
 import unicodedata
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from typing import IO, NamedTuple
 
 import graphviz
 import pygraphviz
@@ -19,16 +19,26 @@ from tkcore.drawing.palette import DARK, LIGHT, Palette
 from tkcore.drawing.trees.scene import FONT_SIZE, LABEL_HEIGHT, Label, Line, Point, Scene
 from tkcore.drawing.trees.scripts import has_italics
 
-_UPRIGHT, _ITALIC = "Times New Roman,", "Times New Roman, Italic"
+
+class _Fonts(NamedTuple):
+    upright: str
+    italic: str
+
+
+_PANGO_FONTS = _Fonts("Times New Roman,", "Times New Roman, Italic")
+# The wheels for macOS draw with Quartz, which knows a font by its PostScript name.
+_QUARTZ_FONTS = _Fonts("TimesNewRomanPSMT", "TimesNewRomanPS-ItalicMT")
 _SVG_FONTS = "font-family=\"'Times New Roman',Times,'Liberation Serif',serif\""
+_CORNER = {"style": "invis", "width": "0.01", "height": "0.01"}
 _POINTS_PER_INCH = 72
 _MARGIN = 4.0
 _PNG_DPI = 300
 _LONGEST_PNG_SIDE, _MOST_PNG_PIXELS = 30_000, 40e6
 _LONGEST_PDF_SIDE = 14_000  # Acrobat opens no page over 200 inches.
 _MOST_REMEMBERED_WIDTHS = 100_000
-_END_OF_LATIN = 0x250
 _STDERR = 2
+# The wheel's old Fontconfig complains of newer systems' settings, and Graphviz of a renderer that it lacks.
+_HARMLESS = (b"Fontconfig warning", b'"svg:cairo" not recognized')
 
 # Graphviz keeps its parser and its fonts in global variables.
 _LOCK = threading.RLock()
@@ -41,7 +51,7 @@ def paint(scene: Scene, format: str, *, dark: bool = False) -> bytes:
     graph = _graph(bgcolor="transparent" if format == "svg" else palette.paper, **_scale(scene, format))
     # Two invisible corners fix the picture's bounds, and every line nominally joins them.
     for name, corner in (("start", (0.0, 0.0)), ("end", (scene.width, scene.height))):
-        graph.node(name, "", pos=_position(corner), style="invis", width="0.01", height="0.01")
+        graph.node(name, "", pos=_position(corner), fontname=_fonts().upright, **_CORNER)
     for number, label in enumerate(scene.labels):
         graph.node(str(number), _literal(label.text), **_label_style(label, palette))
     for line in scene.lines:
@@ -51,16 +61,20 @@ def paint(scene: Scene, format: str, *, dark: bool = False) -> bytes:
 
 
 def text_widths(texts: Sequence[str]) -> list[float]:
-    """Widths at the usual size, measured in the fonts that will draw them, whatever the script."""
+    """Widths at the usual size in the fonts that will draw them, upright or italic, whichever is wider."""
     with _LOCK:
         if len(_widths) > _MOST_REMEMBERED_WIDTHS:
             _widths.clear()
         if new := list(set(texts) - _widths.keys()):
-            rows = [row.split() for row in _run(_specimen(new), "plain").split(b"\n")]
-            _widths.update(
-                (new[int(row[1])], float(row[4]) * _POINTS_PER_INCH) for row in rows[1 : len(new) + 1]
-            )
+            upright, italic = (_measure(new, font) for font in _fonts())
+            _widths.update(zip(new, map(max, upright, italic), strict=True))
         return [_widths[text] for text in texts]
+
+
+def _measure(texts: Sequence[str], font: str) -> list[float]:
+    rows = [row.split() for row in _run(_specimen(texts, font), "plain").split(b"\n")]
+    inches = {int(row[1]): float(row[4]) for row in rows[1 : len(texts) + 1]}
+    return [inches[number] * _POINTS_PER_INCH for number in range(len(texts))]
 
 
 @cache
@@ -68,10 +82,10 @@ def can_draw(character: str) -> bool:
     """Whether an installed font has the character. For one that none has, Pango strokes a box."""
     if character.isascii() or unicodedata.category(character) in ("Cf", "Zs"):
         return True
-    try:
-        return b"stroke-width" not in _run(_specimen([character]), "svg:cairo")
-    except (TypeError, ValueError):  # A Graphviz built without Pango borrows from no second font.
-        return ord(character) < _END_OF_LATIN
+    if _fonts() is _QUARTZ_FONTS:
+        # Quartz cannot be asked, but borrows from every font of macOS, which has nearly all scripts.
+        return unicodedata.category(character) not in ("Cn", "Co")
+    return b"stroke-width" not in _run(_specimen([character], _PANGO_FONTS.upright), "svg:cairo")
 
 
 def following_theme(svg: str) -> str:
@@ -92,21 +106,20 @@ def following_theme(svg: str) -> str:
 def _graph(**attributes: str) -> graphviz.Digraph:
     return graphviz.Digraph(
         graph_attr={"outputorder": "edgesfirst", "pad": _inches(_MARGIN), **attributes},
-        node_attr={"shape": "box", "fontname": _UPRIGHT, "fontsize": str(FONT_SIZE), "margin": "0"},
+        node_attr={"shape": "box", "fontsize": str(FONT_SIZE), "margin": "0"},
         edge_attr={"arrowsize": "0.55"},
     )
 
 
-def _specimen(texts: Sequence[str]) -> graphviz.Digraph:
+def _specimen(texts: Sequence[str], font: str) -> graphviz.Digraph:
     graph = _graph(bgcolor="transparent")
     for number, text in enumerate(texts):
-        graph.node(str(number), _literal(text), shape="plain", pos="0,0")
+        graph.node(str(number), _literal(text), shape="plain", fontname=font, pos="0,0")
     return graph
 
 
 def _run(graph: graphviz.Digraph, format: str) -> bytes:
     with _LOCK:
-        _load_fonts()
         loaded = pygraphviz.AGraph(string=graph.source)
         try:
             return loaded.draw(format=format, prog="nop2")
@@ -115,18 +128,32 @@ def _run(graph: graphviz.Digraph, format: str) -> bytes:
 
 
 @cache
-def _load_fonts() -> None:
-    """The wheel's old Fontconfig complains of newer systems' settings. Pass on all but that complaint."""
-    if sys.platform != "linux":
-        return
-    with suppress(OSError), tempfile.TemporaryFile() as caught, os.fdopen(os.dup(_STDERR), "wb") as stderr:
-        os.dup2(caught.fileno(), _STDERR)
+def _fonts() -> _Fonts:
+    """Found by the first drawing of all, which also loads the fonts."""
+    with _LOCK, _without_harmless_complaints():
         try:
-            pygraphviz.AGraph(string=_specimen(["a"]).source).draw(format="plain", prog="nop2")
-        finally:
-            os.dup2(stderr.fileno(), _STDERR)
-            caught.seek(0)
-            stderr.writelines(line for line in caught if not line.startswith(b"Fontconfig warning"))
+            _run(_specimen(["a"], _PANGO_FONTS.upright), "svg:cairo")
+        except (TypeError, ValueError):  # pygraphviz raises either for a missing renderer.
+            return _QUARTZ_FONTS
+    return _PANGO_FONTS
+
+
+@contextmanager
+def _without_harmless_complaints() -> Iterator[None]:
+    """Filter what C code writes to the standard error stream, if there is one."""
+    with ExitStack() as stack:
+        with suppress(OSError):
+            caught = stack.enter_context(tempfile.TemporaryFile())
+            stderr = stack.enter_context(os.fdopen(os.dup(_STDERR), "wb"))
+            stack.callback(_pass_on, caught, stderr)
+            os.dup2(caught.fileno(), _STDERR)
+        yield
+
+
+def _pass_on(caught: IO[bytes], stderr: IO[bytes]) -> None:
+    os.dup2(stderr.fileno(), _STDERR)
+    caught.seek(0)
+    stderr.writelines(line for line in caught if not any(complaint in line for complaint in _HARMLESS))
 
 
 def _literal(text: str) -> str:
@@ -159,12 +186,13 @@ def _label_style(label: Label, palette: Palette) -> dict[str, str]:
     if label.highlight:
         styles.append("filled")
     colours = {"word": palette.word, "hidden": palette.faint, "gap": palette.faint}
+    is_italic = label.role in ("word", "hidden") and has_italics(label.text)
     style = {
         "pos": _position((label.x, label.y)),
         "width": _inches(label.width),
         "height": _inches(LABEL_HEIGHT),
         "fixedsize": "shape",
-        "fontname": _ITALIC if label.role in ("word", "hidden") and has_italics(label.text) else _UPRIGHT,
+        "fontname": _fonts().italic if is_italic else _fonts().upright,
         "fontsize": str(label.size),
         "fontcolor": colours.get(label.role, palette.ink),
         "class": " ".join(filter(None, [label.role, label.highlight, "marked" * label.marked])),
@@ -193,5 +221,5 @@ def _line_style(line: Line, palette: Palette) -> dict[str, str]:
 def _tidy(svg: str) -> str:
     """Fit to stand inside a page: no preamble, clashing ids or node numbers as tooltips, and web fonts."""
     svg = re.sub(r'<!--.*?-->\n?|<title>.*?</title>\n?|(?<=<g) id="[^"]*"', "", svg[svg.index("<svg") :])
-    svg = svg.replace(f'font-family="{_ITALIC}"', _SVG_FONTS + ' font-style="italic"')
-    return svg.replace(f'font-family="{_UPRIGHT}"', _SVG_FONTS)
+    svg = svg.replace(f'font-family="{_fonts().italic}"', _SVG_FONTS + ' font-style="italic"')
+    return svg.replace(f'font-family="{_fonts().upright}"', _SVG_FONTS)

@@ -1,5 +1,6 @@
-"""Name the writing system of a character, to choose a font for it and to warn when there is none."""
+"""The writing system of a character: its name, to choose a font by, and its style and direction."""
 
+import re
 import unicodedata
 
 # A letter's Unicode name starts with its script's, except for these.
@@ -10,6 +11,10 @@ _BY_FIRST_WORD = {
     "HANGUL": "Korean",
     "EXTENDED": "Arabic",
 }
+_LEFT_TO_RIGHT_MARK = "\u200e"
+_DIRECTIONS = {"L": "L", "R": "R", "AL": "R", "AN": "R", "NSM": "m"}
+# Over those codes: right-to-left letters, all between them that is not left-to-right, and their last marks.
+_RIGHT_TO_LEFT_PHRASE = re.compile("R(?:[^L]*R)?m*")
 
 
 def script_of(character: str) -> str:
@@ -25,3 +30,16 @@ def script_of(character: str) -> str:
 def has_italics(text: str) -> bool:
     """Scripts without capitals have no italics either, and a font's imitation of them looks wrong."""
     return all(unicodedata.category(character) != "Lo" for character in text)
+
+
+def right_to_left_phrases(text: str) -> list[tuple[int, int]]:
+    """Where each starts and ends."""
+    directions = "".join(_DIRECTIONS.get(unicodedata.bidirectional(character), " ") for character in text)
+    return [phrase.span() for phrase in _RIGHT_TO_LEFT_PHRASE.finditer(directions)]
+
+
+def left_to_right(text: str) -> str:
+    """Fence each right-to-left phrase, or it would turn the line round and take in the next number."""
+    for start, end in reversed(right_to_left_phrases(text)):
+        text = _LEFT_TO_RIGHT_MARK.join((text[:start], text[start:end], text[end:]))
+    return text
