@@ -1,10 +1,14 @@
 import html
 
 import pandas as pd
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.drawing.awkward import MARKUP
 from tkcore.drawing.plots.comparisons import confusion_figure, heat_map_figure, rates_figure, scatter_figure
+from tkcore.drawing.plots.curves import plain_norm_curve
 from tkcore.drawing.plots.figures import plot_text
+from tkcore.drawing.plots.names import short_names
 
 
 def test_plot_text_has_no_markup_and_reads_back():
@@ -38,3 +42,32 @@ def test_rate_intervals_reach_from_low_to_high():
     statistics = pd.DataFrame({"class": ["a"], "rate": [10.0], "rate_low": [7.0], "rate_high": [15.0]})
     bars = rates_figure(statistics).data[0].error_x
     assert (bars.arrayminus[0], bars.array[0]) == (3, 5)
+
+
+LONG_NAMES = [
+    *(f"Learner essays, proficiency level {level}, written exam" for level in ("B1", "B2")),
+    *(f"Parliamentary debates of the nineteenth century: {year}" for year in (1810, 1890)),
+]
+
+
+def test_long_names_keep_the_part_that_tells_them_apart():
+    table = pd.DataFrame(1.0, LONG_NAMES, LONG_NAMES)
+    rates = pd.DataFrame({"class": LONG_NAMES, "rate": 1.0, "rate_low": 0.0, "rate_high": 2.0})
+    points = pd.DataFrame({"class": LONG_NAMES, "fragments": 1, "retained_norm": 0.5})
+    for shown in (
+        confusion_figure(table).layout.xaxis.ticktext,
+        confusion_figure(table).layout.yaxis.ticktext,
+        rates_figure(rates).layout.yaxis.ticktext,
+        [line.name for line in plain_norm_curve(points).figure.data],
+    ):
+        assert all(part in name for part, name in zip(("B1", "B2", "1810", "1890"), shown, strict=True))
+        assert max(map(len, shown)) <= 30
+    scatter = scatter_figure(pd.DataFrame({"fragment": ["(A)"], "first": 1, "second": 2}), *LONG_NAMES[2:])
+    assert [line.name[-4:] for line in scatter.data] == ["1810", "1890"]
+
+
+@given(st.lists(st.lists(st.sampled_from(["a", "b", " ", "…", "x" * 15]), max_size=9).map("".join)))
+def test_different_names_never_become_the_same(names):
+    short = short_names(names, 16)
+    assert len(set(short.values())) == len(set(names))
+    assert all(short[name] == name for name in names if len(name) <= 16)

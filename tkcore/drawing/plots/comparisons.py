@@ -1,7 +1,7 @@
 """Plots that set classes against each other: rates, scatter, heat map and confusion matrix.
 
 Classes and fragments are placed by number and named in tick labels, so that a class called "1900" is
-not taken for a quantity and two long names that are cut alike stay apart.
+not taken for a quantity.
 """
 
 from collections.abc import Iterable
@@ -12,11 +12,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from tkcore.drawing.palette import LIGHT, NEUTRAL, SERIES
-from tkcore.drawing.plots.figures import new_figure, plot_text
+from tkcore.drawing.plots.figures import new_figure, plot_names, plot_text
 
 _FOR, _AGAINST = SERIES[:2]
 _ROW_HEIGHT = 28
 _MOST_COLUMNS_WITH_NUMBERS = 24
+_LONGEST_CLASS, _LONGEST_FRAGMENT = 24, 56
 _RATE = "Trees that match, per 1,000"
 # Pale enough for dark numbers throughout, and so the same in both themes.
 _DIVERGING = [[0, "#f0975a"], [0.5, "#f4f3ef"], [1, "#6ea6e8"]]
@@ -50,7 +51,7 @@ def scatter_figure(fragments: pd.DataFrame, first: str, second: str) -> go.Figur
 
     A point's `customdata` holds its row's position.
     """
-    names = plot_text(first, 40), plot_text(second, 40)
+    names = plot_names([first, second], 40)
     figure = new_figure(f"{_RATE}, in {names[0]}", f"{_RATE}, in {names[1]}", 520)
     rates = fragments[["first", "second"]].to_numpy(float)
     # Like a log scale, but with a place for the fragments that one class never has.
@@ -95,7 +96,8 @@ def heat_map_figure(log_ratios: pd.DataFrame) -> go.Figure:
         colorscale=_DIVERGING,
         colorbar={"title": {"text": "Log ratio"}, "thickness": 12, "lenmode": "pixels", "len": 180},
     )
-    return _grid(new_figure("", ""), cells, log_ratios, "{:+z.1f}", "{row}<br>Log ratio in {column}: {value}")
+    figure = new_figure("", "").update_yaxes(**_named(log_ratios.index, _LONGEST_FRAGMENT))
+    return _grid(figure, cells, log_ratios, "{:+z.1f}", "{row}<br>Log ratio in {column}: {value}")
 
 
 def confusion_figure(confusion: pd.DataFrame) -> go.Figure:
@@ -104,11 +106,14 @@ def confusion_figure(confusion: pd.DataFrame) -> go.Figure:
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     cells = go.Heatmap(z=shares.tolist(), zmin=0, zmax=1, colorscale=_SEQUENTIAL, showscale=False)
     hover = "True class: {row}<br>Predicted: {column}<br>Trees: {value}"
-    return _grid(new_figure("Predicted class", "True class"), cells, confusion, "{:,.0f}", hover)
+    figure = new_figure("Predicted class", "True class").update_yaxes(
+        **_named(confusion.index, _LONGEST_CLASS)
+    )
+    return _grid(figure, cells, confusion, "{:,.0f}", hover)
 
 
 def _grid(figure: go.Figure, cells: go.Heatmap, table: pd.DataFrame, number: str, hover: str) -> go.Figure:
-    rows, columns = ([plot_text(name, 90) for name in names] for names in (table.index, table.columns))
+    rows, columns = (plot_names(names, 90) for names in (table.index, table.columns))
     places = [[row, column] for row in range(len(rows)) for column in range(len(columns))]
     values = [number.format(value) if np.isfinite(value) else "" for value in table.to_numpy(float).flat]
     figure.add_trace(cells.update(xgap=2, ygap=2, hoverinfo="skip"))
@@ -128,15 +133,15 @@ def _grid(figure: go.Figure, cells: go.Heatmap, table: pd.DataFrame, number: str
         ],
         hoverinfo="text",
     )
-    figure.update_xaxes(**_named(table.columns, 24), side="top", range=[-0.5, len(columns) - 0.5])
-    figure.update_yaxes(**_named(table.index, 56), range=[len(rows) - 0.5, -0.5])
+    figure.update_xaxes(**_named(table.columns, _LONGEST_CLASS), side="top", range=[-0.5, len(columns) - 0.5])
+    figure.update_yaxes(range=[len(rows) - 0.5, -0.5])
     longest = max(map(len, columns), default=0)
-    heading = 70 if longest * len(columns) < 60 else 70 + 5 * min(longest, 24)
+    heading = 70 if longest * len(columns) < 60 else 70 + 5 * min(longest, _LONGEST_CLASS)
     return figure.update_layout(height=heading + (_ROW_HEIGHT + 4) * len(rows), hoverdistance=60)
 
 
 def _named(names: Iterable[object], longest: int) -> dict[str, Any]:
-    texts = [plot_text(name, longest) for name in names]
+    texts = plot_names(names, longest)
     return {
         "tickvals": list(range(len(texts))),
         "ticktext": texts,

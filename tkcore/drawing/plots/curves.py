@@ -7,10 +7,19 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from tkcore.drawing.palette import NEUTRAL, SERIES
-from tkcore.drawing.plots.figures import Curve, add_line, log_axis, new_figure, plot_text, share_axis
+from tkcore.drawing.plots.figures import (
+    Curve,
+    add_line,
+    log_axis,
+    new_figure,
+    plot_names,
+    plot_text,
+    share_axis,
+)
 from tkcore.learning.experiments.sweep import Sweep
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
+_LONGEST_IN_LEGEND = 24  # Two such names fit side by side over a plot of half the page.
 NORM_MEANING = (
     "The retained norm is how much of the kernel model the kept fragments account for; 100% is all of it."
 )
@@ -102,19 +111,18 @@ def _mlin_curve(sweep: Sweep, classes: Sequence[str]) -> Curve:
     )
 
 
-def class_styles(every: Sequence[str], chosen: Sequence[str]) -> Iterator[tuple[str, str, str]]:
-    """Each chosen class with a colour and a symbol that do not depend on which others are chosen."""
-    for number, label in enumerate(every):
+def class_styles(every: Sequence[str], chosen: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:
+    """Each chosen class with a name, colour and symbol that do not depend on which others are chosen."""
+    for number, (label, name) in enumerate(zip(every, plot_names(every, _LONGEST_IN_LEGEND), strict=True)):
         if label in chosen:
-            yield label, SERIES[number % len(SERIES)], _SYMBOLS[number % len(_SYMBOLS)]
+            yield label, name, SERIES[number % len(SERIES)], _SYMBOLS[number % len(_SYMBOLS)]
 
 
 def _add_classes(
     figure: go.Figure, sweep: Sweep, classes: Sequence[str], x: str, y: str, *, with_kernel: bool = False
 ) -> None:
-    for label, colour, symbol in class_styles(list(sweep.points["class"].unique()), classes):
+    for label, name, colour, symbol in class_styles(list(sweep.points["class"].unique()), classes):
         own = sweep.points[sweep.points["class"] == label]
-        name = plot_text(label, 30)
         group: dict[str, Any] = {"legendgroup": f"class {plot_text(label)}"}
         aside = {**group, "showlegend": False, "hoverinfo": "skip"}
         add_line(figure, own[x], own[y], name, colour, symbol=symbol, **group, **_hover(own))
@@ -184,17 +192,9 @@ def plain_norm_curve(points: pd.DataFrame) -> Curve:
     figure = new_figure("Fragments kept (log scale)", "Retained norm")
     labels = points["class"] if "class" in points else pd.Series("Model", points.index)
     classes = list(labels.unique())
-    for label, colour, symbol in class_styles(classes, classes):
+    for label, name, colour, symbol in class_styles(classes, classes):
         own = points[labels == label]
         hover = _hover(own) if "L" in own else {}
-        add_line(
-            figure,
-            own["fragments"],
-            own["retained_norm"],
-            plot_text(label, 30),
-            colour,
-            symbol=symbol,
-            **hover,
-        )
+        add_line(figure, own["fragments"], own["retained_norm"], name, colour, symbol=symbol, **hover)
     figure.update_xaxes(**log_axis()).update_yaxes(**share_axis())
     return Curve("Retained norm against the number of fragments", NORM_MEANING, figure, points)

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 import plotly.graph_objects as go
 
+from tkcore.drawing.plots.names import short_names
 from tkcore.drawing.tables import safe_file_name
 from tkcore.drawing.trees.diagram import printable
+from tkcore.drawing.trees.scripts import left_to_right
 
 
 class Curve(NamedTuple):
@@ -23,7 +25,14 @@ def plot_text(text: object, longest: int | None = None) -> str:
     plain = printable(str(text))
     if longest is not None and len(plain) > longest:
         plain = plain[: longest - 1] + "…"
-    return html.escape(plain, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+    return html.escape(left_to_right(plain), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def plot_names(names: Iterable[object], longest: int) -> list[str]:
+    """`plot_text` for names that stand side by side, and so must not be cut to read alike."""
+    plain = [printable(str(name)) for name in names]
+    short = short_names(plain, longest)
+    return [plot_text(short[name]) for name in plain]
 
 
 def new_figure(x_title: str, y_title: str, height: int = 340) -> go.Figure:
@@ -31,7 +40,9 @@ def new_figure(x_title: str, y_title: str, height: int = 340) -> go.Figure:
     return go.Figure(
         layout={
             "height": height,
-            "margin": {"l": 8, "r": 16, "t": 30, "b": 8},
+            # The toolbar has the right margin to itself, clear of the legend and the labels above.
+            "margin": {"l": 8, "r": 34, "t": 30, "b": 8},
+            "modebar": {"orientation": "v"},
             "xaxis": {"title": {"text": x_title, "standoff": 10}, "automargin": True},
             "yaxis": {"title": {"text": y_title, "standoff": 10}, "automargin": True},
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},

@@ -4,7 +4,7 @@ import pandas as pd
 
 from tkcore.drawing.palette import NEUTRAL, SERIES
 from tkcore.drawing.plots.curves import class_styles
-from tkcore.drawing.plots.figures import Curve, add_line, log_axis, new_figure, plot_text, share_axis
+from tkcore.drawing.plots.figures import Curve, add_line, log_axis, new_figure, share_axis
 from tkcore.learning.experiments.sweep import Sweep
 
 _SHARES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
@@ -77,9 +77,9 @@ def _margin_curves(own: pd.DataFrame) -> list[Curve]:
 def _size_curve(by_size: pd.DataFrame) -> Curve:
     figure = new_figure("Largest fragment size kept", "Retained norm").update_yaxes(**share_axis())
     classes = list(by_size["class"].unique())
-    for label, colour, symbol in class_styles(classes, classes):
+    for label, name, colour, symbol in class_styles(classes, classes):
         own = by_size[by_size["class"] == label]
-        add_line(figure, own["size"], own["retained_norm"], plot_text(label, 30), colour, symbol=symbol)
+        add_line(figure, own["size"], own["retained_norm"], name, colour, symbol=symbol)
     return Curve(
         "Retained norm by fragment size (lemma 4.3.4)",
         "The norm held by the mined fragments up to each size, counted in rules (in nodes, for partial "
