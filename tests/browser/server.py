@@ -26,12 +26,14 @@ class Server:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
 
+    def command(self):
+        options = ["--server.port", str(self.port), "--server.headless", "true"]
+        return [sys.executable, *self._launcher, "run", str(RESOURCES / "app.py"), *options]
+
     def start(self):
-        command = [sys.executable, *self._launcher, "run", str(RESOURCES / "app.py")]
-        command += ["--server.port", str(self.port), "--server.headless", "true"]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                command, cwd=self.folder, env=self._environment, stdout=log, stderr=log
+                self.command(), cwd=self.folder, env=self._environment, stdout=log, stderr=log
             )
         deadline = time.monotonic() + _START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
