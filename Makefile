@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 
-.PHONY: run test lint
+.PHONY: run compile test lint
 
 run: .venv/.product
 	$(BIN)/streamlit run app.py
 
-# Compiling first saves each test process from doing it.
-test: .venv/.tools
+compile: .venv/.tools
 	$(BIN)/python -c 'from tkcore.learning.warmup import warm_up; warm_up()'
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# Compiling first saves each test process from doing it. In the order of their names the slow browser
+# tests start first, and the quick ones even out the end.
+test: compile
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.tools
 	$(BIN)/ruff check .
@@ -21,9 +25,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.product: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --disable-pip-version-check -r requirements.txt
+	$(INSTALL) -r requirements.txt
 	@touch $@
 
 .venv/.tools: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --disable-pip-version-check -e '.[dev,dask]'
+	$(INSTALL) -e '.[dev,dask]'
 	@touch $@ .venv/.product
