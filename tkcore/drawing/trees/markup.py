@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from tkcore.drawing.trees.diagram import Diagram
 from tkcore.drawing.trees.painter import following_theme
 from tkcore.drawing.trees.render import render
+from tkcore.drawing.trees.scripts import left_to_right
 from tkcore.views.view import MASK
 
 KEY = "Words are in italics. A dashed box is an open node: the fragment says nothing about what is below it."
@@ -34,7 +35,7 @@ def key_to(diagrams: Iterable[Diagram]) -> str:
 
 def gallery_html(captioned: Iterable[tuple[str, Diagram]]) -> str:
     cards = "".join(
-        f'<figure style="{_CARD}"><figcaption style="{_CAPTION}">{html.escape(caption)}</figcaption>'
+        f'<figure style="{_CARD}"><figcaption style="{_CAPTION}">{html.escape(left_to_right(caption))}</figcaption>'
         f"{diagram_html(diagram)}</figure>"
         for caption, diagram in captioned
     )
