@@ -13,6 +13,7 @@ from pages.widgets.data.report import show_classes, show_details, show_files, sh
 from pages.widgets.data.sources import choose_files
 from pages.widgets.data.state import OpenFiles, open_files, surveyed
 from pages.widgets.data.task import choose_task, choose_trees
+from pages.widgets.data.variants import choose_variants, show_variants
 from pages.widgets.data.view import choose_view
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import loaded_data
@@ -30,6 +31,7 @@ def configure(files: OpenFiles) -> None:
         st.markdown("##### What to compare")
         options = choose_task(files)
         sources = choose_trees(files, options.task)
+        options = choose_variants(files, sources[0], options)
         survey = surveyed(files, sources[0])
         options = replace(options, source_names=tuple(source.name for source in sources))
         options, label = choose_classes(files, survey, options)
@@ -46,6 +48,7 @@ def configure(files: OpenFiles) -> None:
         return
     with classes:
         show_classes(prepared)
+    show_variants(prepared)
     show_preview(prepared)
     show_profile(prepared)
     show_details(prepared)

@@ -27,6 +27,7 @@ _HOMES = {
     "load_svmlight_model": "learning.imported",
     "read": "reading.read",
     "save_study": "studies.storage.study_file",
+    "search": "reading.search.files",
     "train": "studies.training",
 }
 

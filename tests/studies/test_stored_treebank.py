@@ -16,7 +16,7 @@ from tkcore.reading.options import ReadOptions
 from tkcore.studies.storage.archive import open_archive, write_archive
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
 from tkcore.studies.storage.trees import checked_trees
-from tkcore.tasks.options import TaskOptions
+from tkcore.tasks.options import TaskOptions, Variant
 from tkcore.trees.brackets import safe_label
 from tkcore.trees.context import Context
 from tkcore.trees.sentence import Dependencies, Frame, Relation, Sentence, Span
@@ -57,8 +57,8 @@ EVERY_OPTION = ReadOptions(
         True,
         True,
     ),
-    task="roles",
-    task_options=TaskOptions(True, True, True),
+    task="variants",
+    task_options=TaskOptions(True, True, True, (Variant("a", "A=x"), Variant("b", "B=x")), True),
     classes=ClassEdits((1.0,), None, {"a": "b"}, ("b",), ("c",), True, True),
     label_table=LabelTable("t.csv", {"hand": {"s1": "A"}}, "sentence"),
     max_per_document=5,

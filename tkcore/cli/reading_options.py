@@ -56,12 +56,28 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("task").add_argument
     add(
         "--task",
-        default="sentences",
-        help="what an example is, such as roles, boundaries or relations (default: %(default)s)",
+        help="what an example is, such as roles, boundaries or relations (default: sentences)",
     )
     add("--adjuncts", action="store_true", help="roles and boundaries: add roles beyond ARG0 to ARG5")
     add("--flat-features", action="store_true", help="roles and boundaries: add path, head word, voice, etc.")
     add("--nearby-candidates", action="store_true", help="boundaries: try only nodes near the predicate")
+    add(
+        "--variant",
+        metavar="NAME=QUERY",
+        type=_variant,
+        action="append",
+        help="study a choice: each place that this Tregex or Grew query finds is an example of the variant "
+        "NAME, made of the nodes that every variant's query names (give two or more)",
+    )
+    add("--surrounding-clause", action="store_true", help="variants: add the clause, with the place blanked")
+
+
+def _variant(text: str) -> tuple[str, str]:
+    name, _, query = text.partition("=")
+    # A query has equals signs of its own, so one that lacks a name would be cut at the first of them.
+    if not query or not name.strip() or set(name) & set("<>{$/"):
+        raise ArgumentTypeError(f"{text!r} is not of the form NAME=QUERY")
+    return name.strip(), query
 
 
 def _renaming(text: str) -> tuple[str, str]:
@@ -76,7 +92,8 @@ def options_from_arguments(args: Namespace) -> "ReadOptions":
     from tkcore.labels.filters import parse_filters
     from tkcore.labels.table import read_label_table
     from tkcore.reading.options import ReadOptions
-    from tkcore.tasks.options import TaskOptions
+    from tkcore.tasks.options import TaskOptions, Variant
+    from tkcore.tasks.registry import SENTENCES, VARIANTS
     from tkcore.views.view import View
 
     return ReadOptions(
@@ -85,8 +102,14 @@ def options_from_arguments(args: Namespace) -> "ReadOptions":
         where=parse_filters(args.where or ()),
         source_names=tuple(args.tree or ()),
         view=View.parse(args.view),
-        task=args.task,
-        task_options=TaskOptions(args.adjuncts, args.flat_features, args.nearby_candidates),
+        task=args.task or (VARIANTS if args.variant else SENTENCES),
+        task_options=TaskOptions(
+            args.adjuncts,
+            args.flat_features,
+            args.nearby_candidates,
+            tuple(Variant(*each) for each in args.variant or ()),
+            args.surrounding_clause,
+        ),
         classes=ClassEdits(
             parse_boundaries(args.bins) if args.bins else (),
             args.bin_width,

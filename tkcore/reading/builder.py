@@ -31,7 +31,7 @@ def assemble(
     metadata = described(corpus.sentences, options)
     kept, filter_notes = apply_filters(metadata, options.where)
     sentences = [metadata.sentences[row] for row in kept]
-    cutter = Cutter(corpus.sentences, options.sources[0], options.view)
+    cutter = Cutter(corpus, options.sources[0], options.view, progress.muted())
     finding_share = 0.9 if task.cuts else 0.1
     sites = list(task.sites(progress.part(0, finding_share).track(sentences), cutter, options.task_options))
 

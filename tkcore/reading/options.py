@@ -9,7 +9,7 @@ from tkcore.labels.classes import ClassEdits
 from tkcore.labels.filters import Filter
 from tkcore.labels.table import LabelTable
 from tkcore.tasks.options import TaskOptions
-from tkcore.tasks.registry import SENTENCES, TASKS
+from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.view import View
 
@@ -49,6 +49,8 @@ class ReadOptions:
                 raise InputError(f"the {name} must be text, such as a column's name, not {key!r}")
         if self.task not in TASKS:
             raise InputError(f"there is no task {self.task!r}. Choose one of {', '.join(TASKS)}")
+        if self.task_options.variants and self.task != VARIANTS:
+            raise InputError(f"variants are a task of their own, so they do not go with {self.task!r}")
         cap = self.max_per_document
         if cap is not None and (not isinstance(cap, Integral) or cap < 1):
             raise InputError(f"the most trees to take from a document must be 1 or more, not {cap!r}")

@@ -1,11 +1,14 @@
 """Examples to look at, beside the trees from which they were made."""
 
 from tkcore.reading.treebank import Treebank
+from tkcore.trees.brackets import readable
+from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
-from tkcore.trees.tree_sources import sources_by_file
+from tkcore.trees.tree_sources import sources_by_file, spread
 
 _READABLE_WORDS = range(5, 10)
 _EXAMPLES = 50
+_WORDS_BESIDE = 3
 
 
 def readable_examples(bank: Treebank) -> dict[str, list[int]]:
@@ -18,6 +21,28 @@ def readable_examples(bank: Treebank) -> dict[str, list[int]]:
         if len(positions) < _EXAMPLES:
             positions.append(position)
     return dict(sorted(found.items()))
+
+
+def smallest_examples(bank: Treebank, count: int) -> dict[str, list[int]]:
+    """For each class, some positions spread over the smaller half of its trees, which fit side by side."""
+    members: dict[str, list[int]] = {}
+    for position, label in enumerate(bank.labels or ()):
+        members.setdefault(label, []).append(position)
+    for positions in members.values():
+        positions.sort(key=lambda at: len(str(bank.trees[at])))
+        del positions[max(count, len(positions) // 2) :]
+    return {label: list(spread(members[label], count)) for label in sorted(members)}
+
+
+def marked_sentence(context: Context) -> str:
+    """The words around a task's marks, with each mark in square brackets."""
+    words = list(map(readable, context.words))
+    for _, start, end in context.marks:
+        words[start] = "[" + words[start]
+        words[end - 1] += "]"
+    first = max(0, min((span.start for span in context.marks), default=0) - _WORDS_BESIDE)
+    last = max((span.end for span in context.marks), default=0) + _WORDS_BESIDE
+    return "… " * (first > 0) + " ".join(words[first:last]) + " …" * (last < len(words))
 
 
 def _awkwardness(words: tuple[str, ...]) -> tuple[bool, bool]:

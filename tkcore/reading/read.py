@@ -17,7 +17,10 @@ from tkcore.reading.options import ReadOptions
 from tkcore.reading.resolving import options_for_other_files, resolve_options
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.options import TaskOptions
-from tkcore.tasks.registry import SENTENCES, TASKS
+from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
+from tkcore.tasks.variants.definition import variants_of
+from tkcore.tasks.variants.pieces import PLACE
+from tkcore.trees.brackets import root_of
 from tkcore.views.idle import idle_keywords
 from tkcore.views.view import View
 
@@ -47,6 +50,8 @@ def read(
     adjuncts: bool = False,
     flat_features: bool = False,
     nearby_candidates: bool = False,
+    variants: Mapping[str, str] | None = None,
+    surrounding_clause: bool = False,
     progress: Progress | None = None,
 ) -> Treebank:
     """Read files, folders or archives into a treebank.
@@ -76,6 +81,9 @@ def read(
         adjuncts: For roles and boundaries, take adjuncts as well as core roles.
         flat_features: For roles and boundaries, add Gildea and Jurafsky's features as a vector.
         nearby_candidates: For boundaries, take only the nodes near the path up from the predicate.
+        variants: A Tregex or Grew query for each variant's name. Each place that one of them finds is
+            then an example, made of the nodes that all the queries name, and its class is the variant.
+        surrounding_clause: For variants, add the clause around the place, with the place blanked.
         progress: Hears the stage and the share of the work done.
     """
     options = ReadOptions(
@@ -84,8 +92,10 @@ def read(
         where=filters_of(where),
         source_names=_names(tree or ()),
         view=View.parse(view),
-        task=task or SENTENCES,
-        task_options=TaskOptions(adjuncts, flat_features, nearby_candidates),
+        task=task or (SENTENCES if variants is None else VARIANTS),
+        task_options=TaskOptions(
+            adjuncts, flat_features, nearby_candidates, variants_of(variants), surrounding_clause
+        ),
         classes=ClassEdits(
             tuple(map(float, bins)),
             bin_width,
@@ -207,7 +217,11 @@ def tree_like(bank: Treebank, text: str) -> Treebank:
     if len(corpus.sentences) != 1:
         raise InputError(f"paste one tree, not {len(corpus.sentences)}")
     options = bank.options
-    if not TASKS[options.task].applies(corpus.sentences):
+    is_place = any(root_of(str(tree)) == PLACE for tree in corpus.sentences[0].trees.values())
+    if not TASKS[options.task].applies(corpus.sentences) or (options.task == VARIANTS and is_place):
         # Without a task's annotation, the tree is taken as an example that is already cut and marked.
-        options = replace(options, task=SENTENCES, view=View())
-    return _build(corpus, options_for_other_files(corpus, options, labelled=False), None)
+        options = replace(options, task=SENTENCES, task_options=TaskOptions(), view=View())
+    pasted = _build(corpus, options_for_other_files(corpus, options, labelled=False), None)
+    if len(pasted) > 1:
+        raise InputError(f"this sentence gives {len(pasted)} examples. Paste one that gives only one")
+    return pasted

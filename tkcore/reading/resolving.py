@@ -12,7 +12,8 @@ from tkcore.labels.metadata import ROOT, Metadata, find_key
 from tkcore.labels.root import labels_every_node
 from tkcore.labels.table import LabelTable
 from tkcore.reading.options import ReadOptions
-from tkcore.tasks.registry import TASKS
+from tkcore.tasks.registry import TASKS, VARIANTS
+from tkcore.tasks.variants.definition import parse_choice
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree_sources import TreeSource, closest_source, find_source, sources_by_file, tree_sources
 from tkcore.views.fitting import learn_view, tag_features
@@ -24,7 +25,7 @@ def resolve_options(corpus: Corpus, options: ReadOptions) -> ReadOptions:
     if not offered:
         raise InputError("the files hold no trees", next(iter(corpus.files), None))
     named = tuple(find_source(offered, name) for name in options.source_names)
-    sources = named or (_default(offered, options.view),)
+    sources = named or (_default(offered, options),)
     view = learn_view(_with_structure(options.view, sources, corpus), corpus.sentences, sources)
     options = replace(options, sources=sources, source_names=tuple(each.name for each in sources), view=view)
     cuts = TASKS[options.task].cuts
@@ -66,10 +67,12 @@ def _filled(metadata: Metadata, asked: str, purpose: str) -> str:
     return key
 
 
-def _default(offered: list[TreeSource], view: View) -> TreeSource:
-    """The first source, unless the view is one for dependencies."""
-    wants_dependencies = view.structure or view.features
-    return next((s for s in offered if wants_dependencies and s.kind == "dependency"), offered[0])
+def _default(offered: list[TreeSource], options: ReadOptions) -> TreeSource:
+    """The first source, unless the variants' queries or the view are for another kind."""
+    wanted = "dependency" if options.view.structure or options.view.features else None
+    if options.task == VARIANTS:
+        wanted = parse_choice(options.task_options.variants).kind
+    return next((source for source in offered if source.kind == wanted), offered[0])
 
 
 def sentences_with(corpus: Corpus, source: TreeSource) -> list[Sentence]:

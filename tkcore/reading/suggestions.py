@@ -17,7 +17,7 @@ from tkcore.labels.table import file_stem
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.resolving import described, sentences_with
 from tkcore.reading.treebank import Treebank
-from tkcore.tasks.registry import SENTENCES, TASKS
+from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
 from tkcore.trees.tree_sources import TreeSource, spread
 from tkcore.views.dependencies import feature_names
 from tkcore.views.fitting import has_lemma_leaves, has_lemma_tags, tag_features
@@ -122,7 +122,8 @@ def offered_tasks(corpus: Corpus) -> list[str]:
     tasks = [name for name, task in TASKS.items() if task.applies(corpus.sentences)]
     if len(tasks) > 1 and ("relations" in tasks or guess_label(Metadata(corpus.sentences)) is None):
         tasks.sort(key=lambda name: name == SENTENCES)
-    return tasks
+    # Any corpus can be searched for variants, so that task is never the likeliest.
+    return sorted(tasks, key=lambda name: name == VARIANTS)
 
 
 def catalogue_options(entry: Entry) -> ReadOptions:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from tkcore.common.errors import InputError, Skipped
 from tkcore.labels.metadata import Metadata
 from tkcore.reading.options import ReadOptions
+from tkcore.tasks.registry import VARIANTS
+from tkcore.tasks.variants.lengths import part_lengths
 from tkcore.trees.context import Context
 from tkcore.trees.example import Example
 from tkcore.trees.sentence import Sentence
@@ -109,8 +111,15 @@ class Treebank:
         counts = {row: len(words) - sum(word[:1] == "*" for word in words) for row, words in by_row.items()}
         return [counts[row] for row in self.sentence_rows]
 
+    def part_lengths(self) -> dict[str, list[int]]:
+        """For each part that variants name, its number of words in each example. Other tasks have none."""
+        rows = list(map(part_lengths, self.vectors or ())) if self.options.task == VARIANTS else []
+        return {part: [row.get(part, 0) for row in rows] for part in (rows[0] if rows else ())}
+
     def markers(self) -> set[str]:
         """The labels of a task's marked nodes, without any type: {"E1", "E2"} for E1-PERSON and E2-CITY."""
+        if self.options.task == VARIANTS:
+            return set(part_lengths(self.vectors[0])) if self.vectors else set()
         marked = self.contexts[0].marked_nodes if self.contexts else ()
         return {self.trees[0].nodes().labels[node].partition("-")[0] for node in marked}
 

@@ -5,6 +5,8 @@ from tkcore.labels.outcomes import small_classes_note
 from tkcore.reading.profile import Profile, profile_of
 from tkcore.reading.repeats import repeated_trees, shared_trees
 from tkcore.reading.treebank import Treebank
+from tkcore.tasks.registry import SENTENCES, VARIANTS
+from tkcore.tasks.variants.giveaways import find_giveaway
 
 FEW_DOCUMENTS = 4
 ALL_BUT_DETERMINES = 0.8
@@ -24,6 +26,7 @@ def data_warnings(bank: Treebank, test: Treebank | None = None, profile: Profile
         warnings += _overlap(bank, test)
     if profile := profile or profile_of(bank):
         warnings += [*small_classes_note(bank.labels or ()), *_documents(profile), *_other_keys(profile)]
+        warnings += _giveaway(bank)
     return list(dict.fromkeys(warnings))
 
 
@@ -91,6 +94,21 @@ def _other_keys(profile: Profile) -> list[str]:
     for each in sorted(sources, key=lambda each: -each.values)[:_KEYS_NAMED]:
         warnings.append(f"One value of {each.key} supplies most of a class: {_listed(each.dominant)}.")
     return warnings
+
+
+def _giveaway(bank: Treebank) -> list[str]:
+    advice = {
+        SENTENCES: "If it is what defines the class, the scores say nothing new. To learn when it is "
+        "chosen, study it as a choice between variants.",
+        VARIANTS: "It may be the variant itself. To keep a node out of the examples, name it in its "
+        "variant's query only.",
+    }.get(bank.options.task)
+    if not advice or not (found := find_giveaway(bank.trees, bank.labels or [""] * len(bank))):
+        return []
+    return [
+        f"One fragment all but decides the class: {found.piece} is in about {found.share:.0%} of "
+        f"{found.label} and {found.other_share:.0%} of the rest. {advice}"
+    ]
 
 
 def _listed(shares: list[tuple[str, str, float]]) -> str:

@@ -1,10 +1,12 @@
 """What the tasks share: a site, which is what they yield, and the tool that they cut it with."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tkcore.common.errors import Skipped
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import Corpus
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
 from tkcore.trees.context import Context
 from tkcore.trees.sentence import Sentence, Span
@@ -40,13 +42,16 @@ class Cutter:
     """Shows sentences through a view, and hears what could not be used.
 
     `tally` counts what a task's rules had to settle. Each key becomes a warning with its count.
+    `progress` lets a task's own preparations be cancelled.
     """
 
-    def __init__(self, sentences: Sequence[Sentence], source: TreeSource, view: View) -> None:
+    def __init__(self, corpus: Corpus, source: TreeSource, view: View, progress: Progress) -> None:
+        self.corpus = corpus
+        self.progress = progress
         self.source = source
-        self.source_of = sources_by_file(sentences, source)
+        self.source_of = sources_by_file(corpus.sentences, source)
         self.viewer = Viewer(view)
-        self._view = view
+        self.view = view
         self.skipped: list[Skipped] = []
         self.warnings: list[str] = []
         self.tally: Counter[str] = Counter()
@@ -58,9 +63,9 @@ class Cutter:
         if source is None or viewed is None:
             self.skip(sentence, f"it has no {self.source.kind} tree, or the view leaves nothing of it")
             return None
-        structure = self._view.structure or source.written
+        structure = self.view.structure or source.written
         word_centred = viewed.heads is not None and structure in ("lct", "loct")
-        tagged = self._view.words != "none" and not word_centred
+        tagged = self.view.words != "none" and not word_centred
         return SentenceTree(viewed, tagged=tagged, word_centred=word_centred)
 
     def fits(self, sentence: Sentence, tree: SentenceTree, spans: Iterable[Span]) -> bool:

@@ -4,11 +4,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
+class Variant(NamedTuple):
+    name: str
+    query: str
+
+
 @dataclass(frozen=True)
 class TaskOptions:
     adjuncts: bool = False
     flat_features: bool = False
     nearby_candidates: bool = False
+    variants: tuple[Variant, ...] = ()
+    surrounding_clause: bool = False
 
 
 class Switch(NamedTuple):
@@ -23,4 +30,5 @@ ADJUNCTS = Switch("adjuncts", "Include adjuncts, such as time and place")
 FLAT_FEATURES = Switch("flat_features", "Add flat features: phrase type, path, head word, voice and more")
 # The children of the predicate's ancestors are where nearly all arguments are.
 NEARBY = Switch("nearby_candidates", "Try only phrases near the predicate (far fewer examples)", True)
-SWITCHES = (ADJUNCTS, FLAT_FEATURES, NEARBY)
+SURROUNDING = Switch("surrounding_clause", "Add the surrounding clause, with the place blanked")
+SWITCHES = (ADJUNCTS, FLAT_FEATURES, NEARBY, SURROUNDING)

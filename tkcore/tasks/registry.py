@@ -6,13 +6,15 @@ from typing import NamedTuple
 from tkcore.tasks.boundaries import NO_ARGUMENT, boundary_sites
 from tkcore.tasks.cutter import Cutter, Site
 from tkcore.tasks.frames import has_frames
-from tkcore.tasks.options import ADJUNCTS, FLAT_FEATURES, NEARBY, Switch, TaskOptions
+from tkcore.tasks.options import ADJUNCTS, FLAT_FEATURES, NEARBY, SURROUNDING, Switch, TaskOptions
 from tkcore.tasks.relations import has_relations, no_relation, relation_sites
 from tkcore.tasks.roles import role_sites
 from tkcore.tasks.sentences import sentence_sites
+from tkcore.tasks.variants.sites import variant_sites
 from tkcore.trees.sentence import Sentence
 
 SENTENCES, ROLES, BOUNDARIES, RELATIONS = "sentences", "roles", "boundaries", "relations"
+VARIANTS = "variants"
 
 
 class Task(NamedTuple):
@@ -60,5 +62,12 @@ TASKS = {
         has_relations,
         relation_sites,
         background=no_relation,
+    ),
+    VARIANTS: Task(
+        "A choice between variants",
+        "When is one wording chosen over another? Each example is a place that a query finds.",
+        bool,
+        variant_sites,
+        (SURROUNDING,),
     ),
 }

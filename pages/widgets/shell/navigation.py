@@ -15,6 +15,7 @@ class _Entry(NamedTuple):
 # By the name of the page's file, which is also its address. The first is the front page.
 PAGES = {
     "data": _Entry("Data", ":material/folder_open:"),
+    "search": _Entry("Search", ":material/search:"),
     "train": _Entry("Train", ":material/play_circle:"),
     "sweep": _Entry("Sweep", ":material/show_chart:"),
     "fragments": _Entry("Fragments", ":material/account_tree:"),

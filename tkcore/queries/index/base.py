@@ -72,6 +72,9 @@ class Index(ABC):
         """The number of sentences."""
         return len(self.starts) - 1
 
+    def has_tree(self, sentence: int) -> bool:
+        return bool(self.starts[sentence] < self.starts[sentence + 1])
+
     def blocks(self) -> list[range]:
         """All the nodes, in stretches of whole sentences."""
         cuts = runs(np.diff(self.starts), BLOCK_NODES)

@@ -14,13 +14,13 @@ ANCHOR_FORM = "__0__"
 # No feature's name has a space, so a request cannot mistake these columns for features.
 RELATION = "the relation"
 RELATION_PIECES = {"1": "the relation's type", "2": "the relation's subtype", "deep": "the deep relation"}
-_FEATURES = "the features"
+FEATURES = "the features"
 _FIELDS = {
     "form": "forms",
     "lemma": "lemmas",
     "upos": "upos",
     "xpos": "xpos",
-    _FEATURES: "features",
+    FEATURES: "features",
     RELATION: "relations",
 }
 
@@ -110,13 +110,13 @@ class DependencyIndex(Index):
             return self._columns[name]
         if name in RELATION_PIECES.values():
             return self._columns[RELATION].derived(lambda relation: _relation_pieces(relation)[name])
-        return self._columns[_FEATURES].derived(lambda bundle: _features(bundle).get(name, ""))
+        return self._columns[FEATURES].derived(lambda bundle: _features(bundle).get(name, ""))
 
     def feature_names(self) -> list[str]:
         """Those that some word has, starting with form, lemma, upos and xpos."""
         basic = [name for name in ("form", "lemma", "upos", "xpos") if any(self._columns[name].texts)]
         return basic + sorted(
-            {name for bundle in self._columns[_FEATURES].texts for name in _features(bundle)}
+            {name for bundle in self._columns[FEATURES].texts for name in _features(bundle)}
         )
 
     def value(self, node: int, name: str) -> str:

@@ -7,7 +7,7 @@ from tkcore.labels.classes import ClassEdits
 from tkcore.labels.filters import Filter
 from tkcore.labels.table import LabelTable
 from tkcore.reading.options import ReadOptions
-from tkcore.tasks.options import TaskOptions
+from tkcore.tasks.options import TaskOptions, Variant
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.view import View
 
@@ -30,6 +30,8 @@ def dump_options(options: ReadOptions) -> Json:
             "adjuncts": task.adjuncts,
             "flat_features": task.flat_features,
             "nearby_candidates": task.nearby_candidates,
+            "variants": [{"name": each.name, "query": each.query} for each in task.variants],
+            "surrounding_clause": task.surrounding_clause,
         },
         "classes": _dump_classes(options.classes),
         "label_table": table and {"name": table.name, "columns": table.columns, "ids_of": table.ids_of},
@@ -56,7 +58,13 @@ def load_options(data: Mapping[str, Any]) -> ReadOptions:
         source_names=tuple(data["tree"]),
         view=_load_view(data["view"]),
         task=data["task"],
-        task_options=TaskOptions(task["adjuncts"], task["flat_features"], task["nearby_candidates"]),
+        task_options=TaskOptions(
+            task["adjuncts"],
+            task["flat_features"],
+            task["nearby_candidates"],
+            tuple(Variant(str(each["name"]), str(each["query"])) for each in task["variants"]),
+            task["surrounding_clause"],
+        ),
         classes=_load_classes(data["classes"]),
         label_table=table and LabelTable(table["name"], table["columns"], table["ids_of"]),
         max_per_document=data["max_per_document"],

@@ -1,0 +1,93 @@
+"""What a search found: its lines, in an order or as a sample, and its counts."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages.widgets.charts import table_download
+from pages.widgets.search.lines import LINES, show_lines
+from pages.widgets.shell.session import tab_memory
+from pages.widgets.text import counted, notice
+from tkcore.reading.search.counting import MOST_READ, Aspect, aspects_of, counts, sorted_by
+from tkcore.reading.search.results import Results
+
+Made = TypeVar("Made")
+_ROW_PIXELS = 28
+_COLUMNS: dict[str, Any] = {
+    "share": st.column_config.NumberColumn("Share", format="percent"),
+    "sentences": st.column_config.NumberColumn("Sentences", format="localized"),
+    "per_1000": st.column_config.NumberColumn("Per 1,000 sentences", format="%.1f"),
+}
+
+
+def show_results(results: Results) -> None:
+    for note in results.searchable.notes():
+        notice("warning", note)
+    if (why := results.why_none) is not None:
+        notice("warning", f"No match. {why.message}")
+        return
+    key = str(hash((results.searchable, results.matches.query)))
+    aspects = {f"{each.kind} {each.name}": each for each in aspects_of(results)}
+    lines, tallies = st.tabs(["Matches", "Counts"], key="search tab", on_change="rerun")
+    with lines if lines.open else tallies:
+        (_show_matches if lines.open else _show_counts)(results, aspects, key)
+        if len(results) > MOST_READ:
+            st.caption(
+                f"Over {MOST_READ:,} matches are too many to count or sort by words, or to download whole."
+            )
+
+
+def heading(results: Results) -> str:
+    return f"{counted(len(results), 'match', 'matches')} in {counted(results.sentence_count, 'sentence')}"
+
+
+def _show_matches(results: Results, aspects: dict[str, Aspect], key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        order = st.selectbox(
+            "Sort by",
+            list(aspects),
+            None,
+            lambda name: aspects[name].title,
+            f"order-{key}",
+            placeholder="The order of the files",
+            width=230,
+        )
+        size = st.number_input(
+            "Random sample of", 1, None, None, 50, key="sample size", placeholder="All", width=150
+        )
+        seed = st.number_input("Seed", 0, None, 0, key="sample seed", width=120) if size else 0
+        shown = _remembered("search order", _arranged, results, aspects.get(order or ""), size, seed)
+        st.space("stretch")
+        key, pages = f"{key}-{order}-{size}-{seed}", -(-len(shown) // LINES)
+        page = st.pagination(pages, max_visible_pages=3, key=f"page-{key}") if pages > 1 else 1
+        if len(shown) <= MOST_READ:
+            table_download(shown.table, "matches", "matches-csv", f"{counted(len(shown), 'line')} as CSV")
+    show_lines(shown, page, key)
+
+
+def _arranged(results: Results, order: Aspect | None, size: int | None, seed: int) -> Results:
+    sampled = results.sample(size, seed) if size else results
+    return sampled if order is None else sorted_by(sampled, order)
+
+
+def _show_counts(results: Results, aspects: dict[str, Aspect], key: str) -> None:
+    name = st.selectbox(
+        "Count by", list(aspects), format_func=lambda name: aspects[name].title, key=f"count-{key}", width=320
+    )
+    aspect = aspects[name]
+    table = _remembered("search counts", counts, results, aspect)
+    bars = st.column_config.ProgressColumn(
+        "Matches", format="localized", min_value=0, max_value=int(table["matches"].max())
+    )
+    columns: dict[str, Any] = _COLUMNS | {"value": "Value", "matches": bars}
+    st.dataframe(table, hide_index=True, column_config=columns, row_height=_ROW_PIXELS)
+    table_download(table, f"counts by {aspect.title}", "counts-csv", "These counts as CSV")
+
+
+def _remembered(name: str, make: Callable[..., Made], *arguments: object) -> Made:
+    """The page runs again at every click, and this need not."""
+    memory = tab_memory()
+    if memory.get(name, [None])[0] != arguments:
+        memory[name] = (arguments, make(*arguments))
+    return memory[name][1]

@@ -1,0 +1,55 @@
+"""Run a search at once if it is quick, and otherwise as a job that can be cancelled."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from pages.widgets.shell.jobs import follow_job, start_job, tab_job
+from pages.widgets.shell.session import tab_memory, workspace
+from tkcore.common.errors import BudgetError
+from tkcore.queries import Limits, Query
+from tkcore.reading.search.results import Results, find
+from tkcore.reading.search.searchable import Searchable
+
+_JOB, _INDEXING = "search", "index"
+_INDEXED_AT_ONCE = 7000
+_WITHOUT_A_JOB = Limits(seconds=1.5)
+
+
+def results_of(searchable: Searchable, query: Query) -> Results | None:
+    """None while a job looks for them, and after it has failed or was cancelled."""
+    memory, request = tab_memory(), (searchable, query)
+    job = tab_job(_JOB)
+    if job is not None and memory.get("searching") != request:
+        job.cancel()
+        workspace().jobs.dismiss(job)
+        job = None
+    found: Results | None = memory.get("search results")
+    if found is not None and (found.searchable, found.matches.query) == request:
+        return found
+    # To start a dismissed job again unasked would undo the cancelling.
+    was_dismissed = job is None and memory.get("searching") == request
+    if was_dismissed and not st.button("Search again", icon=":material/replay:"):
+        return None
+    if job is None:
+        memory.pop("searching", None)
+        with suppress(BudgetError):
+            memory["search results"] = find(searchable, query, limits=_WITHOUT_A_JOB)
+            return memory["search results"]
+        start_job("Searching", lambda progress: find(searchable, query, progress), _JOB)
+        memory["searching"] = request
+    follow_job(_JOB, lambda results: memory.update({"search results": results, "searching": None}))
+    return None
+
+
+def is_ready(searchable: Searchable) -> bool:
+    """Whether the trees are indexed. If that takes long, a job does it."""
+    if not searchable.is_indexed and len(searchable.sentences) > _INDEXED_AT_ONCE:
+        if tab_job(_INDEXING) is None:
+            start_job("Indexing the trees", searchable.index, _INDEXING)
+        follow_job(_INDEXING)
+        return False
+    if (job := tab_job(_INDEXING)) is not None and not job.active:
+        workspace().jobs.dismiss(job)
+    searchable.index()
+    return True

@@ -1,0 +1,64 @@
+"""`tkcore search`: the matches of a query in files, with no training."""
+
+import argparse
+import sys
+from typing import Any
+
+from tkcore.cli.output import print_json, records, tell, terminal_progress, warn
+
+_EXAMPLES = """examples:
+  tkcore search 'VP < /^VB/=verb < (NP=object $+ PRT)' gum/
+  tkcore search 'pattern { V -[obj]-> O; O << V }' en_ewt-ud-train.conllu --count
+  tkcore search 'IP-SUB < NEG' icepahc/ --where file.1=1500.. --sample 100 --csv > negation.csv"""
+_CONTEXT_LETTERS = 40
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "search",
+        help="find the matches of a Tregex or Grew query in files",
+        description="Print a line for each match: the sentence's id, the words before, the match and the\n"
+        "words after, with tabs between. Constituents are searched with Tregex, and dependencies with Grew.",
+        epilog=_EXAMPLES,
+    )
+    add = parser.add_argument
+    add("query", metavar="QUERY", help="the query, in single quotation marks")
+    add("paths", nargs="+", metavar="PATH", help="files, folders or archives")
+    add("--tree", metavar="T", help="the trees' column or source (default: the first that suits the query)")
+    add("--where", metavar="KEY=VALUE", action="append", help="keep only these sentences, as in `train`")
+    add("--sample", metavar="N", type=int, help="take N of the matches at random")
+    add("--seed", type=int, default=0, help="the sample's seed (default: %(default)s)")
+    add("--encoding", help="the files' encoding (default: Unicode, or else Windows-1252)")
+    add("--format", metavar="NAME", help="the files' format (default: detect it)")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--count", action="store_true", help="print only the number of matches")
+    add("--csv", action="store_true", help="print CSV, with the named nodes and the metadata")
+    add("--json", action="store_true", help="print JSON, with the named nodes and the metadata")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tkcore.drawing.tables import to_csv
+    from tkcore.labels.filters import parse_filters
+    from tkcore.reading.search.files import search_files
+
+    where = parse_filters(args.where or ())
+    with terminal_progress() as progress:
+        results, notes = search_files(
+            args.paths, args.query, args.tree, where, args.encoding, args.format, progress
+        )
+    for note in notes:
+        warn(note)
+    if args.sample is not None:
+        total, results = len(results), results.sample(args.sample, args.seed)
+        tell(f"A sample of {len(results):,} of the {total:,} matches.")
+    if args.count:
+        print(len(results))
+    elif args.json:
+        print_json(records(results.table()))
+    elif args.csv:
+        sys.stdout.buffer.write(to_csv(results.table()))
+    else:
+        for name, left, words, right in results.table()[["id", "left", "words", "right"]].to_numpy():
+            cells = (name, left[-_CONTEXT_LETTERS:], words, right[:_CONTEXT_LETTERS])
+            print("\t".join(" ".join(cell.split()) for cell in cells))
+    return 0

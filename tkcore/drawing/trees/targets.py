@@ -1,0 +1,65 @@
+"""A sentence's picture, with the box of each node that can be clicked."""
+
+from typing import NamedTuple
+
+from tkcore.common.errors import InputError
+from tkcore.drawing.trees.arcs import arcs_scene
+from tkcore.drawing.trees.diagram import MOST_NODES, short_label, tree_diagram
+from tkcore.drawing.trees.layout import tree_scene
+from tkcore.drawing.trees.painter import paint
+from tkcore.drawing.trees.scene import LABEL_HEIGHT, SMALL_SIZE, Label, Scene
+from tkcore.reading.search.searchable import Searchable
+
+# As the painter leaves around a scene.
+_MARGIN = 4.0
+
+
+class Target(NamedTuple):
+    """A node at `place`, as in `Index.place`. Its box is in shares of the picture, from the top left."""
+
+    text: str
+    place: int
+    is_word: bool
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class Picture(NamedTuple):
+    """`width` is in points."""
+
+    svg: str
+    width: float
+    targets: list[Target]
+
+
+def clickable_picture(searchable: Searchable, row: int, *, dark: bool = False) -> Picture:
+    """Every node of a constituency tree, or every word of a dependency tree and the tag below it."""
+    index, tree = searchable.index(), searchable.tree(row)
+    if index.starts[row + 1] - index.starts[row] > MOST_NODES:
+        raise InputError("this sentence is too long to be drawn whole. Choose another")
+    if tree is not None:
+        scene = tree_scene(tree_diagram(tree))
+        nodes = [(label, place, label.role == "word") for place, label in enumerate(scene.labels)]
+    else:
+        scene = arcs_scene(searchable.context(row))
+        words = [label for label in scene.labels if label.role == "word"]
+        tags = [_tag_below(word, index.label(index.starts[row] + 1 + at)) for at, word in enumerate(words)]
+        nodes = [(word, place, True) for place, word in enumerate(words)]
+        nodes += [(tag, place, False) for place, tag in enumerate(tags) if tag.text]
+        scene = scene._replace(height=scene.height + LABEL_HEIGHT, labels=[*scene.labels, *tags])
+    targets = [_target(scene, *node) for node in nodes]
+    return Picture(paint(scene, "svg", dark=dark).decode(), scene.width + 2 * _MARGIN, targets)
+
+
+def _tag_below(word: Label, tag: str) -> Label:
+    return Label(short_label(tag), word.x, word.y + LABEL_HEIGHT, max(word.width, 34), size=SMALL_SIZE - 1)
+
+
+def _target(scene: Scene, label: Label, place: int, is_word: bool) -> Target:
+    across, down = scene.width + 2 * _MARGIN, scene.height + 2 * _MARGIN
+    left, top = _MARGIN + label.x - label.width / 2, _MARGIN + label.y - LABEL_HEIGHT / 2
+    return Target(
+        label.text, place, is_word, left / across, top / down, label.width / across, LABEL_HEIGHT / down
+    )

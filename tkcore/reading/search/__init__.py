@@ -1,0 +1,1 @@
+"""Searching a corpus or a study: what is searched, what was found, and queries to start from."""

@@ -1,0 +1,150 @@
+"""Sentences that can be searched, with what is known of each."""
+
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from tkcore.common.errors import InputError
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import Corpus
+from tkcore.labels.documents import short_names
+from tkcore.labels.metadata import Metadata
+from tkcore.queries import Index
+from tkcore.queries.index.dependencies import RELATION, DependencyIndex
+from tkcore.queries.index.keeping import is_indexed, kept_index
+from tkcore.reading.treebank import Treebank
+from tkcore.trees.brackets import readable
+from tkcore.trees.context import Context
+from tkcore.trees.tree import Tree
+from tkcore.trees.tree_sources import TreeSource, sources_by_file, spread, tree_sources
+from tkcore.views.fitting import has_lemma_leaves
+from tkcore.views.words import split_lemma
+
+_SENTENCES_TRIED = 2000
+_AT_A_GLANCE = range(6, 11)
+_NOT_KEPT = (
+    "this study was saved by the first release, which did not keep the sentences as annotated, "
+    "so it cannot be searched. Load its files on the Data page and search those, or train it again"
+)
+
+
+def searchable_sources(holder: Corpus | Treebank) -> list[TreeSource]:
+    """The trees that can be searched, starting with those that a treebank's examples were made from."""
+    offered = tree_sources(holder.sentences)
+    if not offered:
+        raise InputError(_NOT_KEPT if isinstance(holder, Treebank) else "the files hold no trees")
+    own = holder.options.sources[:1] if isinstance(holder, Treebank) else ()
+    return sorted(offered, key=lambda source: source not in own)
+
+
+class Searchable:
+    """One source of trees of a corpus or a treebank. A sentence is known by its row in `sentences`.
+
+    `labelled` gives classes to those of the sentences that it was made from.
+    """
+
+    def __init__(
+        self, holder: Corpus | Treebank, source: TreeSource, labelled: Treebank | None = None
+    ) -> None:
+        self.holder = holder
+        self.sentences = holder.sentences
+        self.source = source
+        self.labelled = labelled
+
+    @property
+    def is_indexed(self) -> bool:
+        return is_indexed(self.holder, self.source)
+
+    def index(self, progress: Progress | None = None) -> Index:
+        return kept_index(self.holder, self.source, progress)
+
+    @cached_property
+    def metadata(self) -> Metadata:
+        if isinstance(self.holder, Treebank):
+            return self.holder.sentence_metadata
+        return Metadata(self.sentences, source=self.source.name)
+
+    @cached_property
+    def classes(self) -> list[str] | None:
+        """Each sentence's class, or "". One that gave examples of several classes has them all."""
+        bank = self.labelled
+        if bank is None or bank.labels is None:
+            return None
+        found = defaultdict(set)
+        for row, label in zip(bank.sentence_rows, bank.labels, strict=True):
+            # Not by identity: a table of labels makes copies of the sentences.
+            found[bank.sentences[row].file, bank.sentences[row].line, bank.sentences[row].id].add(label)
+        classes = [" + ".join(sorted(found.get((s.file, s.line, s.id), ()))) for s in self.sentences]
+        return classes if any(classes) else None
+
+    def notes(self) -> list[str]:
+        index = self.index()
+        treeless = np.count_nonzero(np.diff(index.starts) == 0)
+        return [f"Sentences with no {index.kind} tree, which were not searched: {treeless:,}."] * bool(
+            treeless
+        )
+
+    def name_of(self, row: int) -> str:
+        sentence = self.sentences[row]
+        return sentence.id or f"{self._short_files[sentence.file]}:{sentence.line}"
+
+    def words(self, row: int) -> list[str]:
+        """As they are printed, and so without the lemma of `word-lemma`."""
+        words = self.index().sentence_words(row)
+        if self._has_lemma_leaves:
+            words = [word if word.startswith("*") else split_lemma(word)[0] for word in words]
+        return list(map(readable, words))
+
+    def lemmas(self, row: int) -> list[str]:
+        index = self.index()
+        if isinstance(index, DependencyIndex):
+            return [
+                index.value(word, "lemma") for word in range(index.starts[row] + 1, index.starts[row + 1])
+            ]
+        return [split_lemma(word)[1] or word for word in index.sentence_words(row)]
+
+    @cached_property
+    def has_lemmas(self) -> bool:
+        index = self.index()
+        return (
+            "lemma" in index.feature_names() if isinstance(index, DependencyIndex) else self._has_lemma_leaves
+        )
+
+    def tree(self, row: int) -> Tree | None:
+        """The constituents as annotated. Dependencies are in the `context`."""
+        sentence = self.sentences[row]
+        source = self._source_of.get(sentence.file)
+        return sentence.trees.get(source.name) if source and source.kind == "constituency" else None
+
+    def context(self, row: int) -> Context:
+        sentence, index = self.sentences[row], self.index()
+        context = Context(sentence.file, sentence.line, tuple(self.words(row)))
+        if not isinstance(index, DependencyIndex):
+            return context
+        anchor = int(index.starts[row])
+        words = range(anchor + 1, index.starts[row + 1])
+        return context._replace(
+            heads=tuple(int(index.head[word]) - anchor for word in words),
+            relations=tuple(index.value(word, RELATION) for word in words),
+        )
+
+    @cached_property
+    def short_sentences(self) -> list[int]:
+        """Rows whose trees are small enough to take in at a glance, or any if there are none."""
+        index = self.index()
+        rows = [row for row in range(len(index)) if index.has_tree(row)]
+        rows = list(spread(rows, _SENTENCES_TRIED))
+        return [row for row in rows if len(index.sentence_words(row)) in _AT_A_GLANCE] or rows
+
+    @cached_property
+    def _source_of(self) -> dict[str, TreeSource]:
+        return sources_by_file(self.sentences, self.source)
+
+    @cached_property
+    def _short_files(self) -> dict[str, str]:
+        return short_names(sentence.file for sentence in self.sentences)
+
+    @cached_property
+    def _has_lemma_leaves(self) -> bool:
+        return self.source.kind == "constituency" and has_lemma_leaves(self.sentences, self.source)
