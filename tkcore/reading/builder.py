@@ -15,9 +15,12 @@ from tkcore.reading.selection import Selection, select
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.cutter import Cutter, Site
 from tkcore.tasks.options import SWITCHES
-from tkcore.tasks.registry import TASKS
+from tkcore.tasks.registry import TASKS, VARIANTS
 from tkcore.tasks.sentences import show_whole
 from tkcore.trees.tree import Tree
+
+# Fewer files are likely to be a corpus's training and test parts, and not one text each.
+_FILES_OF_TEXTS = 10
 
 
 def assemble(
@@ -91,7 +94,7 @@ def _gather(
     return Treebank(
         trees=[each.tree for each in shown if each],
         labels=labels,
-        groups=_groups(chosen, [documents[position] for position in positions], labels, short),
+        groups=_groups(chosen, [documents[position] for position in positions], labels, short, options),
         ids=_ids(chosen, short),
         contexts=[each.context for each in shown if each],
         sentence_rows=[rows[id(site.sentence)] for site in chosen],
@@ -113,12 +116,19 @@ def _other_trees(site: Site, cutter: Cutter, options: ReadOptions) -> tuple[Tree
 
 
 def _groups(
-    sites: Sequence[Site], documents: list[str], labels: list[str] | None, short: dict[str, str]
+    sites: Sequence[Site],
+    documents: list[str],
+    labels: list[str] | None,
+    short: dict[str, str],
+    options: ReadOptions,
 ) -> list[str] | None:
     """An example without a document is filed under its sentence if it was cut from one, or else its file."""
     stand_ins = [site.unit or short[site.sentence.file] for site in sites]
     if any(documents):
         return [document or other for document, other in zip(documents, stand_ins, strict=True)]
+    files = [short[site.sentence.file] for site in sites]
+    if options.task == VARIANTS and len(short) >= _FILES_OF_TEXTS:
+        return files
     is_cut = any(site.unit for site in sites)
     return stand_ins if not is_cut and files_are_documents(stand_ins, labels) else None
 

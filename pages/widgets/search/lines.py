@@ -61,7 +61,8 @@ def _show_hit(searchable: Searchable, hit: Hit) -> None:
     context, tree, name = searchable.context(hit.row), searchable.tree(hit.row), searchable.name_of(hit.row)
     words = list(context.words)
     sentence = f"{literal(' '.join(words[: hit.start]))} {_from_keyword(words, hit)}"
-    origin = literal(f"{name} · {context.file}, line {context.line}")
+    sentence_id = searchable.sentences[hit.row].id
+    origin = literal(f"{sentence_id} · " * bool(sentence_id) + f"{context.file}, line {context.line}")
     st.html(f'<div class="sentence"><p dir="auto">{sentence}</p><small>{origin}</small></div>')
     diagram = tree and tree_diagram(tree, highlight=dict.fromkeys(hit.places, "match"))
     with st.container(key="found"):

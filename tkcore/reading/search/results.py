@@ -27,7 +27,9 @@ class Hit(NamedTuple):
 
     @property
     def focus(self) -> tuple[int, ...]:
-        return tuple(sorted({word for words in self.parts.values() for word in words}))
+        """The words of the named nodes, but for a node that spans the whole of a match with others in it."""
+        inner = [words for words in self.parts.values() if len(words) < self.end - self.start]
+        return tuple(sorted({word for words in inner or self.parts.values() for word in words}))
 
 
 @dataclass(frozen=True, eq=False)

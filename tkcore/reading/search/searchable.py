@@ -16,6 +16,7 @@ from tkcore.queries.index.keeping import is_indexed, kept_index
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 from tkcore.trees.context import Context
+from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource, sources_by_file, spread, tree_sources
 from tkcore.views.fitting import has_lemma_leaves
@@ -36,6 +37,11 @@ def searchable_sources(holder: Corpus | Treebank) -> list[TreeSource]:
         raise InputError(_NOT_KEPT if isinstance(holder, Treebank) else "the files hold no trees")
     own = holder.options.sources[:1] if isinstance(holder, Treebank) else ()
     return sorted(offered, key=lambda source: source not in own)
+
+
+def _identity(sentence: Sentence) -> tuple[int, ...]:
+    """The same for the copy that a table of labels makes, which shares the sentence's trees."""
+    return id(sentence.trees), id(sentence.dependencies), sentence.line
 
 
 class Searchable:
@@ -73,9 +79,8 @@ class Searchable:
             return None
         found = defaultdict(set)
         for row, label in zip(bank.sentence_rows, bank.labels, strict=True):
-            # Not by identity: a table of labels makes copies of the sentences.
-            found[bank.sentences[row].file, bank.sentences[row].line, bank.sentences[row].id].add(label)
-        classes = [" + ".join(sorted(found.get((s.file, s.line, s.id), ()))) for s in self.sentences]
+            found[_identity(bank.sentences[row])].add(label)
+        classes = [" + ".join(sorted(found.get(_identity(each), ()))) for each in self.sentences]
         return classes if any(classes) else None
 
     def notes(self) -> list[str]:
@@ -135,7 +140,9 @@ class Searchable:
         index = self.index()
         rows = [row for row in range(len(index)) if index.has_tree(row)]
         rows = list(spread(rows, _SENTENCES_TRIED))
-        return [row for row in rows if len(index.sentence_words(row)) in _AT_A_GLANCE] or rows
+        short = [row for row in rows if len(index.sentence_words(row)) in _AT_A_GLANCE]
+        # Headings and other fragments come last.
+        return sorted(short, key=lambda row: self.words(row)[-1] not in (".", "?")) or rows
 
     @cached_property
     def _source_of(self) -> dict[str, TreeSource]:
