@@ -47,12 +47,12 @@ def test_a_sweep_runs_as_a_job_and_is_saved_in_the_study():
     assert "min_frequency" in shown_text(app)
 
 
-def test_bad_values_of_L_are_explained():
+def test_bad_values_of_L_are_explained_and_start_no_job():
     app = open_page("sweep", study=sample_study())
-    app.text_input[0].set_value("five")
-    assert "values of L" in click(app, "Run the sweep").error[0].value
-    app.text_input[0].set_value("0.5")
-    assert "values of L" in finish_jobs(click(app, "Run the sweep")).error[0].value
+    for typed, message in [("five", "values of L"), ("0.5", "from 1 up"), ("5 1,000", "Write 1000 for one")]:
+        app.text_input[0].set_value(typed)
+        assert message in click(app, "Run the sweep").error[0].value
+    assert not list(workspace_of(app).jobs)
 
 
 def test_the_curves_plot_the_sweep_with_the_automatic_L_marked():

@@ -96,7 +96,8 @@ def _read(args: argparse.Namespace) -> "Training":
         bank = read_treebank(args.paths, options_from_arguments(args), progress)[1]
     with terminal_progress() as progress:
         test = read_like(bank, args.test, progress, format=args.format) if args.test else None
-    return Training(name, bank, test, settings_from_arguments(args, bank), evaluation, args.tune)
+    training = Training(name, bank, test, settings_from_arguments(args, bank), evaluation, args.tune)
+    return training.without_large_trees() if args.skip_large_trees else training
 
 
 def _warn_before(training: "Training") -> None:

@@ -40,6 +40,7 @@ def _add_kernel_options(add: Any) -> None:
     )
     add("--vector-weight", type=float, metavar="W", help="its weight in the sum (default: 1)")
     add("--degree", type=int, metavar="N", help="the polynomial's degree (default: 3)")
+    add("--skip-large-trees", action="store_true", help="leave out any tree that is too large for the kernel")
 
 
 def _add_learning_options(add: Any) -> None:

@@ -1,8 +1,9 @@
 """Why the linear model gives one tree its class, and which held-out trees it gets wrong."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -18,16 +19,22 @@ from tkcore.kernels.kernel import KernelSum
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.labelled import examples_for
 from tkcore.learning.linearise.fragment_model import FragmentModel
+from tkcore.queries.nearest import nearest_labels
 from tkcore.reading.treebank import Treebank
-from tkcore.trees.brackets import parse_brackets
+from tkcore.trees.brackets import labels_of, parse_brackets
 
 # A node is coloured when it carries this share of what the heaviest node carries.
 _NOTICEABLE = 0.1
+_UNSEEN_NAMED = 8
+_training_labels: WeakKeyDictionary[Experiment, Counter[str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """`contributions`, largest first, add up with `bias` to `scores[label]`. `example` holds the one tree."""
+    """`contributions`, largest first, add up with `bias` to `scores[label]`. `example` holds the one tree.
+
+    `matches_nothing` says that no class has a fragment in it, and `notes` why to doubt the prediction.
+    """
 
     kernel: KernelSum
     example: Treebank
@@ -36,6 +43,8 @@ class Explanation:
     label: str
     contributions: pd.DataFrame
     bias: float
+    matches_nothing: bool
+    notes: list[str]
 
     def ledger(self) -> pd.DataFrame:
         """The contributions and the bias as one table, whose last column sums to the score."""
@@ -73,7 +82,38 @@ def explain(
     number = outcome.number(label)
     scores = pd.Series(decisions[0], list(outcome.names))
     table = model.contributions(examples, number)
-    return Explanation(kernel, example, scores, predicted, label, table, float(model.linear.bias[number]))
+    matches_nothing = table.empty and bool(np.allclose(decisions[0], model.linear.bias, rtol=0, atol=1e-9))
+    notes = _unseen_note(experiment, example)
+    if matches_nothing:
+        notes.append(
+            f"None of the study's fragments matches this tree. {predicted} merely has the highest starting "
+            "score, which says nothing about the tree."
+        )
+    bias = float(model.linear.bias[number])
+    return Explanation(kernel, example, scores, predicted, label, table, bias, matches_nothing, notes)
+
+
+def _unseen_note(experiment: Experiment, example: Treebank) -> list[str]:
+    """For a new tree. One of the study's own is spelt as the others are, so its new words are no slips."""
+    if any(tree is example.trees[0] for tree in experiment.bank.trees):
+        return []
+    if experiment not in _training_labels:
+        trees = (str(experiment.bank.trees[position]) for position in experiment.shown.train)
+        _training_labels[experiment] = Counter(labels_of(" ".join(trees)))
+    known = _training_labels[experiment]
+    unseen = [label for label in dict.fromkeys(labels_of(str(example.trees[0]))) if label not in known]
+    # Those that differ only in case come first, since they are the likeliest to be slips.
+    folded = set(map(str.casefold, known))
+    unseen.sort(key=lambda label: label.casefold() not in folded)
+    named = ", ".join(_with_nearest(label, known) for label in unseen[:_UNSEEN_NAMED])
+    more = f" and {len(unseen) - _UNSEEN_NAMED:,} more" * (len(unseen) > _UNSEEN_NAMED)
+    return [f"No training tree has these words or labels, so they count for nothing: {named}{more}."] * bool(
+        unseen
+    )
+
+
+def _with_nearest(label: str, known: Counter[str]) -> str:
+    return f"“{label}”" + "".join(f" (the nearest is “{near}”)" for near in nearest_labels(label, known, 1))
 
 
 def held_out_predictions(experiment: Experiment) -> pd.DataFrame:

@@ -41,9 +41,14 @@ class TreeTerm:
         self._idle: list[ThreadMemory] = []
 
     @cached_property
-    def own(self) -> Floats:
+    def unchecked_own(self) -> Floats:
+        """K(T, T), which is not finite where it overflows."""
         starts = range(0, max(1, len(self.forest)), _TREES_AT_ONCE)
-        own = np.concatenate(self._runner.map(partial(_self_kernels, self.kernel, self.forest), starts))
+        return np.concatenate(self._runner.map(partial(_self_kernels, self.kernel, self.forest), starts))
+
+    @cached_property
+    def own(self) -> Floats:
+        own = self.unchecked_own
         if not np.isfinite(own).all():
             name = self._names[int(np.argmin(np.isfinite(own)))]
             factor = "λ (lam) or μ (mu)" if self.kernel.kind.uses_mu else "λ (lam)"

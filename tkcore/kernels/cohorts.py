@@ -107,12 +107,16 @@ def memory_needed(cohorts: Cohorts) -> int:
     """The most Δ values that any one tree needs at once."""
     work = thread_memory(cohorts, 0)
     size = _largest_need(cohorts, work)
-    if size > 1 << 24 and size * 8 > available_memory() // 2:
+    if not fits_in_memory(size):
         raise BudgetError(
             "one tree has so many nodes in common with the others that comparing them would not fit in "
-            "memory: remove the largest trees, or divide the work with more splits"
+            "memory: remove the largest trees, or use Split with more parts"
         )
     return size
+
+
+def fits_in_memory(deltas: int) -> bool:
+    return deltas <= 1 << 24 or deltas * 8 <= available_memory() // 2
 
 
 def thread_memory(cohorts: Cohorts, size: int) -> ThreadMemory:

@@ -14,7 +14,8 @@ _MOST_CLASSES = 100
 _MOST_CLASS_FILES = 30
 _LONGEST_NAME = 60
 _FIELDS = 5
-_SPLIT_NAMES = re.compile(r"(?<![a-z])(train(ing)?|test(ing)?|dev(el)?|val(id(ation)?)?)(?![a-z])|[\d\W_]")
+SPLIT_WORDS = r"(?<![a-z])(train(ing)?|test(ing)?|dev(el)?|val(id(ation)?)?)(?![a-z])"
+_SPLIT_NAMES = re.compile(rf"{SPLIT_WORDS}|[\d\W_]")
 BOOKKEEPING = re.compile(r"(.*[\W_])?id|(new)?doc(ument)?|newpar.*|text|code", re.IGNORECASE)
 _YEAR = re.compile(r"1\d{3}|20\d\d|[5-9]\d\d")
 

@@ -7,6 +7,7 @@ from tkcore.common.jit import Ints
 from tkcore.kernels.kernel import KernelSum
 from tkcore.labels.outcomes import Classes, Outcome
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.warnings import check_test_classes
 from tkcore.trees.example import Examples
 
 
@@ -24,8 +25,8 @@ class Labelled(NamedTuple):
         )
 
 
-def outcome_of(bank: Treebank, test: Treebank | None) -> tuple[Outcome, list[str]]:
-    """What the training trees' labels make, and warnings about the test trees' labels."""
+def outcome_of(bank: Treebank, test: Treebank | None) -> Outcome:
+    """What the training trees' labels make. Test trees that could not be scored are refused."""
     for side, name in ((bank, "trees"), (test, "test trees")):
         if side is not None and (side.labels is None or not len(side)):
             file = side.contexts[0].file if side.contexts else None
@@ -34,14 +35,9 @@ def outcome_of(bank: Treebank, test: Treebank | None) -> tuple[Outcome, list[str
         outcome = Classes.of(bank.labels or (), bank.background)
     except InputError as error:
         raise InputError(error.reason, bank.contexts[0].file) from None
-    tested = set(test.labels or ()) if test else set()
-    unknown = sorted(map(str, tested.difference(outcome.names)))
-    if test and len(unknown) == len(tested):
-        reason = f"none of the test classes ({', '.join(unknown[:5])}) occurs in training"
-        raise InputError(reason, test.contexts[0].file)
-    return outcome, [f"Test classes that training lacks count as errors: {', '.join(unknown)}."] * bool(
-        unknown
-    )
+    if test is not None:
+        check_test_classes(bank, test)
+    return outcome
 
 
 def examples_for(bank: Treebank, kernel: KernelSum) -> Examples:

@@ -11,10 +11,12 @@ from tkcore.formats.files.sources import Source, Upload
 from tkcore.labels.classes import ClassEdits
 from tkcore.labels.filters import filters_of
 from tkcore.labels.guessing import LABEL_KEYS
+from tkcore.labels.metadata import FILE, FOLDER
+from tkcore.labels.namesakes import with_namesakes
 from tkcore.labels.table import read_label_table
 from tkcore.reading.builder import assemble
 from tkcore.reading.options import ReadOptions
-from tkcore.reading.resolving import options_for_other_files, resolve_options
+from tkcore.reading.resolving import described, options_for_other_files, resolve_options
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.registry import SENTENCES, TASKS
@@ -131,7 +133,7 @@ def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | No
     """Label the sentences, show them through the view and cut them into the task's examples."""
     resolved = resolve_options(corpus, options)
     bank = _build(corpus, resolved, progress, check_names=True)
-    if options.label is None and resolved.label and resolved.label.lower() not in LABEL_KEYS:
+    if bank.labels and not options.label and resolved.label and resolved.label.lower() not in LABEL_KEYS:
         bank.warnings.append(f"No label was named, so the classes were taken from {resolved.label!r}.")
     first, *others = (idle_keywords(resolved.view, corpus.sentences, source) for source in resolved.sources)
     if idle := [keyword for keyword in first if all(keyword in each for each in others)]:
@@ -157,6 +159,10 @@ def build_like(
 ) -> Treebank:
     """Other sentences with the bank's keys, filters, classes, view and task, and no cap."""
     options = options_for_other_files(corpus, bank.options, labelled=labelled)
+    if options.label in (FILE, FOLDER) and not options.classes.has_bins:
+        trained = bank.sentence_metadata.values(options.label)
+        tested = described(corpus.sentences, options).values(options.label)
+        options = replace(options, classes=with_namesakes(options.classes, trained, tested))
     other = _build(corpus, options, progress)
     applied = {each.key.lower() for each in options.where}
     lacking = [each.key for each in bank.options.where if labelled and each.key.lower() not in applied]

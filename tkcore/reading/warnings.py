@@ -1,5 +1,6 @@
 """The one list of what a user should know about some data before believing a result from them."""
 
+from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
 from tkcore.labels.outcomes import small_classes_note
 from tkcore.reading.profile import Profile, profile_of
@@ -21,10 +22,23 @@ def data_warnings(bank: Treebank, test: Treebank | None = None, profile: Profile
     warnings = [*bank.warnings, *_markup(bank), *_repeats(bank)]
     if test is not None:
         warnings += [f"Test data: {warning}" for warning in (*test.warnings, *_markup(test))]
-        warnings += _overlap(bank, test)
+        warnings += _overlap(bank, test) + _untrained_classes(bank, test)
     if profile := profile or profile_of(bank):
         warnings += [*small_classes_note(bank.labels or ()), *_documents(profile), *_other_keys(profile)]
     return list(dict.fromkeys(warnings))
+
+
+def check_test_classes(bank: Treebank, test: Treebank) -> None:
+    """Refuse test trees that no model of the bank could get right."""
+    tested = set(test.labels or ())
+    if tested.isdisjoint(bank.labels or ()):
+        reason = f"none of the test classes ({some_of(sorted(map(str, tested)))}) occurs in training"
+        raise InputError(reason, test.contexts[0].file)
+
+
+def _untrained_classes(bank: Treebank, test: Treebank) -> list[str]:
+    unknown = sorted(map(str, set(test.labels or ()) - set(bank.labels or ())))
+    return [f"Test classes that training lacks count as errors: {', '.join(unknown)}."] * bool(unknown)
 
 
 def _markup(bank: Treebank) -> list[str]:

@@ -1,12 +1,15 @@
 """The inputs of the long jobs, in a form that can be kept on disk and run again after a restart."""
 
 import os
+import re
 from dataclasses import dataclass
 from typing import Self
 
+from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
+from tkcore.labels.numbers import plain_number
 from tkcore.studies.storage.archive import Members, encode
 from tkcore.studies.storage.settings import dump_evaluation, dump_settings, load_evaluation, load_settings
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
@@ -43,6 +46,21 @@ class TrainingRecipe:
             inputs["tune"],
         )
         return cls(training)
+
+
+def parse_values_of_L(typed: str) -> list[float]:
+    """For a sweep. They are checked now, since a job that failed on them could only fail again."""
+    if found := re.search(r"(?<![\d.])\d{1,3}(,\d{3})+(?!\d)", typed):
+        one, several = found[0].replace(",", ""), found[0].replace(",", " ")
+        raise InputError(
+            f"Is {found[0]} one number or several? Write {one} for one, or {several} for several."
+        )
+    numbers = [plain_number(word) or 0 for word in re.findall(r"[^\s,;]+", typed)]
+    if min(numbers, default=0) < 1:
+        raise InputError(
+            "Give the values of L as numbers from 1 up with spaces between them, such as 5 10 25."
+        )
+    return numbers
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from tkcore.common.errors import BudgetError, InputError
@@ -20,6 +22,9 @@ from tkcore.studies.study import Study
 from tkcore.studies.training import Training
 
 _SHORTEST_TOKEN = 16
+_TRAINING = "Training "
+# Leaves room in a name for its number.
+_LONGEST_NUMBERED = 190
 
 
 class Workspace:
@@ -32,8 +37,16 @@ class Workspace:
 
     def train(self, training: Training, key: str = "train") -> Job:
         """Its result is the saved study's id. Raises `BudgetError` at once if it would not fit."""
-        title = f"Training {checked_name(training.name)}"
-        return self.jobs.start(title, key, self._steps_for(TrainingRecipe(training)))
+        training = replace(training, name=self.unused_name(training.name))
+        return self.jobs.start(_TRAINING + training.name, key, self._steps_for(TrainingRecipe(training)))
+
+    def unused_name(self, name: str) -> str:
+        """The name, with a number if a study that is saved or being trained has it already."""
+        name = checked_name(name)
+        taken = {job.title.removeprefix(_TRAINING) for job in self.jobs if job.active}
+        taken |= {each.summary.name for each in self.studies.listings() if each.summary}
+        numbered = (f"{name[:_LONGEST_NUMBERED]} ({number})" for number in count(2))
+        return name if name not in taken else next(each for each in numbered if each not in taken)
 
     def sweep(self, study_id: str, values: Sequence[float] = DEFAULT_VALUES, key: str = "sweep") -> Job:
         """The sweep is saved in the study. The job's result is the study's id."""

@@ -166,8 +166,13 @@ class Study:
         return self.evidence.concordance(self.evidence.feature(fragment, tree, gapped)).lines()
 
     def explain(self, sentence: str | Tree, class_name: str | None = None) -> pd.DataFrame:
-        """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U."""
+        """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U.
+
+        Words that training never saw, and a tree that no fragment matches, are warned of.
+        """
         explanation = self.evidence.explain(self.example_of(str(sentence)), class_name)
+        for note in explanation.notes:
+            warn(note, stacklevel=2)
         return explanation.ledger().assign(**{"class": explanation.label})
 
     def compare_miners(

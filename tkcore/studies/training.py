@@ -1,14 +1,18 @@
 """The library's way from a treebank to a study."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
-from tkcore.common.errors import InputError
+from tkcore.common.errors import BudgetError, InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
+from tkcore.formats.reader import some_of
+from tkcore.kernels.degeneracy import Degeneracy, degeneracies
+from tkcore.kernels.oversized import oversized_trees
 from tkcore.learning.experiments.running import check_choices, run_experiment
 from tkcore.learning.folds import Evaluation
+from tkcore.learning.labelled import examples_for
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.plan import Plan, estimate
 from tkcore.reading.read import check_alike, read_like
@@ -16,6 +20,7 @@ from tkcore.reading.relative import RelativePaths
 from tkcore.reading.treebank import Treebank
 from tkcore.reading.warnings import data_warnings
 from tkcore.studies.study import Paths, Study, check_storable
+from tkcore.trees.example import Examples
 
 
 @dataclass(frozen=True)
@@ -39,13 +44,60 @@ class Training:
     def warnings(self) -> list[str]:
         """Those that are known before training. The study's own start with them."""
         doubts = [] if self.test is None else check_alike(self.bank, self.test)
-        return list(map(self._paths.message, [*data_warnings(self.bank, self.test), *doubts]))
+        known = [*data_warnings(self.bank, self.test), *doubts, *map(str, self.degeneracies)]
+        return list(map(self._paths.message, known))
+
+    @cached_property
+    def degeneracies(self) -> list[Degeneracy]:
+        """The terms of the kernel that find no two trees alike, each with the setting that would."""
+        return degeneracies(self.settings.kernel, examples_for(self.bank, self.settings.kernel))
+
+    @cached_property
+    def large_trees(self) -> dict[int, Skipped]:
+        """Those that are too large for the kernel, by position. The test trees follow the others."""
+        kernel, banks = self.settings.kernel, list(filter(None, (self.bank, self.test)))
+        examples = reduce(Examples.followed_by, (examples_for(bank, kernel) for bank in banks))
+        contexts = [context for bank in banks for context in bank.contexts]
+        return {
+            at: Skipped(contexts[at].file, contexts[at].line, f"this tree is too large: {why}")
+            for at, why in oversized_trees(kernel, examples, self.settings.splits).items()
+        }
+
+    def without_large_trees(self) -> "Training":
+        """They are listed among the skipped entries."""
+
+        def trimmed(bank: Treebank, start: int) -> Treebank:
+            large = {at - start: why for at, why in self.large_trees.items() if 0 <= at - start < len(bank)}
+            if len(large) == len(bank):
+                raise InputError(
+                    "every tree is too large for this kernel: lower λ or μ, or use smaller trees"
+                )
+            rest = bank.take([at for at in range(len(bank)) if at not in large])
+            return replace(rest, skipped=[*bank.skipped, *large.values()])
+
+        if not self.large_trees:
+            return self
+        return replace(
+            self, bank=trimmed(self.bank, 0), test=self.test and trimmed(self.test, len(self.bank))
+        )
+
+    def _refuse_large_trees(self) -> None:
+        if not self.large_trees:
+            return
+        first, *others = self.large_trees.values()
+        places = some_of([f"{each.file} (line {each.line})" for each in others])
+        reason = first.reason + f". So are the trees in {places}" * bool(others)
+        remedy = "".join(f", or train with {each.remedy}" for each in self.degeneracies[:1])
+        raise BudgetError(
+            f"{reason}. Skip the large trees{remedy}", first.file, first.line, setting="skip_large_trees"
+        )
 
     def plan(self) -> Plan:
         """How it would be done, and whether it fits in memory."""
         return estimate(self.bank, self.settings)
 
     def run(self, progress: Progress | None = None, n_jobs: int = -1, client: Any = None) -> Study:
+        self._refuse_large_trees()
         runner, known = Runner.of(progress, n_jobs, client), self.warnings
         made = run_experiment(
             self.bank, self.settings, self.evaluation, self.test, tune=self.tune, runner=runner
@@ -68,6 +120,7 @@ def train(
     folds: int | None = None,
     by_document: bool = True,
     tune: bool = False,
+    skip_large_trees: bool = False,
     n_jobs: int = -1,
     client: Any = None,
     progress: Progress | None = None,
@@ -85,6 +138,8 @@ def train(
         by_document: Keep each document on one side of every split.
         tune: Choose C, j and L for each class, without the test data. What it chooses replaces any C, j, L,
             linear_C and linear_j that are given.
+        skip_large_trees: Leave out any tree that is too large for the kernel, and list it among the
+            warnings. Otherwise such a tree is named in an error.
         n_jobs: Threads to use; -1 is every core.
         client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
         progress: Hears the stage and the share of the work done.
@@ -100,7 +155,8 @@ def train(
     if test is not None and not isinstance(test, Treebank):
         test = read_like(bank, test)
     evaluation = choose_evaluation(holdout, folds, by_document)
-    return Training(name, bank, test, chosen, evaluation, tune).run(progress, n_jobs, client)
+    training = Training(name, bank, test, chosen, evaluation, tune)
+    return (training.without_large_trees() if skip_large_trees else training).run(progress, n_jobs, client)
 
 
 def choose_evaluation(

@@ -26,15 +26,14 @@ def choose_classes(
 ) -> tuple[ReadOptions, KeyOffer | None]:
     """The options with the label, the class edits and the cap, and the label's source if there is one."""
     if TASKS[options.task].cuts:
-        scope = task_classes_name(options)
-        edits = _edit_classes(recall(scope, []), ClassEdits(), scope)
+        edits = _edit_classes(recall(task_classes_name(options), []), ClassEdits(), options.task)
         return replace(options, classes=edits, max_per_document=_choose_cap(None, options.task)), None
     source = _choose_label(files, survey)
     if source is None:
-        return options, None
+        return replace(options, labelled=False), None  # Or else the reader would guess a label.
     edits = _choose_bins(source, files.defaults) if source.numeric else ClassEdits()
     classes = sorted(set(edits.fitted(source.counts).binned(source.counts).values()) - {""})
-    edits = _edit_classes(classes, edits, f"{source.key} {classes}")
+    edits = _edit_classes(classes, edits, source.key)
     cap = _choose_cap(survey.cap if source.by_document else None, options.task)
     table = files.label_table
     return replace(options, label=source.key, label_table=table, classes=edits, max_per_document=cap), source
@@ -53,7 +52,7 @@ def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
     label = ask(
         st.selectbox,
         "Take the classes from",
-        f"label of {list(offered)}",
+        "label",
         survey.label,
         placeholder="Choose a source",
         options=[*offered, *own],
@@ -113,15 +112,14 @@ def _choose_bins(source: KeyOffer, defaults: ReadOptions) -> ClassEdits:
 def _edit_classes(classes: list[str], edits: ClassEdits, scope: str) -> ClassEdits:
     if not classes or len(classes) > MOST_LISTED:
         return edits
-    rename = recall(f"rename {scope}", {})
+    rename = {old: new for old, new in recall(f"rename {scope}", {}).items() if old in classes}
     names = sorted({rename.get(name, name) for name in classes})
-    scope_of_names = f"{scope} {names}"
     label = "Compare only these classes (choose none to compare all)"
     if len(names) <= _MOST_PILLS:
         keep = ask(
             st.pills,
             label,
-            f"keep {scope_of_names}",
+            f"keep {scope}",
             [],
             options=names,
             format_func=escape,
@@ -129,10 +127,10 @@ def _edit_classes(classes: list[str], edits: ClassEdits, scope: str) -> ClassEdi
             wrap=True,
         )
     else:
-        keep = ask(st.multiselect, label, f"keep {scope_of_names}", [], options=names, placeholder="All")
+        keep = ask(st.multiselect, label, f"keep {scope}", [], options=names, placeholder="All")
     with st.expander("Rename, merge or drop classes"):
         _rename_form(names, classes, rename, scope)
-        drop = ask(st.multiselect, "Drop", f"drop {scope_of_names}", [], options=names, placeholder="None")
+        drop = ask(st.multiselect, "Drop", f"drop {scope}", [], options=names, placeholder="None")
     return replace(edits, rename=rename, keep=tuple(keep), drop=tuple(drop))
 
 
@@ -143,11 +141,19 @@ def _rename_form(names: list[str], classes: list[str], rename: dict[str, str], s
         new = middle.text_input("New name").strip()
         if right.form_submit_button("Apply") and chosen:
             merged = {old: new or " + ".join(chosen) for old in classes if rename.get(old, old) in chosen}
-            remember(f"rename {scope}", rename | merged)
+            _rename(scope, classes, rename, rename | merged)
             st.rerun()
     if rename:
         st.text("\n".join(f"{old} → {new}" for old, new in rename.items()))
-        st.button("Undo the renaming", on_click=remember, args=(f"rename {scope}", {}))
+        st.button("Undo the renaming", on_click=_rename, args=(scope, classes, rename, {}))
+
+
+def _rename(scope: str, classes: list[str], before: dict[str, str], after: dict[str, str]) -> None:
+    """The classes that were kept or dropped stay so under their new names."""
+    for name in (f"keep {scope}", f"drop {scope}"):
+        chosen = [old for old in classes if before.get(old, old) in recall(name, [])]
+        remember(name, sorted({after.get(old, old) for old in chosen}))
+    remember(f"rename {scope}", after)
 
 
 def _choose_cap(suggested: int | None, task: str) -> int | None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets.data.state import ask
-from pages.widgets.text import escape, user_errors
+from pages.widgets.text import escape
 from tkcore.labels.filters import Filter
 from tkcore.labels.offers import KeyOffer
 from tkcore.reading.suggestions import Survey
@@ -21,7 +21,7 @@ def choose_document(survey: Survey) -> str | None:
     key = ask(
         st.selectbox,
         "Sentences form one document when they share",
-        f"document of {list(survey.keys)}",
+        "document",
         _AS_IN_THE_FILES,
         options=[_AS_IN_THE_FILES, *survey.keys],
         format_func=lambda key: describe_key(survey.keys[key]) if key else "The document that the files name",
@@ -36,7 +36,7 @@ def choose_filters(survey: Survey) -> tuple[Filter, ...]:
         keys = ask(
             st.multiselect,
             "Filter by",
-            f"filters of {list(survey.keys)}",
+            "filters",
             [],
             options=list(survey.keys),
             format_func=lambda key: describe_key(survey.keys[key]),
@@ -46,7 +46,7 @@ def choose_filters(survey: Survey) -> tuple[Filter, ...]:
 
 
 def _choose_filter(offer: KeyOffer) -> Filter | None:
-    with st.container(horizontal=True, vertical_alignment="bottom"), user_errors():
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         if offer.numeric and _choose_way(offer) == "range":
             return _choose_range(offer)
         values = ask(
@@ -59,7 +59,6 @@ def _choose_filter(offer: KeyOffer) -> Filter | None:
             accept_new_options=len(offer.counts) > MOST_LISTED,
         )
         return Filter(offer.key, tuple(values)) if values else None
-    return None
 
 
 def _choose_way(offer: KeyOffer) -> str:

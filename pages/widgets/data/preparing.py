@@ -1,11 +1,11 @@
 """Keep the loaded treebank in step with the Data page's choices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import streamlit as st
 
-from pages.widgets.data.state import OpenFiles, recall, remember
+from pages.widgets.data.state import OpenFiles, open_files, recall, remember
 from pages.widgets.shell.jobs import follow_job, start_job, tab_job
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import loaded_data, set_loaded_data, this_tab, workspace
@@ -19,7 +19,7 @@ from tkcore.reading.preview import readable_examples
 from tkcore.reading.profile import Profile, profile_of
 from tkcore.reading.read import build_like, build_treebank
 from tkcore.reading.summary import summarise
-from tkcore.reading.warnings import data_warnings
+from tkcore.reading.warnings import check_test_classes, data_warnings
 from tkcore.tasks.registry import SENTENCES
 
 _JOB = "prepare"
@@ -47,17 +47,20 @@ class Prepared:
 def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
     """The treebank for these choices, or None while a job makes it or if it cannot be made."""
     tab, request = this_tab(), (files, options)
+    job = tab_job(_JOB)
+    earlier, tab.memory["wanted"] = tab.memory.get("wanted"), request
 
     def work(progress: Progress) -> None:
         prepared = _build(files, options, progress)
         progress.check()
+        if tab.memory["wanted"] != request:
+            return  # A newer run of the page has asked for other trees meanwhile.
         # The job loads the trees itself, because the user may have gone on to another page.
         tab.memory["prepared"] = prepared
         if prepared.can_train:
             tab.data = prepared.data
 
-    job = tab_job(_JOB)
-    if job is not None and (job.state == "done" or tab.memory.get("preparing") != request):
+    if job is not None and (job.state == "done" or earlier != request):
         workspace().jobs.dismiss(job)
         job = None
     if "prepared" not in tab.memory or tab.memory["prepared"].request != request:
@@ -66,7 +69,6 @@ def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
             if is_quick:
                 work(Progress())
             elif job is None:
-                tab.memory["preparing"] = request
                 start_job("Preparing the trees", work, _JOB)
         except InputError as error:
             _refuse(str(error))
@@ -80,15 +82,17 @@ def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
 def _build(files: OpenFiles, options: ReadOptions, progress: Progress) -> Prepared:
     bank = build_treebank(files.corpus, options, progress.part(0, 0.85, "applying the view"))
     test, problem = None, None
+    profile = profile_of(bank)
     if files.test is not None and bank.labels is not None:
         try:
             test = build_like(bank, files.test, progress.part(0.85, 1, "preparing the test trees"))
             if test.labels is None:
                 raise InputError("its trees have no label of the kind chosen here")
+            if profile is not None:
+                check_test_classes(bank, test)
         except InputError as error:
             test, problem = None, f"The test data cannot be used: {error}. Remove it, or choose other classes"
     data = LoadedData(files.name, bank, test, files.is_sample)
-    profile = profile_of(bank)
     warnings = data_warnings(bank, test, profile)
     return Prepared(
         (files, options), data, summarise(bank, test), warnings, profile, readable_examples(bank), problem
@@ -119,7 +123,11 @@ def _accept(prepared: Prepared) -> Prepared:
 
 
 def task_classes_name(options: ReadOptions) -> str:
-    return f"classes of {options.task} {options.task_options} {options.source_names}"
+    switches = replace(options.task_options, flat_features=False)  # They change no example's class.
+    files = open_files()
+    return (
+        f"classes of {options.task} {switches} {options.source_names} {files and len(files.corpus.sentences)}"
+    )
 
 
 def _refuse(reason: str) -> None:

@@ -27,7 +27,7 @@ def show_profile(prepared: Prepared) -> None:
     keys = closest_first and ask(
         st.multiselect,
         "Also show (those most closely tied to the classes come first)",
-        f"profile of {closest_first}",
+        "profile",
         [each.key for each in profile.keys if each.foretells > 0][:_KEYS_AT_FIRST],
         options=closest_first,
     )

@@ -76,7 +76,9 @@ def show_preview(prepared: Prepared) -> None:
         name = next(iter(examples))
         if len(examples) > 1:
             names = list(examples)[:MOST_LISTED]
-            name = ask(st.selectbox, "An example from", f"example of {names}", name, options=names, width=220)
+            name = ask(
+                st.selectbox, "An example from", "class of the example", name, options=names, width=220
+            )
         st.button("Another example", icon=":material/refresh:", on_click=remember, args=("example", turn + 1))
     position = examples[name][turn % len(examples[name])]
     _show_sentence(bank, position)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from pages.widgets.data.state import OpenFiles, open_files, set_open_files, upload
+from pages.widgets.data.state import CHOICES, OpenFiles, ask, open_files, recall, set_open_files, upload
 from pages.widgets.shell.jobs import follow_job, tab_job
 from pages.widgets.shell.session import job_key, tab_memory, workspace
 from pages.widgets.text import escape, user_errors
@@ -38,7 +38,13 @@ def choose_files() -> None:
         )
     with sample:
         if open_files() is not None and tab_memory().get("open sources"):
-            st.checkbox("Add to the open files", key="add files", help="Otherwise new files replace them.")
+            ask(
+                st.checkbox,
+                "Add to the open files",
+                "add files",
+                False,
+                help="Otherwise new files replace them.",
+            )
         look: Literal["primary", "secondary"] = "secondary" if open_files() else "primary"
         st.button(
             "Try the sample", type=look, icon=":material/science:", on_click=_open_sample, width="stretch"
@@ -98,7 +104,7 @@ def _read(sources: list[Source]) -> None:
 
 
 def _read_uploads(given: list[Any]) -> None:
-    earlier = tab_memory().get("open sources", []) if st.session_state.get("add files") else []
+    earlier = tab_memory().get("open sources", []) if recall("add files", False) else []
     _read([*earlier, *(Upload(file.name, file.getvalue()) for file in given)])
 
 
@@ -116,8 +122,15 @@ def _open(result: Corpus | OpenFiles) -> None:
     defaults = ReadOptions(encoding=reading.encoding, format=reading.format)
     if reading.text is not None:
         defaults = replace(defaults, parse=reading.text.model, text_column=reading.text.column)
-    sources = tab_memory()["open sources"] = tab_memory().get("last sources", [])
-    set_open_files(OpenFiles(corpus_name(sources or list(result.files)), result, defaults))
+    memory, files = tab_memory(), open_files()
+    earlier, sources = memory.get("open sources"), memory.get("last sources", [])
+    name = corpus_name(sources or list(result.files))
+    if files is not None and earlier and recall("add files", False) and sources[: len(earlier)] == earlier:
+        CHOICES.adopt_defaults()
+        set_open_files(replace(files, name=name, corpus=result, defaults=defaults, surveys={}))
+    else:
+        set_open_files(OpenFiles(name, result, defaults))
+    memory["open sources"] = sources
 
 
 def _open_sample() -> None:

@@ -10,6 +10,7 @@ from pages.widgets.diagrams import diagram_downloads, show_diagram
 from pages.widgets.evidence.matches import sentence_html, source_of
 from pages.widgets.evidence.state import choice_in_address, open_fragment
 from pages.widgets.text import counted, escape, notice
+from pages.widgets.warnings import show_warnings
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.evidence.evidence import Evidence
@@ -104,7 +105,11 @@ def show_explanation(evidence: Evidence, example: Treebank | int) -> None:
     verdict = (
         "" if not true else ", rightly" if true == explanation.predicted else f", but it is {escape(true)}"
     )
-    st.subheader(f"Predicted {escape(explanation.predicted)}{verdict}", anchor=False)
+    if explanation.matches_nothing and bank is not evidence.bank:
+        st.subheader("No evidence for any class", anchor=False)
+    else:
+        st.subheader(f"Predicted {escape(explanation.predicted)}{verdict}", anchor=False)
+    show_warnings(explanation.notes, ())
     origin = literal(" · ".join(source_of(bank, position)[1:])) if bank is evidence.bank else ""
     st.html(f'<div class="sentence"><p dir="auto">{sentence_html(context)}</p><small>{origin}</small></div>')
     key = f"{position}-{hash(bank.trees[position])}"

@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages.widgets.charts import show_curve, table_download
 from pages.widgets.gallery import show_gallery
+from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.jobs import follow_job, start_job, tab_job
 from pages.widgets.shell.session import tab_memory, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
@@ -21,6 +22,7 @@ from tkcore.learning.imported import ImportedModel
 _SIDES = {"For the positive class (+1)": 1, "Against it (−1)": -1}
 _HEADINGS = {"line": "Line", "label": "Label in the file", "score": "Score", "tree": "Tree"}
 _SKIPPED_SHOWN = 5
+_ask = Choices("imported model").ask
 
 
 def describe_model(name: str, model: ImportedModel) -> None:
@@ -42,10 +44,10 @@ def describe_model(name: str, model: ImportedModel) -> None:
 def show_mined(name: str, model: ImportedModel) -> None:
     choices, plot = st.columns([2, 3], gap="large")
     with choices:
-        L = st.number_input("L", 1.0, None, 25.0, 5.0, "%g", help="A higher L keeps more fragments.")
-        min_frequency = st.number_input(
-            "Minimum frequency", 1, None, 3, help="How often a fragment must occur in the support vectors."
-        )
+        help = "A higher L keeps more fragments."
+        L = _ask(st.number_input, "L", "L", 25.0, min_value=1.0, step=5.0, format="%g", help=help)
+        help = "How often a fragment must occur in the support vectors."
+        min_frequency = _ask(st.number_input, "Minimum frequency", "frequency", 3, min_value=1, help=help)
         if note := norm_cap_note(min_frequency):
             st.caption(escape(note))
     mined = _result("Mining the model", (L, min_frequency), partial(_mine, model, L, min_frequency))
@@ -56,8 +58,12 @@ def show_mined(name: str, model: ImportedModel) -> None:
         show_curve(plain_norm_curve(curve))
     st.subheader(f"{counted(len(fragments), 'fragment')} at L = {L:g}")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        side = st.radio("Show the fragments", list(_SIDES), horizontal=True)
-        wanted = st.text_input("Containing", placeholder="A word or a label", width=260)
+        side = _ask(
+            st.radio, "Show the fragments", "side", next(iter(_SIDES)), options=list(_SIDES), horizontal=True
+        )
+        wanted = _ask(
+            st.text_input, "Containing", "containing", "", placeholder="A word or a label", width=260
+        )
     chosen = fragments[fragments["weight"] * _SIDES[side] > 0]
     chosen = chosen[chosen["fragment"].astype(str).str.contains(wanted.strip(), case=False, regex=False)]
     if chosen.empty:

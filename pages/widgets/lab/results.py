@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages.widgets.charts import table_download
 from pages.widgets.gallery import show_gallery
+from pages.widgets.lab.trees import LAB
 from pages.widgets.text import counted, notice
 from tkcore.common.errors import BudgetError
 from tkcore.drawing.tables import node_table
@@ -85,7 +86,7 @@ def show_deltas(first: Tree, second: Tree, kernel: TreeKernel) -> None:
         "and one of the second (a column). Nodes are numbered from the top down and from left to right."
     )
     shown = table
-    if not st.toggle("Also show the nodes that share nothing"):
+    if not LAB.ask(st.toggle, "Also show the nodes that share nothing", "every node", False):
         shown = table.loc[table.any(axis="columns"), table.any(axis="index")]
     if not shown.empty:
         st.dataframe(

@@ -5,7 +5,8 @@ from itertools import islice
 import streamlit as st
 
 from pages.widgets.diagrams import diagram_downloads, show_diagram
-from pages.widgets.shell.session import current_study, loaded_data, tab_memory
+from pages.widgets.shell.choices import Choices
+from pages.widgets.shell.session import current_study, loaded_data
 from pages.widgets.text import notice
 from tkcore.common.errors import InputError
 from tkcore.common.locations import SAMPLE
@@ -15,6 +16,7 @@ from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 from tkcore.trees.tree import Tree
 
+LAB = Choices("lab")
 _MOST_OFFERED = 100
 # The Δ table has a cell for each pair of nodes.
 _MOST_NODES = 1000
@@ -23,9 +25,8 @@ _MOST_NODES = 1000
 def choose_tree(title: str, example: str) -> Tree | None:
     """None, after saying why, if what was typed is not a tree."""
     key = f"lab {title}"
-    st.session_state.setdefault(key, tab_memory().get(key, example))
-    typed = tab_memory()[key] = st.text_area(
-        title, key=key, height=80, help="Brackets, such as (NP (D a) (N cat))."
+    typed = LAB.ask(
+        st.text_area, title, key, example, height=80, help="Brackets, such as (NP (D a) (N cat))."
     )
     try:
         tree = _checked(typed)
@@ -59,7 +60,7 @@ def _offer_sentences(key: str) -> None:
 
     def pick() -> None:
         if (position := st.session_state[f"{key} picked"]) is not None:
-            st.session_state[key] = str(bank.trees[position])
+            LAB.remember(key, str(bank.trees[position]))
 
     found = (position for position in range(len(bank)) if wanted in sentence(position).casefold())
     st.selectbox(

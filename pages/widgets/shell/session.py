@@ -59,7 +59,7 @@ def _tabs_with_jobs(space: Workspace, active_only: bool = False) -> set[str]:
 
 
 def tab_memory() -> dict[str, Any]:
-    """Like `st.session_state`, but it survives a reload. A new tab starts with a shallow copy."""
+    """Files and results, which survive a reload. A new tab gets a shallow copy. Controls use `Choices`."""
     return this_tab().memory
 
 
@@ -72,9 +72,17 @@ def set_loaded_data(data: LoadedData | None) -> None:
 
 
 def open_study(study_id: str | None) -> None:
-    tab = this_tab()
-    tab.study_id, tab.L = study_id, None
+    _set_study(study_id, None)
     write_address()
+
+
+def _set_study(study_id: str | None, L: float | None) -> None:
+    tab, training = this_tab(), workspace().jobs.latest(job_key("train"))
+    is_another = study_id not in (None, tab.study_id)
+    tab.study_id, tab.L = study_id, L
+    # A finished training waits to be shown, and must not displace a study that was asked for since.
+    if is_another and training is not None and training.state == "done":
+        workspace().jobs.dismiss(training)
 
 
 def current_study_id() -> str | None:
@@ -162,7 +170,7 @@ def follow_address() -> None:
     named = (st.query_params.get("study"), st.query_params.get("L"))
     # A rerun can still carry an address that the browser has not yet replaced.
     if named[0] and named not in st.session_state.get("addresses", ()):
-        tab.study_id, tab.L = named[0], _positive_number(named[1])
+        _set_study(named[0], _positive_number(named[1]))
     write_address()
 
 

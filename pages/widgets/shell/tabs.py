@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from tkcore.reading.treebank import Treebank
 
@@ -26,6 +26,15 @@ class LoadedData:
     is_sample: bool = False
 
 
+class Choice(NamedTuple):
+    """A control's answer, or else its default. `edition` counts the `question`s that it has asked."""
+
+    value: Any = None
+    answered: bool = False
+    question: object = None
+    edition: int = 0
+
+
 @dataclass(eq=False)
 class Tab:
     """`session` is the Streamlit session that shows it. `L` is None for the study's own."""
@@ -36,6 +45,7 @@ class Tab:
     study_id: str | None = None
     L: float | None = None
     memory: dict[str, Any] = field(default_factory=dict)
+    choices: dict[tuple[str, str], Choice] = field(default_factory=dict)
     used: float = field(default_factory=time.monotonic)
 
 
@@ -60,10 +70,9 @@ class Tabs:
             # An unknown id is kept: after a restart it still names the tab's interrupted jobs.
             id = wanted if wanted and _ID.fullmatch(wanted) and wanted not in self._tabs else None
             id = id or secrets.token_hex(3)
-            self._tabs[id] = (
-                Tab(id, session)
-                if source is None
-                else replace(source, id=id, session=session, memory=dict(source.memory))
+            source = source or Tab(id, session)
+            self._tabs[id] = replace(
+                source, id=id, session=session, memory=dict(source.memory), choices=dict(source.choices)
             )
             return self._tabs[id]
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import (
     choose_L,
@@ -13,10 +14,11 @@ from pages.widgets.shell.session import (
     workspace,
 )
 from pages.widgets.text import counted, escape, user_errors
-from tkcore.common.errors import InputError
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep
+from tkcore.server.recipes import parse_values_of_L
 from tkcore.studies.study import Study
 
+SWEEP = Choices("sweep", current_study_id)
 _AS_TRAINED = 0.0
 
 
@@ -25,7 +27,7 @@ def offer_sweep(study: Study) -> None:
     with st.form("sweep-values"):
         typed = st.text_input(
             "Values of L to try",
-            " ".join(f"{L:g}" for L in values),
+            " ".join(f"{L:.12g}" for L in values),
             help="Numbers from 1 up, with spaces between them. The highest decides how long the sweep takes.",
         )
         pressed = st.form_submit_button("Run the sweep", type="primary", icon=":material/show_chart:")
@@ -36,18 +38,8 @@ def offer_sweep(study: Study) -> None:
         )
     if pressed:
         with user_errors():
-            workspace().sweep(current_study_id() or "", _numbers(typed), key=job_key("sweep"))
+            workspace().sweep(current_study_id() or "", parse_values_of_L(typed), key=job_key("sweep"))
             st.rerun()
-
-
-def _numbers(typed: str) -> list[float]:
-    try:
-        numbers = [float(word) for word in typed.replace(",", " ").replace(";", " ").split()]
-    except ValueError:
-        numbers = []
-    if not numbers:
-        raise InputError("Give the values of L as numbers with spaces between them, such as 5 10 25.")
-    return numbers
 
 
 def shown_L() -> float | None:

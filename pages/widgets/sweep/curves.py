@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.widgets.charts import show_curve, table_download
 from pages.widgets.shell.session import choose_L
-from pages.widgets.sweep.choice import shown_L
+from pages.widgets.sweep.choice import SWEEP, shown_L
 from pages.widgets.text import notice
 from tkcore.drawing.palette import SERIES
 from tkcore.drawing.plots.curves import automatic_table, norm_cap_note, sweep_curves
@@ -20,8 +20,10 @@ def show_curves(sweep: Sweep, settings: Settings) -> None:
     classes = list(sweep.points["class"].unique())
     chosen = classes
     if len(classes) > 2:
-        chosen = st.multiselect("Classes to plot", classes, classes[: len(SERIES)]) or classes
-    if (clicked := _in_pairs(sweep_curves(sweep, chosen, shown_L()), selectable=True)) is not None:
+        chosen = SWEEP.ask(
+            st.multiselect, "Classes to plot", "plotted", classes[: len(SERIES)], options=classes
+        )
+    if (clicked := _in_pairs(sweep_curves(sweep, chosen or classes, shown_L()), selectable=True)) is not None:
         choose_L(clicked)
         st.rerun()
     for note in filter(None, [norm_cap_note(settings.min_frequency), *sweep.notes]):
@@ -39,7 +41,8 @@ def show_theory(sweep: Sweep) -> None:
         "The method comes with mathematical guarantees, from Pighin's thesis “Greedy Feature Selection in "
         "Tree Kernel Spaces” (2010). Here they stand beside what happens on your trees."
     )
-    label = st.selectbox("Class", list(sweep.points["class"].unique()), width=320)
+    classes = list(sweep.points["class"].unique())
+    label = SWEEP.ask(st.selectbox, "Class", "class", classes[0], options=classes, width=320)
     verdict = margin_verdict(sweep, label)
     notice(
         "info", verdict or "This study was trained in parts, so it has no single kernel SVM with a margin."

@@ -8,6 +8,7 @@ from pages.widgets.charts import table_download
 from pages.widgets.gallery import show_gallery
 from pages.widgets.shell.jobs import follow_job, start_job
 from pages.widgets.shell.session import chosen_L, current_study_id, shown_study, tab_memory
+from pages.widgets.sweep.choice import SWEEP
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import percent_column
 from tkcore.common.progress import Progress
@@ -30,7 +31,9 @@ def show_miner_comparison() -> None:
         names = [
             name
             for name, miner in MINERS.items()
-            if st.checkbox(miner.title, miner.uses_L, key=f"miner-{name}", help=escape(miner.description))
+            if SWEEP.ask(
+                st.checkbox, miner.title, f"miner {name}", miner.uses_L, help=escape(miner.description)
+            )
         ]
     if follow_job(_KEY, lambda result: tab_memory().update({_KEY: result})):
         return
@@ -82,7 +85,8 @@ def _show_missed(comparison: MinerComparison, study: Study) -> None:
     if missed.empty:
         notice("success", "Nothing: it found every fragment that the exact miner did.")
         return
-    label = st.selectbox("Class", list(missed["class"].unique()), key="missed-class", width=320)
+    classes = list(missed["class"].unique())
+    label = SWEEP.ask(st.selectbox, "Class", "missed class", classes[0], options=classes, width=320)
     own = missed[missed["class"] == label].sort_values("rank")
     top = int((own["rank"] <= 100).sum())
     st.markdown(

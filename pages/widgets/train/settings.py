@@ -1,6 +1,6 @@
 """Every choice that goes into a training, explained for a linguist."""
 
-from itertools import count
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -24,7 +24,10 @@ _FEATURES = {"weighted": "Weighted by size", "counts": "Plain counts (as in the 
 
 def choose_training(form: Form) -> Training:
     """Raises `InputError` for a setting out of range, once all the widgets have been drawn."""
-    name = form.text("name", "Name of the study", _unused_name(form.data.name))
+    suggested = workspace().unused_name(form.data.name.strip() or "Study")
+    name = (
+        form.ask(st.text_input, "Name of the study", "name", "", placeholder=suggested).strip() or suggested
+    )
     sections = {
         "Kernel": choose_kernel,
         "Fragments": _choose_mining,
@@ -47,13 +50,6 @@ def choose_training(form: Form) -> Training:
         chosen[setting] = values if common is None else dict.fromkeys(form.classes, common) | values
     settings = Settings.of(form.data.bank, **chosen)
     return Training(name, form.data.bank, form.data.test, settings, evaluation, tune)
-
-
-def _unused_name(name: str) -> str:
-    name = name[:150]
-    taken = {each.summary.name for each in workspace().studies.listings() if each.summary}
-    candidates = (name if number == 1 else f"{name} ({number})" for number in count(1))
-    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def _choose_mining(form: Form) -> dict[str, Any]:
@@ -160,12 +156,23 @@ def _choose_by_class(form: Form) -> dict[str, dict[str, float]]:
     help = "For a class that needs other values than the rest, such as a very small one."
     if not form.switch("by class", "Set values for single classes", False, help):
         return {}
+    return form.ask(_values_table, "Class", f"values {form.classes}", {}, classes=form.classes)
+
+
+def _values_table(
+    label: str,
+    classes: list[str],
+    value: dict[str, dict[str, float]],
+    key: str,
+    on_change: Callable[[], None],
+) -> dict[str, dict[str, float]]:
+    """A widget for `Choices`. It has no use for `on_change`, since its state holds edits and not values."""
     columns = {
         name: st.column_config.NumberColumn(term.title, help=term.meaning) for name, term in PER_CLASS.items()
     }
     table = st.data_editor(
-        pd.DataFrame(index=pd.Index(form.classes, name="Class"), columns=list(columns), dtype=float),
-        key=form.key(f"values {form.classes}"),
+        pd.DataFrame(value, index=pd.Index(classes, name=label), columns=list(columns), dtype=float),
+        key=key,
         column_config=columns,
         disabled=["_index"],
         placeholder="as above",
@@ -197,7 +204,7 @@ def _choose_testing(form: Form) -> dict[str, Any]:
 
 
 def _choose_method(form: Form) -> str:
-    if form.get("tune"):
+    if form.recall("tune", False):
         st.caption(
             "Cross-validation is not offered while C, j and L are chosen automatically (under Learning), "
             "because that choice would see trees that are tested later."

@@ -6,17 +6,15 @@ from pages.widgets.shell.compilation import is_compiling
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import job_key, set_loaded_data, workspace
 from pages.widgets.shell.tabs import LoadedData
-from pages.widgets.text import as_sentence, counted, escape, notice, user_errors
+from pages.widgets.text import counted, escape, notice, user_errors
+from pages.widgets.train.advice import START_AT_ONCE, advise
 from pages.widgets.train.form import Form
 from pages.widgets.train.settings import choose_training
 from pages.widgets.wording import describe_settings
 from tkcore.common.errors import InputError
-from tkcore.learning.svm.plan import Plan
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 from tkcore.studies.training import Training
-
-_START_AT_ONCE = "start at once"
 
 
 def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
@@ -44,13 +42,15 @@ def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
         with heading:
             primary = not again and not plan.suggested_splits
             start = _show_heading(form, detail, primary=primary, disabled=busy or not plan.fits)
-        with advice, user_errors():
+        with advice:
             if data.is_sample and not again:
                 st.caption(SAMPLE_NOTE)
             if not busy:
-                _advise(training, plan, form)
-                if start or st.session_state.pop(_START_AT_ONCE, False):
-                    _start(training)
+                if start or st.session_state.pop(START_AT_ONCE, False):
+                    with user_errors():
+                        _start(training)
+                with user_errors():
+                    advise(training, plan, form)
             elif is_compiling():
                 notice("info", "The program is compiling for this computer, so this first run is slower.")
 
@@ -70,37 +70,6 @@ def _show_heading(form: Form, detail: str, *, primary: bool, disabled: bool) -> 
         disabled=disabled,
         width=160,
     )
-
-
-def _advise(training: Training, plan: Plan, form: Form) -> None:
-    if not training.settings.kernel.linearisable:
-        notice(
-            "warning",
-            "A polynomial kernel cannot be taken apart into single features (linearised), so this "
-            "training will give scores but no fragments. Choose the linear one to see fragments.",
-        )
-    parts = plan.suggested_splits
-    if not plan.fits:
-        notice("error", as_sentence(plan.refusal))
-    elif parts:
-        notice(
-            "info",
-            f"Learning from all these trees at once will be slow. Split learns from {parts} parts "
-            "separately and then joins their fragments, which is much faster.",
-        )
-    if parts:
-        st.button(
-            f"Train with Split in {parts} parts",
-            type="primary",
-            icon=":material/call_split:",
-            on_click=_ask_for_split,
-            args=(form, parts),
-        )
-
-
-def _ask_for_split(form: Form, parts: int) -> None:
-    form.set("splits", parts)
-    st.session_state[_START_AT_ONCE] = True
 
 
 def _start(training: Training) -> None:

@@ -24,7 +24,7 @@ from tkcore.reading.treebank import Treebank
 def check_choices(settings: Settings, evaluation: Evaluation, *, has_test: bool, tune: bool) -> None:
     """Refuse choices that are each sound but cannot be scored together."""
     if settings.architecture == "mlin" and settings.splits > 1:
-        raise InputError("MLin needs one whole kernel SVM: with splits above 1, use the architecture lopt")
+        raise InputError("MLin needs one whole kernel SVM: with Split, LOpt must be the one that predicts")
     if evaluation.method == "cv" and has_test:
         raise InputError("give either test files or folds to score on, not both")
     if evaluation.method == "cv" and tune:
@@ -47,7 +47,7 @@ def run_experiment(
     evaluation, runner = evaluation or Evaluation(), runner or Runner()
     check_choices(settings, evaluation, has_test=test is not None, tune=tune)
     evaluation = replace(evaluation, copies_together=False) if test else evaluation
-    outcome, warnings = outcome_of(bank, test)
+    outcome = outcome_of(bank, test)
     if runner.client is None and (refusal := estimate(bank, settings, runner.n_jobs).refusal):
         raise BudgetError(refusal)
     whole = bank.followed_by(test) if test else bank
@@ -59,7 +59,6 @@ def run_experiment(
         description = f"{len(test):,} trees of a separate test file"
     else:
         folds, description = evaluation_folds(y, together, evaluation, settings.seed)
-        warnings += together.warnings
 
     watch, choices = _Stopwatch(), None
     if tune:
@@ -79,7 +78,7 @@ def run_experiment(
         test_file_start=len(bank) if test else None,
         split_description=description,
         strategy=strategy,
-        warnings=warnings + _without_fragments(results, data),
+        warnings=([] if test else together.warnings) + _without_fragments(results, data),
         tuning=choices,
         timings=watch.laps,
     )
@@ -136,7 +135,9 @@ def _without_fragments(folds: Sequence[FoldResult], data: Labelled) -> list[str]
         return [NOT_LINEARISABLE]
     is_empty = np.any([model.retained_norm == 0 for model in models], axis=0)
     empty = ", ".join(map(str, data.outcome.decode(np.flatnonzero(is_empty))))
-    return [f"No fragment is frequent enough for {empty}: add trees, or lower min_frequency."] * bool(empty)
+    return [f"No fragment is frequent enough for {empty}: add trees, or allow fewer occurrences."] * bool(
+        empty
+    )
 
 
 class _Stopwatch:
