@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets.search.clicking import show_clickable_tree
-from pages.widgets.search.state import Scope, current_query, set_query
+from pages.widgets.search.state import CHOICES, Scope, set_query
 from pages.widgets.text import as_sentence, escape, notice
 from tkcore.queries import Query, QueryError, parse_query
 
@@ -35,28 +35,23 @@ _HELP = {
 
 def ask_query(scope: Scope) -> Query | None:
     """None if the box is empty or holds a mistake, which is then shown."""
-    text, examples = current_query(), scope.offers.examples
-    # The key follows the text, so that a query from a click or an example replaces what was typed.
-    key = f"query-{hash(text)}"
-    with st.form("query", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_area(
-            "Query in Tregex" if scope.searchable.source.kind == "constituency" else "Query in Grew",
-            text,
-            key=key,
+    examples, kind = scope.offers.examples, scope.searchable.source.kind
+    with st.container(horizontal=True, vertical_alignment="bottom", key="query"):
+        text = CHOICES.ask(
+            st.text_area,
+            "Query in Tregex" if kind == "constituency" else "Query in Grew",
+            "query",
+            "",
             height="content",
             placeholder=examples[0].query if examples else None,
         )
-        st.form_submit_button(
-            "Search",
-            type="primary",
-            icon=":material/search:",
-            on_click=lambda: set_query(st.session_state[key]),
-        )
+        # Pressing it takes the focus from the box, which is what sends the text.
+        st.button("Search", type="primary", icon=":material/search:")
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         for number, example in enumerate(examples):
             st.button(escape(example.title), f"example-{number}", on_click=set_query, args=(example.query,))
         with st.popover("How to write a query", icon=":material/help:", type="tertiary"):
-            st.markdown(_HELP[scope.searchable.source.kind])
+            st.markdown(_HELP[kind])
     st.session_state.setdefault("clicking open", not text)
     clicking = st.expander("Write a query by clicking a tree", key="clicking open", on_change="rerun")
     if clicking.open:

@@ -1,12 +1,14 @@
 """What a search found: its lines, in an order or as a sample, and its counts."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pages.widgets.charts import table_download
 from pages.widgets.search.lines import LINES, show_lines
+from pages.widgets.search.state import CHOICES
 from pages.widgets.shell.session import tab_memory
 from pages.widgets.text import counted, notice
 from tkcore.reading.search.counting import MOST_READ, Aspect, aspects_of, counts, sorted_by
@@ -27,11 +29,10 @@ def show_results(results: Results) -> None:
     if (why := results.why_none) is not None:
         notice("warning", f"No match. {why.message}")
         return
-    key = str(hash((results.searchable, results.matches.query)))
-    aspects = {f"{each.kind} {each.name}": each for each in aspects_of(results)}
+    offered = {"options": aspects_of(results), "format_func": attrgetter("title")}
     lines, tallies = st.tabs(["Matches", "Counts"], key="search tab", on_change="rerun")
-    with lines if lines.open else tallies:
-        (_show_matches if lines.open else _show_counts)(results, aspects, key)
+    with tallies if tallies.open else lines:
+        (_show_counts if tallies.open else _show_matches)(results, offered)
         if len(results) > MOST_READ:
             st.caption(
                 f"Over {MOST_READ:,} matches are too many to count or sort by words, or to download whole."
@@ -42,24 +43,28 @@ def heading(results: Results) -> str:
     return f"{counted(len(results), 'match', 'matches')} in {counted(results.sentence_count, 'sentence')}"
 
 
-def _show_matches(results: Results, aspects: dict[str, Aspect], key: str) -> None:
+def _show_matches(results: Results, offered: dict[str, Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        order = st.selectbox(
-            "Sort by",
-            list(aspects),
+        order = CHOICES.ask(
+            st.selectbox, "Sort by", "order", None, placeholder="The order of the files", width=230, **offered
+        )
+        size = CHOICES.ask(
+            st.number_input,
+            "Random sample of",
+            "sample",
             None,
-            lambda name: aspects[name].title,
-            f"order-{key}",
-            placeholder="The order of the files",
-            width=230,
+            min_value=1,
+            step=50,
+            placeholder="All",
+            width=150,
         )
-        size = st.number_input(
-            "Random sample of", 1, None, None, 50, key="sample size", placeholder="All", width=150
-        )
-        seed = st.number_input("Seed", 0, None, 0, key="sample seed", width=120) if size else 0
-        shown = _remembered("search order", _arranged, results, aspects.get(order or ""), size, seed)
+        seed = CHOICES.ask(st.number_input, "Seed", "seed", 0, min_value=0, width=120) if size else 0
+        shown = _remembered("search order", _arranged, results, order, size, seed)
         st.space("stretch")
-        key, pages = f"{key}-{order}-{size}-{seed}", -(-len(shown) // LINES)
+        key, pages = (
+            str(hash((results.searchable, results.matches.query, order, size, seed))),
+            -(-len(shown) // LINES),
+        )
         page = st.pagination(pages, max_visible_pages=3, key=f"page-{key}") if pages > 1 else 1
         if len(shown) <= MOST_READ:
             table_download(shown.table, "matches", "matches-csv", f"{counted(len(shown), 'line')} as CSV")
@@ -71,11 +76,8 @@ def _arranged(results: Results, order: Aspect | None, size: int | None, seed: in
     return sampled if order is None else sorted_by(sampled, order)
 
 
-def _show_counts(results: Results, aspects: dict[str, Aspect], key: str) -> None:
-    name = st.selectbox(
-        "Count by", list(aspects), format_func=lambda name: aspects[name].title, key=f"count-{key}", width=320
-    )
-    aspect = aspects[name]
+def _show_counts(results: Results, offered: dict[str, Any]) -> None:
+    aspect = CHOICES.ask(st.selectbox, "Count by", "count by", offered["options"][0], width=320, **offered)
     table = _remembered("search counts", counts, results, aspect)
     bars = st.column_config.ProgressColumn(
         "Matches", format="localized", min_value=0, max_value=int(table["matches"].max())

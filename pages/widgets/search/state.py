@@ -5,6 +5,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 import streamlit as st
 
 from pages.widgets.data.state import open_files
+from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import current_study, loaded_data, tab_memory
 from pages.widgets.text import counted
@@ -15,6 +16,7 @@ from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree_sources import TreeSource
 
 FILES, STUDY = "files", "study"
+CHOICES = Choices("search")
 Option = TypeVar("Option")
 
 
@@ -32,17 +34,15 @@ class _Candidate(NamedTuple):
     labelled: Treebank | None
 
 
-def current_query() -> str:
-    return tab_memory().get("query", "")
-
-
 def set_query(text: str) -> None:
-    tab_memory()["query"] = text
+    CHOICES.remember("query", text)
 
 
 def search_the_study(query: str, source: TreeSource) -> NoReturn:
     """Go to the Search page, with this query on these trees of the open study."""
-    tab_memory().update({"query": query, "search in": STUDY, "search trees": source})
+    set_query(query)
+    CHOICES.remember("scope", STUDY)
+    CHOICES.remember("trees", source)
     go_to("search")
 
 
@@ -52,13 +52,13 @@ def choose_scope() -> Scope | None:
     if not candidates:
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = _choose("Search in", "search in", {name: each.title for name, each in candidates.items()})
+        name = _choose("Search in", "scope", {name: each.title for name, each in candidates.items()})
         _, holder, labelled = candidates[name]
         memory = tab_memory()
         if memory.get("search sources", [None])[0] is not holder:
             memory["search sources"] = (holder, searchable_sources(holder))
         titles = {each: f"{each.name} ({each.kind})" for each in memory["search sources"][1]}
-        source = _choose("Trees", "search trees", titles) if len(titles) > 1 else next(iter(titles))
+        source = _choose("Trees", "trees", titles) if len(titles) > 1 else next(iter(titles))
     scope: Scope | None = memory.get("search scope")
     old = scope and scope.searchable
     if not old or old.holder is not holder or old.source != source or old.labelled is not labelled:
@@ -85,14 +85,7 @@ def _candidates() -> dict[str, _Candidate]:
 
 
 def _choose(label: str, name: str, titles: dict[Option, str]) -> Option:
-    """A choice that another page may also make."""
-    memory, options = tab_memory(), list(titles)
-    place = options.index(memory[name]) if memory.get(name) in options else 0
-    key = f"{name} {list(titles.values())} {place}"
-
-    def keep() -> None:
-        memory[name] = options[st.session_state[key]]
-
-    shown = list(titles.values())
-    st.selectbox(label, range(len(options)), place, shown.__getitem__, key, on_change=keep, width=420)
-    return options[place]
+    options = list(titles)
+    return CHOICES.ask(
+        st.selectbox, label, name, options[0], options=options, format_func=titles.get, width=400
+    )

@@ -1,0 +1,78 @@
+"""The Search page, and variants on the Data page, without a browser."""
+
+from pathlib import Path
+
+from pages.widgets.search import running
+from tests.pages.harness import checked, click, finish_jobs, open_page, sample_data, shown_text, workspace_of
+from tests.pages.test_data import loaded, read_path, widget
+from tests.tasks.particles import JOINED, SPLIT, write_corpus
+from tkcore import load_study
+from tkcore.queries import Limits
+
+
+def searched(app, query):
+    return checked(app.text_area[0].set_value(query).run())
+
+
+def lines(app):
+    return [each.proto.body for each in app.get("html") if 'class="line' in each.proto.body]
+
+
+def test_examples_mistakes_and_missing_labels():
+    app = click(open_page("search", data=sample_data()), "Questions with a wh-phrase")
+    assert app.text_area[0].value == "@SBARQ < /^WH/=phrase"
+    assert len(lines(app)) == 10 and "<sub>phrase</sub>" in lines(app)[0]
+    in_order = lines(app)
+    assert lines(checked(widget(app.number_input, "Random sample").set_value(3).run())) != in_order[:3]
+    assert len(lines(app)) == 3
+    assert searched(app, "VP < < NP").code[0].value.endswith("^")
+    assert "There is no label or word “WHN”. The nearest" in shown_text(searched(app, "WHN"))
+    assert "Write a Tregex query" in shown_text(searched(app, "pattern { X [] }"))
+
+
+def test_counts_by_class():
+    app = searched(open_page("search", data=sample_data()), "WRB < Where")
+    app.session_state["search tab"] = "Counts"
+    assert checked(app.run()).dataframe[0].value["value"].iloc[0] == "LOC"
+
+
+def test_a_long_search_is_a_job_that_stays_cancelled(monkeypatch):
+    def endless(searchable, query, progress=None, limits=None):
+        if progress is None:
+            return find(searchable, query, limits=Limits(seconds=1e-9))
+        while query.text == "NP":
+            progress.check()
+        return find(searchable, query, progress)
+
+    find = running.find
+    monkeypatch.setattr(running, "find", endless)
+    app = searched(open_page("search", data=sample_data()), "NP")
+    app = finish_jobs(click(app, "Cancel"))
+    assert "Cancelled: Searching" in shown_text(app)
+    assert not list(workspace_of(click(app, "Dismiss")).jobs)
+    assert len(lines(finish_jobs(searched(app, "VP")))) == 10
+
+
+def test_a_study_of_the_first_release_says_why_it_cannot_be_searched():
+    study = load_study(Path(__file__).parents[1] / "studies" / "released" / "version-1.study")
+    assert "did not keep the sentences" in shown_text(open_page("search", study=study))
+
+
+def test_variants_from_a_recipe_and_from_own_queries(tmp_path):
+    def choose(label, value):
+        widget(app.radio, label).set_value(value)
+        return finish_jobs(checked(app.run()))
+
+    app = read_path(open_page("data"), write_corpus(tmp_path / "texts", files=4))
+    assert loaded(app) is None or loaded(app).bank.options.task == "sentences"
+    app = choose("Task", "variants")
+    split = loaded(app).bank.labels.count("split")
+    assert f"**split**: {split} places" in shown_text(app)
+    app = choose("Which choice", "My own queries")
+    assert "Give each variant a query" in shown_text(app)
+    app.text_area[0].set_value(JOINED)
+    assert "in the variant “second”, at character" in shown_text(
+        checked(app.text_area[1].set_value("VP <").run())
+    )
+    app = finish_jobs(checked(app.text_area[1].set_value(SPLIT).run()))
+    assert loaded(app).bank.labels.count("second") == split
