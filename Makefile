@@ -8,7 +8,7 @@ run: .venv/.product
 	$(BIN)/streamlit run app.py
 
 compile: .venv/.tools
-	$(BIN)/python -c 'from tkcore.learning.warmup import warm_up; warm_up()'
+	$(BIN)/python -c 'from tkcore.studies.warmup import warm_up; warm_up()'
 
 # Compiling first saves each test process from doing it. In the order of their names the slow browser
 # tests start first, and the quick ones even out the end.

@@ -1,9 +1,11 @@
-"""One class against another, and every class's top fragments side by side."""
+"""One class against another: what only one of them has, and the rates of what they share."""
 
 import pandas as pd
 import streamlit as st
 
 from pages.widgets.charts import show_chart
+from pages.widgets.evidence.cards import show_cards
+from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.evidence.dialog import show_opened_fragment
 from pages.widgets.evidence.state import (
     chart_round,
@@ -11,53 +13,73 @@ from pages.widgets.evidence.state import (
     current_evidence,
     open_fragment,
     opened_fragment,
+    width_for,
 )
 from pages.widgets.shell.navigation import next_step
-from tkcore.drawing.plots.comparisons import heat_map_figure, scatter_figure
+from pages.widgets.text import counted, escape
+from tkcore.drawing.plots.comparisons import scatter_figure
+from tkcore.evidence.evidence import Evidence
 from tkcore.fragments.feature import published
 
+PAGE_LENGTH = 8
 
-def open_clicked(points: list[dict], fragments: pd.DataFrame) -> None:
-    if points and opened_fragment() is None:
-        open_fragment(*fragments.iloc[int(points[0]["customdata"][0])][["class", "feature"]])
+
+def show_pages(evidence: Evidence, rows: pd.DataFrame, name: str) -> None:
+    """Cards whose bars and counts are those of the two classes."""
+    gallery, pages = st.container(), -(-len(rows) // PAGE_LENGTH)
+    page = st.pagination(pages, key=f"page{name}-{hash(tuple(rows['feature']))}") if pages > 1 else 1
+    rows = rows.assign(rank=range(1, len(rows) + 1))[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH]
+    with gallery:
+        show_cards(evidence, evidence.cards.describe_pair(rows, chosen_control()), name, brief=True)
 
 
 st.title("Compare")
 st.caption(
-    "Which fragments belong to one class, and which are shared. Click a point or a cell for its evidence."
+    "The findings of two classes and the first fragments of their models, counted in just those two. "
+    "Of several that match nearly the same trees, one is shown."
 )
-evidence = current_evidence()
+evidence = current_evidence(needs_model=False)
 classes = evidence.classes
-two_classes, all_classes = st.tabs(["Two classes", "All classes"])
+with st.container(horizontal=True):
+    first = choice_in_address("first", classes, st.selectbox, label="Class", width=width_for(classes))
+    others = [name for name in classes if name != first]
+    second = choice_in_address("second", others, st.selectbox, label="Set against", width=width_for(classes))
+rates = evidence.compare_classes(first, second, chosen_control())
 
-with two_classes:
-    with st.container(horizontal=True):
-        first = choice_in_address("first", classes, st.selectbox, label="Class", width=260)
-        others = [name for name in classes if name != first]
-        second = choice_in_address("second", others, st.selectbox, label="Set against", width=260)
-    rates = evidence.compare_classes(first, second)
-    key = f"scatter-{first}-{second}-{chart_round()}"
-    named = published(rates)
+shared = rates[rates["other_trees"] > 0].reset_index(drop=True)
+if len(shared):
+    st.subheader("In both")
+    named = published(shared)[["fragment", "tree", "first", "second", "log_ratio", "keyness"]]
+    named["fragment"] = [feature.spelling for feature in shared["feature"]]
     table = named.rename(columns={"first": f"per 1,000 in {first}", "second": f"per 1,000 in {second}"})
-    figure = scatter_figure(named, first, second).update_layout(height=460)
-    open_clicked(show_chart(figure, table, f"{first} against {second}", key=key, selectable=True), rates)
-    st.caption(
-        "Each point is a top fragment for either class, counted on the training trees. On the dotted "
-        "line it is equally common in both. The further from the line, the better it tells the two apart."
+    points = show_chart(
+        scatter_figure(named, first, second).update_layout(height=480),
+        table,
+        f"{first} against {second}",
+        key=f"scatter-{first}-{second}-{chart_round()}",
+        selectable=True,
+        caption="On the dotted line a fragment is equally common in both, and the further from it, the "
+        "better it tells them apart. Click a point for its evidence. A larger point holds several fragments.",
     )
+    for point in points[:1]:
+        clicked = shared.iloc[int(point["customdata"][0])]
+        there = shared[(shared["first"] == clicked["first"]) & (shared["second"] == clicked["second"])]
+        if len(there) > 1:
+            st.markdown(f"##### The {counted(len(there), 'fragment')} at that point")
+            show_pages(evidence, there, "-point")
+        elif opened_fragment() is None:
+            open_fragment(clicked["class"], clicked["feature"])
 
-with all_classes:
-    top = st.slider("Fragments for each class", 1, 12, 4 if len(classes) < 10 else 2, width=260)
+for number, (own, other) in enumerate(((first, second), (second, first))):
+    only = rates[(rates["other_trees"] == 0) & (rates["class"] == own)]
+    st.subheader(f"Only in {escape(own)}")
     st.caption(
-        "Each number is a log ratio on the training trees: +1 is twice as common in that class as in the "
-        "others, +2 four times, and −1 half as common."
+        f"{counted(len(only), 'fragment')} that no tree of {escape(other)} has. "
+        + f"A card's verdict is that of {escape(own)} against all the other classes."
+        * (len(classes) > 2 and len(only) > 0)
     )
-    fragments, ratios = evidence.class_profiles(top)
-    key = f"heat-map-{top}-{chart_round()}"
-    open_clicked(
-        show_chart(heat_map_figure(ratios), ratios, "log ratios by class", key=key, selectable=True),
-        fragments,
-    )
+    if len(only):
+        show_pages(evidence, only, f"-{number}")
 
 show_opened_fragment(evidence)
 next_step("explain", "Explain single trees", primary=False)

@@ -1,86 +1,96 @@
-"""The fragments for and against each class, drawn, with the evidence for each one click away."""
+"""A class's findings, or the model's own fragments, drawn, with the evidence for each one click away."""
 
 import streamlit as st
 
 from pages.widgets.charts import table_download
 from pages.widgets.diagrams import sheet_downloads
 from pages.widgets.evidence.cards import show_cards
+from pages.widgets.evidence.controls import choose_control
 from pages.widgets.evidence.dialog import show_opened_fragment
-from pages.widgets.evidence.filters import choose_options, reset_filters
-from pages.widgets.evidence.state import choice_in_address, choose_class, current_evidence, open_fragment
+from pages.widgets.evidence.filters import choose_options, choose_search
+from pages.widgets.evidence.lists import findings_list, model_list, starred_list, with_figures
+from pages.widgets.evidence.state import (
+    choice_in_address,
+    choose_class,
+    choose_list,
+    current_evidence,
+    open_fragment,
+    require_model,
+)
 from pages.widgets.evidence.tables import glossary_html
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import require_study
-from pages.widgets.text import counted, escape, notice
+from pages.widgets.text import counted
 from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, with_annotations
 from tkcore.drawing.trees.markup import key_to
-from tkcore.evidence.glossary import MARKS, ORDERS, WEIGHTS, Term
+from tkcore.evidence.glossary import ORDERS, VERDICTS, WEIGHTS, Term
 from tkcore.fragments.feature import Fragment
 
 PAGE_LENGTH = 24
 
 st.title("Fragments")
-evidence, annotations = current_evidence(), require_study().notes
+evidence, annotations = current_evidence(needs_model=False), require_study().notes
 
 label = choose_class(evidence.classes)
-toolbar = st.container(horizontal=True, vertical_alignment="center")
-with toolbar:
+with st.container(horizontal=True, vertical_alignment="center"):
+    which = choose_list("findings", "model", "starred")
     looks = {
         "label": "Side",
         "label_visibility": "collapsed",
         "required": True,
         "format_func": str.capitalize,
     }
-    side = choice_in_address("side", ["for", "against"], st.segmented_control, **looks)
-    starred = tuple(
-        feature for (name, feature), saved in annotations.items() if name == label and saved.starred
+    side = (
+        "for"
+        if which == "starred"
+        else choice_in_address("side", ["for", "against"], st.segmented_control, **looks)
     )
-    options = choose_options(evidence, side == "against", starred)
+    control = choose_control(evidence)
+if which == "model":
+    require_model(evidence)
+toolbar = st.container(horizontal=True, vertical_alignment="center")
+with toolbar:
+    search = choose_search()
+    options = choose_options(evidence, side == "against", search) if which == "model" else None
     st.button("Type a fragment", icon=":material/edit:", on_click=open_fragment, args=(label, Fragment("")))
 show_opened_fragment(evidence, options)
 
-ranking = evidence.ranking(label, options)
-entries = with_annotations(ranking.table, annotations)
-summary = f"{counted(len(ranking.rows), 'fragment')} {side} **{escape(label)}**"
-if len(entries) < len(ranking.rows):
-    summary += f", folded into {counted(len(entries), 'entry', 'entries')}"
-if ranking.hidden:
-    summary += f"; {ranking.hidden:,} hidden for being in under {options.min_documents} documents"
-st.caption(
-    f"{summary}. Click a card for its evidence.  \n"
-    "A dashed box stands for anything below that label. Bars show matches per 1,000 trees. "
-    f"“Confirmed” means that it holds in the class's {evidence.held_out_amount(label)} kept out of training."
-)
-with st.container():
-    for note in ranking.notes:
-        notice("info", note)
+if options is not None:
+    entries, title = model_list(evidence, label, options), f"Fragments {side} {label}"
+elif which == "starred":
+    entries, title = starred_list(evidence, label, search), f"Starred for {label}"
+else:
+    entries, title = (
+        findings_list(evidence, label, side == "against", search, control),
+        f"Findings {side} {label}",
+    )
 if entries.empty:
-    notice("info", "No fragment passes the search and filters. Loosen them under “Order and filter”.")
-    st.button("Clear the search and filters", on_click=reset_filters)
     st.stop()
 
 gallery, page_count = st.container(), -(-len(entries) // PAGE_LENGTH)
-page = st.pagination(page_count, key=f"page-{label}-{hash(options)}-{page_count}") if page_count > 1 else 1
-shown = entries.iloc[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH]
+page_key = f"page-{title}-{hash((options, search, control))}-{page_count}"
+page = st.pagination(page_count, key=page_key) if page_count > 1 else 1
+shown = with_figures(evidence, entries.iloc[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH], control)
 with gallery:
     show_cards(evidence, shown)
 
 captioned = captioned_fragments(evidence, shown)
 with toolbar, st.popover("Export", icon=":material/download:"):
     st.caption(f"The {counted(len(shown), 'diagram')} of this page, on one sheet:")
-    sheet_downloads(captioned, f"Fragments {side} {label}", "sheet")
+    sheet_downloads(captioned, title, "sheet")
     table_download(
-        for_spreadsheet(entries), f"Fragments {side} {label}", "ranking-csv", "The whole list as CSV"
+        lambda: for_spreadsheet(with_annotations(evidence.cards.describe(entries, control), annotations)),
+        title,
+        "ranking-csv",
+        "The whole list as CSV",
     )
 
 terms = [
     Term("Diagram", key_to(diagram for _, diagram in captioned)),
-    Term("Order", f"{ORDERS[options.order].meaning} The order and the bars come from training data alone."),
-    *(Term(mark.capitalize(), meaning) for mark, meaning in MARKS.items()),
-    WEIGHTS["weight"],
-    WEIGHTS["frequency"],
-    Term("Similar", "Near-copies that are folded under this fragment. Open the card to unfold them."),
+    *(Term(verdict.capitalize(), meaning) for verdict, meaning in VERDICTS.items()),
+    Term("Similar", "Fragments that add little to this one are folded under it. Open the card to see them."),
+    *([Term("Order", ORDERS[options.order].meaning), WEIGHTS["weight"]] if options else []),
 ]
 with toolbar, st.popover("Key", icon=":material/help:"), st.container(width=600):
     st.html(glossary_html(terms))
-next_step("compare", "Compare the classes", primary=False)
+next_step("overview", "See every class", primary=False)

@@ -11,7 +11,16 @@ METHODS = {
     "Chain": ["label", "label_files"],
     "FragmentClassifier": ["fit", "predict", "decision_function", "transform", "get_feature_names_out"],
     "Study": [
-        *("predict", "ranking", "statistics", "concordance", "explain", "compare_miners"),
+        *(
+            "predict",
+            "findings",
+            "breakdown",
+            "ranking",
+            "statistics",
+            "concordance",
+            "explain",
+            "compare_miners",
+        ),
         *("with_L", "with_sweep", "with_note"),
     ],
     "Tree": ["leaves"],

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from benchmarks.harness import print_table
 from benchmarks.speed import growth, large, questions, start
 from benchmarks.speed.rows import HEADER, Row
-from tkcore.learning.warmup import warm_up
+from tkcore.studies.warmup import warm_up
 
 TARGETS: dict[str, Callable[[], Iterator[Row]]] = {
     "training": questions.training,

@@ -11,7 +11,7 @@ from benchmarks.speed.peer import run_peer
 from benchmarks.speed.rows import Row, ratio
 from tkcore.labels.outcomes import Classes
 from tkcore.learning.experiments.scores import score
-from tkcore.learning.warmup import warm_up
+from tkcore.studies.warmup import warm_up
 
 PART = 3650
 MILLION, MILLION_SPLITS = 1_000_000, 200

@@ -15,7 +15,7 @@ from tkcore.learning.experiments.sweep import DEFAULT_VALUES, run_sweep
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.mined_svms import mine_again, train_and_mine
 from tkcore.learning.settings import Settings
-from tkcore.learning.warmup import warm_up
+from tkcore.studies.warmup import warm_up
 
 
 def _fit(kernel: str) -> tuple[Timing, float]:

@@ -11,7 +11,7 @@ from benchmarks.speed.rows import Row
 
 
 def cold_start() -> Iterator[Row]:
-    command = [sys.executable, "-c", "from tkcore.learning.warmup import warm_up; warm_up()"]
+    command = [sys.executable, "-c", "from tkcore.studies.warmup import warm_up; warm_up()"]
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {"NUMBA_CACHE_DIR": cache}
         cold, warm = (timed(lambda: subprocess.run(command, env=environment, check=True), n) for n in (1, 3))

@@ -9,7 +9,7 @@ import numba
 import pytest
 
 from tkcore.common import jit
-from tkcore.learning.warmup import is_compiled, warm_up
+from tkcore.studies.warmup import is_compiled, warm_up
 
 SOURCES = {
     "__init__": "",
@@ -166,7 +166,7 @@ def test_code_runs_where_nothing_can_be_written(toy, monkeypatch):
 
 
 def test_one_stale_function_means_that_the_program_is_not_compiled(toy, monkeypatch):
-    monkeypatch.setattr("tkcore.learning.warmup.COMPILED", jit.COMPILED)
+    monkeypatch.setattr("tkcore.studies.warmup.COMPILED", jit.COMPILED)
     toy.run()
     assert is_compiled()
     jit.COMPILED.clear()

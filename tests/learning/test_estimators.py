@@ -143,13 +143,11 @@ def test_bad_input(estimator, options, labels, message):
 def test_a_second_process_runs_from_the_cache_without_compiling():
     script = """
 from numba.core import event
-from tkcore.learning.warmup import is_compiled, warm_up
+from tkcore.studies.warmup import is_compiled, warm_up
 assert is_compiled()
 with event.install_recorder("numba:compile") as recorder:
     warm_up()
 assert not recorder.buffer, recorder.buffer[0][1].data
 """
-    subprocess.run(
-        [sys.executable, "-c", "from tkcore.learning.warmup import warm_up; warm_up()"], check=True
-    )
+    subprocess.run([sys.executable, "-c", "from tkcore.studies.warmup import warm_up; warm_up()"], check=True)
     subprocess.run([sys.executable, "-c", script], check=True)

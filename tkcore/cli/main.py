@@ -9,19 +9,19 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from tkcore import __version__
-from tkcore.cli import app, fragments, inspect, predict, report, sweep, train
+from tkcore.cli import app, findings, fragments, inspect, predict, report, sweep, train
 from tkcore.cli.output import tell, warn
 from tkcore.common.errors import InputError
 
 # Each module is named after its subcommand and has `add_parser` and `run`. It leaves heavy imports to
 # `run`, so that help is instant.
-_COMMANDS = (app, inspect, train, sweep, fragments, predict, report)
+_COMMANDS = (app, inspect, train, sweep, findings, fragments, predict, report)
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED = 1, 2, 130
 _EXAMPLES = """examples:
   tkcore app
   tkcore inspect questions.tsv
   tkcore train questions.tsv --out questions.study
-  tkcore fragments questions.study --top 5
+  tkcore findings questions.study --top 5
 
 `tkcore COMMAND --help` gives each command's options."""
 

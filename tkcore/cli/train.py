@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tkcore.cli.destination import check_destination
 from tkcore.cli.output import percent, print_json, print_table, tell, terminal_progress, warn, warn_skipped
 from tkcore.cli.reading_options import add_reading_options, options_from_arguments
 from tkcore.cli.training_options import (
@@ -12,7 +13,6 @@ from tkcore.cli.training_options import (
     evaluation_from_arguments,
     settings_from_arguments,
 )
-from tkcore.common.errors import InputError
 
 if TYPE_CHECKING:
     from tkcore.studies.study import Study
@@ -45,7 +45,7 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _check_destination(args.out, args.force, [*args.paths, *(args.test or ()), args.label_table])
+    check_destination(args.out, args.force, [*args.paths, *(args.test or ()), args.label_table])
     from tkcore.studies.storage.study_file import save_study
 
     with _cluster(args.scheduler, args.splits) as client:
@@ -62,17 +62,6 @@ def run(args: argparse.Namespace) -> int:
         _print_result(study)
     tell(f"Saved {args.out}")
     return 0
-
-
-def _check_destination(path: Path, force: bool, inputs: list[str | None]) -> None:
-    """Fail now rather than after an hour of training."""
-    from tkcore.common.atomic import check_writable
-
-    check_writable(path)
-    if any(name and Path(name).resolve() == path.resolve() for name in inputs):
-        raise InputError("this is one of the files to read; give the study a name of its own", str(path))
-    if path.exists() and not force:
-        raise InputError("this file already exists; choose another name, or add --force", str(path))
 
 
 def _cluster(address: str | None, splits: int | None) -> AbstractContextManager[Any]:

@@ -1,11 +1,14 @@
 """Ranked fragments made ready for export: as captioned diagrams, or as rows of a spreadsheet."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
-from tkcore.drawing.trees.diagram import Diagram, feature_diagram
+from tkcore.drawing.trees.diagram import Diagram, feature_diagram, with_arcs
+from tkcore.evidence.cards import published_cards
 from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.findings.findings import FINDING
 from tkcore.fragments.feature import Feature, published
 from tkcore.trees.brackets import readable
 
@@ -20,22 +23,44 @@ def other_fillers(fillers: tuple[str, ...], most: int) -> str:
 
 
 def study_diagram(evidence: Evidence, feature: Feature, words: Iterable[str] = ()) -> Diagram:
-    return feature_diagram(feature, evidence.kernel, words, evidence.bank.markers())
+    diagram = feature_diagram(feature, evidence.kernel, words, evidence.bank.markers())
+    return with_arcs(diagram, evidence.word_order(feature))
+
+
+def per_thousand(rate: float) -> str:
+    return f"{rate:,.0f}" if rate >= 9.95 or rate == 0 else f"{rate:.1f}"
+
+
+def verdict_text(verdict: str, against: bool) -> str:
+    return f"{verdict} against" if against and verdict == FINDING else verdict
+
+
+def spread_text(row: "Mapping[Any, Any] | pd.Series") -> str:
+    """How many trees and documents show a card's feature, on the side that has more."""
+    trees = row["other_trees" if row["against"] else "trees"]
+    text = f"{trees:,} {'other ' * row['against']}tree{'s' * (trees != 1)}"
+    if pd.isna(row["documents"]):
+        return text
+    return f"{text} in {row['documents']:,.0f} of {row['of_documents']:,.0f} documents"
 
 
 def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[str, Diagram]]:
-    """`table` holds entries of one or more rankings."""
+    """`table` holds entries of one or more lists, with their cards' figures."""
     captioned = []
     for row in table.to_dict("records"):
+        weight = f"weight {row['weight']:+.2f}, " if "weight" in row else ""
+        others = other_fillers(row["fillers"], 4)
         lines = [
-            f"{row['class']} {row['rank']}: weight {row['weight']:+.2f}, {row['mark']}",
+            f"{row['class']} {row['rank']}: {weight}{verdict_text(row['verdict'], row['against'])}",
             f"{row['rate']:.1f} per 1,000 trees, {row['other_rate']:.1f} elsewhere",
+            spread_text(row),
+            evidence.source(row["feature"].term),
+            others and f"also with {others}",
+            row["example"] and row["example"].bracketed(),
         ]
-        if source := evidence.source(row["feature"].term):
-            lines.append(source)
-        if others := other_fillers(row["fillers"], 4):
-            lines.append(f"also with {others}")
-        captioned.append(("\n".join(lines), study_diagram(evidence, row["feature"], row["words"])))
+        captioned.append(
+            ("\n".join(filter(None, lines)), study_diagram(evidence, row["feature"], row["words"]))
+        )
     return captioned
 
 
@@ -46,6 +71,12 @@ def with_annotations(table: pd.DataFrame, annotations: Annotations) -> pd.DataFr
     return table.assign(starred=[starred for starred, _ in found], note=[note for _, note in found])
 
 
+def as_published(table: pd.DataFrame) -> pd.DataFrame:
+    """A list with or without its cards' figures."""
+    return published_cards(table) if "example" in table else published(table).reset_index(drop=True)
+
+
 def for_spreadsheet(table: pd.DataFrame) -> pd.DataFrame:
     """Fragments hold spaces, so a list of them needs a separator of its own."""
-    return published(table).assign(folded=table["folded"].map(" | ".join)).reset_index(drop=True)
+    shown = as_published(table)
+    return shown.assign(folded=shown["folded"].map(" | ".join))

@@ -1,40 +1,49 @@
-"""Classes side by side, on the training data that the rankings come from."""
+"""Classes side by side, counted on all their trees."""
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from tkcore.common.errors import InputError
-from tkcore.evidence.mined.mined_list import MinedList
-from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.evidence.statistics import log_ratio, rate
+from tkcore.evidence.cards import counts
+from tkcore.evidence.statistics import log_likelihood, log_ratio
+from tkcore.evidence.tally import Cells
 
-_NAMING = ["class", "feature", "words", "mark"]
-
-
-def compare_classes(mined: MinedList, first: str, second: str, top: int = 100) -> pd.DataFrame:
-    """The top fragments for either class, with their rates per 1,000 in the `first` and the `second`."""
-    if first == second:
-        raise InputError("choose two different classes to compare")
-    rows, columns = _leading(mined, [first, second], top, RankingOptions(patterns=False))
-    contrast = mined.training.contrast(first, columns, other=second)
-    return rows.assign(
-        first=rate(contrast.inside), second=rate(contrast.outside), log_ratio=log_ratio(contrast)
-    )
+_NEARLY_THE_SAME = 0.85
 
 
-def class_profiles(mined: MinedList, top: int = 4) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each class's top fragments, and for each its log ratio in every class against all the others."""
-    classes = mined.classes
-    rows, columns = _leading(mined, classes, top, RankingOptions())
-    ratios = {label: log_ratio(mined.training.contrast(label, columns)) for label in classes}
-    return rows, pd.DataFrame(
-        ratios, pd.Index([feature.text for feature in rows["feature"]], name="fragment")
-    )
+def compare_classes(
+    rows: pd.DataFrame, presence: sparse.csr_array, cells: Cells, first: str, second: str
+) -> pd.DataFrame:
+    """Each row goes to the `class` that has more of it, with its counts there and in the `other` one.
+
+    `first` and `second` are its rates in the two. The clearest differences come first, and a row that matches
+    nearly the same trees of the two classes as an earlier one is left out.
+    """
+    tally, columns = cells.tally(presence), np.arange(len(rows))
+    sides = []
+    for own, other in ((first, second), (second, first)):
+        contrast = tally.contrast(own, columns, other)
+        figures = counts(contrast, np.zeros(len(rows), bool))
+        sides.append(rows.assign(**{"class": own}, other=other, **figures, keyness=log_likelihood(contrast)))
+    rates, other_rates = sides[0]["rate"], sides[0]["other_rate"]
+    table = pd.concat([sides[0][rates >= other_rates], sides[1][rates < other_rates]])
+    table = table.assign(first=rates, second=other_rates)
+    table = table[table["trees"] > 0].sort_values("keyness", ascending=False, kind="stable")
+    in_either = cells.members[np.isin(cells.labels, (first, second))].indices
+    return table.iloc[_unlike_earlier_ones(presence[in_either][:, table.index])].reset_index(drop=True)
 
 
-def _leading(
-    mined: MinedList, classes: list[str], top: int, options: RankingOptions
-) -> tuple[pd.DataFrame, np.ndarray]:
-    rows = pd.concat([mined.marked(label, options).table.head(top)[_NAMING] for label in classes])
-    rows = rows.drop_duplicates("feature")
-    return rows.reset_index(drop=True), mined.rows.loc[rows.index, "column"].to_numpy(int)
+def _unlike_earlier_ones(presence: sparse.csr_array) -> list[int]:
+    both = (presence.T @ presence).toarray()
+    overlaps = both / (both.diagonal()[:, None] + both.diagonal() - both)
+    kept: list[int] = []
+    for column in range(len(both)):
+        if not (overlaps[column, kept] >= _NEARLY_THE_SAME).any():
+            kept.append(column)
+    return kept
+
+
+def log_ratios(presence: sparse.csr_array, cells: Cells, classes: list[str]) -> pd.DataFrame:
+    """Features by classes, each class against all the others."""
+    tally, columns = cells.tally(presence), np.arange(presence.shape[1])
+    return pd.DataFrame({label: log_ratio(tally.contrast(label, columns)) for label in classes})

@@ -1,23 +1,32 @@
-"""The evidence for an experiment's fragments: their ranking, their matches, and whether they hold."""
+"""The evidence for any fragment of an experiment: findings, the model's list, matches and verdicts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
+from itertools import product
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tkcore.common.errors import InputError
+from tkcore.common.jit import Flags
+from tkcore.common.rules import whole
 from tkcore.evidence import comparison
+from tkcore.evidence.breakdown import Breakdown
+from tkcore.evidence.cards import Cards
 from tkcore.evidence.explanation import Explanation, explain, held_out_predictions
+from tkcore.evidence.findings.controls import DEFAULT, resolve_controls
+from tkcore.evidence.findings.findings import ENTRY_COLUMNS, Control, Findings, Verdict
 from tkcore.evidence.matches.concordance import Concordance
 from tkcore.evidence.matches.occurrences import Occurrences
-from tkcore.evidence.mined.confirmation import ALONE, TOO_RARE, judge
+from tkcore.evidence.matches.vocabulary import Vocabulary
+from tkcore.evidence.matches.word_order import Slot, usual_order
+from tkcore.evidence.mined.confirmation import TOO_RARE
+from tkcore.evidence.mined.held_out import HeldOut, held_out_amount, held_out_rates
 from tkcore.evidence.mined.mined_list import MinedList
 from tkcore.evidence.mined.ranking import Ranking, RankingOptions
-from tkcore.evidence.mined.significance import lean_test
-from tkcore.evidence.statistics import describe, rate
+from tkcore.evidence.statistics import describe
 from tkcore.evidence.subsets import SubsetName, Subsets, find_subsets
 from tkcore.fragments.feature import (
     Feature,
@@ -30,6 +39,7 @@ from tkcore.learning.experiments.linearising import model_of
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import labels_of, root_of
 from tkcore.trees.tree import Tree
+from tkcore.trees.tree_sources import spread
 
 _COLUMNS = [
     *("class", "rank", "feature", "weight", "linear_weight", "frequency", "mark", "p", "q"),
@@ -43,33 +53,79 @@ _WHAT_MATCHES = {
     Shape.SUBSEQUENCES: "Children may be left out, but those that are given must be in the trees' order.",
 }
 _ONLY = np.zeros(1, int)
-
-
-class Verdict(NamedTuple):
-    """What held-out data says of one fragment and class. The rates are per 1,000 held-out trees."""
-
-    mark: str
-    p: float
-    q: float
-    against: bool
-    rate: float
-    other_rate: float
+_COMPARED = 100
+_MATCHES_FOR_ORDER = 20
 
 
 class Evidence:
-    """Does no work until it is asked something, and then matches the fragments once."""
+    """Does no work until it is asked something. An `earlier` one on the same trees hands its findings on."""
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, earlier: "Evidence | None" = None) -> None:
         self.experiment = experiment
         self.bank, self.kernel = experiment.bank, experiment.settings.kernel
         self.classes = list(experiment.outcome.names)
-        self.occurrences = Occurrences(self.bank, self.kernel, experiment.shown.train)
+        self.occurrences: Occurrences = Occurrences(self.bank, self.kernel, experiment.shown.train)
+        self.findings: Findings = Findings(self.bank, experiment.outcome, self.occurrences)
+        if earlier is not None and earlier.bank is self.bank and earlier.kernel == self.kernel:
+            self.occurrences, self.findings = earlier.occurrences, earlier.findings
         self._roots = lru_cache(maxsize=8)(self.occurrences.roots)
         self._model_of = lru_cache(maxsize=None)(partial(model_of, experiment))
+        self._found = lru_cache(maxsize=256)(self._find)
+        self.word_order = lru_cache(maxsize=1024)(self._word_order)
 
     @cached_property
     def subsets(self) -> Subsets:
         return find_subsets(self.experiment)
+
+    @cached_property
+    def cards(self) -> Cards:
+        mined = set(self.experiment.fragments["feature"])
+        return Cards(self.bank, self.occurrences, self.findings, self.subsets.all, mined)
+
+    @cached_property
+    def breakdown(self) -> Breakdown:
+        return Breakdown(self.bank)
+
+    def found(
+        self,
+        labels: Sequence[str],
+        control: Control = DEFAULT,
+        *,
+        top: int | None = None,
+        against: bool = False,
+        words: bool = False,
+    ) -> pd.DataFrame:
+        """Some classes' findings, with the figures of their `Cards`."""
+        if top is not None and not whole(1).accepts(top):
+            raise InputError(f"top must be a whole number, 1 or more, not {top!r}")
+        keys = resolve_controls(self.bank, control)
+        tables = [self._found(label, keys, top, bool(against), bool(words)) for label in labels]
+        return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+
+    def _find(
+        self, label: str, keys: tuple[str, ...], top: int | None, against: bool, words: bool
+    ) -> pd.DataFrame:
+        return self.cards.describe(
+            self.findings.entries(label, keys, against=against, words=words)[:top], keys
+        )
+
+    def leading(
+        self, top: int, control: Control, *, mined: bool, classes: Collection[str] = ()
+    ) -> pd.DataFrame:
+        """The first entries of these classes, or of all, without their figures."""
+        tables = (
+            self.ranking(label).table if mined else self.findings.entries(label, control)
+            for label in classes or self.classes
+        )
+        return pd.concat([table[:top][ENTRY_COLUMNS] for table in tables], ignore_index=True)
+
+    def listed(self, subjects: Sequence[tuple[str, Feature]]) -> pd.DataFrame:
+        """Any classes and features as the entries of a list, without their figures."""
+        rows = [
+            (label, rank, feature, self.words(feature), None, (), ())
+            for rank, (label, feature) in enumerate(subjects, 1)
+        ]
+        return pd.DataFrame(rows, columns=ENTRY_COLUMNS)
 
     def source(self, term: int) -> str:
         """Which of an example's trees a term's features are from, or "" if the kernel has only one."""
@@ -83,13 +139,6 @@ class Evidence:
         ranking = self.mined_list.marked(label, options or RankingOptions())
         return Ranking(ranking.rows[_COLUMNS], ranking.hidden, ranking.notes + self._untestable(label))
 
-    def held_out_amount(self, label: str) -> str:
-        """What a class's marks rest on, such as "4 documents"."""
-        cells = self.subsets.held_out
-        own = cells.labels == label
-        count = own.sum() if cells.has_documents else np.diff(cells.members.indptr)[own].sum()
-        return f"{count:,} {'document' if cells.has_documents else 'tree'}{'' if count == 1 else 's'}"
-
     def _untestable(self, label: str) -> list[str]:
         """A note if too little was held out to confirm any of a class's fragments."""
         rows = self.mined_list.rows
@@ -98,13 +147,13 @@ class Evidence:
             return []
         whole = ", keeping documents whole" if self.subsets.held_out.has_documents else ""
         return [
-            f"With {self.held_out_amount(label)} of this class kept out of training, nothing can be "
+            f"With {held_out_amount(self.subsets, label)} of this class kept out of training, nothing can be "
             f"confirmed for it. Train again with a larger share held out{whole}."
         ]
 
     def statistics(self, feature: Feature, subset: SubsetName = "all") -> pd.DataFrame:
         """One row a class, each against all the others."""
-        tally = getattr(self.subsets, subset).tally(self._presence(feature))
+        tally = getattr(self.subsets, subset).tally(_as_column(self.present(feature)))
         labels = [*self.classes, *sorted(set(tally.cells.labels) - set(self.classes))]
         table = pd.concat([describe(tally.contrast(label, _ONLY)) for label in labels], ignore_index=True)
         table.insert(0, "class", labels)
@@ -121,33 +170,49 @@ class Evidence:
         return found.take(np.array([name in classes for name in names])[codes[found.positions]])
 
     def mined(self, label: str, feature: Feature) -> pd.Series | None:
-        """The fragment's weights and training figures, if it was mined for this class."""
-        rows = self.mined_list.rows
+        """The fragment's weights, if it was mined for this class."""
+        rows = self.experiment.fragments
         rows = rows[(rows["class"] == label) & (rows["feature"] == feature)]
         return rows.iloc[0] if len(rows) else None
 
-    def verdict(self, label: str, feature: Feature) -> Verdict:
-        """A fragment that was not mined for the class is tested alone, the way that it leans in training."""
-        presence, mined = self._presence(feature), self.mined(label, feature)
-        held_out = self.subsets.held_out.tally(presence).contrast(label, _ONLY)
-        if mined is not None:
-            against, judged = mined["weight"] < 0, self.mined_list.marks.loc[mined.name]
-        else:
-            training = self.subsets.training.tally(presence).contrast(label, _ONLY)
-            against = rate(training.inside)[0] < rate(training.outside)[0]
-            judged = judge(lean_test(held_out, np.array([-1 if against else 1]), ALONE.shuffles), ALONE).iloc[
-                0
-            ]
-        rates = float(rate(held_out.inside)[0]), float(rate(held_out.outside)[0])
-        return Verdict(judged["mark"], judged["p"], judged["q"], bool(against), *rates)
+    def verdict(self, label: str, feature: Feature, control: Control = DEFAULT) -> Verdict:
+        was_mined = (self.experiment.fragments["feature"] == feature).any()
+        presence = sparse.csc_array(_as_column(self.present(feature)))
+        return self.findings.verdicts(label, presence, control, [was_mined])[0]
 
-    def variants(self, label: str, feature: Feature, options: RankingOptions) -> pd.DataFrame:
-        """The whole entry that a fragment stands under in a ranking. Empty if it is not in the ranking."""
-        mined = self.mined(label, feature)
-        ranking = self.ranking(
-            label, replace(options, against=mined is not None and bool(mined["weight"] < 0))
-        )
-        return ranking.unfold(0 if mined is None else ranking.rows["rank"].get(mined.name, 0))
+    def held_out(self, label: str, feature: Feature) -> HeldOut | None:
+        return held_out_rates(self.subsets, label, _as_column(self.present(feature)))
+
+    def similar(
+        self, label: str, feature: Feature, control: Control, options: RankingOptions | None = None
+    ) -> list[Feature]:
+        """The entry that a feature stands under: in the findings, or with `options` in the model's list."""
+        if options is None:
+            for against, words in product((False, True), repeat=2):
+                entries = self.findings.entries(label, control, against=against, words=words)
+                for shown, folded in zip(entries["feature"], entries["folded"], strict=True):
+                    if feature == shown or feature in folded:
+                        return [shown, *folded]
+        elif (mined := self.mined(label, feature)) is not None:
+            ranking = self.ranking(label, replace(options, against=bool(mined["weight"] < 0)))
+            return ranking.unfold(ranking.rows["rank"].get(mined.name, 0))["feature"].tolist()
+        return []
+
+    def words(self, feature: Feature) -> tuple[str, ...]:
+        """Those of a feature's labels that are words."""
+        if isinstance(feature, FlatFeature) or not len(found := self.concordance(feature)):
+            return ()
+        match = found.match(0)
+        nodes = match.tree.nodes()
+        bare = [nodes.labels[node] for node in match.nodes if node not in nodes.parents]
+        return Vocabulary(self.bank).words(feature.text, bare, self.occurrences.kernel(feature).slot == 0)
+
+    def _word_order(self, feature: Feature) -> tuple[Slot, ...]:
+        if self.bank.kind != "dependency":
+            return ()
+        found = self.concordance(feature)
+        sample = found.take(np.array(spread(range(len(found)), _MATCHES_FOR_ORDER), int))
+        return usual_order(list(sample.matches()), self.bank.has_words, self.bank.markers())
 
     def feature(self, typed: str, term: int = 0, gapped: bool = False) -> Feature:
         """What a user typed, spelt as the study writes it if it was mined. Bad brackets are refused."""
@@ -177,11 +242,21 @@ class Evidence:
                 return f"No tree has “{label}”, or this study's view hides it."
         return f"No tree matches this fragment. {_WHAT_MATCHES[self.occurrences.kernel(feature).kind.shape]}"
 
-    def compare_classes(self, first: str, second: str) -> pd.DataFrame:
-        return comparison.compare_classes(self.mined_list, first, second)
+    def compare_classes(self, first: str, second: str, control: Control = DEFAULT) -> pd.DataFrame:
+        """The findings of either class, and the first fragments of the model's lists for them."""
+        if first == second:
+            raise InputError("choose two different classes to compare")
+        lists = (False,) if self.experiment.fragments.empty else (False, True)
+        rows = pd.concat(
+            [self.leading(_COMPARED, control, mined=each, classes=(first, second)) for each in lists]
+        )
+        rows = rows.drop_duplicates("feature", ignore_index=True)
+        presence = self.occurrences.presence(rows["feature"].tolist())
+        return comparison.compare_classes(rows, presence, self.subsets.all, first, second)
 
-    def class_profiles(self, top: int = 4) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return comparison.class_profiles(self.mined_list, top)
+    def log_ratios(self, features: Sequence[Feature]) -> pd.DataFrame:
+        table = comparison.log_ratios(self.occurrences.presence(features), self.subsets.all, self.classes)
+        return table.set_axis(pd.Index([feature.spelling for feature in features], name="fragment"))
 
     def explain(self, example: Treebank | int, label: str | None = None) -> Explanation:
         """A new tree by the shown model, or the test tree at a position by the model of its own fold."""
@@ -193,10 +268,9 @@ class Evidence:
     def held_out_predictions(self) -> pd.DataFrame:
         return held_out_predictions(self.experiment)
 
-    def _presence(self, feature: Feature) -> sparse.csr_array:
-        present = np.zeros((len(self.bank), 1), np.float32)
-        present[self._roots(feature)[0]] = 1
-        return sparse.csr_array(present)
+    def present(self, feature: Feature) -> Flags:
+        """Which of the bank's examples match."""
+        return np.isin(np.arange(len(self.bank)), self._roots(feature)[0])
 
     @cached_property
     def mined_list(self) -> MinedList:
@@ -205,3 +279,7 @@ class Evidence:
     @cached_property
     def _label_codes(self) -> tuple[np.ndarray, np.ndarray]:
         return pd.factorize(np.array(self.bank.labels, object))
+
+
+def _as_column(present: Flags) -> sparse.csr_array:
+    return sparse.csr_array(present.astype(np.float32)[:, None])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tkcore.evidence.mined.confirmation import CONFIRMED, ERROR_RATE, SHORTLIST_LENGTH, TOO_RARE, UNCONFIRMED
+from tkcore.evidence.findings.findings import CHANCE, FINDING, HOLDS_ALONE, TOO_RARE, UNTESTED
 from tkcore.evidence.mined.folding import OVERLAP
 
 
@@ -56,9 +56,6 @@ WEIGHTS = {
     "linear_weight": Term(
         "Linear weight", "The same in the linear model that is trained on the mined fragments."
     ),
-    "frequency": Term(
-        "Frequency", "How often it occurs in the support vectors, the training trees that the model rests on."
-    ),
 }
 
 ORDERS = {
@@ -74,20 +71,21 @@ ORDERS = {
     "keyness": Term("Keyness", "The log-likelihood (G²) of the difference in rates, in the training data."),
 }
 
-MARKS = {
-    CONFIRMED: "It leans the same way in held-out data, by more than chance would explain.",
-    UNCONFIRMED: "Held-out data did not settle it. It may still be true, and holding out more data can tell.",
-    TOO_RARE: "Held-out data has too few matches or documents to confirm it, however they had fallen.",
+VERDICTS = {
+    FINDING: "The difference is larger than chance would explain, allowing for every fragment that was "
+    "tested.",
+    HOLDS_ALONE: "It is not among the fragments that are tested together, so it was tested by itself. If you "
+    "try many, one in twenty will pass by chance.",
+    CHANCE: "Chance could give a difference like this. It may still be real, and more documents could tell.",
+    TOO_RARE: "It is in too few trees or documents for a test to say anything.",
+    UNTESTED: "The model chose it, and it is not among the fragments that are tested, which are chosen "
+    "without looking at the classes.",
 }
 
 METHODS = (
-    "Fragments were ranked on the training data alone, by the standardised difference between documents' "
-    "square-root rates in and outside the class, times the fifth root of the kernel weight. Where a class "
-    "had enough documents, fragments found in fewer than three were left out. Nested fragments sharing at "
-    f"least {OVERLAP:.0%} of their trees were folded together, and those that differ in one word grouped. "
-    "Each fragment was tested, one-sided, on held-out data only, by Fisher's exact test on trees and, "
-    "where there are documents, a permutation test on documents; the larger p-value was taken. The false "
-    f"discovery rate over all classes was held to {ERROR_RATE:.0%} by the Benjamini-Hochberg procedure, with "
-    f"four fifths of it spent on the first {SHORTLIST_LENGTH} entries for and against each class and one "
-    "fifth on all other fragments."
+    "The model's own fragments were ranked on the training data alone, by the standardised difference "
+    "between documents' square-root rates in and outside the class, times the fifth root of the kernel "
+    "weight. Where a class had enough documents, fragments found in fewer than three were left out. Nested "
+    f"fragments sharing at least {OVERLAP:.0%} of their trees were folded together, and those that differ in "
+    "one word grouped."
 )

@@ -87,10 +87,12 @@ def checked_feature(text: str, term: int, kernel: KernelSum, gapped: bool = Fals
 def published(table: pd.DataFrame, tree_before: str | None = None) -> pd.DataFrame:
     """A table as users get it, with `fragment` and `tree` in the place of its column `feature`.
 
-    `tree` comes next to `fragment`, or before the column that is named.
+    `tree` comes next to `fragment`, or before the column that is named. `folded` features are spelt out.
     """
     features = table["feature"].tolist()
     table = table.assign(feature=pd.array([each.text for each in features], dtype=str))
     place = table.columns.get_loc(tree_before) if tree_before else table.columns.get_loc("feature") + 1
     table.insert(place, "tree", pd.array([each.term for each in features], dtype=int))
+    if "folded" in table:
+        table["folded"] = [tuple(each.spelling for each in folded) for folded in table["folded"]]
     return table.rename(columns={"feature": "fragment"})

@@ -16,6 +16,8 @@ from tkcore.fragments.space import NO_STEP, Space
 Records = NDArray[Any]
 DONE, STOPPED, TOO_MANY_FRAGMENTS, TOO_MANY_OCCURRENCES, TOO_MUCH_WORK = range(5)
 UNLIMITED = 1 << 30
+# Starting a branch costs about as much as examining this many occurrences, however few it has.
+_WORK_OF_A_BRANCH = 16
 
 
 def _record(integers: str, floats: str) -> np.dtype[Any]:
@@ -28,7 +30,7 @@ def _record(integers: str, floats: str) -> np.dtype[Any]:
 CELL = _record("parent edge node root symbol", "value any_right some_right")
 # A fragment, as its last step. `node` and `position` come from one occurrence, `width` counts the steps
 # at the greatest depth allowed, and its occurrences are the cells from `first` to `stop`.
-STEP = _record("parent depth symbol position node frequency width guide kept first stop", "weight")
+STEP = _record("parent depth size symbol position node frequency width guide kept first stop", "weight")
 TALLY = _record("frequency last_root count cursor", "weight positive negative")
 TIP = _record("cell", "value")
 
@@ -42,12 +44,13 @@ class Roots(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """What to keep. `max_width` limits the steps at any one depth, and `work` the occurrences made."""
+    """What to keep. `max_width` limits the steps at one depth, `max_size` all, and `work` the occurrences."""
 
     threshold: float
     min_frequency: int
     max_depth: int
     max_width: int
+    max_size: int
     work: int
 
 
@@ -217,7 +220,8 @@ def _branch(
 ) -> bool:
     """Push the steps that are relevant or may lead to something relevant. False if memory ran out."""
     used, cells = arena.used, arena.cells
-    used[WORK] += made + 16
+    used[WORK] += made + _WORK_OF_A_BRANCH
+    size = 1 + (arena.found[parent].size if parent != EMPTY else 0)
     symbols = _tally(space, roots, arena, made)
     if used[PENDING] + symbols > len(arena.pending) or used[CELLS] + made > len(cells):
         return False
@@ -243,8 +247,9 @@ def _branch(
         step.position = witness.edge - space.child_start[cells[witness.parent].node] if depth > 0 else 0
         step.weight, step.frequency, step.kept, step.guide = tally.weight, tally.frequency, relevant, state
         step.width = (arena.found[parent].width if parent != EMPTY else 0) + (depth == limits.max_depth)
+        step.size = size
         step.first = used[CELLS]
-        if promising and limits.max_depth > 0:
+        if promising and limits.max_depth > 0 and size < limits.max_size:
             tally.cursor = used[CELLS]
             used[CELLS] += count
         step.stop = used[CELLS]

@@ -40,11 +40,21 @@ def _sum_by_subtree(dag: Dag, coefficients: Floats, frequency: Ints, sums: Float
 
 
 class Search:
-    """The weight of a fragment is the sum, over trees, of `coefficients` times its value in the tree."""
+    """The weight of a fragment is the sum, over trees, of `coefficients` times its value in the tree.
+
+    A search that finds more than `most` fragments raises `BudgetError`.
+    """
 
     def __init__(
-        self, forest: Forest, shape: Shape, space: Space, coefficients: Floats, progress: Progress
+        self,
+        forest: Forest,
+        shape: Shape,
+        space: Space,
+        coefficients: Floats,
+        progress: Progress,
+        most: int | None = None,
     ) -> None:
+        self._most = MAX_FRAGMENTS if most is None else most
         self._forest, self._shape, self._space, self._progress = forest, shape, space, progress
         frequency, sums = np.zeros(len(space.down), np.int64), np.zeros(len(space.down))
         _sum_by_subtree(forest.dag, coefficients, frequency, sums)
@@ -65,10 +75,11 @@ class Search:
         max_depth: int = UNLIMITED,
         max_width: int = UNLIMITED,
         guide: Guide = _NO_GUIDE,
+        max_size: int = UNLIMITED,
     ) -> Records:
         """Every fragment within the limits that reaches the threshold, marked `kept`, and its prefixes."""
         roots = len(self._roots.node)
-        bounds = (min(int(bound), UNLIMITED) for bound in (min_frequency, max_depth, max_width))
+        bounds = (min(int(bound), UNLIMITED) for bound in (min_frequency, max_depth, max_width, max_size))
         limits = Limits(threshold * (1 - TOLERANCE), *bounds, BASE_WORK + WORK_PER_ROOT * roots)  # type: ignore[call-arg]
         cells, symbols = SPARE_CELLS + CELLS_PER_ROOT * roots, self._space.symbols
         arena = Arena(
@@ -77,15 +88,15 @@ class Search:
             tips=np.empty(cells // 2, growth.TIP),
             tallies=np.zeros(symbols, growth.TALLY),
             touched=np.empty(symbols, np.int32),
-            pending=np.empty(MAX_FRAGMENTS + symbols, growth.STEP),
-            found=np.empty(2 * MAX_FRAGMENTS, growth.STEP),
+            pending=np.empty(self._most + symbols, growth.STEP),
+            found=np.empty(2 * self._most, growth.STEP),
             used=np.zeros(3, np.int64),
         )
         stop = np.frombuffer(self._progress.stop, np.uint8)
         status, count = growth.grow(self._space, self._roots, limits, guide, arena, stop)
         self._progress.check()
         found = arena.found[:count].copy()
-        if np.count_nonzero(found["kept"]) > MAX_FRAGMENTS:
+        if np.count_nonzero(found["kept"]) > self._most:
             status = growth.TOO_MANY_FRAGMENTS
         if status != growth.DONE:
             raise BudgetError(f"mining stopped because it met {_EXCESS[status]}")

@@ -13,7 +13,9 @@ import pandas as pd
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
+from tkcore.evidence.cards import published_cards
 from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.findings.controls import control_keys
 from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.fragments.feature import Feature, published
 from tkcore.fragments.miners import MINERS
@@ -59,7 +61,7 @@ class Study:
 
     def __post_init__(self) -> None:
         if self._evidence is None or self._evidence.experiment is not self.experiment:
-            object.__setattr__(self, "_evidence", Evidence(self.experiment))
+            object.__setattr__(self, "_evidence", Evidence(self.experiment, self._evidence))
 
     @property
     def evidence(self) -> Evidence:
@@ -147,6 +149,37 @@ class Study:
         table = pd.DataFrame(places, columns=["file", "line", "sentence"])
         table.insert(0, "id", bank.ids)
         return table.assign(**{"class": classes})
+
+    def findings(
+        self,
+        class_name: str | None = None,
+        top: int | None = 20,
+        *,
+        control: str | Sequence[str] = (),
+        length: bool = True,
+        against: bool = False,
+        words: bool = False,
+    ) -> pd.DataFrame:
+        """The constructions that set a class apart, or every class, tested on all the documents.
+
+        `control` names metadata keys to hold constant, besides sentence length unless `length` is false.
+        `words` gives the single words and tags instead. `attrs["notes"]` has each class's notes.
+        """
+        keys = control_keys(control, length)
+        labels = self.classes if class_name is None else [class_name]
+        table = published_cards(self.evidence.found(labels, keys, top=top, against=against, words=words))
+        table.attrs["notes"] = {
+            each: self.evidence.findings.notes(each, keys, against=against) for each in labels
+        }
+        return table
+
+    def breakdown(
+        self, fragment: str, class_name: str, key: str, *, tree: int = 0, gapped: bool = False
+    ) -> pd.DataFrame:
+        """Any fragment's rates in a class and elsewhere, for each value of a metadata key."""
+        self.experiment.outcome.number(class_name)
+        present = self.evidence.present(self.evidence.feature(fragment, tree, gapped))
+        return self.evidence.breakdown.by_key(present, class_name, key)
 
     def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
         """A class's best fragments in the dashboard's default order, with what held-out data say of them."""

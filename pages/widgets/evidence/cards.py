@@ -1,4 +1,4 @@
-"""A page of fragments, each on a card that opens its evidence."""
+"""Fragments on cards, and single words in a strip. Each opens its evidence."""
 
 from collections.abc import Mapping
 from html import escape as literal
@@ -8,28 +8,54 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.evidence.state import open_fragment
-from pages.widgets.shell.session import current_study_id, workspace
-from pages.widgets.text import counted, user_errors
-from tkcore.drawing.sheets import other_fillers, study_diagram
-from tkcore.drawing.trees.markup import diagram_html
+from pages.widgets.shell.session import current_study_id, require_study, workspace
+from pages.widgets.text import escape, user_errors
+from tkcore.drawing.sheets import (
+    other_fillers,
+    per_thousand,
+    spread_text,
+    study_diagram,
+    verdict_text,
+    with_annotations,
+)
+from tkcore.drawing.trees.markup import diagram_html, quote_html
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.mined.confirmation import CONFIRMED, TOO_RARE, UNCONFIRMED
+from tkcore.evidence.findings.findings import CHANCE, FINDING, HOLDS_ALONE
 from tkcore.studies.study import Subject
 from tkcore.views.view import MASK
 
-_MARKS = {CONFIRMED: ("confirmed", "✓ "), UNCONFIRMED: ("unconfirmed", ""), TOO_RARE: ("rare", "")}
+_LOOKS = {FINDING: ("finding", "✓ "), HOLDS_ALONE: ("single", ""), CHANCE: ("chance", "")}
 _FILLERS_SHOWN = 3
 
 
-def show_cards(evidence: Evidence, entries: pd.DataFrame) -> None:
-    """`entries` are rows of a ranking's table, with their stars and notes."""
-    with st.grid(min_column_width=232, gap="small", key="cards"):
+def show_cards(evidence: Evidence, entries: pd.DataFrame, name: str = "", *, brief: bool = False) -> None:
+    """`entries` have their cards' figures. `name` tells apart the lists of one page.
+
+    `other`, if a column, names the class that a row is set against, and `before` holds its earlier ratio.
+    """
+    rows = with_annotations(entries, require_study().notes).to_dict("records")
+    with st.grid(min_column_width=232, gap="small", key=f"cards{name}"):
+        for place, row in enumerate(rows):
+            key, widget = (row["class"], row["feature"]), f"{place}{name}"
+            with st.container(key=f"card-{widget}", gap=None, height="stretch"):
+                st.html(_card(evidence, row, 170 if brief else 300))
+                st.button(f"Open fragment {row['rank']}", f"open-{widget}", on_click=open_fragment, args=key)
+                star_button(key, row["starred"], f"star-{widget}", "tertiary")
+
+
+def show_words(entries: pd.DataFrame) -> None:
+    """Single words, tags and punctuation, as a strip of small buttons."""
+    with st.container(key="words", horizontal=True, gap="xsmall", vertical_alignment="center"):
+        st.caption("Single words and tags", width="content")
         for place, row in enumerate(entries.to_dict("records")):
-            key = (row["class"], row["feature"])
-            with st.container(key=f"card-{place}", gap=None, height="stretch"):
-                st.html(_card(evidence, row))
-                st.button(f"Open fragment {row['rank']}", f"open-{place}", on_click=open_fragment, args=key)
-                star_button(key, row["starred"], f"star-{place}", "tertiary")
+            name = escape(row["name"])
+            rates = f":gray[{per_thousand(row['rate'])} to {per_thousand(row['other_rate'])}]"
+            st.button(
+                f"{f'*{name}*' if row['words'] and row['name'].isalpha() else name} {rates}",
+                f"word-{place}",
+                on_click=open_fragment,
+                args=(row["class"], row["feature"]),
+            )
 
 
 def star_button(key: Subject, starred: bool, widget_key: str, type: Any = "secondary") -> None:
@@ -44,31 +70,44 @@ def annotate(key: Subject, **change: Any) -> None:
         workspace().studies.annotate(current_study_id() or "", key, **change)
 
 
-def mark_html(mark: str) -> str:
-    style, sign = _MARKS[mark]
-    return f'<span class="mark {style}">{sign}{mark}</span>'
+def verdict_html(verdict: str, against: bool) -> str:
+    style, sign = _LOOKS.get(verdict, ("rare", ""))
+    return f'<span class="mark {style}">{sign}{verdict_text(verdict, against)}</span>'
 
 
-def per_thousand(rate: float) -> str:
-    return f"{rate:,.0f}" if rate >= 9.95 or rate == 0 else f"{rate:.1f}"
+def times(log_ratio: float) -> str:
+    """A ratio of rates, as in "3.2 times as common"."""
+    ratio = 2**log_ratio
+    return f"{ratio:,.0f}" if ratio >= 9.95 else f"{ratio:.1f}" if ratio >= 0.95 else f"{ratio:.2f}"
 
 
-def _card(evidence: Evidence, row: Mapping[Any, Any]) -> str:
+def _card(evidence: Evidence, row: Mapping[Any, Any], height: int) -> str:
     diagram = study_diagram(evidence, row["feature"], row["words"])
     others = other_fillers(row["fillers"], _FILLERS_SHOWN)
-    facts = [f"weight {row['weight']:+.2f}".replace("-", "−"), f"frequency {row['frequency']:,}"]
-    if pd.notna(row["documents"]):
-        facts.append(counted(int(row["documents"]), "document"))
+    facts = [
+        spread_text(row),
+        *([f"weight {row['weight']:+.2f}".replace("-", "−")] if "weight" in row else []),
+    ]
     folded = f"+{len(row['folded']):,} similar" if row["folded"] else ""
+    is_masked = not diagram.slots and any(node.label == MASK for node in diagram.nodes)
+    example = f'<div class="example" dir="auto">{quote_html(row["example"])}</div>' if row["example"] else ""
     return (
-        f'<div class="card {"for" if row["weight"] > 0 else "against"}">'
-        f'<div class="top"><b>{row["rank"]}</b>{mark_html(row["mark"])}<span>{folded}</span></div>'
-        f'<div class="picture">{diagram_html(diagram, max_height=300)}'
+        f'<div class="card {"against" if row["against"] else "for"}" style="--tallest:{height - 10}px">'
+        f'<div class="top"><b>{row["rank"]}</b>{verdict_html(row["verdict"], row["against"])}'
+        f'<span>{folded}</span></div><div class="picture">{diagram_html(diagram, max_height=height)}'
         + _line("source", evidence.source(row["feature"].term))
-        + _line("source", f"{MASK} is any masked word" * any(node.label == MASK for node in diagram.nodes))
+        + _line("source", f"{MASK} is any masked word" * is_masked)
         + (f'<div class="fillers">or <i dir="auto">{literal(others)}</i></div>' if others else "")
-        + f"</div>{_line('note', row['note'])}{_bars(row)}{_line('facts', ' · '.join(facts))}</div>"
+        + f"</div>{example}{_line('note', row['note'])}{_bars(row)}"
+        + f"{_line('facts', ' · '.join(facts))}{_line('facts', _effect(row))}</div>"
     )
+
+
+def _effect(row: Mapping[Any, Any]) -> str:
+    if pd.isna(row.get("before")):
+        return ""
+    after = "unknown" if pd.isna(row["adjusted_log_ratio"]) else f"×{times(row['adjusted_log_ratio'])}"
+    return f"×{times(row['before'])} before the control, {after} after"
 
 
 def _line(style: str, text: str) -> str:
@@ -77,9 +116,10 @@ def _line(style: str, text: str) -> str:
 
 def _bars(row: Mapping[Any, Any]) -> str:
     longest = max(row["rate"], row["other_rate"]) or 1
+    sides = (row["class"], "own", row["rate"]), (row.get("other", "others"), "rest", row["other_rate"])
     bars = "".join(
         f'<span class="name">{literal(name)}</span><span class="track"><span class="{style}" '
         f'style="width:{rate / longest:.1%}"></span></span><span>{per_thousand(rate)}</span>'
-        for name, style, rate in ((row["class"], "own", row["rate"]), ("others", "rest", row["other_rate"]))
+        for name, style, rate in sides
     )
     return f'<div class="bars">{bars}</div>'

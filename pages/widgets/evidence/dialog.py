@@ -1,41 +1,38 @@
 """Everything about the fragment that the address names, in a window over the page."""
 
-from html import escape as literal
-
-import pandas as pd
 import streamlit as st
 
-from pages.widgets.charts import show_chart
 from pages.widgets.diagrams import diagram_downloads, show_diagram
-from pages.widgets.evidence.cards import annotate, mark_html, per_thousand, star_button
+from pages.widgets.evidence.cards import annotate, star_button
+from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.evidence.matches import show_matches
 from pages.widgets.evidence.state import close_fragment, open_fragment, opened_fragment
-from pages.widgets.evidence.tables import show_statistics, show_variants
-from pages.widgets.shell.session import require_study
+from pages.widgets.evidence.summary import summary_html
+from pages.widgets.evidence.tables import show_similar, show_spread, show_statistics
+from pages.widgets.shell.session import current_study_id, require_study
 from pages.widgets.text import is_dark, notice, user_errors
-from tkcore.drawing.plots.comparisons import rates_figure
 from tkcore.drawing.sheets import study_diagram
-from tkcore.drawing.trees.markup import GAP_KEY
-from tkcore.evidence.evidence import Evidence, Verdict
-from tkcore.evidence.glossary import MARKS, WEIGHTS
+from tkcore.drawing.trees.markup import key_to
+from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.fragments.feature import Feature, Fragment, feature_of
 from tkcore.studies.study import Annotation, Subject
 
 _HOW_TO_TYPE = (
     "Write a fragment in brackets, such as `(NP (DT the) (NN))`, and press Enter. A label alone in "
-    "brackets is an open node, which matches whatever is below it. A word has no brackets of its own."
+    "brackets is an open node, which matches whatever is below it. A word has no brackets of its own. "
+    "Start with three dots to let a match skip children, as in `... (VP (MD) (VP))`."
 )
 
 
 def show_opened_fragment(evidence: Evidence, options: RankingOptions | None = None) -> None:
-    """`options` are those of the list that it was opened from, which say what is folded under it."""
+    """`options` are those of the model's list, if it was opened from there: they say what is folded."""
     if opened_fragment() is not None:
-        _dialog(evidence, options or RankingOptions())
+        _dialog(evidence, options)
 
 
 @st.dialog("The evidence for a fragment", width="large", on_dismiss=close_fragment)
-def _dialog(evidence: Evidence, options: RankingOptions) -> None:
+def _dialog(evidence: Evidence, options: RankingOptions | None) -> None:
     # A dialog stands outside the element that tells styles and diagrams which theme is on.
     scheme = "dark" if is_dark() else "light"
     st.html(f'<style>[data-testid="stDialog"] {{ color-scheme: {scheme}; }}</style>')
@@ -48,7 +45,7 @@ def _dialog(evidence: Evidence, options: RankingOptions) -> None:
         st.caption(_HOW_TO_TYPE)
         return
     with user_errors():
-        _show_evidence(evidence, label, evidence.feature(typed.text, typed.term), options)
+        _show_evidence(evidence, label, evidence.feature(typed.spelling, typed.term), options)
 
 
 def _editor(evidence: Evidence, label: str, typed: Feature) -> None:
@@ -57,7 +54,7 @@ def _editor(evidence: Evidence, label: str, typed: Feature) -> None:
         open_fragment(label, feature_of(st.session_state["typed-fragment"], term))
 
     terms = list(range(len(evidence.kernel.terms)))
-    st.session_state["typed-fragment"] = typed.text
+    st.session_state["typed-fragment"] = typed.spelling
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
             "Fragment",
@@ -82,79 +79,55 @@ def _editor(evidence: Evidence, label: str, typed: Feature) -> None:
             st.caption("Edit it and press Enter", help=_HOW_TO_TYPE, width="content")
 
 
-def _show_evidence(evidence: Evidence, label: str, feature: Feature, options: RankingOptions) -> None:
-    statistics, verdict = evidence.statistics(feature), evidence.verdict(label, feature)
-    mined = evidence.mined(label, feature)
-    diagram = study_diagram(evidence, feature, () if mined is None else mined["words"])
+def _show_evidence(evidence: Evidence, label: str, feature: Feature, options: RankingOptions | None) -> None:
+    statistics, control = evidence.statistics(feature), chosen_control()
+    diagram = study_diagram(evidence, feature, evidence.words(feature))
     if not statistics["trees"].any():
         show_diagram(diagram)
         notice("info", evidence.why_unmatched(feature))
+        _star_and_note((label, feature))
         return
+    verdict = evidence.verdict(label, feature, control)
     left, right = st.columns([3, 7], gap="medium")
     with left:
         with st.container(border=True):
             show_diagram(diagram, max_height=320)
-        st.html(_summary(evidence, label, feature, verdict, mined))
-        if any(node.role == "gap" and not node.has_branch for node in diagram.nodes):
-            st.caption(GAP_KEY)
+        st.html(summary_html(evidence, label, feature, verdict, control))
+        for warning in evidence.breakdown.dominance(evidence.present(feature), label, verdict.against):
+            notice("warning", warning)
+        _star_and_note((label, feature))
         with st.container(key="fragment-files"):
             diagram_downloads(diagram, f"{label} {feature.text}", "fragment")
-        if mined is not None:
-            _star_and_note((label, feature))
+        st.caption(key_to([diagram]))
     with right:
-        variants = evidence.variants(label, feature, options)
-        names = ["Matches", "Statistics", *(["Similar fragments"] if len(variants) > 1 else [])]
-        tabs = st.tabs(names)
+        similar = evidence.similar(label, feature, control, options)
+        tabs = st.tabs(
+            ["Matches", "Where it occurs", "Statistics", *["Similar fragments"] * (len(similar) > 1)]
+        )
         with tabs[0]:
             show_matches(evidence, label, feature, verdict.against)
         with tabs[1]:
+            show_spread(evidence, label, feature, statistics)
+        with tabs[2]:
             show_statistics(evidence, feature)
-        for tab in tabs[2:]:
+        for tab in tabs[3:]:
             with tab:
-                show_variants(variants, feature)
-    with left:
-        show_chart(rates_figure(statistics), statistics, f"rates {feature.text}", key="fragment-rates")
+                show_similar(evidence, label, similar, feature)
 
 
-def _summary(
-    evidence: Evidence, label: str, feature: Feature, verdict: Verdict, mined: pd.Series | None
-) -> str:
-    side, source = "Against" if verdict.against else "For", evidence.source(feature.term)
-    lines = [MARKS[verdict.mark]]
-    if pd.notna(verdict.rate) and pd.notna(verdict.other_rate):
-        corrected = f", corrected {verdict.q:.2g}" if mined is not None else ""
-        lines.append(
-            f"In the class's {evidence.held_out_amount(label)} held out, it matches "
-            f"{per_thousand(verdict.rate)} per 1,000 trees, against "
-            f"{per_thousand(verdict.other_rate)} elsewhere (p = {verdict.p:.2g}{corrected})."
-        )
-    if mined is None:
-        lines.append(
-            "It was not mined for this class, so it is tested alone, with no correction: "
-            "if you try many fragments, one in twenty may be confirmed by chance."
-        )
-    figures = "".join(
-        f'<span title="{literal(term.meaning)}">{term.title}'
-        f"<b>{mined[name]:{',' if name == 'frequency' else '+.3f'}}</b></span>"
-        for name, term in WEIGHTS.items()
-        if mined is not None
-    )
-    return (
-        f'<div class="verdict"><h4>{side} <bdi>{literal(label)}</bdi> {mark_html(verdict.mark)}</h4>'
-        f"<p>{literal(' '.join(lines))}</p>{f'<p>From: {literal(source)}</p>' if source else ''}"
-        f'<div class="figures">{figures}</div></div>'
-    )
-
-
+@st.fragment
 def _star_and_note(key: Subject) -> None:
-    saved, note_key = require_study().notes.get(key, Annotation()), f"note-{key}"
-    st.session_state[note_key] = saved.note
+    saved = require_study().notes.get(key, Annotation())
+    note_key = f"note-{current_study_id()}-{key}"
     with st.container(horizontal=True, wrap=False):
         star_button(key, saved.starred, "star-opened")
+        # Esc closes the window without leaving the box, so every keystroke is sent.
         st.text_input(
             "Your note",
+            saved.note,
             key=note_key,
             placeholder="Add a note",
             label_visibility="collapsed",
+            live="0ms",
             on_change=lambda: annotate(key, note=st.session_state[note_key]),
         )

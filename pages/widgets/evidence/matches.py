@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.widgets.charts import table_download
 from pages.widgets.diagrams import diagram_downloads, show_arcs, show_diagram
+from pages.widgets.evidence.state import width_for
 from pages.widgets.text import counted, escape
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.drawing.trees.markup import HIDDEN_KEY
@@ -54,7 +55,7 @@ def show_matches(evidence: Evidence, label: str, feature: Feature, against: bool
             looks: dict[str, Any] = {
                 "placeholder": "All of them",
                 "label_visibility": "collapsed",
-                "width": 150,
+                "width": width_for(others),
             }
             only = st.selectbox("Which class", others, None, key=f"only-{key}", **looks)
             found = found if only is None else evidence.concordance(feature, [only])

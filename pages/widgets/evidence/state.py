@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.shell.session import shown_study
 from pages.widgets.text import escape, notice
 from tkcore.common.locations import RESOURCES
@@ -14,29 +15,38 @@ from tkcore.fragments.feature import Feature, feature_of
 # Class names longer than this, all told, do not fit on one row of buttons.
 _ROW_OF_BUTTONS = 145
 _BUTTON_PADDING = 5
+_LISTS = {"findings": "Findings", "model": "The model's list", "starred": "Starred"}
 
 
-def current_evidence() -> Evidence:
-    """The evidence at the chosen L. Stops the page, with the reason, if there are no fragments."""
-    study = shown_study()
-    if not study.settings.kernel.linearisable:
+def current_evidence(*, needs_model: bool = True) -> Evidence:
+    """The evidence at the chosen L. Findings need nothing from the model."""
+    evidence = shown_study().evidence
+    st.html(RESOURCES / "assets" / "evidence.css")
+    if needs_model:
+        require_model(evidence)
+    with st.spinner("Testing the fragments of your trees on every document…", show_time=True):
+        evidence.findings.comparison(chosen_control())
+    return evidence
+
+
+def require_model(evidence: Evidence) -> None:
+    """Stop the page, with the reason, if the model has no fragments."""
+    if not evidence.kernel.linearisable:
         notice(
             "info",
             "This study's kernel has a polynomial part, which cannot be written as a list of fragments. "
             "Train with a linear kernel on the flat features to see them.",
         )
         st.stop()
-    if study.experiment.fragments.empty:
+    if evidence.experiment.fragments.empty:
         notice(
             "info",
             "No fragment was frequent and heavy enough to be mined. On the Train page, lower the least "
             "frequency or raise L, and train again.",
         )
         st.stop()
-    st.html(RESOURCES / "assets" / "evidence.css")
-    with st.spinner("Matching the fragments against your trees…", show_time=True):
-        study.evidence.ranking(study.classes[0])
-    return study.evidence
+    with st.spinner("Matching the model's fragments against your trees…", show_time=True):
+        evidence.ranking(evidence.classes[0])
 
 
 def choice_in_address(name: str, options: Sequence[str], widget: Callable[..., Any], **looks: Any) -> str:
@@ -52,10 +62,25 @@ def choice_in_address(name: str, options: Sequence[str], widget: Callable[..., A
     return chosen
 
 
+def width_for(names: Sequence[str]) -> int:
+    """Of a box that must show any of these whole, because class names may differ only at their ends."""
+    return min(max(180, 70 + 9 * max(map(len, names))), 900)
+
+
+def choose_list(*names: str) -> str:
+    looks = {"label": "List", "label_visibility": "collapsed", "required": True, "format_func": _LISTS.get}
+    return choice_in_address("list", names, st.segmented_control, **looks)
+
+
 def choose_class(classes: Sequence[str]) -> str:
     if sum(len(name) + _BUTTON_PADDING for name in classes) > _ROW_OF_BUTTONS:
         return choice_in_address(
-            "class", classes, st.selectbox, label="Class", label_visibility="collapsed", width=280
+            "class",
+            classes,
+            st.selectbox,
+            label="Class",
+            label_visibility="collapsed",
+            width=width_for(classes),
         )
     looks = {"label": "Class", "label_visibility": "collapsed", "required": True, "format_func": escape}
     return choice_in_address("class", classes, st.segmented_control, **looks)
@@ -66,7 +91,7 @@ def open_fragment(label: str, feature: Feature) -> None:
     term = {"tree": str(feature.term)} if feature.term else {}
     if not term:
         st.query_params.pop("tree", None)
-    st.query_params.update({"class": label, "fragment": feature.text} | term)
+    st.query_params.update({"class": label, "fragment": feature.spelling} | term)
 
 
 def close_fragment() -> None:

@@ -1,22 +1,29 @@
-"""The tables of a fragment's evidence: its statistics by class, and the fragments folded with it."""
+"""The tables of a fragment's evidence: its statistics, where it occurs, and what is folded with it."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from html import escape as literal
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.charts import table_download
-from pages.widgets.evidence.cards import per_thousand
+from pages.widgets.charts import show_chart, table_download
+from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.evidence.state import open_fragment
+from pages.widgets.shell.choices import Choices
+from pages.widgets.shell.session import current_study_id
+from tkcore.drawing.plots.comparisons import documents_figure, rates_figure
+from tkcore.drawing.sheets import per_thousand
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import STATISTICS, Term
 from tkcore.evidence.subsets import SubsetName
-from tkcore.fragments.feature import Feature, published
+from tkcore.fragments.feature import Feature
 
 _SUBSETS: dict[SubsetName, str] = {"all": "All trees", "training": "Training", "held_out": "Held out"}
-_ROLES = {"entry": "Heads the group", "filler": "Another word", "near-copy": "Near-copy"}
+_BREAKDOWN = Choices("breakdown", current_study_id)
+_MOST_VALUES = 30
+_MOST_SIMILAR = 40
 
 
 def show_statistics(evidence: Evidence, feature: Feature) -> None:
@@ -39,9 +46,7 @@ def show_statistics(evidence: Evidence, feature: Feature) -> None:
     rows = ([row["class"], *(_cell(row, name) for name in names)] for row in table.to_dict("records"))
     st.html(_table(["Class", *(STATISTICS[name].title for name in names)], rows))
     st.html(glossary_html(STATISTICS[name] for name in names))
-    st.caption(
-        "Training trees chose this fragment and so flatter it. Only held-out trees are an independent check."
-    )
+    st.caption("These figures control for nothing, and do not allow for how many fragments were looked at.")
     table_download(table, f"statistics {feature.text}", "statistics-csv")
 
 
@@ -73,34 +78,76 @@ def glossary_html(terms: Iterable[Term]) -> str:
     return f'<dl class="glossary">{entries}</dl>'
 
 
-def show_variants(variants: pd.DataFrame, opened: Feature) -> None:
-    """`variants` is the entry of a ranking that the `opened` fragment stands under, unfolded."""
+def show_spread(evidence: Evidence, label: str, feature: Feature, statistics: pd.DataFrame) -> None:
+    """By any key, and then by class with a point for each document."""
+    present, name = evidence.present(feature), f"rates {feature.text}"
+    if keys := evidence.breakdown.keys:
+        looks = {"options": keys, "placeholder": "Choose a key", "width": 320}
+        key = _BREAKDOWN.ask(st.selectbox, "Break it down by", "key", None, **looks)
+        if key is not None:
+            _show_breakdown(evidence.breakdown.by_key(present, label, key), label, key)
+    documents = evidence.breakdown.by_document(present)
+    if documents.empty:
+        show_chart(rates_figure(statistics), statistics, name, key="fragment-rates")
+    else:
+        caption = "Each point is a document. The bars are the classes' rates, with their 95% intervals."
+        show_chart(
+            documents_figure(documents, statistics), documents, name, key="fragment-rates", caption=caption
+        )
+
+
+def _show_breakdown(table: pd.DataFrame, label: str, key: str) -> None:
+    def cells(row: dict[Any, Any], side: str) -> list[str]:
+        if not row[f"of_{side}trees"]:
+            return ["–", "–"]
+        return [f"{row[side + 'trees']:,} of {row[f'of_{side}trees']:,}", per_thousand(row[side + "rate"])]
+
+    shown = table.nlargest(_MOST_VALUES, ["trees", "other_trees"]).sort_index()
+    rows = (
+        [row["value"] or "(none)", *cells(row, ""), *cells(row, "other_")] for row in shown.to_dict("records")
+    )
+    st.html(_table([key, f"Trees in {label}", "Per 1,000", "Trees elsewhere", "Per 1,000"], rows))
+    if len(shown) < len(table):
+        st.caption(
+            f"These are the {len(shown)} values of {len(table):,} with most matches. The file has them all."
+        )
+    table_download(table, f"{label} by {key}", "breakdown-csv")
+
+
+def show_similar(evidence: Evidence, label: str, features: list[Feature], opened: Feature) -> None:
+    """`features` are the entry of a list that the `opened` one stands under."""
 
     def open_row() -> None:
         for row, _ in st.session_state[key].selection.cells:
-            open_fragment(*variants.iloc[row][["class", "feature"]])
+            open_fragment(label, features[row])
 
-    key = f"variants-{opened}"
+    def described(count: int) -> pd.DataFrame:
+        rows = pd.DataFrame({"class": label, "feature": features[:count]})
+        table = evidence.cards.describe(rows, control)
+        return table.assign(
+            feature=[each.spelling for each in features[:count]], example=table["example"].map(str)
+        )
+
+    key, control = f"similar-{opened}", chosen_control()
     st.caption(
-        "The list shows these as one entry: fragments with another word in the same place, and near-copies, "
-        "which contain one another and match nearly the same trees. Click one for its own evidence."
+        f"The list shows {len(features):,} fragments as one entry, the first of these: the others have "
+        "another word in the same place, or add little to it. Click one for its own evidence."
+        + f" The first {_MOST_SIMILAR} are here, and the file has them all."
+        * (len(features) > _MOST_SIMILAR)
     )
     number = st.column_config.NumberColumn
     st.dataframe(
-        published(variants).assign(role=variants["role"].map(_ROLES))[
-            ["fragment", "role", "weight", "rate", "other_rate", "mark"]
-        ],
+        described(_MOST_SIMILAR)[["feature", "rate", "other_rate", "verdict", "example"]],
         hide_index=True,
         key=key,
         on_select=open_row,
         selection_mode="single-cell",
         column_config={
-            "fragment": st.column_config.TextColumn("Fragment", width=330),
-            "role": "Kind",
-            "weight": number("Weight", format="%+.3f"),
+            "feature": st.column_config.TextColumn("Fragment", width=330),
             "rate": number("Per 1,000", format="%.1f"),
             "other_rate": number("Elsewhere", format="%.1f"),
-            "mark": "Held-out data",
+            "verdict": "Verdict",
+            "example": "Example",
         },
     )
-    table_download(published(variants).reset_index(drop=True), f"similar {opened.text}", "variants-csv")
+    table_download(partial(described, len(features)), f"similar {opened.text}", "variants-csv")

@@ -2,7 +2,7 @@
 
 import threading
 
-from tkcore.learning.warmup import is_compiled, warm_up
+from tkcore.studies.warmup import is_compiled, warm_up
 
 _compiling = threading.Event()
 

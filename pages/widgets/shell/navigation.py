@@ -18,6 +18,7 @@ PAGES = {
     "train": _Entry("Train", ":material/play_circle:"),
     "sweep": _Entry("Sweep", ":material/show_chart:"),
     "fragments": _Entry("Fragments", ":material/account_tree:"),
+    "overview": _Entry("Overview", ":material/grid_view:"),
     "compare": _Entry("Compare", ":material/compare_arrows:"),
     "explain": _Entry("Explain", ":material/lightbulb:"),
     "kernel_lab": _Entry("Kernel lab", ":material/science:"),
@@ -49,9 +50,9 @@ def go_to(name: str, **parameters: str) -> NoReturn:
     st.switch_page(_script(name), query_params=_address(parameters))
 
 
-def next_step(name: str, label: str, *, primary: bool = True) -> None:
+def next_step(name: str, label: str, *, primary: bool = True, **parameters: str) -> None:
     """A button that leads on to a page."""
     if st.button(
         label, key=f"next-{name}-{label}", icon=PAGES[name].icon, type="primary" if primary else "secondary"
     ):
-        go_to(name)
+        go_to(name, **parameters)

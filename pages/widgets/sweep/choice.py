@@ -66,7 +66,7 @@ def choose_shown_L(sweep: Sweep) -> None:
     fragments = counted(len(set(experiment.fragments["feature"])), "different fragment")
     accuracy = experiment.scores["lopt"].accuracy
     with st.container(horizontal=True, vertical_alignment="center"):
-        next_step("fragments", "See these fragments")
+        next_step("fragments", "See these fragments", list="model")
         st.markdown(escape(f"{fragments}, with which LOpt gets {accuracy:.1%} of unseen trees right."))
 
 

@@ -37,7 +37,7 @@ def show_results(study: Study) -> None:
 def _show_ways_on(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if study.settings.kernel.linearisable:
-            next_step("fragments", "See the fragments")
+            next_step("fragments", "See the findings")
             next_step("sweep", "How many are needed?", primary=False)
         report_button(current_study_id() or "", study.name, chosen_L())
         if (L := chosen_L()) is not None and require_study().settings.common_L != L:

@@ -16,6 +16,7 @@ from tkcore.drawing.plots.figures import new_figure, plot_names, plot_text
 
 _FOR, _AGAINST = SERIES[:2]
 _ROW_HEIGHT = 28
+_LABELLED = 5
 _MOST_COLUMNS_WITH_NUMBERS = 24
 _LONGEST_CLASS, _LONGEST_FRAGMENT = 24, 56
 _RATE = "Trees that match, per 1,000"
@@ -49,7 +50,7 @@ def rates_figure(statistics: pd.DataFrame) -> go.Figure:
 def scatter_figure(fragments: pd.DataFrame, first: str, second: str) -> go.Figure:
     """Each fragment's rate in two classes, from the columns fragment, first and second.
 
-    A point's `customdata` holds its row's position.
+    A point's `customdata` holds its first row's position. The points furthest from the diagonal are labelled.
     """
     names = plot_names([first, second], 40)
     figure = new_figure(f"{_RATE}, in {names[0]}", f"{_RATE}, in {names[1]}", 520)
@@ -57,21 +58,43 @@ def scatter_figure(fragments: pd.DataFrame, first: str, second: str) -> go.Figur
     # Like a log scale, but with a place for the fragments that one class never has.
     x, y = np.log1p(rates).T
     reach = float(np.log1p(rates.max(initial=1.0))) * 1.04
-    texts = np.array([plot_text(fragment, 90) for fragment in fragments["fragment"]])
+    _, firsts, at_point, counts = np.unique(rates, True, True, True, axis=0)
+    is_first, crowd = np.isin(np.arange(len(rates)), firsts), counts[at_point]
+    texts = np.array(
+        [
+            plot_text(fragment, 90) + f" and {count - 1} more" * (count > 1)
+            for fragment, count in zip(fragments["fragment"], crowd.tolist(), strict=True)
+        ]
+    )
     for name, colour, symbol, chosen in (
-        (names[0], _FOR, "circle", x >= y),
-        (names[1], _AGAINST, "diamond", x < y),
+        (names[0], _FOR, "circle", is_first & (x >= y)),
+        (names[1], _AGAINST, "diamond", is_first & (x < y)),
     ):
         figure.add_scatter(
             x=x[chosen].tolist(),
             y=y[chosen].tolist(),
             mode="markers",
             name=f"Commoner in {name}",
-            marker={"color": colour, "symbol": symbol, "size": 9, "opacity": 0.7},
+            marker={
+                "color": colour,
+                "symbol": symbol,
+                "size": (9 * crowd[chosen] ** 0.3).tolist(),
+                "opacity": 0.7,
+            },
             customdata=[[int(row), *rates[row].tolist()] for row in np.flatnonzero(chosen)],
             hovertext=texts[chosen].tolist(),
             hovertemplate=f"%{{hovertext}}<br>{names[0]}: %{{customdata[1]:.1f}} per 1,000"
             f"<br>{names[1]}: %{{customdata[2]:.1f}} per 1,000<extra></extra>",
+        )
+    for row in _outliers(x, y, reach):
+        figure.add_annotation(
+            x=x[row],
+            y=y[row],
+            text=plot_text(fragments["fragment"].iloc[row], 44),
+            font_size=11,
+            showarrow=False,
+            xanchor="left" if x[row] < 0.75 * reach else "right",
+            yshift=11,
         )
     figure.add_shape(type="line", x0=0, y0=0, x1=reach, y1=reach, line={"color": NEUTRAL, "dash": "dot"})
     ticks = [0, 1, 3, 10, 30, 100, 300, 1000]
@@ -83,6 +106,41 @@ def scatter_figure(fragments: pd.DataFrame, first: str, second: str) -> go.Figur
         "showgrid": True,
     }
     return figure.update_xaxes(**axis).update_yaxes(**axis)
+
+
+def _outliers(x: np.ndarray, y: np.ndarray, reach: float) -> list[int]:
+    """The furthest from the diagonal on each side, as far as their labels keep clear of one another."""
+    chosen: list[int] = []
+    for distances in (x - y, y - x):
+        rows: list[int] = []
+        for row in np.argsort(-distances, kind="stable").tolist():
+            near = (abs(x[chosen] - x[row]) < 0.45 * reach) & (abs(y[chosen] - y[row]) < 0.05 * reach)
+            if distances[row] > 0 and len(rows) < _LABELLED and not near.any():
+                rows.append(row)
+                chosen.append(row)
+    return chosen
+
+
+def documents_figure(documents: pd.DataFrame, statistics: pd.DataFrame) -> go.Figure:
+    """`rates_figure` with a point a row, from the columns class, document, trees, of_trees and rate."""
+    places = documents["class"].map({name: place for place, name in enumerate(statistics["class"])})
+    # Documents with the same rate would hide one another.
+    offsets = np.random.default_rng(0).uniform(-0.28, 0.28, len(documents))
+    return (
+        rates_figure(statistics)
+        .add_scatter(
+            x=documents["rate"].tolist(),
+            y=(places + offsets).tolist(),
+            mode="markers",
+            marker={"color": _AGAINST, "size": 6, "opacity": 0.75},
+            hovertext=[
+                f"{plot_text(row.document)}: {row.trees:,} of {row.of_trees:,} trees"
+                for row in documents.itertuples()
+            ],
+            hoverinfo="text",
+        )
+        .update_layout(showlegend=False)
+    )
 
 
 def heat_map_figure(log_ratios: pd.DataFrame) -> go.Figure:

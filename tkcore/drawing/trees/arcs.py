@@ -1,9 +1,9 @@
-"""A dependency sentence as arcs over its words."""
+"""A dependency sentence or fragment as arcs over its words."""
 
 from collections.abc import Collection, Mapping, Sequence
 
 from tkcore.common.errors import InputError
-from tkcore.drawing.trees.diagram import Highlight, short_label
+from tkcore.drawing.trees.diagram import ANY_WORD, Diagram, Highlight, Role, short_label
 from tkcore.drawing.trees.painter import paint, text_widths
 from tkcore.drawing.trees.scene import FONT_SIZE, LABEL_HEIGHT, SMALL_SIZE, Label, Line, Scene, straight
 from tkcore.trees.brackets import readable
@@ -13,6 +13,8 @@ _LEVEL_HEIGHT = 21.0
 _WORD_PADDING, _WORD_GAP = 9.0, 8.0
 _CORNER = 7.0
 _ARROW = 6.0
+_ROOM_FOR_DOTS = 12.0
+_TAG_DROP = 16.0
 _FOOT = 5.0  # An arc leaves its head this far from the centre, where the head's own arrow lands.
 
 Highlighted = Collection[int] | Mapping[int, Highlight]
@@ -34,7 +36,7 @@ def arcs_scene(context: Context, highlighted: Highlighted = ()) -> Scene:
     relations = [short_label(relation) for relation in context.relations or [""] * len(words)]
     heads = [head - 1 for head in context.heads]
     widths = [width + _WORD_PADDING for width in text_widths(words)]
-    relation_widths = [width * SMALL_SIZE / FONT_SIZE for width in text_widths(relations)]
+    relation_widths = _small_widths(relations)
     xs = _across(heads, widths, relation_widths)
     levels = _levels(heads)
     base = max(levels) * _LEVEL_HEIGHT + SMALL_SIZE + 2
@@ -45,14 +47,56 @@ def arcs_scene(context: Context, highlighted: Highlighted = ()) -> Scene:
         labels.append(
             Label(words[word], x, base + LABEL_HEIGHT / 2, widths[word], "word", kind, word in marked)
         )
-        if head < 0:
-            middle, line = x, Line(straight((x, top), (x, base - _ARROW)), arrow=(x, base))
-        else:
-            middle, line = (x + xs[head]) / 2, _arc(xs[head], x, base, top)
+        middle, line = _arrow(xs, word, head, base, top)
         lines.append(line._replace(highlight=kind if kinds.get(head) == kind else None))
         labels.append(Label(relations[word], middle, top - 7, relation_widths[word], size=SMALL_SIZE))
     width = max(label.x + label.width / 2 for label in labels)
     return Scene(width, base + LABEL_HEIGHT, labels, lines)
+
+
+def slots_scene(diagram: Diagram) -> Scene:
+    """A fragment: each word over its tag, the head filled in, and an arc dotted where the order varies."""
+    slots = diagram.slots
+    names = [slot.word or slot.tag or ANY_WORD for slot in slots]
+    tags = [slot.tag if slot.word else "" for slot in slots]
+    heads = [slot.head for slot in slots]
+    widths = [width + _WORD_PADDING for width in text_widths(names)]
+    tag_widths, relation_widths = _small_widths(tags), _small_widths([slot.relation for slot in slots])
+    gap = _ROOM_FOR_DOTS * diagram.skips_children
+    rooms = [max(pair) + gap for pair in zip(widths, tag_widths, strict=True)]
+    xs, levels = _across(heads, rooms, relation_widths), _levels(heads)
+    drawn = [place for place, slot in enumerate(slots) if slot.head >= 0 or slot.relation]
+    base = max(levels[place] for place in drawn) * _LEVEL_HEIGHT + SMALL_SIZE + 2
+    y, labels, lines = base + LABEL_HEIGHT / 2, [], []
+    for place, slot in enumerate(slots):
+        role: Role = "word" if slot.word else "category" if slot.tag else "open"
+        head: Highlight | None = "for" if slot.head < 0 else None
+        labels.append(Label(names[place], xs[place], y, widths[place], role, head, slot.is_marked))
+        if tags[place]:
+            labels.append(Label(tags[place], xs[place], y + _TAG_DROP, tag_widths[place], size=SMALL_SIZE))
+        if place and gap:
+            middle = (xs[place - 1] + widths[place - 1] / 2 + xs[place] - widths[place] / 2) / 2
+            labels.append(Label("…", middle, y, gap, "gap"))
+    for place in drawn:
+        top = base - levels[place] * _LEVEL_HEIGHT
+        middle, line = _arrow(xs, place, heads[place], base, top)
+        lines.append(line._replace(dotted=not slots[place].is_settled))
+        if relation := slots[place].relation:
+            labels.append(Label(relation, middle, top - 7, relation_widths[place], size=SMALL_SIZE))
+    width = max(label.x + label.width / 2 for label in labels)
+    return Scene(width, base + LABEL_HEIGHT + _TAG_DROP * any(tags), labels, lines)
+
+
+def _small_widths(texts: Sequence[str]) -> list[float]:
+    return [width * SMALL_SIZE / FONT_SIZE for width in text_widths(texts)]
+
+
+def _arrow(xs: Sequence[float], word: int, head: int, base: float, top: float) -> tuple[float, Line]:
+    """Where the relation's name goes, and the line to a word: from its head, or from above."""
+    x = xs[word]
+    if head < 0:
+        return x, Line(straight((x, top), (x, base - _ARROW)), arrow=(x, base))
+    return (x + xs[head]) / 2, _arc(xs[head], x, base, top)
 
 
 def _across(heads: Sequence[int], widths: Sequence[float], relation_widths: Sequence[float]) -> list[float]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
+from tkcore.evidence.matches.word_order import Slot
 from tkcore.fragments.feature import (
     Feature,
     FlatFeature,
@@ -22,8 +23,10 @@ from tkcore.views.view import MASK
 Role = Literal["category", "word", "open", "hidden", "gap"]
 Highlight = Literal["match", "for", "against"]
 
+ANY_WORD = "any word"
 MOST_NODES = 1500
 LONGEST_LABEL = 80
+_MOST_SLOTS = 40
 # No font draws these, and XML forbids most of them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -55,9 +58,17 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Diagram:
-    """Nodes in preorder, ready to print. The root's parent is -1. Hashable, so pictures can be cached."""
+    """Nodes in preorder, ready to print. The root's parent is -1. Hashable, so pictures can be cached.
+
+    A dependency fragment also has `slots`, its words in order, and is then drawn with arcs.
+    """
 
     nodes: tuple[Node, ...]
+    slots: tuple[Slot, ...] = ()
+
+    @property
+    def skips_children(self) -> bool:
+        return any(node.role == "gap" and not node.has_branch for node in self.nodes)
 
     def children(self) -> list[list[int]]:
         return Nodes([node.label for node in self.nodes], [node.parent for node in self.nodes]).children()
@@ -128,6 +139,21 @@ def feature_diagram(
         return Diagram((Node(short_label(feature.text), -1, "category"),))
     gapped = feature.rules(kernel).kind.skips_children
     return fragment_diagram(feature.text, words=words, gapped=gapped, markers=markers)
+
+
+def with_arcs(diagram: Diagram, slots: Sequence[Slot]) -> Diagram:
+    """A word or tag with no relation has no arc to draw, and stays as it is."""
+    if len(slots) > _MOST_SLOTS or not any(slot.relation or slot.head >= 0 for slot in slots):
+        return diagram
+    printed = (
+        slot._replace(
+            word=short_label(readable(slot.word)),
+            tag=short_label(slot.tag),
+            relation=short_label(slot.relation),
+        )
+        for slot in slots
+    )
+    return Diagram(diagram.nodes, tuple(printed))
 
 
 def row_diagram(row: Mapping[str, Any], kernel: KernelSum) -> Diagram:

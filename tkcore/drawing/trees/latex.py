@@ -1,12 +1,13 @@
-"""Diagrams as LaTeX documents that use the forest package and compile with pdfLaTeX or XeLaTeX."""
+"""Diagrams as LaTeX documents for the forest or the tikz-dependency package, and for pdfLaTeX or XeLaTeX."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from tkcore.drawing.trees.diagram import Diagram, Node, printable
+from tkcore.drawing.trees.diagram import ANY_WORD, Diagram, Node, printable
 from tkcore.drawing.trees.scripts import right_to_left_phrases, script_of
+from tkcore.evidence.matches.word_order import Slot
 
 # TeX holds no length over 16,383 points, and forest nests several groups for each level of a tree.
 _MOST_NODES, _MOST_DEPTH, _MOST_WIDTH = 400, 60, 16_000
@@ -121,7 +122,35 @@ def _greatest_width(diagram: Diagram) -> int:
     return sum(8 + 7 * len(label) + 32 * len(_IN_EVERY_ENGINE.sub("", label)) for label in labels)
 
 
+def _dependency(diagram: Diagram) -> str:
+    """For the tikz-dependency package. Where children may be skipped, dots take every other column."""
+    slots, step = diagram.slots, 1 + diagram.skips_children
+    between = r" \& \dots \& " if diagram.skips_children else r" \& "
+    rows = [between.join(map(_slot_text, slots))]
+    if any(slot.word and slot.tag for slot in slots):
+        tags = (rf"{{\scriptsize {latex_text(slot.tag) if slot.word else ''}}}" for slot in slots)
+        rows.append((r" \&" * step + " ").join(tags))
+    lines = [r"\begin{dependency}[text only label, label style={above}]", r"\begin{deptext}[column sep=1em]"]
+    lines += [*(rf"  {row} \\" for row in rows), r"\end{deptext}"]
+    for place, slot in enumerate(slots):
+        column, relation = 1 + step * place, latex_text(slot.relation)
+        if slot.head >= 0:
+            style = "" if slot.is_settled else "[edge style=dotted]"
+            lines.append(rf"\depedge{style}{{{1 + step * slot.head}}}{{{column}}}{{{relation}}}")
+        elif relation:
+            lines.append(rf"\deproot[edge unit distance=2.5ex]{{{column}}}{{{relation}}}")
+    return "\n".join([*lines, r"\end{dependency}"])
+
+
+def _slot_text(slot: Slot) -> str:
+    text = rf"\textit{{{latex_text(slot.word)}}}" if slot.word else latex_text(slot.tag) or f"({ANY_WORD})"
+    text = rf"\textbf{{{text}}}" if slot.head < 0 else text
+    return rf"\underline{{{text}}}" if slot.is_marked else f"{{{text}}}"
+
+
 def _forest(diagram: Diagram) -> str:
+    if diagram.slots:
+        return _dependency(diagram)
     diagram = _fitted(diagram)
     depths = diagram.depths()
     lines = [
@@ -164,6 +193,7 @@ def _document(opening: str, body: str) -> str:
         *(f"  {_font_choice(script)}" for script in scripts),
         r"\fi",
         r"\usepackage{forest}",
+        *([r"\usepackage{tikz-dependency}"] if r"\begin{dependency}" in body else []),
         r"\begin{document}",
         body,
         r"\end{document}",

@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import accumulate
 
+from tkcore.drawing.trees.arcs import slots_scene
 from tkcore.drawing.trees.diagram import Diagram, printable
 from tkcore.drawing.trees.painter import text_widths
 from tkcore.drawing.trees.scene import (
@@ -33,6 +34,8 @@ _CAPTION_CHARACTERS = 34
 
 
 def tree_scene(diagram: Diagram) -> Scene:
+    if diagram.slots:
+        return slots_scene(diagram)
     nodes = diagram.nodes
     widths = [
         width + (0 if node.role == "gap" else _PADDING)

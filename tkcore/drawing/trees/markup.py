@@ -9,10 +9,15 @@ from tkcore.drawing.trees.diagram import Diagram
 from tkcore.drawing.trees.painter import following_theme
 from tkcore.drawing.trees.render import render
 from tkcore.drawing.trees.scripts import left_to_right
+from tkcore.evidence.matches.quotes import Quote
 from tkcore.views.view import MASK
 
 KEY = "Words are in italics. A dashed box is an open node: the fragment says nothing about what is below it."
 GAP_KEY = "Dots show where a matching tree may have other children, which the fragment skips."
+ARCS_KEY = (
+    "Arrows run from a head to its dependents, and the head of the whole fragment is shaded. Words stand in "
+    "their usual order, and an arc is dotted where the order varies."
+)
 HIDDEN_KEY = "Grey words are the original ones, which the view hid or changed before the model saw them."
 
 _CARD = "margin:0;padding:8px 14px;min-width:150px;max-width:100%;border:1px solid #8885;border-radius:8px"
@@ -24,9 +29,11 @@ _SMALLEST_SCALE = 0.62
 
 def key_to(diagrams: Iterable[Diagram]) -> str:
     """How to read these diagrams."""
-    nodes = [node for diagram in diagrams for node in diagram.nodes]
+    diagrams = list(diagrams)
+    nodes = [node for diagram in diagrams if not diagram.slots for node in diagram.nodes]
     extras = {
-        GAP_KEY: any(node.role == "gap" and not node.has_branch for node in nodes),
+        ARCS_KEY: any(diagram.slots for diagram in diagrams),
+        GAP_KEY: any(diagram.skips_children for diagram in diagrams),
         HIDDEN_KEY: any(node.role == "hidden" for node in nodes),
         "An underscore stands for any word that the view masks.": any(node.label == MASK for node in nodes),
     }
@@ -35,11 +42,18 @@ def key_to(diagrams: Iterable[Diagram]) -> str:
 
 def gallery_html(captioned: Iterable[tuple[str, Diagram]]) -> str:
     cards = "".join(
-        f'<figure style="{_CARD}"><figcaption style="{_CAPTION}">{html.escape(left_to_right(caption))}</figcaption>'
+        f'<figure style="{_CARD}">'
+        f'<figcaption style="{_CAPTION}">{html.escape(left_to_right(caption))}</figcaption>'
         f"{diagram_html(diagram)}</figure>"
         for caption, diagram in captioned
     )
     return f'<div class="gallery" style="display:flex;flex-wrap:wrap;gap:10px">{cards}</div>'
+
+
+def quote_html(quote: Quote) -> str:
+    """An example with its match marked."""
+    texts = ((html.escape(text), marked) for text, marked in quote.runs())
+    return " ".join(f"<mark>{text}</mark>" if marked else text for text, marked in texts)
 
 
 def diagram_html(diagram: Diagram, *, max_height: int | None = None) -> str:

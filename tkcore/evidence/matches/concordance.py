@@ -68,24 +68,16 @@ class Concordance:
         return next(self.matches(number, number + 1))
 
     def matches(self, start: int = 0, stop: int | None = None) -> Iterator[Match]:
-        bank = self.experiment.bank
-        if isinstance(self.feature, FlatFeature):
-            for position in self.positions[start:stop].tolist():
-                context = bank.contexts[position]
-                # A flat feature has no nodes. It describes the marked words, or else the sentence.
-                first = min((span.start for span in context.marks), default=0)
-                end = max((span.end for span in context.marks), default=len(context.words))
-                yield Match(position, bank.trees[position], context, (), (), first, end)
-            return
-        kernel, shape, last = self.occurrences.kernel(self.feature), parse_brackets(self.feature.text)[0], -1
+        last, found = -1, dict[int, Match]()
         for position, root in zip(
             self.positions[start:stop].tolist(), self.roots[start:stop].tolist(), strict=True
         ):
             if position != last:
-                tree, context = tree_in_context(bank, position, kernel.slot)
-                nodes, last = tree.nodes(), position
-                found = find_matches(shape, nodes, kernel.name)
-            yield Match(position, tree, context, tuple(found[root]), *locate(found[root], nodes, context))
+                last, found = (
+                    position,
+                    matches_in(self.experiment.bank, self.occurrences, self.feature, position),
+                )
+            yield found[root]
 
     def lines(self, start: int = 0, stop: int | None = None) -> pd.DataFrame:
         """`COLUMNS`, and then the metadata of each line's sentence."""
@@ -109,6 +101,24 @@ class Concordance:
         return with_metadata(pd.DataFrame(rows, columns=COLUMNS), bank, self.positions[start:stop].tolist())
 
 
+def matches_in(bank: Treebank, occurrences: Occurrences, feature: Feature, position: int) -> dict[int, Match]:
+    """A feature's matches in one example that has it, by the node at which each is rooted."""
+    if isinstance(feature, FlatFeature):
+        context = bank.contexts[position]
+        # A flat feature has no nodes. It describes the marked words, or else the sentence.
+        first = min((span.start for span in context.marks), default=0)
+        end = max((span.end for span in context.marks), default=len(context.words))
+        return {0: Match(position, bank.trees[position], context, (), (), first, end)}
+    kernel = occurrences.kernel(feature)
+    tree, context = tree_in_context(bank, position, kernel.slot)
+    nodes = tree.nodes()
+    found = find_matches(parse_brackets(feature.text)[0], nodes, kernel.name)
+    return {
+        root: Match(position, tree, context, tuple(matched), *locate(matched, nodes, context))
+        for root, matched in found.items()
+    }
+
+
 def running_text(words: Iterable[str]) -> str:
     return readable(" ".join(words))
 
@@ -130,7 +140,7 @@ def locate(matched: Sequence[int], nodes: Nodes, context: Context) -> tuple[tupl
     carriers = nodes.leaves() if context.word_nodes is None else context.word_nodes
     word_at = {int(node): word for word, node in enumerate(carriers) if node >= 0}
     if context.heads is not None:
-        heads = _head_words(nodes, word_at)
+        heads = head_words(nodes, word_at)
         covered = focus = sorted({heads[node] for node in matched} - {-1})
     else:
         chosen = set(matched)
@@ -146,7 +156,7 @@ def locate(matched: Sequence[int], nodes: Nodes, context: Context) -> tuple[tupl
     return tuple(focus), min(covered), max(covered) + 1
 
 
-def _head_words(nodes: Nodes, word_at: dict[int, int]) -> list[int]:
+def head_words(nodes: Nodes, word_at: dict[int, int]) -> list[int]:
     """The word that each node of a dependency tree is about: the nearest below it, or else its parent's."""
     none = (len(nodes.parents), -1)
     nearest = [(0, word_at[node]) if node in word_at else none for node in range(len(nodes.parents))]

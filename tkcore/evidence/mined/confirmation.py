@@ -28,7 +28,6 @@ class Family(NamedTuple):
 
 SHORTLIST = Family(share=0.8, shuffles=19_999)
 REST = Family(share=0.2, shuffles=1_999)
-ALONE = Family(share=1.0, shuffles=19_999)
 
 
 def judge(test: Test, family: Family) -> pd.DataFrame:

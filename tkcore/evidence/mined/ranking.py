@@ -40,7 +40,6 @@ class RankingOptions:
     search: str = ""
     words: Literal["any", "with", "without"] = "any"
     term: int | None = None
-    only: tuple[Feature, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.order not in ORDERS:
@@ -64,13 +63,13 @@ class Ranking(NamedTuple):
         """One row an entry, with its pattern's `fillers` and the fragments `folded` under it."""
         entries = self.rows[self.rows["role"] == "entry"]
         fillers: list[list[str]] = [[] for _ in range(len(entries))]
-        folded: list[list[str]] = [[] for _ in range(len(entries))]
+        folded: list[list[Feature]] = [[] for _ in range(len(entries))]
         columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "feature"))
         for rank, role, filler, feature in zip(*columns, strict=True):
             if filler:
                 fillers[rank - 1].append(filler)
             if role == "near-copy":
-                folded[rank - 1].append(feature.text)
+                folded[rank - 1].append(feature)
         return entries.drop(columns=["role", "filler"]).assign(
             fillers=list(map(tuple, fillers)), folded=list(map(tuple, folded))
         )
@@ -131,8 +130,6 @@ def _filtered(rows: pd.DataFrame, options: RankingOptions) -> pd.DataFrame:
         kept &= rows["root"].isin(options.roots)
     if options.term is not None:
         kept &= np.array([feature.term == options.term for feature in rows["feature"]], bool)
-    if options.only is not None:
-        kept &= rows["feature"].isin(options.only)
     if options.words != "any":
         kept &= rows["words"].map(bool).astype(bool) == (options.words == "with")
     rows = rows[kept]
@@ -145,6 +142,14 @@ def _filtered(rows: pd.DataFrame, options: RankingOptions) -> pd.DataFrame:
 
 def _plain(text: str) -> str:
     return readable(text).replace("\u00a0", " ").casefold()
+
+
+def answering(entries: pd.DataFrame, search: str) -> pd.DataFrame:
+    """The entries whose feature answers a search, or one that is folded under them."""
+    if not search.strip():
+        return entries
+    groups = zip(entries["feature"], entries["folded"], strict=True)
+    return entries.loc[[any(answers(search, each) for each in (shown, *folded)) for shown, folded in groups]]
 
 
 def answers(search: str, feature: Feature) -> bool:
@@ -176,6 +181,7 @@ def _grouped(
     matched = (rows["trees"] + rows["other_trees"]).to_numpy()
     leaders = fold(nesting[columns][:, columns], matched) if options.fold and len(rows) else own
     entries, frames, fillers = own.copy(), np.full(len(rows), None), np.full(len(rows), "", object)
+    order, commonness = own.copy(), rows["other_trees" if options.against else "trees"].to_numpy()
     if options.patterns:
         features, words = rows["feature"].tolist(), rows["words"].tolist()
         # A word whose rates contradict its weight would be a false member of a pattern.
@@ -190,7 +196,10 @@ def _grouped(
         ).items():
             members = list(pattern.fillers)
             entries[members], frames[members] = first, pattern.frame
-            fillers[members] = list(pattern.fillers.values())
+            order[members] = sorted(members, key=lambda row: -commonness[row])
+            fillers[members] = [pattern.fillers[row] for row in order[members]]
+    # The commonest filler takes the pattern's place in the list, and its near-copies go with it.
+    rows, leaders = rows.iloc[order], np.argsort(order)[leaders[order]]
     entries = entries[leaders]
     return rows.assign(
         rank=np.cumsum(entries == own)[entries],

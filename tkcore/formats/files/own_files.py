@@ -19,11 +19,15 @@ def own_kind(file: Upload) -> str | None:
     """What the file is, in words for a message, or None if it is not one of ours."""
     if _is_study(file.data):
         return "a saved study"
-    if _REPORT.match(file.data):
+    if is_report(file.data):
         return "a study's report"
     if _LOCK.fullmatch(file.name):
         return "a study's lock file"
     return None
+
+
+def is_report(start: bytes) -> bool:
+    return _REPORT.match(start) is not None
 
 
 def _is_study(data: bytes) -> bool:

@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 
 from tkcore import __version__
+from tkcore.evidence.findings.controls import DEFAULT, LENGTH
+from tkcore.evidence.findings.findings import Control
+from tkcore.evidence.findings.listing import ACCOUNTED_FOR
+from tkcore.evidence.findings.shuffling import ERROR_RATE
 from tkcore.evidence.glossary import METHODS
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
@@ -17,6 +21,7 @@ REFERENCES = (
     "trees. European Conference on Machine Learning, Berlin.",
     "Pighin, Daniele. 2010. Greedy feature selection in tree kernel spaces. PhD thesis, "
     "University of Trento.",
+    "Westfall, Peter H. and S. Stanley Young. 1993. Resampling-based multiple testing. New York: Wiley.",
 )
 _WORDS = {
     "all": "Words were kept",
@@ -26,8 +31,8 @@ _WORDS = {
 }
 
 
-def methods_paragraphs(study: Study) -> list[str]:
-    """How the model was made and scored; then, if it has fragments, how they were ranked and tested."""
+def methods_paragraphs(study: Study, control: Control = DEFAULT) -> list[str]:
+    """How the model was made and scored, how any fragments were ranked, and how findings were tested."""
     experiment = study.experiment
     settings = experiment.settings
     sentences = [_data(experiment), _training(experiment)]
@@ -37,7 +42,22 @@ def methods_paragraphs(study: Study) -> list[str]:
         _evaluation(experiment),
         f"The analysis used Fragment Explorer {__version__}, with seed {settings.seed}.",
     ]
-    return [" ".join(sentences), *([METHODS] if len(experiment.fragments) else [])]
+    return [" ".join(sentences), *([METHODS] if len(experiment.fragments) else []), _findings(study, control)]
+
+
+def _findings(study: Study, control: Control) -> str:
+    family, comparison = study.evidence.findings.family, study.evidence.findings.comparison(control)
+    keys = ["sentence length" if key == LENGTH else key for key in comparison.controls.keys]
+    return (
+        f"Findings were drawn from {len(family.features):,} candidates, chosen without regard to the "
+        f"classes: the fragments, with and without skipped children, that occur in at least {family.least:,} "
+        f"trees. Each class was set against the others in a permutation test on {comparison.shuffling.unit} "
+        f"({len(comparison.test.largest) - 1} permutations), controlling for "
+        f"{' and '.join(keys) or 'nothing'}. The chance of any false finding, over all classes and "
+        f"candidates, was held to {ERROR_RATE:.0%} by the maximum statistic (Westfall and Young 1993). A "
+        f"candidate was listed under stronger ones if allowing for them removed {ACCOUNTED_FOR:.0%} of its "
+        "difference."
+    )
 
 
 def _data(experiment: Experiment) -> str:

@@ -4,7 +4,6 @@ import base64
 from collections import Counter
 from collections.abc import Mapping
 from importlib.resources import files
-from typing import Any
 
 import jinja2
 import pandas as pd
@@ -14,37 +13,31 @@ from tkcore import __version__
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve, sweep_curves
 from tkcore.drawing.plots.figures import Curve, plot_config
-from tkcore.drawing.sheets import other_fillers, study_diagram, with_annotations
 from tkcore.drawing.tables import safe_file_name, to_csv
-from tkcore.drawing.trees.diagram import Highlight, tree_diagram
-from tkcore.drawing.trees.markup import diagram_html, key_to
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.glossary import CLASSIFIERS, MARKS
-from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.feature import published
+from tkcore.drawing.trees.markup import diagram_html, key_to, quote_html
+from tkcore.evidence.findings.controls import DEFAULT
+from tkcore.evidence.findings.findings import Control
+from tkcore.evidence.glossary import CLASSIFIERS, VERDICTS
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.summary import summarise
+from tkcore.studies.report.entries import annotated_entries, class_section
 from tkcore.studies.report.methods import REFERENCES, describe_view, methods_paragraphs
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
-_SHOWN = {"for": 12, "against": 4}
-_EXAMPLES = 3
-_FILLERS = 8
 _SKIPPED = 50
 
 
-def write_report(study: Study) -> str:
+def write_report(study: Study, control: Control = DEFAULT) -> str:
     experiment = study.experiment
-    evidence = study.evidence
     summary = summarise(study.bank)
     shown_model = experiment.settings.predictor
-    classes = [
-        _class_section(study, evidence, label)
-        for label in experiment.outcome.names
-        if len(experiment.fragments)
+    classes = [class_section(study, label, control) for label in study.classes]
+    annotated = annotated_entries(study, control)
+    entries = [
+        *annotated,
+        *(entry for section in classes for each in section["lists"].values() for entry in each),
     ]
-    entries = [entry for section in classes for side in section["sides"].values() for entry in side]
     return _template().render(
         study=study,
         experiment=experiment,
@@ -68,9 +61,9 @@ def write_report(study: Study) -> str:
         key=key_to(
             diagram for entry in entries for diagram in (entry["diagram"], entry["tree_diagram"]) if diagram
         ),
-        marks=MARKS,
-        annotated=_annotated(study),
-        methods=methods_paragraphs(study),
+        verdicts=VERDICTS,
+        annotated=annotated,
+        methods=methods_paragraphs(study, control),
         references=REFERENCES,
         plotly=get_plotlyjs(),
     )
@@ -82,6 +75,7 @@ def _template() -> jinja2.Template:
         "count": "{:,.0f}".format,
         "percent": "{:.1%}".format,
         "diagram": diagram_html,
+        "quote": quote_html,
         "file_name": safe_file_name,
         "csv_address": lambda table: "data:text/csv;base64," + base64.b64encode(to_csv(table)).decode(),
         "plot": lambda curve: (
@@ -127,57 +121,3 @@ def _heaviest_first(experiment: Experiment) -> pd.DataFrame:
         share = experiment.retained_norm[label]
         rows += [(label, count, share * (held[count - 1] / held[-1]) ** 0.5) for count in counts]
     return pd.DataFrame(rows, columns=["class", "fragments", "retained_norm"])
-
-
-def _class_section(study: Study, evidence: Evidence, label: str) -> dict[str, Any]:
-    rankings = {side: evidence.ranking(label, RankingOptions(against=side == "against")) for side in _SHOWN}
-    tables = {
-        side: with_annotations(ranking.table.head(_SHOWN[side]), study.notes)
-        for side, ranking in rankings.items()
-    }
-    return {
-        "label": label,
-        "mined": int((study.experiment.fragments["class"] == label).sum()),
-        "hidden": sum(ranking.hidden for ranking in rankings.values()),
-        "notes": list(dict.fromkeys(note for ranking in rankings.values() for note in ranking.notes)),
-        "sides": {
-            side: [_entry(evidence, row) for row in table.to_dict("records")]
-            for side, table in tables.items()
-        },
-        "table": published(pd.concat(tables.values(), ignore_index=True)).drop(columns="folded"),
-    }
-
-
-def _entry(evidence: Evidence, row: dict[str, Any]) -> dict[str, Any]:
-    """A fragment against a class is illustrated from the other classes."""
-    experiment = evidence.experiment
-    classes = [label for label in experiment.outcome.names if (label == row["class"]) == (row["weight"] > 0)]
-    matches = evidence.concordance(row["feature"], classes).across_documents()
-    example = None
-    if len(matches) and row["weight"] > 0:
-        match = matches.match(0)
-        highlight: dict[int, Highlight] = dict.fromkeys(match.nodes, "match")
-        example = tree_diagram(
-            match.tree, match.context, highlight=highlight, has_words=experiment.bank.has_words
-        )
-    return row | {
-        "diagram": study_diagram(evidence, row["feature"], row["words"]),
-        "source": evidence.source(row["feature"].term),
-        "others": other_fillers(row["fillers"], _FILLERS),
-        "lines": matches.lines(0, _EXAMPLES).to_dict("records"),
-        "tree_diagram": example,
-    }
-
-
-def _annotated(study: Study) -> list[dict[str, Any]]:
-    """Every starred or noted fragment, also one that was found at another L."""
-    return [
-        {
-            "class": label,
-            "starred": starred,
-            "note": note,
-            "diagram": study_diagram(study.evidence, feature),
-        }
-        for (label, feature), (starred, note) in study.notes.items()
-        if starred or note
-    ]

@@ -1,0 +1,98 @@
+"""The lists of the Fragments page. Each says what it holds, and returns its entries."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.evidence.cards import show_cards, show_words
+from pages.widgets.evidence.controls import control_words, without_keys
+from pages.widgets.evidence.filters import reset_filters
+from pages.widgets.shell.session import require_study
+from pages.widgets.text import counted, escape, notice
+from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.findings.findings import FINDING
+from tkcore.evidence.mined.ranking import RankingOptions, answering
+
+_WORDS_SHOWN = 14
+_LOST_SHOWN = 12
+_HOW_TO_READ = "Click a card for its evidence. Bars show matches per 1,000 trees."
+
+
+def findings_list(
+    evidence: Evidence, label: str, against: bool, search: str, control: tuple[str, ...]
+) -> pd.DataFrame:
+    found, words = (evidence.found([label], control, against=against, words=each) for each in (False, True))
+    if len(found) or len(words):
+        st.caption(
+            f"{counted(len(found), 'construction')} that **{escape(label)}** has "
+            f"{'less' if against else 'more'} of than the other classes, by more than chance would explain. "
+            f"{_HOW_TO_READ}"
+        )
+    with st.container():
+        for note in evidence.findings.notes(label, control, against=against):
+            notice("info", note)
+        if control != without_keys(control):
+            _show_lost(evidence, label, against, control)
+        if len(words := answering(words, search)):
+            show_words(words[:_WORDS_SHOWN])
+    entries = answering(found, search)
+    if search.strip() and entries.empty:
+        _offer_reset("No construction answers the search.")
+    return entries
+
+
+def _show_lost(evidence: Evidence, label: str, against: bool, control: tuple[str, ...]) -> None:
+    """The findings that the user's own controls account for."""
+    before = evidence.found([label], without_keys(control), against=against)
+    after = with_figures(evidence, before, control)
+    lost = after[after["verdict"] != FINDING]
+    keys = escape(control_words(tuple(key for key in control if key not in without_keys(control))))
+    summary = f"Before controlling for {keys}: {counted(len(before), 'construction')}."
+    if lost.empty:
+        st.caption(summary + " They all still pass." * bool(len(before)))
+        return
+    with st.expander(f"{summary} {len(lost):,} of them no longer {'passes' if len(lost) == 1 else 'pass'}."):
+        st.caption("A fragment may fail because the control explains it, or because less is left to compare.")
+        show_cards(evidence, lost[:_LOST_SHOWN], "-lost", brief=True)
+
+
+def with_figures(evidence: Evidence, entries: pd.DataFrame, control: tuple[str, ...]) -> pd.DataFrame:
+    """What the cards show, with each ratio `before` the user's own controls if there are any."""
+    described = evidence.cards.describe(entries, control)
+    if control == without_keys(control):
+        return described
+    return described.assign(
+        before=evidence.cards.describe(entries, without_keys(control))["adjusted_log_ratio"]
+    )
+
+
+def model_list(evidence: Evidence, label: str, options: RankingOptions) -> pd.DataFrame:
+    ranking = evidence.mined_list.ranking(label, options)
+    entries = evidence.ranking(label, options).table
+    side = "against" if options.against else "for"
+    summary = f"The model rests on {counted(len(ranking.rows), 'fragment')} {side} **{escape(label)}**"
+    if len(entries) < len(ranking.rows):
+        summary += f", folded into {counted(len(entries), 'entry', 'entries')}"
+    if ranking.hidden:
+        summary += f"; {ranking.hidden:,} hidden for being in under {options.min_documents} documents"
+    st.caption(f"{summary}. Not all of them are findings. {_HOW_TO_READ}")
+    with st.container():
+        for note in ranking.notes:
+            notice("info", note)
+    if entries.empty:
+        _offer_reset("No fragment passes the search and filters. Loosen them under “Order and filter”.")
+    return entries
+
+
+def starred_list(evidence: Evidence, label: str, search: str) -> pd.DataFrame:
+    notes = require_study().notes
+    starred = [subject for subject, saved in notes.items() if subject[0] == label and saved.starred]
+    st.caption(
+        f"{counted(len(starred), 'fragment')} starred for **{escape(label)}**. "
+        "You can star any card, and any fragment that you type."
+    )
+    return answering(evidence.listed(starred), search)
+
+
+def _offer_reset(reason: str) -> None:
+    notice("info", reason)
+    st.button("Clear the search and filters", on_click=reset_filters)

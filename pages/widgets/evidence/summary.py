@@ -1,0 +1,60 @@
+"""The verdict on a fragment, in sentences."""
+
+from html import escape as literal
+
+import pandas as pd
+
+from pages.widgets.evidence.cards import times, verdict_html
+from pages.widgets.evidence.controls import control_words, without_keys
+from tkcore.drawing.sheets import per_thousand
+from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.findings.findings import Verdict
+from tkcore.evidence.glossary import VERDICTS, WEIGHTS
+from tkcore.fragments.feature import Feature
+
+
+def summary_html(
+    evidence: Evidence, label: str, feature: Feature, verdict: Verdict, control: tuple[str, ...]
+) -> str:
+    source, mined = evidence.source(feature.term), evidence.mined(label, feature)
+    paragraphs = [
+        VERDICTS[verdict.status] + ("" if pd.isna(verdict.p) else f" (p = {verdict.p:.2g})"),
+        _effect(evidence, label, feature, control),
+        _held_out(evidence, label, feature),
+        source and f"From: {source}",
+    ]
+    figures = "".join(
+        f'<span title="{literal(term.meaning)}">{term.title}<b>{mined[name]:+.3f}</b></span>'
+        for name, term in WEIGHTS.items()
+        if mined is not None
+    )
+    return (
+        f'<div class="verdict"><h4>{"Rarer" if verdict.against else "Commoner"} in '
+        f"<bdi>{literal(label)}</bdi> "
+        f"{verdict_html(verdict.status, against=False)}</h4>"
+        + "".join(f"<p>{literal(text)}</p>" for text in paragraphs if text)
+        + f'<div class="figures">{figures}</div></div>'
+    )
+
+
+def _effect(evidence: Evidence, label: str, feature: Feature, control: tuple[str, ...]) -> str:
+    """The ratio of rates with nothing held constant, and then with each further control."""
+    row = evidence.statistics(feature).set_index("class").loc[label]
+    if not row["trees"] or row["trees"] == evidence.present(feature).sum():
+        return "No other class has it." if row["trees"] else "No tree of this class has it."
+    clauses = [f"It is {times(row['log_ratio'])} times as common as elsewhere"]
+    for keys in filter(None, dict.fromkeys([without_keys(control), control])):
+        ratio = evidence.findings.log_ratio(label, evidence.present(feature), keys)
+        size = "cannot be compared" if pd.isna(ratio) else f"{times(ratio)} times"
+        clauses.append(f"{size} at the same {control_words(keys)}")
+    return ", and ".join([", ".join(clauses[:-1]), clauses[-1]] if clauses[1:] else clauses) + "."
+
+
+def _held_out(evidence: Evidence, label: str, feature: Feature) -> str:
+    held_out = evidence.held_out(label, feature)
+    if held_out is None:
+        return ""
+    return (
+        f"In the class's {held_out.amount} kept out of training, it matches {per_thousand(held_out.rate)} "
+        f"per 1,000 trees, against {per_thousand(held_out.other_rate)} elsewhere."
+    )

@@ -1,0 +1,106 @@
+"""What `tkcore findings` and `tkcore fragments` share: their options, formats and destination."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tkcore.cli.destination import check_destination
+from tkcore.cli.output import records, warn
+from tkcore.common.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tkcore.evidence.evidence import Evidence
+
+_FORMATS = ["text", "csv", "json", "svg", "pdf", "png", "forest"]
+_BY_EXTENSION = {f".{name}": name for name in _FORMATS[1:-1]} | {".tex": "forest"}
+_FILLERS_SHOWN = 8
+
+
+def add_listing_arguments(parser: argparse.ArgumentParser, what: str) -> None:
+    add = parser.add_argument
+    add("study", metavar="STUDY", help="a study made by `tkcore train` or the dashboard")
+    add("--class", dest="classes", action="append", metavar="C", help="this class only; may be repeated")
+    add("--top", type=int, default=20, metavar="N", help=f"{what} for each class (default: 20)")
+    add("--against", action="store_true", help=f"the {what} against a class, not those for it")
+    add("--format", choices=_FORMATS, help="default: by the extension of --out, and otherwise text")
+    add("--out", type=Path, metavar="FILE", help="write to a file, not to standard output")
+    add("--force", action="store_true", help="replace the file if it exists")
+
+
+def add_control_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--control", action="append", metavar="KEY", help="hold a metadata key constant; may be repeated")
+    add("--no-length", action="store_true", help="do not hold sentence length constant")
+
+
+def control_of(args: argparse.Namespace) -> tuple[str, ...]:
+    from tkcore.evidence.findings.controls import LENGTH
+
+    return (*[LENGTH] * (not args.no_length), *(args.control or ()))
+
+
+def checked_format(args: argparse.Namespace) -> str:
+    """Also refuses a destination that cannot take it."""
+
+    format = args.format or _BY_EXTENSION.get(args.out.suffix.lower() if args.out else "", "text")
+    if args.out is not None:
+        check_destination(args.out, args.force, [args.study])
+    elif format in ("pdf", "png") and sys.stdout.isatty():
+        raise InputError(f"a terminal cannot show a {format.upper()} file: add --out fragments.{format}")
+    return format
+
+
+def write_listing(
+    args: argparse.Namespace,
+    format: str,
+    evidence: "Evidence",
+    table: "pd.DataFrame",
+    what: str,
+    text_of: Callable[["pd.DataFrame"], list[str]],
+) -> None:
+    """`what` starts the headings, and `text_of` gives the lines for one class's rows."""
+    from tkcore.common.atomic import atomic_write
+    from tkcore.drawing.sheets import as_published, for_spreadsheet
+    from tkcore.drawing.tables import to_csv
+    from tkcore.drawing.trees.diagram import printable
+
+    heading = f"{what} {'against' if args.against else 'for'}"
+    if format == "text":
+        groups = table.groupby("class", sort=False)
+        lines = [line for label, rows in groups for line in (f"{heading} {label}", *text_of(rows), "")]
+        content = "\n".join(map(printable, lines)).encode()
+    elif format == "csv":
+        content = to_csv(for_spreadsheet(table))
+    elif format == "json":
+        content = json.dumps(records(as_published(table)), indent=2, ensure_ascii=False).encode() + b"\n"
+    else:
+        content = _sheet(evidence, table, format, f"{heading} {', '.join(table['class'].unique())}")
+    if args.out is None:
+        sys.stdout.buffer.write(content)
+    else:
+        with atomic_write(args.out, overwrite=args.force) as file:
+            file.write(content)
+
+
+def _sheet(evidence: "Evidence", table: "pd.DataFrame", format: str, title: str) -> bytes:
+    from tkcore.drawing.sheets import captioned_fragments
+    from tkcore.drawing.trees.render import font_warning, render_sheet
+
+    captioned = captioned_fragments(evidence, table if "example" in table else evidence.cards.describe(table))
+    text = title + "".join(caption for caption, _ in captioned)
+    if warning := font_warning([diagram for _, diagram in captioned], format, text):
+        warn(warning)
+    return render_sheet(captioned, format, title)
+
+
+def fragment_text(evidence: "Evidence", row: "pd.Series") -> str:
+    """The brackets, which tree they are from, and a pattern's other words."""
+    from tkcore.drawing.sheets import other_fillers
+
+    source, others = evidence.source(row["feature"].term), other_fillers(row["fillers"], _FILLERS_SHOWN)
+    return row["feature"].spelling + (source and f"  [{source}]") + (others and f"  also with {others}")

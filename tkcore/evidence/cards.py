@@ -1,0 +1,122 @@
+"""What a card says of a feature in any list: its counts in the corpus, a verdict and an example."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from tkcore.evidence import statistics
+from tkcore.evidence.findings.controls import DEFAULT
+from tkcore.evidence.findings.findings import Control, Findings
+from tkcore.evidence.matches.concordance import matches_in
+from tkcore.evidence.matches.occurrences import Occurrences
+from tkcore.evidence.matches.quotes import Quote, awkwardness, quote
+from tkcore.evidence.tally import Cells, Contrast
+from tkcore.fragments.feature import Feature, published
+from tkcore.reading.treebank import Treebank
+
+FIGURES = [
+    *("verdict", "against", "p", "example", "rate", "other_rate", "trees", "other_trees", "of_trees"),
+    *("of_other_trees", "documents", "of_documents", "log_ratio", "adjusted_log_ratio", "statistic"),
+]
+
+
+class Cards:
+    """`cells` are all the labelled trees, and `mined` the features that the model chose."""
+
+    def __init__(
+        self,
+        bank: Treebank,
+        occurrences: Occurrences,
+        findings: Findings,
+        cells: Cells,
+        mined: Collection[Feature],
+    ) -> None:
+        self._bank, self._occurrences, self._findings = bank, occurrences, findings
+        self._cells, self._mined = cells, mined
+
+    def describe(self, rows: pd.DataFrame, control: Control = DEFAULT) -> pd.DataFrame:
+        """Add `FIGURES` to rows that have a `class` and a `feature`, in the place of any of those names.
+
+        The `example` and the `documents` with a match are from the side that has more.
+        """
+        features = sorted(set(rows["feature"]), key=lambda each: (each.term, each.gapped, each.text))
+        columns = {feature: column for column, feature in enumerate(features)}
+        presence = sparse.csc_array(self._occurrences.presence(features))
+        rows = rows.drop(columns=FIGURES, errors="ignore").reset_index(drop=True)
+        figures = []
+        for label, own in rows.groupby("class", sort=False)["feature"]:
+            matched = presence[:, [columns[feature] for feature in own]]
+            figures.append(self._figures(str(label), own.tolist(), matched, control).set_axis(own.index))
+        return rows.join(pd.concat(figures) if figures else pd.DataFrame(columns=FIGURES))
+
+    def describe_pair(self, rows: pd.DataFrame, control: Control) -> pd.DataFrame:
+        """For rows that are already counted in their class and one `other`, and keep those counts."""
+        described = self.describe(rows, control)
+        return rows.reset_index(drop=True).assign(
+            **{name: described[name] for name in FIGURES if name not in rows}
+        )
+
+    def _figures(
+        self, label: str, features: list[Feature], presence: sparse.csc_array, control: Control
+    ) -> pd.DataFrame:
+        contrast = self._cells.tally(presence).contrast(label, np.arange(len(features)))
+        verdicts = self._findings.verdicts(
+            label, presence, control, [each in self._mined for each in features]
+        )
+        against = np.array([each.against for each in verdicts])
+        examples = [
+            self._example(feature, positions, (self._labels[positions] == label) != is_against)
+            for feature, positions, is_against in zip(
+                features, np.split(presence.indices, presence.indptr[1:-1]), against, strict=True
+            )
+        ]
+        table = {
+            "verdict": [each.status for each in verdicts],
+            "against": against,
+            "p": [each.p for each in verdicts],
+            "example": examples,
+            "adjusted_log_ratio": [each.adjusted_log_ratio for each in verdicts],
+            "statistic": [each.statistic for each in verdicts],
+        }
+        return pd.DataFrame(table | counts(contrast, against))[FIGURES]
+
+    def _example(self, feature: Feature, positions: np.ndarray, is_on_its_side: np.ndarray) -> Quote | None:
+        if not len(positions):
+            return None
+        best = int(positions[np.lexsort((positions, self._awkwardness[positions], ~is_on_its_side))[0]])
+        return quote(next(iter(matches_in(self._bank, self._occurrences, feature, best).values())))
+
+    @cached_property
+    def _awkwardness(self) -> np.ndarray:
+        return awkwardness(self._bank)
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        return np.array(self._bank.labels, object)
+
+
+def counts(contrast: Contrast, against: np.ndarray) -> dict[str, np.ndarray | int]:
+    """The `FIGURES` that are only counted."""
+    inside, outside = contrast.inside, contrast.outside
+    known = 1 if contrast.has_documents else np.nan
+    return {
+        "rate": statistics.rate(inside),
+        "other_rate": statistics.rate(outside),
+        "trees": inside.trees().astype(int),
+        "other_trees": outside.trees().astype(int),
+        "of_trees": inside.size,
+        "of_other_trees": outside.size,
+        "documents": known * np.where(against, outside.documents(), inside.documents()),
+        "of_documents": known * np.where(against, outside.document_count, inside.document_count),
+        "log_ratio": statistics.log_ratio(contrast),
+    }
+
+
+def published_cards(table: pd.DataFrame) -> pd.DataFrame:
+    """As users get them: plain text and numbers. `gapped` is the argument that finds the same matches."""
+    shown = published(table).reset_index(drop=True)
+    shown.insert(shown.columns.get_loc("tree") + 1, "gapped", [each.gapped for each in table["feature"]])
+    return shown.assign(example=[str(each or "") for each in table["example"]])

@@ -1,0 +1,172 @@
+"""A treebank's findings, and the verdict on any feature. They do not depend on what was trained or mined."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from tkcore.common.jit import Flags
+from tkcore.common.runner import Runner
+from tkcore.evidence.findings import notes
+from tkcore.evidence.findings.comparison import Comparison
+from tkcore.evidence.findings.controls import DEFAULT, controls_of, resolve_controls
+from tkcore.evidence.findings.family import Family, build_family, is_frequent
+from tkcore.evidence.findings.listing import Entry
+from tkcore.evidence.findings.population import Population, population_of
+from tkcore.evidence.findings.shapes import Shapes
+from tkcore.evidence.matches.occurrences import Occurrences
+from tkcore.evidence.matches.vocabulary import Vocabulary
+from tkcore.evidence.mined.folding import find_patterns
+from tkcore.fragments.feature import Feature
+from tkcore.labels.outcomes import Outcome
+from tkcore.reading.treebank import Treebank
+
+Control = str | Sequence[str] | None
+FINDING, CHANCE, TOO_RARE, UNTESTED = "finding", "could be chance", "too rare to test", "not tested"
+HOLDS_ALONE = "passes a single test"
+_NAMED = 10
+ENTRY_COLUMNS = ["class", "rank", "feature", "words", "pattern", "fillers", "folded"]
+
+
+class Verdict(NamedTuple):
+    """`against` says that the class has less of it. `is_single` marks a test with no allowance for others."""
+
+    status: str
+    against: bool
+    p: float
+    statistic: float
+    adjusted_log_ratio: float
+    is_single: bool = False
+
+
+class Findings:
+    """Builds the family at first need, and runs the test once for each set of controls."""
+
+    def __init__(
+        self, bank: Treebank, outcome: Outcome, occurrences: Occurrences, runner: Runner | None = None
+    ) -> None:
+        self._bank, self._outcome, self._occurrences = bank, outcome, occurrences
+        self._runner = runner or Runner()
+        self._comparison = lru_cache(maxsize=8)(self._compare)
+
+    @cached_property
+    def population(self) -> Population:
+        y = self._outcome.encode(self._bank.labels or ())
+        return population_of(self._bank, np.flatnonzero(y < len(self._outcome)))
+
+    @cached_property
+    def family(self) -> Family:
+        return build_family(self._occurrences, self.population, self._runner.progress)
+
+    def comparison(self, control: Control = DEFAULT) -> Comparison:
+        return self._comparison(resolve_controls(self._bank, control))
+
+    def entries(
+        self, label: str, control: Control = DEFAULT, *, against: bool = False, words: bool = False
+    ) -> pd.DataFrame:
+        """A class's list, best first. `folded` holds what stands under an entry; a word has a `name`."""
+        number = self._outcome.number(label)
+        entries = self.comparison(control).entries(number, bool(against), bool(words))
+        rows = [self._row([entry], None) for entry in entries] if words else self._with_patterns(entries)
+        table = pd.DataFrame([(label, rank, *row) for rank, row in enumerate(rows, 1)], columns=ENTRY_COLUMNS)
+        return table.assign(name=[self._shapes.title(entry.shown) for entry in entries]) if words else table
+
+    def verdicts(
+        self, label: str, presence: sparse.csc_array, control: Control, was_mined: Sequence[bool]
+    ) -> list[Verdict]:
+        """For features by their presence in the bank's trees.
+
+        One outside the family is not tested if the labels led to it, and otherwise is tested alone.
+        """
+        comparison, number = self.comparison(control), self._outcome.number(label)
+        presence = sparse.csc_array(presence[self.population.positions])
+        frequent = is_frequent(presence, self.population, self.family.least)
+        ratios = comparison.log_ratios(presence, number).tolist()
+        verdicts = []
+        for place, column in enumerate(self.family.column_of(presence)):
+            if column is None and was_mined[place]:
+                status = UNTESTED if frequent[place] else TOO_RARE
+                verdicts.append(Verdict(status, ratios[place] < 0, np.nan, np.nan, ratios[place]))
+                continue
+            is_single = column is None
+            [statistic], [p], [passed] = (
+                comparison.judge_alone(number, presence[:, [place]])
+                if is_single
+                else comparison.judge(number, np.array([column]))
+            )
+            status = CHANCE if not passed else HOLDS_ALONE if is_single else FINDING
+            verdicts.append(
+                Verdict(status, bool(statistic < 0), float(p), float(statistic), ratios[place], is_single)
+            )
+        return verdicts
+
+    def log_ratio(self, label: str, present: Flags, control: Control) -> float:
+        """Between examples that are alike, for a feature by its presence in the bank's trees."""
+        column = sparse.csc_array(present[self.population.positions, None].astype(np.float32))
+        return float(self.comparison(control).log_ratios(column, self._outcome.number(label))[0])
+
+    def notes(self, label: str, control: Control = DEFAULT, *, against: bool = False) -> list[str]:
+        """What a reader of this class's list should know."""
+        comparison, number = self.comparison(control), self._outcome.number(label)
+        inside = self._y == number
+        found = notes.length_note(self.population, inside, label, comparison.controls)
+        found += notes.family_notes(self.family, comparison.controls)
+        if not any(comparison.entries(number, against, words) for words in (False, True)):
+            found.append(notes.why_empty(self.population, inside, number, label, self.family, comparison))
+        return found
+
+    def why_no_constructions(self, label: str, control: Control = DEFAULT) -> str:
+        if len(words := self.entries(label, control, words=True)):
+            return f"No construction passes, only single words and tags: {', '.join(words['name'][:_NAMED])}"
+        return self.notes(label, control)[-1]
+
+    @cached_property
+    def _y(self) -> np.ndarray:
+        return self._outcome.encode(self._bank.labels or ())[self.population.positions]
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._bank)
+
+    @cached_property
+    def _shapes(self) -> Shapes:
+        return Shapes(self.family, self._vocabulary)
+
+    def _compare(self, keys: tuple[str, ...]) -> Comparison:
+        controls = controls_of(self._bank, self.population, keys)
+        return Comparison(
+            self.family, self._shapes, self.population, self._y, len(self._outcome), controls, self._runner
+        )
+
+    def _with_patterns(self, entries: list[Entry]) -> list[tuple[object, ...]]:
+        """Entries that differ in one word become one, in the place of the best and led by the commonest."""
+        features = [self.family.features[entry.shown] for entry in entries]
+        frames = {
+            place: self._vocabulary.frames(feature.spelling, self._shapes.words(entry.shown))
+            for place, (feature, entry) in enumerate(zip(features, entries, strict=True))
+        }
+        patterns = find_patterns(frames, np.array([feature.term for feature in features]))
+        joined = {place for pattern in patterns.values() for place in pattern.fillers}
+        trees = np.diff(self.family.presence.indptr)[self.family.columns]
+        rows = []
+        for place, entry in enumerate(entries):
+            if pattern := patterns.get(place):
+                members = sorted(pattern.fillers, key=lambda each: -trees[entries[each].shown])
+                fillers = tuple(pattern.fillers[each] for each in members)
+                rows.append(
+                    self._row([entries[each] for each in members], pattern.frame.lstrip("… "), fillers)
+                )
+            elif place not in joined:
+                rows.append(self._row([entry], None))
+        return rows
+
+    def _row(
+        self, entries: list[Entry], pattern: str | None, fillers: tuple[str, ...] = ()
+    ) -> tuple[object, ...]:
+        shown, *others = (entry.shown for entry in entries)
+        under = [*others, *(each for entry in entries for each in entry.under)]
+        folded: tuple[Feature, ...] = tuple(self.family.features[each] for each in under)
+        return self.family.features[shown], self._shapes.words(shown), pattern, fillers, folded

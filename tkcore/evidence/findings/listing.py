@@ -1,0 +1,159 @@
+"""From the candidates that passed to a list in which each entry says something new."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from tkcore.common.jit import Floats, Ints
+from tkcore.evidence.findings.family import Family
+from tkcore.evidence.findings.shapes import Shapes
+
+MOST_ENTRIES = 100
+# A candidate goes under better ones when allowing for them takes this share of its difference away.
+ACCOUNTED_FOR = 0.4
+# An entry is shown by the largest candidate that shares this much of their trees with its best one.
+SAME_TREES = 0.7
+# Two candidates in much the same trees of the class say the same of it, wherever else they occur.
+_SAME_ON_THE_SIDE = 0.6
+_SAME_WORD = 0.7
+
+
+class Entry(NamedTuple):
+    """Numbers of candidates: the one that is `shown`, and those `under` it, best first."""
+
+    shown: int
+    under: list[int]
+
+
+class Contrast(NamedTuple):
+    """For each example: 1 on the side that is listed and else 0, its weight, and its cell of controls."""
+
+    side: Floats
+    weights: Floats
+    cells: Ints
+
+    def residual(self, values: Floats) -> Floats:
+        """What is left when each cell's mean is taken away."""
+        means = np.bincount(self.cells, self.weights * values) / np.bincount(self.cells, self.weights).clip(
+            1e-12
+        )
+        return values - means[self.cells]
+
+    def product(self, first: Floats, second: Floats) -> float:
+        return float((self.weights * first * second).sum())
+
+
+def list_constructions(
+    family: Family, shapes: Shapes, passed: Sequence[int], contrast: Contrast
+) -> list[Entry]:
+    """`passed` are candidates, best first. The best one left leads each entry, and is then allowed for."""
+    by_column = _by_column(family, passed)
+    candidates, presence = list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
+    side = contrast.residual(contrast.side)
+    whole = left = _differences(presence, side, contrast)
+    waiting, trees_on_side = whole > 0, presence @ contrast.side
+    leaders: list[int] = []
+    members: list[list[int]] = []
+    allowed_for: list[Floats] = []
+    # For each candidate, the most that one leader has taken of its difference, and which one that was.
+    greatest_loss, nearest = np.full(len(whole), -np.inf), np.zeros(len(whole), int)
+    while waiting.any() and len(leaders) < MOST_ENTRIES:
+        leader = int(waiting.argmax())
+        present = presence[[leader]].toarray()[0].astype(float)
+        side = _allow_for(contrast.residual(present), allowed_for, side, contrast)
+        before, left = left, _differences(presence, side, contrast)
+        nearest[before - left > greatest_loss] = len(leaders)
+        greatest_loss = np.maximum(greatest_loss, before - left)
+        on_side = present * contrast.side
+        is_same = _overlaps(presence, on_side, trees_on_side) >= _SAME_ON_THE_SIDE
+        is_same |= _overlaps(presence, present) >= SAME_TREES
+        nearest[is_same] = len(leaders)
+        leaders.append(leader)
+        members.append([])
+        for row in np.flatnonzero(waiting & (is_same | (left <= (1 - ACCOUNTED_FOR) * whole))):
+            members[nearest[row]].append(row)
+            waiting[row] = False
+    return [
+        _entry(leader, rows, presence, candidates, shapes, SAME_TREES)
+        for leader, rows in zip(leaders, members, strict=True)
+    ]
+
+
+def list_words(family: Family, shapes: Shapes, passed: Sequence[int]) -> list[Entry]:
+    """A word goes under a better one only if it has the same name or much the same trees."""
+    by_column = _by_column(family, passed)
+    candidates, presence = list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
+    names = [set(map(shapes.name, same)) for same in candidates]
+    waiting, entries = np.ones(len(candidates), bool), list[Entry]()
+    while waiting.any() and len(entries) < MOST_ENTRIES:
+        leader = int(waiting.argmax())
+        is_same = _overlaps(presence, presence[[leader]].toarray()[0]) >= _SAME_WORD
+        is_same |= np.array([not names[leader].isdisjoint(each) for each in names])
+        entries.append(
+            _entry(
+                leader, np.flatnonzero(waiting & is_same).tolist(), presence, candidates, shapes, _SAME_WORD
+            )
+        )
+        waiting &= ~is_same
+    return entries
+
+
+def _by_column(family: Family, passed: Sequence[int]) -> dict[int, list[int]]:
+    by_column = defaultdict(list)
+    for candidate in passed:
+        by_column[int(family.columns[candidate])].append(candidate)
+    return by_column
+
+
+def _differences(presence: sparse.csr_array, side: Floats, contrast: Contrast) -> Floats:
+    """Each candidate's rate on the side less its rate elsewhere, holding constant what `side` is free of."""
+    variation = contrast.product(side, side)
+    return (
+        presence @ (contrast.weights * side) / variation if variation > 1e-9 else np.zeros(presence.shape[0])
+    )
+
+
+def _allow_for(new: Floats, earlier: list[Floats], side: Floats, contrast: Contrast) -> Floats:
+    """One step of Gram and Schmidt's process: free `side` of `new`, and add that to the `earlier` ones."""
+    for each in earlier:
+        new = new - contrast.product(new, each) * each
+    if (length := contrast.product(new, new) ** 0.5) < 1e-6:
+        return side
+    earlier.append(new / length)
+    return side - contrast.product(side, earlier[-1]) * earlier[-1]
+
+
+def _overlaps(presence: sparse.csr_array, present: Floats, trees: Floats | None = None) -> Floats:
+    """Jaccard's: the trees with both, over the trees with either. `trees` counts each row's."""
+    both = presence @ present
+    return both / ((np.diff(presence.indptr) if trees is None else trees) + present.sum() - both)
+
+
+def _entry(
+    leader: int,
+    rows: list[int],
+    presence: sparse.csr_array,
+    candidates: list[list[int]],
+    shapes: Shapes,
+    least: float,
+) -> Entry:
+    rows = sorted(rows)
+    overlaps = _overlaps(presence[rows], presence[[leader]].toarray()[0])
+    alike = [
+        each
+        for row, overlap in zip(rows, overlaps, strict=True)
+        if overlap >= least
+        for each in candidates[row]
+    ]
+    shown = max(alike, key=shapes.size)
+    return Entry(shown, list(_one_for_each(candidates, rows, shown, shapes)))
+
+
+def _one_for_each(candidates: list[list[int]], rows: list[int], shown: int, shapes: Shapes) -> Iterator[int]:
+    """Of the candidates with the very same trees, the smallest stands for all."""
+    for row in rows:
+        if (smallest := min(candidates[row], key=shapes.size)) != shown:
+            yield smallest

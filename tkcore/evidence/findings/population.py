@@ -1,0 +1,42 @@
+"""The examples that findings are counted on, and the units that they come in. Labels play no part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tkcore.common.jit import Ints
+from tkcore.reading.repeats import one_copy_each
+from tkcore.reading.treebank import Treebank
+
+
+@dataclass(frozen=True)
+class Population:
+    """`positions` are in the bank; the other arrays have an entry for each of them.
+
+    A `unit` is a document or, in a corpus without documents, a distinct sentence. Units count from 0.
+    """
+
+    positions: Ints
+    unit: Ints
+    lengths: Ints
+    has_documents: bool
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def units(self) -> int:
+        return int(self.unit.max(initial=-1)) + 1
+
+
+def population_of(bank: Treebank, labelled: Ints) -> Population:
+    """Of the `labelled` positions. Without documents, copies of a sentence count once."""
+    rows = np.array(bank.sentence_rows)
+    if bank.groups is not None:
+        positions, names = labelled, np.array(bank.groups, object)[labelled]
+    else:
+        positions = np.array(one_copy_each(bank, labelled.tolist()), np.int64)
+        names = rows[positions]
+    lengths = np.array(bank.lengths(), np.int64)[positions]
+    return Population(positions, pd.factorize(names)[0], lengths, bank.groups is not None)

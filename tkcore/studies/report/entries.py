@@ -1,0 +1,80 @@
+"""What a report shows of each class: its findings, and the first fragments of the model's list."""
+
+from typing import Any
+
+import pandas as pd
+
+from tkcore.drawing.sheets import (
+    for_spreadsheet,
+    other_fillers,
+    spread_text,
+    study_diagram,
+    verdict_text,
+    with_annotations,
+)
+from tkcore.drawing.trees.diagram import Highlight, tree_diagram
+from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.findings.findings import Control
+from tkcore.evidence.matches.quotes import quote
+from tkcore.evidence.mined.ranking import RankingOptions
+from tkcore.studies.study import Study
+
+_FINDINGS = {"for": 20, "against": 4}
+_MINED = {"for": 6, "against": 2}
+_WORDS = 20
+_MORE_EXAMPLES = 2
+_FILLERS = 8
+
+
+def class_section(study: Study, label: str, control: Control) -> dict[str, Any]:
+    evidence, tables = study.evidence, {}
+    notes = evidence.findings.notes(label, control)
+    for side, top in _FINDINGS.items():
+        tables[f"Findings {side}"] = evidence.found([label], control, top=top, against=side == "against")
+    for side, top in _MINED.items() if len(study.experiment.fragments) else ():
+        ranking = evidence.ranking(label, RankingOptions(against=side == "against"))
+        tables[f"The model's first fragments {side}"] = evidence.cards.describe(ranking.table[:top], control)
+    tables = {title: with_annotations(table, study.notes) for title, table in tables.items() if len(table)}
+    return {
+        "label": label,
+        "notes": notes,
+        "words": evidence.found([label], control, top=_WORDS, words=True).to_dict("records"),
+        "lists": {title: _entries(evidence, table) for title, table in tables.items()},
+        "tables": {title: for_spreadsheet(table).drop(columns="folded") for title, table in tables.items()},
+    }
+
+
+def annotated_entries(study: Study, control: Control) -> list[dict[str, Any]]:
+    """Every starred or noted fragment, also one that was typed or found at another L."""
+    subjects = [subject for subject, saved in study.notes.items() if any(saved)]
+    table = study.evidence.cards.describe(study.evidence.listed(subjects), control)
+    return _entries(study.evidence, with_annotations(table, study.notes))
+
+
+def _entries(evidence: Evidence, table: pd.DataFrame) -> list[dict[str, Any]]:
+    return [_entry(evidence, row) for row in table.to_dict("records")]
+
+
+def _entry(evidence: Evidence, row: dict[Any, Any]) -> dict[str, Any]:
+    """A fragment against a class is illustrated from the other classes."""
+    bank, first = evidence.bank, row["example"]
+    classes = [label for label in evidence.classes if (label == row["class"]) != row["against"]]
+    matches = evidence.concordance(row["feature"], classes)
+    examples, tree = [first] if first else [], None
+    if first:
+        others = matches.take(matches.positions != first.position).across_documents()
+        examples += map(quote, others.matches(0, _MORE_EXAMPLES))
+    for match in matches.take(matches.positions == first.position).matches(0, 1) if first else ():
+        highlight: dict[int, Highlight] = dict.fromkeys(match.nodes, "match")
+        tree = tree_diagram(match.tree, match.context, highlight=highlight, has_words=bank.has_words)
+    return row | {
+        "diagram": study_diagram(evidence, row["feature"], row["words"]),
+        "source": evidence.source(row["feature"].term),
+        "others": other_fillers(row["fillers"], _FILLERS),
+        "verdict": verdict_text(row["verdict"], row["against"]),
+        "spread": spread_text(row),
+        "examples": [
+            (each, (bank.labels or [])[each.position], bank.ids[each.position]) for each in examples
+        ],
+        "tree_diagram": None if row["against"] else tree,
+    }

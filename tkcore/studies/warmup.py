@@ -1,0 +1,35 @@
+"""Compiling ahead of need. Numba keeps the result on disk, so it takes long only the first time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tkcore.common.jit import COMPILED, is_ready
+from tkcore.evidence.findings.findings import Findings
+from tkcore.evidence.matches.occurrences import Occurrences
+from tkcore.kernels import KERNELS
+from tkcore.labels.outcomes import Classes
+from tkcore.learning.estimators import FragmentClassifier
+from tkcore.learning.settings import Settings
+from tkcore.reading.treebank import Treebank
+from tkcore.trees.tree import Tree
+
+_LABELS = list("ab" * 6)
+_TREES = [f"(S (NP (N {word})) (VP (V {number})))" for number, word in enumerate(_LABELS)]
+
+
+def warm_up() -> None:
+    for kernel in KERNELS:
+        FragmentClassifier(kernel, miner="greedy", min_frequency=1, n_jobs=1).fit(_TREES, _LABELS)
+    plain = replace(Treebank.of_trees(list(map(Tree, _TREES)), "warm-up"), labels=_LABELS)
+    for bank in (
+        plain,
+        replace(plain, groups=[f"{label}{number // 4}" for number, label in enumerate(_LABELS)]),
+    ):
+        occurrences = Occurrences(bank, Settings().kernel, np.arange(len(bank)))
+        Findings(bank, Classes.of(_LABELS), occurrences).comparison()
+
+
+def is_compiled() -> bool:
+    """Whether `warm_up` has nothing left to compile. It reaches every compiled function."""
+    return all(map(is_ready, COMPILED))
