@@ -9,6 +9,7 @@ from pages.widgets.evidence.controls import choose_control
 from pages.widgets.evidence.dialog import show_opened_fragment
 from pages.widgets.evidence.filters import choose_options, choose_search
 from pages.widgets.evidence.lists import findings_list, model_list, starred_list, with_figures
+from pages.widgets.evidence.sites import sites_download
 from pages.widgets.evidence.state import (
     choice_in_address,
     choose_class,
@@ -53,6 +54,7 @@ with toolbar:
     search = choose_search()
     options = choose_options(evidence, side == "against", search) if which == "model" else None
     st.button("Type a fragment", icon=":material/edit:", on_click=open_fragment, args=(label, Fragment("")))
+    sites_download()
 show_opened_fragment(evidence, options)
 
 if options is not None:

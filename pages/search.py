@@ -6,6 +6,7 @@ from pages.widgets.search.query import ask_query, show_mistake
 from pages.widgets.search.results import heading, show_results
 from pages.widgets.search.running import is_ready, results_of
 from pages.widgets.search.state import Scope, choose_scope
+from pages.widgets.search.testing import offer_evidence, show_opened_query
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import offer_recent_studies
 from pages.widgets.text import as_sentence, notice
@@ -20,7 +21,9 @@ def search_in(scope: Scope) -> None:
     if results is None:
         return
     if len(results):
-        st.subheader(heading(results), anchor=False)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader(heading(results), anchor=False)
+            offer_evidence(results.matches.query.text)
     show_results(results)
 
 
@@ -41,3 +44,4 @@ except QueryError as error:
     show_mistake(error)
 except InputError as error:
     notice("error", as_sentence(error))
+show_opened_query()

@@ -1,12 +1,14 @@
 """The Search page, and variants on the Data page, without a browser."""
 
+import re
 from pathlib import Path
 
 from pages.widgets.search import running
 from tests.pages.harness import checked, click, finish_jobs, open_page, sample_data, shown_text, workspace_of
 from tests.pages.test_data import loaded, read_path, widget
-from tests.tasks.particles import JOINED, SPLIT, write_corpus
+from tests.tasks.particles import JOINED, SPLIT, particle_study, write_corpus
 from tkcore import load_study
+from tkcore.common.locations import RESOURCES
 from tkcore.queries import Limits
 
 
@@ -76,3 +78,23 @@ def test_variants_from_a_recipe_and_from_own_queries(tmp_path):
     )
     app = finish_jobs(checked(app.text_area[1].set_value(SPLIT).run()))
     assert loaded(app).bank.labels.count("second") == split
+
+
+def test_from_a_card_to_its_query_and_on_to_a_star():
+    app = open_page("fragments", study=particle_study(), **{"class": "split"})
+    assert any(re.search(r"With this, \d+% split; without", each.proto.body) for each in app.get("html"))
+    app = checked(app.button(key="like-0").click().run())
+    app = checked(app.switch_page(str(RESOURCES / "pages" / "search.py")).run())
+    query = app.text_area[0].value
+    assert SPLIT in query and lines(app)
+    app = click(app, "Test and star")
+    assert any("single, uncorrected test" in each.proto.body for each in app.get("html"))
+    checked(app.button(key="star-opened").click().run())
+    study = workspace_of(app).studies.open(app.session_state["tab"].study_id)
+    assert study.annotations == {("joined", query, -2): (True, "")}
+
+
+def test_a_typed_fragment_with_no_match_offers_to_skip_children():
+    app = open_page("fragments", study=particle_study(), fragment="(NP-object (JJ) (NN))")
+    checked(widget(app.button, "Let children be skipped").click().run())
+    assert app.text_input(key="typed-fragment").value == "… (NP-object (JJ) (NN))" and lines(app)

@@ -1,6 +1,10 @@
 """A made-up corpus of particle verbs, in which a pronoun or a short object favours the split order."""
 
 import random
+from functools import cache
+
+import tkcore
+from tkcore.formats.files.sources import Upload
 
 JOINED = "VP <1 /^VB/=verb <2 PRT <3 /^NP/=object"
 SPLIT = "VP <1 /^VB/=verb <2 /^NP/=object <3 PRT"
@@ -40,3 +44,12 @@ def conllu(*rows):
     cells = (row.split() for row in rows)
     lines = (f"{n}\t{w}\t{w}\t{tag}\t_\t_\t{h}\t{rel}\t_\t_\n" for n, (w, tag, h, rel) in enumerate(cells, 1))
     return "".join(lines) + "\n"
+
+
+@cache
+def particle_study():
+    lines = [[line for line, _ in sentences(15, seed)] for seed in range(20)]
+    files = [
+        Upload(f"text{n:02}_{'ab'[n % 2]}.mrg", "\n".join(each).encode()) for n, each in enumerate(lines)
+    ]
+    return tkcore.train(tkcore.read(files, variants=VARIANTS), name="Particles", L=5)

@@ -44,6 +44,17 @@ def spread_text(row: "Mapping[Any, Any] | pd.Series") -> str:
     return f"{text} in {row['documents']:,.0f} of {row['of_documents']:,.0f} documents"
 
 
+def percent(share: float) -> str:
+    return "none" if pd.isna(share) else f"{share:.0%}"
+
+
+def choice_text(row: "Mapping[Any, Any] | pd.Series") -> str:
+    """For a variant: "with this, 85% zero; without, 47%". Other classes have no such figures."""
+    if pd.isna(row.get("share_with")):
+        return ""
+    return f"with this, {percent(row['share_with'])} {row['class']}; without, {percent(row['share_without'])}"
+
+
 def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[str, Diagram]]:
     """`table` holds entries of one or more lists, with their cards' figures."""
     captioned = []
@@ -52,7 +63,7 @@ def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[s
         others = other_fillers(row["fillers"], 4)
         lines = [
             f"{row['class']} {row['rank']}: {weight}{verdict_text(row['verdict'], row['against'])}",
-            f"{row['rate']:.1f} per 1,000 trees, {row['other_rate']:.1f} elsewhere",
+            choice_text(row) or f"{row['rate']:.1f} per 1,000 trees, {row['other_rate']:.1f} elsewhere",
             spread_text(row),
             evidence.source(row["feature"].term),
             others and f"also with {others}",

@@ -14,8 +14,9 @@ from tkcore.evidence.matches.concordance import matches_in
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.quotes import Quote, awkwardness, quote
 from tkcore.evidence.tally import Cells, Contrast
-from tkcore.fragments.feature import Feature, published
+from tkcore.fragments.feature import Feature, QueryFeature, published
 from tkcore.reading.treebank import Treebank
+from tkcore.tasks.registry import VARIANTS
 
 FIGURES = [
     *("verdict", "against", "p", "example", "rate", "other_rate", "trees", "other_trees", "of_trees"),
@@ -50,7 +51,8 @@ class Cards:
         for label, own in rows.groupby("class", sort=False)["feature"]:
             matched = presence[:, [columns[feature] for feature in own]]
             figures.append(self._figures(str(label), own.tolist(), matched, control).set_axis(own.index))
-        return rows.join(pd.concat(figures) if figures else pd.DataFrame(columns=FIGURES))
+        rows = rows.join(pd.concat(figures) if figures else pd.DataFrame(columns=FIGURES))
+        return with_shares(rows) if self._bank.options.task == VARIANTS else rows
 
     def describe_pair(self, rows: pd.DataFrame, control: Control) -> pd.DataFrame:
         """For rows that are already counted in their class and one `other`, and keep those counts."""
@@ -64,7 +66,11 @@ class Cards:
     ) -> pd.DataFrame:
         contrast = self._cells.tally(presence).contrast(label, np.arange(len(features)))
         verdicts = self._findings.verdicts(
-            label, presence, control, [each in self._mined for each in features]
+            label,
+            presence,
+            control,
+            [each in self._mined for each in features],
+            [isinstance(each, QueryFeature) for each in features],
         )
         against = np.array([each.against for each in verdicts])
         examples = [
@@ -113,6 +119,15 @@ def counts(contrast: Contrast, against: np.ndarray) -> dict[str, np.ndarray | in
         "of_documents": known * np.where(against, outside.document_count, inside.document_count),
         "log_ratio": statistics.log_ratio(contrast),
     }
+
+
+def with_shares(rows: pd.DataFrame) -> pd.DataFrame:
+    """Add how often a row's variant is chosen: `share_with` its feature, and `share_without` it."""
+    own, others, all_own, all_others = (
+        rows[name].astype(float) for name in ("trees", "other_trees", "of_trees", "of_other_trees")
+    )
+    lacking = all_own + all_others - own - others
+    return rows.assign(share_with=own / (own + others), share_without=(all_own - own) / lacking)
 
 
 def published_cards(table: pd.DataFrame) -> pd.DataFrame:

@@ -31,15 +31,21 @@ from tkcore.evidence.subsets import SubsetName, Subsets, find_subsets
 from tkcore.fragments.feature import (
     Feature,
     FlatFeature,
+    Fragment,
+    QueryFeature,
     checked_feature,
+    skips_children,
 )
 from tkcore.kernels.kind import Shape
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.linearising import model_of
+from tkcore.queries.nearest import nearest_labels, nearest_sentence
+from tkcore.reading.search.like import query_like, variant_query
+from tkcore.reading.search.searchable import is_searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import labels_of, root_of
 from tkcore.trees.tree import Tree
-from tkcore.trees.tree_sources import spread
+from tkcore.trees.tree_sources import TreeSource, spread
 
 _COLUMNS = [
     *("class", "rank", "feature", "weight", "linear_weight", "frequency", "mark", "p", "q"),
@@ -131,6 +137,8 @@ class Evidence:
         """Which of an example's trees a term's features are from, or "" if the kernel has only one."""
         if term == FlatFeature.term:
             return "flat feature"
+        if term == QueryFeature.term:
+            return "query, with a single, uncorrected test"
         terms = self.kernel.terms
         return f"{self.bank.source_names[terms[term].slot]} ({terms[term].name})" if terms[1:] else ""
 
@@ -178,7 +186,9 @@ class Evidence:
     def verdict(self, label: str, feature: Feature, control: Control = DEFAULT) -> Verdict:
         was_mined = (self.experiment.fragments["feature"] == feature).any()
         presence = sparse.csc_array(_as_column(self.present(feature)))
-        return self.findings.verdicts(label, presence, control, [was_mined])[0]
+        return self.findings.verdicts(
+            label, presence, control, [was_mined], [isinstance(feature, QueryFeature)]
+        )[0]
 
     def held_out(self, label: str, feature: Feature) -> HeldOut | None:
         return held_out_rates(self.subsets, label, _as_column(self.present(feature)))
@@ -200,7 +210,7 @@ class Evidence:
 
     def words(self, feature: Feature) -> tuple[str, ...]:
         """Those of a feature's labels that are words."""
-        if isinstance(feature, FlatFeature) or not len(found := self.concordance(feature)):
+        if not isinstance(feature, Fragment) or not len(found := self.concordance(feature)):
             return ()
         match = found.match(0)
         nodes = match.tree.nodes()
@@ -208,7 +218,7 @@ class Evidence:
         return Vocabulary(self.bank).words(feature.text, bare, self.occurrences.kernel(feature).slot == 0)
 
     def _word_order(self, feature: Feature) -> tuple[Slot, ...]:
-        if self.bank.kind != "dependency":
+        if self.bank.kind != "dependency" or isinstance(feature, QueryFeature):
             return ()
         found = self.concordance(feature)
         sample = found.take(np.array(spread(range(len(found)), _MATCHES_FOR_ORDER), int))
@@ -217,7 +227,9 @@ class Evidence:
     def feature(self, typed: str, term: int = 0, gapped: bool = False) -> Feature:
         """What a user typed, spelt as the study writes it if it was mined. Bad brackets are refused."""
         feature = checked_feature(typed, term, self.kernel, gapped)
-        if isinstance(feature, FlatFeature):
+        if isinstance(feature, QueryFeature):
+            self._roots(feature)  # A query that these sentences cannot answer is refused here.
+        if not isinstance(feature, Fragment):
             return feature
         text = " ".join(filter(None, feature.text.replace("\n", " ").replace("\t", " ").split(" ")))
         wanted, start = Tree(text), f"({root_of(text)}"
@@ -233,14 +245,40 @@ class Evidence:
         """Help with a typed fragment that matches nothing."""
         if isinstance(feature, FlatFeature):
             return "No example has this feature."
-        known = set(self.occurrences.forest(feature).labels)
+        if isinstance(feature, QueryFeature):
+            why = self.occurrences.queries.find(feature.text).results.why_none
+            return why.message if why else "The query has matches, but none shares a word with an example."
+        forest = self.occurrences.forest(feature)
+        known = dict(zip(forest.labels, np.bincount(forest.dag.label).tolist(), strict=False))
         by_lower_case = {label.lower(): label for label in sorted(known)}
         for label in labels_of(feature.text):
             if label.lower() in by_lower_case and label not in known:
                 return f"No tree has “{label}”, but some have “{by_lower_case[label.lower()]}”."
             if label not in known:
-                return f"No tree has “{label}”, or this study's view hides it."
+                nearest = nearest_sentence(nearest_labels(label, known))
+                return f"No tree has “{label}”, or this study's view hides it.{nearest}"
         return f"No tree matches this fragment. {_WHAT_MATCHES[self.occurrences.kernel(feature).kind.shape]}"
+
+    def with_skipping(self, feature: Feature) -> Fragment | None:
+        """The same fragment with children that may be skipped, if it has none yet and then matches."""
+        if not isinstance(feature, Fragment) or skips_children(feature, self.kernel):
+            return None
+        gapped = replace(feature, gapped=True)
+        return gapped if self.present(gapped).any() else None
+
+    def has_query(self, feature: Feature) -> bool:
+        """A flat feature has none, except that a variant's length has the variant's."""
+        is_length = bool(self.bank.options.task_options.variants)
+        return is_searchable(self.bank) and (is_length or not isinstance(feature, FlatFeature))
+
+    def query_for(self, label: str, feature: Feature) -> tuple[str, TreeSource]:
+        """The query that comes closest to a feature, and the trees to search with it."""
+        if isinstance(feature, Fragment):
+            slot = self.occurrences.kernel(feature).slot
+            return query_like(self.bank, label, feature.text, slot, skips_children(feature, self.kernel))
+        if isinstance(feature, QueryFeature):
+            return feature.text, self.occurrences.queries.find(feature.text).results.searchable.source
+        return variant_query(self.bank, label), searchable_sources(self.bank)[0]
 
     def compare_classes(self, first: str, second: str, control: Control = DEFAULT) -> pd.DataFrame:
         """The findings of either class, and the first fragments of the model's lists for them."""

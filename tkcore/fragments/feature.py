@@ -1,7 +1,8 @@
-"""A feature of a model or a finding: a fragment of a tree, or a flat feature.
+"""A feature of a model or a finding: a fragment of a tree, a flat feature, or a user's query.
 
-Users name one by a text and a number called `tree`: the term of the kernel sum, or -1 for a flat feature.
-Only this module knows that convention. Tables of many features keep the same number in a column `term`.
+Users name one by a text and a number called `tree`: the term of the kernel sum, -1 for a flat feature, or
+-2 for a query. Only this module knows that convention. Tables of many features keep the same number in a
+column `term`.
 """
 
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ import pandas as pd
 from tkcore.common.errors import InputError
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 
-_FLAT = -1
+_FLAT, _QUERY = -1, -2
 _DOTS = ("…", "...")
 
 
@@ -51,13 +52,28 @@ class FlatFeature:
         return self.text
 
 
-Feature = Fragment | FlatFeature
+@dataclass(frozen=True, slots=True)
+class QueryFeature:
+    """Tregex or Grew, which matches the sentences as annotated. No model has one."""
+
+    text: str
+    term: ClassVar[int] = _QUERY
+    gapped: ClassVar[bool] = False
+
+    @property
+    def spelling(self) -> str:
+        return self.text
+
+
+Feature = Fragment | FlatFeature | QueryFeature
 
 
 def feature_of(text: str, term: int) -> Feature:
     """Dots before the brackets make a fragment gapped."""
     if term == _FLAT:
         return FlatFeature(text)
+    if term == _QUERY:
+        return QueryFeature(text.strip())
     return (
         Fragment(text.lstrip("…. "), int(term), True) if text.startswith(_DOTS) else Fragment(text, int(term))
     )
@@ -74,10 +90,10 @@ def terms_of(kernel: KernelSum) -> range:
 
 def checked_feature(text: str, term: int, kernel: KernelSum, gapped: bool = False) -> Feature:
     """From a user's arguments."""
-    if term not in terms_of(kernel):
+    if term != _QUERY and term not in terms_of(kernel):
         raise InputError(f"this study has no tree number {term!r}")
     feature = feature_of(str(text), term)
-    if isinstance(feature, FlatFeature):
+    if not isinstance(feature, Fragment):
         return feature
     return replace(
         feature, gapped=bool(gapped or feature.gapped) and not kernel.terms[term].kind.skips_children

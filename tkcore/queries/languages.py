@@ -60,17 +60,26 @@ def query_for_nodes(
 
 
 def query_for_fragment(
-    index: Index, fragment: str, *, gapped: bool = False, view: Shown | None = None
+    index: Index,
+    fragment: str,
+    *,
+    gapped: bool = False,
+    view: Shown | None = None,
+    any_relation: Collection[str] = (),
+    top: str = "",
 ) -> str:
     """The query that comes closest to a bracketed fragment. With `gapped`, children may be skipped.
 
-    `view` is the learnt `View` that the fragment was seen through.
+    `view` is the learnt `View` that the fragment was seen through. In a dependency fragment, the labels in
+    `any_relation` stand for any relation, and `top` is a name for the top word.
     """
     nodes, bare = parse_brackets(fragment)
     if len(nodes.labels) > MAX_NODES:
         raise InputError(TOO_MANY_NODES)
     if isinstance(index, DependencyIndex):
-        return _readable(request_for_fragment(index, nodes, bare, gapped, view or AsAnnotated()))
+        return _readable(
+            request_for_fragment(index, nodes, bare, gapped, view or AsAnnotated(), any_relation, top)
+        )
     return _readable(tregex_for_fragment(nodes, bare, gapped, view or AsAnnotated()))
 
 

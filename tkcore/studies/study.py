@@ -17,7 +17,8 @@ from tkcore.evidence.cards import published_cards
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.controls import control_keys
 from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.feature import Feature, published
+from tkcore.evidence.sites import sites_table
+from tkcore.fragments.feature import Feature, QueryFeature, published
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.linearising import at_L
@@ -174,12 +175,29 @@ class Study:
         return table
 
     def breakdown(
-        self, fragment: str, class_name: str, key: str, *, tree: int = 0, gapped: bool = False
+        self,
+        fragment: str,
+        class_name: str,
+        key: str,
+        *,
+        tree: int = 0,
+        gapped: bool = False,
+        query: bool = False,
     ) -> pd.DataFrame:
         """Any fragment's rates in a class and elsewhere, for each value of a metadata key."""
         self.experiment.outcome.number(class_name)
-        present = self.evidence.present(self.evidence.feature(fragment, tree, gapped))
+        present = self.evidence.present(self._feature(fragment, tree, gapped, query))
         return self.evidence.breakdown.by_key(present, class_name, key)
+
+    def sites(self, *, control: str | Sequence[str] = (), length: bool = True) -> pd.DataFrame:
+        """A row for each example, with column names that R takes as they are.
+
+        It has the class or variant, the words, lengths and metadata, and a 0/1 column for each finding and
+        each starred fragment or query, which `attrs["features"]` spells out.
+        The arguments are as in `findings`.
+        """
+        starred = [feature for (_, feature), note in self.notes.items() if note.starred]
+        return sites_table(self.evidence, starred, control_keys(control, length))
 
     def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
         """A class's best fragments in the dashboard's default order, with what held-out data say of them."""
@@ -187,16 +205,21 @@ class Study:
             drop=True
         )
 
-    def statistics(self, fragment: str, *, tree: int = 0, gapped: bool = False) -> pd.DataFrame:
+    def statistics(
+        self, fragment: str, *, tree: int = 0, gapped: bool = False, query: bool = False
+    ) -> pd.DataFrame:
         """The rates of any fragment, mined or not, in each class.
 
         `tree` is as in `fragments`. `gapped` lets a match skip children, whichever kernel was trained.
+        With `query`, the text is a Tregex or Grew query on the sentences as annotated.
         """
-        return self.evidence.statistics(self.evidence.feature(fragment, tree, gapped))
+        return self.evidence.statistics(self._feature(fragment, tree, gapped, query))
 
-    def concordance(self, fragment: str, *, tree: int = 0, gapped: bool = False) -> pd.DataFrame:
+    def concordance(
+        self, fragment: str, *, tree: int = 0, gapped: bool = False, query: bool = False
+    ) -> pd.DataFrame:
         """Every match of any fragment, as keyword-in-context lines. See `statistics` for the arguments."""
-        return self.evidence.concordance(self.evidence.feature(fragment, tree, gapped)).lines()
+        return self.evidence.concordance(self._feature(fragment, tree, gapped, query)).lines()
 
     def explain(self, sentence: str | Tree, class_name: str | None = None) -> pd.DataFrame:
         """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U.
@@ -235,11 +258,15 @@ class Study:
         starred: bool = False,
         tree: int = 0,
         gapped: bool = False,
+        query: bool = False,
     ) -> "Study":
         """A copy with this note and star on a fragment. See `statistics` for the arguments."""
         self.experiment.outcome.number(class_name)
-        subject = class_name, self.evidence.feature(fragment, tree, gapped)
+        subject = class_name, self._feature(fragment, tree, gapped, query)
         return replace(self, notes={**self.notes, subject: Annotation(bool(starred), note)})
+
+    def _feature(self, text: str, tree: int, gapped: bool, query: bool) -> Feature:
+        return self.evidence.feature(text, QueryFeature.term if query else tree, gapped)
 
     def example_of(self, sentence: str) -> Treebank:
         """One tree in brackets, or one sentence in CoNLL-U, as the model sees it."""

@@ -8,11 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.evidence.state import open_fragment
+from pages.widgets.search.like import search_button
 from pages.widgets.shell.session import current_study_id, require_study, workspace
 from pages.widgets.text import escape, user_errors
 from tkcore.drawing.sheets import (
+    choice_text,
     other_fillers,
     per_thousand,
+    percent,
     spread_text,
     study_diagram,
     verdict_text,
@@ -21,6 +24,7 @@ from tkcore.drawing.sheets import (
 from tkcore.drawing.trees.markup import diagram_html, quote_html
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import CHANCE, FINDING, HOLDS_ALONE
+from tkcore.fragments.feature import QueryFeature
 from tkcore.studies.study import Subject
 from tkcore.views.view import MASK
 
@@ -41,6 +45,7 @@ def show_cards(evidence: Evidence, entries: pd.DataFrame, name: str = "", *, bri
                 st.html(_card(evidence, row, 170 if brief else 300))
                 st.button(f"Open fragment {row['rank']}", f"open-{widget}", on_click=open_fragment, args=key)
                 star_button(key, row["starred"], f"star-{widget}", "tertiary")
+                search_button(evidence, *key, f"like-{widget}", small=True)
 
 
 def show_words(entries: pd.DataFrame) -> None:
@@ -50,6 +55,8 @@ def show_words(entries: pd.DataFrame) -> None:
         for place, row in enumerate(entries.to_dict("records")):
             name = escape(row["name"])
             rates = f":gray[{per_thousand(row['rate'])} to {per_thousand(row['other_rate'])}]"
+            if choice_text(row):
+                rates = f":gray[{percent(row['share_with'])} with, {percent(row['share_without'])} without]"
             st.button(
                 f"{f'*{name}*' if row['words'] and row['name'].isalpha() else name} {rates}",
                 f"word-{place}",
@@ -83,6 +90,12 @@ def times(log_ratio: float) -> str:
 
 def _card(evidence: Evidence, row: Mapping[Any, Any], height: int) -> str:
     diagram = study_diagram(evidence, row["feature"], row["words"])
+    is_query = isinstance(row["feature"], QueryFeature)
+    picture = (
+        f"<code>{literal(row['feature'].text)}</code>"
+        if is_query
+        else diagram_html(diagram, max_height=height)
+    )
     others = other_fillers(row["fillers"], _FILLERS_SHOWN)
     facts = [
         spread_text(row),
@@ -94,7 +107,7 @@ def _card(evidence: Evidence, row: Mapping[Any, Any], height: int) -> str:
     return (
         f'<div class="card {"against" if row["against"] else "for"}" style="--tallest:{height - 10}px">'
         f'<div class="top"><b>{row["rank"]}</b>{verdict_html(row["verdict"], row["against"])}'
-        f'<span>{folded}</span></div><div class="picture">{diagram_html(diagram, max_height=height)}'
+        f'<span>{folded}</span></div><div class="picture">{picture}'
         + _line("source", evidence.source(row["feature"].term))
         + _line("source", f"{MASK} is any masked word" * is_masked)
         + (f'<div class="fillers">or <i dir="auto">{literal(others)}</i></div>' if others else "")
@@ -115,6 +128,8 @@ def _line(style: str, text: str) -> str:
 
 
 def _bars(row: Mapping[Any, Any]) -> str:
+    if choice := choice_text(row):
+        return _choice_bars(row, choice)
     longest = max(row["rate"], row["other_rate"]) or 1
     sides = (row["class"], "own", row["rate"]), (row.get("other", "others"), "rest", row["other_rate"])
     bars = "".join(
@@ -123,3 +138,13 @@ def _bars(row: Mapping[Any, Any]) -> str:
         for name, style, rate in sides
     )
     return f'<div class="bars">{bars}</div>'
+
+
+def _choice_bars(row: Mapping[Any, Any], choice: str) -> str:
+    sides = ("with", "own", row["share_with"]), ("without", "rest", row["share_without"])
+    bars = "".join(
+        f'<span class="name">{name}</span><span class="track"><span class="{style}" '
+        f'style="width:{0 if pd.isna(share) else share:.1%}"></span></span><span></span>'
+        for name, style, share in sides
+    )
+    return f'{_line("choice", "W" + choice[1:])}<div class="bars">{bars}</div>'

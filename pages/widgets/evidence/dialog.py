@@ -9,13 +9,14 @@ from pages.widgets.evidence.matches import show_matches
 from pages.widgets.evidence.state import close_fragment, open_fragment, opened_fragment
 from pages.widgets.evidence.summary import summary_html
 from pages.widgets.evidence.tables import show_similar, show_spread, show_statistics
+from pages.widgets.search.like import search_button
 from pages.widgets.shell.session import current_study_id, require_study
-from pages.widgets.text import is_dark, notice, user_errors
+from pages.widgets.text import counted, is_dark, notice, user_errors
 from tkcore.drawing.sheets import study_diagram
 from tkcore.drawing.trees.markup import key_to
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.feature import Feature, Fragment, feature_of
+from tkcore.fragments.feature import Feature, Fragment, QueryFeature, feature_of
 from tkcore.studies.study import Annotation, Subject
 
 _HOW_TO_TYPE = (
@@ -27,11 +28,11 @@ _HOW_TO_TYPE = (
 
 def show_opened_fragment(evidence: Evidence, options: RankingOptions | None = None) -> None:
     """`options` are those of the model's list, if it was opened from there: they say what is folded."""
-    if opened_fragment() is not None:
-        _dialog(evidence, options)
+    if (opened := opened_fragment()) is not None:
+        title = f"The evidence for a {'query' if isinstance(opened, QueryFeature) else 'fragment'}"
+        st.dialog(title, width="large", on_dismiss=close_fragment)(_dialog)(evidence, options)
 
 
-@st.dialog("The evidence for a fragment", width="large", on_dismiss=close_fragment)
 def _dialog(evidence: Evidence, options: RankingOptions | None) -> None:
     # A dialog stands outside the element that tells styles and diagrams which theme is on.
     scheme = "dark" if is_dark() else "light"
@@ -50,11 +51,16 @@ def _dialog(evidence: Evidence, options: RankingOptions | None) -> None:
 
 def _editor(evidence: Evidence, label: str, typed: Feature) -> None:
     def reopen() -> None:
-        term = st.session_state.get("typed-tree", typed.term)
+        term = st.session_state.get("typed-tree", typed.term) if typed.term in terms else typed.term
         open_fragment(label, feature_of(st.session_state["typed-fragment"], term))
 
     terms = list(range(len(evidence.kernel.terms)))
     st.session_state["typed-fragment"] = typed.spelling
+    if isinstance(typed, QueryFeature):
+        st.text_area(
+            "Query", key="typed-fragment", on_change=reopen, label_visibility="collapsed", height="content"
+        )
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
             "Fragment",
@@ -82,23 +88,33 @@ def _editor(evidence: Evidence, label: str, typed: Feature) -> None:
 def _show_evidence(evidence: Evidence, label: str, feature: Feature, options: RankingOptions | None) -> None:
     statistics, control = evidence.statistics(feature), chosen_control()
     diagram = study_diagram(evidence, feature, evidence.words(feature))
+    is_query = isinstance(feature, QueryFeature)
     if not statistics["trees"].any():
-        show_diagram(diagram)
+        if not is_query:
+            show_diagram(diagram)
         notice("info", evidence.why_unmatched(feature))
+        if gapped := evidence.with_skipping(feature):
+            trees = counted(int(evidence.present(gapped).sum()), "tree")
+            st.button(
+                f"Let children be skipped, which finds {trees}", on_click=open_fragment, args=(label, gapped)
+            )
         _star_and_note((label, feature))
         return
     verdict = evidence.verdict(label, feature, control)
     left, right = st.columns([3, 7], gap="medium")
     with left:
-        with st.container(border=True):
-            show_diagram(diagram, max_height=320)
+        if not is_query:
+            with st.container(border=True):
+                show_diagram(diagram, max_height=320)
         st.html(summary_html(evidence, label, feature, verdict, control))
         for warning in evidence.breakdown.dominance(evidence.present(feature), label, verdict.against):
             notice("warning", warning)
         _star_and_note((label, feature))
-        with st.container(key="fragment-files"):
-            diagram_downloads(diagram, f"{label} {feature.text}", "fragment")
-        st.caption(key_to([diagram]))
+        search_button(evidence, label, feature, "like-opened")
+        if not is_query:
+            with st.container(key="fragment-files"):
+                diagram_downloads(diagram, f"{label} {feature.text}", "fragment")
+            st.caption(key_to([diagram]))
     with right:
         similar = evidence.similar(label, feature, control, options)
         tabs = st.tabs(

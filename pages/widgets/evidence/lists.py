@@ -14,7 +14,12 @@ from tkcore.evidence.mined.ranking import RankingOptions, answering
 
 _WORDS_SHOWN = 14
 _LOST_SHOWN = 12
-_HOW_TO_READ = "Click a card for its evidence. Bars show matches per 1,000 trees."
+
+
+def _how_to_read(evidence: Evidence) -> str:
+    is_choice = evidence.bank.options.task_options.variants
+    bars = "how often this variant is chosen" if is_choice else "matches per 1,000 trees"
+    return f"Click a card for its evidence. Bars show {bars}."
 
 
 def findings_list(
@@ -25,7 +30,7 @@ def findings_list(
         st.caption(
             f"{counted(len(found), 'construction')} that **{escape(label)}** has "
             f"{'less' if against else 'more'} of than the other classes, by more than chance would explain. "
-            f"{_HOW_TO_READ}"
+            f"{_how_to_read(evidence)}"
         )
     with st.container():
         for note in evidence.findings.notes(label, control, against=against):
@@ -74,7 +79,7 @@ def model_list(evidence: Evidence, label: str, options: RankingOptions) -> pd.Da
         summary += f", folded into {counted(len(entries), 'entry', 'entries')}"
     if ranking.hidden:
         summary += f"; {ranking.hidden:,} hidden for being in under {options.min_documents} documents"
-    st.caption(f"{summary}. Not all of them are findings. {_HOW_TO_READ}")
+    st.caption(f"{summary}. Not all of them are findings. {_how_to_read(evidence)}")
     with st.container():
         for note in ranking.notes:
             notice("info", note)
@@ -88,7 +93,7 @@ def starred_list(evidence: Evidence, label: str, search: str) -> pd.DataFrame:
     starred = [subject for subject, saved in notes.items() if subject[0] == label and saved.starred]
     st.caption(
         f"{counted(len(starred), 'fragment')} starred for **{escape(label)}**. "
-        "You can star any card, and any fragment that you type."
+        "You can star any card, any fragment that you type, and any query on the Search page."
     )
     return answering(evidence.listed(starred), search)
 

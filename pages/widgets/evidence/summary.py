@@ -6,11 +6,11 @@ import pandas as pd
 
 from pages.widgets.evidence.cards import times, verdict_html
 from pages.widgets.evidence.controls import control_words, without_keys
-from tkcore.drawing.sheets import per_thousand
+from tkcore.drawing.sheets import choice_text, per_thousand
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import Verdict
 from tkcore.evidence.glossary import VERDICTS, WEIGHTS
-from tkcore.fragments.feature import Feature
+from tkcore.fragments.feature import Feature, QueryFeature
 
 
 def summary_html(
@@ -19,9 +19,10 @@ def summary_html(
     source, mined = evidence.source(feature.term), evidence.mined(label, feature)
     paragraphs = [
         VERDICTS[verdict.status] + ("" if pd.isna(verdict.p) else f" (p = {verdict.p:.2g})"),
-        _effect(evidence, label, feature, control),
+        "This is a single, uncorrected test." * verdict.is_single,
+        _choice(evidence, label, feature, control) or _effect(evidence, label, feature, control),
         _held_out(evidence, label, feature),
-        source and f"From: {source}",
+        "" if isinstance(feature, QueryFeature) else source and f"From: {source}",
     ]
     figures = "".join(
         f'<span title="{literal(term.meaning)}">{term.title}<b>{mined[name]:+.3f}</b></span>'
@@ -35,6 +36,13 @@ def summary_html(
         + "".join(f"<p>{literal(text)}</p>" for text in paragraphs if text)
         + f'<div class="figures">{figures}</div></div>'
     )
+
+
+def _choice(evidence: Evidence, label: str, feature: Feature, control: tuple[str, ...]) -> str:
+    if not evidence.bank.options.task_options.variants:
+        return ""
+    choice = choice_text(evidence.cards.describe(evidence.listed([(label, feature)]), control).iloc[0])
+    return choice and f"W{choice[1:]}."
 
 
 def _effect(evidence: Evidence, label: str, feature: Feature, control: tuple[str, ...]) -> str:

@@ -58,13 +58,13 @@ def _from_keyword(words: list[str], hit: Hit) -> str:
 
 
 def _show_hit(searchable: Searchable, hit: Hit) -> None:
-    context, tree, name = searchable.context(hit.row), searchable.tree(hit.row), searchable.name_of(hit.row)
-    words = list(context.words)
+    (tree, context), name = searchable.annotated(hit.row), searchable.name_of(hit.row)
+    words = searchable.words(hit.row)
     sentence = f"{literal(' '.join(words[: hit.start]))} {_from_keyword(words, hit)}"
     sentence_id = searchable.sentences[hit.row].id
     origin = literal(f"{sentence_id} · " * bool(sentence_id) + f"{context.file}, line {context.line}")
     st.html(f'<div class="sentence"><p dir="auto">{sentence}</p><small>{origin}</small></div>')
-    diagram = tree and tree_diagram(tree, highlight=dict.fromkeys(hit.places, "match"))
+    diagram = None if context.heads else tree_diagram(tree, highlight=dict.fromkeys(hit.places, "match"))
     with st.container(key="found"):
         if diagram:
             show_diagram(diagram, max_height=1200)

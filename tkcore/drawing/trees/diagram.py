@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from tkcore.evidence.matches.word_order import Slot
 from tkcore.fragments.feature import (
     Feature,
-    FlatFeature,
+    Fragment,
     feature_of,
 )
 from tkcore.kernels.kernel import KernelSum
@@ -134,9 +134,9 @@ def fragment_diagram(
 def feature_diagram(
     feature: Feature, kernel: KernelSum, words: Iterable[str] = (), markers: Collection[str] = ()
 ) -> Diagram:
-    """A flat feature is only its name."""
-    if isinstance(feature, FlatFeature):
-        return Diagram((Node(short_label(feature.text), -1, "category"),))
+    """A flat feature or a query is only its text."""
+    if not isinstance(feature, Fragment):
+        return Diagram((Node(short_label(" ".join(feature.text.split())), -1, "category"),))
     gapped = feature.rules(kernel).kind.skips_children
     return fragment_diagram(feature.text, words=words, gapped=gapped, markers=markers)
 

@@ -36,14 +36,14 @@ class Picture(NamedTuple):
 
 def clickable_picture(searchable: Searchable, row: int, *, dark: bool = False) -> Picture:
     """Every node of a constituency tree, or every word of a dependency tree and the tag below it."""
-    index, tree = searchable.index(), searchable.tree(row)
+    index, (tree, context) = searchable.index(), searchable.annotated(row)
     if index.starts[row + 1] - index.starts[row] > MOST_NODES:
         raise InputError("this sentence is too long to be drawn whole. Choose another")
-    if tree is not None:
+    if context.heads is None:
         scene = tree_scene(tree_diagram(tree))
         nodes = [(label, place, label.role == "word") for place, label in enumerate(scene.labels)]
     else:
-        scene = arcs_scene(searchable.context(row))
+        scene = arcs_scene(context)
         words = [label for label in scene.labels if label.role == "word"]
         tags = [_tag_below(word, index.label(index.starts[row] + 1 + at)) for at, word in enumerate(words)]
         nodes = [(word, place, True) for place, word in enumerate(words)]

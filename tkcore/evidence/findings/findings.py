@@ -75,11 +75,17 @@ class Findings:
         return table.assign(name=[self._shapes.title(entry.shown) for entry in entries]) if words else table
 
     def verdicts(
-        self, label: str, presence: sparse.csc_array, control: Control, was_mined: Sequence[bool]
+        self,
+        label: str,
+        presence: sparse.csc_array,
+        control: Control,
+        was_mined: Sequence[bool],
+        is_query: Sequence[bool],
     ) -> list[Verdict]:
         """For features by their presence in the bank's trees.
 
         One outside the family is not tested if the labels led to it, and otherwise is tested alone.
+        So is a query, always: its test must not depend on whether some candidate has the same trees.
         """
         comparison, number = self.comparison(control), self._outcome.number(label)
         presence = sparse.csc_array(presence[self.population.positions])
@@ -91,7 +97,7 @@ class Findings:
                 status = UNTESTED if frequent[place] else TOO_RARE
                 verdicts.append(Verdict(status, ratios[place] < 0, np.nan, np.nan, ratios[place]))
                 continue
-            is_single = column is None
+            is_single = column is None or is_query[place]
             [statistic], [p], [passed] = (
                 comparison.judge_alone(number, presence[:, [place]])
                 if is_single

@@ -38,6 +38,7 @@ def length_note(population: Population, inside: Flags, name: str, controls: Cont
     )
     word = "longer" if own.mean() > other.mean() else "shorter"
     means = f"{own.mean():.1f} words against {other.mean():.1f} elsewhere"
+    means += ", not counting the variant's parts" * population.lengths_omit_parts
     return [f"The sentences of {name} are {word}: {means}. {effect}"]
 
 

@@ -21,6 +21,7 @@ class Population:
     unit: Ints
     lengths: Ints
     has_documents: bool
+    lengths_omit_parts: bool = False
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -38,5 +39,7 @@ def population_of(bank: Treebank, labelled: Ints) -> Population:
     else:
         positions = np.array(one_copy_each(bank, labelled.tolist()), np.int64)
         names = rows[positions]
-    lengths = np.array(bank.lengths(), np.int64)[positions]
-    return Population(positions, pd.factorize(names)[0], lengths, bank.groups is not None)
+    # A variant's parts are left out of the length, or holding it constant would hide their own lengths.
+    parts = np.sum(list(bank.part_lengths().values()), axis=0, dtype=np.int64)
+    lengths = (np.array(bank.lengths(), np.int64) - parts).clip(0)[positions]
+    return Population(positions, pd.factorize(names)[0], lengths, bank.groups is not None, bool(parts.any()))

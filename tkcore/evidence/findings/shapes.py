@@ -34,7 +34,7 @@ class Shapes:
     def kind(self, candidate: int) -> Kind:
         """A "word" is a single word, tag or punctuation mark."""
         feature = self._family.features[candidate]
-        if isinstance(feature, FlatFeature):
+        if not isinstance(feature, Fragment):
             return "construction"
         labels, opened = labels_of(feature.text), categories_of(feature.text)
         if labels == [MASK]:

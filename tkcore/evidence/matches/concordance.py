@@ -9,9 +9,11 @@ import pandas as pd
 
 from tkcore.evidence.matches.matching import find_matches
 from tkcore.evidence.matches.occurrences import Occurrences
+from tkcore.evidence.matches.queries import QueryMatches
 from tkcore.fragments.feature import (
     Feature,
     FlatFeature,
+    QueryFeature,
 )
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.tables import with_metadata
@@ -109,6 +111,8 @@ def matches_in(bank: Treebank, occurrences: Occurrences, feature: Feature, posit
         first = min((span.start for span in context.marks), default=0)
         end = max((span.end for span in context.marks), default=len(context.words))
         return {0: Match(position, bank.trees[position], context, (), (), first, end)}
+    if isinstance(feature, QueryFeature):
+        return _query_matches(occurrences.queries.find(feature.text), position)
     kernel = occurrences.kernel(feature)
     tree, context = tree_in_context(bank, position, kernel.slot)
     nodes = tree.nodes()
@@ -117,6 +121,21 @@ def matches_in(bank: Treebank, occurrences: Occurrences, feature: Feature, posit
         root: Match(position, tree, context, tuple(matched), *locate(matched, nodes, context))
         for root, matched in found.items()
     }
+
+
+def _query_matches(found: QueryMatches, position: int) -> dict[int, Match]:
+    """In the sentence as annotated, which is what a query sees."""
+    first, last = np.searchsorted(found.positions, [position, position + 1])
+    hits = {number: found.results.hit(number) for number in found.numbers[first:last].tolist()}
+    tree, context = found.results.searchable.annotated(next(iter(hits.values())).row)
+    # A Grew match is words, each of which has its node in the tree.
+    node_at = context.word_nodes if context.heads is not None else None
+    matches = {}
+    for number, hit in hits.items():
+        nodes = hit.places if node_at is None else tuple(node_at[word] for word in hit.places)
+        focus = hit.focus if node_at is None else hit.places
+        matches[number] = Match(position, tree, context, nodes, focus, hit.start, hit.end)
+    return matches
 
 
 def running_text(words: Iterable[str]) -> str:

@@ -10,10 +10,12 @@ from sklearn.feature_extraction import DictVectorizer
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Ints
+from tkcore.evidence.matches.queries import QueryFinder
 from tkcore.fragments.feature import (
     Feature,
     FlatFeature,
     Fragment,
+    QueryFeature,
 )
 from tkcore.fragments.index import build_index
 from tkcore.kernels.kernel import KernelSum, TreeKernel
@@ -27,6 +29,7 @@ class Occurrences:
     def __init__(self, bank: Treebank, kernel: KernelSum, typical: Ints) -> None:
         self._bank, self._kernel, self._typical = bank, kernel, typical
         self._forests: dict[int, Forest] = {}
+        self.queries = QueryFinder(bank)
 
     def kernel(self, fragment: Fragment) -> TreeKernel:
         """The kernel by whose rules a fragment matches."""
@@ -40,7 +43,12 @@ class Occurrences:
         return sparse.hstack([sparse.csr_array((len(self._bank), 0), dtype=np.float32), *blocks], "csr")
 
     def roots(self, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
-        """The position of the tree and the number of the node for every match."""
+        """The position of the tree and the number of the node for every match.
+
+        A query's matches have their own numbers in the place of the node's.
+        """
+        if isinstance(feature, QueryFeature):
+            return self.queries.find(feature.text)[1:]
         if isinstance(feature, FlatFeature):
             positions = self._features_present([feature.text]).nonzero()[0]
             return positions, np.zeros_like(positions)
@@ -51,7 +59,7 @@ class Occurrences:
         blocks = [sparse.csr_array((0, 0), dtype=np.float32)]
         for run in _runs(features):
             texts = [feature.text for feature in run]
-            if isinstance(run[0], FlatFeature):
+            if not isinstance(run[0], Fragment):
                 blocks.append(sparse.eye_array(len(run), dtype=np.float32, format="csr"))
             else:
                 blocks.append(_ones(build_index(texts, self.kernel(run[0])).count(pack(texts))))
@@ -86,6 +94,10 @@ class Occurrences:
         texts = [feature.text for feature in run]
         if isinstance(run[0], FlatFeature):
             return self._features_present(texts)
+        if isinstance(run[0], QueryFeature):
+            examples = np.arange(len(self._bank))
+            columns = [np.isin(examples, self.queries.find(text).positions) for text in texts]
+            return sparse.csr_array(np.stack(columns, axis=1).astype(np.float32))
         return _ones(build_index(texts, self.kernel(run[0])).count(self.forest(run[0])))
 
     @cached_property

@@ -16,7 +16,7 @@ from tkcore.evidence.mined.folding import find_patterns, fold
 from tkcore.evidence.tally import Contrast, Side
 from tkcore.fragments.feature import (
     Feature,
-    FlatFeature,
+    Fragment,
 )
 from tkcore.trees.brackets import labels_of, readable
 
@@ -153,7 +153,7 @@ def answering(entries: pd.DataFrame, search: str) -> pd.DataFrame:
 
 
 def answers(search: str, feature: Feature) -> bool:
-    if isinstance(feature, FlatFeature) or "(" in search:
+    if not isinstance(feature, Fragment) or "(" in search:
         return " ".join(search.casefold().split()) in feature.text.casefold()
     labels = [_plain(label) for label in labels_of(feature.text)]
     return all(any(label.startswith(piece) for label in labels) for piece in search.casefold().split())

@@ -4,6 +4,7 @@ GRCT: `(nsubj (det (DET the)) (NOUN cat))`. LCT: `(cat (the DET det) NOUN nsubj)
 A fragment does not say which of its labels are tags and which relations, so the index is asked.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -29,9 +30,15 @@ class _Word:
 
 
 def request_for_fragment(
-    index: DependencyIndex, nodes: Nodes, bare: list[bool], gapped: bool, view: Shown
+    index: DependencyIndex,
+    nodes: Nodes,
+    bare: list[bool],
+    gapped: bool,
+    view: Shown,
+    any_relation: Collection[str],
+    top: str,
 ) -> str:
-    words = _Reader(index, nodes, bare, gapped, view).read()
+    words = _Reader(index, nodes, bare, gapped, view, any_relation, top).read()
     clauses = [f"{word.name} [{', '.join(dict.fromkeys(word.features))}]" for word in words]
     for word in words:
         if word.head != "*" or word.relation:
@@ -46,13 +53,21 @@ def request_for_fragment(
 
 class _Reader:
     def __init__(
-        self, index: DependencyIndex, nodes: Nodes, bare: list[bool], gapped: bool, view: Shown
+        self,
+        index: DependencyIndex,
+        nodes: Nodes,
+        bare: list[bool],
+        gapped: bool,
+        view: Shown,
+        any_relation: Collection[str],
+        top: str,
     ) -> None:
         self._labels = [plain_label(label) for label in nodes.labels]
         self._children = nodes.children()
         self._bare = bare
         self._gapped = gapped
         self._view = view
+        self._top = top
         self._structure = view.structure or index.structure
         self._words: list[_Word] = []
         self._features = index.feature_names()
@@ -61,6 +76,7 @@ class _Reader:
         self._word_column = "lemma" if view.lemma and "lemma" in self._features else "form"
         self._tags = {safe_label(tag): tag for tag in index.column(self._tag_column).texts if tag}
         self._relations = {safe_label(name): name for name in index.column(RELATION).texts if name}
+        self._relations |= dict.fromkeys(any_relation, "")
 
     def read(self) -> list[_Word]:
         top, label = self._new_word("*"), self._labels[0]
@@ -82,7 +98,9 @@ class _Reader:
         return self._words
 
     def _new_word(self, head: str) -> _Word:
-        self._words.append(_Word(f"W{len(self._words) + 1}", head))
+        number = len(self._words) + 1
+        name = self._top if self._top and number == 1 else f"{self._top or 'W'}{number}"
+        self._words.append(_Word(name, head))
         return self._words[-1]
 
     def _add_dependents(self, word: _Word, nodes: list[int], structure: str) -> None:

@@ -16,6 +16,11 @@ def description(label: str) -> str:
     return label if _LITERAL.fullmatch(label) else f"/^{escaped(label)}$/"
 
 
+def category_description(category: str) -> str:
+    """What matches this category with any function tags."""
+    return f"@{category}" if _LETTERS.fullmatch(category) else f"/^{escaped(category)}([-=]|$)/"
+
+
 def with_conditions(node: str, conditions: Sequence[str]) -> str:
     """A node as it is written after a relation."""
     return f"({node} {' '.join(conditions)})" if conditions else node

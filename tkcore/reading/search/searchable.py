@@ -11,7 +11,7 @@ from tkcore.formats.corpus import Corpus
 from tkcore.labels.documents import short_names
 from tkcore.labels.metadata import Metadata
 from tkcore.queries import Index
-from tkcore.queries.index.dependencies import RELATION, DependencyIndex
+from tkcore.queries.index.dependencies import DependencyIndex
 from tkcore.queries.index.keeping import is_indexed, kept_index
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
@@ -20,6 +20,8 @@ from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource, sources_by_file, spread, tree_sources
 from tkcore.views.fitting import has_lemma_leaves
+from tkcore.views.view import View
+from tkcore.views.viewer import Viewer
 from tkcore.views.words import split_lemma
 
 _SENTENCES_TRIED = 2000
@@ -28,6 +30,10 @@ _NOT_KEPT = (
     "this study was saved by the first release, which did not keep the sentences as annotated, "
     "so it cannot be searched. Load its files on the Data page and search those, or train it again"
 )
+
+
+def is_searchable(bank: Treebank) -> bool:
+    return any(sentence.trees or sentence.dependencies for sentence in bank.sentences[:1])
 
 
 def searchable_sources(holder: Corpus | Treebank) -> list[TreeSource]:
@@ -116,22 +122,13 @@ class Searchable:
             "lemma" in index.feature_names() if isinstance(index, DependencyIndex) else self._has_lemma_leaves
         )
 
-    def tree(self, row: int) -> Tree | None:
-        """The constituents as annotated. Dependencies are in the `context`."""
+    def annotated(self, row: int) -> tuple[Tree, Context]:
+        """A sentence's tree with every node, and its words. Only the lemmas of `word-lemma` are left out."""
         sentence = self.sentences[row]
-        source = self._source_of.get(sentence.file)
-        return sentence.trees.get(source.name) if source and source.kind == "constituency" else None
-
-    def context(self, row: int) -> Context:
-        sentence, index = self.sentences[row], self.index()
-        context = Context(sentence.file, sentence.line, tuple(self.words(row)))
-        if not isinstance(index, DependencyIndex):
-            return context
-        anchor = int(index.starts[row])
-        words = range(anchor + 1, index.starts[row + 1])
-        return context._replace(
-            heads=tuple(int(index.head[word]) - anchor for word in words),
-            relations=tuple(index.value(word, RELATION) for word in words),
+        viewed = self._viewer.show(sentence, self._source_of[sentence.file])
+        assert viewed is not None
+        return viewed.tree, Context(
+            sentence.file, sentence.line, viewed.words, viewed.word_nodes, viewed.heads, viewed.relations
         )
 
     @cached_property
@@ -143,6 +140,10 @@ class Searchable:
         short = [row for row in rows if len(index.sentence_words(row)) in _AT_A_GLANCE]
         # Headings and other fragments come last.
         return sorted(short, key=lambda row: self.words(row)[-1] not in (".", "?")) or rows
+
+    @cached_property
+    def _viewer(self) -> Viewer:
+        return Viewer(View(split_lemmas=self._has_lemma_leaves))
 
     @cached_property
     def _source_of(self) -> dict[str, TreeSource]:

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from tkcore.drawing.sheets import (
+    choice_text,
     for_spreadsheet,
     other_fillers,
     spread_text,
@@ -66,12 +67,18 @@ def _entry(evidence: Evidence, row: dict[Any, Any]) -> dict[str, Any]:
         examples += map(quote, others.matches(0, _MORE_EXAMPLES))
     for match in matches.take(matches.positions == first.position).matches(0, 1) if first else ():
         highlight: dict[int, Highlight] = dict.fromkeys(match.nodes, "match")
-        tree = tree_diagram(match.tree, match.context, highlight=highlight, has_words=bank.has_words)
+        tree = tree_diagram(
+            match.tree,
+            match.context,
+            highlight=highlight,
+            has_words=bank.has_words or match.tree is not bank.trees[match.position],
+        )
     return row | {
         "diagram": study_diagram(evidence, row["feature"], row["words"]),
         "source": evidence.source(row["feature"].term),
         "others": other_fillers(row["fillers"], _FILLERS),
         "verdict": verdict_text(row["verdict"], row["against"]),
+        "choice": choice_text(row),
         "spread": spread_text(row),
         "examples": [
             (each, (bank.labels or [])[each.position], bank.ids[each.position]) for each in examples

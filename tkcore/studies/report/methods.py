@@ -12,6 +12,7 @@ from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
+from tkcore.reading.treebank import Treebank
 from tkcore.studies.study import Study
 from tkcore.tasks.registry import SENTENCES
 from tkcore.views.view import View
@@ -66,6 +67,8 @@ def _data(experiment: Experiment) -> str:
     classes = f"{len(experiment.outcome)} classes"
     task = "" if options.task == SENTENCES else f", cut from sentences for the {options.task} task"
     sentences = [f"The data were {len(bank):,} {bank.kind} trees{documents} in {classes}{task}."]
+    if options.task_options.variants:
+        sentences.append(_variants(bank))
     if options.document:
         sentences.append(f"Sentences with the same value of {options.document} counted as one document.")
     if options.where:
@@ -74,6 +77,17 @@ def _data(experiment: Experiment) -> str:
         whole = "document" if bank.groups else "file"
         sentences.append(f"A random sample of at most {cap:,} trees was taken from each {whole}.")
     return " ".join([*sentences, describe_view(options.view)])
+
+
+def _variants(bank: Treebank) -> str:
+    task = bank.options.task_options
+    queries = "; ".join(f"{name}, {' '.join(query.split())}" for name, query in task.variants)
+    around = ", and the surrounding clause with the place blanked" * task.surrounding_clause
+    return (
+        f"The variants were found with these queries: {queries}. Each example held the parts "
+        f"{', '.join(bank.part_lengths())} in that order, with their lengths in words{around}. "
+        "Where sentence length was held constant, the words of the parts were not counted in it."
+    )
 
 
 def describe_view(view: View) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
-from tkcore.fragments.feature import Feature, FlatFeature, Fragment
+from tkcore.fragments.feature import Feature, FlatFeature, Fragment, QueryFeature
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.storage.archive import Archive, Members, encode, open_archive, write_archive
@@ -196,12 +196,16 @@ def _read_notes(members: Members) -> dict[Subject, Annotation]:
 def _dump_feature(feature: Feature) -> dict[str, Any]:
     if isinstance(feature, FlatFeature):
         return {"kind": "flat", "text": feature.text}
+    if isinstance(feature, QueryFeature):
+        return {"kind": "query", "text": feature.text}
     return {"kind": "fragment", "text": feature.text, "term": feature.term, "gapped": feature.gapped}
 
 
 def _load_feature(data: Mapping[str, Any]) -> Feature:
     if data["kind"] == "flat":
         return FlatFeature(str(data["text"]))
+    if data["kind"] == "query":
+        return QueryFeature(str(data["text"]))
     if data["kind"] == "fragment":
         return Fragment(str(data["text"]), int(data["term"]), bool(data["gapped"]))
     raise InputError(f"a note is about an unknown kind of thing, {data['kind']!r}")
