@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from pages.widgets.search import running
 from tests.pages.harness import checked, click, finish_jobs, open_page, sample_data, shown_text, workspace_of
 from tests.pages.test_data import loaded, read_path, widget
@@ -91,7 +93,19 @@ def test_from_a_card_to_its_query_and_on_to_a_star():
     assert any("single, uncorrected test" in each.proto.body for each in app.get("html"))
     checked(app.button(key="star-opened").click().run())
     study = workspace_of(app).studies.open(app.session_state["tab"].study_id)
-    assert study.annotations == {("joined", query, -2): (True, "")}
+    assert study.annotations == {("split", query, -2): (True, "")}
+
+
+@pytest.mark.parametrize("name", ["train", "sweep", "overview", "compare", "explain", "studies"])
+def test_every_page_shows_a_study_of_variants_with_a_starred_query(name):
+    study = particle_study().with_note("split", "NP < PRP", starred=True, query=True)
+    assert not open_page(name, study=study).error
+
+
+def test_a_starred_query_has_a_card_with_its_text_as_it_is():
+    study = particle_study().with_note("split", "NP < PRP", starred=True, query=True)
+    app = open_page("fragments", study=study, list="starred", **{"class": "split"})
+    assert any("<code>NP &lt; PRP</code>" in each.proto.body for each in app.get("html"))
 
 
 def test_a_typed_fragment_with_no_match_offers_to_skip_children():

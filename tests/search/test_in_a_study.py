@@ -42,6 +42,7 @@ def test_a_query_has_the_evidence_of_a_fragment_but_is_tested_alone(study):
 def test_a_match_counts_only_for_the_example_that_it_touches(study):
     assert not study.statistics("NP-SBJ", query=True)["trees"].any()
     assert "none shares a word" in study.evidence.why_unmatched(QueryFeature("NP-SBJ"))
+    assert not study.statistics("S < NP-SBJ=subject", query=True)["trees"].any()
     assert study.statistics("S < NP-SBJ", query=True)["trees"].sum() == len(study.bank)
 
 

@@ -19,4 +19,4 @@ def search_button(evidence: Evidence, label: str, feature: Feature, key: str, *,
         "Search like this", key, "Search like this" if small else None, icon=":material/search:", type=kind
     ):
         with user_errors(), st.spinner("Writing the query…"):
-            search_the_study(*evidence.query_for(label, feature))
+            search_the_study(label, *evidence.query_for(label, feature))

@@ -38,9 +38,10 @@ def set_query(text: str) -> None:
     CHOICES.remember("query", text)
 
 
-def search_the_study(query: str, source: TreeSource) -> NoReturn:
-    """Go to the Search page, with this query on these trees of the open study."""
+def search_the_study(label: str, query: str, source: TreeSource) -> NoReturn:
+    """Go to the Search page, with this query on these trees of the open study, for this class."""
     set_query(query)
+    CHOICES.remember("class", label)
     CHOICES.remember("scope", STUDY)
     CHOICES.remember("trees", source)
     go_to("search")

@@ -7,11 +7,12 @@ from tkcore.drawing.trees.arcs import arcs_scene
 from tkcore.drawing.trees.diagram import MOST_NODES, short_label, tree_diagram
 from tkcore.drawing.trees.layout import tree_scene
 from tkcore.drawing.trees.painter import paint
-from tkcore.drawing.trees.scene import LABEL_HEIGHT, SMALL_SIZE, Label, Scene
+from tkcore.drawing.trees.scene import LABEL_HEIGHT, SMALL_SIZE, Label, Scene, combine
 from tkcore.reading.search.searchable import Searchable
 
 # As the painter leaves around a scene.
 _MARGIN = 4.0
+_TAG_WIDTH = 34.0
 
 
 class Target(NamedTuple):
@@ -43,18 +44,23 @@ def clickable_picture(searchable: Searchable, row: int, *, dark: bool = False) -
         scene = tree_scene(tree_diagram(tree))
         nodes = [(label, place, label.role == "word") for place, label in enumerate(scene.labels)]
     else:
-        scene = arcs_scene(context)
+        # A tag may be wider than the first or last word, so there is room at both ends.
+        scene = combine([(arcs_scene(context), (_TAG_WIDTH / 2, 0))])
         words = [label for label in scene.labels if label.role == "word"]
         tags = [_tag_below(word, index.label(index.starts[row] + 1 + at)) for at, word in enumerate(words)]
         nodes = [(word, place, True) for place, word in enumerate(words)]
         nodes += [(tag, place, False) for place, tag in enumerate(tags) if tag.text]
-        scene = scene._replace(height=scene.height + LABEL_HEIGHT, labels=[*scene.labels, *tags])
+        scene = scene._replace(
+            width=scene.width + _TAG_WIDTH / 2,
+            height=scene.height + LABEL_HEIGHT,
+            labels=[*scene.labels, *tags],
+        )
     targets = [_target(scene, *node) for node in nodes]
     return Picture(paint(scene, "svg", dark=dark).decode(), scene.width + 2 * _MARGIN, targets)
 
 
 def _tag_below(word: Label, tag: str) -> Label:
-    return Label(short_label(tag), word.x, word.y + LABEL_HEIGHT, max(word.width, 34), size=SMALL_SIZE - 1)
+    return Label(short_label(tag), word.x, word.y + LABEL_HEIGHT, _TAG_WIDTH, size=SMALL_SIZE - 1)
 
 
 def _target(scene: Scene, label: Label, place: int, is_word: bool) -> Target:

@@ -23,7 +23,7 @@ class QueryMatches(NamedTuple):
 
 
 class QueryFinder:
-    """A match counts for an example that was cut from its sentence if they share a marked word."""
+    """A match counts for an example that was cut from its sentence if its words include a marked one."""
 
     def __init__(self, bank: Treebank) -> None:
         self._bank = bank
@@ -58,6 +58,6 @@ class QueryFinder:
         if not marks:
             return True
         hit = results.hit(number)
-        # The words between those of a Grew match are no part of it.
-        words = hit.places if results.matches.query.kind == "dependency" else range(hit.start, hit.end)
+        # The named nodes say what a query is about. Its top node may also hold other examples.
+        words = [word for own in hit.parts.values() for word in own] or range(hit.start, hit.end)
         return any(span.start <= word < span.end for span in marks for word in words)
