@@ -27,15 +27,18 @@ def test_from_a_class_to_a_fragment_its_matches_and_a_figure(page, new_page, ser
     settle(page)
     assert download(page, dialog.get_by_role("button", name="PDF").first).startswith(b"%PDF")
     assert b"LOC," in download(page, dialog.get_by_role("button", name="lines as CSV"))
-    dialog.get_by_placeholder("Add a note").fill("*for* chapter <2>")
-    page.keyboard.press("Enter")
+    dialog.get_by_placeholder("Add a note").press_sequentially("*for* chapter <2>")
+    page.keyboard.press("Escape")
+    expect(page.locator(".card .note")).to_have_text("*for* chapter <2>")
+    settle(page)
+    page.get_by_role("button", name="Open fragment 1", exact=True).click()
     dialog.get_by_role("button", name="Star").click()
     expect(dialog.get_by_role("button", name="Starred")).to_be_visible()
 
     colleague = new_page(color_scheme="dark")
     colleague.goto(page.url)
     expect(colleague.get_by_role("textbox", name="Fragment")).to_have_value(address(page)["fragment"])
-    expect(colleague.locator(".verdict")).to_contain_text("For LOC")
+    expect(colleague.locator(".verdict")).to_contain_text("Commoner in LOC")
     expect(colleague.locator(".card .note")).to_have_text("*for* chapter <2>")
 
     opened = address(page)["fragment"]
@@ -46,7 +49,7 @@ def test_from_a_class_to_a_fragment_its_matches_and_a_figure(page, new_page, ser
 
     dialog.get_by_role("textbox", name="Fragment").fill("(WP Who)")
     page.keyboard.press("Enter")
-    expect(dialog.locator(".verdict")).to_contain_text("Against LOC")
+    expect(dialog.locator(".verdict")).to_contain_text("Rarer in LOC")
     expect(dialog.locator(".line .class").first).to_have_text("HUM")
     dialog.get_by_role("button", name="Close").click()
     expect(page).not_to_have_url(re.compile("fragment="))

@@ -19,7 +19,7 @@ from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
 from tkcore.server.shelf import Shelf
 
-COMMANDS = ("app", "inspect", "train", "sweep", "fragments", "predict", "report")
+COMMANDS = ("app", "inspect", "train", "sweep", "findings", "fragments", "predict", "report")
 
 
 @pytest.fixture

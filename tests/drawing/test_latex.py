@@ -5,9 +5,10 @@ import subprocess
 import pytest
 
 from tests.drawing.awkward import MARKUP, SCRIPTS, flat_diagram
-from tkcore.drawing.trees.diagram import fragment_diagram, tree_diagram
+from tkcore.drawing.trees.diagram import fragment_diagram, tree_diagram, with_arcs
 from tkcore.drawing.trees.latex import needs_unicode_engine
 from tkcore.drawing.trees.render import render, render_sheet
+from tkcore.evidence.matches.word_order import Slot
 
 
 def _has_forest():
@@ -67,3 +68,10 @@ def test_xelatex_sets_each_script_in_a_font_that_has_it(tmp_path):
     left = {"".join(sorted(word)): float(x) for x, word in placed}
     first, second, number = (left["".join(sorted(word))] for word in ("אחת", "שתיים", "12"))
     assert second < first < number
+
+
+def test_a_dependency_fragment_compiles_with_markup_as_text(tmp_path):
+    slots = [Slot("50%", "A&B", "x_y", 1, is_settled=False), Slot("", "", "root", -1, is_marked=True)]
+    sheet = [("", with_arcs(fragment_diagram("(a (b))", gapped=gapped), slots)) for gapped in (False, True)]
+    text = compiled(render_sheet(sheet, "forest"), "pdflatex", tmp_path)
+    assert [text.count(part) for part in ("50%", "A&B", "x_y", "root")] == [2] * 4

@@ -2,10 +2,16 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
+import tkcore
 from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.findings.findings import Findings
+from tkcore.evidence.matches.occurrences import Occurrences
+from tkcore.labels.outcomes import Classes
 from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
 from tkcore.reading.treebank import Treebank
@@ -47,3 +53,35 @@ def genres(guides=24, news=24):
 @cache
 def genre_evidence(kernel="sst"):
     return Evidence(run_experiment(genres(), Settings.of(None, kernel=kernel, L=200, min_frequency=1)))
+
+
+def findings_of(bank):
+    return Findings(bank, Classes.of(bank.labels), Occurrences(bank, Settings().kernel, np.arange(len(bank))))
+
+
+NEGATION = "(VBP do) (RB not) (VP (VB go))"
+FILLERS = ["(ADVP (RB then))", "(PP (IN at) (NP (NN noon)))", "(NP-TMP (NN today))", "(, ,)", "(UH well)"]
+
+
+def clause(random, is_negated, fillers=2):
+    """A flat clause, in which the same construction falls into many productions."""
+    before, after = (" ".join(random.choice(FILLERS, random.integers(fillers + 1))) for _ in range(2))
+    verb = NEGATION if is_negated else "(VBP can) (ADVP (RB still)) (SBAR (VB go))"
+    return f"(S (NP (NN {random.choice(NOUNS)})) {before} {verb} {after})"
+
+
+@cache
+def confounded_study():
+    """Sermons negate, and most sermons are early."""
+    random = np.random.default_rng(0)
+    lines = ["period\tdoc\tgenre\tauthor\ttree"]
+    for document in range(60):
+        is_early, is_sermon = document % 2 == 0, (document % 2 == 0) != (document >= 50)
+        period, genre = "early" if is_early else "late", "sermon" if is_sermon else "saga"
+        start = f"{period}\td{document}\t{genre}\tw{document // 8}"
+        lines += [
+            f"{start}\t{clause(random, random.random() < (0.6 if is_sermon else 0.1))}" for _ in range(15)
+        ]
+    with TemporaryDirectory() as folder:
+        Path(folder, "texts.tsv").write_text("\n".join(lines), encoding="utf-8")
+        return tkcore.train(tkcore.read(folder, label="period", document="doc"))

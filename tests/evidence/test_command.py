@@ -8,7 +8,7 @@ import pytest
 from tests.evidence.corpora import genre_evidence
 from tkcore.cli.main import main
 from tkcore.fragments.feature import published
-from tkcore.studies.storage.study_file import save_study
+from tkcore.studies.storage.study_file import load_study, save_study
 from tkcore.studies.study import Annotation, Study
 
 
@@ -74,3 +74,49 @@ def test_mistakes_get_one_line(run, arguments, cause):
     printed = run(*arguments, status=1)
     assert (printed.out, printed.err.count(b"\n")) == (b"", 1)
     assert cause in printed.err
+
+
+def test_findings_are_those_of_the_library(study, capsysbinary):
+    assert main(["findings", study, "--format", "json", "--no-length", "--top", "3"]) == 0
+    records = json.loads(capsysbinary.readouterr().out, parse_constant=pytest.fail)
+    expected = load_study(study).findings(top=3, length=False)
+    assert len(expected) > 1
+    assert pd.DataFrame(records)[["fragment", "example", "p"]].equals(expected[["fragment", "example", "p"]])
+    assert main(["findings", study, "--class", "guide", "--no-length"]) == 0
+    assert expected["fragment"][0].encode() in capsysbinary.readouterr().out
+
+
+@pytest.mark.parametrize("command", ["findings", "fragments"])
+@pytest.mark.parametrize(
+    ("name", "more", "start"),
+    [
+        ("a.PNG", [], b"\x89PNG"),
+        ("a.tex", [], rb"\documentclass"),
+        ("a.csv", [], b"\xef\xbb\xbfclass,"),
+        ("a.png", ["--format", "json"], b"["),
+    ],
+)
+def test_the_extension_chooses_the_format_unless_one_is_given(study, tmp_path, command, name, more, start):
+    assert main([command, study, "--top", "1", "--out", str(tmp_path / name), *more]) == 0
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("command", ["findings", "fragments", "report"])
+def test_out_never_names_the_study(study, tmp_path, capsys, command):
+    (tmp_path / "link").symlink_to(study)
+    for name in (study, str(tmp_path / "link")):
+        assert main([command, study, "--out", name, "--force"]) == 1
+        assert "one of the files to read" in capsys.readouterr().err
+    assert load_study(study).name == "Genres"
+
+
+def test_a_report_replaces_only_a_report_or_an_empty_file_unless_forced(study, tmp_path):
+    out = tmp_path / "corpus.tsv"
+    command = ["report", study, "--out", str(out)]
+    out.write_text("label\ttree")
+    assert main(command) == 1
+    assert out.read_text() == "label\ttree"
+    assert main([*command, "--force"]) == main(command) == 0
+    out.write_text("")
+    assert main(command) == 0
+    assert out.read_text("utf-8").lstrip().startswith("<!DOCTYPE html>")

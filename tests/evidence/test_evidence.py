@@ -58,8 +58,8 @@ def test_the_default_list_finds_what_was_planted_and_hides_topic_words():
     entry = ranking.table.iloc[rank - 1]
     assert rank <= 3
     assert entry["mark"] == CONFIRMED
-    assert {"(IN near)", PLANTED} <= {entry["feature"].text, *entry["folded"]}
-    assert set(evidence.variants("guide", PLANT, RankingOptions())["rank"]) == {rank}
+    assert {"(IN near)", PLANTED} <= {each.text for each in (entry["feature"], *entry["folded"])}
+    assert evidence.similar("guide", PLANT, (), RankingOptions())[0] == entry["feature"]
     assert (everything.loc[everything["fragment"].str.contains("topic"), "mark"] == TOO_RARE).all()
 
 
@@ -142,8 +142,10 @@ def test_a_typed_fragment_gets_the_same_evidence():
     assert evidence.feature(" (PP(IN (near))\n NP)") == PLANT
     typed = Fragment("(S (NP (DT a) (NN)) (VP (VB) (PP (IN near) (NP (DT the) (NN)))))")
     assert evidence.mined("guide", typed) is None
-    assert evidence.verdict("guide", typed)[::3] == (CONFIRMED, False)
-    assert evidence.verdict("news", typed).against
+    assert evidence.verdict("guide", typed, ())[:2] == ("finding", False)
+    assert evidence.verdict("news", typed, ()).against
+    held_out = evidence.held_out("guide", typed)
+    assert [held_out.rate, held_out.other_rate] == evidence.statistics(typed, "held_out")["rate"].tolist()
     line = evidence.concordance(PLANT, classes=["guide"]).lines(0, 1).iloc[0]
     assert (line["class"], line["document"], line["right"]) == ("guide", "guide-0", "")
     assert line["match"].startswith("near the ")
@@ -159,12 +161,12 @@ def test_a_first_page_of_matches_shows_many_documents():
     assert sorted(found.across_documents().positions) == found.positions.tolist()
 
 
-def test_comparisons_agree_with_the_training_statistics():
+def test_comparisons_agree_with_the_statistics():
     evidence = genre_evidence()
     point = evidence.compare_classes("guide", "news").iloc[0]
-    figures = evidence.statistics(point["feature"], subset="training")
+    figures = evidence.statistics(point["feature"])
     assert [point["first"], point["second"]] == pytest.approx(figures["rate"].tolist())
-    assert evidence.class_profiles()[1].loc[point["feature"].text].tolist() == pytest.approx(
+    assert evidence.log_ratios([point["feature"]]).iloc[0].tolist() == pytest.approx(
         figures["log_ratio"].tolist()
     )
 

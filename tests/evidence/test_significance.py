@@ -5,17 +5,18 @@ from scipy import stats
 from tests.evidence.tables import bursty_corpus, contrast_of, documents_contrast
 from tkcore.evidence.mined import significance
 from tkcore.evidence.mined.confirmation import (
-    ALONE,
     CONFIRMED,
     ERROR_RATE,
     SHORTLIST,
     TOO_RARE,
     UNCONFIRMED,
+    Family,
     judge,
 )
 from tkcore.evidence.mined.significance import fisher_test, lean_test, paired_test, rank_sum_test
 
 SIGNS = np.array([1, -1] * 3)
+ALONE = Family(share=1.0, shuffles=19_999)
 FOR = np.ones(1)
 
 

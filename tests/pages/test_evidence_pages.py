@@ -3,7 +3,7 @@ from html import escape
 
 import pytest
 
-from tests.evidence.corpora import PLANTED, genre_evidence, genres
+from tests.evidence.corpora import PLANTED, confounded_study, genre_evidence, genres
 from tests.pages.harness import checked, click, open_page, sample_study, shown_text, workspace_of
 from tkcore.evidence.explanation import held_out_predictions
 from tkcore.kernels.kernel import KernelSum, TreeKernel
@@ -21,20 +21,82 @@ def genre_study():
     return Study("Genres", genre_evidence().experiment)
 
 
-@pytest.mark.parametrize("page", ["fragments", "compare", "explain"])
+@pytest.mark.parametrize("page", ["fragments", "overview", "compare", "explain"])
 def test_a_page_opened_first_says_what_to_do(page):
     assert "First choose some trees" in shown_text(open_page(page))
 
 
+def test_the_page_opens_on_the_findings_of_the_library():
+    app, found = (
+        open_page("fragments", study=sample_study(), **{"class": "LOC"}),
+        sample_study().findings("LOC"),
+    )
+    assert (
+        markup(app).count('<div class="card ') == markup(app).count('<div class="example"') == len(found) > 0
+    )
+    assert "weight +" not in markup(app)
+    assert app.button(key="word-0").label.lower().startswith("*where*")
+    click(app, "Open fragment 1")
+    assert app.text_input(key="typed-fragment").value.endswith(found["fragment"][0])
+    assert "kept out of training" in markup(app)
+
+
+def test_a_typed_fragment_can_be_starred_and_is_listed():
+    app = open_page("fragments", study=genre_study(), list="starred", fragment="... (S (VP (VB) (PP)))")
+    assert "0 fragments starred" in shown_text(app)
+    checked(app.button(key="star-opened").click().run().run())
+    assert markup(app).count('<div class="card ') == 1
+    [listing] = workspace_of(app).studies.listings()
+    assert list(workspace_of(app).studies.open(listing.id).annotations) == [
+        ("guide", "… (S (VP (VB) (PP)))", 0)
+    ]
+
+
+def test_a_control_shows_its_effect_and_holds_on_the_next_run():
+    app = open_page("fragments", study=confounded_study())
+    assert "1 construction that **early**" in shown_text(app)
+    checked(app.multiselect[0].set_value(["genre"]).run())
+    assert "1 of them no longer passes" in app.expander[0].label
+    assert "before the control" in markup(app)
+    assert "could be chance" in markup(app)
+    click(app, "Open fragment 1")
+    assert "at the same length and genre" in markup(app)
+    checked(next(box for box in app.selectbox if box.label == "Break it down by").set_value("genre").run())
+    assert "<td>sermon</td>" in markup(app)
+
+
+def test_findings_need_no_mined_fragments():
+    study = Study("None mined", run_experiment(sample_study().bank, Settings(min_frequency=10_000)))
+    assert "✓ finding" in markup(open_page("fragments", study=study, **{"class": "LOC"}))
+    assert "No fragment was frequent" in shown_text(open_page("fragments", study=study, list="model"))
+
+
+def test_the_overview_has_every_class_and_a_heat_map():
+    app, found = open_page("overview", study=sample_study()), sample_study().findings(top=4)
+    assert markup(app).count('<div class="card ') == len(found)
+    assert len(app.get("page_link")) == len(sample_study().classes)
+    assert len(app.get("plotly_chart")) == 1
+
+
+def test_compare_lists_what_only_one_class_has():
+    rates = sample_study().evidence.compare_classes("LOC", "NUM")
+    only = rates[(rates["other_trees"] == 0) & (rates["class"] == "LOC")]
+    assert all(
+        sample_study().evidence.statistics(each).set_index("class")["trees"]["NUM"] == 0
+        for each in only["feature"]
+    )
+    app = open_page("compare", study=sample_study(), first="LOC", second="NUM")
+    assert f"{len(only)} fragments that no tree of NUM has" in shown_text(app)
+    assert '<span class="name">NUM</span>' in markup(app)
+
+
 def test_cards_can_be_searched_starred_and_opened():
-    app = open_page("fragments", study=sample_study(), **{"class": "LOC"})
+    app = open_page("fragments", study=sample_study(), list="model", **{"class": "LOC"})
     first = sample_study().ranking("LOC")["fragment"].iloc[0]
     assert markup(app).count('<div class="card ') == 24
     checked(app.button(key="star-0").click().run())
     [listing] = workspace_of(app).studies.listings()
     assert workspace_of(app).studies.open(listing.id).annotations["LOC", first, 0].starred
-    checked(next(box for box in app.checkbox if box.label == "Starred only").check().run())
-    assert markup(app).count('<div class="card ') == 1
     checked(app.text_input[0].set_value("no such word").run())
     assert "No fragment passes" in shown_text(app)
     click(app, "Clear the search and filters")
@@ -51,7 +113,7 @@ def test_cards_can_be_searched_starred_and_opened():
         ({"fragment": "(PP (IN))"}, "needs all its children"),
         ({"fragment": PLANTED, "tree": "7"}, "no tree number 7"),
         ({"fragment": "x", "tree": "-1"}, "no tree number -1"),
-        ({"class": "gone", "side": "neither"}, "hidden for being in under 3 documents"),
+        ({"class": "gone", "side": "neither", "list": "model"}, "hidden for being in under 3 documents"),
     ],
 )
 def test_a_wrong_address_gets_a_plain_message(address, expected):
@@ -69,13 +131,16 @@ def test_odd_names_marked_words_and_flat_features():
         vectors=[{f"kind=<{label}>": 1.0} for label in bank.labels],
     )
     study = Study("Odd", run_experiment(bank, Settings(kernel=KernelSum((TreeKernel(),), vector="linear"))))
-    app = open_page("fragments", study=study, fragment="kind=<guide>", tree="-1", **{"class": name})
+    app = open_page(
+        "fragments", study=study, fragment="kind=<guide>", tree="-1", list="model", **{"class": name}
+    )
     assert f"for **{name}**" in shown_text(app)
     for text in (escape(name), "flat feature", '<span class="marked-0">&lt;i&gt;</span>', "<sub>E1</sub>"):
         assert text in markup(app)
     assert name not in markup(app)
     assert "Predicted" in shown_text(open_page("explain", study=study))
-    assert len(open_page("compare", study=study).get("plotly_chart")) == 2
+    for page in ("compare", "overview", "fragments"):
+        assert name not in markup(open_page(page, study=study))
 
 
 def test_explain_opens_a_cell_and_a_pasted_tree():

@@ -59,13 +59,19 @@ def test_the_report_stands_alone_and_keeps_text_as_text():
     assert not page.tags & {"blink", "u"}
     assert {"img", "mark"} <= page.tags
     accuracy = f"{study().scores['lopt']['accuracy']:.1%} for LOpt"
-    for wanted in (MARKUP, "<u>mine</u>", top, accuracy, "L = 10", "λ = 0.4", "MLin's F1", "Benjamini"):
+    for wanted in (MARKUP, "<u>mine</u>", top, accuracy, "L = 10", "λ = 0.4", "MLin's F1", "Westfall"):
         assert wanted in page.text
-    assert len(page.tables()) == 1 + 4 + 2
+    found = [
+        row["fragment"]
+        for table in page.tables()
+        for row in table
+        if row.get("against") == "False" and "weight" not in row
+    ]
+    assert found == study().findings()["fragment"].tolist() != []
 
 
 def test_without_a_sweep_the_norm_curve_ends_at_the_retained_norm():
-    last = [row for row in Page(write_report(study())).tables()[1] if row["class"] == "LOC"][-1]
+    last = [row for row in Page(write_report(study())).tables()[-1] if row["class"] == "LOC"][-1]
     assert int(last["fragments"]) == (study().fragments["class"] == "LOC").sum()
     assert float(last["retained_norm"]) == pytest.approx(study().experiment.retained_norm["LOC"])
 

@@ -99,15 +99,13 @@ class Evidence:
         if top is not None and not whole(1).accepts(top):
             raise InputError(f"top must be a whole number, 1 or more, not {top!r}")
         keys = resolve_controls(self.bank, control)
-        tables = [self._found(label, keys, top, bool(against), bool(words)) for label in labels]
-        return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+        return self._found(tuple(labels), keys, top, bool(against), bool(words)).copy()
 
     def _find(
-        self, label: str, keys: tuple[str, ...], top: int | None, against: bool, words: bool
+        self, labels: tuple[str, ...], keys: tuple[str, ...], top: int | None, against: bool, words: bool
     ) -> pd.DataFrame:
-        return self.cards.describe(
-            self.findings.entries(label, keys, against=against, words=words)[:top], keys
-        )
+        tables = [self.findings.entries(label, keys, against=against, words=words)[:top] for label in labels]
+        return self.cards.describe(pd.concat([table for table in tables if len(table)] or tables[:1]), keys)
 
     def leading(
         self, top: int, control: Control, *, mined: bool, classes: Collection[str] = ()

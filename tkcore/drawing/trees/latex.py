@@ -128,12 +128,12 @@ def _dependency(diagram: Diagram) -> str:
     between = r" \& \dots \& " if diagram.skips_children else r" \& "
     rows = [between.join(map(_slot_text, slots))]
     if any(slot.word and slot.tag for slot in slots):
-        tags = (rf"{{\scriptsize {latex_text(slot.tag) if slot.word else ''}}}" for slot in slots)
+        tags = (rf"{{\scriptsize {_cell_text(slot.tag) if slot.word else ''}}}" for slot in slots)
         rows.append((r" \&" * step + " ").join(tags))
     lines = [r"\begin{dependency}[text only label, label style={above}]", r"\begin{deptext}[column sep=1em]"]
     lines += [*(rf"  {row} \\" for row in rows), r"\end{deptext}"]
     for place, slot in enumerate(slots):
-        column, relation = 1 + step * place, latex_text(slot.relation)
+        column, relation = 1 + step * place, _cell_text(slot.relation)
         if slot.head >= 0:
             style = "" if slot.is_settled else "[edge style=dotted]"
             lines.append(rf"\depedge{style}{{{1 + step * slot.head}}}{{{column}}}{{{relation}}}")
@@ -142,8 +142,13 @@ def _dependency(diagram: Diagram) -> str:
     return "\n".join([*lines, r"\end{dependency}"])
 
 
+def _cell_text(text: str) -> str:
+    """tikz-dependency takes an escaped ampersand for the end of a column."""
+    return latex_text(text).replace(r"\&", r"\symbol{38}")
+
+
 def _slot_text(slot: Slot) -> str:
-    text = rf"\textit{{{latex_text(slot.word)}}}" if slot.word else latex_text(slot.tag) or f"({ANY_WORD})"
+    text = rf"\textit{{{_cell_text(slot.word)}}}" if slot.word else _cell_text(slot.tag) or f"({ANY_WORD})"
     text = rf"\textbf{{{text}}}" if slot.head < 0 else text
     return rf"\underline{{{text}}}" if slot.is_marked else f"{{{text}}}"
 

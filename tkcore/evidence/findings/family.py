@@ -1,8 +1,9 @@
 """The candidates: every fragment that is frequent enough, with and without gaps. Labels play no part."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice, repeat
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from scipy import sparse
 from tkcore.common.errors import BudgetError
 from tkcore.common.jit import Flags, Ints, owners
 from tkcore.common.progress import Progress
+from tkcore.evidence.findings.flat_phrases import with_words
 from tkcore.evidence.findings.population import Population
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.fragments.feature import Feature, FlatFeature, Fragment
@@ -126,12 +128,15 @@ def _candidates(
         size = MOST_NODES[occurrences.kind_of(kind)] if shape == Shape.SUBSEQUENCES else MOST_PRODUCTIONS
         found = search.grow(0.0, least, max_size=size)
         table = search.describe(found, np.flatnonzero(found["kept"]))
-        most, matches = most - len(table), matches + table["frequency"].sum()
+        texts = table["fragment"].tolist()
+        is_word = ((table["word_count"] > 0) & (table["depth"] == 0)).tolist()
+        if shape == Shape.SUBSEQUENCES and occurrences.kind_of(kind) == "constituency":
+            texts += list(islice(with_words(texts), most + 1))
+        most, matches = most - len(texts), matches + table["frequency"].sum()
         if most < 0 or matches > MOST_MATCHES:
             raise BudgetError("too many candidates")
-        is_word = (table["word_count"] > 0) & (table["depth"] == 0)
-        fragments = (replace(kind, text=text) for text in table["fragment"].tolist())
-        yield from zip(fragments, is_word, strict=True)
+        fragments = (Fragment(text, kind.term, kind.gapped) for text in texts)
+        yield from zip(fragments, chain(is_word, repeat(False)), strict=False)
 
 
 def _kinds_of_fragment(occurrences: Occurrences) -> list[Fragment]:

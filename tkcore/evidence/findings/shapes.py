@@ -8,13 +8,15 @@ import numpy as np
 from tkcore.evidence.findings.family import Family
 from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.fragments.feature import Feature, FlatFeature, Fragment
-from tkcore.trees.brackets import bare_leaves, categories_of, labels_of, readable
+from tkcore.trees.brackets import bare_leaves, categories_of, labels_of, readable, root_of
 from tkcore.views.tagsets import PUNCTUATION
 from tkcore.views.view import MASK
 
 Kind = Literal["construction", "word", "neither"]
 # A chain of nodes above a word is that word in disguise if it has this share of the word's trees.
 _DISGUISE = 0.8
+# What a phrase has in this share of its trees, such as a preposition in a PP, says no more than its label.
+_ALL_BUT_ALWAYS = 0.9
 _OPENING = {
     "-RRB-": "-LRB-",
     "-RSB-": "-LSB-",
@@ -69,6 +71,9 @@ class Shapes:
         return " ".join(map(readable, [name, *closing]))
 
     def _is_disguised(self, candidate: int, fragment: Fragment) -> bool:
+        top = self._trees_of.get((fragment.term, f"({root_of(fragment.text)})"), np.inf)
+        if self._trees[candidate] >= _ALL_BUT_ALWAYS * top:
+            return True
         text = fragment.text.rstrip(") ")
         bottom = text[text.rfind("(") :] + ")"
         if ")" in text or len(labels_of(bottom)) > 2 or len(bare_leaves(text)) > len(bare_leaves(bottom)):

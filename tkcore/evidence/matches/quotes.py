@@ -11,7 +11,7 @@ from tkcore.trees.brackets import readable
 from tkcore.views.tagsets import HISTORICAL, detect_tagset
 from tkcore.views.words import is_empty_element
 
-_EASY_LENGTH = 9
+_EASY_LENGTH = 10
 _LONGEST = 20
 _SENTENCE_ENDS = frozenset(".?!")
 
@@ -39,7 +39,7 @@ class Quote:
 def awkwardness(bank: Treebank) -> np.ndarray:
     """For each example, how poor a quotation it would make: for being long, very short, or a heading."""
     is_whole = np.array([not _SENTENCE_ENDS.isdisjoint(context.words[-1][:1]) for context in bank.contexts])
-    return np.abs(np.array(bank.lengths()) - _EASY_LENGTH) + 5 * ~is_whole
+    return np.abs(np.array([len(context.words) for context in bank.contexts]) - _EASY_LENGTH) + 5 * ~is_whole
 
 
 def quote(match: Match) -> Quote:
@@ -51,9 +51,22 @@ def quote(match: Match) -> Quote:
     first = next((place for place, word in enumerate(spoken) if word >= match.start), len(spoken))
     start = max(0, min(first - _LONGEST // 4, len(spoken) - _LONGEST))
     shown = [(readable(context.words[word]), word in covered) for word in spoken[start : start + _LONGEST]]
+    shown = _with_halves_joined(shown)
     dots = [("…", False)]
     shown = dots * (start > 0) + shown + dots * (start + _LONGEST < len(spoken))
     return Quote(tuple(word for word, _ in shown), tuple(marked for _, marked in shown), match.position)
+
+
+def _with_halves_joined(words: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
+    """The Penn historical corpora write a word that they parse in two parts as `skip$ $inu`."""
+    joined: list[tuple[str, bool]] = []
+    for word, marked in words:
+        first, was_marked = joined[-1] if joined else ("", False)
+        if first[1:].endswith("$") and word[:-1].startswith("$"):
+            joined[-1] = first[:-1] + word[1:], marked or was_marked
+        else:
+            joined.append((word, marked))
+    return joined
 
 
 def _spoken(match: Match) -> list[int]:
