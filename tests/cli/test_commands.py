@@ -10,7 +10,7 @@ import tkcore
 from tests.studies.conftest import PERSONAL
 from tests.tasks.annotated import LECTURE, LECTURE_ROLES, conll
 from tkcore.cli.app import server_command
-from tkcore.cli.training_options import per_class
+from tkcore.cli.options.training import per_class
 from tkcore.fragments.feature import Fragment
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels import KERNELS

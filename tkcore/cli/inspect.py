@@ -3,8 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
+from tkcore.cli.options.reading import add_reading_options, options_from_arguments
 from tkcore.cli.output import print_json, print_table, terminal_progress, warn
-from tkcore.cli.reading_options import add_reading_options, options_from_arguments
 from tkcore.common.errors import Skipped
 
 _EXAMPLES = """examples:

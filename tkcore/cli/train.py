@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tkcore.cli.destination import check_destination
-from tkcore.cli.output import percent, print_json, print_table, tell, terminal_progress, warn, warn_skipped
-from tkcore.cli.reading_options import add_reading_options, options_from_arguments
-from tkcore.cli.training_options import (
+from tkcore.cli.options.reading import add_reading_options, options_from_arguments
+from tkcore.cli.options.training import (
     add_training_options,
     evaluation_from_arguments,
     settings_from_arguments,
 )
+from tkcore.cli.output import percent, print_json, print_table, tell, terminal_progress, warn, warn_skipped
 
 if TYPE_CHECKING:
     from tkcore.studies.study import Study

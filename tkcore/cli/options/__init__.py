@@ -1,0 +1,1 @@
+"""Groups of flags, and the settings that they stand for."""
