@@ -29,7 +29,7 @@ def test_particle_placement_from_upload_to_the_table_for_r_with_no_typed_query(s
     page.wait_for_url("**study=*")
 
     go_to(page, "Search")
-    picture, box = page.locator(".picture"), page.get_by_label("Query in Tregex")
+    picture, box = page.locator(".picture"), page.get_by_label("Query in Tregex").first
     picture.get_by_role("button", name="VP", exact=True).click()
     expect(box).to_have_value("VP=vp")
     picture.get_by_role("button", name="PRT", exact=True).click()

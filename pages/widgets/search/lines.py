@@ -20,7 +20,9 @@ _SCROLL = """<script>setTimeout(() => document.querySelectorAll(".st-key-found .
 
 def show_lines(results: Results, page: int, key: str) -> None:
     searchable, key = results.searchable, f"found-{key}-{page}"
-    hits = [results.hit(number) for number in range(len(results))[(page - 1) * LINES : page * LINES]]
+    hits = [
+        results.hit(number).narrowed() for number in range(len(results))[(page - 1) * LINES : page * LINES]
+    ]
     picked = min(st.session_state.get(key, 0), len(hits) - 1)
     with st.container(key="found-lines", gap=None):
         for place, hit in enumerate(hits):

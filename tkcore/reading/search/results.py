@@ -25,6 +25,11 @@ class Hit(NamedTuple):
     parts: dict[str, list[int]]
     places: tuple[int, ...]
 
+    def narrowed(self) -> "Hit":
+        """Only the stretch of the named nodes, which may stand far into a long clause."""
+        named = [word for words in self.parts.values() for word in words]
+        return self._replace(start=min(named), end=max(named) + 1) if named else self
+
     @property
     def focus(self) -> tuple[int, ...]:
         """The words of the named nodes, but for a node that spans the whole of a match with others in it."""
