@@ -32,7 +32,7 @@ def wait_for(server, port):
 
 
 def do_the_main_job(page, url):
-    page.goto(f"{url}/fragments?study=sample")
+    page.goto(f"{url}/overview?study=sample")
     expect(page.get_by_test_id("stMain").locator("img, svg text").nth(10)).to_be_attached()
     expect(page.get_by_test_id("stSidebarLogo")).not_to_have_js_property("naturalWidth", 0)
 

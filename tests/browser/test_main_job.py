@@ -22,6 +22,8 @@ def test_upload_train_sweep_and_read_the_fragments(server, page):
     expect(page.locator(".js-plotly-plot").nth(2)).to_be_visible()
 
     go_to(page, "Fragments")
+    expect(page.locator(".card .example mark").first).to_be_visible()
+    page.get_by_role("radio", name="The model's list").click()
     expect(page.get_by_test_id("stMain").get_by_role("img", name="Tree diagram").nth(10)).to_be_visible()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("my questions")
     assert "Traceback" not in server.log.read_text()
