@@ -70,3 +70,13 @@ def test_only_a_study_gathers_evidence():
 def test_no_folder_has_grown_past_a_dozen_or_so_files():
     sizes = Counter(file.parent for top in ("tkcore", "pages") for file in (ROOT / top).rglob("[!_]*.py"))
     assert max(sizes.values()) <= 14, sizes.most_common(1)
+
+
+def test_only_the_commands_name_their_flags():
+    """The dashboard shows the library's messages, and its users have no command line."""
+    for file in {*ROOT.glob("tkcore/**/*.py"), *ROOT.glob("pages/**/*.py")} - {*ROOT.glob("tkcore/cli/*.py")}:
+        nodes = ast.walk(ast.parse(file.read_text("utf-8")))
+        texts = [
+            node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        ]
+        assert not [text for text in texts if re.search(r"(?:^|[\s`])--[a-z][a-z-]+(?![\w:-])", text)], file

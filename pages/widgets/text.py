@@ -29,10 +29,11 @@ def escape(text: object) -> str:
     return "  \n".join(_REWRITTEN.sub(_EMPTY_SPAN, line.strip()) for line in escaped.splitlines())
 
 
-def notice(kind: Literal["error", "warning", "info", "success"], text: object) -> None:
-    """A coloured box of literal text."""
+def notice(kind: Literal["error", "warning", "info", "success"], *texts: object) -> None:
+    """A coloured box of literal text. Several texts make a list."""
     show, icon = _NOTICES[kind]
-    show(escape(text), icon=icon)
+    bullet = "- " * (len(texts) > 1)
+    show("\n".join(bullet + escape(text) for text in texts), icon=icon)
 
 
 @contextmanager

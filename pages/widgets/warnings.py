@@ -14,5 +14,4 @@ def show_warnings(warnings: Sequence[str], skipped: Sequence[Skipped]) -> None:
         more = "\nThe Data page and the report list more." * (len(skipped) > _SKIPS_NAMED)
         notice("warning", f"Skipped {counted(len(skipped), 'entry', 'entries')}:\n{first}{more}")
     if warnings:
-        bullet = "• " * (len(warnings) > 1)
-        notice("warning", "\n".join(bullet + as_sentence(warning) for warning in warnings))
+        notice("warning", *map(as_sentence, warnings))

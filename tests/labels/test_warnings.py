@@ -11,6 +11,7 @@ from tests.labels.test_metadata import table
 from tkcore.cli.main import main
 from tkcore.formats.files.sources import Upload
 from tkcore.reading.profile import Profile
+from tkcore.reading.read import read_like
 from tkcore.reading.warnings import data_warnings
 from tkcore.studies.report.page import write_report
 
@@ -64,12 +65,12 @@ def test_a_key_that_all_but_determines_the_class_is_named_and_a_title_is_not():
 
 def test_one_document_or_one_author_that_supplies_most_of_a_class():
     labels = ["a"] * 20 + ["b"] * 20
-    assert "d0 is 70% of a" in said(
+    assert "“d0” is 70% of “a”" in said(
         bank_of(document=["d0"] * 14 + [f"d{n}" for n in range(1, 27)], label=labels)
     )
     authors = ["Ann"] * 14 + [f"w{number}" for number in range(26)]
     warned = said(bank_of(document=range(40), author=authors, label=labels))
-    assert "One value of author supplies most of a class: Ann is 70% of a" in warned
+    assert "One value of author supplies most of a class: “Ann” is 70% of “a”" in warned
 
 
 def test_library_command_and_report_give_the_same_warnings(write, capsys):
@@ -84,3 +85,45 @@ def test_library_command_and_report_give_the_same_warnings(write, capsys):
     lines = capsys.readouterr().err.splitlines()
     assert [line.removeprefix("warning: ") for line in lines[:-1]] == study.warnings
     assert study.warnings[1] in write_report(study)
+
+
+def test_what_only_repeats_the_label_another_key_or_a_placeholder_date_is_not_warned_of():
+    years = [1200 + 10 * (number // 2) for number in range(80)]
+    genres = ["saga"] * 30 + [f"g{number % 5}" for number in range(50)]
+    columns = {
+        "document": [number // 2 for number in range(80)],
+        "label": years,
+        "period": ["", *years[1:]],
+        "genre": genres,
+        "shelf": ["", *map(str.upper, genres[1:])],
+        "made": ["2000-01-01"] * 36 + [f"2011-03-{1 + number % 9:02}" for number in range(44)],
+    }
+    bank = tkcore.read(Upload("t.tsv", table(**columns).encode()), label="label", bins=[1400])
+    assert {each.key for each in Profile(bank).keys} == {"document", "genre", "made"}
+    assert [each for each in data_warnings(bank) if each.startswith("One value")] == [
+        "One value of genre supplies most of a class: “saga” is 75% of “before 1400”."
+    ]
+
+
+def test_sentences_that_only_a_view_makes_alike_are_no_copies(letters):
+    assert "repeat" not in said(tkcore.read(letters, label="AUTHOR.2", view="grammar"))
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ({}, ["HUM", "LOC_train", "NUM", "odd"]),
+        ({"rename": {"HUM": "people"}, "drop": ["NUM"]}, ["people", "LOC_train", "odd"]),
+        ({"keep": ["HUM", "NUM"]}, ["HUM", "NUM"]),
+    ],
+)
+def test_test_files_get_the_class_of_their_namesakes(edits, expected):
+    def files(*names):
+        return [Upload(f"{name}.mrg", f"(S (NN w{number}))".encode()) for number, name in enumerate(names)]
+
+    bank = tkcore.read(files("HUM", "LOC_train", "NUM"), label="file", **edits)
+    test = read_like(bank, files("HUM_test", "LOC_test", "test-NUM", "odd"))
+    assert sorted(test.labels) == sorted(expected)
+    assert ("training lacks count as errors: odd" in " ".join(data_warnings(bank, test))) == (
+        "odd" in expected
+    )

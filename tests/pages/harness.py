@@ -48,6 +48,11 @@ def open_page(name, *, data=None, study=None, **address):
     return checked(app.run())
 
 
+def visit(app, name):
+    """Go to another page in the same tab."""
+    return checked(app.switch_page(str(RESOURCES / "pages" / f"{name}.py")).run())
+
+
 def checked(app):
     assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace])
     return app

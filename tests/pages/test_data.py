@@ -5,9 +5,12 @@ import socket
 from collections import Counter
 
 import pytest
+import streamlit as st
 
+from tests.labels.letters import letter_files
 from tests.pages.harness import checked, click, finish_jobs, open_page, shown_text
 from tkcore.formats.files.catalogue import CATALOGUE
+from tkcore.server.workspace import Workspace
 
 TREES = "".join(f"( (IP-MAT (PRO-N hún-hún) (VBDI las{number}-lesa)))\n" for number in range(12))
 
@@ -105,7 +108,7 @@ def test_files_are_read_again_in_another_encoding():
     assert "Files are read as: windows-1251" in shown_text(app)
 
 
-def test_a_corpus_with_roles_starts_on_that_task(tmp_path):
+def test_a_corpus_with_roles_starts_on_that_task_and_flat_features_keep_its_selection(tmp_path):
     rows = [
         "Otters NNS (TOP(S(NP*) - - - - * (ARG0*)",
         "eat VBP (VP* eat 01 - - * (V*)",
@@ -116,12 +119,17 @@ def test_a_corpus_with_roles_starts_on_that_task(tmp_path):
     app = finish_jobs(read_path(open_page("data"), tmp_path / "a.gold_conll"))
     assert loaded(app).bank.labels == ["ARG0", "ARG1"]
     assert widget(app.multiselect, "Drop").options == ["ARG0", "ARG1"]
+    finish_jobs(checked(widget(app.pills, "Compare only").set_value(["ARG1"]).run()))
+    [flat] = [box for box in app.checkbox if str(box.key).startswith("flat_features")]
+    finish_jobs(finish_jobs(checked(flat.check().run())))
+    assert "only one class, ARG1" in shown_text(app)
 
 
 def test_a_bad_pattern_is_explained(periods):
     checked(widget(periods.selectbox, "Take the classes").set_value("a pattern of my own").run())
     checked(widget(periods.text_input, "Pattern").set_value("(a").run())
     assert "not a regular expression" in shown_text(periods)
+    assert widget(periods.button, "Train on these").disabled
     checked(widget(periods.text_input, "Pattern").set_value(r"\.(\w)").run())
     assert set(loaded(periods).bank.labels) == {"s", "l"}
 
@@ -146,3 +154,78 @@ def test_a_shared_server_offers_no_paths(monkeypatch):
     assert loaded(app) is not None
     assert not [box for box in app.text_input if "path" in box.label]
     assert not any("pattern" in option for option in widget(app.selectbox, "Take the classes").options)
+
+
+def upload_all(app, label, files):
+    given = [(name, text.encode(), "text/plain") for name, text in files.items()]
+    widget(app.file_uploader, label).set_value(given)
+    return finish_jobs(checked(app.run()))
+
+
+def coded(*codes):
+    return "Code,Tree\n" + "".join(f"{code},(S (NN Word{number}))\n" for number, code in enumerate(codes * 3))
+
+
+def test_added_files_keep_the_label_the_renaming_the_test_data_and_the_view():
+    app = upload_all(open_page("data"), "Your files", {"monday.csv": coded("a", "b")})
+    assert loaded(app).bank.options.label == "Code"
+    widget(app.multiselect, "Classes to rename").set_value(["a"])
+    widget(app.text_input, "New name").set_value("first")
+    click(app, "Apply")
+    upload_all(app, "Test files", {"unseen.csv": coded("a")})
+    checked(widget(app.radio, "Words").set_value("lower").run())
+    checked(widget(app.checkbox, "Add to the open files").check().run())
+    upload_all(app, "Your files", {"tuesday.csv": coded("a", "c")})
+    assert Counter(loaded(app).bank.labels) == {"first": 6, "b": 3, "c": 3}
+    assert (loaded(app).test.labels, loaded(app).bank.options.view.words) == (["first"] * 3, "lower")
+
+
+def test_the_selection_follows_a_renaming_and_its_undoing():
+    app = upload_all(open_page("data"), "Your files", {"coded.csv": coded("a", "b", "c")})
+    checked(widget(app.pills, "Compare only").set_value(["a", "b"]).run())
+    widget(app.multiselect, "Classes to rename").set_value(["a"])
+    widget(app.text_input, "New name").set_value("z")
+    assert (
+        set(loaded(click(app, "Apply")).bank.labels) == set(widget(app.pills, "Compare").value) == {"b", "z"}
+    )
+    assert set(loaded(click(app, "Undo the renaming")).bank.labels) == {"a", "b"}
+
+
+def test_class_files_with_their_test_files_and_a_pattern_that_matches_nothing():
+    app = upload_all(open_page("data"), "Your files", {"HUM.mrg": TREES, "LOC.mrg": TREES})
+    upload_all(app, "Test files", {"HUM_test.mrg": TREES})
+    assert loaded(app).test.labels == ["HUM"] * 12
+    upload_all(click(app, "Remove the test data"), "Test files", {"other.mrg": TREES})
+    assert "none of the test classes (other)" in shown_text(app)
+    assert widget(app.button, "Train on these").disabled
+
+    assert not widget(click(app, "Remove the test data").button, "Train on these").disabled
+    checked(widget(app.selectbox, "Take the classes").set_value("a pattern of my own").run())
+    checked(widget(app.text_input, "Pattern").set_value("(zzz)").run())
+    assert "matches no file name" in shown_text(app)
+    assert widget(app.button, "Train on these").disabled
+
+
+def test_a_range_can_be_emptied_again_and_a_backward_one_stops_training():
+    app = upload_all(open_page("data"), "Your files", letter_files())
+    assert set(loaded(app).bank.labels) == {"FEMALE", "MALE"}
+    checked(widget(app.multiselect, "Filter by").set_value(["LETTER.3"]).run())
+    checked(widget(app.number_input, "LETTER.3 from").set_value(1600).run())
+    assert len(loaded(app).bank) == 96
+    checked(widget(app.number_input, "LETTER.3 up to").set_value(1500).run())
+    assert "must start with its lower end" in shown_text(app)
+    assert not [button for button in app.button if "rain" in button.label]
+    checked(widget(app.number_input, "LETTER.3 up to").set_value(None).run())
+    checked(widget(app.number_input, "LETTER.3 from").set_value(None).run())
+    assert len(loaded(app).bank) == 144
+
+
+def test_an_upload_outlasts_a_run_that_is_cut_short(monkeypatch):
+    submit = Workspace.read
+
+    def cut_short(*arguments):
+        monkeypatch.setattr(Workspace, "read", submit)
+        st.rerun()
+
+    monkeypatch.setattr(Workspace, "read", cut_short)
+    assert len(loaded(upload_all(open_page("data"), "Your files", {"a.csv": coded("a", "b")})).bank) == 6

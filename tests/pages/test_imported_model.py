@@ -1,6 +1,6 @@
 import pytest
 
-from tests.pages.harness import checked, finish_jobs, open_page, shown_text
+from tests.pages.harness import checked, finish_jobs, open_page, shown_text, visit
 
 MODEL = """SVM-light Version V5.01-TK-1.5
 5 # kernel type
@@ -46,3 +46,15 @@ def test_an_unsupported_setting_is_refused_by_name_and_the_open_model_stays(app)
     text = shown_text(upload(app, MODEL.replace("T # kernel", "+ # kernel")))
     assert "my *model*, line 4: -C +" in text
     assert "2 support vectors" in text
+
+
+def test_the_filter_outlasts_another_L_and_another_page(app):
+    app.radio[0].set_value("Against it (−1)")
+    checked(app.text_input[0].set_value("where").run())
+    finish_jobs(checked(app.number_input[0].set_value(5.0).run()))
+    visit(visit(app, "studies"), "imported_model")
+    assert (app.number_input[0].value, app.radio[0].value, app.text_input[0].value) == (
+        5,
+        "Against it (−1)",
+        "where",
+    )

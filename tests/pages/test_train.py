@@ -1,9 +1,11 @@
+import threading
 from dataclasses import replace
 
 import pytest
 
 import tkcore
 from pages.widgets.shell.tabs import LoadedData
+from tests.kernels.large import bank_of, documents, sentences_and_one_huge_tree
 from tests.pages.harness import (
     checked,
     click,
@@ -12,6 +14,7 @@ from tests.pages.harness import (
     sample_data,
     sample_study,
     shown_text,
+    visit,
     workspace_of,
 )
 from tkcore.common.locations import SAMPLE
@@ -21,6 +24,7 @@ from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm import plan
 from tkcore.studies.study import Study
+from tkcore.studies.training import Training
 
 
 @pytest.fixture
@@ -130,3 +134,36 @@ def test_a_study_gives_back_its_training_and_test_trees(few):
     app = open_page("train", study=Study("Kept", run_experiment(few.bank, Settings(), test=test)))
     click(app, "Load this study's trees, to train on them again")
     assert "120 trees in 6 classes, and 30 to test on" in shown_text(app)
+
+
+def test_a_typed_name_is_numbered_the_second_time_and_the_settings_outlast_another_page(few):
+    app = choose(open_page("train", data=few), name="Mine", top_k=5)
+    trained(app)
+    assert trained(visit(visit(app, "studies"), "train")).settings.top_k == 5
+    assert {each.summary.name for each in workspace_of(app).studies.listings()} == {"Mine", "Mine (2)"}
+
+
+def test_a_training_that_finished_unseen_does_not_displace_a_study_that_is_opened(few, monkeypatch):
+    gate, run = threading.Event(), Training.run
+    monkeypatch.setattr(Training, "run", lambda *arguments: gate.wait() and run(*arguments))
+    app = open_page("train", data=few)
+    older = workspace_of(app).studies.add(replace(sample_study(), name="Older"))
+    visit(click(app, "Train"), "studies")
+    gate.set()
+    checked(finish_jobs(app).button(f"open-{older}").click().run())
+    assert "Results: Older" in shown_text(app)
+
+
+def test_a_degenerate_kernel_is_mended_with_one_click():
+    app = open_page("train", data=LoadedData("Documents", bank_of(documents())))
+    assert "like nothing but itself" in shown_text(app)
+    [label] = [button.label for button in app.button if button.label.startswith("Train with λ")]
+    assert label.endswith(f"= {trained(app, label).settings.kernel.terms[0].lam:g}")
+    assert "like nothing but itself" not in shown_text(app)
+
+
+def test_a_tree_that_is_too_large_is_left_out_with_one_click():
+    app = open_page("train", data=LoadedData("Mixed", bank_of(sentences_and_one_huge_tree())))
+    assert "line 26: this tree is too large" in shown_text(app)
+    assert len(trained(app, "Leave out 1 tree and train").bank) == 24
+    assert "other trees" not in shown_text(app)

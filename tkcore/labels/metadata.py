@@ -41,6 +41,7 @@ class Metadata:
         self.source = source
         self._separators = dict(separators or {})
         self._columns: dict[str, list[str]] = {}
+        self._last_cut: tuple[str | None, list[list[str]]] = None, []
 
     @cached_property
     def own_keys(self) -> list[str]:
@@ -135,15 +136,22 @@ class Metadata:
         if key in _BUILT_IN:
             return self._built_in_column(key)
         if whole := self.whole_of(key):
-            number, separators = int(key.rpartition(".")[2]), self._separators_of(whole)
-            return _mapped(
-                lambda value: "".join(split_value(value, separators)[number - 1 : number]), self.values(whole)
-            )
+            return self._piece_column(whole, int(key.rpartition(".")[2]))
         target, pattern = self._target_and_pattern(key)
         if target is None:
             return [""] * len(self.sentences)
         texts = list(map(_PLACES[target], self.sentences)) if target in _PLACES else self.values(target)
         return _mapped(group_finder(pattern), texts)
+
+    def _piece_column(self, whole: str, number: int) -> list[str]:
+        """A key's pieces are asked for one after another, so its values are cut only once."""
+        cut_key, rows = self._last_cut
+        if cut_key != whole:
+            separators, values = self._separators_of(whole), self.values(whole)
+            cut = {value: split_value(value, separators) for value in set(values)}
+            rows = [cut[value] for value in values]
+            self._last_cut = whole, rows
+        return [row[number - 1] if number <= len(row) else "" for row in rows]
 
     def _own_column(self, key: str) -> list[str]:
         column = [sentence.metadata.get(key, "") for sentence in self.sentences]

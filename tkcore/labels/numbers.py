@@ -30,6 +30,10 @@ def plain_number(value: str) -> float | None:
     return float(value) if _PLAIN.fullmatch(value.strip()) else None
 
 
+def is_date(value: str) -> bool:
+    return bool(_ISO_DATE.fullmatch(value.strip()))
+
+
 def regular_number(value: str) -> float | None:
     """A plain number, or the year of a date such as 2011-04-13."""
     date = _ISO_DATE.fullmatch(value.strip())

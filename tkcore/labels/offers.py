@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tkcore.labels.guessing import BOOKKEEPING, are_classes, field_patterns, guess_label
 from tkcore.labels.metadata import DOCUMENT, FILE, FOLDER, ID, ROOT, Metadata
-from tkcore.labels.numbers import are_numbers, number_in
+from tkcore.labels.numbers import are_numbers, number_in, written
 from tkcore.labels.root import labels_every_node
 from tkcore.labels.table import LabelTable
 from tkcore.trees.tree_sources import spread
@@ -19,7 +19,7 @@ _TITLES = {
     DOCUMENT: "Document id",
     ROOT: "Top node of the tree",
 }
-_SAMPLES, _LONGEST_SAMPLE = 3, 30
+_SAMPLES, _LONGEST_SAMPLE, _NUMBERS_LISTED = 3, 30, 12
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ class KeyOffer:
 
     @cached_property
     def samples(self) -> str:
-        """Such as "news (765), voyage (827), bio (771) and 12 more"."""
+        """Such as "news (765), voyage (827), bio (771) and 12 more", or "44 values from 1150 to 2008"."""
+        if len(self.counts) > _NUMBERS_LISTED and self.numeric:
+            return f"{len(self.counts):,} values from {' to '.join(map(written, self.extremes))}"
         first = [item for item, _ in zip(self.counts.items(), range(_SAMPLES), strict=False)]
         shown = ", ".join(f"{_shortened(value)} ({count:,})" for value, count in first)
         more = len(self.counts) - len(first)
@@ -72,7 +74,20 @@ def offer_keys(metadata: Metadata, table: LabelTable | None = None) -> list[KeyO
         if offer.is_likely and not any(_part_alike(values, metadata.values(each.key)) for each in rivals):
             offers.append(offer)
     offers = [offer for offer in offers if offer.counts]
-    return sorted(offers, key=lambda offer: (offer.key != guess, not offer.is_likely))
+    best = (guess == FILE and _sorting_the_files(metadata, offers)) or guess
+    return sorted(offers, key=lambda offer: (offer.key != best, not offer.is_likely, len(offer.counts) < 2))
+
+
+def _sorting_the_files(metadata: Metadata, offers: Sequence[KeyOffer]) -> str | None:
+    """A key that sorts whole files into groups, as sex sorts writers. It makes better classes than they."""
+    files = metadata.values(FILE)
+    count = len(set(files))
+    for offer in offers:
+        is_own = (metadata.whole_of(offer.key) or offer.key) in metadata.own_keys
+        could_sort = is_own and offer.is_likely and not offer.numeric and 2 * len(offer.counts) <= count
+        if could_sort and len(set(zip(files, metadata.values(offer.key), strict=True))) == count:
+            return offer.key
+    return None
 
 
 def _in_order_of_promise(metadata: Metadata) -> list[str]:
@@ -100,7 +115,8 @@ def offer_key(metadata: Metadata, key: str, table: LabelTable | None = None, tit
 
 
 def _is_likely(metadata: Metadata, key: str, counts: Counter[str], by_document: bool) -> bool:
-    if len(counts) < 2 or BOOKKEEPING.fullmatch(key):
+    # A corpus's CODE is markup, but a spreadsheet's Code is what its maker coded.
+    if len(counts) < 2 or (BOOKKEEPING.fullmatch(key) and key not in ("Code", "code")):
         return False
     if key == ROOT and ROOT not in metadata.own_keys:
         # Any constituents differ in their top nodes, but those are seldom what is to be compared.
@@ -116,10 +132,9 @@ def _title(metadata: Metadata, key: str, table: LabelTable | None) -> str:
     if table and key in table.columns:
         return f"Column “{key}” of {table.name}"
     if key in metadata.own_keys:
-        return f"Column or comment “{key}”"
-    if whole := metadata.whole_of(key):
-        named = "the file name" if whole == FILE and FILE not in metadata.own_keys else f"“{whole}”"
-        return f"{key}, a piece of {named}"
+        return key
+    if metadata.whole_of(key) == FILE and FILE not in metadata.own_keys:
+        return f"{key}, a piece of the file name"
     return _TITLES.get(key, key)
 
 

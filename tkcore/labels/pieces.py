@@ -1,6 +1,5 @@
 """Values that pack several facts, such as `NAME:FEMALE:WIFE:1601:29` or `1150.grammar.sci`."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -43,5 +42,7 @@ def _share(answers: list[bool]) -> float:
 
 def split_value(value: str, separators: str) -> list[str]:
     """The pieces, with "" for one that is missing."""
-    pieces = re.split(f"[{re.escape(separators)}]", value) if separators else [value]
-    return ["" if piece.strip() == _NO_VALUE else piece.strip() for piece in pieces]
+    for other in separators[1:]:
+        value = value.replace(other, separators[0])
+    pieces = map(str.strip, value.split(separators[0]) if separators else [value])
+    return ["" if piece == _NO_VALUE else piece for piece in pieces]

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from tkcore.labels.metadata import Metadata
-from tkcore.labels.numbers import are_numbers, number_in
+from tkcore.labels.numbers import are_numbers, is_date, number_in
 from tkcore.labels.outcomes import MAX_CLASSES
 from tkcore.reading.treebank import Treebank
 
 _VALUES_NAMED = 3
 _FEW_VALUES = 12
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class KeyProfile:
     that knowing the key avoids (Goodman and Kruskal's lambda). Each document is guessed from the others
     alone, or a title would foretell everything.
     `dominant` holds the class, the value and its share wherever one value supplies most of a class and
-    little of the others.
+    little of the others. A date is no source of texts, and is often a placeholder such as 2000-01-01.
     """
 
     key: str
@@ -61,20 +62,34 @@ class Profile:
 
     @cached_property
     def keys(self) -> list[KeyProfile]:
-        """The keys that vary and do not merely spell out the class, those closest to it first."""
+        """The keys that group the sentences otherwise than the class and each other do, the closest first."""
         profiles, partitions = [], set()
+        spellings: list[np.ndarray] = []
         for key in self._metadata.keys:
             codes, names = self._codes(key)
             partition = hash(codes.tobytes())
-            if len(names) < 2 or partition in partitions or self._spells_the_class(key):
+            names_each_sentence = len(names) > _NEARLY_ALL * len(self._metadata.sentences)
+            if (
+                len(names) < 2
+                or names_each_sentence
+                or partition in partitions
+                or self._spells_the_class(key)
+            ):
+                continue
+            # An id often repeats a piece of the file's name, in capitals and with a few gaps.
+            spelling = np.array([hash(name.casefold()) for name in names])[codes]
+            is_filled = spelling != hash("")
+            if any(np.mean(spelling[is_filled] == other[is_filled]) > _NEARLY_ALL for other in spellings):
                 continue
             partitions.add(partition)
+            spellings.append(spelling)
             profiles.append(self.key_profile(key))
         return sorted(profiles, key=lambda profile: -profile.foretells)
 
     def key_profile(self, key: str) -> KeyProfile:
         codes, names = self._codes(key)
-        return KeyProfile(key, len(names), self._foretells(codes), self._dominant(codes, names))
+        dominant = [each for each in self._dominant(codes, names) if not is_date(each[1])]
+        return KeyProfile(key, len(names), self._foretells(codes), dominant)
 
     def describe(self, key: str) -> list[str]:
         """For each class, the key's median and range, or its commonest values."""
@@ -138,8 +153,10 @@ def _label_is_in(metadata: Metadata, label: str, key: str) -> bool:
 
 
 def _all_hold(pairs: set[tuple[str, str]]) -> bool:
-    """Whether each second text has the first in it, as words of its own."""
-    return all(re.search(rf"(?<![^\W_]){re.escape(part)}(?![^\W_])", whole, re.I) for part, whole in pairs)
+    """Whether each second text has the first in it, as words of its own. Empty ones do not count."""
+    filled = [(part, whole) for part, whole in pairs if whole]
+    found = (re.search(rf"(?<![^\W_]){re.escape(part)}(?![^\W_])", whole, re.I) for part, whole in filled)
+    return len({part for part, _ in filled}) > 1 and all(found)
 
 
 def _range_of(counts: Counter[str]) -> str:

@@ -1,5 +1,7 @@
 """The one list of what a user should know about some data before believing a result from them."""
 
+from collections import defaultdict
+
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
 from tkcore.labels.outcomes import small_classes_note
@@ -12,6 +14,7 @@ ALL_BUT_DETERMINES = 0.8
 # With fewer values, a key is a property such as sex, and not a source of texts such as an author.
 _LEAST_SOURCES = 4
 _KEYS_NAMED = 3
+_LONGEST_VALUE = 40
 
 
 def data_warnings(bank: Treebank, test: Treebank | None = None, profile: Profile | None = None) -> list[str]:
@@ -42,19 +45,31 @@ def _untrained_classes(bank: Treebank, test: Treebank) -> list[str]:
 
 
 def _markup(bank: Treebank) -> list[str]:
-    note = f"Entries that hold only the corpus's markup, such as CODE, and no sentence: {bank.markup:,}."
+    note = f"Entries that hold only the corpus's markup, such as CODE, were passed over: {bank.markup:,}."
     return [note] * bool(bank.markup)
 
 
 def _repeats(bank: Treebank) -> list[str]:
-    if not (repeats := repeated_trees(bank)):
+    if not (repeats := _copies(bank)):
         return []
     copies = sum(len(positions) - 1 for positions in repeats)
-    note = f"{copies:,} of the trees repeat an earlier one in this view. They are kept."
+    note = f"{copies:,} of the trees repeat an earlier one. They are kept."
     labels = bank.labels or [""] * len(bank)
     if mixed := sum(len({labels[position] for position in positions}) > 1 for positions in repeats):
         note += f" The copies of {mixed:,} of them fall in different classes."
     return [note]
+
+
+def _copies(bank: Treebank) -> list[list[int]]:
+    """A view that hides words is meant to make sentences alike, so there the words must repeat too."""
+    repeats = repeated_trees(bank)
+    if bank.options.view.words not in ("grammar", "none"):
+        return repeats
+    by_words = defaultdict(list)
+    for number, positions in enumerate(repeats):
+        for position in positions:
+            by_words[number, bank.contexts[position].words].append(position)
+    return [positions for positions in by_words.values() if len(positions) > 1]
 
 
 def _overlap(bank: Treebank, test: Treebank) -> list[str]:
@@ -108,4 +123,10 @@ def _other_keys(profile: Profile) -> list[str]:
 
 
 def _listed(shares: list[tuple[str, str, float]]) -> str:
-    return some_of([f"{str(source)[:40]} is {share:.0%} of {label}" for label, source, share in shares])
+    return some_of(
+        [f"“{_shortened(str(source))}” is {share:.0%} of “{label}”" for label, source, share in shares]
+    )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"

@@ -43,7 +43,7 @@ def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
     offered = survey.keys
     # A regular expression can be made to run for ever, so a shared server takes none.
     own = [] if workspace().mode.shared else [_OWN_PATTERN]
-    if survey.label is None:
+    if survey.label is None and recall("label", None) is None:
         notice(
             "warning",
             "No classes were found in these files. Choose where to take them from, load one file or "
@@ -55,6 +55,7 @@ def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
         "label",
         survey.label,
         placeholder="Choose a source",
+        filter_mode="contains",
         options=[*offered, *own],
         format_func=lambda label: (
             describe_key(offered[label]) if label in offered else "A pattern of my own…"

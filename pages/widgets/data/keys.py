@@ -24,9 +24,12 @@ def choose_document(survey: Survey) -> str | None:
         "document",
         _AS_IN_THE_FILES,
         options=[_AS_IN_THE_FILES, *survey.keys],
-        format_func=lambda key: describe_key(survey.keys[key]) if key else "The document that the files name",
+        format_func=lambda key: (
+            describe_key(survey.keys[key]) if key else "The document id in the files, or else the file"
+        ),
         help="A document is never split between training and testing, and counts once as evidence. "
         "Choose the author if one person wrote many of the texts.",
+        filter_mode="contains",
     )
     return key or None
 
@@ -41,6 +44,8 @@ def choose_filters(survey: Survey) -> tuple[Filter, ...]:
             options=list(survey.keys),
             format_func=lambda key: describe_key(survey.keys[key]),
             placeholder="Genre, year or anything else",
+            filter_mode="contains",
+            select_all=False,
         )
         return tuple(filter(None, (_choose_filter(survey.keys[key]) for key in keys)))
 
@@ -62,7 +67,7 @@ def _choose_filter(offer: KeyOffer) -> Filter | None:
 
 
 def _choose_way(offer: KeyOffer) -> str:
-    label, name = f"Keep of {escape(offer.key)}", f"way of {offer.key}"
+    label, name = f"Filter {escape(offer.key)} by", f"way of {offer.key}"
     return ask(st.selectbox, label, name, "range", options=list(_WAYS), format_func=_WAYS.get, width=150)
 
 

@@ -7,6 +7,7 @@ from pages.widgets.data.preparing import Prepared
 from pages.widgets.data.state import ask
 
 _KEYS_AT_FIRST = 3
+_WORTH_SHOWING = 0.1
 _HEADINGS = {
     "words": "Words a sentence",
     "documents": "Documents",
@@ -28,8 +29,9 @@ def show_profile(prepared: Prepared) -> None:
         st.multiselect,
         "Also show (those most closely tied to the classes come first)",
         "profile",
-        [each.key for each in profile.keys if each.foretells > 0][:_KEYS_AT_FIRST],
+        [each.key for each in profile.keys if each.foretells >= _WORTH_SHOWING][:_KEYS_AT_FIRST],
         options=closest_first,
+        placeholder="Nothing else",
     )
     known = profile.classes.drop(columns="trees").rename(columns=_HEADINGS).rename_axis("Class")
     others = pd.DataFrame({f"“{key}”": profile.describe(key) for key in keys}, known.index)

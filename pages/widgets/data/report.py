@@ -27,6 +27,7 @@ from tkcore.trees.brackets import readable
 _TREE_HEIGHT = 420
 _TREES_DRAWN = 6
 _ROW_PIXELS = 28
+_CLASSES_UNSCROLLED = 20
 
 
 def show_files(files: OpenFiles) -> None:
@@ -44,7 +45,7 @@ def show_classes(prepared: Prepared) -> None:
     totals = [counted(summary["trees"], "tree"), counted(len(classes), "class", "classes")]
     if summary["documents"]:
         totals.append(counted(summary["documents"], "document"))
-    st.markdown(f"##### {', '.join(totals)}")
+    st.markdown("##### " + ", ".join(total.replace(" ", "&nbsp;") for total in totals))
     if 0 < len(classes) <= MOST_LISTED:
         _show_class_table(summary)
     show_warnings(prepared.warnings, _skipped(prepared))
@@ -66,7 +67,13 @@ def _show_class_table(summary: dict[str, Any]) -> None:
     if "test" in summary:
         table["Test trees"] = [summary["test"]["classes"].get(name, 0) for name in classes]
     bars = st.column_config.ProgressColumn(format="localized", min_value=0, max_value=max(classes.values()))
-    st.dataframe(table, hide_index=True, column_config={"Trees": bars}, row_height=_ROW_PIXELS)
+    st.dataframe(
+        table,
+        hide_index=True,
+        column_config={"Trees": bars},
+        row_height=_ROW_PIXELS,
+        height="content" if len(classes) <= _CLASSES_UNSCROLLED else "auto",
+    )
 
 
 def show_preview(prepared: Prepared) -> None:

@@ -1,0 +1,223 @@
+"""What the controls show is what was computed, whatever the user does between."""
+
+import io
+import random
+import re
+import zipfile
+from collections import Counter
+
+import pytest
+from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+
+import tkcore
+from tests.browser.server import Server
+from tests.browser.steps import go_to, open_study, settle
+from tests.browser.test_jobs import GATED, main, release, start_training
+from tests.labels.letters import letter_files
+from tests.pages.harness import sample_study
+from tkcore.kernels import KERNELS
+from tkcore.labels.filters import Filter
+from tkcore.server.shelf import Shelf
+
+SIZES = {"ash": 3, "elm": 5, "oak": 7, "yew": 11}
+TABLE = "label\ttree\n" + "".join(
+    f"{name}\t(S (DT The) (NN Tree))\n" for name, size in SIZES.items() for _ in range(size)
+)
+FIRST, SECOND = "(VP (V caught) (NP (D the) (N train)))", "(VP (V caught) (NP (D the) (A last) (N train)))"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("state"), GATED) as running:
+        yield running
+
+
+def upload(page, name, data):
+    """At once, without waiting for the page to settle."""
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": data}
+    )
+    expect(page.get_by_role("heading", name=name.partition(".")[0], exact=True)).to_be_visible()
+    settle(page)
+
+
+def type_in(page, label, text, key="Enter"):
+    page.get_by_label(label, exact=True).fill(str(text))
+    page.get_by_label(label, exact=True).press(key)
+
+
+def pick(page, label, start):
+    settle(page)
+    page.get_by_role("combobox", name=label).click()
+    page.keyboard.type(start)
+    page.get_by_role("option", name=re.compile(f"^{re.escape(start)}")).click()
+    page.keyboard.press("Escape")
+
+
+class DataWalk:
+    title = "Data"
+
+    def __init__(self, page, chance):
+        self.page, self.chance = page, chance
+        self.names, self.kept, self.words = {name: name for name in SIZES}, set(), "All words"
+        self.moves = [self.toggle_a_class, self.toggle_a_class, self.rename, self.choose_words]
+
+    def pill(self, name):
+        return self.page.get_by_test_id("stButtonGroup").get_by_role(
+            "button", name=self.names[name], exact=True
+        )
+
+    def toggle_a_class(self):
+        name = self.chance.choice(list(SIZES))
+        self.kept ^= {name}
+        self.pill(name).click()
+
+    def rename(self):
+        name = self.chance.choice(list(SIZES))
+        if not self.page.get_by_label("New name").is_visible():
+            self.page.get_by_text("Rename, merge or drop classes").click()
+        pick(self.page, "Classes to rename", self.names[name])
+        self.names[name] += "s"
+        self.page.get_by_label("New name").fill(self.names[name])
+        self.page.get_by_role("button", name="Apply").click()
+
+    def choose_words(self):
+        self.words = self.chance.choice(["All words", "Lower case", "Grammar"])
+        self.page.get_by_test_id("stRadio").get_by_text(self.words, exact=True).click()
+
+    def check(self):
+        kept = self.kept or SIZES
+        totals = f"{sum(SIZES[name] for name in kept)} trees, {len(kept)} class"
+        expect(self.page.get_by_role("heading", name=totals)).to_be_visible()
+        leaves = {"All words": "The NN Tree", "Lower case": "the NN tree", "Grammar": "the NN _"}[self.words]
+        seen = self.page.get_by_test_id("stColumn").filter(has_text="After: what the model sees")
+        expect(seen.get_by_role("img", name=re.compile(leaves))).to_be_visible()
+        expect(self.page.get_by_role("radio", name=self.words)).to_be_checked()
+        for name in SIZES:
+            expect(self.pill(name)).to_have_attribute("aria-pressed", str(name in self.kept).lower())
+
+
+class LabWalk:
+    title = "Kernel lab"
+
+    def __init__(self, page, chance):
+        self.page, self.chance = page, chance
+        self.decay, self.kernel = {"λ": 0.4, "μ": 0.4}, "sst"
+        self.moves = [self.change_decay, self.change_decay, self.choose_kernel, self.mistype_and_mend]
+
+    def change_decay(self):
+        letter = self.chance.choice("λμ")
+        self.decay[letter] = self.chance.randrange(1, 10) / 10
+        type_in(self.page, f"Decay {letter}", self.decay[letter])
+
+    def choose_kernel(self):
+        self.kernel = self.chance.choice(list(KERNELS))
+        self.page.get_by_test_id("stRadio").get_by_text(KERNELS[self.kernel].title, exact=True).click()
+
+    def mistype_and_mend(self):
+        type_in(self.page, "First tree", FIRST[:-1], "Control+Enter")
+        expect(self.page.get_by_label("Decay λ")).to_have_count(0)
+        type_in(self.page, "First tree", FIRST, "Control+Enter")
+
+    def check(self):
+        lam, mu = self.decay.values()
+        value = tkcore.gram([FIRST], [SECOND], self.kernel, lam, mu, normalize=False)[0, 0]
+        expect(main(self.page)).to_contain_text(f"the kernel's value is {value:.6g}.")
+        expect(self.page.get_by_role("radio", name=KERNELS[self.kernel].title, exact=True)).to_be_checked()
+        for letter, decay in self.decay.items():
+            expect(self.page.get_by_label(f"Decay {letter}", exact=True)).to_have_value(str(decay))
+
+
+def test_seeded_random_walks(server, page):
+    page.goto(server.url)
+    upload(page, "wood.tsv", TABLE.encode())
+    for seed, kind in enumerate([DataWalk, LabWalk]):
+        chance = random.Random(seed)
+        walk = kind(page, chance)
+
+        def leave_and_return(title=walk.title):
+            go_to(page, "Studies")
+            go_to(page, title)
+
+        go_to(page, walk.title)
+        # Every move once in each round, so that each is followed by a disturbance sooner or later.
+        moves = [*walk.moves, leave_and_return]
+        for move in [*chance.sample(moves, len(moves)), page.reload, *chance.sample(moves, len(moves))]:
+            move()
+            walk.check()
+            settle(page)
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_letters_are_grouped_by_sex_with_writers_as_documents_and_a_range_of_years(server, page):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        for name, text in letter_files().items():
+            zipped.writestr(name, text)
+    polls, sockets = [], []
+
+    def overhear(socket):
+        sockets.append(socket.connect_to_server())
+
+        def forward(frame):
+            if BackMsg.FromString(frame).rerun_script.fragment_id:
+                polls.append(frame)
+            sockets[-1].send(frame)
+
+        socket.on_message(forward)
+
+    page.route_web_socket("**/stream", overhear)
+    page.goto(server.url)
+    upload(page, "letters.zip", archive.getvalue())
+    pick(page, "Take the classes from", "AUTHOR.1")
+    expect(page.get_by_role("heading", name="12 classes")).to_be_visible()
+    pick(page, "Take the classes from", "AUTHOR.2")
+    pick(page, "Sentences form one document", "AUTHOR.1")
+    page.get_by_text("Use only some of the sentences").click()
+    pick(page, "Filter by", "LETTER.3")
+    type_in(page, "LETTER.3 from", 1580)
+    type_in(page, "LETTER.3 up to", 1650)
+    expect(page.get_by_role("heading", name="96 trees, 2 classes, 12 documents")).to_be_visible()
+    page.reload()
+    page.get_by_role("button", name="Train on these trees").click()
+    expect(page).to_have_title("Train · Fragment Explorer")
+    start_training(page, "by sex")
+
+    # The sidebar polls while a job runs. A poll from Data that arrives after the move must not blank Train.
+    go_to(page, "Data")
+    polls.clear()
+    while not polls:
+        page.wait_for_timeout(100)
+    late = polls[-1]
+    page.get_by_role("button", name="Train on these trees").click()
+    expect(main(page)).to_contain_text("Held at the gate")
+    settle(page)
+    sockets[-1].send(late)
+    page.wait_for_timeout(500)
+    release(server, "by sex")
+    expect(page.get_by_role("heading", name="Results: by sex")).to_be_visible()
+
+    shelf = Shelf(server.home / "studies")
+    study = shelf.open(shelf.listings()[0].id)
+    options, known = study.bank.options, study.metadata
+    assert (options.label, options.document) == ("AUTHOR.2", "AUTHOR.1")
+    assert options.where == (Filter("LETTER.3", low=1580, high=1650),)
+    assert Counter(study.bank.labels) == {"FEMALE": 48, "MALE": 48}
+    assert study.bank.groups == known["AUTHOR.1"].tolist()
+    assert set(known["LETTER.3"]) == {"1600", "1641", "1641?"}
+
+
+def test_the_report_is_of_the_L_on_the_screen(server, page):
+    open_study(page, server, "sweep", sample_study().with_sweep([2, 25]))
+    page.get_by_role("radio", name=re.compile(r"^2\b")).click()
+    expect(page).to_have_url(re.compile("L=2(&|$)"))
+    go_to(page, "Train")
+    expect(page.get_by_test_id("stMetricValue")).to_have_count(4)
+    shown = page.get_by_test_id("stMetricValue").all_inner_texts()
+    assert shown != [f"{scores['accuracy']:.1%}" for scores in sample_study().scores.values()]
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Report").click()
+    report = started.value.path().read_text("utf-8")
+    assert [score for score in shown if score not in report] == []
+    assert re.search(r"L = 2\b", report)
