@@ -20,6 +20,12 @@ def go_to(page, title):
     settle(page)
 
 
+def upload(page, name, data):
+    """To the Data page's main uploader, which is not always the first that the browser draws."""
+    uploader = page.get_by_role("region", name="Your files").locator("input[type=file]")
+    uploader.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+
 def click_point(page, point):
     """Click a point of a plot until the page's address changes, and return the point's hover text.
 

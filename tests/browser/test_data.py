@@ -3,25 +3,10 @@
 import io
 import zipfile
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.server import Server
-from tests.browser.steps import go_to, settle
+from tests.browser.steps import go_to, settle, upload
 from tkcore.server.shelf import Shelf
-
-
-@pytest.fixture
-def server(tmp_path):
-    """One for each test, so that none starts in a tab that is still restoring another's files."""
-    with Server(tmp_path) as running:
-        yield running
-
-
-def upload(page, name, data):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-    settle(page)
-    page.locator("input[type=file]").first.set_input_files(file)
 
 
 def heading(page, text):

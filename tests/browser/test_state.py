@@ -12,7 +12,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 
 import tkcore
 from tests.browser.server import Server
-from tests.browser.steps import go_to, open_study, settle
+from tests.browser.steps import go_to, open_study, settle, upload
 from tests.browser.test_jobs import GATED, main, release, start_training
 from tests.labels.letters import letter_files
 from tests.pages.harness import sample_study
@@ -33,11 +33,8 @@ def server(tmp_path_factory):
         yield running
 
 
-def upload(page, name, data):
-    """At once, without waiting for the page to settle."""
-    page.locator("input[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": data}
-    )
+def load(page, name, data):
+    upload(page, name, data)
     expect(page.get_by_role("heading", name=name.partition(".")[0], exact=True)).to_be_visible()
     settle(page)
 
@@ -131,7 +128,7 @@ class LabWalk:
 
 def test_seeded_random_walks(server, page):
     page.goto(server.url)
-    upload(page, "wood.tsv", TABLE.encode())
+    load(page, "wood.tsv", TABLE.encode())
     for seed, kind in enumerate([DataWalk, LabWalk]):
         chance = random.Random(seed)
         walk = kind(page, chance)
@@ -167,9 +164,17 @@ def test_letters_are_grouped_by_sex_with_writers_as_documents_and_a_range_of_yea
 
         socket.on_message(forward)
 
+    def wait_for_polls(count):
+        polls.clear()
+        for _ in range(300):
+            if len(polls) >= count:
+                return polls[-1]
+            page.wait_for_timeout(100)
+        raise AssertionError("the page has stopped polling")
+
     page.route_web_socket("**/stream", overhear)
-    page.goto(server.url)
-    upload(page, "letters.zip", archive.getvalue())
+    page.goto(server.url)  # The tab restores any earlier files while the upload arrives.
+    load(page, "letters.zip", archive.getvalue())
     pick(page, "Take the classes from", "AUTHOR.1")
     expect(page.get_by_role("heading", name="12 classes")).to_be_visible()
     pick(page, "Take the classes from", "AUTHOR.2")
@@ -186,15 +191,14 @@ def test_letters_are_grouped_by_sex_with_writers_as_documents_and_a_range_of_yea
 
     # The sidebar polls while a job runs. A poll from Data that arrives after the move must not blank Train.
     go_to(page, "Data")
-    polls.clear()
-    while not polls:
-        page.wait_for_timeout(100)
-    late = polls[-1]
+    late = wait_for_polls(1)
     page.get_by_role("button", name="Train on these trees").click()
     expect(main(page)).to_contain_text("Held at the gate")
     settle(page)
     sockets[-1].send(late)
-    page.wait_for_timeout(500)
+    # Two more polls show that the page has dealt with it, and is still alive.
+    wait_for_polls(2)
+    expect(main(page).get_by_role("heading", name="Train", exact=True)).to_be_visible()
     release(server, "by sex")
     expect(page.get_by_role("heading", name="Results: by sex")).to_be_visible()
 
