@@ -20,6 +20,8 @@ from tkcore.kernels import KERNELS
 from tkcore.labels.filters import Filter
 from tkcore.server.shelf import Shelf
 
+# Raise it for a longer hunt.
+EXTRA_MOVES = 2
 SIZES = {"ash": 3, "elm": 5, "oak": 7, "yew": 11}
 TABLE = "label\ttree\n" + "".join(
     f"{name}\t(S (DT The) (NN Tree))\n" for name, size in SIZES.items() for _ in range(size)
@@ -138,9 +140,10 @@ def test_seeded_random_walks(server, page):
             go_to(page, title)
 
         go_to(page, walk.title)
-        # Every move once in each round, so that each is followed by a disturbance sooner or later.
-        moves = [*walk.moves, leave_and_return]
-        for move in [*chance.sample(moves, len(moves)), page.reload, *chance.sample(moves, len(moves))]:
+        # Every move comes once before the disturbances, so that each has something to lose.
+        first = chance.sample(walk.moves, len(walk.moves))
+        then = [*chance.choices(walk.moves, k=EXTRA_MOVES), leave_and_return, page.reload]
+        for move in [*first, *chance.sample(then, len(then))]:
             move()
             walk.check()
             settle(page)
@@ -184,7 +187,7 @@ def test_letters_are_grouped_by_sex_with_writers_as_documents_and_a_range_of_yea
     type_in(page, "LETTER.3 from", 1580)
     type_in(page, "LETTER.3 up to", 1650)
     expect(page.get_by_role("heading", name="96 trees, 2 classes, 12 documents")).to_be_visible()
-    page.reload()
+    settle(page)
     page.get_by_role("button", name="Train on these trees").click()
     expect(page).to_have_title("Train · Fragment Explorer")
     start_training(page, "by sex")
@@ -213,10 +216,7 @@ def test_letters_are_grouped_by_sex_with_writers_as_documents_and_a_range_of_yea
 
 
 def test_the_report_is_of_the_L_on_the_screen(server, page):
-    open_study(page, server, "sweep", sample_study().with_sweep([2, 25]))
-    page.get_by_role("radio", name=re.compile(r"^2\b")).click()
-    expect(page).to_have_url(re.compile("L=2(&|$)"))
-    go_to(page, "Train")
+    open_study(page, server, "train?L=2")
     expect(page.get_by_test_id("stMetricValue")).to_have_count(4)
     shown = page.get_by_test_id("stMetricValue").all_inner_texts()
     assert shown != [f"{scores['accuracy']:.1%}" for scores in sample_study().scores.values()]

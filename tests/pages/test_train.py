@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import tkcore
-from pages.widgets.shell.tabs import LoadedData
+from pages.widgets.shell.tabs import Choice, LoadedData
 from tests.kernels.large import bank_of, documents, sentences_and_one_huge_tree
 from tests.pages.harness import (
     checked,
@@ -167,3 +167,13 @@ def test_a_tree_that_is_too_large_is_left_out_with_one_click():
     assert "line 26: this tree is too large" in shown_text(app)
     assert len(trained(app, "Leave out 1 tree and train").bank) == 24
     assert "other trees" not in shown_text(app)
+
+
+def test_values_for_single_classes_are_shown_again_and_reach_the_study(few):
+    app = choose(open_page("train", data=few), by_class=True)
+    choices = app.session_state["tab"].choices
+    [place] = [place for place in choices if place[1].startswith("values")]
+    choices[place] = Choice(
+        {"C": {"HUM": 3.0}}, answered=True
+    )  # As typed into the table, which AppTest cannot do.
+    assert trained(visit(visit(app, "studies"), "train")).settings.C["HUM"] == 3

@@ -50,15 +50,16 @@ def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
     job = tab_job(_JOB)
     earlier, tab.memory["wanted"] = tab.memory.get("wanted"), request
 
-    def work(progress: Progress) -> None:
+    def work(progress: Progress) -> Prepared:
         prepared = _build(files, options, progress)
         progress.check()
         if tab.memory["wanted"] != request:
-            return  # A newer run of the page has asked for other trees meanwhile.
+            return prepared  # A newer run of the page has asked for other trees meanwhile.
         # The job loads the trees itself, because the user may have gone on to another page.
         tab.memory["prepared"] = prepared
         if prepared.can_train:
             tab.data = prepared.data
+        return prepared
 
     if job is not None and (job.state == "done" or earlier != request):
         workspace().jobs.dismiss(job)
@@ -67,15 +68,14 @@ def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
         is_quick = options.task == SENTENCES and len(files.corpus.sentences) <= _SENTENCES_WITHOUT_A_JOB
         try:
             if is_quick:
-                work(Progress())
-            elif job is None:
+                return _accept(work(Progress()))
+            if job is None:
                 start_job("Preparing the trees", work, _JOB)
         except InputError as error:
             _refuse(str(error))
             return None
-        if not is_quick:
-            follow_job(_JOB)
-            return None
+        follow_job(_JOB)
+        return None
     return _accept(tab.memory["prepared"])
 
 
