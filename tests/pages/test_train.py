@@ -173,7 +173,5 @@ def test_values_for_single_classes_are_shown_again_and_reach_the_study(few):
     app = choose(open_page("train", data=few), by_class=True)
     choices = app.session_state["tab"].choices
     [place] = [place for place in choices if place[1].startswith("values")]
-    choices[place] = Choice(
-        {"C": {"HUM": 3.0}}, answered=True
-    )  # As typed into the table, which AppTest cannot do.
+    choices[place] = Choice({"C": {"HUM": 3.0}}, answered=True)  # AppTest cannot type into a table.
     assert trained(visit(visit(app, "studies"), "train")).settings.C["HUM"] == 3

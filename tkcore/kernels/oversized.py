@@ -25,7 +25,7 @@ def oversized_trees(kernel: KernelSum, examples: Examples, parts: int = 1) -> di
         sizes = np.array(list(map(node_count, examples.column(term.slot))))
         unfit = _filling_memory(term, examples, sizes, parts)
         large = [int(at) for at in np.flatnonzero(sizes >= _NODES_TO_OVERFLOW) if at not in unfit]
-        own = TreeTerm(term, examples.take(large)).unchecked_own if large else []
+        own = TreeTerm(term, examples.take(large)).unchecked_own if large else np.zeros(0)
         overflowing = [at for at, value in zip(large, own, strict=True) if not np.isfinite(value)]
         found |= {at: f"its {sizes[at]:,} nodes take more memory than is free" for at in unfit}
         found |= {at: f"its {sizes[at]:,} nodes make the kernel overflow" for at in overflowing}
