@@ -9,7 +9,7 @@ from pages.widgets.data.extras import choose_label_table, choose_test_files
 from pages.widgets.data.keys import choose_document, choose_filters
 from pages.widgets.data.preparing import offer_training, prepare
 from pages.widgets.data.profile import show_profile
-from pages.widgets.data.report import show_classes, show_details, show_files, show_preview
+from pages.widgets.data.report import show_classes, show_details, show_doubts, show_files, show_preview
 from pages.widgets.data.sources import choose_files
 from pages.widgets.data.state import OpenFiles, open_files, surveyed
 from pages.widgets.data.task import choose_task, choose_trees
@@ -37,6 +37,7 @@ def configure(files: OpenFiles) -> None:
         if options.task == SENTENCES:
             choose_label_table(files)
         choose_test_files(files)
+    doubts = st.container()
     st.markdown("##### What the model sees")
     suggested = suggested_view(files.defaults, label, options.document)
     options = replace(options, view=choose_view(survey, sources, suggested))
@@ -46,6 +47,8 @@ def configure(files: OpenFiles) -> None:
         return
     with classes:
         show_classes(prepared)
+    with doubts:
+        show_doubts(prepared)
     show_preview(prepared)
     show_profile(prepared)
     show_details(prepared)

@@ -95,11 +95,12 @@ def test_what_only_repeats_the_label_another_key_or_a_placeholder_date_is_not_wa
         "label": years,
         "period": ["", *years[1:]],
         "genre": genres,
+        "speakers": [1] * 34 + [2 + number % 4 for number in range(46)],
         "shelf": ["", *map(str.upper, genres[1:])],
         "made": ["2000-01-01"] * 36 + [f"2011-03-{1 + number % 9:02}" for number in range(44)],
     }
     bank = tkcore.read(Upload("t.tsv", table(**columns).encode()), label="label", bins=[1400])
-    assert {each.key for each in Profile(bank).keys} == {"document", "genre", "made"}
+    assert {each.key for each in Profile(bank).keys} == {"document", "genre", "speakers", "made"}
     assert [each for each in data_warnings(bank) if each.startswith("One value")] == [
         "One value of genre supplies most of a class: “saga” is 75% of “before 1400”."
     ]

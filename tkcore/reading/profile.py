@@ -26,7 +26,7 @@ class KeyProfile:
     that knowing the key avoids (Goodman and Kruskal's lambda). Each document is guessed from the others
     alone, or a title would foretell everything.
     `dominant` holds the class, the value and its share wherever one value supplies most of a class and
-    little of the others. A date is no source of texts, and is often a placeholder such as 2000-01-01.
+    little of the others. A date or a count, such as that of speakers, is no source of texts.
     """
 
     key: str
@@ -88,7 +88,8 @@ class Profile:
 
     def key_profile(self, key: str) -> KeyProfile:
         codes, names = self._codes(key)
-        dominant = [each for each in self._dominant(codes, names) if not is_date(each[1])]
+        is_scale = len(names) <= _FEW_VALUES and all(name.isdecimal() for name in names if name)
+        dominant = [] if is_scale else [each for each in self._dominant(codes, names) if not is_date(each[1])]
         return KeyProfile(key, len(names), self._foretells(codes), dominant)
 
     def describe(self, key: str) -> list[str]:

@@ -48,11 +48,14 @@ def show_classes(prepared: Prepared) -> None:
     st.markdown("##### " + ", ".join(total.replace(" ", "&nbsp;") for total in totals))
     if 0 < len(classes) <= MOST_LISTED:
         _show_class_table(summary)
-    show_warnings(prepared.warnings, _skipped(prepared))
     kernel = KERNELS[suggested_kernel(prepared.data.bank)]
     st.caption(
         f"For {summary['kind']} trees, training starts with this kind of fragment: {escape(kernel.title)}."
     )
+
+
+def show_doubts(prepared: Prepared) -> None:
+    show_warnings(prepared.warnings, _skipped(prepared))
 
 
 def _skipped(prepared: Prepared) -> list[Skipped]:
