@@ -6,8 +6,8 @@ import zipfile
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.steps import go_to, settle
-from tests.browser.test_data import heading, upload
+from tests.browser.steps import go_to, settle, upload
+from tests.browser.test_data import heading
 from tests.tasks.particles import write_corpus
 
 
