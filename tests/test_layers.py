@@ -39,7 +39,7 @@ def test_a_package_imports_only_from_those_before_it(layer):
             assert top != "tkcore" or second in allowed, f"{file} imports {name}"
 
 
-FRONT_ENDS = [ROOT / "app.py", *ROOT.glob("pages/**/*.py"), *ROOT.glob("tkcore/cli/*.py")]
+FRONT_ENDS = [ROOT / "app.py", *ROOT.glob("pages/**/*.py"), *ROOT.glob("tkcore/cli/**/*.py")]
 UNDER_THE_STUDY = ("tkcore.kernels", "tkcore.fragments", "tkcore.learning", "tkcore.evidence")
 # Besides the public functions: compiling ahead, the kernel lab's table, and ways to spell or sift a result.
 ALLOWED = {
