@@ -27,7 +27,7 @@ def test_from_a_class_to_a_fragment_its_matches_and_a_figure(page, new_page, ser
     settle(page)
     assert download(page, dialog.get_by_role("button", name="PDF").first).startswith(b"%PDF")
     assert b"LOC," in download(page, dialog.get_by_role("button", name="lines as CSV"))
-    dialog.get_by_placeholder("Add a note").press_sequentially("*for* chapter <2>")
+    dialog.get_by_placeholder("Add a note").press_sequentially("*for* chapter <2>", delay=80)
     page.keyboard.press("Escape")
     expect(page.locator(".card .note")).to_have_text("*for* chapter <2>")
     settle(page)

@@ -1,6 +1,7 @@
 """Where a feature's matches come from: by any metadata key, by document, and whether one source has most."""
 
 import re
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +15,7 @@ from tkcore.reading.treebank import Treebank
 
 _PERSON = re.compile("author|writer|speaker|scribe|translator", re.IGNORECASE)
 _FEWEST_MATCHES = 5
+_LONGEST_VALUE = 16
 # A source that has most of the trees would have most of the matches of anything.
 _MORE_THAN_ITS_SHARE = 0.2
 
@@ -31,6 +33,26 @@ class Breakdown:
         """Those that vary and are not the class, the closest to it first. An id groups nothing."""
         profiles = Profile(self._bank).keys
         return [each.key for each in profiles if 2 * each.values <= len(self._bank)]
+
+    @cached_property
+    def keys_with_label(self) -> list[str]:
+        """Also what the classes were made from, if that is finer: the years of periods, say."""
+        label = self._bank.options.label
+        is_finer = label in self._bank.sentence_metadata.keys and len(set(self._values(label or ""))) > len(
+            set(self._labels)
+        )
+        return list(dict.fromkeys([*self.keys, *[label or ""] * is_finer]))
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """Each key with its commonest values, since a name such as ID.3 says nothing."""
+        titles = {}
+        for key in self.keys_with_label:
+            values = [
+                value[:_LONGEST_VALUE] for value, _ in Counter(filter(None, self._values(key))).most_common(4)
+            ]
+            titles[key] = f"{key} ({', '.join(values[:3])}{' …' * (len(values) > 3)})"
+        return titles
 
     def by_key(self, present: Flags, label: str, key: str) -> pd.DataFrame:
         """One row a value, or a range of numbers, with the matches and rates in the class and elsewhere."""

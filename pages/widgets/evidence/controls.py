@@ -11,8 +11,10 @@ from tkcore.evidence.findings.controls import LENGTH
 _CONTROLS = Choices("controls", current_study_id)
 
 
-def chosen_control() -> tuple[str, ...]:
-    return (*[LENGTH] * _CONTROLS.recall("length", True), *_CONTROLS.recall("keys", ()))
+def chosen_control(study_id: str | None = None) -> tuple[str, ...]:
+    """By default, that of the open study."""
+    choices = Choices("controls", lambda: study_id or current_study_id())
+    return (*[LENGTH] * choices.recall("length", True), *choices.recall("keys", ()))
 
 
 def without_keys(control: tuple[str, ...]) -> tuple[str, ...]:
@@ -34,7 +36,13 @@ def choose_control(evidence: Evidence) -> tuple[str, ...]:
         _CONTROLS.ask(st.checkbox, "Sentence length", "length", True)
         if keys := evidence.breakdown.keys:
             _CONTROLS.ask(
-                st.multiselect, "Also hold constant", "keys", [], options=keys, placeholder="Choose a key"
+                st.multiselect,
+                "Also hold constant",
+                "keys",
+                [],
+                options=keys,
+                format_func=evidence.breakdown.titles.get,
+                placeholder="Choose a key",
             )
         else:
             st.caption("These files say nothing else about their sentences that could be held constant.")

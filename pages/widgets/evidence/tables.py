@@ -81,8 +81,13 @@ def glossary_html(terms: Iterable[Term]) -> str:
 def show_spread(evidence: Evidence, label: str, feature: Feature, statistics: pd.DataFrame) -> None:
     """By any key, and then by class with a point for each document."""
     present, name = evidence.present(feature), f"rates {feature.text}"
-    if keys := evidence.breakdown.keys:
-        looks = {"options": keys, "placeholder": "Choose a key", "width": 320}
+    if keys := evidence.breakdown.keys_with_label:
+        looks = {
+            "options": keys,
+            "placeholder": "Choose a key",
+            "width": 420,
+            "format_func": evidence.breakdown.titles.get,
+        }
         key = _BREAKDOWN.ask(st.selectbox, "Break it down by", "key", None, **looks)
         if key is not None:
             _show_breakdown(evidence.breakdown.by_key(present, label, key), label, key)

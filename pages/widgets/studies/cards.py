@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import current_study_id, open_study, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
@@ -71,15 +72,15 @@ def _damaged_card(listing: Listing) -> None:
 
 
 def report_button(study_id: str, name: str, L: float | None = None) -> None:
-    studies = workspace().studies
+    studies, control = workspace().studies, chosen_control(study_id)
     st.download_button(
         "Report",
-        lambda: write_report(studies.open(study_id, L)),
+        lambda: write_report(studies.open(study_id, L), control),
         file_name=f"{safe_file_name(name)}.html",
         mime="text/html",
         key=f"report-{study_id}",
         icon=":material/description:",
-        help="One web page that works offline: data, settings, scores, curves, fragments and examples.",
+        help="One web page that works offline: data, findings and examples, settings, scores and curves.",
         on_click="ignore",
     )
 
