@@ -72,6 +72,11 @@ def why_empty(
             return f"{few_documents} fragment to pass: {documents}. It takes about {_FEW_DOCUMENTS} of each."
         return f"{few_matches}: {name} has too few sentences that can be set against others like them."
     nothing = "No fragment differs by more than chance would explain."
+    strata = comparison.controls.of_units
+    comparable = len(np.unique(population.unit[inside & np.isin(strata, strata[~inside])]))
+    if by_document and comparable < own:
+        shared = f"share their {keys} with a document of another class"
+        return f"{nothing} Only {comparable:,} of the {own:,} documents of {name} {shared}."
     if by_document and min(own, other) < _FEW_DOCUMENTS:
         return f"{nothing} {few_documents} but the sharpest difference to pass: {documents}."
     if (trees := min(inside.sum(), (~inside).sum())) < _FEW_TREES:
