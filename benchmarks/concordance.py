@@ -19,6 +19,7 @@ from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.fragments.feature import Fragment, published
 from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.settings import Settings
+from tkcore.reading.search.results import find
 from tkcore.trees.tree import Tree
 
 Parsed = tuple[list[str], list[list[int]]]
@@ -60,6 +61,12 @@ def first_page(evidence: Evidence, fragment: str) -> None:
     found.lines(0, FIRST_PAGE)
 
 
+def first_page_of_query(evidence: Evidence, fragment: str) -> None:
+    """The query that "Search like this" writes. The first run also indexes the trees."""
+    text, _ = evidence.query_for(evidence.classes[0], Fragment(fragment))
+    find(*evidence.occurrences.queries.request(text)).take(np.arange(FIRST_PAGE)).table()
+
+
 def main() -> None:
     bank = tkcore.read(corpora() / "icepahc", label=r"(\d{4})\.", view="grammar", bins=[1400, 1700])
     documents = np.unique(np.array(bank.groups), return_inverse=True)[1]
@@ -87,10 +94,11 @@ def main() -> None:
             timed(partial(naive_scan, fragment, map(parsed, experiment.bank.trees)), 1),
             timed(partial(naive_scan, fragment, trees), 3),
         )
-        rows.append(
-            [f"`{fragment}`", count, fast, *(f"{scan}, {scan.median / fast.median:.0f}×" for scan in scans)]
-        )
-    print_table(["Fragment", "Matches", "Concordance", "Naive scan", "Naive scan of parsed trees"], rows)
+        asked = timed(partial(first_page_of_query, evidence, fragment))
+        others = (f"{each}, {each.median / fast.median:.1f}×" for each in (*scans, asked))
+        rows.append([f"`{fragment}`", count, fast, *others])
+    header = ["Fragment", "Matches", "Concordance", "Naive scan", "Naive scan of parsed trees", "As a query"]
+    print_table(header, rows)
 
 
 if __name__ == "__main__":

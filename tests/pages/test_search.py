@@ -40,7 +40,8 @@ def test_counts_by_class():
     assert checked(app.run()).dataframe[0].value["value"].iloc[0] == "LOC"
 
 
-def test_a_long_search_is_a_job_that_stays_cancelled(monkeypatch):
+@pytest.fixture
+def slow_for_np(monkeypatch):
     def endless(searchable, query, progress=None, limits=None):
         if progress is None:
             return find(searchable, query, limits=Limits(seconds=1e-9))
@@ -50,6 +51,16 @@ def test_a_long_search_is_a_job_that_stays_cancelled(monkeypatch):
 
     find = running.find
     monkeypatch.setattr(running, "find", endless)
+
+
+def test_a_long_query_in_the_evidence_window_can_be_cancelled(slow_for_np):
+    app = open_page("fragments", study=particle_study(), fragment="NP", tree="-2")
+    assert "Cancelled: Searching" in shown_text(finish_jobs(click(app, "Cancel")))
+    app.text_area(key="typed-fragment").set_value("PRP").run()
+    assert lines(finish_jobs(app))
+
+
+def test_a_long_search_is_a_job_that_stays_cancelled(slow_for_np):
     app = searched(open_page("search", data=sample_data()), "NP")
     app = finish_jobs(click(app, "Cancel"))
     assert "Cancelled: Searching" in shown_text(app)

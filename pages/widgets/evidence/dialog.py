@@ -10,6 +10,7 @@ from pages.widgets.evidence.state import close_fragment, open_fragment, opened_f
 from pages.widgets.evidence.summary import summary_html
 from pages.widgets.evidence.tables import show_similar, show_spread, show_statistics
 from pages.widgets.search.like import search_button
+from pages.widgets.search.running import results_of
 from pages.widgets.shell.session import current_study_id, require_study
 from pages.widgets.text import counted, is_dark, notice, user_errors
 from tkcore.drawing.sheets import study_diagram
@@ -46,7 +47,18 @@ def _dialog(evidence: Evidence, options: RankingOptions | None) -> None:
         st.caption(_HOW_TO_TYPE)
         return
     with user_errors():
+        if isinstance(typed, QueryFeature) and not _is_searched(evidence, typed.text):
+            return
         _show_evidence(evidence, label, evidence.feature(typed.spelling, typed.term), options)
+
+
+def _is_searched(evidence: Evidence, query: str) -> bool:
+    """A slow query becomes a job, so that it can be cancelled."""
+    finder = evidence.occurrences.queries
+    results = results_of(*finder.request(query), key="evidence query")
+    if results is not None:
+        finder.find(query, results)
+    return results is not None
 
 
 def _editor(evidence: Evidence, label: str, typed: Feature) -> None:

@@ -16,29 +16,29 @@ _INDEXED_AT_ONCE = 7000
 _WITHOUT_A_JOB = Limits(seconds=1.5)
 
 
-def results_of(searchable: Searchable, query: Query) -> Results | None:
+def results_of(searchable: Searchable, query: Query, key: str = _JOB) -> Results | None:
     """None while a job looks for them, and after it has failed or was cancelled."""
     memory, request = tab_memory(), (searchable, query)
-    job = tab_job(_JOB)
-    if job is not None and memory.get("searching") != request:
+    job, asked, answered = tab_job(key), f"{key} request", f"{key} results"
+    if job is not None and memory.get(asked) != request:
         job.cancel()
         workspace().jobs.dismiss(job)
         job = None
-    found: Results | None = memory.get("search results")
+    found: Results | None = memory.get(answered)
     if found is not None and (found.searchable, found.matches.query) == request:
         return found
     # To start a dismissed job again unasked would undo the cancelling.
-    was_dismissed = job is None and memory.get("searching") == request
+    was_dismissed = job is None and memory.get(asked) == request
     if was_dismissed and not st.button("Search again", icon=":material/replay:"):
         return None
     if job is None:
-        memory.pop("searching", None)
+        memory.pop(asked, None)
         with suppress(BudgetError):
-            memory["search results"] = find(searchable, query, limits=_WITHOUT_A_JOB)
-            return memory["search results"]
-        start_job("Searching", lambda progress: find(searchable, query, progress), _JOB)
-        memory["searching"] = request
-    follow_job(_JOB, lambda results: memory.update({"search results": results, "searching": None}))
+            memory[answered] = find(searchable, query, limits=_WITHOUT_A_JOB)
+            return memory[answered]
+        start_job("Searching", lambda progress: find(searchable, query, progress), key)
+        memory[asked] = request
+    follow_job(key, lambda results: memory.update({answered: results, asked: None}))
     return None
 
 

@@ -1,12 +1,12 @@
 """Where a query matches among a treebank's examples."""
 
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from tkcore.queries import parse_query
+from tkcore.queries import Query, parse_query
 from tkcore.reading.search.results import Results, find
 from tkcore.reading.search.searchable import Searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
@@ -27,7 +27,7 @@ class QueryFinder:
 
     def __init__(self, bank: Treebank) -> None:
         self._bank = bank
-        self.find = lru_cache(maxsize=_REMEMBERED)(self._find)
+        self._found: dict[str, QueryMatches] = {}
 
     @cached_property
     def _searchables(self) -> list[Searchable]:
@@ -40,10 +40,21 @@ class QueryFinder:
             examples[row].append(position)
         return examples
 
-    def _find(self, text: str) -> QueryMatches:
+    def request(self, text: str) -> tuple[Searchable, Query]:
+        """What to search, for a caller that would rather do it as a job."""
         query = parse_query(text)
         suited = (each for each in self._searchables if each.source.kind == query.kind)
-        results = find(next(suited, self._searchables[0]), query)
+        return next(suited, self._searchables[0]), query
+
+    def find(self, text: str, results: Results | None = None) -> QueryMatches:
+        """`results` are those of the `request`, if it has been searched already."""
+        found = self._found.get(text)
+        if found is None:
+            found = self._among_examples(find(*self.request(text)) if results is None else results)
+            self._found = dict([*self._found.items(), (text, found)][-_REMEMBERED:])
+        return found
+
+    def _among_examples(self, results: Results) -> QueryMatches:
         pairs = [
             (position, number)
             for number, row in enumerate(results.matches.sentence.tolist())
