@@ -1,11 +1,9 @@
 """Fixtures that drive the dashboard in Chromium."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.chromium import launch
 from tests.browser.server import Server
 
 # Generous, because a first run compiles. A passing test waits only as long as it must.
@@ -17,11 +15,7 @@ def browser():
     """By module, so that Playwright's event loop is gone when other tests start their own."""
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
-        names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
-        found = next(filter(None, map(shutil.which, names)), None)
-        if found is None:
-            pytest.skip("install Chromium, or run `playwright install chromium`")
-        yield playwright.chromium.launch(executable_path=Path(found))
+        yield launch(playwright) or pytest.skip("install Chromium, or run `playwright install chromium`")
 
 
 @pytest.fixture
@@ -30,7 +24,9 @@ def new_page(browser):
     contexts = []
 
     def visit(**options):
-        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}, **options))
+        contexts.append(
+            browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce", **options)
+        )
         contexts[-1].set_default_timeout(PATIENCE_MILLISECONDS)
         return contexts[-1].new_page()
 

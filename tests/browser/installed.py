@@ -4,13 +4,14 @@
 """
 
 import re
-import shutil
 import socket
 import subprocess
 import sys
 import time
 
 from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.chromium import launch
 
 PATIENCE_SECONDS = 90
 
@@ -51,8 +52,7 @@ def main(folder, *command):
         wait_for(server, port)
         expect.set_options(timeout=PATIENCE_SECONDS * 1000)
         with sync_playwright() as playwright:
-            path = shutil.which("chromium") or playwright.chromium.executable_path
-            page = playwright.chromium.launch(executable_path=path).new_page()
+            page = launch(playwright).new_page()
             page.set_default_timeout(PATIENCE_SECONDS * 1000)
             do_the_main_job(page, f"http://127.0.0.1:{port}")
     finally:

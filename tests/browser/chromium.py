@@ -1,0 +1,12 @@
+"""Find and start a Chromium."""
+
+import shutil
+
+# The headless shell comes first because it takes a third of the processor time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
+def launch(playwright):
+    """None if there is none."""
+    found = next(filter(None, map(shutil.which, (*_NAMES, playwright.chromium.executable_path))), None)
+    return found and playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
