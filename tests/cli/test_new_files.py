@@ -41,6 +41,7 @@ def test_a_study_refuses_an_infinite_L(command, questions, tmp_path):
     small = tmp_path / "small.tsv"
     small.write_text("a\t(S (N owls))\nb\t(S (V nap))\n" * 8)
     unbounded = tkcore.train(tkcore.read(small)).with_L(math.inf)
+    assert any("copies are on both sides" in warning for warning in unbounded.warnings)
     with pytest.raises(tkcore.InputError, match="infinite L"):
         tkcore.save_study(unbounded, tmp_path / "a.study")
     assert not (tmp_path / "a.study").exists()

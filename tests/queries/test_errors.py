@@ -87,7 +87,8 @@ def test_a_mistake_is_named_and_pointed_at(marked):
 def test_an_error_shows_its_place_and_survives_pickling():
     with pytest.raises(QueryError) as caught:
         parse_query("pattern {\n  X [] ]\n}")
-    error = pickle.loads(pickle.dumps(caught.value))
+    # Once Dask is imported, a traceback is pickled too, with all its variables.
+    error = pickle.loads(pickle.dumps(caught.value.with_traceback(None)))
     assert str(error).startswith("at line 2, character 8 of the query: ")
     assert error.pointer() == "  X [] ]\n       ^"
 

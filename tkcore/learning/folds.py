@@ -59,7 +59,11 @@ def keep_together(bank: Treebank, y: Ints, classes: Sequence[str], evaluation: E
     smallest = np.arange(len(bank)) if bank.units is None else numbered(bank.units)
     small_kind = "tree" if bank.units is None else "sentence"
     if bank.groups is None and evaluation.copies_together:
-        smallest = _with_copies(bank, smallest)
+        with_copies = _with_copies(bank, smallest)
+        if len(np.unique(with_copies)) < len(np.unique(smallest)) and not hold_out(y, with_copies, 0.5, 0):
+            leak = "There are so few different sentences that copies are on both sides of the split."
+            return KeptTogether(smallest, small_kind, [f"{leak} The scores say nothing of new sentences."])
+        smallest = with_copies
     if bank.groups is None or not evaluation.by_document:
         leak = "Trees of one document are on both sides of the split, which flatters the scores."
         return KeptTogether(smallest, small_kind, [leak] if bank.groups is not None else [])
