@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 
-.PHONY: run compile test lint
+.PHONY: run compile test test-slow lint
 
 run: .venv/.product
 	$(BIN)/streamlit run app.py
@@ -13,7 +13,10 @@ compile: .venv/.tools
 # Compiling first saves each test process from doing it. In the order of their names the slow browser
 # tests start first, and the quick ones even out the end.
 test: compile
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -m "not slow"
+
+test-slow: compile
+	$(BIN)/python -m pytest -m slow
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import go_to, settle, upload
@@ -32,6 +33,7 @@ def test_choices_and_trees_outlast_bad_input_another_page_and_a_reload(server, p
     expect(heading(page, "237 trees, 2 classes")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_gum_as_a_zip_is_labelled_by_genre_and_trained_with_nothing_but_clicks(corpora, server, page):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:

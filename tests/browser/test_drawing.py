@@ -1,6 +1,7 @@
 import io
 import re
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -10,6 +11,7 @@ from tests.pages.test_sweep import swept
 from tkcore.studies.report.page import write_report
 
 
+@pytest.mark.slow
 def test_a_click_on_a_curve_chooses_its_L(page, server):
     open_study(page, server, "sweep", swept())
     point = page.locator(".js-plotly-plot .scatterlayer .trace").first.locator(".point").nth(1)

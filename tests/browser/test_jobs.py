@@ -51,6 +51,7 @@ def scores(page, name):
     return page.get_by_test_id("stMetricValue").all_inner_texts()
 
 
+@pytest.mark.slow
 def test_training_survives_a_reload_and_a_closed_tab(server, page):
     load_sample(page, server)
     start_training(page, "survivor")
@@ -67,6 +68,7 @@ def test_training_survives_a_reload_and_a_closed_tab(server, page):
     assert len(scores(page, "survivor")) == 4
 
 
+@pytest.mark.slow
 def test_a_cancelled_training_saves_nothing_and_can_be_run_again(server, page):
     load_sample(page, server)
     start_training(page, "halted")
@@ -78,6 +80,7 @@ def test_a_cancelled_training_saves_nothing_and_can_be_run_again(server, page):
     assert len(scores(page, "halted")) == 4
 
 
+@pytest.mark.slow
 def test_two_tabs_train_at_once_and_each_keeps_its_study(server, page):
     load_sample(page, server)
     start_training(page, "left")
@@ -93,6 +96,7 @@ def test_two_tabs_train_at_once_and_each_keeps_its_study(server, page):
     scores(other, "right")
 
 
+@pytest.mark.slow
 def test_after_a_crash_studies_reopen_and_the_interrupted_job_runs_again(server, page):
     load_sample(page, server)
     start_training(page, "finished")
@@ -125,6 +129,7 @@ def test_a_bug_shows_a_plain_message_and_leaves_its_details_in_the_log(server, p
     assert "ZeroDivisionError" in server.log.read_text()
 
 
+@pytest.mark.slow
 def test_visitors_of_a_shared_server_queue_and_see_only_their_own_work(tmp_path, new_page):
     with Server(tmp_path, GATED, TKCORE_SHARED="1", TKCORE_RUNNING_JOBS="1") as server:
         ada, ben = new_page(), new_page()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import go_to, open_study
@@ -16,6 +17,7 @@ def download(page, label):
     return started.value.path()
 
 
+@pytest.mark.slow
 def test_rename_export_delete_and_import(server, page):
     open_study(page, server, "studies", replace(sample_study(), name="First name"))
     sidebar = page.get_by_test_id("stSidebar")
