@@ -56,6 +56,7 @@ EVERY_OPTION = ReadOptions(
         "*",
         True,
         True,
+        coarse_tags=True,
     ),
     task="variants",
     task_options=TaskOptions(True, True, True, (Variant("a", "A=x"), Variant("b", "B=x")), True),

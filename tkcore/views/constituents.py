@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tkcore.trees.brackets import guard_backslashes, pieces_of
 from tkcore.trees.tree import Tree
+from tkcore.views.coarse import coarse_tag
 from tkcore.views.dependencies import with_features
 from tkcore.views.labels import Annotated, LabelRules, split_annotation
 from tkcore.views.view import MASK, View, Viewed
@@ -78,6 +79,8 @@ class ConstituentViewer:
             label = self._labels.without_function_tags(label, keep_indices=view.indices)
         elif not view.indices:
             label = self._labels.without_indices(label)
+        if view.coarse_tags:
+            label = coarse_tag(label, view.tagsets or ())
         return with_features(label, features, view.features)
 
     def _annotated(self, label: str) -> Annotated:

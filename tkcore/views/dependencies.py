@@ -10,6 +10,7 @@ from functools import lru_cache
 from tkcore.trees.brackets import UNLABELLED_ROOT, safe_label
 from tkcore.trees.sentence import Dependencies
 from tkcore.trees.tree import Tree
+from tkcore.views.coarse import coarse_relation, coarse_tag
 from tkcore.views.view import MASK, View, Viewed
 from tkcore.views.words import WordRules
 
@@ -41,7 +42,7 @@ class DependencyViewer:
         self._rules = WordRules(view)
         self._word = lru_cache(maxsize=1 << 18)(self._rules.label)
         self._tag = lru_cache(maxsize=1 << 14)(self._decide_tag)
-        self._relation = lru_cache(maxsize=1 << 10)(lambda relation: safe_label(relation or "dep"))
+        self._relation = lru_cache(maxsize=1 << 10)(self._decide_relation)
 
     def show(self, sentence: Dependencies, structure: str) -> Viewed | None:
         """None if the view leaves no word."""
@@ -69,7 +70,9 @@ class DependencyViewer:
         if not self._view.punctuation and self._is_punctuation(upos or xpos, form, relation):
             return ()
         label = self._word(upos or xpos, form, lemma)
-        return (label,) if label and structure == "loct" else (label, self._tag(upos, xpos, features))
+        if structure == "loct":
+            return (label,) if label else (label, self._tag(upos, xpos, features))
+        return label, self._tag(upos, xpos, features), self._relation(relation)
 
     def _is_punctuation(self, tag: str, form: str, relation: str) -> bool:
         return relation == "punct" or self._rules.is_punctuation(tag, form)
@@ -84,7 +87,12 @@ class DependencyViewer:
 
     def _decide_tag(self, upos: str, xpos: str, features: str) -> str:
         tag = (xpos or upos if self._view.tags == "native" else upos or xpos) or "X"
+        if self._view.coarse_tags:
+            tag = coarse_tag(tag, self._view.tagsets or ())
         return safe_label(with_features(tag, features, self._view.features))
+
+    def _decide_relation(self, relation: str) -> str:
+        return safe_label((coarse_relation(relation) if self._view.coarse_tags else relation) or "dep")
 
 
 def _dependents(heads: Sequence[int], kept: Sequence[bool]) -> list[list[int]]:

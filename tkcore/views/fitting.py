@@ -43,7 +43,17 @@ def learn_view(view: View, sentences: Sequence[Sentence], sources: Sequence[Tree
         elif view.words == "grammar":
             words = [word for _, word in _spoken_words(view, sentences, source, _FREQUENCY_SAMPLE)]
             function_words |= _commonest([split_lemma(w)[0] for w in words] if view.split_lemmas else words)
+    if view.coarse_tags and view.tags == "native":
+        tagsets += filter(None, (_native_tagset(sentences, source) for source in sources))
     return replace(view, tagsets=tuple(dict.fromkeys(tagsets)), function_words=tuple(sorted(function_words)))
+
+
+def _native_tagset(sentences: Sequence[Sentence], source: TreeSource) -> str | None:
+    """That of the second column of tags, which a dependency treebank may have beside the universal one."""
+    parses = (
+        dependencies_of(each, source) for each in spread(list(filter(source.is_in, sentences)), _SAMPLE)
+    )
+    return detect_tagset([tag for parse in parses if parse for tag in parse.xpos])
 
 
 def _with_label_habits(view: View, pieces: list[tuple[str, str]]) -> View:

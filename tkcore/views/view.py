@@ -27,6 +27,7 @@ _KEYWORDS: dict[str, tuple[str, Any]] = {
     "lemma": ("lemma", True),
     "universal": ("tags", "universal"),
     "native": ("tags", "native"),
+    "coarse-tags": ("coarse_tags", True),
     "no-function-tags": ("function_tags", False),
     "no-indices": ("indices", False),
     "no-empty": ("empty_elements", False),
@@ -38,7 +39,7 @@ _KEYWORDS: dict[str, tuple[str, Any]] = {
 _WITHOUT: dict[str, Any] = {
     "words": "all",
     "tags": "universal",
-    **dict.fromkeys(("lemma", "split_lemmas"), False),
+    **dict.fromkeys(("lemma", "split_lemmas", "coarse_tags"), False),
     **dict.fromkeys(("function_tags", "indices", "empty_elements", "punctuation"), True),
 }
 
@@ -68,6 +69,7 @@ class View:
     separators: str = ""
     annotated_tags: bool = False
     starred_empty: bool = False
+    coarse_tags: bool = False
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -103,7 +105,7 @@ class View:
     def keeps_brackets(self) -> bool:
         """Whether a tree that is given in brackets is shown as it is written."""
         keeps_nodes = self.punctuation and self.empty_elements
-        keeps_labels = self.function_tags and self.indices and not self.annotated_tags
+        keeps_labels = self.function_tags and self.indices and not (self.annotated_tags or self.coarse_tags)
         keeps_words = self.words == "all" and not self.lemma and not self.split_lemmas
         return keeps_nodes and keeps_labels and keeps_words
 

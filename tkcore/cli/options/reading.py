@@ -7,7 +7,8 @@ if TYPE_CHECKING:
     from tkcore.reading.options import ReadOptions
 
 _VIEW_HELP = (
-    "what the kernel sees, as keywords joined by commas: grammar, lower, no-words, lemma, no-punctuation; "
+    "what the kernel sees, as keywords joined by commas: grammar, lower, no-words, lemma, no-punctuation, "
+    "coarse-tags; "
     "for constituents no-function-tags, no-indices, no-empty, split-lemmas; for dependencies grct, lct, "
     "loct, native, features=Case+Tense (default: everything as written)"
 )

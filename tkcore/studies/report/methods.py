@@ -102,6 +102,11 @@ def describe_view(view: View) -> str:
         clauses.append("lemmas stood for word forms")
     if gone := [name for name, kept in removed.items() if not kept]:
         clauses.append(f"the trees were stripped of {', '.join(gone)}")
+    if view.coarse_tags:
+        clauses.append(
+            "tags that differ only in case, in the tense or mood of a finite verb, in the kind of clause "
+            "or in the subtype of a relation were merged"
+        )
     if view.structure:
         clauses.append(f"dependencies were arranged as {view.structure.upper()} trees")
     if view.tags:

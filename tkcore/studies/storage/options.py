@@ -96,6 +96,7 @@ def _dump_view(view: View) -> Json:
         "separators": view.separators,
         "annotated_tags": view.annotated_tags,
         "starred_empty": view.starred_empty,
+        "coarse_tags": view.coarse_tags,
     }
 
 
@@ -116,6 +117,7 @@ def _load_view(data: Mapping[str, Any]) -> View:
         separators=data["separators"],
         annotated_tags=data["annotated_tags"],
         starred_empty=data["starred_empty"],
+        coarse_tags=data["coarse_tags"],
     )
 
 
