@@ -14,7 +14,7 @@ from benchmarks.harness import print_table
 from benchmarks.reproduce import data
 from benchmarks.reproduce.output import with_cpu_seconds, write_curve
 from tkcore.kernels.kernel import KernelSum
-from tkcore.learning.estimators import TreeKernelSVC
+from tkcore.learning.estimators.classifiers import TreeKernelSVC
 from tkcore.reading.treebank import Treebank
 
 _TREE_KERNELS = ("st", "sst", "pt")

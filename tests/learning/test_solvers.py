@@ -8,7 +8,7 @@ from tkcore.common.progress import Cancelled, Progress
 from tkcore.common.runner import Runner
 from tkcore.labels.outcomes import Classes
 from tkcore.learning.labelled import Labelled
-from tkcore.learning.svm import linear_svm, plan
+from tkcore.learning.svm import linear, linear_svm, plan
 
 
 @pytest.mark.parametrize(("kernel", "C", "j"), [("sst", 10, 1), ("pt", 1, 3), ("st", 0.01, 1)])
@@ -66,7 +66,7 @@ def test_a_cancelled_linear_fit_returns_nothing():
     progress, ones = Progress(), np.ones(2)
     progress.cancel()
     with pytest.raises(Cancelled):
-        linear_svm.fit_linear(
+        linear.fit_linear(
             sparse.eye(4, format="csr"),
             labelled(np.arange(4) % 2),
             np.arange(4),

@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tkcore.labels.outcomes import Classes
 from tkcore.learning.folds import (
     Evaluation,
     cross_validate,
@@ -36,9 +37,8 @@ def test_parts_share_out_every_class_evenly(labels, count):
 def test_a_class_with_one_document_falls_back_to_trees_with_a_warning(questions):
     y = np.repeat([0, 1], 40)
     groups = [f"a{place // 10}" for place in range(40)] + ["b"] * 40
-    bundles = keep_together(
-        replace(questions.take(range(80)), groups=groups), y, ["many", "single"], Evaluation(by_document=True)
-    )
+    bank = replace(questions.take(range(80)), groups=groups, labels=["many"] * 40 + ["single"] * 40)
+    bundles = keep_together(bank, Classes(("many", "single")), Evaluation(by_document=True))
     [(train, test)], description = evaluation_folds(y, bundles, Evaluation(), seed=0)
     assert np.bincount(y[test]).tolist() == [10, 10]
     assert {groups[place] for place in train} & {groups[place] for place in test} == {"b"}

@@ -108,7 +108,7 @@ def _result(study: "Study", path: Path) -> dict[str, Any]:
         "skipped": len(experiment.bank.skipped),
         "split": experiment.split_description,
         "strategy": experiment.strategy,
-        "settings": experiment.settings.listed(),
+        "settings": experiment.settings.listed(experiment.bank.numeric),
         "scores": study.scores,
         "per_class": {
             model: scores.per_class.to_dict("index") for model, scores in experiment.scores.items()

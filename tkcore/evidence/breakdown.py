@@ -25,7 +25,7 @@ class Breakdown:
 
     def __init__(self, bank: Treebank) -> None:
         self._bank = bank
-        self._labels = np.array(bank.labels, object)
+        self._labels = np.array(bank.classes(), object)
         self._labelled = self._labels != ""
 
     @cached_property

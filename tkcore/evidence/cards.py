@@ -101,7 +101,7 @@ class Cards:
 
     @cached_property
     def _labels(self) -> np.ndarray:
-        return np.array(self._bank.labels, object)
+        return np.array(self._bank.classes(), object)
 
 
 def counts(contrast: Contrast, against: np.ndarray) -> dict[str, np.ndarray | int]:

@@ -314,7 +314,7 @@ class Evidence:
 
     @cached_property
     def _label_codes(self) -> tuple[np.ndarray, np.ndarray]:
-        return pd.factorize(np.array(self.bank.labels, object))
+        return pd.factorize(np.array(self.bank.classes(), object))
 
 
 def _as_column(present: Flags) -> sparse.csr_array:

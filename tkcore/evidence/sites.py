@@ -37,7 +37,7 @@ def _examples(bank: Treebank) -> pd.DataFrame:
     contexts = bank.contexts
     columns: list[tuple[str, object]] = [
         ("id", bank.ids),
-        ("variant" if bank.options.task == VARIANTS else "class", bank.labels),
+        ("variant" if bank.options.task == VARIANTS else "number" if bank.numeric else "class", bank.labels),
         ("document", bank.groups),
         ("file", [context.file for context in contexts]),
         ("line", [context.line for context in contexts]),

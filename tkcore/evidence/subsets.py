@@ -21,7 +21,7 @@ class Subsets(NamedTuple):
 
 def find_subsets(experiment: Experiment) -> Subsets:
     bank, train = experiment.bank, experiment.shown.train
-    labels = np.array(bank.labels, object)
+    labels = np.array(bank.classes(), object)
     groups = None if bank.groups is None else np.array(bank.groups, object)
     test = experiment.shown.test[labels[experiment.shown.test] != ""]
     return Subsets(

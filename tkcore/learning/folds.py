@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.errors import InputError
-from tkcore.common.jit import Ints
+from tkcore.common.jit import Floats, Ints
 from tkcore.common.rules import BOOLEAN, SHARE, enforce, one_of, whole
+from tkcore.labels.outcomes import Classes, Numbers, Outcome
 from tkcore.reading.repeats import first_copies
 from tkcore.reading.treebank import Treebank
 
@@ -17,6 +18,8 @@ DEVELOPMENT_FOLDS = 3
 # With this many development examples, more folds would add time but little precision.
 ENOUGH_TO_JUDGE = 5000
 _ALWAYS_TRAINED = -1
+FEWEST_DOCUMENTS = 4
+_MOST_RANGES, _UNITS_IN_A_RANGE = 8, 8
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,18 @@ def numbered(values: Sequence[Any]) -> Ints:
     return pd.factorize(np.asarray(values, object))[0]
 
 
-def keep_together(bank: Treebank, y: Ints, classes: Sequence[str], evaluation: Evaluation) -> KeptTogether:
+def ranges_of(numbers: Floats, units: Ints) -> Ints:
+    """Strata for a numeric outcome: ranges of the units' means, with about as many units each."""
+    units = pd.factorize(units)[0]
+    means = np.bincount(units, numbers) / np.bincount(units)
+    count = np.clip(len(means) // _UNITS_IN_A_RANGE, 1, _MOST_RANGES)
+    return (np.argsort(np.argsort(means, kind="stable")) * count // len(means))[units]
+
+
+def keep_together(bank: Treebank, outcome: Outcome, evaluation: Evaluation) -> KeptTogether:
     """Keep each document together, but break up a document that is the only one of its main class."""
+    y = outcome.encode(bank.labels or ()) if isinstance(outcome, Classes) else np.zeros(len(bank), np.int64)
+    classes = outcome.names
     smallest = np.arange(len(bank)) if bank.units is None else numbered(bank.units)
     small_kind = "tree" if bank.units is None else "sentence"
     if bank.groups is None and evaluation.copies_together:
@@ -68,6 +81,11 @@ def keep_together(bank: Treebank, y: Ints, classes: Sequence[str], evaluation: E
         leak = "Trees of one document are on both sides of the split, which flatters the scores."
         return KeptTogether(smallest, small_kind, [leak] if bank.groups is not None else [])
     documents = numbered(bank.groups)
+    if isinstance(outcome, Numbers):
+        if documents.max() + 1 >= FEWEST_DOCUMENTS:
+            return KeptTogether(documents, "document", [])
+        few = f"There are too few documents to hold any out, so they are split by {small_kind}."
+        return KeptTogether(smallest, small_kind, [f"{few} The scores say nothing of new documents."])
     counts = pd.crosstab(documents, y).reindex(columns=range(len(classes)), fill_value=0).to_numpy()
     per_class, main = np.count_nonzero(counts, axis=0), counts.argmax(axis=1)
     broken = per_class[main] < 2

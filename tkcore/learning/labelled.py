@@ -1,11 +1,14 @@
 """From a treebank to what the learners take."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Ints
 from tkcore.kernels.kernel import KernelSum
-from tkcore.labels.outcomes import Classes, Outcome
+from tkcore.labels.outcomes import Classes, Numbers, Outcome
+from tkcore.learning.folds import ranges_of
 from tkcore.reading.treebank import Treebank
 from tkcore.reading.warnings import check_test_classes
 from tkcore.trees.example import Examples
@@ -15,9 +18,14 @@ class Labelled(NamedTuple):
     """Examples with `y` as the `outcome` encodes it. Those with one number in `together` are never parted."""
 
     examples: Examples
-    y: Ints
+    y: NDArray[Any]
     outcome: Outcome
     together: Ints
+
+    @property
+    def strata(self) -> Ints:
+        """What folds and parts share out evenly: the classes, or ranges of the numbers."""
+        return self.y if isinstance(self.outcome, Classes) else ranges_of(self.y, self.together)
 
     def take(self, positions: Ints) -> "Labelled":
         return Labelled(
@@ -31,7 +39,11 @@ def outcome_of(bank: Treebank, test: Treebank | None) -> Outcome:
         if side is not None and (side.labels is None or not len(side)):
             file = side.contexts[0].file if side.contexts else None
             raise InputError(f"the {name} have no classes: say where the label is", file)
+    if test is not None and test.numeric != bank.numeric:
+        raise InputError("the training and the test trees must both be read with numeric=True, or neither")
     try:
+        if bank.numeric:
+            return Numbers.of(bank.labels or ())
         outcome = Classes.of(bank.labels or (), bank.background)
     except InputError as error:
         raise InputError(error.reason, bank.contexts[0].file) from None

@@ -12,13 +12,15 @@ from tkcore.common.rules import POSITIVE, at_least, enforce, one_of, optional, p
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.kernels.parsing import Material, parse_kernel
-from tkcore.labels.outcomes import Outcome
+from tkcore.labels.outcomes import Numbers, Outcome
 from tkcore.reading.suggestions import suggested_kernel
 from tkcore.reading.treebank import Treebank
 
 PerClass = float | Mapping[Any, float]
 ARCHITECTURES = ("lopt", "mlin")
 FEATURES = ("weighted", "counts")
+# A number is noisier than a class, and fitting every tree would be fitting that noise.
+REGRESSION_C = 1
 _DECAY = ("lam", "mu", "gaps")
 _KERNEL_OPTIONS = (*_DECAY, "vector", "vector_weight", "degree")
 _DEFAULT_KERNEL = KernelSum([TreeKernel()])
@@ -26,7 +28,10 @@ _DEFAULT_KERNEL = KernelSum([TreeKernel()])
 
 @dataclass(frozen=True)
 class Settings:
-    """The parameters of `FragmentClassifier`, which documents them."""
+    """The parameters of `FragmentClassifier`, which documents them.
+
+    `epsilon` is the error that a regression overlooks. Like its C, it is in standard deviations.
+    """
 
     kernel: KernelSum = _DEFAULT_KERNEL
     C: PerClass = 10
@@ -43,6 +48,7 @@ class Settings:
     linear_C: PerClass | None = None
     linear_j: PerClass = 1
     seed: int = 0
+    epsilon: float = 0.1
 
     def __post_init__(self) -> None:
         cost = per_class(POSITIVE)
@@ -51,7 +57,7 @@ class Settings:
         enforce(
             self, min_frequency=whole(1), top_k=optional(whole(1)), max_depth=whole(0), max_width=whole(1)
         )
-        enforce(self, splits=whole(1), seed=whole(0))
+        enforce(self, splits=whole(1), seed=whole(0), epsilon=at_least(0))
         if self.top_k is not None and not MINERS[self.miner].uses_top_k:
             raise InputError(f"top_k works with the exact and number miners, not with {self.miner}")
         if not self.kernel.linearisable and self.splits > 1:
@@ -63,6 +69,8 @@ class Settings:
         if unknown := set(options) - set(OPTIONS):
             raise InputError(f"there is no setting {min(unknown)!r}; the settings are {', '.join(OPTIONS)}")
         of_kernel = {name: options.pop(name) for name in _KERNEL_OPTIONS if name in options}
+        if bank is not None and bank.numeric:
+            options.setdefault("C", REGRESSION_C)
         material = None if bank is None else material_of(bank)
         return cls(parse_kernel(options.pop("kernel", None), material, **of_kernel), **options)
 
@@ -95,7 +103,16 @@ class Settings:
         default = getattr(Settings, name) or 1
         return np.array([given.get(str(label), default) for label in classes], np.float64)
 
-    def listed(self) -> dict[str, Any]:
+    def check_for(self, outcome: Outcome) -> None:
+        """A regression is one model, with no class to weigh or to treat apart."""
+        for name in ("C", "j", "linear_C", "linear_j") if isinstance(outcome, Numbers) else ():
+            values = self.for_classes(name, outcome) if getattr(self, name) else np.ones(1)
+            if name.endswith("j") and (values != 1).any():
+                raise InputError(f"{name} weighs one class against the others, so it does not suit a number")
+            if np.ptp(values):
+                raise InputError(f"a numeric outcome has one {name}, not one for each class")
+
+    def listed(self, numeric: bool = False) -> dict[str, Any]:
         """By the names of `train`'s arguments, as plain JSON.
 
         One plain kernel is listed by its name. A decay on which the terms of a sum differ is None.
@@ -105,7 +122,9 @@ class Settings:
         shared = {name: values.pop() if len(values) == 1 else None for name, values in decay.items()}
         is_plain = len(terms) == 1 and self.kernel == parse_kernel(terms[0].name, **shared)
         kernel = terms[0].name if is_plain else asdict(self.kernel)
-        return {"kernel": kernel, **shared} | {name: getattr(self, name) for name in _OWN_OPTIONS}
+        idle = ("j", "linear_j") if numeric else ("epsilon",)
+        own = {name: getattr(self, name) for name in _OWN_OPTIONS if name not in idle}
+        return {"kernel": kernel, **shared} | own
 
 
 _OWN_OPTIONS = [item.name for item in fields(Settings) if item.name != "kernel"]

@@ -130,6 +130,8 @@ def _groups(
     if options.task == VARIANTS and len(short) >= _FILES_OF_TEXTS:
         return files
     is_cut = any(site.unit for site in sites)
+    if options.numeric and labels and len(set(zip(files, labels, strict=True))) == len(set(files)) > 1:
+        return files  # Each file has one number, as a text has its year.
     return stand_ins if not is_cut and files_are_documents(stand_ins, labels) else None
 
 

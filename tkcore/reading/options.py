@@ -25,6 +25,7 @@ class ReadOptions:
     """
 
     label: str | None = None
+    numeric: bool = False
     document: str | None = None
     where: tuple[Filter, ...] = ()
     source_names: tuple[str, ...] = ()
@@ -51,6 +52,10 @@ class ReadOptions:
             raise InputError(f"there is no task {self.task!r}. Choose one of {', '.join(TASKS)}")
         if self.task_options.variants and self.task != VARIANTS:
             raise InputError(f"variants are a task of their own, so they do not go with {self.task!r}")
+        if self.numeric and self.classes.has_bins:
+            raise InputError("a label is either a number or cut into ranges, so give no bins with numeric")
+        if self.numeric and TASKS[self.task].cuts:
+            raise InputError(f"the task {self.task!r} has classes of its own, so its outcome is no number")
         cap = self.max_per_document
         if cap is not None and (not isinstance(cap, Integral) or cap < 1):
             raise InputError(f"the most trees to take from a document must be 1 or more, not {cap!r}")

@@ -14,7 +14,7 @@ _WORDS_BESIDE = 3
 def readable_examples(bank: Treebank) -> dict[str, list[int]]:
     """Some positions for each class, those of short but whole sentences first."""
     found: dict[str, list[int]] = {}
-    labels = bank.labels or [""] * len(bank)
+    labels = bank.classes()
     order = sorted(range(len(bank)), key=lambda at: _awkwardness(bank.contexts[at].words))
     for position in order:
         positions = found.setdefault(labels[position], [])
@@ -26,7 +26,7 @@ def readable_examples(bank: Treebank) -> dict[str, list[int]]:
 def smallest_examples(bank: Treebank, count: int) -> dict[str, list[int]]:
     """For each class, some positions spread over the smaller half of its trees, which fit side by side."""
     members: dict[str, list[int]] = {}
-    for position, label in enumerate(bank.labels or ()):
+    for position, label in enumerate(bank.classes() if bank.labels else ()):
         members.setdefault(label, []).append(position)
     for positions in members.values():
         positions.sort(key=lambda at: len(str(bank.trees[at])))

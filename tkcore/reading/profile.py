@@ -41,7 +41,7 @@ class Profile:
     def __init__(self, bank: Treebank) -> None:
         self._bank = bank
         self._metadata = bank.sentence_metadata
-        self._y, self._classes = pd.factorize(np.array(list(map(str, bank.labels or ())), object), sort=True)
+        self._y, self._classes = pd.factorize(np.array(list(map(str, bank.classes())), object), sort=True)
         self._rows = np.array(bank.sentence_rows, np.int64)
         self._documents = (
             self._rows if bank.groups is None else pd.factorize(np.array(bank.groups, object))[0]
@@ -140,7 +140,7 @@ class Profile:
 
 def profile_of(bank: Treebank) -> Profile | None:
     """None if the bank has no classes that can be compared."""
-    return Profile(bank) if 1 < len(set(bank.labels or ())) <= MAX_CLASSES else None
+    return Profile(bank) if 1 < len(set(bank.classes())) <= MAX_CLASSES else None
 
 
 def _table(rows: np.ndarray, columns: np.ndarray, width: int) -> np.ndarray:

@@ -35,6 +35,7 @@ def read(
     tree: str | Sequence[str] | None = None,
     view: str | View | None = None,
     *,
+    numeric: bool = False,
     document: str | None = None,
     where: Mapping[str, Any] | None = None,
     task: str | None = None,
@@ -65,6 +66,7 @@ def read(
             find nothing.
         tree: The column or source of the trees, or several for a sum of kernels.
         view: What the kernel sees, such as "grammar" or "lct,lemma,lower". None keeps everything.
+        numeric: Take the label as a number, such as a year or a rating, and not as a class.
         document: The key whose values are the documents, such as an author. None takes the files' own.
         where: Filters. For each key, a value, a list of values, or a range (low, high) that includes its
             ends, either of which may be None.
@@ -90,6 +92,7 @@ def read(
     """
     options = ReadOptions(
         label=label,
+        numeric=bool(numeric),
         document=document,
         where=filters_of(where),
         source_names=_names(tree or ()),

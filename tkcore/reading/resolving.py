@@ -99,6 +99,8 @@ def _with_label(metadata: Metadata, options: ReadOptions) -> ReadOptions:
     if label is None:
         label = guess_label(metadata, list(options.label_table.columns) if options.label_table else ())
     if label is None:
+        if options.numeric:
+            raise InputError("name the label that holds the number")
         if options.classes != ClassEdits():
             raise InputError("classes cannot be binned, renamed or dropped until a label is named")
         return options

@@ -4,11 +4,12 @@ import random
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.formats.reader import some_of
-from tkcore.labels.numbers import odd_numbers_note, plain_number
+from tkcore.labels.numbers import number_in, odd_numbers_note, plain_number
 from tkcore.reading.options import ReadOptions
 from tkcore.trees.sentence import Sentence
 
@@ -20,7 +21,7 @@ class Selection:
     """`labels` has one entry for each of `positions`."""
 
     positions: list[int]
-    labels: list[str] | None = None
+    labels: list[Any] | None = None
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -37,6 +38,8 @@ def select(
     """
     if values is None:
         selection = Selection(list(range(len(sentences))))
+    elif options.numeric:
+        selection = _as_numbers(sentences, values, options)
     else:
         selection = _classify(sentences, values, options)
     if options.max_per_document is not None:
@@ -53,9 +56,7 @@ def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: Rea
     dropped: Counter[str] = Counter()
     for position, (sentence, value) in enumerate(zip(sentences, values, strict=True)):
         if not binned[value]:
-            reason = f"its label {value!r} is not a number, so it fits no bin" if value else "it has no label"
-            sheet = f" (in the sheet {sentence.metadata['sheet']})" if "sheet" in sentence.metadata else ""
-            selection.skipped.append(Skipped(sentence.file, sentence.line, reason + sheet))
+            selection.skipped.append(_without_a_label(sentence, value, ", so it fits no bin"))
         elif name := final[value]:
             selection.positions.append(position)
             labels.append(name)
@@ -68,8 +69,33 @@ def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: Rea
             raise InputError("every tree belongs to a class that was dropped")
     read_as_numbers = [value for value, name in binned.items() if name != value]
     selection.warnings += odd_numbers_note(options.label or "the class", read_as_numbers)
-    selection.warnings += _doubtful_names(set(labels))
+    selection.warnings += [] if options.numeric else _doubtful_names(set(labels))
     return selection
+
+
+def _as_numbers(sentences: Sequence[Sentence], values: Sequence[str], options: ReadOptions) -> Selection:
+    """Renaming comes first, so that it can give each level of a scale, such as B2, its number."""
+    edited = _classify(
+        sentences, values, replace(options, classes=replace(options.classes, mostly_plain=False))
+    )
+    names = edited.labels or []
+    number_of = {name: number_in(name) for name in set(names)}
+    numbers: list[float] = []
+    selection = Selection([], numbers, edited.skipped, edited.warnings)
+    for position, name in zip(edited.positions, names, strict=True):
+        if (number := number_of[name]) is None:
+            selection.skipped.append(_without_a_label(sentences[position], name))
+        else:
+            selection.positions.append(position)
+            numbers.append(number)
+    selection.warnings += odd_numbers_note(options.label or "the label", number_of)
+    return selection
+
+
+def _without_a_label(sentence: Sentence, value: str, consequence: str = "") -> Skipped:
+    reason = f"its label {value!r} is not a number{consequence}" if value else "it has no label"
+    sheet = f" (in the sheet {sentence.metadata['sheet']})" if "sheet" in sentence.metadata else ""
+    return Skipped(sentence.file, sentence.line, reason + sheet)
 
 
 def _doubtful_names(classes: set[str]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from tkcore.formats.corpus import Corpus
+from tkcore.labels.outcomes import dividing_number
 from tkcore.reading.repeats import repeated_trees, shared_trees
 from tkcore.reading.suggestions import survey
 from tkcore.reading.treebank import Treebank
@@ -28,7 +29,7 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
         "document": options.document,
         "where": list(map(str, options.where)),
         "view": str(options.view),
-        "classes": dict(sorted(Counter(bank.labels or ()).items())),
+        "classes": _class_sizes(bank),
         "documents": len(set(bank.groups or ())),
         "class_documents": _class_documents(bank),
         "duplicates": sum(len(positions) - 1 for positions in repeats),
@@ -38,10 +39,17 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
         "markup": bank.markup,
         "warnings": list(bank.warnings),
     }
+    if bank.numeric and bank.labels:
+        numbers = bank.labels
+        summary["numbers"] = {
+            "least": min(numbers),
+            "higher_from": dividing_number(numbers),
+            "most": max(numbers),
+        }
     if test is not None:
         summary["test"] = {
             "trees": len(test),
-            "classes": dict(sorted(Counter(test.labels or ()).items())),
+            "classes": _class_sizes(test),
             "shared_with_training": shared_trees(bank, test),
             "skipped": [asdict(skipped) for skipped in test.skipped],
             "warnings": list(test.warnings),
@@ -76,8 +84,12 @@ def describe_reading(corpus: Corpus, bank: Treebank) -> dict[str, Any]:
     }
 
 
+def _class_sizes(bank: Treebank) -> dict[str, int]:
+    return dict(sorted(Counter(bank.classes() if bank.labels else ()).items()))
+
+
 def _classes(bank: Treebank, positions: list[int]) -> list[str]:
-    return sorted({bank.labels[position] for position in positions}) if bank.labels else []
+    return sorted({bank.label_text(position) for position in positions}) if bank.labels else []
 
 
 def _describe(bank: Treebank, positions: list[int]) -> dict[str, Any]:
@@ -95,5 +107,5 @@ def _class_documents(bank: Treebank) -> dict[str, int]:
     if bank.labels is None or bank.groups is None:
         return {}
     return dict(
-        sorted(Counter(label for label, _ in set(zip(bank.labels, bank.groups, strict=True))).items())
+        sorted(Counter(label for label, _ in set(zip(bank.classes(), bank.groups, strict=True))).items())
     )

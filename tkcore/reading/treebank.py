@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.labels.metadata import Metadata
+from tkcore.labels.numbers import written
+from tkcore.labels.outcomes import halves
 from tkcore.reading.options import ReadOptions
 from tkcore.tasks.registry import VARIANTS
 from tkcore.tasks.variants.lengths import part_lengths
@@ -27,18 +29,18 @@ _ADDED = "added trees"
 class Treebank:
     """Examples in parallel lists, and a table of their `sentences` as annotated.
 
-    `labels` are classes and `groups` documents; each is None when there are none. `sentence_rows` says
-    which of the `sentences` each example is from. `units` tie together examples cut from one sentence,
-    which no split may part. `other_trees` and `vectors` serve kernel sums. `background` is the class that
-    micro-F1 leaves out, such as "no relation". `options` record how the files were read, so that others can
-    be read alike. `markup` counts the files' entries that held only bookkeeping.
+    `labels` are classes or numbers, and `groups` documents; each is None when there are none.
+    `sentence_rows` says which of the `sentences` each example is from. `units` tie together examples cut from
+    one sentence, which no split may part. `other_trees` and `vectors` serve kernel sums. `background` is the
+    class that micro-F1 leaves out, such as "no relation". `options` record how the files were read, so that
+    others can be read alike. `markup` counts the files' entries that held only bookkeeping.
 
     A program may edit `trees`, `labels`, `groups` and `ids`. Training takes a `snapshot`, which finds
     each tree's other columns again by way of `trees_as_read`.
     """
 
     trees: list[Tree] = field(metadata=_PER_EXAMPLE)
-    labels: list[str] | None = field(metadata=_PER_EXAMPLE)
+    labels: list[Any] | None = field(metadata=_PER_EXAMPLE)
     groups: list[str] | None = field(metadata=_PER_EXAMPLE)
     ids: list[str] = field(metadata=_PER_EXAMPLE)
     contexts: list[Context] = field(metadata=_PER_EXAMPLE)
@@ -78,8 +80,22 @@ class Treebank:
         return len(self.trees)
 
     def __repr__(self) -> str:
-        classes = 0 if self.labels is None else len(set(self.labels))
-        return f"<Treebank: {len(self)} trees, {classes} classes, {len(self.skipped)} skipped>"
+        labels = f"{len(set(self.labels or ()))} {'numbers' if self.numeric else 'classes'}"
+        return f"<Treebank: {len(self)} trees, {labels}, {len(self.skipped)} skipped>"
+
+    @property
+    def numeric(self) -> bool:
+        return self.options.numeric
+
+    def classes(self) -> list[str]:
+        """Each example's class, or "". Numbers are divided into a "higher" and a "lower" half."""
+        if self.labels is None:
+            return [""] * len(self)
+        return halves(self.labels) if self.numeric else self.labels
+
+    def label_text(self, position: int) -> str:
+        label = self.labels[position] if self.labels else ""
+        return label if isinstance(label, str) else written(label) if self.numeric else str(label)
 
     @property
     def metadata(self) -> "pd.DataFrame":

@@ -1,9 +1,10 @@
 """The one list of what a user should know about some data before believing a result from them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
+from tkcore.labels.numbers import written
 from tkcore.labels.outcomes import small_classes_note
 from tkcore.reading.profile import Profile, profile_of
 from tkcore.reading.repeats import repeated_trees, shared_trees
@@ -12,6 +13,7 @@ from tkcore.tasks.registry import SENTENCES, VARIANTS
 from tkcore.tasks.variants.giveaways import find_giveaway
 
 FEW_DOCUMENTS = 4
+_FEW_FOR_A_TREND = 8
 ALL_BUT_DETERMINES = 0.8
 # With fewer values, a key is a property such as sex, and not a source of texts such as an author.
 _LEAST_SOURCES = 4
@@ -29,8 +31,9 @@ def data_warnings(bank: Treebank, test: Treebank | None = None, profile: Profile
         warnings += [f"Test data: {warning}" for warning in (*test.warnings, *_markup(test))]
         warnings += _overlap(bank, test) + _untrained_classes(bank, test)
     if profile := profile or profile_of(bank):
-        warnings += [*small_classes_note(bank.labels or ()), *_documents(profile), *_other_keys(profile)]
-        warnings += _giveaway(bank)
+        warnings += small_classes_note(bank.classes())
+        warnings += _few_numbers(bank) if bank.numeric else _documents(profile)
+        warnings += _other_keys(profile) + _giveaway(bank)
     return list(dict.fromkeys(warnings))
 
 
@@ -44,7 +47,8 @@ def check_test_classes(bank: Treebank, test: Treebank) -> None:
 
 def _untrained_classes(bank: Treebank, test: Treebank) -> list[str]:
     unknown = sorted(map(str, set(test.labels or ()) - set(bank.labels or ())))
-    return [f"Test classes that training lacks count as errors: {', '.join(unknown)}."] * bool(unknown)
+    note = f"Test classes that training lacks count as errors: {', '.join(unknown)}."
+    return [note] * bool(unknown and not bank.numeric)
 
 
 def _markup(bank: Treebank) -> list[str]:
@@ -57,7 +61,7 @@ def _repeats(bank: Treebank) -> list[str]:
         return []
     copies = sum(len(positions) - 1 for positions in repeats)
     note = f"{copies:,} of the trees repeat an earlier one. They are kept."
-    labels = bank.labels or [""] * len(bank)
+    labels = bank.classes()
     if mixed := sum(len({labels[position] for position in positions}) > 1 for positions in repeats):
         note += f" The copies of {mixed:,} of them fall in different classes."
     return [note]
@@ -109,6 +113,23 @@ def _documents(profile: Profile) -> list[str]:
     return warnings
 
 
+def _few_numbers(bank: Treebank) -> list[str]:
+    """What sets a few documents apart from all the rest may be anything about them."""
+    if bank.groups is None:
+        return []
+    documents = Counter(number for number, _ in set(zip(bank.labels or (), bank.groups, strict=True)))
+    [(commonest, _)] = documents.most_common(1)
+    others = {
+        group for number, group in zip(bank.labels or (), bank.groups, strict=True) if number != commonest
+    }
+    if len(others) >= FEW_DOCUMENTS and len(set(bank.groups)) >= _FEW_FOR_A_TREND:
+        return []
+    return [
+        f"The number varies over too few documents to tell a change from the habits of single documents: of "
+        f"{len(set(bank.groups)):,}, only {len(others):,} have any other number than {written(commonest)}."
+    ]
+
+
 def _other_keys(profile: Profile) -> list[str]:
     determining = [each.key for each in profile.keys if each.foretells >= ALL_BUT_DETERMINES]
     warnings = []
@@ -132,7 +153,7 @@ def _giveaway(bank: Treebank) -> list[str]:
         VARIANTS: "It may be the variant itself. To keep a node out of the examples, name it in its "
         "variant's query only.",
     }.get(bank.options.task)
-    if not advice or not (found := find_giveaway(bank.trees, bank.labels or [""] * len(bank))):
+    if not advice or not (found := find_giveaway(bank.trees, bank.classes())):
         return []
     return [
         f"One fragment all but decides the class: {found.piece} is in about {found.share:.0%} of "

@@ -67,7 +67,7 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
         ("trees", len(experiment.bank)),
         ("classes", ", ".join(map(str, study.classes))),
         ("split", experiment.split_description),
-        *experiment.settings.listed().items(),
+        *experiment.settings.listed(experiment.bank.numeric).items(),
         *dump_evaluation(experiment.evaluation).items(),
         *dump_options(study.bank.options).items(),
     ]

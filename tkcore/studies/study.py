@@ -105,11 +105,13 @@ class Study:
 
     @property
     def scores(self) -> dict[str, dict[str, float]]:
-        """Accuracy, macro_f1 and micro_f1 on unseen trees, for kernel, mlin, lopt and bow."""
-        return {
-            model: {name: float(getattr(scores, name)) for name in ("accuracy", "macro_f1", "micro_f1")}
-            for model, scores in self.experiment.scores.items()
-        }
+        """Accuracy, macro_f1 and micro_f1 on unseen trees, for kernel, mlin, lopt and bow.
+
+        A numeric outcome has the mean absolute `error` and the `correlation` instead, also for always
+        guessing the `mean`. Where documents have one number, `document_error` and `document_correlation`
+        score whole documents.
+        """
+        return {model: dict(figures) for model, figures in self.experiment.figures.items()}
 
     @property
     def split(self) -> str:

@@ -144,10 +144,10 @@ def train(
         client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
         progress: Hears the stage and the share of the work done.
         **settings: kernel, lam, mu, gaps, vector, vector_weight, degree, C, j, L, miner, min_frequency,
-            top_k, max_depth, max_width, architecture, splits, features, linear_C, linear_j and seed, as
-            the command's flags. `kernel` is a name, a sum such as "sst+pt:2:0.5", or a `KernelSum`.
-            Without it, the one that suits the trees is summed over each example's trees. Flat features
-            get a linear kernel unless `vector` or a `KernelSum` says otherwise.
+            top_k, max_depth, max_width, architecture, splits, features, linear_C, linear_j, seed and
+            epsilon, as the command's flags. `kernel` is a name, a sum such as "sst+pt:2:0.5", or a
+            `KernelSum`. Without it, the one that suits the trees is summed over each example's trees. Flat
+            features get a linear kernel unless `vector` or a `KernelSum` says otherwise.
     """
     if not isinstance(bank, Treebank):
         raise InputError("train takes a treebank; read the files with tkcore.read first")

@@ -9,7 +9,7 @@ from tkcore.evidence.findings.findings import Findings
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.kernels import KERNELS
 from tkcore.labels.outcomes import Classes
-from tkcore.learning.estimators import FragmentClassifier
+from tkcore.learning.estimators.classifiers import FragmentClassifier
 from tkcore.learning.settings import Settings
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree

@@ -101,7 +101,7 @@ def show_explanation(evidence: Evidence, example: Treebank | int) -> None:
     """Of a new tree, or of the test tree at a position."""
     explanation = evidence.explain(example)
     bank, position = (example, 0) if isinstance(example, Treebank) else (evidence.bank, example)
-    true, context = bank.labels[position] if bank.labels else "", bank.contexts[position]
+    true, context = bank.label_text(position), bank.contexts[position]
     verdict = (
         "" if not true else ", rightly" if true == explanation.predicted else f", but it is {escape(true)}"
     )

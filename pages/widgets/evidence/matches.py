@@ -110,7 +110,7 @@ def _from_keyword(match: Match) -> str:
 def source_of(bank: Treebank, position: int) -> list[str]:
     """The class, the document unless the id already names it, and the id."""
     document, name = bank.groups[position] if bank.groups else "", bank.ids[position]
-    return [bank.labels[position] if bank.labels else "", *([] if document in name else [document]), name]
+    return [bank.label_text(position), *([] if document in name else [document]), name]
 
 
 def sentence_html(

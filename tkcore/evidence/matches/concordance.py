@@ -90,7 +90,7 @@ class Concordance:
             words = context.words
             rows.append(
                 (
-                    bank.labels[position] if bank.labels else "",
+                    bank.label_text(position),
                     bank.groups[position] if bank.groups else "",
                     bank.ids[position],
                     "training" if training[position] else "held out",

@@ -11,7 +11,7 @@ from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
 from tkcore.learning.folds import Fold
 from tkcore.learning.labelled import Labelled
-from tkcore.learning.svm.linear_svm import COSTS, choose_cost, fit_linear
+from tkcore.learning.svm.linear import COSTS, choose_cost, fit_linear
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.tokenise import tokenise
 

@@ -1,17 +1,21 @@
 """What training leaves behind: for each fold, its models and what they predict of trees they never saw."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
-from tkcore.labels.outcomes import Outcome
-from tkcore.learning.experiments.scores import Scores, score
+from tkcore.labels.outcomes import Classes, Outcome
+from tkcore.learning.experiments.documents import Line, by_document, fit_line
+from tkcore.learning.experiments.scores import Scores, numeric_figures, score
 from tkcore.learning.folds import Evaluation, keep_together
 from tkcore.learning.labelled import Labelled, examples_for
 from tkcore.learning.linearise.fragment_model import FRAGMENT_COLUMNS, NOT_LINEARISABLE, FragmentModel
@@ -19,7 +23,8 @@ from tkcore.learning.settings import Settings
 from tkcore.learning.svm.kernel_svm import KernelModel
 from tkcore.reading.treebank import Treebank
 
-CLASSIFIERS = ("kernel", "mlin", "lopt", "bow")
+# The last always guesses the training trees' mean, and is only for a numeric outcome.
+CLASSIFIERS = ("kernel", "mlin", "lopt", "bow", "mean")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +33,27 @@ class FoldResult:
 
     `predicted` holds what each classifier says of the test trees. `model` is the linear classifier that
     predicts. It is None if the kernel cannot be linearised, and for all but the shown fold of a study from
-    format 1, which kept only that one.
+    format 1, which kept only that one. Where documents have one number each, `inner` holds folds of the
+    training documents, without their models. They show how far a document's mean prediction shrinks.
     """
 
     train: Ints
     test: Ints
     svms: Sequence[KernelModel]
-    predicted: Mapping[str, Ints] = field(default_factory=dict)
+    predicted: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     model: FragmentModel | None = None
+    inner: Sequence["FoldResult"] = ()
+
+
+def with_inner_ones(folds: Sequence[FoldResult]) -> list[FoldResult]:
+    return [*folds, *(each for fold in folds for each in fold.inner)]
+
+
+def nested(results: Sequence[FoldResult], inner_counts: Sequence[int]) -> list[FoldResult]:
+    """Undo `with_inner_ones`."""
+    inner = (replace(each, model=None) for each in results[len(inner_counts) :])
+    pairs = zip(results, inner_counts, strict=False)
+    return [replace(fold, inner=list(islice(inner, count))) for fold, count in pairs]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,11 +87,11 @@ class Experiment:
     @cached_property
     def data(self) -> Labelled:
         y = self.outcome.encode(self.bank.labels or ())
-        together = keep_together(self.bank, y, self.outcome.names, self.evaluation)
+        together = keep_together(self.bank, self.outcome, self.evaluation)
         return Labelled(examples_for(self.bank, self.settings.kernel), y, self.outcome, together.numbers)
 
     @cached_property
-    def predictions(self) -> dict[str, list[str]]:
+    def predictions(self) -> dict[str, list[Any]]:
         """What each classifier says of the `evaluated` trees."""
         return {
             name: self.outcome.decode(np.concatenate([fold.predicted[name] for fold in self.folds]))
@@ -82,9 +100,48 @@ class Experiment:
         }
 
     @cached_property
+    def truth(self) -> list[Any]:
+        """The labels of the `evaluated` trees."""
+        return list(np.asarray(self.bank.labels, object)[self.evaluated].tolist())
+
+    @cached_property
     def scores(self) -> dict[str, Scores]:
-        truth = np.asarray(self.bank.labels, object)[self.evaluated].tolist()
-        return {name: score(truth, predicted, self.outcome) for name, predicted in self.predictions.items()}
+        """Class by class. A numeric outcome has only `figures`."""
+        if not isinstance(self.outcome, Classes):
+            return {}
+        return {name: score(self.truth, said, self.outcome) for name, said in self.predictions.items()}
+
+    @cached_property
+    def figures(self) -> dict[str, dict[str, float]]:
+        """Each classifier's overall scores."""
+        if isinstance(self.outcome, Classes):
+            return {name: scores.figures() for name, scores in self.scores.items()}
+        figures = {name: numeric_figures(self.truth, said) for name, said in self.predictions.items()}
+        if (documents := self.documents) is not None:
+            for name, own in figures.items():
+                own |= numeric_figures(documents["true"], documents[name], "document_")
+        # The mean differs a little from fold to fold, which is no correlation.
+        figures["mean"] |= {name: np.nan for name in figures["mean"] if name.endswith("correlation")}
+        return figures
+
+    @cached_property
+    def documents(self) -> pd.DataFrame | None:
+        """The `true` number of each evaluated document and what each classifier says, if it can be had."""
+        if not all(fold.inner for fold in self.folds):
+            return None
+        groups, tables = np.array(self.bank.groups, object), []
+        for fold in self.folds:
+            stretched = {name: self.line(fold, name).at(said) for name, said in fold.predicted.items()}
+            tables.append(by_document(groups[fold.test].tolist(), true=self.data.y[fold.test], **stretched))
+        return pd.concat(tables, ignore_index=True)
+
+    def line(self, fold: FoldResult, classifier: str) -> Line:
+        """From a classifier's mean for a document to its prediction for it. It takes `inner` folds."""
+        if classifier == "mean":
+            return Line(1.0, 0.0)
+        held = np.concatenate([each.test for each in fold.inner])
+        predicted = np.concatenate([each.predicted[classifier] for each in fold.inner])
+        return fit_line(np.array(self.bank.groups, object)[held].tolist(), self.data.y[held], predicted)
 
     @cached_property
     def fragments(self) -> pd.DataFrame:
@@ -116,5 +173,5 @@ class Experiment:
         [svm] = self.shown.svms
         return svm.decide(kernel, self.data.examples, examples, runner)
 
-    def predict(self, bank: Treebank, runner: Runner | None = None) -> list[str]:
+    def predict(self, bank: Treebank, runner: Runner | None = None) -> list[Any]:
         return self.outcome.decode(self.outcome.predict(self.decision_function(bank, runner)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tkcore.common.jit import Floats
 from tkcore.common.runner import Runner
-from tkcore.learning.experiments.experiment import Experiment, FoldResult
+from tkcore.learning.experiments.experiment import Experiment, FoldResult, nested, with_inner_ones
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.fragment_model import FragmentModel, linear_models
 from tkcore.learning.linearise.mined_svms import MinedSvm, mine_again
@@ -43,8 +43,9 @@ def at_L(experiment: Experiment, L: PerClass, runner: Runner | None = None) -> E
     settings = experiment.settings.at(L)
     if settings == experiment.settings:
         return experiment
-    folds = _mined_again(experiment, experiment.folds, settings, runner or Runner())
-    return replace(experiment, settings=settings, folds=folds)
+    folds = _mined_again(experiment, with_inner_ones(experiment.folds), settings, runner or Runner())
+    inner_counts = [len(fold.inner) for fold in experiment.folds]
+    return replace(experiment, settings=settings, folds=nested(folds, inner_counts))
 
 
 def model_of(experiment: Experiment, fold: FoldResult) -> FragmentModel:

@@ -3,14 +3,18 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from tkcore.common.errors import BudgetError, InputError
+from tkcore.common.jit import Floats
 from tkcore.common.runner import Runner
+from tkcore.labels.outcomes import Numbers
 from tkcore.learning.experiments import tuning
 from tkcore.learning.experiments.baseline import predict_from_words
-from tkcore.learning.experiments.experiment import Experiment, FoldResult
+from tkcore.learning.experiments.documents import inner_folds
+from tkcore.learning.experiments.experiment import Experiment, FoldResult, nested
 from tkcore.learning.experiments.linearising import linearise_folds
 from tkcore.learning.folds import Evaluation, Fold, evaluation_folds, keep_together
 from tkcore.learning.labelled import Labelled, examples_for, outcome_of
@@ -48,17 +52,18 @@ def run_experiment(
     check_choices(settings, evaluation, has_test=test is not None, tune=tune)
     evaluation = replace(evaluation, copies_together=False) if test else evaluation
     outcome = outcome_of(bank, test)
+    settings.check_for(outcome)
     if runner.client is None and (refusal := estimate(bank, settings, runner.n_jobs).refusal):
         raise BudgetError(refusal)
     whole = bank.followed_by(test) if test else bank
     y = outcome.encode(whole.labels or ())
-    together = keep_together(whole, y, outcome.names, evaluation)
+    together = keep_together(whole, outcome, evaluation)
     data = Labelled(examples_for(whole, settings.kernel), y, outcome, together.numbers)
     if test:
         folds = [Fold(np.arange(len(bank)), np.arange(len(bank), len(whole)))]
         description = f"{len(test):,} trees of a separate test file"
     else:
-        folds, description = evaluation_folds(y, together, evaluation, settings.seed)
+        folds, description = evaluation_folds(data.strata, together, evaluation, settings.seed)
 
     watch, choices = _Stopwatch(), None
     if tune:
@@ -67,7 +72,9 @@ def run_experiment(
         runner = runner.part(0.7, 1)
         watch.lap("tuning")
     strategy = _strategy(folds, settings, runner)
-    results = _train_and_test(whole, data, folds, settings, runner, watch)
+    inner = [inner_folds(whole, data, fold, settings.seed) for fold in folds]
+    trained = _train_and_test(whole, data, [*folds, *chain(*inner)], settings, runner, watch)
+    results = nested(trained, list(map(len, inner)))
     runner.progress.update(1)
     return Experiment(
         bank=whole,
@@ -118,9 +125,15 @@ def _train_and_test(
     by_words = predict_from_words(bank, data, folds, settings.seed, baseline)
     watch.lap("bag of words")
     return [
-        replace(result, predicted={**result.predicted, "bow": predicted})
+        replace(result, predicted={**result.predicted, "bow": predicted, **_by_the_mean(result, data)})
         for result, predicted in zip(results, by_words, strict=True)
     ]
+
+
+def _by_the_mean(fold: FoldResult, data: Labelled) -> dict[str, Floats]:
+    if not isinstance(data.outcome, Numbers):
+        return {}
+    return {"mean": np.full(len(fold.test), data.y[fold.train].mean())}
 
 
 def _with_kernel(fold: FoldResult, data: Labelled, settings: Settings, runner: Runner) -> FoldResult:
@@ -134,7 +147,7 @@ def _without_fragments(folds: Sequence[FoldResult], data: Labelled) -> list[str]
     if not models:
         return [NOT_LINEARISABLE]
     is_empty = np.any([model.retained_norm == 0 for model in models], axis=0)
-    empty = ", ".join(map(str, data.outcome.decode(np.flatnonzero(is_empty))))
+    empty = ", ".join(str(data.outcome.names[number]) for number in np.flatnonzero(is_empty))
     return [f"No fragment is frequent enough for {empty}: add trees, or allow fewer occurrences."] * bool(
         empty
     )

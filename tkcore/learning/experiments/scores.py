@@ -1,4 +1,4 @@
-"""Accuracy, precision, recall, F1 and the confusion matrix."""
+"""For classes: accuracy, precision, recall, F1 and confusion. For numbers: error and correlation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.jit import Flags, Floats
-from tkcore.labels.outcomes import Classes
+from tkcore.labels.outcomes import Classes, correlation
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,16 @@ class Scores:
     micro_f1: float
     per_class: pd.DataFrame
     confusion: pd.DataFrame
+
+    def figures(self) -> dict[str, float]:
+        return {"accuracy": self.accuracy, "macro_f1": self.macro_f1, "micro_f1": self.micro_f1}
+
+
+def numeric_figures(truth: Any, predicted: Any, prefix: str = "") -> dict[str, float]:
+    """The mean absolute error, in the outcome's own unit, and Pearson's correlation."""
+    truth, predicted = np.asarray(truth, np.float64), np.asarray(predicted, np.float64)
+    error = float(np.abs(truth - predicted).mean())
+    return {f"{prefix}error": error, f"{prefix}correlation": correlation(truth, predicted)}
 
 
 def _ratio(part: Any, whole: Any) -> Floats:

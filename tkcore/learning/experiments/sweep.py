@@ -10,6 +10,7 @@ from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.rules import at_least
 from tkcore.common.runner import Runner
+from tkcore.labels.outcomes import Classes
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.scores import f1_by_class
 from tkcore.learning.folds import Fold, development_folds
@@ -19,7 +20,8 @@ from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import MinedSvm, mine_again, train_and_mine
 from tkcore.learning.linearise.vectors import KERNEL_SCALE
 from tkcore.learning.settings import Settings
-from tkcore.learning.svm.linear_svm import LinearModel, fit_linear
+from tkcore.learning.svm.linear import fit_linear
+from tkcore.learning.svm.linear_svm import LinearModel
 
 DEFAULT_VALUES = (1, 2, 3, 5, 7, 10, 15, 25, 35, 50)
 KERNEL_COLUMNS = [
@@ -33,6 +35,7 @@ class Sweep:
     """`points` has a row for each class and L, `overall` one for each L, and `by_size` one for each class
     and fragment size. Scores are on the test trees, except `development`, which alone chooses `best_L`.
     With Split there is no whole kernel model, and the columns that need one are NaN.
+    For a numeric outcome `overall` holds correlations, and the F1s and margins are NaN.
     """
 
     points: pd.DataFrame
@@ -96,8 +99,8 @@ def _development(
     linear_C: Floats,
     runner: Runner,
 ) -> Floats:
-    """LOpt's accuracy at each L. Each fold mines for itself, or its fragments would know its test labels."""
-    folds = development_folds(data.y, data.together, settings.seed)
+    """LOpt's merit at each L. Each fold mines for itself, or its fragments would know its test labels."""
+    folds = development_folds(data.strata, data.together, settings.seed)
     if not folds:
         return np.full(len(values), np.nan)
     training = runner.part(0, 0.3).unnamed()
@@ -139,7 +142,7 @@ def _curves(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     data, train, test = experiment.data, experiment.shown.train, experiment.shown.test
     numbers, heaviest = np.arange(len(data.outcome)), np.array([model.heaviest for model in models])
-    truth, signs = data.y[:, None] == numbers, data.outcome.targets(data.y[train]).T
+    signs, has_classes = data.outcome.targets(data.y[train]).T, isinstance(data.outcome, Classes)
     is_whole = experiment.settings.splits == 1
     if is_whole:
         matrix = found.features.matrix(data.examples, KERNEL_SCALE, runner.muted())
@@ -159,10 +162,12 @@ def _curves(
             scores = LinearModel(*kept.mlin()).decide(matrix)
             predicted["mlin"] = data.outcome.predict(scores[test])
             predicted["kernel"] = experiment.shown.predicted["kernel"]
-            point |= theory.margins(found.features.kernel, models[0].svm, kept, signs * scores[train])
+            if has_classes:
+                point |= theory.margins(found.features.kernel, models[0].svm, kept, signs * scores[train])
         total = {"L": L, "fragments": len(kept.columns()), "mlin": np.nan, "lopt": np.nan, "kernel": np.nan}
         for name, said in predicted.items():
-            point[f"{name}_f1"] = f1_by_class(truth[test], said[:, None] == numbers)
+            f1 = f1_by_class(data.y[test, None] == numbers, said[:, None] == numbers)
+            point[f"{name}_f1"] = f1 if has_classes else np.nan
             total[name] = data.outcome.merit(data.y[test], said)
         points.append(pd.DataFrame(point))
         overall.append(total)

@@ -11,6 +11,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats
 from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
+from tkcore.labels.outcomes import Classes, Outcome
 from tkcore.learning.experiments.scores import f1_by_class
 from tkcore.learning.folds import Fold, development_folds, stratified_parts
 from tkcore.learning.labelled import Labelled
@@ -19,10 +20,11 @@ from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import MinedSvm, mine_model
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.kernel_svm import KernelModel, Trainer
-from tkcore.learning.svm.linear_svm import fit_linear
+from tkcore.learning.svm.linear import fit_linear
 from tkcore.learning.svm.plan import kernel_memory
 
 KERNEL_COSTS = (10.0, 1.0, 3.0, 100.0)
+REGRESSION_COSTS = (1.0, 0.1, 0.3, 3.0)
 COST_FACTORS = (1.0, 2.0, 4.0)
 THRESHOLDS = (25.0, 5.0, 10.0, 50.0)
 
@@ -32,16 +34,18 @@ Judge = Callable[[int, Choices], Floats]
 
 
 def tune(data: Labelled, settings: Settings, runner: Runner) -> tuple[Settings, pd.DataFrame]:
-    """Settings with each class's best values by its own F1, and a table of them.
+    """Settings with each class's best values by its F1, or a number's by correlation, and a table of them.
 
     The kernel SVM is tuned first and LOpt on what it yields. With Split, one part stands for all.
     """
-    data = data.take(stratified_parts(data.y, settings.splits, settings.seed)[0])
-    folds = development_folds(data.y, data.together, settings.seed)
+    data = data.take(stratified_parts(data.strata, settings.splits, settings.seed)[0])
+    folds = development_folds(data.strata, data.together, settings.seed)
     if not folds:
         raise InputError("there are too few trees to tune on: train without tuning")
     blocks, quiet = Blocks(settings.kernel, data.examples), runner.muted()
-    trainer = Trainer(blocks, data, kernel_memory(), runner.part(0, 0.1, "Comparing the trees for tuning"))
+    trainer = Trainer(
+        blocks, data, settings.epsilon, kernel_memory(), runner.part(0, 0.1, "Comparing the trees for tuning")
+    )
 
     def train(fold: int, choices: Choices) -> tuple[KernelModel, Floats]:
         included = np.isin(np.arange(blocks.size), folds[fold].train)
@@ -49,8 +53,10 @@ def tune(data: Labelled, settings: Settings, runner: Runner) -> tuple[Settings, 
         return svm, scores[folds[fold].test]
 
     stage = runner.part(0.1, 0.5, "Tuning the kernel SVMs")
-    grids: dict[str, Sequence[float]] = {"C": KERNEL_COSTS, "j": COST_FACTORS}
-    choices, f1 = _search(data, folds, grids, lambda fold, choices: train(fold, choices)[1], stage)
+    has_classes = isinstance(data.outcome, Classes)
+    factors = COST_FACTORS if has_classes else (1.0,)
+    grids: dict[str, Sequence[float]] = {"C": KERNEL_COSTS if has_classes else REGRESSION_COSTS, "j": factors}
+    choices, merit = _search(data, folds, grids, lambda fold, choices: train(fold, choices)[1], stage)
     if settings.kernel.linearisable:
         stage = runner.part(0.5, 1, "Tuning L and the linear classifier")
         deepest = replace(settings, L=max(THRESHOLDS))
@@ -58,15 +64,20 @@ def tune(data: Labelled, settings: Settings, runner: Runner) -> tuple[Settings, 
             mine_model(blocks, train(fold, choices)[0], data.outcome, deepest, quiet)
             for fold in stage.part(0, 0.2).track(range(len(folds)))
         ]
-        grids = {"linear_C": cost_grid(settings), "linear_j": COST_FACTORS}
+        grids = {"linear_C": cost_grid(settings), "linear_j": factors}
         grids |= {"L": THRESHOLDS} if settings.uses_L else {}
         judge = _linear_judge(data, folds, models, settings, quiet)
-        linear, f1 = _search(data, folds, grids, judge, stage.part(0.2, 1))
+        linear, merit = _search(data, folds, grids, judge, stage.part(0.2, 1))
         choices |= linear
+    if not has_classes:
+        chosen: dict[str, Any] = {
+            name: float(values[0]) for name, values in choices.items() if name[-1] != "j"
+        }
+        return replace(settings, **chosen), pd.DataFrame([chosen | {"correlation": merit[0]}])
     by_class: dict[str, Any] = {
         name: dict(zip(data.outcome.names, values.tolist(), strict=True)) for name, values in choices.items()
     }
-    return replace(settings, **by_class), pd.DataFrame({"class": data.outcome.names, **choices, "f1": f1})
+    return replace(settings, **by_class), pd.DataFrame({"class": data.outcome.names, **choices, "f1": merit})
 
 
 def _search(
@@ -74,15 +85,24 @@ def _search(
 ) -> tuple[Choices, Floats]:
     """One parameter at a time, each starting at its first value, which also wins ties."""
     count = len(data.outcome)
-    truth = np.concatenate([data.y[fold.test] for fold in folds])[:, None] == np.arange(count)
+    truth = np.concatenate([data.y[fold.test] for fold in folds])
     choices, best = {name: np.full(count, values[0]) for name, values in grids.items()}, np.full(count, -1.0)
     # Each parameter's first value has been tried with the one before it, except the very first.
     trials = [(name, value) for name, values in grids.items() for value in values[1:]]
     for name, value in runner.track([(trials[0][0], grids[trials[0][0]][0]), *trials]):
         trial = choices | {name: np.full(count, value)}
-        f1 = f1_by_class(truth, np.concatenate([judge(fold, trial) > 0 for fold in range(len(folds))]))
-        choices[name], best = np.where(f1 > best, value, choices[name]), np.maximum(f1, best)
+        merits = _merits(
+            data.outcome, truth, np.concatenate([judge(fold, trial) for fold in range(len(folds))])
+        )
+        choices[name], best = np.where(merits > best, value, choices[name]), np.maximum(merits, best)
     return choices, best
+
+
+def _merits(outcome: Outcome, y: Floats, decisions: Floats) -> Floats:
+    """How well each function does by itself."""
+    if isinstance(outcome, Classes):
+        return f1_by_class(outcome.targets(y).T > 0, decisions > 0)
+    return np.full(len(outcome), outcome.merit(y, outcome.predict(decisions)))
 
 
 def _linear_judge(

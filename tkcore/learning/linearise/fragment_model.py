@@ -18,7 +18,8 @@ from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import MinedSvm
 from tkcore.learning.linearise.vectors import KERNEL_SCALE, FeatureSet
 from tkcore.learning.settings import Settings
-from tkcore.learning.svm.linear_svm import COSTS, LinearModel, choose_cost, fit_linear
+from tkcore.learning.svm.linear import COSTS, choose_cost, fit_linear
+from tkcore.learning.svm.linear_svm import LinearModel
 from tkcore.trees.brackets import root_of
 from tkcore.trees.example import Examples
 

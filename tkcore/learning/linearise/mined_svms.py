@@ -40,7 +40,7 @@ def train_and_mine(
     parts = [
         training[part]
         for training in trainings
-        for part in stratified_parts(data.y[training], settings.splits, settings.seed)
+        for part in stratified_parts(data.strata[training], settings.splits, settings.seed)
     ]
     at_once = min(runner.threads, len(parts))
     train = partial(_train_alone, settings=settings, at_once=at_once, runner=runner.alone())
@@ -62,7 +62,7 @@ def _train_together(
 ) -> list[MinedSvm]:
     comparing = runner.part(0, 0.45, "Comparing the trees")
     blocks = Blocks(settings.kernel, data.examples, runner)
-    trainer = Trainer(blocks, data, memory, comparing)
+    trainer = Trainer(blocks, data, settings.epsilon, memory, comparing)
     C, j = (settings.for_classes(name, data.outcome) for name in ("C", "j"))
     training = runner.part(0.45 if trainer.rows.is_whole else 0, 0.8, "Training the kernel SVMs")
     svms = [
@@ -91,7 +91,12 @@ def mine_model(
         goal = Goal(L[number], settings.min_frequency, settings.top_k, settings.max_depth, settings.max_width)
         return mine.features(coefficients, settings.miner, goal, runner.progress)
 
-    tables, heaviest = zip(*runner.map(mine_class, range(len(outcome))), strict=True)
+    if len(outcome) == 2 and L[0] == L[1] and np.array_equal(svm.coefficients[0], -svm.coefficients[1]):
+        table, most = mine_class(0)
+        results = [(table, most), (table.assign(weight=-table["weight"]), most)]
+    else:
+        results = runner.map(mine_class, range(len(outcome)))
+    tables, heaviest = zip(*results, strict=True)
     mined = pd.concat(tables, ignore_index=True)
     mined["class"] = np.repeat(np.arange(len(outcome)), [len(table) for table in tables])
     return MinedSvm(svm, mined, np.array(heaviest))

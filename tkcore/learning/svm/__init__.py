@@ -1,1 +1,1 @@
-"""The two solvers: kernel SVMs, and linear ones over sparse vectors."""
+"""The solvers: kernel SVMs, and linear ones over sparse vectors."""

@@ -1,4 +1,4 @@
-"""Kernel space learning (the thesis's KSL): one-vs-all SVMs that share one source of kernel rows."""
+"""Kernel space learning (the thesis's KSL): SVMs for classes or a number, on one source of kernel rows."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import gram_product
 from tkcore.kernels.kernel import KernelSum
 from tkcore.kernels.rows import KernelRows
+from tkcore.labels.outcomes import Numbers
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.plan import row_capacity
 from tkcore.learning.svm.smo import Solution, solve
@@ -46,8 +47,10 @@ class Trainer:
     That is the same problem, with fewer and shorter rows to keep.
     """
 
-    def __init__(self, blocks: Blocks, data: Labelled, memory: int, runner: Runner) -> None:
-        self._signs = data.outcome.targets(data.y)
+    def __init__(self, blocks: Blocks, data: Labelled, epsilon: float, memory: int, runner: Runner) -> None:
+        self._targets = data.outcome.targets(data.y)
+        self._is_regression = isinstance(data.outcome, Numbers)
+        self._epsilon = epsilon if self._is_regression else 0.0
         self._variable: Ints = np.arange(blocks.size)
         self._first = self._variable
         if row_capacity(blocks.size, memory) < blocks.size:
@@ -58,16 +61,17 @@ class Trainer:
 
     def train(self, included: Flags, C: Floats, j: Floats, runner: Runner) -> tuple[KernelModel, Floats]:
         """The model, and the decision values of all the examples by class, included or not."""
-        signs = self._signs.astype(np.float64)
+        targets = self._targets.astype(np.float64)
         copies = np.bincount(self._variable, included)
         share = included / np.maximum(copies, 1)[self._variable]
 
         def train_class(number: int, runner: Runner) -> Solution:
-            sides, own = np.unique(signs[number, included]), signs[number, self._first]
+            sides, own = np.unique(targets[number, included]), targets[number, self._first]
             if len(sides) < 2:
                 return Solution(np.zeros(len(included)), sides.sum(), np.full(len(included), sides.sum()))
-            costs = copies * np.where(own > 0, C[number] * j[number], C[number])
-            coefficients, bias, scores = solve(self.rows, own, costs, runner.progress)
+            lower = -C[number] * copies * (self._is_regression | (own < 0))
+            upper = C[number] * j[number] * copies * (self._is_regression | (own > 0))
+            coefficients, bias, scores = solve(self.rows, own, lower, upper, self._epsilon, runner.progress)
             return Solution(coefficients[self._variable] * share, bias, scores[self._variable])
 
         if are_mirror_images(C, j):
@@ -81,7 +85,7 @@ class Trainer:
         coefficients, bias, scores = (np.array(column) for column in zip(*solutions, strict=True))
         support = np.flatnonzero(coefficients.any(axis=0))
         norm = np.sqrt(np.maximum((coefficients * (scores - bias[:, None])).sum(axis=1), 0))
-        margins = (signs * scores)[:, included]
+        margins = (targets * scores)[:, included]
         model = KernelModel(
             support,
             np.ascontiguousarray(coefficients[:, support]),

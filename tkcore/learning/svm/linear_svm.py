@@ -4,7 +4,6 @@ This solves the problem of scikit-learn's LinearSVC, which is not used because i
 generator between threads, cannot be cancelled, and copies a million vectors at four times their size.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +12,11 @@ from sklearn.utils.extmath import row_norms
 
 from tkcore.common.jit import Floats, Ints, compiled
 from tkcore.common.runner import Runner
-from tkcore.learning.folds import development_folds
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.kernel_svm import are_mirror_images
 
 TOLERANCE = 0.1
 _MAX_EPOCHS = 1000
-COSTS = (0.1, 0.3, 1.0, 3.0, 10.0)
-_MOST_TO_CHOOSE_ON = 50_000
-_PAST_THE_PEAK = 0.003
 # Knuth's linear congruential generator shuffles the examples: each thread needs one of its own.
 _MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
 _WITHOUT_SIGN = (1 << 63) - 1
@@ -81,12 +76,6 @@ class LinearTrainer:
         return LinearModel(self._weights[:, :-1].T.copy(), self._weights[:, -1].copy())
 
 
-def fit_linear(
-    matrix: sparse.csr_matrix, data: Labelled, rows: Ints, C: Floats, j: Floats, runner: Runner
-) -> LinearModel:
-    return LinearTrainer(matrix, data, rows).fit(C, j, runner)
-
-
 @compiled
 def descend(
     vectors: _Vectors,
@@ -130,29 +119,3 @@ def descend(
             if stop[0] or (was_complete and place == active):
                 return
             active, ceiling = len(order), np.inf
-
-
-def choose_cost(
-    matrix: sparse.csr_matrix, data: Labelled, j: Floats, costs: Sequence[float], seed: int, runner: Runner
-) -> float:
-    """The C that predicts best in folds of these examples; the middle one if there are too few.
-
-    The costs rise, and the search stops once the merit is clearly past its peak.
-    """
-    folds = development_folds(data.y, data.together, seed)
-    if not folds:
-        return costs[len(costs) // 2]
-    trials, truths = [], []
-    for fold in folds:
-        train, test = (rows[:: -(-len(rows) // _MOST_TO_CHOOSE_ON)] for rows in fold)
-        trials.append((LinearTrainer(matrix, data, train), matrix[test]))
-        truths.append(data.y[test])
-    merits: list[float] = []
-    for cost in runner.track(costs):
-        C = np.full(len(j), cost)
-        decisions = [trainer.fit(C, j, runner.muted()).decide(held) for trainer, held in trials]
-        predicted = data.outcome.predict(np.concatenate(decisions))
-        merits.append(data.outcome.merit(np.concatenate(truths), predicted))
-        if merits[-1] < max(merits) - _PAST_THE_PEAK:
-            break
-    return costs[int(np.argmax(merits))]

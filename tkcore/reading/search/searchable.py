@@ -84,7 +84,7 @@ class Searchable:
         if bank is None or bank.labels is None:
             return None
         found = defaultdict(set)
-        for row, label in zip(bank.sentence_rows, bank.labels, strict=True):
+        for row, label in zip(bank.sentence_rows, bank.classes(), strict=True):
             found[_identity(bank.sentences[row])].add(label)
         classes = [" + ".join(sorted(found.get(_identity(each), ()))) for each in self.sentences]
         return classes if any(classes) else None

@@ -92,7 +92,11 @@ def _settings(experiment: Experiment) -> dict[str, str]:
             return ", ".join(f"{name}: {plain(inner)}" for name, inner in value.items())
         return "; ".join(map(plain, value)) if isinstance(value, list | tuple) else str(value)
 
-    return {name: plain(value) for name, value in experiment.settings.listed().items() if value is not None}
+    return {
+        name: plain(value)
+        for name, value in experiment.settings.listed(experiment.bank.numeric).items()
+        if value is not None
+    }
 
 
 def _confusion(experiment: Experiment, model: str) -> Curve:

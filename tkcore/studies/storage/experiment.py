@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tkcore.common.errors import InputError
 from tkcore.fragments.feature import terms_of
-from tkcore.labels.outcomes import Classes
+from tkcore.labels.outcomes import Classes, Numbers, Outcome
 from tkcore.learning.experiments.experiment import CLASSIFIERS, Experiment, FoldResult
 from tkcore.learning.linearise.fragment_model import FragmentModel
 from tkcore.learning.linearise.vectors import KERNEL_SCALE, FeatureSet
@@ -26,12 +26,14 @@ _SVM_FIGURES = ("bias", "norm", "least_margin", "median_margin")
 
 
 def dump_experiment(experiment: Experiment) -> tuple[dict[str, Any], Arrays]:
-    outcome = experiment.outcome
     data = {
-        "outcome": {"kind": "classes", "names": outcome.names, "background": outcome.background},
+        "outcome": _dump_outcome(experiment.outcome),
         "settings": dump_settings(experiment.settings),
         "evaluation": dump_evaluation(experiment.evaluation),
-        "folds": [{"model": fold.model and _describe_model(fold.model)} for fold in experiment.folds],
+        "folds": [
+            {"model": fold.model and _describe_model(fold.model), "inner": len(fold.inner)}
+            for fold in experiment.folds
+        ],
         "classifiers": list(experiment.predictions),
         "test_file_start": experiment.test_file_start,
         "tuning": None if experiment.tuning is None else dump_table(experiment.tuning),
@@ -48,6 +50,20 @@ def dump_experiment(experiment: Experiment) -> tuple[dict[str, Any], Arrays]:
     return data, arrays
 
 
+def _dump_outcome(outcome: Outcome) -> dict[str, Any]:
+    if isinstance(outcome, Numbers):
+        return {"kind": "numbers", "centre": outcome.centre, "spread": outcome.spread}
+    return {"kind": "classes", "names": outcome.names, "background": outcome.background}
+
+
+def _load_outcome(data: Mapping[str, Any]) -> Outcome:
+    if data["kind"] == "numbers":
+        return Numbers(float(data["centre"]), float(data["spread"]))
+    if data["kind"] != "classes":
+        raise InputError(f"its outcome is of an unknown kind, {data['kind']!r}")
+    return Classes(tuple(data["names"]), data["background"])
+
+
 def _describe_model(model: FragmentModel) -> dict[str, Any]:
     linear_C = None if model.linear_C is None else model.linear_C.tolist()
     return {"scale": model.scale, "features": model.features.texts, "linear_C": linear_C}
@@ -60,6 +76,8 @@ def _fold_arrays(fold: FoldResult) -> Arrays:
         arrays |= {
             f"svm{part}-{name}": getattr(svm, name) for name in ("support", "coefficients", *_SVM_FIGURES)
         }
+    for number, inner in enumerate(fold.inner):
+        arrays |= {f"inner{number}-{name}": array for name, array in _fold_arrays(inner).items()}
     if model := fold.model:
         mined = ("class", "column", "weight", "entry", *_MINED_COUNTS)
         arrays |= {f"mined-{name}": model.mined[name].to_numpy() for name in mined}
@@ -86,9 +104,9 @@ class _Loader:
     def __init__(self, bank: Treebank, data: Mapping[str, Any], array: Callable[[str], NDArray[Any]]) -> None:
         self._bank, self._data, self._array = bank, data, array
         self._settings = load_settings(data["settings"])
-        if data["outcome"]["kind"] != "classes":
-            raise InputError(f"its outcome is of an unknown kind, {data['outcome']['kind']!r}")
-        self._outcome = Classes(tuple(data["outcome"]["names"]), data["outcome"]["background"])
+        self._outcome = _load_outcome(data["outcome"])
+        if isinstance(self._outcome, Numbers) != bank.numeric:
+            raise InputError("its labels and its outcome are of different kinds")
         self._classes = len(self._outcome)
 
     def experiment(self) -> Experiment:
@@ -100,7 +118,10 @@ class _Loader:
             outcome=self._outcome,
             settings=self._settings,
             evaluation=load_evaluation(data["evaluation"]),
-            folds=[self._fold(f"fold{number}", fold["model"]) for number, fold in enumerate(data["folds"])],
+            folds=[
+                self._fold(f"fold{number}", fold["model"], fold["inner"])
+                for number, fold in enumerate(data["folds"])
+            ],
             test_file_start=data["test_file_start"],
             split_description=data["split_description"],
             strategy=data["strategy"],
@@ -109,14 +130,20 @@ class _Loader:
             timings=dict(data["timings"]),
         )
 
-    def _fold(self, fold: str, model: Mapping[str, Any] | None) -> FoldResult:
+    def _fold(self, fold: str, model: Mapping[str, Any] | None, inner: int = 0) -> FoldResult:
         train, test = (self._indices(f"{fold}-{side}", len(self._bank)) for side in ("train", "test"))
         svms = [self._svm(f"{fold}-svm{part}") for part in range(self._settings.splits)]
         predicted = {
-            name: self._indices(f"{fold}-predicted-{name}", self._classes, len(test))
-            for name in self._data["classifiers"]
+            name: self._predicted(f"{fold}-predicted-{name}", len(test)) for name in self._data["classifiers"]
         }
-        return FoldResult(train, test, svms, predicted, None if model is None else self._model(fold, model))
+        folds = [self._fold(f"{fold}-inner{number}", None) for number in range(inner)]
+        linear = None if model is None else self._model(fold, model)
+        return FoldResult(train, test, svms, predicted, linear, folds)
+
+    def _predicted(self, name: str, length: int) -> NDArray[Any]:
+        return (
+            self._numbers(name, length) if self._bank.numeric else self._indices(name, self._classes, length)
+        )
 
     def _svm(self, svm: str) -> KernelModel:
         support = self._indices(f"{svm}-support", len(self._bank))

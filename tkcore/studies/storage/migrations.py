@@ -84,6 +84,7 @@ def _examples_2(read: Callable[[str], Any], folder: str) -> Json:
         "markup": 0,
         "options": options
         | {
+            "numeric": False,
             "document": None,
             "where": [],
             "separators": {},
@@ -131,7 +132,10 @@ def _settings_2(settings: Mapping[str, Any]) -> Json:
     if isinstance(kernel, str):
         term = {"name": kernel, **decay, "normalize": True, "tree": 0, "weight": 1.0}
         kernel = {"terms": [term], "vector": None, "vector_weight": 1.0, "degree": 3}
-    return {name: value for name, value in settings.items() if name not in decay} | {"kernel": kernel}
+    return {name: value for name, value in settings.items() if name not in decay} | {
+        "kernel": kernel,
+        "epsilon": 0.1,
+    }
 
 
 def _annotation_2(entry: Json) -> Json:
@@ -148,7 +152,9 @@ def _model_2(read: Callable[[str], Any]) -> Json:
         "outcome": {"kind": "classes", "names": data.pop("classes"), "background": examples["background"]},
         "settings": _settings_2(data["settings"]),
         "evaluation": _evaluation_2(data["evaluation"]),
-        "folds": [{"model": data.pop("model")}, *[{"model": None}] * (data["folds"] - 1)],
+        "folds": [
+            {"model": model, "inner": 0} for model in [data.pop("model"), *[None] * (data["folds"] - 1)]
+        ],
         "warnings": [*examples["warnings"], *data["warnings"]],
     }
 

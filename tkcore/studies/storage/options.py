@@ -18,6 +18,7 @@ def dump_options(options: ReadOptions) -> Json:
     table, task = options.label_table, options.task_options
     return {
         "label": options.label,
+        "numeric": options.numeric,
         "document": options.document,
         "where": [
             {"key": each.key, "values": list(each.values), "low": each.low, "high": each.high}
@@ -51,6 +52,7 @@ def load_options(data: Mapping[str, Any]) -> ReadOptions:
     table, task = data["label_table"], data["task_options"]
     return ReadOptions(
         label=data["label"],
+        numeric=data["numeric"],
         document=data["document"],
         where=tuple(
             Filter(each["key"], tuple(each["values"]), each["low"], each["high"]) for each in data["where"]

@@ -25,6 +25,7 @@ def dump_settings(settings: Settings) -> dict[str, Any]:
         "linear_C": settings.linear_C,
         "linear_j": settings.linear_j,
         "seed": settings.seed,
+        "epsilon": settings.epsilon,
     }
 
 
@@ -45,6 +46,7 @@ def load_settings(data: Mapping[str, Any]) -> Settings:
         linear_C=data["linear_C"],
         linear_j=data["linear_j"],
         seed=data["seed"],
+        epsilon=data["epsilon"],
     )
 
 

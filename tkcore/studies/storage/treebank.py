@@ -25,7 +25,9 @@ _NO_WORD_NODES = -1
 def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
     examples: dict[str, Any] = {
         "trees": [str(tree) for tree in bank.trees],
-        "labels": bank.labels,
+        "labels": [repr(float(each)) for each in bank.labels]
+        if bank.numeric and bank.labels
+        else bank.labels,
         "groups": bank.groups,
         "ids": bank.ids,
         "units": bank.units,
@@ -84,9 +86,10 @@ def load_treebank(archive: Members, folder: str) -> Treebank:
     sentences = load_sentences(archive.value(folder + "sentences.json.gz"))
     if set(data["sentence_rows"]) != set(range(len(sentences))):
         raise InputError("its examples and its table of sentences do not agree")
+    options = load_options(data["options"])
     return Treebank(
         trees=checked_trees(data["trees"]),
-        labels=data["labels"],
+        labels=_load_numbers(data["labels"]) if options.numeric and data["labels"] else data["labels"],
         groups=data["groups"],
         ids=list(data["ids"]),
         contexts=contexts,
@@ -99,11 +102,18 @@ def load_treebank(archive: Members, folder: str) -> Treebank:
         kind=data["kind"],
         has_words=data["has_words"],
         background=data["background"],
-        options=load_options(data["options"]),
+        options=options,
         skipped=[Skipped(*entry) for entry in data["skipped"]],
         markup=int(data["markup"]),
         warnings=list(data["warnings"]),
     )
+
+
+def _load_numbers(labels: list[str]) -> list[float]:
+    numbers = np.array(labels, np.float64)
+    if not np.isfinite(numbers).all():
+        raise InputError("a label of its numeric outcome is not a number")
+    return list(numbers.tolist())
 
 
 def _dump_other_trees(rows: list[tuple[Tree | None, ...]]) -> list[list[str | None]]:
