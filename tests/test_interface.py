@@ -21,7 +21,7 @@ METHODS = {
             "explain",
             "compare_miners",
         ),
-        *("with_L", "with_sweep", "with_note", "sites"),
+        *("with_L", "with_sweep", "with_note", "sites", "trend", "rivals", "shares"),
     ],
     "Tree": ["leaves"],
     "TreeKernelSVC": ["fit", "predict", "decision_function"],

@@ -2,14 +2,12 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tkcore.cli.destination import check_destination
+from tkcore.cli.destination import chosen_format, write_out
 from tkcore.cli.output import records, warn
-from tkcore.common.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,14 +43,7 @@ def control_of(args: argparse.Namespace) -> tuple[str, ...]:
 
 
 def checked_format(args: argparse.Namespace) -> str:
-    """Also refuses a destination that cannot take it."""
-
-    format = args.format or _BY_EXTENSION.get(args.out.suffix.lower() if args.out else "", "text")
-    if args.out is not None:
-        check_destination(args.out, args.force, [args.study])
-    elif format in ("pdf", "png") and sys.stdout.isatty():
-        raise InputError(f"a terminal cannot show a {format.upper()} file: add --out fragments.{format}")
-    return format
+    return chosen_format(args, _BY_EXTENSION, "fragments")
 
 
 def write_listing(
@@ -64,7 +55,6 @@ def write_listing(
     text_of: Callable[["pd.DataFrame"], list[str]],
 ) -> None:
     """`what` starts the headings, and `text_of` gives the lines for one class's rows."""
-    from tkcore.common.atomic import atomic_write
     from tkcore.drawing.sheets import as_published, for_spreadsheet
     from tkcore.drawing.tables import to_csv
     from tkcore.drawing.trees.diagram import printable
@@ -80,11 +70,7 @@ def write_listing(
         content = json.dumps(records(as_published(table)), indent=2, ensure_ascii=False).encode() + b"\n"
     else:
         content = _sheet(evidence, table, format, f"{heading} {', '.join(table['class'].unique())}")
-    if args.out is None:
-        sys.stdout.buffer.write(content)
-    else:
-        with atomic_write(args.out, overwrite=args.force) as file:
-            file.write(content)
+    write_out(args, content)
 
 
 def _sheet(evidence: "Evidence", table: "pd.DataFrame", format: str, title: str) -> bytes:

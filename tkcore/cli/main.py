@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from tkcore import __version__
-from tkcore.cli import app, findings, fragments, inspect, predict, report, search, sweep, train
+from tkcore.cli import app, findings, fragments, inspect, predict, report, search, sweep, train, trend
 from tkcore.cli.output import tell, warn
 from tkcore.common.errors import InputError
 
 # Each module is named after its subcommand and has `add_parser` and `run`. It leaves heavy imports to
 # `run`, so that help is instant.
-_COMMANDS = (app, inspect, search, train, sweep, findings, fragments, predict, report)
+_COMMANDS = (app, inspect, search, train, sweep, findings, fragments, trend, predict, report)
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED = 1, 2, 130
 _EXAMPLES = """examples:
   tkcore app

@@ -50,11 +50,16 @@ def percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.1%}"
 
 
-def print_table(rows: Sequence[Sequence[str]]) -> None:
-    """Aligned columns, the first to the left and the others to the right."""
+def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Lines of columns, the first to the left and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for first, *others in rows:
-        print("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]))
+        yield "  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])])
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    for line in aligned(rows):
+        print(line)
 
 
 def tell(message: str) -> None:

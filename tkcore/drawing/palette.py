@@ -35,6 +35,7 @@ DARK = Palette(
     fills={"match": "#5c4708", "for": "#1b3d70", "against": "#69320c"},
     strokes={"match": "#f2c245", "for": "#7db2ff", "against": "#ffa463"},
 )
+PRINT = LIGHT._replace(ink="#000000")
 
 # Mid-tones, which read on both papers, so that one plot serves both themes.
 SERIES = ("#3b82d6", "#e0762b", "#1fa187", "#c65fa6", "#a08a1a", "#8b72e0", "#d65252", "#4fa8c2")

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import NamedTuple
 from warnings import warn
 
@@ -18,6 +19,8 @@ from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.controls import control_keys
 from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.evidence.sites import sites_table
+from tkcore.evidence.trends.trend import Trend
+from tkcore.evidence.trends.trends import Trends
 from tkcore.fragments.feature import Feature, QueryFeature, published
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiments.experiment import Experiment
@@ -68,6 +71,10 @@ class Study:
     def evidence(self) -> Evidence:
         assert self._evidence is not None
         return self._evidence
+
+    @cached_property
+    def trends(self) -> Trends:
+        return Trends(self.evidence)
 
     @property
     def bank(self) -> Treebank:
@@ -222,6 +229,48 @@ class Study:
     ) -> pd.DataFrame:
         """Every match of any fragment, as keyword-in-context lines. See `statistics` for the arguments."""
         return self.evidence.concordance(self._feature(fragment, tree, gapped, query)).lines()
+
+    def trend(
+        self,
+        fragment: str,
+        over: str | None = None,
+        rival: str | None = None,
+        *,
+        by: str | None = None,
+        width: float | None = None,
+        tree: int = 0,
+        gapped: bool = False,
+        query: bool | None = None,
+    ) -> Trend:
+        """The share of the trees that match, or with a `rival` A / (A + B), over a key that holds numbers.
+
+        Either text may be a fragment, a query or a variant's name; `query` overrules the guess. `by` is a
+        key, or "class", for a line for each value. `width` is that of the bins. The `notes` are warned of.
+        """
+        contest = self.trends.typed_contest(fragment, rival, tree, gapped, query)
+        trend = self.trends.trend(contest, over, by, width)
+        for note in trend.notes:
+            warn(note, stacklevel=2)
+        return trend
+
+    def rivals(
+        self, fragment: str, top: int | None = 10, *, tree: int = 0, gapped: bool = False
+    ) -> pd.DataFrame:
+        """What a fragment competes with, best first: another order, another word, or a node more or less."""
+        return self.trends.published_rivals(self.trends.read(fragment, tree, gapped), top)
+
+    def shares(
+        self,
+        fragment: str,
+        rival: str | None = None,
+        *,
+        by: str = "class",
+        tree: int = 0,
+        gapped: bool = False,
+        query: bool | None = None,
+    ) -> pd.DataFrame:
+        """The share of `trend` in each class, or for each value of a key."""
+        return self.trends.shares(self.trends.typed_contest(fragment, rival, tree, gapped, query), by)
 
     def explain(self, sentence: str | Tree, class_name: str | None = None) -> pd.DataFrame:
         """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U.

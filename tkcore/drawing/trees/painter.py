@@ -16,7 +16,7 @@ import graphviz
 import pygraphviz
 
 from tkcore.drawing.palette import DARK, LIGHT, Palette
-from tkcore.drawing.trees.scene import FONT_SIZE, LABEL_HEIGHT, Label, Line, Point, Scene
+from tkcore.drawing.trees.scene import FONT_SIZE, LABEL_HEIGHT, Label, Line, Point, Scene, Shape
 from tkcore.drawing.trees.scripts import has_italics
 
 
@@ -30,6 +30,7 @@ _PANGO_FONTS = _Fonts("Times New Roman,", "Times New Roman, Italic")
 _QUARTZ_FONTS = _Fonts("TimesNewRomanPSMT", "TimesNewRomanPS-ItalicMT")
 _SVG_FONTS = "font-family=\"'Times New Roman',Times,'Liberation Serif',serif\""
 _CORNER = {"style": "invis", "width": "0.01", "height": "0.01"}
+_LINE_ENDS = {"left": "\\l", "centre": "", "right": "\\r"}
 _POINTS_PER_INCH = 72
 _MARGIN = 4.0
 _PNG_DPI = 300
@@ -45,18 +46,23 @@ _LOCK = threading.RLock()
 _widths: dict[str, float] = {}
 
 
-def paint(scene: Scene, format: str, *, dark: bool = False) -> bytes:
+def paint(scene: Scene, format: str, *, dark: bool = False, light: Palette = LIGHT) -> bytes:
     """`format` is svg, pdf or png. An SVG is transparent and keeps its text as text."""
-    palette = DARK if dark else LIGHT
+    palette = DARK if dark else light
     graph = _graph(bgcolor="transparent" if format == "svg" else palette.paper, **_scale(scene, format))
+    if scene.shapes:
+        # Graphviz would move the labels to the origin, and leave the background where it is.
+        graph.attr(notranslate="true")
     # Two invisible corners fix the picture's bounds, and every line nominally joins them.
     for name, corner in (("start", (0.0, 0.0)), ("end", (scene.width, scene.height))):
         graph.node(name, "", pos=_position(corner), fontname=_fonts().upright, **_CORNER)
     for number, label in enumerate(scene.labels):
-        graph.node(str(number), _literal(label.text), **_label_style(label, palette))
+        graph.node(
+            str(number), _literal(label.text) + _LINE_ENDS[label.align], **_label_style(label, palette)
+        )
     for line in scene.lines:
         graph.edge("start", "end", **_line_style(line, palette))
-    picture = _run(graph, format)
+    picture = _run(graph, format, " ".join(map(_drawing, scene.shapes)))
     return _tidy(picture.decode()).encode() if format == "svg" else picture
 
 
@@ -118,10 +124,12 @@ def _specimen(texts: Sequence[str], font: str) -> graphviz.Digraph:
     return graph
 
 
-def _run(graph: graphviz.Digraph, format: str) -> bytes:
+def _run(graph: graphviz.Digraph, format: str, background: str = "") -> bytes:
     with _LOCK:
         loaded = pygraphviz.AGraph(string=graph.source)
         try:
+            if background:  # It may be longer than any text that Graphviz's parser takes.
+                loaded.graph_attr["_background"] = background
             return loaded.draw(format=format, prog="nop2")
         finally:
             loaded.close()
@@ -216,6 +224,17 @@ def _line_style(line: Line, palette: Palette) -> dict[str, str]:
         "penwidth": "1.8" if line.highlight else "0.8",
         "style": "dotted" if line.dotted else "solid",
     }
+
+
+def _drawing(shape: Shape) -> str:
+    """In Graphviz's xdot language, where a capital letter fills a shape and a text follows its length."""
+    pen = {"S": f"setlinewidth({shape.width})", "c": shape.stroke or "transparent", "C": shape.fill}
+    settings = " ".join(f"{letter} {len(text)} -{text}" for letter, text in pen.items() if text)
+    places = " ".join(_position(point).replace(",", " ") for point in shape.points)
+    if shape.kind == "circle":
+        return f"{settings} {'E' if shape.fill else 'e'} {places} {shape.radius:.2f} {shape.radius:.2f}"
+    letter = "L" if shape.kind == "line" else "P" if shape.fill else "p"
+    return f"{settings} {letter} {len(shape.points)} {places}"
 
 
 def _tidy(svg: str) -> str:

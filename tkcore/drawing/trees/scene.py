@@ -1,11 +1,12 @@
 """A picture as placed labels and lines. Units are points, and y grows downwards."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tkcore.drawing.trees.diagram import Highlight, Role
 
 Point = tuple[float, float]
+Align = Literal["left", "centre", "right"]
 
 FONT_SIZE = 14.0
 SMALL_SIZE = 11.0
@@ -23,6 +24,7 @@ class Label(NamedTuple):
     highlight: Highlight | None = None
     marked: bool = False
     size: float = FONT_SIZE
+    align: Align = "centre"
 
 
 class Line(NamedTuple):
@@ -34,11 +36,23 @@ class Line(NamedTuple):
     arrow: Point | None = None
 
 
+class Shape(NamedTuple):
+    """Part of a plot, behind the labels. A colour may be "" for none. A circle's point is its centre."""
+
+    kind: Literal["line", "polygon", "circle"]
+    points: tuple[Point, ...]
+    stroke: str = ""
+    fill: str = ""
+    width: float = 1.0
+    radius: float = 0.0
+
+
 class Scene(NamedTuple):
     width: float
     height: float
     labels: Sequence[Label]
     lines: Sequence[Line] = ()
+    shapes: Sequence[Shape] = ()
 
 
 def straight(start: Point, end: Point) -> tuple[Point, ...]:

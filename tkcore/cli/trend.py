@@ -1,0 +1,103 @@
+"""`tkcore trend`: how a fragment or a query changes with a number, such as the year."""
+
+import argparse
+import json
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tkcore.cli.destination import chosen_format, write_out
+from tkcore.cli.output import aligned, percent, records, warn
+
+if TYPE_CHECKING:
+    from tkcore.evidence.trends.trend import Trend
+
+_FORMATS = ["text", "csv", "json", "svg", "pdf", "png"]
+_EXAMPLES = """examples:
+  tkcore trend texts.study 'IP-SUB < NEG' --over file.1
+  tkcore trend texts.study '(C er)' --rival '(C sem)' --over file.1 --out relatives.pdf
+  tkcore trend texts.study '... (IP-SUB (NP-OB1) (VB))' --over file.1 --by genre"""
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "trend",
+        help="count or draw a fragment or a query over a number, such as the year",
+        description="Give the share of the trees that match, or with a rival A / (A + B), over a number,\n"
+        "with a logistic fit whose interval respects documents.",
+        epilog=_EXAMPLES,
+    )
+    add = parser.add_argument
+    add("study", metavar="STUDY", help="a study made by `tkcore train` or the dashboard")
+    add("text", metavar="QUERY", help="a Tregex or Grew query, a fragment in brackets, or a variant's name")
+    add("--over", metavar="KEY", help="a metadata key that holds numbers (default: the likeliest)")
+    add("--rival", metavar="QUERY", help="what it competes with, written likewise")
+    add("--by", metavar="KEY", help="a line for each value of this key, or of `class`")
+    add("--width", type=float, metavar="W", help="the width of the bins (default: a round number)")
+    add("--tree", type=int, default=0, metavar="N", help="the fragment's term in a sum of kernels, from 0")
+    add("--gapped", action="store_true", help="let a fragment's matches skip children")
+    add("--query", action="store_const", const=True, help="read it as a query, even if it is in brackets")
+    add("--x-title", default="", metavar="TEXT", help="the figure's title for the number")
+    add("--y-title", default="", metavar="TEXT", help="its title for the share, in the place of its key")
+    add("--format", choices=_FORMATS, help="default: by the extension of --out, and otherwise text")
+    add("--out", type=Path, metavar="FILE", help="write to a file, not to standard output")
+    add("--force", action="store_true", help="replace the file if it exists")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tkcore.studies.storage.study_file import load_study
+
+    format = chosen_format(args, {f".{name}": name for name in _FORMATS[1:]}, "trend")
+    trend = load_study(args.study).trend(
+        args.text,
+        args.over,
+        args.rival,
+        by=args.by,
+        width=args.width,
+        tree=args.tree,
+        gapped=args.gapped,
+        query=args.query,
+    )
+    write_out(args, _content(trend, format, args))
+    return 0
+
+
+def _content(trend: "Trend", format: str, args: argparse.Namespace) -> bytes:
+    if format == "text":
+        return _text(trend).encode()
+    if format == "json":
+        return json.dumps(_plain(trend), indent=2, ensure_ascii=False).encode() + b"\n"
+    from tkcore.drawing.plots.trend_print import Titles, trend_file, trend_font_warning
+
+    titles = Titles(args.x_title, args.y_title)
+    if warning := trend_font_warning(trend, format, titles):
+        warn(warning)
+    return trend_file(trend, format, titles)
+
+
+def _text(trend: "Trend") -> str:
+    from tkcore.drawing.trees.diagram import printable
+
+    lines = []
+    for series in trend.series:
+        bins = trend.of_series(trend.bins, series)
+        counts = [name for name in ("documents", "matches", "rival_matches", "total") if name in bins]
+        rows = [
+            [f"{row['start']:.10g}", *(f"{row[name]:,}" for name in counts), percent(row["share"])]
+            for row in bins.to_dict("records")
+        ]
+        header = [f"{trend.scale.key} from", *(name.replace("_", " ") for name in counts), "share"]
+        lines += [*filter(None, [series.name]), *aligned([header, *rows]), trend.describe(series), ""]
+    return "\n".join(map(printable, lines))
+
+
+def _plain(trend: "Trend") -> dict[str, Any]:
+    has_line = not math.isnan(trend.slope)
+    return {
+        "over": trend.scale.key,
+        "slope": trend.slope if has_line else None,
+        "interval": trend.interval if has_line else None,
+        "summary": trend.summary,
+        "notes": trend.notes,
+        **{name: records(getattr(trend, name)) for name in ("slopes", "bins", "points")},
+    }

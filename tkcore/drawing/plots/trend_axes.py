@@ -1,0 +1,46 @@
+"""What the curve on the screen and the curve in print share: titles, ranges and the sizes of points."""
+
+import math
+
+import numpy as np
+
+from tkcore.evidence.trends.scales import round_step
+from tkcore.evidence.trends.trend import Trend
+
+_MOST_TICKS = 10
+_MOST_SHARE_TICKS = 7
+_ROOM_AT_THE_ENDS = 0.04
+
+
+def share_title(trend: Trend) -> str:
+    return "Share of A in A + B" if trend.contest.has_rival else "Share of trees that match"
+
+
+def number_range(trend: Trend) -> tuple[float, float]:
+    """The numbers that have data, with a little room at either end."""
+    numbers = np.concatenate([each.ends for each in trend.series])
+    room = _ROOM_AT_THE_ENDS * np.ptp(numbers) or 1.0
+    return float(numbers.min() - room), float(numbers.max() + room)
+
+
+def number_ticks(trend: Trend) -> list[float]:
+    low, high = number_range(trend)
+    step = max(round_step(low, high, _MOST_TICKS), float(trend.scale.is_whole))
+    return [step * number for number in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def share_ticks(trend: Trend) -> list[float]:
+    """From 0 to the top of the axis, which leaves out no point and no part of a band."""
+    highest = min(max([*trend.points["share"], *trend.curve["high"]]), 1.0) or 1.0
+    step = round_step(0, highest, _MOST_SHARE_TICKS)
+    return [step * number for number in range(math.ceil(round(highest / step, 6)) + 1)]
+
+
+def radii(totals: np.ndarray, most: float, smallest: float, largest: float) -> np.ndarray:
+    """A point's area grows with its data, and the one with the `most` has the `largest` radius."""
+    return np.maximum(largest * np.sqrt(totals / most), smallest)
+
+
+def point_meaning(trend: Trend) -> str:
+    point = "a document" if trend.units.are_documents else f"a value of {trend.scale.key}"
+    return f"Each point is {point}, sized by its {'cases of A or B' if trend.contest.has_rival else 'trees'}."

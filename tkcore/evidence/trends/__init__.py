@@ -1,0 +1,1 @@
+"""How a feature changes with a number, and the rivals that it competes with."""

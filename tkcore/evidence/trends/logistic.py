@@ -1,0 +1,216 @@
+"""A logistic line through counts that come in documents, with intervals that allow for few and unequal ones.
+
+The formulas are in docs/method.md. They are written out here because statsmodels has no small-sample
+correction for the clustered errors of a GLM, and takes longer to import than a page of cards takes to draw.
+The tests compare the two.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
+from scipy.special import expit, logit, stdtrit
+
+FEWEST_DOCUMENTS = 5
+FEWEST_WITH_EACH_OUTCOME = 3
+_UPPER_TAIL = 0.975
+_REWEIGHTINGS = 3
+_MOST_STEPS = 100
+_SMALL_STEP = 1e-9
+_LONGEST_STEP = 2.0
+_TINY = 1e-12
+_SLOPE = np.array([0.0, 1.0])
+
+
+class Counts(NamedTuple):
+    """A row for each number in each document: `hits` out of `trials`. Documents are numbered from 0."""
+
+    number: np.ndarray
+    document: np.ndarray
+    hits: np.ndarray
+    trials: np.ndarray
+
+    @classmethod
+    def of(cls, numbers: np.ndarray, documents: np.ndarray, hits: np.ndarray, trials: np.ndarray) -> "Counts":
+        """From a row for each example. Those with no number or no trial are left out."""
+        kept = ~np.isnan(numbers) & (trials > 0)
+        number, distinct = pd.factorize(numbers[kept])
+        width = max(len(distinct), 1)
+        row, pairs = pd.factorize(pd.factorize(documents[kept])[0] * width + number)
+        return cls(
+            distinct[pairs % width],
+            pairs // width,
+            np.bincount(row, hits[kept]),
+            np.bincount(row, trials[kept]),
+        )
+
+    @property
+    def documents(self) -> int:
+        return int(self.document.max(initial=-1)) + 1
+
+    def by_document(self, values: np.ndarray) -> np.ndarray:
+        """The sums of a value, a vector or a matrix for each row."""
+        sums = np.zeros((self.documents, *values.shape[1:]))
+        np.add.at(sums, self.document, values)
+        return sums
+
+
+def why_no_line(counts: Counts, unit: str = "document") -> str:
+    """Why a line would mean nothing, or "" if one can be fitted. `unit` is what to call a document."""
+    with_hit, with_miss = counts.hits > 0, counts.hits < counts.trials
+    if not with_hit.any():
+        return "the share is 0% throughout"
+    if not with_miss.any():
+        return "the share is 100% throughout"
+    if np.ptp(counts.number) == 0:
+        return "all the data have the same number"
+    if counts.documents < FEWEST_DOCUMENTS:
+        return f"a line needs data from {FEWEST_DOCUMENTS} {unit}s, and these come from {counts.documents}"
+    hits, misses = counts.number[with_hit], counts.number[with_miss]
+    if hits.max() <= misses.min() or misses.max() <= hits.min():
+        side = f"above {hits.max():g}" if hits.max() <= misses.min() else f"below {hits.min():g}"
+        return (
+            f"there is no match {side} and nothing but matches on the other side (perfect separation), "
+            "so the slope has no finite size"
+        )
+    for rows, side in ((with_hit, "above 0%"), (with_miss, "below 100%")):
+        if (found := len(np.unique(counts.document[rows]))) < FEWEST_WITH_EACH_OUTCOME:
+            return f"the share is {side} in only {found} of the {counts.documents:,} {unit}s"
+    if _rests_on_one_document(counts):
+        return f"all the {unit}s but one have the same number"
+    return ""
+
+
+def _rests_on_one_document(counts: Counts) -> bool:
+    numbers, rows = np.unique(counts.number, return_counts=True)
+    return len(np.unique(counts.document[counts.number != numbers[rows.argmax()]])) < 2
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """The log-odds are `coefficients` times (1, (number - centre) / spread).
+
+    `correlation` is that between two trials of one document, which decides how much a long one counts.
+    """
+
+    counts: Counts
+    centre: float
+    spread: float
+    coefficients: np.ndarray
+    correlation: float
+
+    @classmethod
+    def through(cls, counts: Counts) -> "Line":
+        """For counts that `why_no_line` has no objection to."""
+        centre, spread = float(counts.number.mean()), float(counts.number.std())
+        design = _design(counts.number, centre, spread)
+        flat = np.array([logit(counts.hits.sum() / counts.trials.sum()), 0.0])
+        correlation, coefficients = 0.0, _maximise(design, counts, _weights(counts, 0.0), flat)
+        for _ in range(_REWEIGHTINGS):
+            correlation = _correlation(counts, expit(design @ coefficients))
+            coefficients = _maximise(design, counts, _weights(counts, correlation), coefficients)
+        return cls(counts, centre, spread, coefficients, correlation)
+
+    @property
+    def weights(self) -> np.ndarray:
+        """What one trial counts for, in each row of the counts."""
+        return _weights(self.counts, self.correlation)
+
+    @property
+    def slope(self) -> float:
+        """The change in the log-odds when the number rises by 1."""
+        return float(self.coefficients[1] / self.spread)
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        """The slope's 95% interval."""
+        margin = self._margin(_SLOPE) / self.spread
+        return self.slope - margin, self.slope + margin
+
+    def share(self, numbers: np.ndarray) -> np.ndarray:
+        return expit(_design(numbers, self.centre, self.spread) @ self.coefficients)
+
+    def band(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The share's 95% interval at each of these numbers."""
+        design = _design(numbers, self.centre, self.spread)
+        log_odds, margins = design @ self.coefficients, np.array([self._margin(row) for row in design])
+        return expit(log_odds - margins), expit(log_odds + margins)
+
+    def _margin(self, contrast: np.ndarray) -> float:
+        """Half the interval of a weighted sum of the coefficients (Bell and McCaffrey's CR2, and their t)."""
+        whitening, leverages, corrections, scores = self._by_document
+        contrast = whitening @ contrast
+        corrected = corrections @ contrast
+        between_documents = np.sum(np.sum(corrected * scores, axis=1) ** 2)
+        # A few documents can lie close to a line by luck, so the model's own variance is the least allowed.
+        variance = max(between_documents, contrast @ contrast)
+        pulls = np.einsum("dij,dj->di", leverages, corrected)
+        own, shared = np.sum(pulls * corrected, axis=1), np.sum(pulls**2, axis=1)
+        trace = np.sum(own - shared)
+        trace_of_square = np.sum(own**2 - 2 * own * shared) + np.sum((pulls.T @ pulls) ** 2)
+        freedom = max(trace**2 / max(trace_of_square, _TINY), 1.0)
+        return float(stdtrit(freedom, _UPPER_TAIL) * np.sqrt(variance))
+
+    @cached_property
+    def _by_document(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """A change of coordinates that makes the information 1; and in those, three things a document.
+
+        They are its share H of the information, its correction 1 / √(1 - H), and its score.
+        """
+        counts, share, weights = self.counts, self.share(self.counts.number), self.weights
+        design = _design(counts.number, self.centre, self.spread)
+        information = weights * counts.trials * share * (1 - share)
+        whitening = _inverse_root(design.T @ (information[:, None] * design))
+        design = design @ whitening
+        leverages = counts.by_document(np.einsum("r,ri,rj->rij", information, design, design))
+        scores = counts.by_document((weights * (counts.hits - counts.trials * share))[:, None] * design)
+        return whitening, leverages, _inverse_root(np.eye(2) - leverages), scores
+
+
+def _design(numbers: np.ndarray, centre: float, spread: float) -> np.ndarray:
+    return np.column_stack([np.ones(len(numbers)), (numbers - centre) / spread])
+
+
+def _weights(counts: Counts, correlation: float) -> np.ndarray:
+    sizes = np.bincount(counts.document, counts.trials)
+    return 1 / (1 + (sizes[counts.document] - 1) * correlation)
+
+
+def _maximise(design: np.ndarray, counts: Counts, weights: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """Newton's method, with short steps so that a steep line cannot throw it off."""
+    coefficients = start
+    for _ in range(_MOST_STEPS):
+        share = expit(design @ coefficients)
+        score = design.T @ (weights * (counts.hits - counts.trials * share))
+        information = design.T @ ((weights * counts.trials * share * (1 - share))[:, None] * design)
+        step = np.linalg.solve(information + _TINY * np.eye(2), score)
+        length = np.abs(step).max()
+        if length < _SMALL_STEP:
+            break
+        longest = max(_LONGEST_STEP, np.abs(coefficients).max() / 2)
+        coefficients = coefficients + step * min(1.0, longest / length)
+    return coefficients
+
+
+def _correlation(counts: Counts, share: np.ndarray) -> float:
+    """The one at which the documents scatter about the line as much as expected (Williams's method)."""
+    sizes = np.bincount(counts.document, counts.trials)
+    residuals = np.bincount(counts.document, counts.hits - counts.trials * share)
+    variances = np.bincount(counts.document, counts.trials * share * (1 - share))
+    pearson = residuals**2 / (variances + _TINY)
+
+    def excess(correlation: float) -> float:
+        return float(np.sum(pearson / (1 + (sizes - 1) * correlation))) - (len(sizes) - 2)
+
+    if sizes.max() == 1 or excess(0.0) <= 0:
+        return 0.0
+    return 1.0 if excess(1.0) >= 0 else float(brentq(excess, 0.0, 1.0))
+
+
+def _inverse_root(matrices: np.ndarray) -> np.ndarray:
+    """Of a symmetric matrix, or of each of a stack."""
+    values, vectors = np.linalg.eigh(matrices)
+    return (vectors / np.sqrt(np.maximum(values, _TINY))[..., None, :]) @ np.swapaxes(vectors, -1, -2)

@@ -1,0 +1,131 @@
+"""The numbers that a curve can run over: which keys hold them, and round steps along them."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tkcore.common.errors import InputError
+from tkcore.formats.reader import some_of
+from tkcore.labels.numbers import are_numbers, number_in, odd_numbers_note
+from tkcore.reading.treebank import Treebank
+
+MOST_BINS = 12
+_FIRST_YEAR, _LAST_YEAR = 600, 2100
+# Two keys that agree this often are one fact, such as the year in a file's name and in its sentences' ids.
+_SAME_KEY = 0.9
+_DIGITS = 9
+_ID = re.compile(r"(?:^|[\W_])id(?:\.\d+)?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """A key's number for each example, or NaN. `values` are as the files have them."""
+
+    key: str
+    numbers: np.ndarray
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, bank: Treebank, key: str) -> "Scale":
+        values = values_of(bank, key)
+        codes, distinct = pd.factorize(values)
+        return cls(key, np.array([number_in(value) for value in distinct], float)[codes], values)
+
+    @property
+    def known(self) -> np.ndarray:
+        return ~np.isnan(self.numbers)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return float(np.nanmin(self.numbers)), float(np.nanmax(self.numbers))
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(np.all(self.numbers[self.known] % 1 == 0))
+
+    @property
+    def is_years(self) -> bool:
+        low, high = self.ends
+        return self.is_whole and low >= _FIRST_YEAR and high <= _LAST_YEAR
+
+    @property
+    def title(self) -> str:
+        """For an axis."""
+        return "Year" if self.is_years else self.key
+
+    def step(self, most: int = MOST_BINS) -> float:
+        """The width of round bins."""
+        step = round_step(*self.ends, most)
+        return max(step, 1.0) if self.is_whole else step
+
+    @property
+    def reading_step(self) -> float:
+        """A power of ten to state a slope by: a century for IcePaHC, a decade for a lifetime."""
+        low, high = self.ends
+        step = 10.0 ** math.floor(math.log10((high - low) / 2))
+        return max(step, 1.0) if self.is_whole else step
+
+    def check(self, others: list[str]) -> None:
+        """`others` are the keys to suggest."""
+        advice = f" Keys with numbers: {some_of(others)}" if others else " No key of this study has numbers"
+        if not self.known.any():
+            example = next(filter(None, self.values), "")
+            raise InputError(f"the values of {self.key}, such as {example!r}, are not numbers.{advice}")
+        low, high = self.ends
+        if low == high:
+            raise InputError(f"{self.key} is {low:g} throughout, so nothing can change with it.{advice}")
+
+    def notes(self, bank: Treebank) -> list[str]:
+        """On odd spellings, and on the examples that have no number."""
+        notes = odd_numbers_note(self.key, set(self.values))
+        if len(missing := np.flatnonzero(~self.known)):
+            first = bank.contexts[missing[0]]
+            spelt = [repr(value) for value in dict.fromkeys(self.values[missing]) if value]
+            notes.append(
+                f"Trees left out because they have no number for {self.key}: {len(missing):,} of "
+                f"{len(bank):,}. The first is in {first.file}, line {first.line}."
+                + f" Values that are not numbers: {some_of(spelt)}."
+                * bool(spelt)
+            )
+        return notes
+
+
+def values_of(bank: Treebank, key: str) -> np.ndarray:
+    """A key's text for each example."""
+    return np.array(bank.sentence_metadata.values(key), object)[bank.sentence_rows]
+
+
+def numeric_scales(bank: Treebank) -> list[Scale]:
+    """The keys whose numbers vary: first the label, and then years. Running numbers are left out."""
+    metadata, label = bank.sentence_metadata, bank.options.label
+    scales: list[Scale] = []
+    for key in dict.fromkeys([*filter(None, [label]), *metadata.keys]):
+        if not are_numbers(Counter(filter(None, metadata.values(key)))):
+            continue
+        scale = Scale.of(bank, key)
+        if not scale.known.any() or np.ptp(scale.ends) == 0:
+            continue
+        is_running_number = _ID.search(key) and not scale.is_years and key != label
+        if not is_running_number and not any(_repeats(scale, each) for each in scales):
+            scales.append(scale)
+    return sorted(scales, key=lambda each: (each.key != label, not each.is_years))
+
+
+def _repeats(scale: Scale, earlier: Scale) -> bool:
+    return bool(np.mean((scale.numbers == earlier.numbers)[scale.known]) > _SAME_KEY)
+
+
+def round_step(low: float, high: float, most: int) -> float:
+    """The least of 1, 2, 5, 10, 20 ... or 0.5, 0.2 ... that covers a range in so many bins."""
+    power = 10.0 ** math.floor(math.log10((high - low) / most))
+    steps = (power * factor for factor in (1, 2, 5, 10, 20))
+    return next(step for step in steps if math.floor(high / step) - math.floor(low / step) < most)
+
+
+def bin_starts(numbers: np.ndarray, width: float) -> np.ndarray:
+    """Rounded, or 0.3 would fall in the bin of 0.2."""
+    return np.round(np.floor(np.round(numbers / width, _DIGITS)) * width, _DIGITS)
