@@ -41,8 +41,8 @@ def configure(files: OpenFiles) -> None:
         choose_test_files(files)
     doubts = st.container()
     st.markdown("##### What the model sees")
-    suggested = suggested_view(files.defaults, label, options.document)
-    options = replace(options, view=choose_view(survey, sources, suggested))
+    suggested = suggested_view(survey, files.defaults, label, options.document)
+    options = replace(options, view=choose_view(files, survey, sources, suggested))
     with classes:
         prepared = prepare(files, options)
     if prepared is None:

@@ -52,10 +52,20 @@ def test_the_sample_says_what_it_is_and_offers_both_trees():
     assert (loaded(app).bank.kind, loaded(app).bank.options.view.structure) == ("dependency", "loct")
 
 
+def test_a_historical_corpus_gets_its_view_and_takes_endings_and_replacements(periods):
+    assert "looks like a historical corpus" in shown_text(periods)
+    checked(widget(periods.text_input, "Endings").set_value("-s0, -eth").run())
+    upload(periods, "Table of replacements", "mine.csv", b"kind,pattern,replacement\ntag,/(/,X\n")
+    assert "mine.csv, line 2" in shown_text(periods)
+    upload(periods, "Table of replacements", "mine.csv", b"kind,pattern,replacement\ntag,PRO,D\n")
+    assert str(loaded(periods).bank.trees[0]) == "(ROOT (IP (D hún) (VB-FIN _s0)))"
+    assert loaded(click(periods, "Stop using these replacements")).bank.options.view.replacements is None
+
+
 def test_years_in_file_names_become_three_periods_with_the_grammar_view(periods):
     bank = loaded(periods).bank
     assert Counter(bank.labels) == {"before 1400": 120, "from 1400 to 1699": 120, "from 1700": 120}
-    assert str(bank.trees[0]) == "(ROOT (IP-MAT (PRO-N hún) (VBDI _)))"
+    assert str(bank.trees[0]) == "(ROOT (IP (PRO hún) (VB-FIN _)))"
     checked(widget(periods.text_input, "A new class starts").set_value("1500").run())
     checked(widget(periods.checkbox, "Use a random sample").check().run())
     checked(widget(periods.number_input, "Most trees").set_value(2).run())

@@ -1,5 +1,6 @@
 """A written query must find what it was written from, and no more than the fragment would."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -16,6 +17,7 @@ from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 from tkcore.views.constituents import ConstituentViewer
 from tkcore.views.dependencies import DependencyViewer
+from tkcore.views.replacements import Replacement, ReplacementTable
 from tkcore.views.view import View
 
 
@@ -158,3 +160,36 @@ def test_order_is_left_out_where_the_trees_lack_it():
     index = build_index(tree_sentences(["(bark (dogs NNS nsubj) (loudly RB advmod) VBP root)"]))
     query = query_for_fragment(index, "(bark (dogs) (loudly) VBP root)")
     assert found(index, query) == found(index, query_for_nodes(index, 0, [0, 1])) == ["bark"]
+
+
+FINE = [
+    "(IP-MAT (NP-SBJ (PRO-N He-he)) (VBP spekyth-speak) (PP (P vnto-vnto) (NP (NS-D kynges-king))))",
+    "(IP-SUB-1 (NP-SBJ (PRO-A he-he)) (VBD maketh-make) (PP (P unto-unto) (NP (N-A cats-cat))))",
+    "(IP-INF-SBJ (NP-SBJ (PRO she-she)) (VB makes-make) (PP (P to-to) (NP (N-A hous-house))))",
+    "(IP-SUB (NP-OB1 (PRO he-he)) (VBI go-go) (PP (P to-to) (NP (N-A king-king))))",
+]
+ROWS = ["tag NS N", "tag /(obj|iobj)/ arg", "tag ADP P", "word vnto unto", r"word /(.+)yth/ \1eth"]
+TABLE = ReplacementTable("mine", tuple(Replacement(*row.split(), 1) for row in ROWS))
+GENERAL = ["coarse-tags", "coarse-tags,no-indices,no-words", "grammar,lemma,coarse-tags,endings=eth+s+es"]
+
+
+@pytest.mark.parametrize("keywords", [*GENERAL, "coarse-tags,no-function-tags,lower"])
+def test_merged_and_replaced_constituents(keywords):
+    view = replace(View.parse(keywords), tagsets=("Penn historical",), split_lemmas=True, replacements=TABLE)
+    shown = [ConstituentViewer(view).show(Tree(tree)).tree for tree in FINE]
+    for seed in range(4):
+        check_against_the_view(tree_index(FINE), shown, view, seed % 2, Random(seed))
+
+
+@pytest.mark.parametrize("structure", ["grct", "lct", "loct"])
+@pytest.mark.parametrize("keywords", GENERAL)
+def test_merged_and_replaced_dependencies(keywords, structure):
+    corpus = [
+        "cats/cat/NOUN//2/nsubj:pass spekyth/speak/VERB//0/root vnto/vnto/ADP//2/obj",
+        "kynges/king/NOUN//2/nsubj maketh/make/VERB//0/root unto/unto/ADP//2/iobj",
+        "king/king/NOUN//2/nsubj makes/make/VERB//0/root as/as/ADP//2/obl:tmod",
+    ]
+    view = replace(View.parse(f"{keywords},{structure}"), tagsets=("universal",), replacements=TABLE)
+    shown = [DependencyViewer(view).show(dependencies(words), structure).tree for words in corpus]
+    for seed in range(2):
+        check_against_the_view(word_index(corpus), shown, view, seed % 2, Random(seed))

@@ -21,6 +21,7 @@ from tkcore.trees.brackets import safe_label
 from tkcore.trees.context import Context
 from tkcore.trees.sentence import Dependencies, Frame, Relation, Sentence, Span
 from tkcore.trees.tree_sources import TreeSource
+from tkcore.views.replacements import Replacement, ReplacementTable
 from tkcore.views.view import View
 
 EVERY_ANNOTATION = Sentence(
@@ -57,6 +58,8 @@ EVERY_OPTION = ReadOptions(
         True,
         True,
         coarse_tags=True,
+        endings=("eth",),
+        replacements=ReplacementTable("mine.csv", (Replacement("tag", "/N(S)/", "N", 2),)),
     ),
     task="variants",
     task_options=TaskOptions(True, True, True, (Variant("a", "A=x"), Variant("b", "B=x")), True),

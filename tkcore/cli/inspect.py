@@ -52,7 +52,7 @@ def _print_overview(report: dict[str, Any]) -> None:
         "Documents": f"{report['documents']:,}" if report["documents"] else "none, so splits are by tree",
         "Label": report["label"]
         or ("the task's own" if report["classes"] else "none: name one with --label"),
-        "View": report["view"],
+        "View": ", with the replacements in ".join(filter(None, (report["view"], report["replacements"]))),
         "First tree": report["example"][:300] + (" ..." if len(report["example"]) > 300 else ""),
     }
     for name, value in lines.items():

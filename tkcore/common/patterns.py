@@ -39,6 +39,10 @@ class GuardedPattern:
     def __post_init__(self) -> None:
         object.__setattr__(self, "_compiled", _compile(self.text, self.ignore_case))
 
+    @property
+    def groups(self) -> int:
+        return int(self._compiled.groups)
+
     def search(self, text: str) -> regex.Match | None:
         """The first match anywhere in the text."""
         return self._guarded(text, whole=False)

@@ -12,12 +12,12 @@ from tkcore.queries.index.base import Index
 from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.index.dependencies import DependencyIndex
 from tkcore.queries.query import Query
-from tkcore.queries.shown import AsAnnotated, Shown
 from tkcore.queries.syntax import MAX_NODES, TOO_MANY_NODES
 from tkcore.queries.tregex.fragments import tregex_for_fragment
 from tkcore.queries.tregex.parser import parse_tregex
 from tkcore.queries.tregex.writer import tregex_for_nodes
 from tkcore.trees.brackets import parse_brackets
+from tkcore.views.view import View
 
 MAX_LENGTH = 10_000
 # No Tregex query starts with a comment, or has a brace after its first word or two.
@@ -64,7 +64,7 @@ def query_for_fragment(
     fragment: str,
     *,
     gapped: bool = False,
-    view: Shown | None = None,
+    view: View | None = None,
     any_relation: Collection[str] = (),
     top: str = "",
 ) -> str:
@@ -77,10 +77,9 @@ def query_for_fragment(
     if len(nodes.labels) > MAX_NODES:
         raise InputError(TOO_MANY_NODES)
     if isinstance(index, DependencyIndex):
-        return _readable(
-            request_for_fragment(index, nodes, bare, gapped, view or AsAnnotated(), any_relation, top)
-        )
-    return _readable(tregex_for_fragment(nodes, bare, gapped, view or AsAnnotated()))
+        return _readable(request_for_fragment(index, nodes, bare, gapped, view or View(), any_relation, top))
+    assert isinstance(index, ConstituentIndex)
+    return _readable(tregex_for_fragment(index, nodes, bare, gapped, view or View()))
 
 
 def _readable(text: str) -> str:

@@ -8,6 +8,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
+from tkcore.formats.tables.replacements import with_replacements
 from tkcore.labels.classes import ClassEdits
 from tkcore.labels.filters import filters_of
 from tkcore.labels.guessing import LABEL_KEYS
@@ -40,6 +41,7 @@ def read(
     where: Mapping[str, Any] | None = None,
     task: str | None = None,
     label_table: Source | None = None,
+    replacements: Source | None = None,
     bins: Sequence[float] = (),
     bin_width: float | None = None,
     rename: Mapping[str, str] | None = None,
@@ -72,6 +74,8 @@ def read(
             ends, either of which may be None.
         task: "sentences" (the default), "roles", "boundaries" or "relations".
         label_table: A table of labels, joined by sentence id, document id or file name.
+        replacements: A table of replacements for tags and words, with the columns kind, pattern and
+            replacement. It becomes part of the view.
         bins: Numbers at which a new class starts, such as (1400, 1700).
         bin_width: The width of even bins, such as 100 for centuries.
         rename: New names of classes. Classes given one name are merged.
@@ -96,7 +100,7 @@ def read(
         document=document,
         where=filters_of(where),
         source_names=_names(tree or ()),
-        view=View.parse(view),
+        view=with_replacements(View.parse(view), replacements, encoding),
         task=task or (SENTENCES if variants is None else VARIANTS),
         task_options=TaskOptions(
             adjuncts, flat_features, nearby_candidates, variants_of(variants), surrounding_clause

@@ -20,8 +20,9 @@ from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
 from tkcore.trees.tree_sources import TreeSource, spread
 from tkcore.views.dependencies import feature_names
-from tkcore.views.fitting import has_lemma_leaves, has_lemma_tags, tag_features
+from tkcore.views.fitting import has_lemma_leaves, has_lemma_tags, tag_features, tagset_of
 from tkcore.views.idle import idle_keywords
+from tkcore.views.tagsets import HISTORICAL
 from tkcore.views.view import View
 
 # Up to the first size, training takes about a minute; a sample of the second takes seconds.
@@ -48,6 +49,7 @@ class Survey:
     two_tagsets: bool
     features: list[str]
     cap: int | None
+    is_historical: bool
 
     def offer(self, asked: str) -> KeyOffer:
         """A key or a pattern that the user wrote."""
@@ -81,14 +83,30 @@ def survey(corpus: Corpus, source: TreeSource, defaults: ReadOptions) -> Survey:
         two_tagsets=any(any(parse.upos) and any(parse.xpos) and parse.upos != parse.xpos for parse in parses),
         features=[name for name, _ in features.most_common(50)] or tag_features(sentences, source),
         cap=_suggested_cap(Counter(sentence.document or sentence.file for sentence in sentences)),
+        is_historical=source.kind == "constituency" and tagset_of(sentences, source) == HISTORICAL,
     )
 
 
-def suggested_view(defaults: ReadOptions, label: KeyOffer | None, document: str | None) -> View:
-    """Where classes are made of documents, all words would make each document's topic stand out."""
+def suggested_view(
+    survey: Survey, defaults: ReadOptions, label: KeyOffer | None, document: str | None
+) -> View:
+    """Where classes are made of documents, all words would make each document's topic stand out.
+
+    In a historical corpus, fine tags split a construction, spelling and punctuation are the scribe's or the
+    editor's, and the trace of an object stands where no object was written.
+    """
     by_document = label is not None and (label.by_document or document is not None)
     words = "grammar" if by_document else defaults.view.words
-    return View(words=words)
+    if not survey.is_historical:
+        return View(words=words)
+    return View(
+        words=words,
+        lemma=survey.lemmas,
+        punctuation=False,
+        indices=not survey.indices,
+        empty_elements=False,
+        coarse_tags=True,
+    )
 
 
 def keeps_indices(survey: Survey, words: str) -> bool:

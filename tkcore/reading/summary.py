@@ -29,6 +29,7 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
         "document": options.document,
         "where": list(map(str, options.where)),
         "view": str(options.view),
+        "replacements": options.view.replacements and options.view.replacements.name,
         "classes": _class_sizes(bank),
         "documents": len(set(bank.groups or ())),
         "class_documents": _class_documents(bank),

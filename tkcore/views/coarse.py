@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 
 from tkcore.views.tagsets import HISTORICAL
 
-_FINITE = r"\1-FIN"
+FINITE = "-FIN"
+_FINITE_STEM = r"\1" + FINITE
 # What a clause keeps of its label: its grammatical function, and any index.
 _KEPT_BY_A_CLAUSE = re.compile(r"(?:-(?:SBJ|OB[123J]|PRD|LGS)|[-=]\d+)(?=[-=]|$)")
 
@@ -48,16 +49,16 @@ def _historical(label: str) -> str:
         return _plain_clause(clause)
     if _AGREEING_PHRASE.match(label):
         label = _PHRASE_CASE.sub("", label)
-    return _HISTORICAL_VERB.sub(_FINITE, _HISTORICAL_CASE.sub("", label))
+    return _HISTORICAL_VERB.sub(_FINITE_STEM, _HISTORICAL_CASE.sub("", label))
 
 
 def _penn(label: str) -> str:
     clause = _PENN_CLAUSE.match(label)
-    return _plain_clause(clause) if clause else _PENN_VERB.sub(_FINITE, label)
+    return _plain_clause(clause) if clause else _PENN_VERB.sub(_FINITE_STEM, label)
 
 
 def _stts(label: str) -> str:
-    return _STTS_VERB.sub(_FINITE, label)
+    return _STTS_VERB.sub(_FINITE_STEM, label)
 
 
 def _plain_clause(clause: re.Match[str]) -> str:

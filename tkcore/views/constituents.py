@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tkcore.trees.brackets import guard_backslashes, pieces_of
 from tkcore.trees.tree import Tree
-from tkcore.views.coarse import coarse_tag
 from tkcore.views.dependencies import with_features
 from tkcore.views.labels import Annotated, LabelRules, split_annotation
+from tkcore.views.tags import shown_tag
 from tkcore.views.view import MASK, View, Viewed
 from tkcore.views.words import WordRules, split_lemma
 
@@ -24,6 +24,7 @@ class _Leaf(NamedTuple):
     text: str
     size: int
     empty: bool = False
+    label: str = ""
 
 
 class ConstituentViewer:
@@ -70,7 +71,14 @@ class ConstituentViewer:
     def show_piece(self, piece: tuple[str, ...]) -> str:
         """What the view writes for one of `pieces_of` a tree."""
         tag, word, phrase, bare = piece
-        return self._leaf(tag, word or bare).text if word or bare else self._category(phrase)
+        return self._leaf(tag, word or bare).text if word or bare else phrase and self._category(phrase)
+
+    def show_category(self, label: str) -> str:
+        return self._category(label)
+
+    def show_word(self, tag: str, leaf: str) -> str:
+        """The leaf's label in the view, or "" if it has none."""
+        return self._leaf(tag, leaf).label
 
     def _decide_category(self, label: str) -> str:
         view = self._view
@@ -79,9 +87,7 @@ class ConstituentViewer:
             label = self._labels.without_function_tags(label, keep_indices=view.indices)
         elif not view.indices:
             label = self._labels.without_indices(label)
-        if view.coarse_tags:
-            label = coarse_tag(label, view.tagsets or ())
-        return with_features(label, features, view.features)
+        return with_features(shown_tag(label, view), features, view.features)
 
     def _annotated(self, label: str) -> Annotated:
         return split_annotation(label) if self._view.annotated_tags else Annotated(label)
@@ -100,7 +106,7 @@ class ConstituentViewer:
                 return _Leaf(form, "", 0)
             label = rules.label(plain_tag, form, tag_lemma or lemma)
         if not tag:
-            return _Leaf(form, f" {label or MASK}", 1)
+            return _Leaf(form, f" {label or MASK}", 1, label=label or MASK)
         if label is None and view.words == "none":
             return _Leaf(form, f" {self._category(tag)}", 1)
-        return _Leaf(form, f" ({self._category(tag)} {label or MASK})", 2)
+        return _Leaf(form, f" ({self._category(tag)} {label or MASK})", 2, label=label or MASK)

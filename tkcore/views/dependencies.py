@@ -10,7 +10,7 @@ from functools import lru_cache
 from tkcore.trees.brackets import UNLABELLED_ROOT, safe_label
 from tkcore.trees.sentence import Dependencies
 from tkcore.trees.tree import Tree
-from tkcore.views.coarse import coarse_relation, coarse_tag
+from tkcore.views.tags import shown_relation, shown_tag
 from tkcore.views.view import MASK, View, Viewed
 from tkcore.views.words import WordRules
 
@@ -42,17 +42,17 @@ class DependencyViewer:
         self._rules = WordRules(view)
         self._word = lru_cache(maxsize=1 << 18)(self._rules.label)
         self._tag = lru_cache(maxsize=1 << 14)(self._decide_tag)
-        self._relation = lru_cache(maxsize=1 << 10)(self._decide_relation)
+        self._relation = lru_cache(maxsize=1 << 10)(lambda relation: shown_relation(relation or "dep", view))
 
-    def show(self, sentence: Dependencies, structure: str) -> Viewed | None:
-        """None if the view leaves no word."""
+    def show(self, sentence: Dependencies, structure: str, marker: str | None = None) -> Viewed | None:
+        """None if the view leaves no word. A task's own relation, the `marker`, is never replaced."""
         coarse = [upos or xpos for upos, xpos in zip(sentence.upos, sentence.xpos, strict=True)]
         dependents = _dependents(sentence.heads, self._kept(sentence, coarse))
         if not dependents[-1]:
             return None
         words = list(map(self._word, coarse, sentence.forms, sentence.lemmas))
         tags = list(map(self._tag, sentence.upos, sentence.xpos, sentence.features))
-        relations = list(map(self._relation, sentence.relations))
+        relations = [name if name == marker else self._relation(name) for name in sentence.relations]
         if structure == "grct":
             if self._view.words != "none":
                 words = [word or MASK for word in words]
@@ -87,12 +87,7 @@ class DependencyViewer:
 
     def _decide_tag(self, upos: str, xpos: str, features: str) -> str:
         tag = (xpos or upos if self._view.tags == "native" else upos or xpos) or "X"
-        if self._view.coarse_tags:
-            tag = coarse_tag(tag, self._view.tagsets or ())
-        return safe_label(with_features(tag, features, self._view.features))
-
-    def _decide_relation(self, relation: str) -> str:
-        return safe_label((coarse_relation(relation) if self._view.coarse_tags else relation) or "dep")
+        return safe_label(with_features(shown_tag(tag, self._view), features, self._view.features))
 
 
 def _dependents(heads: Sequence[int], kept: Sequence[bool]) -> list[list[int]]:

@@ -14,7 +14,7 @@ from tkcore.views.dependencies import feature_names
 from tkcore.views.labels import LabelRules, find_separators, split_annotation
 from tkcore.views.tagsets import HISTORICAL, detect_tagset
 from tkcore.views.view import View
-from tkcore.views.words import is_empty_element, is_starred_empty, split_lemma
+from tkcore.views.words import WordRules, is_empty_element, is_starred_empty, split_lemma
 
 _SAMPLE = 500
 _FREQUENCY_SAMPLE = 10_000
@@ -42,10 +42,16 @@ def learn_view(view: View, sentences: Sequence[Sentence], sources: Sequence[Tree
             tagsets.append(tagset)
         elif view.words == "grammar":
             words = [word for _, word in _spoken_words(view, sentences, source, _FREQUENCY_SAMPLE)]
-            function_words |= _commonest([split_lemma(w)[0] for w in words] if view.split_lemmas else words)
+            forms = [split_lemma(word)[0] for word in words] if view.split_lemmas else words
+            function_words |= _commonest(list(map(lru_cache(maxsize=None)(WordRules(view).respelt), forms)))
     if view.coarse_tags and view.tags == "native":
         tagsets += filter(None, (_native_tagset(sentences, source) for source in sources))
     return replace(view, tagsets=tuple(dict.fromkeys(tagsets)), function_words=tuple(sorted(function_words)))
+
+
+def tagset_of(sentences: Sequence[Sentence], source: TreeSource) -> str | None:
+    view = _with_label_habits(View(), _sample_pieces(sentences, source))
+    return detect_tagset([tag for tag, _ in _spoken_words(view, sentences, source, _SAMPLE)])
 
 
 def _native_tagset(sentences: Sequence[Sentence], source: TreeSource) -> str | None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tkcore.views.coarse import FINITE
 from tkcore.views.tagsets import bare_tag
 
 # In `function_definition` or `Head:NP` the first part is no category, so those marks must follow capitals.
@@ -57,6 +58,10 @@ class LabelRules:
         if category:
             return category[0] + "".join(self._indices.findall(label) if keep_indices else [])
         return label if keep_indices else self.without_indices(label)
+
+    def category(self, shown: str) -> str:
+        """A view's label without function tags and indices. The mark of a merged finite verb is neither."""
+        return self.without_function_tags(shown, keep_indices=False) + FINITE * (FINITE in shown)
 
     def without_indices(self, label: str) -> str:
         return self._indices.sub("", label)

@@ -1,15 +1,18 @@
 """A view says what the kernel gets to see of each sentence."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from tkcore.common.errors import InputError
 from tkcore.trees.tree import Tree
+from tkcore.views.replacements import TAG, WORD, ReplacementTable
 
 MASK = "_"
 
 _FEATURES = "features="
+_ENDINGS = "endings="
 _CHOICES = {
     "words": ("all", "lower", "none", "grammar"),
     "structure": (None, "grct", "lct", "loct"),
@@ -48,6 +51,7 @@ _WITHOUT: dict[str, Any] = {
 class View:
     """`View()` keeps trees as they are written, and turns dependencies into GRCT with forms.
 
+    A word that `grammar` hides keeps the longest of the `endings` that it has, as in `_eth`.
     `tagsets` and `function_words` are learnt from a corpus (see `learn_view`), as is `split_lemmas` when
     it is None. They are kept so that test and new sentences are shown in the same way. So are:
     `separators`, the marks beside `-` and `=` that start a function tag; `annotated_tags`, whether tags hold
@@ -70,6 +74,8 @@ class View:
     annotated_tags: bool = False
     starred_empty: bool = False
     coarse_tags: bool = False
+    endings: tuple[str, ...] = ()
+    replacements: ReplacementTable | None = None
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -91,7 +97,7 @@ class View:
         return cls(**chosen)
 
     def __str__(self) -> str:
-        """The keywords that `parse` takes."""
+        """The keywords that `parse` takes. A table of replacements has none."""
         defaults = {field.name: field.default for field in fields(self)}
         keywords = [
             keyword
@@ -100,14 +106,27 @@ class View:
         ]
         if self.features:
             keywords.append(_FEATURES + "+".join(self.features))
+        if self.endings:
+            keywords.append(_ENDINGS + "+".join(self.endings))
         return ",".join(keywords) or "all"
+
+    def renames_tags(self) -> bool:
+        return self.coarse_tags or bool(self.replacements and self.replacements.has(TAG))
+
+    def respells_words(self) -> bool:
+        return bool(self.endings or (self.replacements and self.replacements.has(WORD)))
 
     def keeps_brackets(self) -> bool:
         """Whether a tree that is given in brackets is shown as it is written."""
         keeps_nodes = self.punctuation and self.empty_elements
-        keeps_labels = self.function_tags and self.indices and not (self.annotated_tags or self.coarse_tags)
+        keeps_labels = self.function_tags and self.indices and not self.annotated_tags
         keeps_words = self.words == "all" and not self.lemma and not self.split_lemmas
-        return keeps_nodes and keeps_labels and keeps_words
+        return (
+            keeps_nodes
+            and keeps_labels
+            and keeps_words
+            and not (self.renames_tags() or self.respells_words())
+        )
 
     def each_left_out(self) -> dict[str, "View"]:
         """For each keyword that changes words, labels or nodes, this view without it."""
@@ -119,14 +138,29 @@ class View:
         for feature in self.features:
             rest = tuple(other for other in self.features if other.lower() != feature.lower())
             others[_FEATURES + feature] = replace(self, features=rest)
+        for ending in self.endings:
+            rest = tuple(other for other in self.endings if other != ending)
+            others[_ENDINGS + ending] = replace(self, endings=rest)
+        if self.replacements:
+            others[f"the replacements in {self.replacements.name}"] = replace(self, replacements=None)
         return others
+
+
+def parse_endings(text: str) -> tuple[str, ...]:
+    """`eth+s`, or `-eth, -s` as a linguist lists them."""
+    endings = (ending.lstrip("-").lower() for ending in re.split(r"[+,\s]", text))
+    return tuple(dict.fromkeys(filter(None, endings)))
 
 
 def _setting(keyword: str) -> tuple[str, Any]:
     if keyword.lower().startswith(_FEATURES):
         return "features", tuple(filter(None, keyword[len(_FEATURES) :].split("+")))
+    if keyword.lower().startswith(_ENDINGS):
+        if endings := parse_endings(keyword[len(_ENDINGS) :]):
+            return "endings", endings
+        raise InputError(f"name the endings to keep, as in {_ENDINGS}eth+s")
     if keyword.lower() not in _KEYWORDS:
-        known = ", ".join([*_KEYWORDS, _FEATURES + "Case+Tense"])
+        known = ", ".join([*_KEYWORDS, _FEATURES + "Case+Tense", _ENDINGS + "eth+s"])
         raise InputError(f"{keyword!r} is not a view. Join any of these with commas: {known}")
     return _KEYWORDS[keyword.lower()]
 

@@ -5,8 +5,9 @@ import unicodedata
 
 from tkcore.trees.brackets import readable, safe_label
 from tkcore.views.labels import LabelRules
+from tkcore.views.replacements import WORD
 from tkcore.views.tagsets import HISTORICAL, PUNCTUATION, TAGSETS
-from tkcore.views.view import View
+from tkcore.views.view import MASK, View
 
 _TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\d+)*|\*-\d+")
 _STARRED = re.compile(r"\*(?=[^*]*?[^\W\d_])[^*]++\*([-=]\d+)*|\*")
@@ -21,15 +22,28 @@ class WordRules:
         self._view = view
         self._tagsets = [TAGSETS[name] for name in view.tagsets or () if name in TAGSETS]
         self._function_words = frozenset(view.function_words)
+        self._endings = sorted(view.endings, key=len, reverse=True)
         self._bare = LabelRules(view.separators).bare
 
     def label(self, tag: str, form: str, lemma: str) -> str | None:
         """The word as the kernel sees it, or None if the view hides it."""
         view = self._view
-        if view.words == "none" or (view.words == "grammar" and not self._is_grammatical(tag, form)):
+        if view.words == "none":
             return None
-        word = lemma if view.lemma and lemma else form
+        form = self.respelt(form)
+        if view.words == "grammar" and not self._is_grammatical(tag, form):
+            return self._ending_of(form.lower())
+        word = self.respelt(lemma) if view.lemma and lemma else form
         return safe_label(word if view.words == "all" else _lower(word))
+
+    def respelt(self, word: str) -> str:
+        table = self._view.replacements
+        return (table and table.replaced(WORD, word)) or word
+
+    def _ending_of(self, form: str) -> str | None:
+        """Something must be left to hide, so a word is not its own ending."""
+        ending = next(filter(form[1:].endswith, self._endings), None)
+        return ending and safe_label(MASK + ending)
 
     def is_punctuation(self, tag: str, form: str) -> bool:
         """By tag where it is known, because `&`, `%` and the possessive `'` are words."""

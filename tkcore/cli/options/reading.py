@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 _VIEW_HELP = (
     "what the kernel sees, as keywords joined by commas: grammar, lower, no-words, lemma, no-punctuation, "
-    "coarse-tags; "
+    "coarse-tags, endings=eth+s; "
     "for constituents no-function-tags, no-indices, no-empty, split-lemmas; for dependencies grct, lct, "
     "loct, native, features=Case+Tense (default: everything as written)"
 )
@@ -34,6 +34,11 @@ def add_reading_options(parser: ArgumentParser) -> None:
         "--tree", metavar="T", action="append", help="the trees' column or source; repeat it for a kernel sum"
     )
     add("--view", metavar="V", help=_VIEW_HELP)
+    add(
+        "--replacements",
+        metavar="FILE",
+        help="replace tags and words by this table, with the columns kind, pattern and replacement",
+    )
     add("--label-table", metavar="FILE", help="take labels from this table, joined by id")
     add("--max-per-document", metavar="N", type=int, help="sample at most N trees from each document")
     add("--encoding", help="the files' encoding (default: Unicode, or else Windows-1252)")
@@ -89,6 +94,7 @@ def _renaming(text: str) -> tuple[str, str]:
 
 
 def options_from_arguments(args: Namespace) -> "ReadOptions":
+    from tkcore.formats.tables.replacements import with_replacements
     from tkcore.labels.classes import ClassEdits, parse_boundaries
     from tkcore.labels.filters import parse_filters
     from tkcore.labels.table import read_label_table
@@ -102,7 +108,7 @@ def options_from_arguments(args: Namespace) -> "ReadOptions":
         document=args.document,
         where=parse_filters(args.where or ()),
         source_names=tuple(args.tree or ()),
-        view=View.parse(args.view),
+        view=with_replacements(View.parse(args.view), args.replacements, args.encoding),
         task=args.task or (VARIANTS if args.variant else SENTENCES),
         task_options=TaskOptions(
             args.adjuncts,

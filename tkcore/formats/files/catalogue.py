@@ -123,7 +123,7 @@ CATALOGUE: dict[str, Entry] = {
             repository="antonkarl/icecorpus",
             commit="e1a9470bd6ec0491bbe19c37cc9f33a81cd4d3c6",
             label=r"file:^(\d{4})\.",
-            view="grammar,no-indices",
+            view="grammar,lemma,coarse-tags,no-indices,no-empty,no-punctuation",
             bins=(1500, 1800),
         ),
         Entry(

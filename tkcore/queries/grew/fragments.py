@@ -11,10 +11,12 @@ from itertools import pairwise
 from tkcore.common.errors import InputError
 from tkcore.queries.grew.writer import arrow, item, quoted, value
 from tkcore.queries.index.dependencies import ANCHOR_FORM, RELATION, DependencyIndex, feature_name
-from tkcore.queries.shown import MASK, Shown
+from tkcore.queries.originals import ending_pattern, grouped, words_behind
 from tkcore.queries.syntax import escaped
 from tkcore.trees.bracketed_dependencies import plain_label
-from tkcore.trees.brackets import UNLABELLED_ROOT, Nodes, readable, safe_label
+from tkcore.trees.brackets import UNLABELLED_ROOT, Nodes, readable
+from tkcore.views.tags import shown_relation, shown_tag
+from tkcore.views.view import MASK, View
 
 
 @dataclass
@@ -23,7 +25,7 @@ class _Word:
 
     name: str
     head: str
-    relation: str = ""
+    relations: list[str] = field(default_factory=list)
     features: list[str] = field(default_factory=list)
     order: list[str] = field(default_factory=list)
     closed: bool = False
@@ -34,15 +36,15 @@ def request_for_fragment(
     nodes: Nodes,
     bare: list[bool],
     gapped: bool,
-    view: Shown,
+    view: View,
     any_relation: Collection[str],
     top: str,
 ) -> str:
     words = _Reader(index, nodes, bare, gapped, view, any_relation, top).read()
     clauses = [f"{word.name} [{', '.join(dict.fromkeys(word.features))}]" for word in words]
     for word in words:
-        if word.head != "*" or word.relation:
-            clauses.append(f"{word.head} {arrow(word.relation)} {word.name}")
+        if word.head != "*" or word.relations:
+            clauses.append(f"{word.head} {arrow(*word.relations)} {word.name}")
     # Where order is not recorded, this still keeps two alike dependents from matching both ways round.
     order = "{} << {}" if index.has_word_order else "{}.__id__ < {}.__id__"
     clauses += [order.format(*pair) for word in words for pair in pairwise(word.order)]
@@ -58,11 +60,12 @@ class _Reader:
         nodes: Nodes,
         bare: list[bool],
         gapped: bool,
-        view: Shown,
+        view: View,
         any_relation: Collection[str],
         top: str,
     ) -> None:
         self._labels = [plain_label(label) for label in nodes.labels]
+        self._index = index
         self._children = nodes.children()
         self._bare = bare
         self._gapped = gapped
@@ -74,9 +77,9 @@ class _Reader:
         preferred = ("xpos", "upos") if view.tags == "native" else ("upos", "xpos")
         self._tag_column = next((name for name in preferred if name in self._features), preferred[0])
         self._word_column = "lemma" if view.lemma and "lemma" in self._features else "form"
-        self._tags = {safe_label(tag): tag for tag in index.column(self._tag_column).texts if tag}
-        self._relations = {safe_label(name): name for name in index.column(RELATION).texts if name}
-        self._relations |= dict.fromkeys(any_relation, "")
+        self._tags = grouped(index.column(self._tag_column).texts, lambda tag: shown_tag(tag, view))
+        self._relations = grouped(index.column(RELATION).texts, lambda name: shown_relation(name, view))
+        self._relations |= {name: [] for name in any_relation}
 
     def read(self) -> list[_Word]:
         top, label = self._new_word("*"), self._labels[0]
@@ -86,7 +89,7 @@ class _Reader:
             top.features.append(f"form={quoted(ANCHOR_FORM)}")
             self._add_dependents(top, self._children[0], structure)
         elif is_alone and structure != "loct" and label in self._relations:
-            top.relation = self._relations[label]
+            top.relations = self._relations[label]
         elif is_alone and structure != "loct" and self._is_known_tag(label):
             self._add_tag(top, label)
         elif is_alone or structure != "grct":
@@ -120,21 +123,22 @@ class _Reader:
                 self._read_word(dependent, node, structure)
 
     def _read_relation(self, word: _Word, node: int) -> None:
-        word.relation = self._relations.get(self._labels[node], self._labels[node])
+        word.relations = self._relations.get(self._labels[node], [self._labels[node]])
         if self._children[node]:
             self._add_dependents(word, self._children[node], "grct")
 
     def _read_tag(self, word: _Word, node: int) -> None:
         self._add_tag(word, self._labels[node])
         for child in self._children[node]:
-            self._add_spelling(word, self._labels[child])
+            self._add_spelling(word, self._labels[child], self._labels[node])
 
     def _read_word(self, word: _Word, node: int, structure: str) -> None:
         label, below = self._labels[node], list(self._children[node])
         if len(label) > 2 and label[0] + label[-1] == "[]" and self._is_known_tag(label[1:-1]):
             self._add_tag(word, label[1:-1])
+            self._add_spelling(word, MASK, label[1:-1])
         else:
-            self._add_spelling(word, label)
+            self._add_spelling(word, label, None)
         if not below:
             return
         if structure == "lct":
@@ -142,7 +146,7 @@ class _Reader:
             is_whole = not self._gapped and len(below) >= 2
             if is_whole or self._leaf_label(below) in self._relations:
                 relation = self._labels[below.pop()]
-                word.relation = self._relations.get(relation, relation)
+                word.relations = self._relations.get(relation, [relation])
             if is_whole or self._is_known_tag(self._leaf_label(below)):
                 self._add_tag(word, self._labels[below.pop()])
         self._add_dependents(word, below, structure)
@@ -165,7 +169,7 @@ class _Reader:
     def _add_tag(self, word: _Word, label: str) -> None:
         """A view may add features to the tag, as in `NOUN|Case=Nom`, and then one not shown is absent."""
         tag, *shown = [label] if label in self._tags else label.split("|")
-        word.features.append(f"{self._tag_column}={value(self._tags.get(tag, tag))}")
+        word.features.append(f"{self._tag_column}={'|'.join(map(value, self._tags.get(tag, [tag])))}")
         pairs = [feature.partition("=") for feature in shown]
         values = {feature_name(name): text or name for name, _, text in pairs}
         word.features += [f"{name}={value(text)}" for name, text in values.items()]
@@ -174,9 +178,20 @@ class _Reader:
             f"!{name}" for name in self._features if name.lower() in chosen and name not in values
         ]
 
-    def _add_spelling(self, word: _Word, label: str) -> None:
-        if label == MASK:
-            return
+    def _add_spelling(self, word: _Word, label: str, tag: str | None) -> None:
+        if self._view.respells_words():
+            self._add_originals(word, label, tag)
+        elif label != MASK:
+            self._add_plain_spelling(word, label)
+
+    def _add_originals(self, word: _Word, label: str, tag: str | None) -> None:
+        ending = ending_pattern(label, self._view)
+        column = "form" if ending else self._word_column
+        likely = ending or f"^(?i:{escaped(readable(label))})$"
+        originals = words_behind(self._index, column, label, tag, self._view)
+        word.features.append(f"{column}=/{originals.pattern(likely)}/")
+
+    def _add_plain_spelling(self, word: _Word, label: str) -> None:
         # A view respells brackets and spaces, which the file may have in either form.
         spellings = list(dict.fromkeys([readable(label).replace("\u00a0", " "), label]))
         if self._view.words == "all" or label.lower() == label.upper():

@@ -18,10 +18,10 @@ def value(text: str) -> str:
     return text if _UNQUOTED.fullmatch(text) else quoted(text)
 
 
-def arrow(relation: str) -> str:
-    if not relation:
-        return "->"
-    return f"-[{relation if _UNQUOTED_RELATION.fullmatch(relation) else quoted(relation)}]->"
+def arrow(*relations: str) -> str:
+    """An edge with one of these relations, or with any if none is named."""
+    names = [name if _UNQUOTED_RELATION.fullmatch(name) else quoted(name) for name in relations if name]
+    return f"-[{'|'.join(names)}]->" if names else "->"
 
 
 def item(keyword: str, clauses: Sequence[str]) -> str:

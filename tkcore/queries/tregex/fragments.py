@@ -2,27 +2,38 @@
 
 import re
 
-from tkcore.queries.shown import MASK, Shown
+from tkcore.queries.index.constituents import ConstituentIndex
+from tkcore.queries.originals import Originals, categories_behind, either, ending_pattern, leaves_behind
 from tkcore.queries.syntax import escaped
-from tkcore.queries.tregex.writer import description, unbracketed, with_conditions
+from tkcore.queries.tregex.writer import category_description, description, unbracketed, with_conditions
 from tkcore.trees.brackets import Nodes
+from tkcore.views.constituents import ConstituentViewer
+from tkcore.views.labels import LabelRules
+from tkcore.views.view import MASK, View
 
 _INDEX = re.compile(r"(?<=.)([-=]\d+)(?=[-=]|$)")
 _TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\d+)*|\*(-\d+)?")
 _ANY_INDICES = r"([-=]\d+)*"
 _ANY_FUNCTION_TAGS = r"([-=](?!\d+\b)[^-=]+)*"
+_LAST_INDICES = re.compile(r"(?<=.)([-=]\d+)+$")
+_JOINT = re.compile("[-=]")
 _PUNCTUATION_WORDS = r"[\p{P}`]+|-[LR][RSC]B-"
 _EMPTY_WORDS = r"0|\*.*"
 
 
-def tregex_for_fragment(nodes: Nodes, bare: list[bool], gapped: bool, view: Shown) -> str:
+def tregex_for_fragment(
+    index: ConstituentIndex, nodes: Nodes, bare: list[bool], gapped: bool, view: View
+) -> str:
     children = nodes.children()
     is_word = [flag and view.words != "none" for flag in bare]
     visible = _visible(view)
 
     def written(node: int, after: list[str], named: bool = False) -> str:
         label, below = nodes.labels[node], children[node]
-        text = _word(label, view) if is_word[node] else _category(label, view)
+        if is_word[node]:
+            text = _leaf(index, label, nodes.labels[nodes.parents[node]], view)
+        else:
+            text = _phrase(index, label, view)
         conditions = []
         if not below:
             # A phrase that holds only empty elements is not in the view.
@@ -46,17 +57,63 @@ def tregex_for_fragment(nodes: Nodes, bare: list[bool], gapped: bool, view: Show
         return unbracketed(written(0, []))
     # A node alone is in brackets even if it is a word.
     phrase = written(0, [])
-    word = phrase if view.words == "none" else _word(nodes.labels[0], view)
+    word = phrase if view.words == "none" else _leaf(index, nodes.labels[0], None, view)
     return unbracketed(phrase) if word == phrase else f"({unbracketed(phrase)}) | ({word} !< __)"
 
 
-def _visible(view: Shown) -> str:
+def tregex_for_category(index: ConstituentIndex, category: str, view: View) -> str:
+    """What matches the nodes that have this category in the view, with any function tags."""
+    if view.renames_tags():
+        show, rules = ConstituentViewer(view).show_category, LabelRules(view.separators)
+        originals = categories_behind(index, category, lambda label: rules.category(show(label)))
+        if originals.wanted:
+            return _one_of(originals, any_index=True)
+    return category_description(category)
+
+
+def _phrase(index: ConstituentIndex, label: str, view: View) -> str:
+    if view.renames_tags():
+        originals = categories_behind(index, label, ConstituentViewer(view).show_category)
+        if originals.wanted:
+            return _one_of(originals, any_index=not view.indices)
+    return _category(label, view)
+
+
+def _one_of(originals: Originals, *, any_index: bool) -> str:
+    """A list of the labels, or their category with exceptions if that is shorter."""
+    wanted, others = originals
+    if len(wanted) == 1:
+        return description(*wanted)
+    plain = {_LAST_INDICES.sub("", label) for label in wanted} if any_index else wanted
+    listed = f"/^{either(plain)}{_ANY_INDICES * (plain != wanted)}$/"
+    category, *further = {_JOINT.split(label)[0] for label in wanted}
+    used = {piece for label in wanted for piece in _JOINT.split(label)}
+    kin = [pieces for pieces in map(_JOINT.split, others) if pieces[0] == category]
+    telling = {next((piece for piece in pieces if piece not in used), "") for pieces in kin}
+    if further or not category or "" in telling:
+        return listed
+    exceptions = f"(?!.*[-=]{either(telling)}([-=]|$))" * bool(telling)
+    return min(listed, f"/^{escaped(category)}{exceptions}([-=]|$)/", key=len)
+
+
+def _leaf(index: ConstituentIndex, word: str, tag: str | None, view: View) -> str:
+    plain = _word(word, view)
+    if not view.respells_words():
+        return plain
+    spelt = plain[1:-1] if plain.startswith("/") else f"^{escaped(word)}$"
+    if spelt.startswith("(?i)"):
+        spelt = f"(?i:{spelt.removeprefix('(?i)')})"
+    likely = ending_pattern(word, view, end="-" if view.split_lemmas else "$") or spelt
+    return f"/{leaves_behind(index, word, tag, view).pattern(likely)}/"
+
+
+def _visible(view: View) -> str:
     """The condition that a node has a word which the view keeps, or "" if it keeps them all."""
     hidden = [_PUNCTUATION_WORDS] * (not view.punctuation) + [_EMPTY_WORDS] * (not view.empty_elements)
     return f"<<< !/^({'|'.join(hidden)})$/" if hidden else ""
 
 
-def _category(label: str, view: Shown) -> str:
+def _category(label: str, view: View) -> str:
     if view.function_tags and view.indices:
         return description(label)
     if view.function_tags:
@@ -67,7 +124,7 @@ def _category(label: str, view: Shown) -> str:
     return f"/^{''.join(escaped(piece) + _ANY_FUNCTION_TAGS for piece in pieces)}$/"
 
 
-def _word(word: str, view: Shown) -> str:
+def _word(word: str, view: View) -> str:
     if word == MASK:
         return "__"
     if _TRACE.fullmatch(word):

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from tkcore.common.errors import InputError
 from tkcore.queries import Index, QueryError, parse_query, query_for_fragment
+from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.index.keeping import kept_index
-from tkcore.queries.tregex.writer import category_description
+from tkcore.queries.tregex.fragments import tregex_for_category
 from tkcore.reading.search.searchable import searchable_sources
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import SENTENCES, VARIANTS
@@ -72,13 +73,14 @@ def _unnamed(piece: _Node, names: Collection[str], index: Index, view: View) -> 
 
 
 def _with_nodes(query: str, parts: dict[str, _Node], index: Index, view: View, gapped: bool) -> str:
+    assert isinstance(index, ConstituentIndex)
     # To pass over what a view hides takes names, and those of two parts would clash.
     gapped = gapped or not (view.punctuation and view.empty_elements)
     conditions = []
     for name, piece in parts.items():
         written = query_for_fragment(index, str(piece), gapped=gapped, view=view)
         below = " " + written.partition(" ")[2] if piece.children else ""
-        conditions.append(f"\n: (={name} == {category_description(piece.label)}{below})")
+        conditions.append(f"\n: (={name} == {tregex_for_category(index, piece.label, view)}{below})")
     return f"({query}){''.join(conditions)}" if conditions else query
 
 

@@ -24,6 +24,7 @@ REFERENCES = (
     "University of Trento.",
     "Westfall, Peter H. and S. Stanley Young. 1993. Resampling-based multiple testing. New York: Wiley.",
 )
+_ROWS_QUOTED = 8
 _WORDS = {
     "all": "Words were kept",
     "lower": "Words were lower-cased",
@@ -106,6 +107,14 @@ def describe_view(view: View) -> str:
         clauses.append(
             "tags that differ only in case, in the tense or mood of a finite verb, in the kind of clause "
             "or in the subtype of a relation were merged"
+        )
+    if view.endings and view.words == "grammar":
+        clauses.append(f"masked words kept the endings {', '.join('-' + each for each in view.endings)}")
+    if table := view.replacements:
+        rows = [f"the {row.kind} {row.pattern} by {row.replacement}" for row in table.rows[:_ROWS_QUOTED]]
+        rest = len(table.rows) - len(rows)
+        clauses.append(
+            f"the table {table.name} replaced {', '.join(rows)}" + f" and {rest:,} more" * bool(rest)
         )
     if view.structure:
         clauses.append(f"dependencies were arranged as {view.structure.upper()} trees")

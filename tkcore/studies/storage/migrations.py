@@ -91,7 +91,7 @@ def _examples_2(read: Callable[[str], Any], folder: str) -> Json:
             "task_options": options["task_options"] | {"variants": [], "surrounding_clause": False},
             "view": options["view"]
             | {"separators": "", "annotated_tags": False, "starred_empty": False}
-            | {"coarse_tags": False},
+            | {"coarse_tags": False, "endings": [], "replacements": None},
             "label_table": options["label_table"] and options["label_table"] | {"ids_of": "any"},
             "classes": options["classes"] | {"whole": None, "mostly_plain": False},
         },

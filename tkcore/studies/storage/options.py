@@ -9,6 +9,7 @@ from tkcore.labels.table import LabelTable
 from tkcore.reading.options import ReadOptions
 from tkcore.tasks.options import TaskOptions, Variant
 from tkcore.trees.tree_sources import TreeSource
+from tkcore.views.replacements import Replacement, ReplacementTable
 from tkcore.views.view import View
 
 Json = dict[str, Any]
@@ -82,6 +83,7 @@ def load_options(data: Mapping[str, Any]) -> ReadOptions:
 
 
 def _dump_view(view: View) -> Json:
+    table = view.replacements
     return {
         "words": view.words,
         "lemma": view.lemma,
@@ -99,10 +101,13 @@ def _dump_view(view: View) -> Json:
         "annotated_tags": view.annotated_tags,
         "starred_empty": view.starred_empty,
         "coarse_tags": view.coarse_tags,
+        "endings": list(view.endings),
+        "replacements": table and {"name": table.name, "rows": [row._asdict() for row in table.rows]},
     }
 
 
 def _load_view(data: Mapping[str, Any]) -> View:
+    table = data["replacements"]
     return View(
         words=data["words"],
         lemma=data["lemma"],
@@ -120,6 +125,9 @@ def _load_view(data: Mapping[str, Any]) -> View:
         annotated_tags=data["annotated_tags"],
         starred_empty=data["starred_empty"],
         coarse_tags=data["coarse_tags"],
+        endings=tuple(data["endings"]),
+        replacements=table
+        and ReplacementTable(table["name"], tuple(Replacement(**row) for row in table["rows"])),
     )
 
 

@@ -67,7 +67,7 @@ class ConstituentPieces:
         viewed = self._viewer.show(Tree.from_nodes(*nodes)) if words else None
         piece = Piece.of(viewed, words, self._index.label(top))
         category, bar, features = piece.nodes.labels[0].partition("|")
-        category = self._labels.without_function_tags(category, keep_indices=False)
+        category = self._labels.category(category)
         piece.nodes.labels[0] = f"{category}-{name}{bar}{features}"
         return piece
 

@@ -1,0 +1,104 @@
+"""The user's own replacements for tags and words."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tkcore.common.errors import InputError
+from tkcore.common.patterns import GuardedPattern
+
+TAG = "tag"
+WORD = "word"
+_GROUP = re.compile(r"\\([0-9])")
+
+
+class Replacement(NamedTuple):
+    """`pattern` is a whole label as it stands, or a regular expression for one between slashes."""
+
+    kind: str
+    pattern: str
+    replacement: str
+    line: int
+
+    @property
+    def expression(self) -> str | None:
+        is_slashed = len(self.pattern) > 2 and self.pattern[0] == self.pattern[-1] == "/"
+        return self.pattern[1:-1] if is_slashed else None
+
+
+@dataclass(frozen=True)
+class ReplacementTable:
+    """A row that spells a label out goes before the patterns, and of those the first that fits is taken.
+
+    A bad row raises `InputError` when the table is made.
+    """
+
+    name: str = field(compare=False)
+    rows: tuple[Replacement, ...]
+
+    def __post_init__(self) -> None:
+        for row in self.rows:
+            with self._blaming(row):
+                self._check(row)
+
+    def has(self, kind: str) -> bool:
+        return any(row.kind == kind for row in self.rows)
+
+    def replaced(self, kind: str, label: str) -> str | None:
+        """None if no row is for this label. Case matters in a tag, and not in a word."""
+        if row := self._spelt_out.get(_key(kind, label)):
+            return row.replacement
+        for row, pattern in self._patterns.items():
+            if row.kind == kind and (filled := self._filled(row, pattern, label)) is not None:
+                return filled
+        return None
+
+    def _filled(self, row: Replacement, pattern: GuardedPattern, label: str) -> str | None:
+        with self._blaming(row):
+            found = pattern.fullmatch(label)
+        return found and _GROUP.sub(lambda group: found[int(group[1])] or "", row.replacement)
+
+    @cached_property
+    def _spelt_out(self) -> dict[tuple[str, str], Replacement]:
+        return {_key(row.kind, row.pattern): row for row in reversed(self.rows) if not row.expression}
+
+    @cached_property
+    def _patterns(self) -> dict[Replacement, GuardedPattern]:
+        patterns = {}
+        for row in self.rows:
+            if row.expression:
+                with self._blaming(row):
+                    patterns[row] = GuardedPattern(row.expression, ignore_case=row.kind == WORD)
+        return patterns
+
+    def _check(self, row: Replacement) -> None:
+        if row.kind not in (TAG, WORD):
+            raise InputError(f"the kind must be {TAG} or {WORD}, not {row.kind!r}")
+        if not row.pattern:
+            raise InputError("this row has no pattern")
+        if not row.replacement:
+            raise InputError(f"this row has no replacement for {row.pattern}")
+        groups = self._patterns[row].groups if row.expression else -1
+        for number in _GROUP.findall(row.replacement):
+            if int(number) > groups:
+                raise InputError(
+                    f"the replacement uses \\{number}, but {row.pattern} has no such group. "
+                    "A group is a part in brackets of a pattern between slashes, as in /(.+)yth/"
+                )
+        first = row if row.expression else self._spelt_out[_key(row.kind, row.pattern)]
+        if _key(row.kind, first.replacement) != _key(row.kind, row.replacement):
+            raise InputError(f"line {first.line} already replaces {row.pattern}, by {first.replacement}")
+
+    @contextmanager
+    def _blaming(self, row: Replacement) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise type(error)(error.reason, self.name, error.line or row.line) from None
+
+
+def _key(kind: str, label: str) -> tuple[str, str]:
+    return kind, label.lower() if kind == WORD else label
