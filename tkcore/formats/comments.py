@@ -44,7 +44,10 @@ def headings(file_name: str, comments: Sequence[dict[str, str]]) -> Iterator[Hea
 
 
 def _first(comments: dict[str, str], keys: tuple[str, ...]) -> str | None:
-    return next((comments[key] for key in keys if key in comments), None)
+    for key in keys:
+        if key in comments:
+            return comments[key]
+    return None
 
 
 def _document_wide_keys(comments: Sequence[dict[str, str]]) -> set[str]:

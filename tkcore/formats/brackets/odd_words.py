@@ -15,10 +15,12 @@ _BARE_OPENING = re.compile(r"(\([^\s()]++ (?:[:;=]-)?)\((?=\))", re.ASCII)
 _BARE_CLOSING = re.compile(r"(\([^\s()]++ (?:[:;=]-)?)\)(?=\))", re.ASCII)
 _TAG = re.compile(r"\((?:[^\s()]++ )?")
 # Each pattern starts with its quotation mark, which lets the search leap from one to the next.
-_QUOTED = [
-    re.compile(rf"{mark}(?<=[( ]{mark})(?![\s{mark}])(?:[^{mark}()\n]++|\([^{mark}()\n]*+\))++{mark}(?=\))")
+_QUOTED = {
+    mark: re.compile(
+        rf"{mark}(?<=[( ]{mark})(?![\s{mark}])(?:[^{mark}()\n]++|\([^{mark}()\n]*+\))++{mark}(?=\))"
+    )
     for mark in "\"'"
-]
+}
 
 
 def surplus(text: str) -> int:
@@ -28,8 +30,9 @@ def surplus(text: str) -> int:
 
 def join_quoted_leaves(text: str) -> str:
     """A quoted string that is all of a node, as in `(Str "good day")` or `("good day")`, is one leaf."""
-    for pattern in _QUOTED:
-        text = pattern.sub(_as_one_leaf, text)
+    for mark, pattern in _QUOTED.items():
+        if mark in text:
+            text = pattern.sub(_as_one_leaf, text)
     return text
 
 

@@ -19,7 +19,9 @@ from tkcore.trees.tree import Tree
 _STEPS = bytes.maketrans(b"()", b"\x01\xff")
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()")
 _CHILDLESS = re.compile(rb"\(([^ ()]*+)\)")
-_WORD_AFTER_CLOSING = re.compile(rb"\)[^ )]")
+# Looking for two bytes in one of these outlines of a line is far quicker than a regular expression.
+_LETTERS = bytes(byte for byte in range(256) if byte not in b"() \t\n\r\f\v")
+_LETTERS_AS_X = bytes.maketrans(_LETTERS, b"x" * len(_LETTERS))
 _WRAPPER = f"({UNLABELLED_ROOT} ".encode()
 _QUICK_NODES = min(limits.MAX_DEPTH, limits.MAX_CHILDREN)
 _FAILED_PARSE = re.compile(r"[\s(]*+(?:(?:ROOT|TOP|S1|null|NULL|FAIL\w*+|NOPARSE)[\s(]*+)*+[\s()]*+")
@@ -60,7 +62,10 @@ def quick_tree(text: str) -> Tree | None:
     # As bytes, because only then does `split` leave no-break spaces alone.
     data = text.encode()
     steps = array("b", data.translate(_STEPS, _NOT_BRACKETS))
-    if not 0 < len(steps) <= 2 * _QUICK_NODES or b"\\" in data or opens_inside_word(text):
+    if not 0 < len(steps) <= 2 * _QUICK_NODES or b"\\" in data:
+        return None
+    outline = data.translate(_LETTERS_AS_X)
+    if b")x" in outline or (b"x(" in outline and opens_inside_word(text)):
         return None
     depths = list(accumulate(steps))
     if depths[0] != 1 or depths[-1] != 0 or depths.index(0) != len(depths) - 1:
@@ -71,9 +76,7 @@ def quick_tree(text: str) -> Tree | None:
         line = _WRAPPER + line[1:]
     if len(tokens) > _QUICK_NODES or line[:1] != b"(" or line[-1:] != b")" or b"((" in line or b"()" in line:
         return None
-    if _WORD_AFTER_CLOSING.search(line):
-        return None
-    if _CHILDLESS.search(line):
+    if b"()" in line.translate(None, _LETTERS):
         line = _CHILDLESS.sub(rb"\1", line)
     return Tree.trusted(line.decode()) if line[:1] == b"(" else None
 

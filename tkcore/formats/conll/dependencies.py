@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from sys import intern
 
@@ -22,7 +22,7 @@ from tkcore.trees.sentence import Dependencies, Sentence
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+(?:\.[0-9]+)?\s?[-–.][0-9]*(?:\.[0-9]+)?")
 _NOT_THE_FIRST_WORD = re.compile(r"[2-9]|1[0-9]")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_MISSING = ("_", "")
+_AS_MISSING = {"_": ""}
 _UNATTACHED = ("_", "", "-", "-1")
 _SAMPLE_ROWS = 150
 _ALL_LAYOUTS = (
@@ -32,30 +32,36 @@ _ALL_LAYOUTS = (
 
 
 def _sample(file: InputFile) -> list[list[str]]:
-    if starts_like_tree(file.head):
+    return _first_rows(file.head)
+
+
+@lru_cache(maxsize=1)  # Each format that is asked about a file wants the same rows.
+def _first_rows(head: str) -> list[list[str]]:
+    if starts_like_tree(head):
         return []
-    head = with_space_tokens_on_one_line(file.head)
+    head = with_space_tokens_on_one_line(head)
     lines = (line for line in head.split("\n") if line.strip() and not line.startswith(("#", "<")))
     rows = map(split_at_tabs, islice(lines, _SAMPLE_ROWS))
     return [row for row in rows if not _RANGE_OR_EMPTY_NODE.fullmatch(row[0])]
 
 
 def _best(candidates: Sequence[Layout], rows: list[list[str]]) -> Layout:
-    return max(candidates, key=lambda layout: layout.fit(rows))
+    return max(candidates, key=lambda layout: layout.fit(rows)) if len(candidates) > 1 else candidates[0]
 
 
 def _recognises(own: Sequence[Layout], file: InputFile) -> bool:
     if layouts.declared_layout(file.head):
         return layouts.CONLL_U in own
     rows = _sample(file)
-    best = _best(_ALL_LAYOUTS, rows)
+    fits = {layout: layout.fit(rows) for layout in _ALL_LAYOUTS}
+    best = max(fits, key=fits.__getitem__)
     # A table's rows may be numbered too, but it has trees for cells, or no root, or no sentence breaks.
     if best not in own or sum(any(map(is_whole_tree, row)) for row in rows) > len(rows) / 4:
         return False
     rooted = any(row[column] == "0" for row in rows for column in best.head if column < len(row))
     if best.numbered:
-        return best.fit(rows) > (0.3 if rooted else 0.9)
-    return rooted and best.fit(rows) > 0.55 and bool(_BLANK_LINE.search(file.head.strip()))
+        return fits[best] > (0.3 if rooted else 0.9)
+    return rooted and fits[best] > 0.55 and bool(_BLANK_LINE.search(file.head.strip()))
 
 
 def _recognises_conllu(file: InputFile) -> bool:
@@ -149,9 +155,9 @@ def _word_rows(block: Block, layout: Layout, width: int) -> tuple[list[list[str]
             continue
         if len(row) < width:
             raise InputError(f"a short row: {len(row)} of {width} columns in {quoted(text)}", line=line)
-        if layout.predicate is None and any(row[max(width, 10) :]):
+        if len(row) > width and layout.predicate is None and any(row[max(width, 10) :]):
             raise InputError(f"a long row: {len(row)} columns where the others have {width}", line=line)
-        if number.lstrip("0") != due:
+        if number != due and number.lstrip("0") != due:
             raise InputError(f"word {due} is missing: the row is numbered {quoted(number)}", line=line)
         rows.append(row)
         lines.append(line)
@@ -160,10 +166,13 @@ def _word_rows(block: Block, layout: Layout, width: int) -> tuple[list[list[str]
 
 def _column(table: list[tuple[str, ...]], columns: Columns) -> tuple[str, ...]:
     """Each word's value in the first of the columns that has one, or ""."""
-    values = [""] * len(table[0])
-    for at in reversed(columns):
-        values = [old if new in _MISSING else intern(new) for new, old in zip(table[at], values, strict=True)]
-    return tuple(values)
+    if not columns:
+        return ("",) * len(table[0])
+    cells = table[columns[0]]
+    values = tuple(map(intern, map(_AS_MISSING.get, cells, cells)))
+    if len(columns) == 1:
+        return values
+    return tuple(value or other for value, other in zip(values, _column(table, columns[1:]), strict=True))
 
 
 def _dependencies(file: InputFile, rows: list[list[str]], lines: list[int], layout: Layout) -> Dependencies:

@@ -22,6 +22,7 @@ _SEPARATORS = ("\t", ",", ";", "|", " ")
 _SEPARATOR_LINE = re.compile(r"\"?sep=(.)\"?[ \t]*(?=\n)")
 _QUOTED_CELL = re.compile(r' *+"((?:[^"]++|"")*+)" *+')
 _LABEL_THEN_TREE = re.compile(r"([^\s()]++) ++(\(.*)")
+_UNBRACKETED_LINE = re.compile(r"\n[^\S\n]*+[^()\s]")
 _CELL_END = {separator: re.compile(rf"[{separator}\n]|\Z") for separator in _SEPARATORS}
 _SAMPLE_ROWS = 100
 _FEW_LARGE_ROWS = 2_000_000
@@ -29,7 +30,7 @@ _FEW_LARGE_ROWS = 2_000_000
 
 def recognises(file: InputFile) -> bool:
     """A table of trees. One of raw text is told from prose later, by `is_regular`."""
-    return max(_tree_share(file, separator) for separator in _SEPARATORS) > 0.3
+    return any(_tree_share(file, separator) > 0.3 for separator in _SEPARATORS)
 
 
 def is_regular(file: InputFile) -> bool:
@@ -83,18 +84,25 @@ def sample(file: InputFile, separator: str) -> list[Row]:
 
 def _tree_share(file: InputFile, separator: str) -> float:
     """Of the rows with a bracket, the share that has a tree as one cell and something else beside it."""
+    all_quoted = file.head.startswith('"(') or '\n"(' in file.head
+    if not all_quoted and not _may_separate(separator, file.text):
+        return 0.0
     rows = [row.cells for row in sample(file, separator)]
     if not rows:
         return 0.0
     headed = len(rows[0]) > 1 and all(cell and "(" not in cell for cell in rows[0])
-    all_quoted = '\n"(' in "\n" + file.head
     bracketed = [cells for cells in rows if any("(" in cell for cell in cells)]
     count = 0
-    for cells in bracketed:
+    for cells in (cells for cells in bracketed if len(cells) > 1 or all_quoted):
         beside = any(cell and cell[0] not in "()" and surplus(cell) == 0 for cell in cells)
         fits = beside or all_quoted or (headed and len(cells) == len(rows[0]))
         count += fits and any(map(is_whole_tree, cells))
     return count / max(len(bracketed), 1)
+
+
+def _may_separate(separator: str, text: str) -> bool:
+    """A space only ever follows a label, and so parts no line that starts with a bracket."""
+    return separator in text and (separator != " " or bool(_UNBRACKETED_LINE.search("\n" + text)))
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -111,7 +119,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             cells, end = _quoted_cells(text, start, separator)
         else:
             cells = written.split(separator)
-        if separator in ",;|":
+        if separator in ",;|" and len(cells) > 1:
             cells = _rejoin_trees(cells, separator)
         yield Row(line, [cell.strip() for cell in cells])
         line += text.count("\n", start, end) + 1
