@@ -20,6 +20,7 @@ from typing import Any, get_args, get_type_hints
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 
 _PYTHON = f"py{sys.version_info.major}{sys.version_info.minor}{getattr(sys, 'abiflags', '')}"
@@ -52,6 +53,15 @@ class KeyedCache(FunctionCache):
 
     def is_filled(self) -> bool:
         return Path(self.cache_path, f"{self._file_stem}.nbi").exists()
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba's own first imports all that it can compile, which takes longer than any loading.
+
+        Compiled code needs only the runtime, and the compiler does those imports itself when it is called.
+        """
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         super().save_overload(sig, data)

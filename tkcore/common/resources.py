@@ -7,7 +7,6 @@ from numbers import Integral
 from pathlib import Path
 from typing import TypeVar
 
-import joblib
 import psutil
 
 from tkcore.common.errors import InputError
@@ -51,7 +50,11 @@ def thread_count(n_jobs: int | None) -> int:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise InputError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}")
-    return n_jobs if n_jobs > 0 else max(1, joblib.cpu_count() + 1 + n_jobs)
+    if n_jobs > 0:
+        return n_jobs
+    import joblib  # Slow to import. It knows a container's share of the cores.
+
+    return max(1, joblib.cpu_count() + 1 + n_jobs)
 
 
 def run_parallel(

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import offsets
+from tkcore.common.sparse_rows import to_length
 
 
 def unit_vectors(vectors: Sequence[Mapping[str, float]]) -> tuple[sparse.csr_matrix, list[str]]:
@@ -21,4 +21,4 @@ def unit_vectors(vectors: Sequence[Mapping[str, float]]) -> tuple[sparse.csr_mat
         raise InputError("a flat feature's value is not a finite number")
     starts = offsets(np.fromiter(map(len, vectors), np.int64, len(vectors)))
     matrix = sparse.csr_matrix((values, indices, starts), shape=(len(vectors), len(columns)))
-    return normalize(matrix) if matrix.nnz else matrix, list(columns)
+    return to_length(matrix), list(columns)

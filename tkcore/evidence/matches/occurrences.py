@@ -6,7 +6,6 @@ from itertools import groupby
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction import DictVectorizer
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Ints
@@ -102,6 +101,8 @@ class Occurrences:
 
     @cached_property
     def _features(self) -> tuple[sparse.csc_array, dict[str, int]]:
+        from sklearn.feature_extraction import DictVectorizer  # Slow to import, and seldom needed.
+
         vectorizer = DictVectorizer()
         vectors = self._bank.vectors or [{}] * len(self._bank)
         return sparse.csc_array(vectorizer.fit_transform(vectors)), vectorizer.vocabulary_

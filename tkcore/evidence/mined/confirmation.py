@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy  # It imports `stats`, which is slow, on first use.
 
 from tkcore.evidence.mined.significance import Test
 
@@ -40,7 +40,8 @@ def judge(test: Test, family: Family) -> pd.DataFrame:
     tested = test.best <= level
     q = np.ones(len(tested))
     if tested.any():
-        q[tested] = np.minimum(stats.false_discovery_control(test.p[tested].clip(0, 1)) / family.share, 1)
+        corrected = scipy.stats.false_discovery_control(test.p[tested].clip(0, 1))
+        q[tested] = np.minimum(corrected / family.share, 1)
     confirmed = q <= ERROR_RATE
     needed = level * min(1, (confirmed.sum() + 1) / max(tested.sum(), 1))
     marks = np.select([confirmed, test.best > needed], [CONFIRMED, TOO_RARE], UNCONFIRMED)

@@ -11,7 +11,8 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special, stats
+import scipy  # It imports `stats`, which is slow, on first use.
+from scipy import sparse, special
 
 from tkcore.evidence.tally import Contrast, Side
 
@@ -50,7 +51,7 @@ def fisher_test(contrast: Contrast, signs: np.ndarray) -> Test:
 def _at_least(count: np.ndarray, total: int, matched: np.ndarray, drawn: np.ndarray) -> np.ndarray:
     # The tail is slow to sum, and most rare fragments share their table with many others.
     tables, where = np.unique(np.stack([count, matched, drawn]), axis=1, return_inverse=True)
-    return np.nan_to_num(stats.hypergeom.sf(tables[0] - 1, total, tables[1], tables[2]), nan=1.0)[where]
+    return np.nan_to_num(scipy.stats.hypergeom.sf(tables[0] - 1, total, tables[1], tables[2]), nan=1.0)[where]
 
 
 def rank_sum_test(contrast: Contrast, signs: np.ndarray, shuffles: int) -> Test:
@@ -93,7 +94,7 @@ def _ranks_in_columns(matrix: sparse.csc_array) -> np.ndarray:
     """The mid-rank of each stored value among those of its column."""
     columns = np.repeat(np.arange(matrix.shape[1]), np.diff(matrix.indptr))
     levels = np.unique(matrix.data, return_inverse=True)[1]
-    return stats.rankdata(columns * matrix.nnz + levels) - matrix.indptr[columns]
+    return scipy.stats.rankdata(columns * matrix.nnz + levels) - matrix.indptr[columns]
 
 
 def _deals(count: int, chosen: int, shuffles: int) -> Iterator[np.ndarray]:

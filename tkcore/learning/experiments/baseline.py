@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from tkcore.common.jit import Ints, owners
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
+from tkcore.common.sparse_rows import to_length
 from tkcore.learning.folds import Fold
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.linear import COSTS, choose_cost, fit_linear
@@ -40,7 +40,7 @@ def bag_of_words(bank: Treebank, progress: Progress) -> sparse.csr_matrix:
         columns.append(numbers[nodes.label[is_word]])
     cells = (np.concatenate(rows), np.concatenate(columns))
     present = sparse.csr_matrix((np.ones(len(cells[0]), bool), cells), shape=(len(bank), len(vocabulary)))
-    return normalize(present.astype(np.float32))
+    return to_length(present.astype(np.float32))
 
 
 def predict_from_words(

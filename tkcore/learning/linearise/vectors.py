@@ -5,11 +5,10 @@ from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.sparsefuncs import inplace_row_scale
-from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
 from tkcore.common.jit import Ints
 from tkcore.common.runner import Runner
+from tkcore.common.sparse_rows import scale_rows, to_length
 from tkcore.fragments.feature import Feature, feature_of
 from tkcore.fragments.index import FragTree, build_index
 from tkcore.kernels.blocks import TreeTerm
@@ -65,9 +64,9 @@ class FeatureSet:
             term = TreeTerm(kernel, examples)
             block = index.count(term.forest) if scale == "counts" else index.decode(term.forest)
             if scale == KERNEL_SCALE:
-                inplace_row_scale(block, term.scale)
+                scale_rows(block, term.scale)
             elif scale == "weighted":
-                _to_length(block, kernel.weight**0.5)
+                to_length(block, kernel.weight**0.5)
             blocks.append(block)
         matrix = blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
         if scale != KERNEL_SCALE:
@@ -81,7 +80,7 @@ class FeatureSet:
         blocks = [matrix[:, group] for group in groups]
         if scale == "weighted":
             for block, term in zip(blocks[1:], self.kernel.terms, strict=True):
-                _to_length(block, term.weight**0.5)
+                to_length(block, term.weight**0.5)
         return sparse.hstack(blocks, format="csr")
 
     def _flat(self, examples: Examples) -> sparse.csr_matrix:
@@ -89,8 +88,3 @@ class FeatureSet:
         known = dict.fromkeys(self.texts[: self._bounds[1]], 0.0)
         vectors = unit_vectors([known, *examples.features()])[0]
         return vectors[1:, : len(known)] * self.kernel.vector_weight**0.5
-
-
-def _to_length(matrix: sparse.csr_matrix, length: float) -> None:
-    inplace_csr_row_normalize_l2(matrix)
-    matrix.data *= length

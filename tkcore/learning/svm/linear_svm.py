@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import row_norms
 
 from tkcore.common.jit import Floats, Ints, compiled
 from tkcore.common.runner import Runner
+from tkcore.common.sparse_rows import squared_lengths
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.kernel_svm import are_mirror_images
 
@@ -53,7 +53,7 @@ class LinearTrainer:
             matrix.indptr.astype(np.uint64),
             matrix.indices.astype(np.int32, copy=False).view(np.uint32),
             matrix.data.astype(np.float32, copy=False),
-            row_norms(matrix, squared=True).astype(np.float64) + 1,
+            squared_lengths(matrix) + 1,
         )
 
     def fit(self, C: Floats, j: Floats, runner: Runner) -> LinearModel:
