@@ -12,8 +12,8 @@ from scipy import sparse
 from tests import naive, strategies
 from tests.evidence.corpora import bank_of, findings_of, genres
 from tkcore.evidence.findings import family as family_module
-from tkcore.evidence.findings.by_document import FULL_DOCUMENT, SPREAD_FLOOR
 from tkcore.evidence.findings.family import MOST_NODES, MOST_PRODUCTIONS
+from tkcore.evidence.findings.shuffles.document_scores import FULL_DOCUMENT, SPREAD_FLOOR
 from tkcore.kernels.kernel import TreeKernel
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,13 +15,14 @@ from tkcore.evidence.matches.concordance import matches_in
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.quotes import Quote, awkwardness, quote
 from tkcore.evidence.tally import Cells, Contrast
-from tkcore.fragments.feature import Feature, QueryFeature, published
+from tkcore.fragments.feature import Feature, published
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import VARIANTS
 
 FIGURES = [
     *("verdict", "against", "p", "example", "rate", "other_rate", "trees", "other_trees", "of_trees"),
     *("of_other_trees", "documents", "of_documents", "log_ratio", "adjusted_log_ratio", "statistic"),
+    *("rival", "order_share", "other_order_share"),
 ]
 
 
@@ -66,11 +68,7 @@ class Cards:
     ) -> pd.DataFrame:
         contrast = self._cells.tally(presence).contrast(label, np.arange(len(features)))
         verdicts = self._findings.verdicts(
-            label,
-            presence,
-            control,
-            [each in self._mined for each in features],
-            [isinstance(each, QueryFeature) for each in features],
+            label, features, presence, control, [each in self._mined for each in features]
         )
         against = np.array([each.against for each in verdicts])
         examples = [
@@ -79,7 +77,7 @@ class Cards:
                 features, np.split(presence.indices, presence.indptr[1:-1]), against, strict=True
             )
         ]
-        table = {
+        table: dict[str, Any] = {
             "verdict": [each.status for each in verdicts],
             "against": against,
             "p": [each.p for each in verdicts],
@@ -87,7 +85,24 @@ class Cards:
             "adjusted_log_ratio": [each.adjusted_log_ratio for each in verdicts],
             "statistic": [each.statistic for each in verdicts],
         }
+        table |= self._orders(label, contrast, [each.rival for each in verdicts])
         return pd.DataFrame(table | counts(contrast, against))[FIGURES]
+
+    def _orders(self, label: str, contrast: Contrast, rivals: list[Feature | None]) -> dict[str, Any]:
+        """Of the trees with either order, the share with this one: in the class, and elsewhere."""
+        places = [place for place, rival in enumerate(rivals) if rival]
+        shares = np.full((2, len(rivals)), np.nan)
+        if places:
+            presence = self._occurrences.presence(list(filter(None, rivals)))
+            theirs = self._cells.tally(presence).contrast(label, np.arange(len(places)))
+            own = np.array([contrast.inside.trees(), contrast.outside.trees()])[:, places]
+            both = own + np.array([theirs.inside.trees(), theirs.outside.trees()])
+            shares[:, places] = own / np.where(both > 0, both, np.nan)
+        return {
+            "rival": pd.Series(rivals, dtype=object),
+            "order_share": shares[0],
+            "other_order_share": shares[1],
+        }
 
     def _example(self, feature: Feature, positions: np.ndarray, is_on_its_side: np.ndarray) -> Quote | None:
         if not len(positions):
@@ -134,4 +149,7 @@ def published_cards(table: pd.DataFrame) -> pd.DataFrame:
     """As users get them: plain text and numbers. `gapped` is the argument that finds the same matches."""
     shown = published(table).reset_index(drop=True)
     shown.insert(shown.columns.get_loc("tree") + 1, "gapped", [each.gapped for each in table["feature"]])
-    return shown.assign(example=[str(each or "") for each in table["example"]])
+    return shown.assign(
+        example=[str(each or "") for each in table["example"]],
+        rival=[each and each.text for each in table["rival"]],
+    )

@@ -184,9 +184,7 @@ class Evidence:
     def verdict(self, label: str, feature: Feature, control: Control = DEFAULT) -> Verdict:
         was_mined = (self.experiment.fragments["feature"] == feature).any()
         presence = sparse.csc_array(_as_column(self.present(feature)))
-        return self.findings.verdicts(
-            label, presence, control, [was_mined], [isinstance(feature, QueryFeature)]
-        )[0]
+        return self.findings.verdicts(label, [feature], presence, control, [was_mined])[0]
 
     def held_out(self, label: str, feature: Feature) -> HeldOut | None:
         return held_out_rates(self.subsets, label, _as_column(self.present(feature)))

@@ -1,4 +1,4 @@
-"""The classes compared under one set of controls: which candidates pass, and what is listed of them."""
+"""The outcome compared under one set of controls: which candidates pass, and what is listed of them."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,14 +8,24 @@ from scipy import sparse
 
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
-from tkcore.evidence.findings.by_document import FULL_DOCUMENT, ByDocument
-from tkcore.evidence.findings.by_example import ByExample
 from tkcore.evidence.findings.controls import Controls
-from tkcore.evidence.findings.family import Family, membership
-from tkcore.evidence.findings.listing import Contrast, Entry, list_constructions, list_words
+from tkcore.evidence.findings.family import Family
+from tkcore.evidence.findings.listing import (
+    Contrast,
+    Entry,
+    Order,
+    list_constructions,
+    list_words,
+    with_orders,
+)
+from tkcore.evidence.findings.orders import Orders
 from tkcore.evidence.findings.population import Population
 from tkcore.evidence.findings.shapes import Shapes
-from tkcore.evidence.findings.shuffling import ERROR_RATE, Shuffling, run_test
+from tkcore.evidence.findings.shuffles.by_example import ExampleStrata
+from tkcore.evidence.findings.shuffles.choosing import Labels, choose_shuffling
+from tkcore.evidence.findings.shuffles.document_scores import FULL_DOCUMENT
+from tkcore.evidence.findings.shuffles.shuffling import ERROR_RATE, run_test
+from tkcore.fragments.feature import Feature
 
 
 class Judged(NamedTuple):
@@ -27,38 +37,56 @@ class Judged(NamedTuple):
 
 
 class Comparison:
-    """`y` numbers the classes of the population's examples. Making one runs the test."""
+    """Making one runs the test. Its columns are the family's, and then the pairs of `orders`."""
 
     def __init__(
         self,
         family: Family,
+        orders: Orders,
         shapes: Shapes,
         population: Population,
-        y: Ints,
-        classes: int,
+        labels: Labels,
         controls: Controls,
         runner: Runner,
     ) -> None:
         self.controls = controls
-        self._family, self._shapes, self._population, self._y = family, shapes, population, y
-        self.shuffling: Shuffling
-        if population.has_documents and not share_documents(y, population.unit):
-            self.shuffling = ByDocument(y, classes, population.unit, controls, family.presence)
+        self._family, self._orders, self._shapes, self._labels = family, orders, shapes, labels
+        self.shuffling = choose_shuffling(labels, population, controls, family.presence)
+        if isinstance(self.shuffling, ExampleStrata):
+            self._weights, self._cells = np.ones(len(population)), self.shuffling.strata
+        else:
             sizes = np.bincount(population.unit)[population.unit]
             self._weights, self._cells = 1 / (1 + sizes / FULL_DOCUMENT), controls.cells()
-        else:
-            self.shuffling = by_example = ByExample(y, classes, population, controls, family.presence)
-            self._weights, self._cells = np.ones(len(y)), by_example.strata
-        self.test = run_test(self.shuffling, family.presence, runner)
+        self.test = run_test(self.shuffling, family.presence, runner, orders)
+        self._surplus = orders.surplus(self.shuffling.pair_cells)
         self.entries = lru_cache(maxsize=None)(self._entries)
+        self.passed_orders = lru_cache(maxsize=None)(self._passed_orders)
 
     def judge(self, number: int, columns: Ints) -> Judged:
-        statistics = self.test.statistics[number, columns]
-        p = self.test.p(number, columns)
+        return self._judge(number, columns, self._family.presence, 0)
+
+    def _judge(self, number: int, columns: Ints, values: sparse.csc_array, start: int) -> Judged:
+        statistics = self.test.statistics[number, start + columns]
+        p = self.test.p(number, start + columns)
         passed = p <= ERROR_RATE
-        presence, signs = self._family.presence[:, columns[passed]], np.sign(statistics[passed])
-        passed[passed] = self._is_borne_out(presence, number, signs)
+        passed[passed] = self._is_borne_out(values[:, columns[passed]], number, np.sign(statistics[passed]))
         return Judged(statistics, p, passed)
+
+    def _passed_orders(self, number: int) -> dict[Feature, Order]:
+        """Both orders of each pair that passed."""
+        start, pairs = self._family.presence.shape[1], np.arange(len(self._orders.candidates))
+        judged, standing = (
+            self._judge(number, pairs, self._surplus, start),
+            self.test.standing(number, start + pairs),
+        )
+        found = {}
+        for pair in np.flatnonzero(judged.passed).tolist():
+            candidates = self._orders.candidates[pair].tolist()
+            for sign in (1, -1):
+                own, rival = candidates[::sign]
+                figures = sign * judged.statistics[pair], judged.p[pair], standing[pair]
+                found[self._family.features[own]] = Order(own, rival, pair, sign, *map(float, figures))
+        return found
 
     def judge_alone(self, number: int, presence: sparse.csc_array) -> Judged:
         """One feature by itself, with no allowance for any other that might have been tried."""
@@ -70,7 +98,7 @@ class Comparison:
 
     def log_ratios(self, presence: sparse.csc_array, number: int) -> Floats:
         """Mantel and Haenszel's ratio of the class's rate to the others', between like examples."""
-        cells, inside = self.controls.cells(), self._y == number
+        cells, inside = self.controls.cells(), self._labels.y == number
         share = np.bincount(cells, inside)[cells] / np.bincount(cells)[cells]
         own, other = presence.T @ (inside * (1 - share)), presence.T @ (~inside * share)
         # Half a match stands in for none, as in the plain ratio.
@@ -80,8 +108,8 @@ class Comparison:
 
     def _is_borne_out(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         """A finding's rates must lean the way that its statistic does, and its documents must agree."""
-        contrast = Contrast((self._y == number).astype(float), self._weights, self._cells)
-        leans = signs * (presence.T @ (self._weights * contrast.residual(contrast.side))) > 0
+        contrast = self._contrast(number, against=False)
+        leans = signs * (presence.T @ (self._weights * contrast.residual(contrast.values))) > 0
         return leans & self.shuffling.is_steady(presence, number, signs)
 
     def _entries(self, number: int, against: bool, words: bool) -> list[Entry]:
@@ -89,23 +117,20 @@ class Comparison:
         columns = np.arange(family.presence.shape[1])
         judged = self.judge(number, columns)
         listed = np.flatnonzero((judged.passed & ((judged.statistics < 0) == against))[family.columns])
-        standing = self.test.standing(number, family.columns[listed])
-        best_first = listed[np.argsort(-standing, kind="stable")].tolist()
+        standing = dict(zip(listed.tolist(), self.test.standing(number, family.columns[listed]), strict=True))
+        best_first = sorted(standing, key=lambda each: -standing[each])
         if words:
             return list_words(family, shapes, [each for each in best_first if shapes.kind(each) == "word"])
-        contrast = Contrast(((self._y == number) != against).astype(float), self._weights, self._cells)
-        constructions = [each for each in best_first if shapes.kind(each) == "construction"]
-        return list_constructions(family, shapes, constructions, contrast)
+        contrast, both_ways = self._contrast(number, against), self.passed_orders(number).values()
+        orders = [each for each in both_ways if (each.statistic < 0) == against]
+        # A rate that runs against its order's share only shows how often the two sisters meet.
+        contradicted = {each.rival for each in orders}
+        constructions = [
+            each for each in best_first if shapes.kind(each) == "construction" and each not in contradicted
+        ]
+        entries = list_constructions(family, shapes, constructions, contrast)
+        return with_orders(entries, standing, orders, family, self._surplus, contrast)
 
-
-def share_documents(y: Ints, documents: Ints) -> bool:
-    """Whether two examples of one document differ in class at least half as often as any two do."""
-    counts = sparse.csr_array(membership(documents) @ membership(y).T, dtype=np.float64)
-    sizes = counts.sum(axis=1)
-    several = sizes > 1
-    if not several.any():
-        return True
-    alike = ((counts * counts).sum(axis=1) - sizes)[several] / (sizes * (sizes - 1))[several]
-    return bool(
-        np.average(1 - alike, weights=sizes[several]) >= (1 - ((np.bincount(y) / len(y)) ** 2).sum()) / 2
-    )
+    def _contrast(self, number: int, against: bool) -> Contrast:
+        side, values = (self._labels.y == number) != against, self._labels.towards(number)
+        return Contrast(side.astype(float), -values if against else values, self._weights, self._cells)

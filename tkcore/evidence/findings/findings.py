@@ -8,20 +8,22 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.common.jit import Flags
+from tkcore.common.jit import Flags, Ints
 from tkcore.common.runner import Runner
 from tkcore.evidence.findings import notes
 from tkcore.evidence.findings.comparison import Comparison
 from tkcore.evidence.findings.controls import DEFAULT, controls_of, resolve_controls
 from tkcore.evidence.findings.family import Family, build_family, is_frequent
 from tkcore.evidence.findings.listing import Entry
+from tkcore.evidence.findings.orders import Orders, find_orders
 from tkcore.evidence.findings.population import Population, population_of
 from tkcore.evidence.findings.shapes import Shapes
+from tkcore.evidence.findings.shuffles.choosing import Labels, standard_ranks
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.evidence.mined.folding import find_patterns
-from tkcore.fragments.feature import Feature
-from tkcore.labels.outcomes import Outcome
+from tkcore.fragments.feature import Feature, QueryFeature
+from tkcore.labels.outcomes import Classes, Outcome
 from tkcore.reading.treebank import Treebank
 
 Control = str | Sequence[str] | None
@@ -32,7 +34,10 @@ ENTRY_COLUMNS = ["class", "rank", "feature", "words", "pattern", "fillers", "fol
 
 
 class Verdict(NamedTuple):
-    """`against` says that the class has less of it. `is_single` marks a test with no allowance for others."""
+    """`against` says that the class has less of it. `is_single` marks a test with no allowance for others.
+
+    A `rival` is the same sisters the other way round, if it was the share of the two orders that passed.
+    """
 
     status: str
     against: bool
@@ -40,6 +45,7 @@ class Verdict(NamedTuple):
     statistic: float
     adjusted_log_ratio: float
     is_single: bool = False
+    rival: Feature | None = None
 
 
 class Findings:
@@ -54,12 +60,15 @@ class Findings:
 
     @cached_property
     def population(self) -> Population:
-        y = self._outcome.encode(self._bank.labels or ())
-        return population_of(self._bank, np.flatnonzero(y < len(self._outcome)))
+        return population_of(self._bank, np.flatnonzero(self._classes < len(self._outcome)))
 
     @cached_property
     def family(self) -> Family:
         return build_family(self._occurrences, self.population, self._runner.progress)
+
+    @cached_property
+    def orders(self) -> Orders:
+        return find_orders(self.family, self._occurrences)
 
     def comparison(self, control: Control = DEFAULT) -> Comparison:
         return self._comparison(resolve_controls(self._bank, control))
@@ -77,12 +86,12 @@ class Findings:
     def verdicts(
         self,
         label: str,
+        features: Sequence[Feature],
         presence: sparse.csc_array,
         control: Control,
         was_mined: Sequence[bool],
-        is_query: Sequence[bool],
     ) -> list[Verdict]:
-        """For features by their presence in the bank's trees.
+        """For features with their presence in the bank's trees.
 
         One outside the family is not tested if the labels led to it, and otherwise is tested alone.
         So is a query, always: its test must not depend on whether some candidate has the same trees.
@@ -97,7 +106,11 @@ class Findings:
                 status = UNTESTED if frequent[place] else TOO_RARE
                 verdicts.append(Verdict(status, ratios[place] < 0, np.nan, np.nan, ratios[place]))
                 continue
-            is_single = column is None or is_query[place]
+            if order := comparison.passed_orders(number).get(features[place]):
+                figures = order.statistic < 0, order.p, order.statistic, ratios[place]
+                verdicts.append(Verdict(FINDING, *figures, rival=self.family.features[order.rival]))
+                continue
+            is_single = column is None or isinstance(features[place], QueryFeature)
             [statistic], [p], [passed] = (
                 comparison.judge_alone(number, presence[:, [place]])
                 if is_single
@@ -117,11 +130,16 @@ class Findings:
     def notes(self, label: str, control: Control = DEFAULT, *, against: bool = False) -> list[str]:
         """What a reader of this class's list should know."""
         comparison, number = self.comparison(control), self._outcome.number(label)
-        inside = self._y == number
-        found = notes.length_note(self.population, inside, label, comparison.controls)
+        inside = self._labels.y == number
+        name = f"the {label} half" if self._bank.numeric else label
+        found = notes.length_note(self.population, inside, name, comparison.controls)
         found += notes.family_notes(self.family, comparison.controls)
         if not any(comparison.entries(number, against, words) for words in (False, True)):
-            found.append(notes.why_empty(self.population, inside, number, label, self.family, comparison))
+            found.append(
+                notes.why_no_change(self.population, self.family, comparison)
+                if self._bank.numeric
+                else notes.why_empty(self.population, inside, number, label, self.family, comparison)
+            )
         return found
 
     def why_no_constructions(self, label: str, control: Control = DEFAULT) -> str:
@@ -130,8 +148,14 @@ class Findings:
         return self.notes(label, control)[-1]
 
     @cached_property
-    def _y(self) -> np.ndarray:
-        return self._outcome.encode(self._bank.labels or ())[self.population.positions]
+    def _classes(self) -> Ints:
+        return Classes(self._outcome.names).encode(self._bank.classes())
+
+    @cached_property
+    def _labels(self) -> Labels:
+        positions = self.population.positions
+        ranks = standard_ranks(np.array(self._bank.labels)[positions]) if self._bank.numeric else None
+        return Labels(self._classes[positions], len(self._outcome), ranks)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -144,7 +168,7 @@ class Findings:
     def _compare(self, keys: tuple[str, ...]) -> Comparison:
         controls = controls_of(self._bank, self.population, keys)
         return Comparison(
-            self.family, self._shapes, self.population, self._y, len(self._outcome), controls, self._runner
+            self.family, self.orders, self._shapes, self.population, self._labels, controls, self._runner
         )
 
     def _with_patterns(self, entries: list[Entry]) -> list[tuple[object, ...]]:

@@ -1,7 +1,7 @@
 """From the candidates that passed to a list in which each entry says something new."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy import sparse
 
 from tkcore.common.jit import Floats, Ints
 from tkcore.evidence.findings.family import Family
+from tkcore.evidence.findings.orders import sisters_of
 from tkcore.evidence.findings.shapes import Shapes
 
 MOST_ENTRIES = 100
@@ -22,16 +23,33 @@ _SAME_WORD = 0.7
 
 
 class Entry(NamedTuple):
-    """Numbers of candidates: the one that is `shown`, and those `under` it, best first."""
+    """Numbers of candidates: the one that is `shown`, those `under` it, best first, and the `best` of all."""
 
     shown: int
     under: list[int]
+    best: int
+
+
+class Order(NamedTuple):
+    """A `candidate` that passed as one order of a `pair`, the first if `sign` is 1, against its `rival`."""
+
+    candidate: int
+    rival: int
+    pair: int
+    sign: int
+    statistic: float
+    p: float
+    standing: float
 
 
 class Contrast(NamedTuple):
-    """For each example: 1 on the side that is listed and else 0, its weight, and its cell of controls."""
+    """For each example: 1 on the side that is listed and else 0, its weight, and its cell of controls.
+
+    `values` are what a finding goes with: the side again, or a number.
+    """
 
     side: Floats
+    values: Floats
     weights: Floats
     cells: Ints
 
@@ -52,8 +70,62 @@ def list_constructions(
     """`passed` are candidates, best first. The best one left leads each entry, and is then allowed for."""
     by_column = _by_column(family, passed)
     candidates, presence = list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
-    side = contrast.residual(contrast.side)
-    whole = left = _differences(presence, side, contrast)
+    return [
+        _entry(leader, rows, presence, candidates, shapes, SAME_TREES)
+        for leader, rows in _folded(presence, presence, contrast).items()
+    ]
+
+
+def with_orders(
+    entries: list[Entry],
+    standing: Mapping[int, float],
+    orders: Sequence[Order],
+    family: Family,
+    surplus: sparse.csc_array,
+    contrast: Contrast,
+) -> list[Entry]:
+    """Put the orders among the entries, by standing. An entry in much the same trees goes under its order."""
+    if not orders:
+        return entries
+    ranked = {entry.shown: (standing[entry.best], entry) for entry in entries}
+    listed = sparse.csr_array(family.presence[:, family.columns[list(ranked)]].T)
+    merged = []
+    for first, *others in _folded_orders(orders, family, surplus, contrast):
+        present = family.presence[:, [family.columns[first.candidate]]].toarray()[:, 0]
+        alike = [entries[row].shown for row in np.flatnonzero(_overlaps(listed, present) >= SAME_TREES)]
+        taken = [ranked.pop(shown) for shown in alike if shown in ranked]
+        under = [each.candidate for each in others]
+        under += [each for _, entry in taken for each in (entry.shown, *entry.under)]
+        under = [each for each in dict.fromkeys(under) if each != first.candidate]
+        best = max([first.standing, *(each for each, _ in taken)])
+        merged.append((best, Entry(first.candidate, under, first.candidate)))
+    return [entry for _, entry in sorted([*merged, *ranked.values()], key=lambda each: -each[0])][
+        :MOST_ENTRIES
+    ]
+
+
+def _folded_orders(
+    orders: Sequence[Order], family: Family, surplus: sparse.csc_array, contrast: Contrast
+) -> list[list[Order]]:
+    """An order goes under a better one that accounts for it, or that has the same sisters."""
+    orders = sorted(orders, key=lambda each: -each.standing)
+    presence = sparse.csr_array(family.presence[:, family.columns[[each.candidate for each in orders]]].T)
+    signs = sparse.diags_array(np.array([each.sign for each in orders], float))
+    effects = sparse.csr_array(signs @ surplus[:, [each.pair for each in orders]].T)
+    by_sisters: dict[tuple[str, ...], list[Order]] = defaultdict(list)
+    for leader, rows in _folded(presence, effects, contrast).items():
+        by_sisters[sisters_of(family.features[orders[leader].candidate].text)] += [
+            orders[row] for row in rows
+        ]
+    return list(by_sisters.values())
+
+
+def _folded(
+    presence: sparse.csr_array, effects: sparse.csr_array, contrast: Contrast
+) -> dict[int, list[int]]:
+    """Each leading row with all that go under it, itself first. `effects` are what was tested of each row."""
+    side = contrast.residual(contrast.values)
+    whole = left = _differences(effects, side, contrast)
     waiting, trees_on_side = whole > 0, presence @ contrast.side
     leaders: list[int] = []
     members: list[list[int]] = []
@@ -63,8 +135,8 @@ def list_constructions(
     while waiting.any() and len(leaders) < MOST_ENTRIES:
         leader = int(waiting.argmax())
         present = presence[[leader]].toarray()[0].astype(float)
-        side = _allow_for(contrast.residual(present), allowed_for, side, contrast)
-        before, left = left, _differences(presence, side, contrast)
+        side = _allow_for(contrast.residual(effects[[leader]].toarray()[0]), allowed_for, side, contrast)
+        before, left = left, _differences(effects, side, contrast)
         nearest[before - left > greatest_loss] = len(leaders)
         greatest_loss = np.maximum(greatest_loss, before - left)
         on_side = present * contrast.side
@@ -76,10 +148,7 @@ def list_constructions(
         for row in np.flatnonzero(waiting & (is_same | (left <= (1 - ACCOUNTED_FOR) * whole))):
             members[nearest[row]].append(row)
             waiting[row] = False
-    return [
-        _entry(leader, rows, presence, candidates, shapes, SAME_TREES)
-        for leader, rows in zip(leaders, members, strict=True)
-    ]
+    return dict(zip(leaders, members, strict=True))
 
 
 def list_words(family: Family, shapes: Shapes, passed: Sequence[int]) -> list[Entry]:
@@ -149,7 +218,7 @@ def _entry(
         for each in candidates[row]
     ]
     shown = max(alike, key=shapes.size)
-    return Entry(shown, list(_one_for_each(candidates, rows, shown, shapes)))
+    return Entry(shown, list(_one_for_each(candidates, rows, shown, shapes)), candidates[leader][0])
 
 
 def _one_for_each(candidates: list[list[int]], rows: list[int], shown: int, shapes: Shapes) -> Iterator[int]:

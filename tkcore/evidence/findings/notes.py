@@ -13,6 +13,8 @@ _NOTABLE_RATIO = 1.1
 _NOTABLE_P = 0.01
 _FEW_DOCUMENTS = 6
 _FEW_TREES = 30
+_FEW_FOR_A_TREND = 12
+_FEW_MATCHES = "There are too few matches for any fragment to pass"
 
 
 def length_note(population: Population, inside: Flags, name: str, controls: Controls) -> list[str]:
@@ -61,17 +63,16 @@ def why_empty(
     own, other = (len(np.unique(population.unit[side])) for side in (inside, ~inside))
     documents = f"{name} has {own:,} and the other classes have {other:,}"
     keys = " and ".join(key for key in comparison.controls.keys if key != "length")
-    few_matches = "There are too few matches for any fragment to pass"
     few_documents = "There are too few documents for any"
     if not family.features:
-        return f"{few_matches}: none occurs in {family.least} different trees. Add trees, or hide the words."
+        return _no_candidates(family)
     if not comparison.shuffling.can_tell(number):
         if keys:
             unit = "documents" if by_document else "sentences"
             return f"Nothing can pass: too few {unit} of {name} share their {keys} with another class's."
         if by_document:
             return f"{few_documents} fragment to pass: {documents}. It takes about {_FEW_DOCUMENTS} of each."
-        return f"{few_matches}: {name} has too few sentences that can be set against others like them."
+        return f"{_FEW_MATCHES}: {name} has too few sentences that can be set against others like them."
     nothing = "No fragment differs by more than chance would explain."
     strata = comparison.controls.of_units
     comparable = len(np.unique(population.unit[inside & np.isin(strata, strata[~inside])]))
@@ -83,3 +84,23 @@ def why_empty(
     if (trees := min(inside.sum(), (~inside).sum())) < _FEW_TREES:
         return f"{nothing} With {trees} trees on one side, there are too few matches for most to pass."
     return nothing
+
+
+def why_no_change(population: Population, family: Family, comparison: Comparison) -> str:
+    """As `why_empty`, for a number."""
+    unit = "documents" if comparison.shuffling.unit == "documents" else "sentences"
+    keys = " and ".join(key for key in comparison.controls.keys if key != "length")
+    if not family.features:
+        return _no_candidates(family)
+    if not comparison.shuffling.can_tell(0):
+        return (
+            f"Nothing can pass: the number varies over too few {unit}{f' with the same {keys}' * bool(keys)}."
+        )
+    nothing = "No fragment changes in this direction by more than chance would explain."
+    if unit == "documents" and population.units < _FEW_FOR_A_TREND:
+        return f"{nothing} With {population.units} documents, only the sharpest change could pass."
+    return nothing
+
+
+def _no_candidates(family: Family) -> str:
+    return f"{_FEW_MATCHES}: none occurs in {family.least} different trees. Add trees, or hide the words."

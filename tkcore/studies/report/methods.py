@@ -6,7 +6,7 @@ from tkcore import __version__
 from tkcore.evidence.findings.controls import DEFAULT, LENGTH
 from tkcore.evidence.findings.findings import Control
 from tkcore.evidence.findings.listing import ACCOUNTED_FOR
-from tkcore.evidence.findings.shuffling import ERROR_RATE
+from tkcore.evidence.findings.shuffles.shuffling import ERROR_RATE
 from tkcore.evidence.glossary import METHODS
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel

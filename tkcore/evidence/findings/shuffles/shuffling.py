@@ -9,6 +9,7 @@ from scipy import sparse
 
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
+from tkcore.evidence.findings.orders import Orders
 
 ERROR_RATE = 0.05
 MOST_SHUFFLES, FEWEST_SHUFFLES = 999, 199
@@ -26,14 +27,27 @@ class Extremes(NamedTuple):
     observed: Floats
     largest: Floats
 
+    @classmethod
+    def of_number(cls, statistics: Floats) -> "Extremes":
+        """From arrangements by candidates. What speaks for "higher" speaks as much against "lower"."""
+        largest = np.abs(statistics).max(axis=1, initial=0)
+        return cls(np.stack([statistics[0], -statistics[0]]), np.stack([largest, largest], axis=1))
+
 
 class Shuffling(Protocol):
-    """One way to arrange the labels, and the statistic that goes with it. `unit` names what is shuffled."""
+    """One way to arrange the labels, and the statistic that goes with it. `unit` names what is shuffled.
+
+    `pair_cells` group the examples among which the orders of a pair are compared.
+    """
 
     unit: str
+    pair_cells: Ints
 
     def extremes(self, presence: sparse.csc_array) -> Extremes:
         """For some candidates, examples by candidates."""
+
+    def order_extremes(self, orders: Orders) -> Extremes:
+        """The same for the share of each pair's first order, on the same scale."""
 
     def can_tell(self, number: int) -> bool:
         """Whether the labels can be arranged in enough ways for anything of this class to pass."""
@@ -82,9 +96,14 @@ class Test:
         return np.sort(((self.largest - centre) / spread).max(axis=1))
 
 
-def run_test(shuffling: Shuffling, presence: sparse.csc_array, runner: Runner) -> Test:
+def run_test(
+    shuffling: Shuffling, presence: sparse.csc_array, runner: Runner, orders: Orders | None = None
+) -> Test:
+    """The pairs of `orders` are numbered after the columns of `presence`."""
     starts = range(0, max(presence.shape[1], 1), _BLOCK)
     results = runner.map(lambda start: shuffling.extremes(presence[:, start : start + _BLOCK]), starts)
+    if orders is not None and len(orders.candidates):
+        results.append(shuffling.order_extremes(orders))
     largest = np.max([result.largest for result in results], axis=0).astype(np.float64)
     return Test(np.hstack([result.observed for result in results]), largest)
 
@@ -98,3 +117,7 @@ def shuffled_within(strata: Ints, random: np.random.Generator) -> Ints:
     order = np.empty(len(strata), np.int64)
     order[np.argsort(strata, kind="stable")] = np.argsort(strata + random.random(len(strata)))
     return order
+
+
+def less_group_means(values: Floats, groups: Ints) -> Floats:
+    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]

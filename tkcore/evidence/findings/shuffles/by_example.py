@@ -14,16 +14,17 @@ from scipy import sparse
 from tkcore.common.jit import Floats, Ints, compiled
 from tkcore.evidence.findings.controls import Controls, crossed
 from tkcore.evidence.findings.family import membership
+from tkcore.evidence.findings.orders import Orders
 from tkcore.evidence.findings.population import Population
-from tkcore.evidence.findings.shuffling import Extremes, affordable_shuffles, shuffled_within
+from tkcore.evidence.findings.shuffles.shuffling import Extremes, affordable_shuffles, shuffled_within
 
 # Lengths are pooled until a stratum has this many examples, and documents with fewer are pooled too.
 SMALLEST_STRATUM = 6
 # Documents must agree by this many of their own standard errors, which takes at least four of them.
 STEADY = 1.96
-_DOCUMENTS_TO_AGREE = 8
+DOCUMENTS_TO_AGREE = 8
 _FEWEST_EXAMPLES = 4
-_BUDGET = 3e9
+BUDGET = 3e9
 
 
 class Moments(NamedTuple):
@@ -33,27 +34,39 @@ class Moments(NamedTuple):
     variance: Floats
 
 
-class ByExample:
+class ExampleStrata:
+    """The groups of examples that are alike, within which the outcome is shuffled."""
+
+    def __init__(self, population: Population, controls: Controls) -> None:
+        self.unit = "sentences within documents" if population.has_documents else "sentences"
+        self.strata = self.pair_cells = _strata(population, controls)
+        self.members, self.sizes = membership(self.strata), np.bincount(self.strata)
+
+    def drawn(self, presence: sparse.csc_array) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Strata by candidates: the matches, and the variance of a sum over so many draws of variance 1."""
+        matched = sparse.csr_array(self.members @ presence, dtype=np.float64)
+        sizes = np.repeat(self.sizes, np.diff(matched.indptr))
+        spread = matched.copy()
+        spread.data = matched.data * (sizes - matched.data) / np.maximum(sizes - 1, 1)
+        return matched, spread
+
+
+class ByExample(ExampleStrata):
     def __init__(
         self, y: Ints, classes: int, population: Population, controls: Controls, family: sparse.csc_array
     ) -> None:
-        self.unit = "sentences within documents" if population.has_documents else "sentences"
+        super().__init__(population, controls)
         self._y, self._population = y, population
-        self.strata = _strata(population, controls)
-        self._members, self._sizes = membership(self.strata), np.bincount(self.strata)
-        self._shares = (self._members @ membership(y).T).toarray() / self._sizes[:, None]
+        self._shares = (self.members @ membership(y).T).toarray() / self.sizes[:, None]
         self._shares = np.pad(self._shares, ((0, 0), (0, classes - self._shares.shape[1])))
         random, labels = np.random.default_rng(0), y.astype(np.uint16)
-        shuffles = affordable_shuffles(family.nnz + 100 * len(y), _BUDGET)
+        shuffles = affordable_shuffles(family.nnz + 100 * len(y), BUDGET)
         self.labels = np.stack(
             [labels, *(labels[shuffled_within(self.strata, random)] for _ in range(shuffles))], 1
         )
 
     def extremes(self, presence: sparse.csc_array) -> Extremes:
-        matched = sparse.csr_array(self._members @ presence, dtype=np.float64)
-        sizes = np.repeat(self._sizes, np.diff(matched.indptr))
-        spread = matched.copy()
-        spread.data = matched.data * (sizes - matched.data) / np.maximum(sizes - 1, 1)
+        matched, spread = self.drawn(presence)
         moments = Moments(matched.T @ self._shares, spread.T @ (self._shares * (1 - self._shares)))
         classes = self._shares.shape[1]
         observed = np.zeros((classes, presence.shape[1]), np.float32)
@@ -62,15 +75,23 @@ class ByExample:
         _count(starts, rows, self.labels, moments, observed, largest)
         return Extremes(observed, largest)
 
+    def order_extremes(self, orders: Orders) -> Extremes:
+        surplus, classes = orders.surplus(self.strata), self._shares.shape[1]
+        observed = np.zeros((classes, surplus.shape[1]), np.float32)
+        largest = np.zeros((self.labels.shape[1], classes), np.float32)
+        starts, rows = surplus.indptr.astype(np.int64), surplus.indices.astype(np.int32)
+        _weigh_orders(starts, rows, surplus.data, self.labels, observed, largest)
+        return Extremes(observed, largest)
+
     def can_tell(self, number: int) -> bool:
         """Only examples that share a stratum with another class count."""
-        comparable = self._sizes * np.minimum(self._shares[:, number], 1 - self._shares[:, number])
+        comparable = self.sizes * np.minimum(self._shares[:, number], 1 - self._shares[:, number])
         return bool(comparable.sum() >= _FEWEST_EXAMPLES)
 
     def is_steady(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         """Shuffles inside documents would let one document's habit pass, so the documents must also agree."""
         population = self._population
-        if not population.has_documents or population.units < _DOCUMENTS_TO_AGREE:
+        if not population.has_documents or population.units < DOCUMENTS_TO_AGREE:
             return np.ones(len(signs), bool)
         surplus = (self._y == number) - self._shares[self.strata, number]
         by_document = membership(population.unit) @ sparse.diags_array(surplus) @ presence
@@ -140,3 +161,33 @@ def _count(
                 # The statistic's square is at most twice the usual z's, so most logarithms can be spared.
                 if 2 * (count - mean) ** 2 > bar * bar * variance:
                     largest[arrangement, number] = max(bar, abs(signed_root(count, matched, mean, variance)))
+
+
+@compiled
+def _weigh_orders(
+    starts: Ints, rows: Ints, surplus: Floats, labels: Ints, observed: Floats, largest: Floats
+) -> None:
+    """As `_count`, for each class's surplus of a pair's first order, in standard deviations.
+
+    Its variance follows from the class's own number of occasions, so having more of them decides nothing.
+    """
+    arrangements, classes = largest.shape
+    sums = np.empty((arrangements, classes))
+    counts = np.empty((arrangements, classes))
+    for pair in range(len(starts) - 1):
+        sums[:] = 0
+        counts[:] = 0
+        squares = 0.0
+        for at in range(starts[pair], starts[pair + 1]):
+            given = labels[rows[at]]
+            squares += surplus[at] ** 2
+            for arrangement in range(arrangements):
+                sums[arrangement, given[arrangement]] += surplus[at]
+                counts[arrangement, given[arrangement]] += 1
+        for arrangement in range(arrangements - 1, -1, -1):
+            for number in range(classes):
+                share = counts[arrangement, number] / (starts[pair + 1] - starts[pair])
+                # The 4 is the square of one tree's step, so that two or three trees cannot decide.
+                statistic = sums[arrangement, number] / math.sqrt(squares * share * (1 - share) + 4)
+                observed[number, pair] = statistic
+                largest[arrangement, number] = max(largest[arrangement, number], abs(statistic))

@@ -1,8 +1,6 @@
 """The test where classes are made of documents: whole documents swap their labels.
 
-Say that a document has 50 trees, of which 9 match a candidate where their lengths would lead one to
-expect 4. Its score is √(9.25 / 50) − √(4.25 / 50) = 0.14. The statistic is the correlation of such scores
-with being of the class, over all the documents.
+The statistic is the correlation of the documents' scores with being of the class.
 """
 
 from typing import NamedTuple
@@ -11,16 +9,17 @@ import numpy as np
 from scipy import sparse
 
 from tkcore.common.jit import Floats, Ints, compiled
-from tkcore.evidence.findings.controls import Controls, crossed
-from tkcore.evidence.findings.family import membership
-from tkcore.evidence.findings.shuffling import ERROR_RATE, Extremes, affordable_shuffles, shuffled_within
+from tkcore.evidence.findings.controls import Controls
+from tkcore.evidence.findings.orders import Orders
+from tkcore.evidence.findings.shuffles.document_scores import DocumentScores, Scored
+from tkcore.evidence.findings.shuffles.shuffling import (
+    ERROR_RATE,
+    Extremes,
+    affordable_shuffles,
+    shuffled_within,
+)
 
-# Past about this many trees, more of them say little more about a document.
-FULL_DOCUMENT = 60
-# Added to each candidate's spread, as a share of the median, so that a rare one does not win by luck.
-SPREAD_FLOOR = 0.15
-_BUDGET = 2.5e10
-_SAMPLE = 2000
+BUDGET = 2.5e10
 _AT_ONCE = 256  # Candidates whose scores fit the processor's cache together.
 
 
@@ -42,34 +41,23 @@ class ByDocument:
     def __init__(
         self, y: Ints, classes: int, documents: Ints, controls: Controls, family: sparse.csc_array
     ) -> None:
-        self._members = membership(documents)
-        self._sizes = np.bincount(documents)
-        self._weights = 1 / (1 / self._sizes + 1 / FULL_DOCUMENT)
-        cells = membership(crossed(controls.length_bands, controls.of_examples))
-        self._cells = cells
-        self._shares_of_cells = (self._members @ cells.T) @ sparse.diags_array(1 / cells.sum(axis=1))
-        self._strata = np.zeros(len(self._sizes), np.int64)
-        self._strata[documents] = controls.of_units
-        in_strata = membership(self._strata) @ sparse.diags_array(self._weights)
-        self._stratum_means = sparse.diags_array(1 / in_strata.sum(axis=1)) @ in_strata
-        shuffles = affordable_shuffles(len(self._sizes) * family.shape[1], _BUDGET)
+        self._scores = scores = DocumentScores(documents, controls, family)
+        self._sizes, self._weights, self._strata = scores.sizes, scores.weights, scores.strata
+        self.pair_cells = scores.pair_cells
+        shuffles = affordable_shuffles(len(self._sizes) * family.shape[1], BUDGET)
         self.arrangements = self._arrange(y, classes, documents, shuffles)
-        spreads = self._spread(self.scores(family[:, :: max(1, family.shape[1] // _SAMPLE)]))
-        self._floor = SPREAD_FLOOR * float(np.median(spreads)) if len(spreads) else 0.0
-
-    def scores(self, presence: sparse.csc_array) -> Floats:
-        """Documents by candidates, less the mean of each document's stratum."""
-        observed = (self._members @ presence).toarray()
-        expected = self._shares_of_cells @ (self._cells @ presence).toarray()
-        scores = (np.sqrt(observed + 0.25) - np.sqrt(expected + 0.25)) / np.sqrt(self._sizes)[:, None]
-        return scores - (self._stratum_means @ scores)[self._strata]
 
     def extremes(self, presence: sparse.csc_array) -> Extremes:
-        scores = self.scores(presence)
-        standard = self._weights[:, None] * scores / (self._spread(scores) + self._floor + 1e-12)
-        observed = np.zeros((self.arrangements.scale.shape[1], presence.shape[1]), np.float32)
+        return self._extremes(self._scores.of_rates(presence))
+
+    def order_extremes(self, orders: Orders) -> Extremes:
+        return self._extremes(self._scores.of_orders(orders))
+
+    def _extremes(self, scored: Scored) -> Extremes:
+        standard = self._weights[:, None] * scored.between / scored.spread
+        observed = np.zeros((self.arrangements.scale.shape[1], standard.shape[1]), np.float32)
         largest = np.zeros(self.arrangements.scale.shape, np.float32)
-        for start in range(0, presence.shape[1], _AT_ONCE):
+        for start in range(0, standard.shape[1], _AT_ONCE):
             block = np.ascontiguousarray(standard[:, start : start + _AT_ONCE], np.float32)
             sums = np.empty((len(observed), block.shape[1]), np.float32)
             _correlate(block, self.arrangements, sums, largest)
@@ -88,9 +76,6 @@ class ByDocument:
 
     def is_steady(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         return np.ones(len(signs), bool)
-
-    def _spread(self, scores: Floats) -> Floats:
-        return np.sqrt(self._weights @ scores**2)
 
     def _arrange(self, y: Ints, classes: int, documents: Ints, shuffles: int) -> Arrangements:
         pairs, counts = np.unique(documents * classes + y, return_counts=True)

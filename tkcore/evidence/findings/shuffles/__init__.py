@@ -1,0 +1,1 @@
+"""The test: ways to shuffle an outcome, each with the statistic that goes with it."""
