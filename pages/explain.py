@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets.evidence.dialog import show_opened_fragment
-from pages.widgets.evidence.explanation import choose_held_out_tree, show_explanation
+from pages.widgets.evidence.explanation import choose_held_out_point, choose_held_out_tree, show_explanation
 from pages.widgets.evidence.state import current_evidence
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import shown_study
@@ -12,7 +12,7 @@ from pages.widgets.text import user_errors
 ask = Choices("explain").ask
 
 st.title("Explain")
-st.caption("Why a tree gets its class: the fragments that speak for and against it, and how they add up.")
+st.caption("Why a tree gets its prediction: the fragments that speak for and against it, added up.")
 evidence = current_evidence()
 bank = evidence.bank
 source = ask(
@@ -25,7 +25,7 @@ source = ask(
     label_visibility="collapsed",
 )
 if source == "A held-out tree":
-    position = choose_held_out_tree(evidence)
+    position = (choose_held_out_point if bank.numeric else choose_held_out_tree)(evidence)
     if position is not None:
         show_explanation(evidence, position)
 else:

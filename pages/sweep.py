@@ -12,7 +12,7 @@ from pages.widgets.text import notice
 
 st.title("Sweep")
 st.caption(
-    "How many fragments does it take to tell the classes apart? A fragment is kept when it weighs at least "
+    "How many fragments does it take to predict well? A fragment is kept when it weighs at least "
     "1/L of the heaviest small fragment, so a higher L keeps more. The sweep tries several values."
 )
 study = require_study()

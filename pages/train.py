@@ -17,7 +17,7 @@ from pages.widgets.train.start import offer_study_data, show_start
 
 st.title("Train")
 st.caption(
-    "The computer learns to tell your classes apart, keeps the pieces of syntax (fragments) that it "
+    "The computer learns to predict your classes or numbers, keeps the pieces of syntax (fragments) that it "
     "relied on, and is scored on trees that it has never seen."
 )
 

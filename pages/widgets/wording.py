@@ -9,11 +9,6 @@ from tkcore.evidence.glossary import Term
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.settings import Settings
 
-MEASURES = {
-    "accuracy": Term("Accuracy", "The share of trees that were given the right class."),
-    "macro_f1": Term("Macro-F1", "The mean of the classes' F1 scores: a small class counts as much as any."),
-    "micro_f1": Term("Micro-F1", "F1 over all trees together, without the class that stands for “none”."),
-}
 # The settings that can differ from class to class.
 PER_CLASS = {
     "C": Term(
@@ -42,6 +37,11 @@ def percent_column(label: str, help: str | None = None) -> Any:
     return st.column_config.ProgressColumn(
         label, help=help, format="percent", min_value=0.0, max_value=1.0, step=0.001
     )
+
+
+def score_column(label: str, measure: str) -> Any:
+    is_share = not measure.endswith(("error", "correlation"))
+    return percent_column(label) if is_share else st.column_config.NumberColumn(label, format="%.3g")
 
 
 def describe_settings(settings: Settings) -> str:

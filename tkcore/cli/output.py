@@ -1,12 +1,12 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
 import json
-import math
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from tkcore.common.plain import without_nan
 from tkcore.common.progress import Progress
 
 _BAR_FORMAT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
@@ -37,13 +37,7 @@ def print_json(value: Any) -> None:
 
 def records(table: Any) -> list[dict[str, Any]]:
     """A DataFrame's rows as plain values, with None where JSON has no number."""
-    return [
-        {
-            name: None if isinstance(cell, float) and not math.isfinite(cell) else cell
-            for name, cell in row.items()
-        }
-        for row in table.to_dict("records")
-    ]
+    return list(map(without_nan, table.to_dict("records")))
 
 
 def percent(share: float | None) -> str:

@@ -9,6 +9,7 @@ from tkcore.cli.output import print_json, records, tell, terminal_progress, warn
 _EXAMPLES = """examples:
   tkcore predict questions.study new.tsv
   tkcore predict questions.study new/ --json
+  tkcore predict years.study undated.psd --by-document
   tkcore predict boundaries.study new.gold_conll --roles roles.study"""
 
 
@@ -16,13 +17,16 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "predict",
         help="classify new trees with a study",
-        description="Print each tree's id and class, with a tab between. The files need no labels, and are\n"
-        "read as the study's own were.",
+        description="Print each tree's id and its class or number, with a tab between. The files need no labels,\n"
+        "and are read as the study's own were.",
         epilog=_EXAMPLES,
     )
     parser.add_argument("study", type=Path, metavar="STUDY", help="a study from `train` or the dashboard")
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders or archives")
     parser.add_argument("--json", action="store_true", help="print JSON, with each file, line and sentence")
+    parser.add_argument(
+        "--by-document", action="store_true", help="with a numeric outcome: one number for each document"
+    )
     parser.add_argument("--encoding", help="the files' encoding (default: as for the study's own)")
     parser.add_argument("--format", metavar="NAME", help="the files' format (default: detect it)")
     parser.add_argument(
@@ -51,11 +55,13 @@ def _classify(args: argparse.Namespace) -> None:
     for message in bank.warnings:
         warn(message)
     with terminal_progress() as progress:
-        predictions = study.predict(bank, progress=progress)
+        predictions = study.predict(bank, by_document=args.by_document, progress=progress)
     if args.json:
         print_json(records(predictions))
     else:
-        for row in zip(predictions["id"], predictions["class"], strict=True):
+        names = predictions["document" if args.by_document else "id"]
+        said = predictions["predicted"].map("{:.6g}".format) if study.bank.numeric else predictions["class"]
+        for row in zip(names, said, strict=True):
             _print_row(row)
 
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli.output import percent, print_json, print_table, records, tell, terminal_progress
+from tkcore.cli.output import print_json, print_table, records, tell, terminal_progress
 
 if TYPE_CHECKING:
     from tkcore.learning.experiments.sweep import Sweep
@@ -45,20 +45,23 @@ def run(args: argparse.Namespace) -> int:
         tables = {name: records(getattr(sweep, name)) for name in ("overall", "points", "by_size")}
         print_json({"best_L": sweep.best_L, "automatic_L": sweep.automatic_L, "notes": sweep.notes} | tables)
     else:
-        _print_sweep(sweep)
+        _print_sweep(sweep, study.experiment.outcome.merit_name)
     tell(f"Saved the sweep in {args.study}")
     return 0
 
 
-def _print_sweep(sweep: "Sweep") -> None:
-    from tkcore.evidence.glossary import CLASSIFIERS
+def _print_sweep(sweep: "Sweep", measure: str) -> None:
+    from tkcore.evidence.glossary import CLASSIFIERS, score_text
 
     models = ("mlin", "lopt", "kernel")
     rows = [["L", "fragments", *(CLASSIFIERS[model].title for model in models), "development"]]
     for row in records(sweep.overall):
-        shares = (row[name] for name in (*models, "development"))
-        rows.append([f"{row['L']:g}", f"{row['fragments']:,}", *map(percent, shares)])
+        scores = (
+            "-" if row[name] is None else score_text(measure, row[name]) for name in (*models, "development")
+        )
+        rows.append([f"{row['L']:g}", f"{row['fragments']:,}", *scores])
     print_table(rows)
-    print(f"\nThe scores are accuracies. Best L on development data: {sweep.best_L:g}")
+    plural = "accuracies" if measure == "accuracy" else f"{measure}s"
+    print(f"\nThe scores are {plural}. Best L on development data: {sweep.best_L:g}")
     flattening = ", ".join(f"{name} {value:g}" for name, value in sweep.automatic_L.items())
     print(f"L at which the retained norm flattens: {flattening}")

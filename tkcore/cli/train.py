@@ -2,6 +2,7 @@
 
 import argparse
 from contextlib import AbstractContextManager, nullcontext
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,17 @@ from tkcore.cli.options.training import (
     evaluation_from_arguments,
     settings_from_arguments,
 )
-from tkcore.cli.output import percent, print_json, print_table, tell, terminal_progress, warn, warn_skipped
+from tkcore.cli.output import (
+    percent,
+    print_json,
+    print_table,
+    records,
+    tell,
+    terminal_progress,
+    warn,
+    warn_skipped,
+)
+from tkcore.common.plain import without_nan
 
 if TYPE_CHECKING:
     from tkcore.studies.study import Study
@@ -22,6 +33,7 @@ _EXAMPLES = """examples:
   tkcore train questions.tsv --out questions.study
   tkcore train train.tsv --test test.tsv --kernel pt -L 50 --out pt.study --json
   tkcore train gum/ --label "GUM_([a-z]+)_" --view grammar --folds 5 --out genres.study
+  tkcore train icepahc/ --label file.1 --numeric --view grammar --max-per-document 150 --out years.study
   tkcore train train.gold_conll --task roles --flat-features --splits 10 --out roles.study"""
 
 
@@ -109,10 +121,11 @@ def _result(study: "Study", path: Path) -> dict[str, Any]:
         "split": experiment.split_description,
         "strategy": experiment.strategy,
         "settings": experiment.settings.listed(experiment.bank.numeric),
-        "scores": study.scores,
+        "scores": {model: without_nan(scores) for model, scores in study.scores.items()},
         "per_class": {
             model: scores.per_class.to_dict("index") for model, scores in experiment.scores.items()
         },
+        **({} if experiment.documents is None else {"documents": records(experiment.documents)}),
         "fragments": {name: int(counts.get(name, 0)) for name in study.classes},
         "retained_norm": experiment.retained_norm,
         "tuning": None if experiment.tuning is None else experiment.tuning.to_dict("records"),
@@ -122,18 +135,21 @@ def _result(study: "Study", path: Path) -> dict[str, Any]:
 
 
 def _print_result(study: "Study") -> None:
-    from tkcore.evidence.glossary import CLASSIFIERS
+    from tkcore.evidence.glossary import CLASSIFIERS, MEASURES, score_text
 
     experiment = study.experiment
     print(f"Split: {experiment.split_description}\nStrategy: {experiment.strategy}\n")
     rows = [
-        [CLASSIFIERS[model].title, *map(percent, scores.values())] for model, scores in study.scores.items()
+        [CLASSIFIERS[model].title, *starmap(score_text, scores.items())]
+        for model, scores in study.scores.items()
     ]
-    print_table([["model", "accuracy", "macro-F1", "micro-F1"], *rows])
+    titles = [MEASURES[name].title for name in study.scores["bow"]]
+    print_table([["model", *(title[0].lower() + title[1:] for title in titles)], *rows])
     if experiment.bank.background is not None:
         print(f"Micro-F1 leaves out the class {experiment.bank.background}.")
-    print()
-    _print_classes(study)
+    if experiment.scores:
+        print()
+        _print_classes(study)
     if experiment.tuning is not None:
         print("\nChosen by tuning:")
         print(experiment.tuning.to_string(index=False, float_format="{:.3g}".format))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,6 +16,7 @@ from tkcore.fragments.feature import (
     published,
 )
 from tkcore.kernels.kernel import KernelSum
+from tkcore.labels.outcomes import HIGHER, Numbers
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.labelled import examples_for
 from tkcore.learning.linearise.fragment_model import FragmentModel
@@ -34,12 +35,13 @@ class Explanation:
     """`contributions`, largest first, add up with `bias` to `scores[label]`. `example` holds the one tree.
 
     `matches_nothing` says that no class has a fragment in it, and `notes` why to doubt the prediction.
+    For a number the `label` is "higher", and the amounts are in the number's own unit.
     """
 
     kernel: KernelSum
     example: Treebank
     scores: pd.Series
-    predicted: str
+    predicted: Any
     label: str
     contributions: pd.DataFrame
     bias: float
@@ -48,7 +50,8 @@ class Explanation:
 
     def ledger(self) -> pd.DataFrame:
         """The contributions and the bias as one table, whose last column sums to the score."""
-        bias = pd.DataFrame({"fragment": ["(starting score of the class)"], "contribution": [self.bias]})
+        start = "(starting number)" if isinstance(self.predicted, float) else "(starting score of the class)"
+        bias = pd.DataFrame({"fragment": [start], "contribution": [self.bias]})
         table = pd.concat([published(self.contributions), bias], ignore_index=True)
         return table[["fragment", "tree", "value", "weight", "contribution"]]
 
@@ -78,6 +81,8 @@ def explain(
     examples = examples_for(example, kernel)
     decisions = model.decide(examples, Runner(1))
     [predicted] = outcome.decode(outcome.predict(decisions))
+    if isinstance(outcome, Numbers):
+        return _explain_number(experiment, model, example, outcome, predicted)
     label = predicted if label is None else label
     number = outcome.number(label)
     scores = pd.Series(decisions[0], list(outcome.names))
@@ -91,6 +96,22 @@ def explain(
         )
     bias = float(model.linear.bias[number])
     return Explanation(kernel, example, scores, predicted, label, table, bias, matches_nothing, notes)
+
+
+def _explain_number(
+    experiment: Experiment, model: FragmentModel, example: Treebank, outcome: Numbers, predicted: float
+) -> Explanation:
+    kernel = experiment.settings.kernel
+    table = model.contributions(examples_for(example, kernel), outcome.number(HIGHER))
+    table[["weight", "contribution"]] *= outcome.spread
+    notes = _unseen_note(experiment, example)
+    if table.empty:
+        notes.append(
+            "None of the study's fragments matches this tree, so the prediction says nothing about it."
+        )
+    [bias] = outcome.predict(model.linear.bias[None]).tolist()
+    scores = pd.Series({HIGHER: predicted})
+    return Explanation(kernel, example, scores, predicted, HIGHER, table, bias, table.empty, notes)
 
 
 def _unseen_note(experiment: Experiment, example: Treebank) -> list[str]:
@@ -121,7 +142,7 @@ def held_out_predictions(experiment: Experiment) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "position": experiment.evaluated,
-            "true": np.array(experiment.bank.labels, object)[experiment.evaluated],
+            "true": experiment.truth,
             "predicted": experiment.predictions[experiment.settings.predictor],
         }
     )

@@ -1,5 +1,6 @@
 """Every classifier and every figure of the evidence, with its heading and a sentence that explains it."""
 
+import math
 from typing import NamedTuple
 
 from tkcore.evidence.findings.findings import CHANCE, FINDING, HOLDS_ALONE, TOO_RARE, UNTESTED
@@ -16,6 +17,20 @@ CLASSIFIERS = {
     "mlin": Term("MLin", "Only the strongest fragments, with the kernel SVM's own weights."),
     "lopt": Term("LOpt", "The same fragments, with their weights learnt afresh."),
     "bow": Term("Bag of words", "Words alone, with no syntax: a yardstick for the others."),
+    "mean": Term("Always the mean", "Guesses the mean of the training trees, whatever the tree."),
+}
+
+MEASURES = {
+    "accuracy": Term("Accuracy", "The share of trees that were given the right class."),
+    "macro_f1": Term("Macro-F1", "The mean of the classes' F1 scores: a small class counts as much as any."),
+    "micro_f1": Term("Micro-F1", "F1 over all trees together, without the class that stands for “none”."),
+    "error": Term("Error, by tree", "How far a tree's prediction is from its true number, on average."),
+    "correlation": Term(
+        "Correlation, by tree",
+        "1 if higher numbers always get higher predictions, and 0 if there is no link.",
+    ),
+    "document_error": Term("Error, by document", "How far a whole document's prediction is off, on average."),
+    "document_correlation": Term("Correlation, by document", "The correlation over whole documents."),
 }
 
 STATISTICS = {
@@ -89,3 +104,17 @@ METHODS = (
     f"fragments sharing at least {OVERLAP:.0%} of their trees were folded together, and those that differ in "
     "one word grouped."
 )
+
+
+def score_text(measure: str, value: float) -> str:
+    """One of the `MEASURES`, as a reader expects it."""
+    if math.isnan(value):
+        return "–"
+    if measure.endswith("error"):
+        return round_number(value)
+    return f"{value:.2f}" if measure.endswith("correlation") else f"{value:.1%}"
+
+
+def round_number(value: float) -> str:
+    """To three digits, but a year keeps its four."""
+    return f"{value:.0f}" if abs(value) >= 99.5 else f"{value:.3g}"

@@ -31,6 +31,7 @@ from tkcore.learning.linearise.fragment_model import published_fragments
 from tkcore.learning.settings import Settings
 from tkcore.reading.read import check_alike, read_like, tree_like
 from tkcore.reading.treebank import Treebank
+from tkcore.studies.predicting import predict_documents, predict_trees
 from tkcore.trees.tree import Tree
 
 # What a star or a note is about: a class and a feature.
@@ -121,6 +122,12 @@ class Study:
         return {model: dict(figures) for model, figures in self.experiment.figures.items()}
 
     @property
+    def documents(self) -> pd.DataFrame | None:
+        """Each scored document's `true` number and what each model predicts, if documents have one number."""
+        documents = self.experiment.documents
+        return None if documents is None else documents.copy()
+
+    @property
     def split(self) -> str:
         """Which trees the scores come from, in words."""
         return self.experiment.split_description
@@ -134,6 +141,7 @@ class Study:
         self,
         data: Treebank | Paths,
         *,
+        by_document: bool = False,
         encoding: str | None = None,
         format: str | None = None,
         progress: Progress | None = None,
@@ -141,6 +149,8 @@ class Study:
         """Classify a treebank as it is, or files, which are read as the study's own were.
 
         Returns one row for each tree: id, file, line, sentence and class. Skipped trees are warned of.
+        A numeric outcome has `predicted` in the place of `class`. If the study's documents have one number
+        each, `by_document` gives one row a document instead: document, trees and predicted.
         `encoding` and `format` are as in `read`; by default the study's encoding, and any format.
         """
         progress = progress or Progress()
@@ -154,11 +164,8 @@ class Study:
                 warn(message, stacklevel=2)
         for message in check_alike(self.bank, bank):
             warn(message, stacklevel=2)
-        classes = self.experiment.predict(bank, Runner.of(classifying).part(0, 1, "Classifying"))
-        places = [(each.file, each.line, " ".join(each.words)) for each in bank.contexts]
-        table = pd.DataFrame(places, columns=["file", "line", "sentence"])
-        table.insert(0, "id", bank.ids)
-        return table.assign(**{"class": classes})
+        runner = Runner.of(classifying).part(0, 1, "Predicting")
+        return (predict_documents if by_document else predict_trees)(self.experiment, bank, runner)
 
     def findings(
         self,

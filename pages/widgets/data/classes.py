@@ -18,7 +18,7 @@ from tkcore.tasks.registry import TASKS
 
 _OWN_PATTERN = "a pattern of my own"
 _MOST_PILLS = 30
-_BINNINGS = {"ranges": "Ranges", "even": "Even steps", "none": "One class for each number"}
+_BINNINGS = {"number": "As a number", "ranges": "Ranges", "even": "Even steps", "none": "A class for each"}
 
 
 def choose_classes(
@@ -32,8 +32,12 @@ def choose_classes(
     if source is None:
         return replace(options, labelled=False), None  # Or else the reader would guess a label.
     edits = _choose_bins(source, files.defaults) if source.numeric else ClassEdits()
-    classes = sorted(set(edits.fitted(source.counts).binned(source.counts).values()) - {""})
-    edits = _edit_classes(classes, edits, source.key)
+    options = replace(options, numeric=edits is None)
+    if edits is None:
+        edits = ClassEdits()
+    else:
+        classes = sorted(set(edits.fitted(source.counts).binned(source.counts).values()) - {""})
+        edits = _edit_classes(classes, edits, source.key)
     cap = _choose_cap(survey.cap if source.by_document else None, options.task)
     table = files.label_table
     return replace(options, label=source.key, label_table=table, classes=edits, max_per_document=cap), source
@@ -77,16 +81,19 @@ def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
     return None
 
 
-def _choose_bins(source: KeyOffer, defaults: ReadOptions) -> ClassEdits:
+def _choose_bins(source: KeyOffer, defaults: ReadOptions) -> ClassEdits | None:
+    """None if the label stays a number."""
     how = ask(
         st.segmented_control,
-        "These are numbers. Make classes of them by",
+        "These are numbers. Study what changes with them, or make classes of them",
         f"binning {source.key}",
-        "ranges" if needs_bins(source) else "none",
+        "number" if defaults.numeric else "ranges" if needs_bins(source) else "none",
         options=list(_BINNINGS),
         format_func=_BINNINGS.get,
         required=True,
     )
+    if how == "number":
+        return None
     if how == "even":
         label = "Width of a step (100 turns years into centuries)"
         width = ask(

@@ -108,6 +108,8 @@ def _accept(prepared: Prepared) -> Prepared:
             st.rerun()
     if prepared.test_problem:
         _refuse(prepared.test_problem)
+    elif len(classes) == 1 and options.numeric:
+        _refuse("Every tree has the same number, so there is no change to study")
     elif len(classes) == 1:
         advice = (
             "Choose another" if options.classes.keep else "Add more files, or take the classes from elsewhere"

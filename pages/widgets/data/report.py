@@ -42,12 +42,22 @@ def show_files(files: OpenFiles) -> None:
 def show_classes(prepared: Prepared) -> None:
     summary = prepared.summary
     classes = summary["classes"]
-    totals = [counted(summary["trees"], "tree"), counted(len(classes), "class", "classes")]
+    numbers = summary.get("numbers")
+    outcome = counted(len(classes), "class", "classes")
+    totals = [
+        counted(summary["trees"], "tree"),
+        "from {least:.12g} to {most:.12g}".format(**numbers) if numbers else outcome,
+    ]
     if summary["documents"]:
         totals.append(counted(summary["documents"], "document"))
     st.markdown("##### " + ", ".join(total.replace(" ", "&nbsp;") for total in totals))
     if 0 < len(classes) <= MOST_LISTED:
         _show_class_table(summary)
+    if numbers:
+        st.caption(
+            "The number is used whole. Only where rates are compared is it cut in two: the higher half "
+            f"starts at {numbers['higher_from']:.12g}."
+        )
     kernel = KERNELS[suggested_kernel(prepared.data.bank)]
     st.caption(
         f"For {summary['kind']} trees, training starts with this kind of fragment: {escape(kernel.title)}."

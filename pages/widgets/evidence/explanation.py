@@ -12,9 +12,11 @@ from pages.widgets.evidence.state import choice_in_address, open_fragment
 from pages.widgets.text import counted, escape, notice
 from pages.widgets.warnings import show_warnings
 from tkcore.drawing.plots.comparisons import confusion_figure
+from tkcore.drawing.plots.predictions import prediction_curves
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.explanation import Explanation
+from tkcore.evidence.glossary import round_number
 from tkcore.evidence.matches.concordance import running_text, tree_in_context
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import labels_of
@@ -65,6 +67,31 @@ def choose_held_out_tree(evidence: Evidence) -> int | None:
     return int(listed[row])
 
 
+def choose_held_out_point(evidence: Evidence) -> int:
+    """The same for a number. The address holds the point that was clicked, here or on the Train page."""
+    held_out, experiment = evidence.held_out_predictions(), evidence.experiment
+    curve = prediction_curves(experiment, experiment.settings.predictor)[-1]
+    plot, choice = st.columns([2, 3], gap="large")
+    with plot:
+        if points := show_chart(curve.figure, curve.data, curve.title, selectable=True):
+            st.query_params["point"] = str(int(points[0]["customdata"][0]))
+    point = st.query_params.get("point", "")
+    if point.isdecimal() and int(point) < len(held_out):
+        clicked = held_out.iloc[int(point)]
+        distance = (held_out[["true", "predicted"]] - clicked[["true", "predicted"]]).abs().sum(axis=1)
+        order, which = distance.where(held_out.index != int(point), -1), "nearest to the point"
+    else:
+        order, which = (
+            -(held_out["predicted"] - held_out["predicted"].mean()).abs(),
+            "with the boldest predictions",
+        )
+    listed = held_out.loc[order.sort_values(kind="stable").index[:_LISTED]]
+    with choice:
+        row = _show_list(evidence.bank, listed.assign(predicted=listed["predicted"].map(round_number)), 330)
+        st.caption(f"The held-out trees {which}. Click one here, or a point of the plot.")
+    return int(listed["position"].iloc[row])
+
+
 def _show_matrix(held_out: pd.DataFrame, classes: list[str]) -> None:
     confusion = pd.crosstab(held_out["true"], held_out["predicted"]).reindex(
         classes, columns=classes, fill_value=0
@@ -81,14 +108,14 @@ def _show_matrix(held_out: pd.DataFrame, classes: list[str]) -> None:
         st.rerun()
 
 
-def _show_list(bank: Treebank, trees: pd.DataFrame) -> int:
+def _show_list(bank: Treebank, trees: pd.DataFrame, height: int = 178) -> int:
     sentences = [running_text(bank.contexts[position].words[:60]) for position in trees["position"]]
     table = pd.DataFrame({"True": trees["true"], "Predicted": trees["predicted"], "Sentence": sentences})
     key = f"trees-{hash(tuple(trees['position']))}"
     event = st.dataframe(
         table,
         hide_index=True,
-        height=178,
+        height=height,
         row_height=28,
         on_select="rerun",
         selection_mode="single-cell",
@@ -106,7 +133,11 @@ def show_explanation(evidence: Evidence, example: Treebank | int) -> None:
         "" if not true else ", rightly" if true == explanation.predicted else f", but it is {escape(true)}"
     )
     if explanation.matches_nothing and bank is not evidence.bank:
-        st.subheader("No evidence for any class", anchor=False)
+        st.subheader(f"No evidence for any {'number' if bank.numeric else 'class'}", anchor=False)
+    elif evidence.bank.numeric:
+        st.subheader(
+            f"Predicted {round_number(explanation.predicted)}{f'; it is {true}' * bool(true)}", anchor=False
+        )
     else:
         st.subheader(f"Predicted {escape(explanation.predicted)}{verdict}", anchor=False)
     show_warnings(explanation.notes, ())
@@ -116,11 +147,15 @@ def show_explanation(evidence: Evidence, example: Treebank | int) -> None:
     scores = explanation.scores.sort_values(ascending=False)
     picture, sums = st.columns([11, 9], gap="medium")
     with sums:
-        label = st.selectbox(
-            "Score to explain (the highest wins)",
-            scores.index.tolist(),
-            format_func=lambda name: f"{name}: {scores[name]:+.3f}",
-            key=f"explained-{key}",
+        label = (
+            explanation.label
+            if len(scores) == 1
+            else st.selectbox(
+                "Score to explain (the highest wins)",
+                scores.index.tolist(),
+                format_func=lambda name: f"{name}: {scores[name]:+.3f}",
+                key=f"explained-{key}",
+            )
         )
         if label != explanation.label:
             explanation = evidence.explain(example, label)
@@ -138,7 +173,17 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
         "Starting score": explanation.bias,
         "= Score": explanation.scores[explanation.label],
     }
-    figures = "".join(f"<span>{name}<b>{amount:+.3f}</b></span>" for name, amount in parts.items())
+    if evidence.bank.numeric:
+        names = [
+            f"{(amounts > 0).sum():,} raise it",
+            f"{(amounts < 0).sum():,} lower it",
+            "Start",
+            "= Predicted",
+        ]
+        texts = [round_number(amount) for amount in parts.values()]
+    else:
+        names, texts = list(parts), [f"{amount:+.3f}" for amount in parts.values()]
+    figures = "".join(f"<span>{name}<b>{text}</b></span>" for name, text in zip(names, texts, strict=True))
     st.html(f'<div class="figures">{figures}</div>')
     texts = [feature.text for feature in table["feature"]]
     sources = [evidence.source(feature.term) for feature in table["feature"]]
@@ -169,7 +214,8 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
 
 
 def _show_trees(explanation: Explanation, row: int | None) -> None:
-    example, label = explanation.example, escape(explanation.label)
+    example = explanation.example
+    label = "a higher number" if example.numeric else escape(explanation.label)
     used = sorted({term.slot for term in explanation.kernel.terms})
     st.caption(
         f":blue-background[Blue] nodes speak for {label}, and :orange-background[orange] ones against it."

@@ -12,6 +12,7 @@ from pages.widgets.shell.session import current_study_id, open_study, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import describe_settings
 from tkcore.drawing.tables import safe_file_name
+from tkcore.evidence.glossary import round_number
 from tkcore.server.shelf import Listing
 from tkcore.studies.report.page import write_report
 from tkcore.studies.storage.study_file import SUFFIX, Summary
@@ -54,13 +55,19 @@ def _card(study_id: str, summary: Summary) -> None:
 
 
 def _facts(summary: Summary) -> str:
+    scores = summary.scores.get(summary.settings.predictor, {})
+    outcome = (
+        "with a number" if "error" in scores else f"in {counted(len(summary.classes), 'class', 'classes')}"
+    )
     facts = [
         describe_date(summary),
-        f"{counted(summary.trees, 'tree')} in {counted(len(summary.classes), 'class', 'classes')}",
+        f"{counted(summary.trees, 'tree')} {outcome}",
         counted(summary.fragments, "fragment"),
     ]
-    if accuracy := summary.scores.get(summary.settings.predictor, {}).get("accuracy"):
+    if accuracy := scores.get("accuracy"):
         facts.append(f"{accuracy:.1%} correct")
+    if error := scores.get("document_error", scores.get("error")):
+        facts.append(f"off by {round_number(error)} on average")
     return f"{' · '.join(facts)}\n{describe_settings(summary.settings)}"
 
 

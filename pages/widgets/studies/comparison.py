@@ -7,8 +7,8 @@ from pages.widgets.charts import table_download
 from pages.widgets.shell.session import workspace
 from pages.widgets.studies.cards import describe_date
 from pages.widgets.text import notice, user_errors
-from pages.widgets.wording import MEASURES, percent_column
-from tkcore.evidence.glossary import CLASSIFIERS
+from pages.widgets.wording import score_column
+from tkcore.evidence.glossary import CLASSIFIERS, MEASURES
 from tkcore.server.shelf import Listing
 from tkcore.studies.comparison import StudyComparison, compare_studies
 
@@ -58,7 +58,8 @@ def _show_scores(comparison: StudyComparison) -> None:
         model=comparison.scores["model"].map(lambda key: CLASSIFIERS[key].title),
         measure=comparison.scores["measure"].map(lambda key: MEASURES[key].title),
     )
-    columns = {side: percent_column(label) for side, label in _SIDES.items()}
+    measure = "error" if (comparison.scores["measure"] == "error").any() else "accuracy"
+    columns = {side: score_column(label, measure) for side, label in _SIDES.items()}
     st.dataframe(
         scores,
         hide_index=True,

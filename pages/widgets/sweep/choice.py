@@ -14,6 +14,7 @@ from pages.widgets.shell.session import (
     workspace,
 )
 from pages.widgets.text import counted, escape, user_errors
+from tkcore.evidence.glossary import score_text
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep
 from tkcore.server.recipes import parse_values_of_L
 from tkcore.studies.study import Study
@@ -64,10 +65,14 @@ def choose_shown_L(sweep: Sweep) -> None:
         help="It holds on the Fragments, Compare and Explain pages too. The kernel SVMs are not retrained.",
     )
     fragments = counted(len(set(experiment.fragments["feature"])), "different fragment")
-    accuracy = experiment.scores["lopt"].accuracy
+    measure = experiment.outcome.merit_name
+    score = score_text(measure, experiment.figures["lopt"][measure])
+    result = (
+        f"gets {score} of unseen trees right" if measure == "accuracy" else f"has a correlation of {score}"
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         next_step("fragments", "See these fragments", list="model")
-        st.markdown(escape(f"{fragments}, with which LOpt gets {accuracy:.1%} of unseen trees right."))
+        st.markdown(escape(f"{fragments}, with which LOpt {result}."))
 
 
 def _name(L: float, sweep: Sweep) -> str:

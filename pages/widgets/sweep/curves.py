@@ -9,7 +9,7 @@ from pages.widgets.shell.session import choose_L
 from pages.widgets.sweep.choice import SWEEP, shown_L
 from pages.widgets.text import notice
 from tkcore.drawing.palette import SERIES
-from tkcore.drawing.plots.curves import automatic_table, norm_cap_note, sweep_curves
+from tkcore.drawing.plots.curves import automatic_table, is_numeric, norm_cap_note, sweep_curves
 from tkcore.drawing.plots.figures import Curve
 from tkcore.drawing.plots.theory import margin_verdict, theory_curves
 from tkcore.learning.experiments.sweep import Sweep
@@ -44,9 +44,8 @@ def show_theory(sweep: Sweep) -> None:
     classes = list(sweep.points["class"].unique())
     label = SWEEP.ask(st.selectbox, "Class", "class", classes[0], options=classes, width=320)
     verdict = margin_verdict(sweep, label)
-    notice(
-        "info", verdict or "This study was trained in parts, so it has no single kernel SVM with a margin."
-    )
+    why = "predicts a number" if is_numeric(sweep) else "was trained in parts"
+    notice("info", verdict or f"This study {why}, so it has no single boundary with a margin.")
     _in_pairs(theory_curves(sweep, label))
 
 

@@ -10,7 +10,7 @@ from pages.widgets.shell.jobs import follow_job, start_job
 from pages.widgets.shell.session import chosen_L, current_study_id, shown_study, tab_memory
 from pages.widgets.sweep.choice import SWEEP
 from pages.widgets.text import counted, escape, notice, user_errors
-from pages.widgets.wording import percent_column
+from pages.widgets.wording import percent_column, score_column
 from tkcore.common.progress import Progress
 from tkcore.drawing.trees.diagram import row_diagram
 from tkcore.fragments.miners import MINERS
@@ -43,7 +43,7 @@ def show_miner_comparison() -> None:
             st.rerun()
     compared, comparison = tab_memory().get(_KEY, (None, None))
     if compared == subject:
-        _show_summary(comparison)
+        _show_summary(comparison, study.experiment.outcome.merit_name)
         _show_missed(comparison, study)
 
 
@@ -53,7 +53,7 @@ def _compare(
     return subject, study.compare_miners(names, progress=progress)
 
 
-def _show_summary(comparison: MinerComparison) -> None:
+def _show_summary(comparison: MinerComparison, measure: str) -> None:
     summary = comparison.summary.assign(miner=[MINERS[name].title for name in comparison.summary["miner"]])
     st.dataframe(
         summary.drop(columns="note").dropna(axis="columns", how="all"),
@@ -65,8 +65,8 @@ def _show_summary(comparison: MinerComparison) -> None:
                 "Fragments found", help="Added up over the classes.", format="localized"
             ),
             "retained_norm": percent_column("Retained norm", "The mean over the classes."),
-            "mlin": percent_column("MLin accuracy"),
-            "lopt": percent_column("LOpt accuracy"),
+            "mlin": score_column(f"MLin {measure}", measure),
+            "lopt": score_column(f"LOpt {measure}", measure),
             "seconds": st.column_config.NumberColumn("Seconds to mine", format="%.2f"),
         },
     )

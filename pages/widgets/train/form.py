@@ -14,9 +14,11 @@ class Form(Choices):
 
     def __init__(self, data: LoadedData) -> None:
         bank = data.bank
-        super().__init__(f"training {data.name} {bank.kind} {bank.source_names} {bank.vectors is None}")
+        super().__init__(
+            f"training {data.name} {bank.kind} {bank.source_names} {bank.vectors is None} {bank.numeric}"
+        )
         self.data = data
-        self.classes = sorted(set(bank.labels or ()))
+        self.classes = sorted(set(bank.classes()) - {""})
 
     def number(self, name: str, label: str, default: Any, help: str, **options: Any) -> Any:
         """A float's range is left to `Settings`, whose message says more than the widget's would."""

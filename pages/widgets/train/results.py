@@ -8,10 +8,11 @@ from pages.widgets.shell.navigation import go_to, next_step
 from pages.widgets.shell.session import choose_L, chosen_L, current_study_id, require_study
 from pages.widgets.studies.cards import report_button
 from pages.widgets.text import counted, escape
+from pages.widgets.train.numbers import show_errors, show_predictions
 from pages.widgets.warnings import show_warnings
-from pages.widgets.wording import MEASURES, PER_CLASS, describe_settings, percent_column
+from pages.widgets.wording import PER_CLASS, describe_settings, percent_column
 from tkcore.drawing.plots.comparisons import confusion_figure
-from tkcore.evidence.glossary import CLASSIFIERS
+from tkcore.evidence.glossary import CLASSIFIERS, MEASURES
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
@@ -22,12 +23,11 @@ def show_results(study: Study) -> None:
     experiment = study.experiment
     st.header(f"Results: {escape(study.name)}", anchor=False)
     _show_ways_on(study)
-    _show_classifiers(study)
-    st.caption(escape(f"Test: {experiment.split_description}. {_baseline(study)}"))
+    (show_errors if study.bank.numeric else _show_classifiers)(study)
     if is_sample(experiment.bank):
         st.caption(SAMPLE_NOTE)
     show_warnings(experiment.warnings, experiment.bank.skipped)
-    _show_classes(study)
+    (show_predictions if study.bank.numeric else _show_classes)(study)
     if experiment.tuning is not None:
         _show_tuning(experiment.tuning)
     with st.expander("How this study was trained"):
@@ -50,8 +50,9 @@ def _show_classifiers(study: Study) -> None:
     names = ("accuracy", "macro_f1") if experiment.bank.background is None else ("micro_f1", "accuracy")
     lead, other = (MEASURES[name] for name in names)
     help = f"**{lead.title}.** {lead.meaning}\n\n**{other.title}.** {other.meaning}"
-    columns = st.columns(len(CLASSIFIERS), border=True)
-    for column, (key, term) in zip(columns, CLASSIFIERS.items(), strict=True):
+    classifiers = {key: term for key, term in CLASSIFIERS.items() if key != "mean"}
+    columns = st.columns(len(classifiers), border=True)
+    for column, (key, term) in zip(columns, classifiers.items(), strict=True):
         if key not in experiment.scores:
             reason = "Split trains no whole SVM." if experiment.settings.splits > 1 else "It needs fragments."
             column.metric(f"**{term.title}**", None)
@@ -60,6 +61,7 @@ def _show_classifiers(study: Study) -> None:
         first, second = (getattr(experiment.scores[key], name) for name in names)
         column.metric(f"**{term.title}**", f"{first:.1%}", help=help)
         column.caption(f"{lead.title} ({other.title}: {second:.1%})  \n{term.meaning}")
+    st.caption(escape(f"Test: {experiment.split_description}. {_baseline(study)}"))
 
 
 def _baseline(study: Study) -> str:
@@ -133,7 +135,12 @@ def _show_tuning(tuning: pd.DataFrame) -> None:
     st.dataframe(
         tuning,
         hide_index=True,
-        column_config={"class": "Class", **columns, "f1": percent_column("F1 while tuning")},
+        column_config={
+            "class": "Class",
+            **columns,
+            "f1": percent_column("F1 while tuning"),
+            "correlation": "Correlation while tuning",
+        },
     )
 
 

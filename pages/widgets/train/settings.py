@@ -106,9 +106,10 @@ def _choose_learning(form: Form) -> dict[str, Any]:
         "The kernel SVM, a classifier that compares whole trees, learns first. LOpt then learns again "
         "from the fragments that were kept."
     )
+    is_numeric, defaults = form.data.bank.numeric, Settings.of(form.data.bank)
     tune = form.switch(
         "tune",
-        "Choose C, j and L for each class automatically",
+        f"Choose {'C and L' if is_numeric else 'C, j and L for each class'} automatically",
         False,
         "Tries several values on part of the training trees, never on the test trees, and shows what "
         "it chose in place of the values below. It takes several times as long, and rules out "
@@ -117,12 +118,19 @@ def _choose_learning(form: Form) -> dict[str, Any]:
     left, right = st.columns(2)
     chosen: dict[str, Any] = {"tune": tune}
     for name, column in (("C", left), ("j", left), ("linear_C", right), ("linear_j", right)):
-        default, (title, meaning) = _number(getattr(_DEFAULT, name)), PER_CLASS[name]
+        if is_numeric and name.endswith("j"):
+            continue
+        default, (title, meaning) = _number(getattr(defaults, name)), PER_CLASS[name]
         with column:
             chosen[name] = form.number(
                 name, title, default, meaning, disabled=tune, placeholder="Automatic", format="%g", step=1.0
             )
     with left:
+        if is_numeric:
+            help = "An error up to this many standard deviations of the number costs the kernel SVM nothing."
+            chosen["epsilon"] = form.number(
+                "epsilon", "Error to overlook (ε)", defaults.epsilon, help, step=0.05
+            )
         chosen["splits"] = form.number(
             "splits",
             "Parts to learn from separately (Split)",
@@ -149,7 +157,7 @@ def _choose_learning(form: Form) -> dict[str, Any]:
             _DEFAULT.features,
             "Weighted values discount large fragments and even out sentence length.",
         )
-    return chosen | {"by class": {} if tune else _choose_by_class(form)}
+    return chosen | {"by class": {} if tune or is_numeric else _choose_by_class(form)}
 
 
 def _choose_by_class(form: Form) -> dict[str, dict[str, float]]:

@@ -58,7 +58,8 @@ def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
 def _show_heading(form: Form, detail: str, *, primary: bool, disabled: bool) -> bool:
     """Whether the button was pressed."""
     data = form.data
-    sizes = f"{counted(len(data.bank), 'tree')} in {len(form.classes)} classes"
+    outcome = "with a number each" if data.bank.numeric else f"in {len(form.classes)} classes"
+    sizes = f"{counted(len(data.bank), 'tree')} {outcome}"
     if data.test is not None:
         sizes += f", and {len(data.test):,} to test on"
     st.markdown(f"**{escape(data.name)}**: {sizes}  \n:small[{escape(detail)}]", width="stretch")

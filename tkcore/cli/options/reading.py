@@ -22,6 +22,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
         help="where the class comes from: a column, comment or metadata key; folder, file or root; a piece "
         "such as AUTHOR.2 or file.1; or a pattern with one group, such as 'GUM_([a-z]+)_' (default: guess)",
     )
+    add("--numeric", action="store_true", help="the label is a number, such as a year, and not a class")
     add("--document", metavar="KEY", help="the key whose values are the documents, such as an author")
     add(
         "--where",
@@ -105,6 +106,7 @@ def options_from_arguments(args: Namespace) -> "ReadOptions":
 
     return ReadOptions(
         label=args.label,
+        numeric=args.numeric,
         document=args.document,
         where=parse_filters(args.where or ()),
         source_names=tuple(args.tree or ()),

@@ -44,7 +44,12 @@ def _add_kernel_options(add: Any) -> None:
 
 
 def _add_learning_options(add: Any) -> None:
-    add("-C", type=per_class, help="the kernel SVM's cost of an error (default: 10)")
+    add("-C", type=per_class, help="the kernel SVM's cost of an error (default: 10, or 1 with --numeric)")
+    add(
+        "--epsilon",
+        type=float,
+        help="with --numeric: the error that is free, in standard deviations (default: 0.1)",
+    )
     add("-j", type=per_class, help="how much more an error on the class itself costs (default: 1)")
     add("-L", type=per_class, help="keep fragments with at least 1/L of the top weight (default: 25)")
     add("--miner", metavar="M", help="exact (the default), greedy, full, size or number")

@@ -27,13 +27,19 @@ _MARKS = "A star marks the class's automatic L, where its norm curve flattens, a
 
 
 def sweep_curves(sweep: Sweep, classes: Sequence[str], shown_L: float | None = None) -> list[Curve]:
-    """A study trained in parts has no whole kernel model, and so no MLin curve."""
+    """A study trained in parts has no whole kernel model, and so no MLin curve. A number has no F1."""
+    if is_numeric(sweep):
+        return [_accuracy_curve(sweep, shown_L), _norm_curve(sweep, classes[:1])]
     curves = [
         _accuracy_curve(sweep, shown_L),
         _norm_curve(sweep, classes),
         _lopt_curve(sweep, classes, shown_L),
     ]
     return [*curves, _mlin_curve(sweep, classes)] if has_kernel_model(sweep) else curves
+
+
+def is_numeric(sweep: Sweep) -> bool:
+    return bool(sweep.points["lopt_f1"].isna().all())
 
 
 def has_kernel_model(sweep: Sweep) -> bool:
@@ -52,7 +58,8 @@ def norm_cap_note(min_frequency: int) -> str | None:
 
 def _accuracy_curve(sweep: Sweep, shown_L: float | None = None) -> Curve:
     table = sweep.overall
-    figure = new_figure("L (higher keeps more fragments)", "Accuracy")
+    measure, format = ("Correlation", ".2f") if is_numeric(sweep) else ("Accuracy", ".0%")
+    figure = new_figure("L (higher keeps more fragments)", measure)
     lines = (
         ("lopt", "LOpt", SERIES[0], "solid"),
         ("mlin", "MLin", SERIES[1], "solid"),
@@ -60,16 +67,24 @@ def _accuracy_curve(sweep: Sweep, shown_L: float | None = None) -> Curve:
     )
     for column, name, colour, dash in lines:
         if table[column].notna().any():
-            add_line(figure, table["L"], table[column], name, colour, dash=dash, **_hover(table))
+            add_line(
+                figure,
+                table["L"],
+                table[column],
+                name,
+                colour,
+                dash=dash,
+                **_hover(table, format.replace("0", "1")),
+            )
     if has_kernel_model(sweep):
         add_line(figure, table["L"], table["kernel"], "Kernel SVM", NEUTRAL, dash="dash", mode="lines")
     _mark_values(figure, sweep, shown_L)
     return Curve(
-        "Accuracy against L",
+        f"{measure} against L",
         "LOpt is a new linear model trained on the kept fragments; MLin reuses the kernel SVM's weights for "
         "them. Scores are on unseen trees. The best L is chosen on development data, set aside from the "
         "training trees, so it need not be the highest point.",
-        figure.update_yaxes(tickformat=".0%"),
+        figure.update_yaxes(tickformat=format),
         table,
     )
 
@@ -135,10 +150,10 @@ def _add_classes(
             add_line(figure, at[x], at[y], mark, colour, symbol=mark, size=15, mode="markers", **aside)
 
 
-def _hover(rows: pd.DataFrame) -> dict[str, Any]:
+def _hover(rows: pd.DataFrame, format: str = ".1%") -> dict[str, Any]:
     return {
         "customdata": rows[["L", "fragments"]].to_numpy(float).tolist(),
-        "hovertemplate": "%{y:.1%} at L = %{customdata[0]}<br>%{customdata[1]:,} fragments",
+        "hovertemplate": "%{y:" + format + "} at L = %{customdata[0]}<br>%{customdata[1]:,} fragments",
     }
 
 
@@ -182,7 +197,7 @@ def automatic_table(sweep: Sweep) -> pd.DataFrame:
             "Automatic L": rows["L"].map("{:g}".format),
             "Fragments": rows["fragments"].map("{:,}".format),
             "Retained norm": rows["retained_norm"].map("{:.1%}".format),
-            "F1 of LOpt": rows["lopt_f1"].map("{:.1%}".format),
+            **({} if is_numeric(sweep) else {"F1 of LOpt": rows["lopt_f1"].map("{:.1%}".format)}),
         }
     )
 

@@ -14,9 +14,9 @@ from tkcore.evidence.findings.listing import (
     Contrast,
     Entry,
     Order,
+    fold_orders,
     list_constructions,
     list_words,
-    with_orders,
 )
 from tkcore.evidence.findings.orders import Orders
 from tkcore.evidence.findings.population import Population
@@ -125,11 +125,13 @@ class Comparison:
         orders = [each for each in both_ways if (each.statistic < 0) == against]
         # A rate that runs against its order's share only shows how often the two sisters meet.
         contradicted = {each.rival for each in orders}
-        constructions = [
-            each for each in best_first if shapes.kind(each) == "construction" and each not in contradicted
-        ]
-        entries = list_constructions(family, shapes, constructions, contrast)
-        return with_orders(entries, standing, orders, family, self._surplus, contrast)
+        constructions = {
+            each: standing[each]
+            for each in best_first
+            if shapes.kind(each) == "construction" and each not in contradicted
+        }
+        groups = fold_orders(orders, family, self._surplus, contrast)
+        return list_constructions(family, shapes, constructions, groups, contrast)
 
     def _contrast(self, number: int, against: bool) -> Contrast:
         side, values = (self._labels.y == number) != against, self._labels.towards(number)

@@ -1,7 +1,7 @@
 """From the candidates that passed to a list in which each entry says something new."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,11 +23,10 @@ _SAME_WORD = 0.7
 
 
 class Entry(NamedTuple):
-    """Numbers of candidates: the one that is `shown`, those `under` it, best first, and the `best` of all."""
+    """Numbers of candidates: the one that is `shown`, and those `under` it, best first."""
 
     shown: int
     under: list[int]
-    best: int
 
 
 class Order(NamedTuple):
@@ -65,49 +64,42 @@ class Contrast(NamedTuple):
 
 
 def list_constructions(
-    family: Family, shapes: Shapes, passed: Sequence[int], contrast: Contrast
-) -> list[Entry]:
-    """`passed` are candidates, best first. The best one left leads each entry, and is then allowed for."""
-    by_column = _by_column(family, passed)
-    candidates, presence = list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
-    return [
-        _entry(leader, rows, presence, candidates, shapes, SAME_TREES)
-        for leader, rows in _folded(presence, presence, contrast).items()
-    ]
-
-
-def with_orders(
-    entries: list[Entry],
-    standing: Mapping[int, float],
-    orders: Sequence[Order],
     family: Family,
-    surplus: sparse.csc_array,
+    shapes: Shapes,
+    passed: Mapping[int, float],
+    orders: Sequence[list[Order]],
     contrast: Contrast,
 ) -> list[Entry]:
-    """Put the orders among the entries, by standing. An entry in much the same trees goes under its order."""
-    if not orders:
-        return entries
-    ranked = {entry.shown: (standing[entry.best], entry) for entry in entries}
-    listed = sparse.csr_array(family.presence[:, family.columns[list(ranked)]].T)
-    merged = []
-    for first, *others in _folded_orders(orders, family, surplus, contrast):
-        present = family.presence[:, [family.columns[first.candidate]]].toarray()[:, 0]
-        alike = [entries[row].shown for row in np.flatnonzero(_overlaps(listed, present) >= SAME_TREES)]
-        taken = [ranked.pop(shown) for shown in alike if shown in ranked]
-        under = [each.candidate for each in others]
-        under += [each for _, entry in taken for each in (entry.shown, *entry.under)]
-        under = [each for each in dict.fromkeys(under) if each != first.candidate]
-        best = max([first.standing, *(each for each, _ in taken)])
-        merged.append((best, Entry(first.candidate, under, first.candidate)))
-    return [entry for _, entry in sorted([*merged, *ranked.values()], key=lambda each: -each[0])][
-        :MOST_ENTRIES
-    ]
+    """`passed` are candidates with their standing, best first. The best one left leads each entry, and is then
+    allowed for.
+
+    The first of each group of `orders` leads an entry in any case, and is allowed for before all else. It
+    stands as high as the best that it accounts for.
+    """
+    standing = {**passed} | {
+        first.candidate: max(first.standing, passed.get(first.candidate, -np.inf)) for first, *_ in orders
+    }
+    by_column = _by_column(family, dict.fromkeys([*(first.candidate for first, *_ in orders), *passed]))
+    candidates, presence = list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
+    entries = []
+    for leader, rows in _folded(presence, presence, contrast, len(orders)).items():
+        if leader < len(orders):
+            shown, *others = (each.candidate for each in orders[leader])
+            entry = Entry(
+                shown, list(dict.fromkeys([*others, *_one_for_each(candidates, rows, shown, shapes)]))
+            )
+        else:
+            entry = _entry(leader, rows, presence, candidates, shapes, SAME_TREES)
+        entries.append((max(standing[candidates[row][0]] for row in rows), entry))
+    return [entry for _, entry in sorted(entries, key=lambda each: -each[0])]
 
 
-def _folded_orders(
+def fold_orders(
     orders: Sequence[Order], family: Family, surplus: sparse.csc_array, contrast: Contrast
 ) -> list[list[Order]]:
     """An order goes under a better one that accounts for it, or that has the same sisters."""
+    if not orders:
+        return []
     orders = sorted(orders, key=lambda each: -each.standing)
     presence = sparse.csr_array(family.presence[:, family.columns[[each.candidate for each in orders]]].T)
     signs = sparse.diags_array(np.array([each.sign for each in orders], float))
@@ -121,12 +113,16 @@ def _folded_orders(
 
 
 def _folded(
-    presence: sparse.csr_array, effects: sparse.csr_array, contrast: Contrast
+    presence: sparse.csr_array, effects: sparse.csr_array, contrast: Contrast, leading: int = 0
 ) -> dict[int, list[int]]:
-    """Each leading row with all that go under it, itself first. `effects` are what was tested of each row."""
+    """Each leading row with all that go under it, itself too.
+
+    `effects` are what was tested of each row. The first `leading` rows go under no other.
+    """
     side = contrast.residual(contrast.values)
     whole = left = _differences(effects, side, contrast)
-    waiting, trees_on_side = whole > 0, presence @ contrast.side
+    must_lead = np.arange(len(whole)) < leading
+    waiting, trees_on_side = (whole > 0) | must_lead, presence @ contrast.side
     leaders: list[int] = []
     members: list[list[int]] = []
     allowed_for: list[Floats] = []
@@ -145,7 +141,8 @@ def _folded(
         nearest[is_same] = len(leaders)
         leaders.append(leader)
         members.append([])
-        for row in np.flatnonzero(waiting & (is_same | (left <= (1 - ACCOUNTED_FOR) * whole))):
+        must_lead[leader] = False
+        for row in np.flatnonzero(waiting & ~must_lead & (is_same | (left <= (1 - ACCOUNTED_FOR) * whole))):
             members[nearest[row]].append(row)
             waiting[row] = False
     return dict(zip(leaders, members, strict=True))
@@ -170,7 +167,7 @@ def list_words(family: Family, shapes: Shapes, passed: Sequence[int]) -> list[En
     return entries
 
 
-def _by_column(family: Family, passed: Sequence[int]) -> dict[int, list[int]]:
+def _by_column(family: Family, passed: Iterable[int]) -> dict[int, list[int]]:
     by_column = defaultdict(list)
     for candidate in passed:
         by_column[int(family.columns[candidate])].append(candidate)
@@ -218,7 +215,7 @@ def _entry(
         for each in candidates[row]
     ]
     shown = max(alike, key=shapes.size)
-    return Entry(shown, list(_one_for_each(candidates, rows, shown, shapes)), candidates[leader][0])
+    return Entry(shown, list(_one_for_each(candidates, rows, shown, shapes)))
 
 
 def _one_for_each(candidates: list[list[int]], rows: list[int], shown: int, shapes: Shapes) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """Save, reopen and amend a study's file. `docs/study-format.md` describes what is in it."""
 
 import hashlib
+import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from typing import Any
 
 from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
+from tkcore.common.plain import without_nan
 from tkcore.fragments.feature import Feature, FlatFeature, Fragment, QueryFeature
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
@@ -92,7 +94,7 @@ def read_summary(members: Members) -> Summary:
         split=str(about["split"]),
         settings=load_settings(about["settings"]),
         scores={
-            model: {name: float(value) for name, value in scores.items()}
+            model: {name: math.nan if value is None else float(value) for name, value in scores.items()}
             for model, scores in about["scores"].items()
         },
     )
@@ -165,7 +167,7 @@ def _members(study: Study) -> dict[str, bytes]:
             "fragments": len(experiment.fragments),
             "split": experiment.split_description,
             "settings": dump_settings(study.settings),
-            "scores": study.scores,
+            "scores": {model: without_nan(scores) for model, scores in study.scores.items()},
         },
         _ANNOTATIONS: _dump_notes(study.notes),
         **({} if study.sweep is None else {_SWEEP: dump_sweep(study.sweep)}),

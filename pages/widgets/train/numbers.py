@@ -1,0 +1,46 @@
+"""How well a study predicts a number: beside two yardsticks, and point by point."""
+
+import streamlit as st
+
+from pages.widgets.charts import show_curve
+from pages.widgets.shell.navigation import go_to
+from pages.widgets.text import escape
+from tkcore.drawing.plots.predictions import prediction_curves
+from tkcore.evidence.glossary import CLASSIFIERS, MEASURES, score_text
+from tkcore.studies.study import Study
+
+
+def show_errors(study: Study) -> None:
+    figures = study.scores
+    by_document = study.experiment.documents is not None
+    prefix, unit = ("document_", "document") if by_document else ("", "tree")
+    help = "\n\n".join(f"**{MEASURES[name].title}.** {MEASURES[name].meaning}" for name in figures["mean"])
+    for column, (key, scores) in zip(st.columns(len(figures), border=True), figures.items(), strict=True):
+        texts = {name: score_text(name, value) for name, value in scores.items()}
+        column.metric(f"**{CLASSIFIERS[key].title}**", f"±{texts[prefix + 'error']}", help=help)
+        lines = [f"Mean error for a {unit}"]
+        if key != "mean":
+            lines.append(f"Correlation {texts[prefix + 'correlation']}")
+        if by_document:
+            lines.append(f"For one tree: ±{texts['error']}")
+        column.caption("  \n".join([*lines, CLASSIFIERS[key].meaning]))
+    st.caption(escape(f"Test: {study.split}."))
+
+
+def show_predictions(study: Study) -> None:
+    experiment = study.experiment
+    predictor = experiment.settings.predictor
+    key = st.segmented_control(
+        "Model",
+        [key for key in experiment.predictions if key != "mean"],
+        default=predictor,
+        required=True,
+        format_func=lambda key: CLASSIFIERS[key].title,
+        label_visibility="collapsed",
+    )
+    curves = prediction_curves(experiment, key)
+    for column, curve in zip(st.columns(len(curves), gap="large"), curves, strict=True):
+        with column:
+            can_explain = "position" in curve.data and key == predictor and experiment.shown.model is not None
+            for point in show_curve(curve, selectable=can_explain)[:1]:
+                go_to("explain", point=str(int(point["customdata"][0])))

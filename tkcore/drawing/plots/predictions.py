@@ -1,0 +1,56 @@
+"""Predicted against true numbers."""
+
+import numpy as np
+import pandas as pd
+
+from tkcore.drawing.palette import NEUTRAL, SERIES
+from tkcore.drawing.plots.figures import Curve, add_line, new_figure, plot_text
+from tkcore.learning.experiments.experiment import Experiment
+
+_MOST_POINTS = 3000
+
+
+def prediction_curves(experiment: Experiment, model: str) -> list[Curve]:
+    """By document if they have one number each, and by tree. A point's `customdata` is its row of the data."""
+    trees = pd.DataFrame(
+        {
+            "position": experiment.evaluated,
+            "id": [experiment.bank.ids[position] for position in experiment.evaluated],
+            "true": experiment.truth,
+            "predicted": experiment.predictions[model],
+        }
+    )
+    shown = f" The plot shows {_MOST_POINTS:,} of the {len(trees):,}." * (len(trees) > _MOST_POINTS)
+    explanation = "Each point is an unseen tree. One tree says little, so predictions stay near the middle."
+    curves = [_against_true("Predicted against true, by tree", explanation + shown, trees, "id")]
+    if (documents := experiment.documents) is not None:
+        table = documents[["document", "trees", "true"]].assign(predicted=documents[model])
+        explanation = (
+            "Each point is an unseen document, and one on the dashed line is predicted exactly. The mean of "
+            "its trees' predictions is stretched away from the middle, as far as the training documents "
+            "needed."
+        )
+        curves.insert(0, _against_true("Predicted against true, by document", explanation, table, "document"))
+    return curves
+
+
+def _against_true(title: str, explanation: str, table: pd.DataFrame, name: str) -> Curve:
+    figure = new_figure("True", "Predicted", 380).update_layout(showlegend=False)
+    ends = pd.Series([table["true"].min(), table["true"].max()])
+    add_line(figure, ends, ends, "Exact", NEUTRAL, dash="dash", width=1, mode="lines", hoverinfo="skip")
+    shown = table.take(np.unique(np.linspace(0, len(table) - 1, _MOST_POINTS).astype(int)))
+    is_crowded = len(shown) > 200
+    add_line(
+        figure,
+        shown["true"],
+        shown["predicted"].round(4),
+        title,
+        SERIES[0],
+        size=4 if is_crowded else 9,
+        opacity=0.35 if is_crowded else 0.85,
+        mode="markers",
+        text=list(map(plot_text, shown[name])),
+        customdata=shown.index.to_numpy()[:, None].tolist(),
+        hovertemplate="%{text}<br>true %{x}, predicted %{y:.4~r}<extra></extra>",
+    )
+    return Curve(title, explanation, figure, table)
