@@ -22,7 +22,7 @@ from pages.widgets.evidence.tables import glossary_html
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import require_study
 from pages.widgets.text import counted
-from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, with_annotations
+from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, list_title, with_annotations
 from tkcore.drawing.trees.markup import key_to
 from tkcore.evidence.glossary import ORDERS, VERDICTS, WEIGHTS, Term
 from tkcore.fragments.feature import Fragment
@@ -32,7 +32,7 @@ PAGE_LENGTH = 24
 st.title("Fragments")
 evidence, annotations = current_evidence(needs_model=False), require_study().notes
 
-label = choose_class(evidence.classes)
+label = choose_class(evidence)
 with st.container(horizontal=True, vertical_alignment="center"):
     which = choose_list("findings", "model", "starred")
     looks = {
@@ -43,7 +43,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     }
     side = (
         "for"
-        if which == "starred"
+        if which == "starred" or evidence.bank.numeric
         else choice_in_address("side", ["for", "against"], st.segmented_control, **looks)
     )
     control = choose_control(evidence)
@@ -64,7 +64,7 @@ elif which == "starred":
 else:
     entries, title = (
         findings_list(evidence, label, side == "against", search, control),
-        f"Findings {side} {label}",
+        list_title(evidence, label, side == "against"),
     )
 if entries.empty:
     st.stop()
@@ -78,7 +78,7 @@ with gallery:
 
 captioned = captioned_fragments(evidence, shown)
 with toolbar, st.popover("Export", icon=":material/download:"):
-    st.caption(f"The {counted(len(shown), 'diagram')} of this page, on one sheet:")
+    st.caption(f"The {counted(len(captioned), 'diagram')} of this page, on one sheet:")
     sheet_downloads(captioned, title, "sheet")
     table_download(
         lambda: for_spreadsheet(with_annotations(evidence.cards.describe(entries, control), annotations)),

@@ -10,6 +10,7 @@ from pages.widgets.evidence.lists import with_figures
 from pages.widgets.evidence.state import (
     chart_round,
     choose_list,
+    class_title,
     current_evidence,
     open_fragment,
     opened_fragment,
@@ -38,7 +39,7 @@ cards, heat_map = st.tabs(["Cards", "Heat map"])
 with cards:
     for number, label in enumerate(evidence.classes):
         with st.container(key=f"class-{number}"):
-            link_to("fragments", f"**{escape(label)}**", **{"class": label, "list": which})
+            link_to("fragments", f"**{class_title(evidence, label)}**", **{"class": label, "list": which})
             if len(own := leading[leading["class"] == label]):
                 show_cards(evidence, own, f"-{number}", brief=True)
             elif which == "findings":

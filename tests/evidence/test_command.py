@@ -79,7 +79,7 @@ def test_mistakes_get_one_line(run, arguments, cause):
 def test_findings_are_those_of_the_library(study, capsysbinary):
     assert main(["findings", study, "--format", "json", "--no-length", "--top", "3"]) == 0
     records = json.loads(capsysbinary.readouterr().out, parse_constant=pytest.fail)
-    expected = load_study(study).findings(top=3, length=False)
+    expected = load_study(study).findings(top=3, control=())
     assert len(expected) > 1
     assert pd.DataFrame(records)[["fragment", "example", "p"]].equals(expected[["fragment", "example", "p"]])
     assert main(["findings", study, "--class", "guide", "--no-length"]) == 0

@@ -100,7 +100,7 @@ def confounded():
 
 def test_a_control_takes_away_what_it_explains(confounded):
     assert len(confounded.findings("early")) == 1
-    assert confounded.findings(control="Genre").empty
+    assert confounded.findings(control=["length", "Genre"]).empty
     before, after = (
         confounded.evidence.verdict("early", Fragment("(RB not)"), keys) for keys in ((), ["genre"])
     )

@@ -48,12 +48,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(evidence: "Evidence", rows: "pd.DataFrame") -> list[str]:
-    from tkcore.drawing.sheets import choice_text, spread_text
+    from tkcore.drawing.sheets import choice_text, order_text, spread_text
 
     lines = ["rank  per 1,000  elsewhere  fragment"]
     for _, row in rows.iterrows():
         figures = f"{row['rank']:4} {row['rate']:10.1f} {row['other_rate']:10.1f}  "
         lines.append(figures + listing.fragment_text(evidence, row))
-        lines += [" " * len(figures) + text for text in [choice_text(row)] if text]
+        order = row["rival"] and f"rather than {row['rival'].spelling}: {order_text(row)}"
+        lines += [" " * len(figures) + text for text in (order, choice_text(row)) if text]
         lines.append(f"{' ' * len(figures)}{spread_text(row)}: {row['example'].bracketed()}")
     return lines

@@ -37,9 +37,9 @@ def add_control_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def control_of(args: argparse.Namespace) -> tuple[str, ...]:
-    from tkcore.evidence.findings.controls import LENGTH
+    from tkcore.evidence.findings.controls import DEFAULT
 
-    return (*[LENGTH] * (not args.no_length), *(args.control or ()))
+    return (*(() if args.no_length else DEFAULT), *(args.control or ()))
 
 
 def checked_format(args: argparse.Namespace) -> str:

@@ -17,7 +17,7 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "predict",
         help="classify new trees with a study",
-        description="Print each tree's id and its class or number, with a tab between. The files need no labels,\n"
+        description="Print each tree's id and prediction, with a tab between. The files need no labels,\n"
         "and are read as the study's own were.",
         epilog=_EXAMPLES,
     )

@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from tkcore.drawing.plots.trend_small import small_curve
 from tkcore.drawing.trees.diagram import Diagram, feature_diagram, with_arcs
 from tkcore.evidence.cards import published_cards
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import FINDING
 from tkcore.fragments.feature import Feature, published
+from tkcore.labels.outcomes import HIGHER
+from tkcore.learning.folds import numbered
 from tkcore.trees.brackets import readable
 
 Annotations = Mapping[tuple[str, Feature], tuple[bool, str]]
@@ -55,6 +59,44 @@ def choice_text(row: "Mapping[Any, Any] | pd.Series") -> str:
     return f"with this, {percent(row['share_with'])} {row['class']}; without, {percent(row['share_without'])}"
 
 
+def order_text(row: "Mapping[Any, Any] | pd.Series") -> str:
+    """For one of two orders: "this order in 31% of cases before 1600, and 14% from 1600"."""
+    if not row.get("rival"):
+        return ""
+    own, other = _where(row)
+    share, other_share = percent(row["order_share"]), percent(row["other_order_share"])
+    return f"this order in {share} of cases {own}, and {other_share} {other}"
+
+
+def rates_text(row: "Mapping[Any, Any] | pd.Series") -> str:
+    """A card's figures in one phrase, whichever kind it has."""
+    own, other = _where(row)
+    rates = f"{row['rate']:.1f} per 1,000 trees {own}, and {row['other_rate']:.1f} {other}"
+    return order_text(row) or choice_text(row) or rates
+
+
+def _where(row: "Mapping[Any, Any] | pd.Series") -> tuple[str, str]:
+    return (row["side"], row["other"]) if "side" in row else (f"in {row['class']}", "elsewhere")
+
+
+def list_title(evidence: Evidence, label: str, against: bool = False) -> str:
+    """Of a class's findings."""
+    if evidence.bank.numeric:
+        return "What rises" if (label == HIGHER) != against else "What falls"
+    return f"Findings {'against' if against else 'for'} {label}"
+
+
+def small_curves(evidence: Evidence, table: pd.DataFrame) -> list[str]:
+    """For each card of a numeric outcome, an SVG of its rate or its order's share. Otherwise "" for each."""
+    if not evidence.bank.numeric or table.empty:
+        return [""] * len(table)
+    bank, pairs = evidence.bank, list(zip(table["feature"], table["rival"], strict=True))
+    features = list(dict.fromkeys(each for pair in pairs for each in pair if each))
+    present = dict(zip(features, evidence.occurrences.presence(features).T.toarray(), strict=True))
+    numbers, documents = np.array(bank.labels), None if bank.groups is None else numbered(bank.groups)
+    return [small_curve(present[feature], numbers, documents, present.get(rival)) for feature, rival in pairs]
+
+
 def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[str, Diagram]]:
     """`table` holds entries of one or more lists, with their cards' figures."""
     captioned = []
@@ -63,7 +105,7 @@ def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[s
         others = other_fillers(row["fillers"], 4)
         lines = [
             f"{row['class']} {row['rank']}: {weight}{verdict_text(row['verdict'], row['against'])}",
-            choice_text(row) or f"{row['rate']:.1f} per 1,000 trees, {row['other_rate']:.1f} elsewhere",
+            rates_text(row),
             spread_text(row),
             evidence.source(row["feature"].term),
             others and f"also with {others}",
@@ -72,6 +114,10 @@ def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[s
         captioned.append(
             ("\n".join(filter(None, lines)), study_diagram(evidence, row["feature"], row["words"]))
         )
+        if row["rival"]:
+            captioned.append(
+                (f"{row['class']} {row['rank']}: the other order", study_diagram(evidence, row["rival"]))
+            )
     return captioned
 
 

@@ -16,6 +16,8 @@ from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.quotes import Quote, awkwardness, quote
 from tkcore.evidence.tally import Cells, Contrast
 from tkcore.fragments.feature import Feature, published
+from tkcore.labels.numbers import written
+from tkcore.labels.outcomes import LOWER, dividing_number
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import VARIANTS
 
@@ -43,9 +45,10 @@ class Cards:
     def describe(self, rows: pd.DataFrame, control: Control = DEFAULT) -> pd.DataFrame:
         """Add `FIGURES` to rows that have a `class` and a `feature`, in the place of any of those names.
 
-        The `example` and the `documents` with a match are from the side that has more.
+        The `example` and the `documents` with a match are from the side that has more. For a number,
+        `side` and `other` name the two halves whose rates are given.
         """
-        features = sorted(set(rows["feature"]), key=lambda each: (each.term, each.gapped, each.text))
+        features = list(dict.fromkeys(rows["feature"]))
         columns = {feature: column for column, feature in enumerate(features)}
         presence = sparse.csc_array(self._occurrences.presence(features))
         rows = rows.drop(columns=FIGURES, errors="ignore").reset_index(drop=True)
@@ -54,11 +57,17 @@ class Cards:
             matched = presence[:, [columns[feature] for feature in own]]
             figures.append(self._figures(str(label), own.tolist(), matched, control).set_axis(own.index))
         rows = rows.join(pd.concat(figures) if figures else pd.DataFrame(columns=FIGURES))
+        if self._bank.numeric:
+            least = written(self._dividing_number)
+            sides = np.array([f"from {least}", f"before {least}"])
+            is_lower = (rows["class"] == LOWER).to_numpy(int)
+            rows = rows.assign(side=sides[is_lower], other=sides[1 - is_lower])
         return with_shares(rows) if self._bank.options.task == VARIANTS else rows
 
     def describe_pair(self, rows: pd.DataFrame, control: Control) -> pd.DataFrame:
         """For rows that are already counted in their class and one `other`, and keep those counts."""
-        described = self.describe(rows, control)
+        # The shares of an order are those against all the other classes, and so would mislead here.
+        described = self.describe(rows, control).assign(rival=None)
         return rows.reset_index(drop=True).assign(
             **{name: described[name] for name in FIGURES if name not in rows}
         )
@@ -109,6 +118,10 @@ class Cards:
             return None
         best = int(positions[np.lexsort((positions, self._awkwardness[positions], ~is_on_its_side))[0]])
         return quote(next(iter(matches_in(self._bank, self._occurrences, feature, best).values())))
+
+    @cached_property
+    def _dividing_number(self) -> float:
+        return dividing_number(self._bank.labels or ())
 
     @cached_property
     def _awkwardness(self) -> np.ndarray:

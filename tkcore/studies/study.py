@@ -16,7 +16,7 @@ from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
 from tkcore.evidence.cards import published_cards
 from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.controls import control_keys
+from tkcore.evidence.findings.controls import DEFAULT
 from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.evidence.sites import sites_table
 from tkcore.evidence.trends.trend import Trend
@@ -172,21 +172,20 @@ class Study:
         class_name: str | None = None,
         top: int | None = 20,
         *,
-        control: str | Sequence[str] = (),
-        length: bool = True,
+        control: str | Sequence[str] = DEFAULT,
         against: bool = False,
         words: bool = False,
     ) -> pd.DataFrame:
         """The constructions that set a class apart, or every class, tested on all the documents.
 
-        `control` names metadata keys to hold constant, besides sentence length unless `length` is false.
+        For a number, the classes are "higher" and "lower": what rises and what falls.
+        `control` names all that is held constant: "length" for sentence length, and any metadata keys.
         `words` gives the single words and tags instead. `attrs["notes"]` has each class's notes.
         """
-        keys = control_keys(control, length)
         labels = self.classes if class_name is None else [class_name]
-        table = published_cards(self.evidence.found(labels, keys, top=top, against=against, words=words))
+        table = published_cards(self.evidence.found(labels, control, top=top, against=against, words=words))
         table.attrs["notes"] = {
-            each: self.evidence.findings.notes(each, keys, against=against) for each in labels
+            each: self.evidence.findings.notes(each, control, against=against) for each in labels
         }
         return table
 
@@ -205,7 +204,7 @@ class Study:
         present = self.evidence.present(self._feature(fragment, tree, gapped, query))
         return self.evidence.breakdown.by_key(present, class_name, key)
 
-    def sites(self, *, control: str | Sequence[str] = (), length: bool = True) -> pd.DataFrame:
+    def sites(self, *, control: str | Sequence[str] = DEFAULT) -> pd.DataFrame:
         """A row for each example, with column names that R takes as they are.
 
         It has the class or variant, the words, lengths and metadata, and a 0/1 column for each finding and
@@ -213,7 +212,7 @@ class Study:
         The arguments are as in `findings`.
         """
         starred = [feature for (_, feature), note in self.notes.items() if note.starred]
-        return sites_table(self.evidence, starred, control_keys(control, length))
+        return sites_table(self.evidence, starred, control)
 
     def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
         """A class's best fragments in the dashboard's default order, with what held-out data say of them."""

@@ -31,13 +31,11 @@ def choose_classes(
     source = _choose_label(files, survey)
     if source is None:
         return replace(options, labelled=False), None  # Or else the reader would guess a label.
-    edits = _choose_bins(source, files.defaults) if source.numeric else ClassEdits()
-    options = replace(options, numeric=edits is None)
-    if edits is None:
-        edits = ClassEdits()
-    else:
-        classes = sorted(set(edits.fitted(source.counts).binned(source.counts).values()) - {""})
-        edits = _edit_classes(classes, edits, source.key)
+    bins = _choose_bins(source, files.defaults) if source.numeric else ClassEdits()
+    options, edits = replace(options, numeric=bins is None), ClassEdits()
+    if bins is not None:
+        classes = sorted(set(bins.fitted(source.counts).binned(source.counts).values()) - {""})
+        edits = _edit_classes(classes, bins, source.key)
     cap = _choose_cap(survey.cap if source.by_document else None, options.task)
     table = files.label_table
     return replace(options, label=source.key, label_table=table, classes=edits, max_per_document=cap), source

@@ -1,6 +1,6 @@
 """Fragments on cards, and single words in a strip. Each opens its evidence."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from html import escape as literal
 from typing import Any
 
@@ -16,12 +16,13 @@ from tkcore.drawing.sheets import (
     other_fillers,
     per_thousand,
     percent,
+    small_curves,
     spread_text,
     study_diagram,
     verdict_text,
     with_annotations,
 )
-from tkcore.drawing.trees.markup import diagram_html, quote_html
+from tkcore.drawing.trees.markup import diagram_html, quote_html, small_curve_html
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import CHANCE, FINDING, HOLDS_ALONE
 from tkcore.fragments.feature import QueryFeature
@@ -38,11 +39,12 @@ def show_cards(evidence: Evidence, entries: pd.DataFrame, name: str = "", *, bri
     `other`, if a column, names the class that a row is set against, and `before` holds its earlier ratio.
     """
     rows = with_annotations(entries, require_study().notes).to_dict("records")
+    curves = small_curves(evidence, entries)
     with st.grid(min_column_width=232, gap="small", key=f"cards{name}"):
         for place, row in enumerate(rows):
             key, widget = (row["class"], row["feature"]), f"{place}{name}"
             with st.container(key=f"card-{widget}", gap=None, height="stretch"):
-                st.html(_card(evidence, row, 170 if brief else 300))
+                st.html(_card(evidence, row, curves[place], 170 if brief else 300))
                 st.button(f"Open fragment {row['rank']}", f"open-{widget}", on_click=open_fragment, args=key)
                 star_button(key, row["starred"], f"star-{widget}", "tertiary")
                 search_button(evidence, *key, f"like-{widget}", small=True)
@@ -88,7 +90,7 @@ def times(log_ratio: float) -> str:
     return f"{ratio:,.0f}" if ratio >= 9.95 else f"{ratio:.1f}" if ratio >= 0.95 else f"{ratio:.2f}"
 
 
-def _card(evidence: Evidence, row: Mapping[Any, Any], height: int) -> str:
+def _card(evidence: Evidence, row: Mapping[Any, Any], curve: str, height: int) -> str:
     diagram = study_diagram(evidence, row["feature"], row["words"])
     is_query = isinstance(row["feature"], QueryFeature)
     picture = (
@@ -96,6 +98,9 @@ def _card(evidence: Evidence, row: Mapping[Any, Any], height: int) -> str:
         if is_query
         else diagram_html(diagram, max_height=height)
     )
+    if row["rival"]:
+        rival = diagram_html(study_diagram(evidence, row["rival"]), max_height=height)
+        picture = f'<div class="orders">{picture}<span>rather than</span>{rival}</div>'
     others = other_fillers(row["fillers"], _FILLERS_SHOWN)
     facts = [
         spread_text(row),
@@ -111,7 +116,7 @@ def _card(evidence: Evidence, row: Mapping[Any, Any], height: int) -> str:
         + _line("source", evidence.source(row["feature"].term))
         + _line("source", f"{MASK} is any masked word" * is_masked)
         + (f'<div class="fillers">or <i dir="auto">{literal(others)}</i></div>' if others else "")
-        + f"</div>{example}{_line('note', row['note'])}{_bars(row)}"
+        + f"</div>{example}{_line('note', row['note'])}{_curve(evidence, curve)}{_bars(row)}"
         + f"{_line('facts', ' · '.join(facts))}{_line('facts', _effect(row))}</div>"
     )
 
@@ -127,24 +132,29 @@ def _line(style: str, text: str) -> str:
     return f'<div class="{style}" dir="auto">{literal(text)}</div>' if text else ""
 
 
+def _curve(evidence: Evidence, curve: str) -> str:
+    if not curve:
+        return ""
+    low, high = (f"<span>{end(evidence.bank.labels or ()):.6g}</span>" for end in (min, max))
+    return f'<div class="trend">{low}{small_curve_html(curve)}{high}</div>'
+
+
 def _bars(row: Mapping[Any, Any]) -> str:
+    names = row.get("side", row["class"]), row.get("other", "others")
+    if row["rival"] and not pd.isna(row["order_share"]):
+        shares = row["order_share"], row["other_order_share"]
+        return _line("choice", "Share of this order") + _two_bars(names, shares, map(percent, shares))
     if choice := choice_text(row):
-        return _choice_bars(row, choice)
-    longest = max(row["rate"], row["other_rate"]) or 1
-    sides = (row["class"], "own", row["rate"]), (row.get("other", "others"), "rest", row["other_rate"])
+        shares = row["share_with"], row["share_without"]
+        return _line("choice", "W" + choice[1:]) + _two_bars(("with", "without"), shares, ("", ""))
+    rates = row["rate"], row["other_rate"]
+    return _two_bars(names, (rate / (max(rates) or 1) for rate in rates), map(per_thousand, rates))
+
+
+def _two_bars(names: Iterable[str], lengths: Iterable[float], texts: Iterable[str]) -> str:
     bars = "".join(
         f'<span class="name">{literal(name)}</span><span class="track"><span class="{style}" '
-        f'style="width:{rate / longest:.1%}"></span></span><span>{per_thousand(rate)}</span>'
-        for name, style, rate in sides
+        f'style="width:{0 if pd.isna(length) else length:.1%}"></span></span><span>{text}</span>'
+        for name, style, length, text in zip(names, ("own", "rest"), lengths, texts, strict=True)
     )
     return f'<div class="bars">{bars}</div>'
-
-
-def _choice_bars(row: Mapping[Any, Any], choice: str) -> str:
-    sides = ("with", "own", row["share_with"]), ("without", "rest", row["share_without"])
-    bars = "".join(
-        f'<span class="name">{name}</span><span class="track"><span class="{style}" '
-        f'style="width:{0 if pd.isna(share) else share:.1%}"></span></span><span></span>'
-        for name, style, share in sides
-    )
-    return f'{_line("choice", "W" + choice[1:])}<div class="bars">{bars}</div>'

@@ -11,6 +11,7 @@ from pages.widgets.text import counted, escape, notice
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import FINDING
 from tkcore.evidence.mined.ranking import RankingOptions, answering
+from tkcore.labels.outcomes import HIGHER
 
 _WORDS_SHOWN = 14
 _LOST_SHOWN = 12
@@ -27,9 +28,11 @@ def findings_list(
 ) -> pd.DataFrame:
     found, words = (evidence.found([label], control, against=against, words=each) for each in (False, True))
     if len(found) or len(words):
+        which = f"that **{escape(label)}** has {'less' if against else 'more'} of than the other classes"
+        if evidence.bank.numeric:
+            which = f"that {'grow commoner' if label == HIGHER else 'grow rarer'} as the number rises"
         st.caption(
-            f"{counted(len(found), 'construction')} that **{escape(label)}** has "
-            f"{'less' if against else 'more'} of than the other classes, by more than chance would explain. "
+            f"{counted(len(found), 'construction')} {which}, by more than chance would explain. "
             f"{_how_to_read(evidence)}"
         )
     with st.container():
@@ -72,7 +75,7 @@ def with_figures(evidence: Evidence, entries: pd.DataFrame, control: tuple[str, 
 
 def model_list(evidence: Evidence, label: str, options: RankingOptions) -> pd.DataFrame:
     ranking = evidence.mined_list.ranking(label, options)
-    entries = evidence.ranking(label, options).table
+    entries = ranking.table
     side = "against" if options.against else "for"
     summary = f"The model rests on {counted(len(ranking.rows), 'fragment')} {side} **{escape(label)}**"
     if len(entries) < len(ranking.rows):

@@ -14,7 +14,7 @@ def sites_download() -> None:
     st.download_button(
         "Table for R",
         # R would take the mark that Excel needs for part of the first column's name.
-        lambda: to_csv(study.sites(control=control, length=False)).removeprefix(codecs.BOM_UTF8),
+        lambda: to_csv(study.sites(control=control)).removeprefix(codecs.BOM_UTF8),
         file_name=f"{safe_file_name(study.name)}-sites.csv",
         mime="text/csv",
         help="A row for each example, with its metadata and a 0/1 column for each finding and each star.",

@@ -1,6 +1,7 @@
 """What the evidence pages share: the open study's evidence, and choices that live in the address."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,6 +10,7 @@ from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.shell.session import shown_study
 from pages.widgets.text import escape, notice
 from tkcore.common.locations import RESOURCES
+from tkcore.drawing.sheets import list_title
 from tkcore.evidence.evidence import Evidence
 from tkcore.fragments.feature import Feature, feature_of
 
@@ -72,7 +74,13 @@ def choose_list(*names: str) -> str:
     return choice_in_address("list", names, st.segmented_control, **looks)
 
 
-def choose_class(classes: Sequence[str]) -> str:
+def class_title(evidence: Evidence, label: str) -> str:
+    """In Markdown."""
+    return list_title(evidence, label) if evidence.bank.numeric else escape(label)
+
+
+def choose_class(evidence: Evidence) -> str:
+    classes = evidence.classes
     if sum(len(name) + _BUTTON_PADDING for name in classes) > _ROW_OF_BUTTONS:
         return choice_in_address(
             "class",
@@ -82,7 +90,12 @@ def choose_class(classes: Sequence[str]) -> str:
             label_visibility="collapsed",
             width=width_for(classes),
         )
-    looks = {"label": "Class", "label_visibility": "collapsed", "required": True, "format_func": escape}
+    looks = {
+        "label": "Class",
+        "label_visibility": "collapsed",
+        "required": True,
+        "format_func": partial(class_title, evidence),
+    }
     return choice_in_address("class", classes, st.segmented_control, **looks)
 
 

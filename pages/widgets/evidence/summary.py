@@ -6,11 +6,12 @@ import pandas as pd
 
 from pages.widgets.evidence.cards import times, verdict_html
 from pages.widgets.evidence.controls import control_words, without_keys
-from tkcore.drawing.sheets import choice_text, per_thousand
+from tkcore.drawing.sheets import per_thousand, rates_text
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import Verdict
 from tkcore.evidence.glossary import VERDICTS, WEIGHTS
 from tkcore.fragments.feature import Feature, QueryFeature
+from tkcore.labels.outcomes import HIGHER
 
 
 def summary_html(
@@ -20,7 +21,7 @@ def summary_html(
     paragraphs = [
         VERDICTS[verdict.status] + ("" if pd.isna(verdict.p) else f" (p = {verdict.p:.2g})"),
         "This is a single, uncorrected test." * verdict.is_single,
-        _choice(evidence, label, feature, control) or _effect(evidence, label, feature, control),
+        _shares(evidence, label, feature, verdict, control) or _effect(evidence, label, feature, control),
         _held_out(evidence, label, feature),
         "" if isinstance(feature, QueryFeature) else source and f"From: {source}",
     ]
@@ -29,20 +30,27 @@ def summary_html(
         for name, term in WEIGHTS.items()
         if mined is not None
     )
+    heading = f"{'Rarer' if verdict.against else 'Commoner'} in <bdi>{literal(label)}</bdi>"
+    if evidence.bank.numeric:
+        heading = (
+            "Rises with the number" if (label == HIGHER) != verdict.against else "Falls as the number rises"
+        )
     return (
-        f'<div class="verdict"><h4>{"Rarer" if verdict.against else "Commoner"} in '
-        f"<bdi>{literal(label)}</bdi> "
+        f'<div class="verdict"><h4>{heading} '
         f"{verdict_html(verdict.status, against=False)}</h4>"
         + "".join(f"<p>{literal(text)}</p>" for text in paragraphs if text)
         + f'<div class="figures">{figures}</div></div>'
     )
 
 
-def _choice(evidence: Evidence, label: str, feature: Feature, control: tuple[str, ...]) -> str:
-    if not evidence.bank.options.task_options.variants:
+def _shares(
+    evidence: Evidence, label: str, feature: Feature, verdict: Verdict, control: tuple[str, ...]
+) -> str:
+    """Where a ratio of rates between classes would not be what was tested."""
+    if not (evidence.bank.options.task_options.variants or evidence.bank.numeric or verdict.rival):
         return ""
-    choice = choice_text(evidence.cards.describe(evidence.listed([(label, feature)]), control).iloc[0])
-    return choice and f"W{choice[1:]}."
+    text = rates_text(evidence.cards.describe(evidence.listed([(label, feature)]), control).iloc[0])
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def _effect(evidence: Evidence, label: str, feature: Feature, control: tuple[str, ...]) -> str:
@@ -60,7 +68,7 @@ def _effect(evidence: Evidence, label: str, feature: Feature, control: tuple[str
 
 def _held_out(evidence: Evidence, label: str, feature: Feature) -> str:
     held_out = evidence.held_out(label, feature)
-    if held_out is None:
+    if held_out is None or evidence.bank.numeric:
         return ""
     return (
         f"In the class's {held_out.amount} kept out of training, it matches {per_thousand(held_out.rate)} "

@@ -11,7 +11,7 @@ _MOST_POINTS = 3000
 
 
 def prediction_curves(experiment: Experiment, model: str) -> list[Curve]:
-    """By document if they have one number each, and by tree. A point's `customdata` is its row of the data."""
+    """By document if they have one number each, and by tree. A point's `customdata` is its row."""
     trees = pd.DataFrame(
         {
             "position": experiment.evaluated,

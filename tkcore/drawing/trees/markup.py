@@ -72,3 +72,11 @@ def picture_html(svg: str, description: str, *, max_height: int | None = None) -
         f'style="display:block;margin:auto;width:{width:.0f}px;max-width:100%;'
         f'min-width:{width * _SMALLEST_SCALE:.0f}px"></div>'
     )
+
+
+def small_curve_html(svg: str) -> str:
+    source = base64.b64encode(svg.encode()).decode()
+    return (
+        f'<img class="curve" alt="Its share as the number rises" src="data:image/svg+xml;base64,{source}">'
+        * bool(svg)
+    )

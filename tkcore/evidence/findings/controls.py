@@ -42,14 +42,9 @@ class Controls:
         return crossed(self.of_units, self.of_examples, self.length_bands)
 
 
-def control_keys(control: str | Sequence[str] | None, length: bool) -> tuple[str, ...]:
-    """From a user's arguments."""
-    return (*DEFAULT * bool(length), *([control] if isinstance(control, str) else control or ()))
-
-
 def resolve_controls(bank: Treebank, control: str | Sequence[str] | None) -> tuple[str, ...]:
     """The keys as the files spell them, in one order."""
-    asked = map(str, control_keys(control, length=False))
+    asked = map(str, [control] if isinstance(control, str) else control or ())
     keys = {key if key == LENGTH else bank.sentence_metadata.resolve(key, "control for") for key in asked}
     return tuple(sorted(keys, key=lambda key: (key != LENGTH, key)))
 

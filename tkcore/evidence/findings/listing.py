@@ -70,11 +70,10 @@ def list_constructions(
     orders: Sequence[list[Order]],
     contrast: Contrast,
 ) -> list[Entry]:
-    """`passed` are candidates with their standing, best first. The best one left leads each entry, and is then
-    allowed for.
+    """The best candidate left leads each entry, and is then allowed for.
 
-    The first of each group of `orders` leads an entry in any case, and is allowed for before all else. It
-    stands as high as the best that it accounts for.
+    `passed` are the candidates with their standing, best first. The first of each group of `orders` leads an
+    entry in any case, and is allowed for before all else. It stands as high as the best that it accounts for.
     """
     standing = {**passed} | {
         first.candidate: max(first.standing, passed.get(first.candidate, -np.inf)) for first, *_ in orders

@@ -36,10 +36,12 @@ class Occurrences:
 
     def presence(self, features: Sequence[Feature]) -> sparse.csr_array:
         """Trees x features, with a one where the tree matches."""
-        blocks = [self._present(run) for run in _runs(features)]
+        order = sorted(range(len(features)), key=lambda at: (features[at].term, features[at].gapped))
+        blocks = [self._present(run) for run in _runs([features[at] for at in order])]
         if len(blocks) == 1:
             return blocks[0]
-        return sparse.hstack([sparse.csr_array((len(self._bank), 0), dtype=np.float32), *blocks], "csr")
+        joined = sparse.hstack([sparse.csr_array((len(self._bank), 0), dtype=np.float32), *blocks], "csr")
+        return joined if order == sorted(order) else joined[:, np.argsort(order)]
 
     def roots(self, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
         """The position of the tree and the number of the node for every match.

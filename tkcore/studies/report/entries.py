@@ -5,9 +5,11 @@ from typing import Any
 import pandas as pd
 
 from tkcore.drawing.sheets import (
-    choice_text,
     for_spreadsheet,
+    list_title,
     other_fillers,
+    rates_text,
+    small_curves,
     spread_text,
     study_diagram,
     verdict_text,
@@ -30,11 +32,16 @@ _FILLERS = 8
 def class_section(study: Study, label: str, control: Control) -> dict[str, Any]:
     evidence, tables = study.evidence, {}
     notes = evidence.findings.notes(label, control)
-    for side, top in _FINDINGS.items():
-        tables[f"Findings {side}"] = evidence.found([label], control, top=top, against=side == "against")
-    for side, top in _MINED.items() if len(study.experiment.fragments) else ():
-        ranking = evidence.ranking(label, RankingOptions(against=side == "against"))
-        tables[f"The model's first fragments {side}"] = evidence.cards.describe(ranking.table[:top], control)
+    # What speaks against "higher" is the list of "lower".
+    sides = ["for"] if evidence.bank.numeric else ["for", "against"]
+    for side in sides:
+        against = side == "against"
+        tables[list_title(evidence, label, against)] = evidence.found(
+            [label], control, top=_FINDINGS[side], against=against
+        )
+    for side in sides if len(study.experiment.fragments) else ():
+        first = evidence.ranking(label, RankingOptions(against=side == "against")).table[: _MINED[side]]
+        tables[f"The model's first fragments {side} {label}"] = evidence.cards.describe(first, control)
     tables = {title: with_annotations(table, study.notes) for title, table in tables.items() if len(table)}
     return {
         "label": label,
@@ -53,7 +60,8 @@ def annotated_entries(study: Study, control: Control) -> list[dict[str, Any]]:
 
 
 def _entries(evidence: Evidence, table: pd.DataFrame) -> list[dict[str, Any]]:
-    return [_entry(evidence, row) for row in table.to_dict("records")]
+    rows = table.assign(curve=small_curves(evidence, table)).to_dict("records")
+    return [_entry(evidence, row) for row in rows]
 
 
 def _entry(evidence: Evidence, row: dict[Any, Any]) -> dict[str, Any]:
@@ -78,10 +86,9 @@ def _entry(evidence: Evidence, row: dict[Any, Any]) -> dict[str, Any]:
         "source": evidence.source(row["feature"].term),
         "others": other_fillers(row["fillers"], _FILLERS),
         "verdict": verdict_text(row["verdict"], row["against"]),
-        "choice": choice_text(row),
+        "rates": rates_text(row),
+        "rival_diagram": row["rival"] and study_diagram(evidence, row["rival"]),
         "spread": spread_text(row),
-        "examples": [
-            (each, (bank.labels or [])[each.position], bank.ids[each.position]) for each in examples
-        ],
+        "examples": [(each, bank.label_text(each.position), bank.ids[each.position]) for each in examples],
         "tree_diagram": None if row["against"] else tree,
     }

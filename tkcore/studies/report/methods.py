@@ -1,5 +1,6 @@
 """A study's methods section, in the words of a paper."""
 
+import math
 from collections.abc import Mapping
 
 from tkcore import __version__
@@ -7,7 +8,7 @@ from tkcore.evidence.findings.controls import DEFAULT, LENGTH
 from tkcore.evidence.findings.findings import Control
 from tkcore.evidence.findings.listing import ACCOUNTED_FOR
 from tkcore.evidence.findings.shuffles.shuffling import ERROR_RATE
-from tkcore.evidence.glossary import METHODS
+from tkcore.evidence.glossary import METHODS, score_text
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiments.experiment import Experiment
@@ -39,7 +40,7 @@ def methods_paragraphs(study: Study, control: Control = DEFAULT) -> list[str]:
     settings = experiment.settings
     sentences = [_data(experiment), _training(experiment)]
     if settings.kernel.linearisable:
-        sentences.append(_mining(settings))
+        sentences.append(_mining(settings, experiment.bank.numeric))
     sentences += [
         _evaluation(experiment),
         f"The analysis used Fragment Explorer {__version__}, with seed {settings.seed}.",
@@ -50,13 +51,20 @@ def methods_paragraphs(study: Study, control: Control = DEFAULT) -> list[str]:
 def _findings(study: Study, control: Control) -> str:
     family, comparison = study.evidence.findings.family, study.evidence.findings.comparison(control)
     keys = ["sentence length" if key == LENGTH else key for key in comparison.controls.keys]
+    tested = "Each class was set against the others"
+    if study.bank.numeric:
+        tested = "Each candidate's rate was correlated with the rank of the number"
+    orders = len(study.evidence.findings.orders.candidates)
+    shares = f" For {orders:,} pairs of sisters, the share of one order in both was tested too." * bool(
+        orders
+    )
     return (
         f"Findings were drawn from {len(family.features):,} candidates, chosen without regard to the "
-        f"classes: the fragments, with and without skipped children, that occur in at least {family.least:,} "
-        f"trees. Each class was set against the others in a permutation test on {comparison.shuffling.unit} "
+        f"outcome: the fragments, with and without skipped children, that occur in at least {family.least:,} "
+        f"trees. {tested} in a permutation test on {comparison.shuffling.unit} "
         f"({len(comparison.test.largest) - 1} permutations), controlling for "
-        f"{' and '.join(keys) or 'nothing'}. The chance of any false finding, over all classes and "
-        f"candidates, was held to {ERROR_RATE:.0%} by the maximum statistic (Westfall and Young 1993). A "
+        f"{' and '.join(keys) or 'nothing'}.{shares} The chance of any false finding, over all the tests, "
+        f"was held to {ERROR_RATE:.0%} by the maximum statistic (Westfall and Young 1993). A "
         f"candidate was listed under stronger ones if allowing for them removed {ACCOUNTED_FOR:.0%} of its "
         "difference."
     )
@@ -65,9 +73,12 @@ def _findings(study: Study, control: Control) -> str:
 def _data(experiment: Experiment) -> str:
     bank, options = experiment.bank, experiment.bank.options
     documents = f" from {len(set(bank.groups)):,} documents" if bank.groups else ""
-    classes = f"{len(experiment.outcome)} classes"
+    outcome = f" in {len(experiment.outcome)} classes"
+    if bank.numeric and bank.labels:
+        ends = f"{min(bank.labels):.12g} and {max(bank.labels):.12g}"
+        outcome = f", each with a number ({options.label}) between {ends}"
     task = "" if options.task == SENTENCES else f", cut from sentences for the {options.task} task"
-    sentences = [f"The data were {len(bank):,} {bank.kind} trees{documents} in {classes}{task}."]
+    sentences = [f"The data were {len(bank):,} {bank.kind} trees{documents}{outcome}{task}."]
     if options.task_options.variants:
         sentences.append(_variants(bank))
     if options.document:
@@ -132,10 +143,14 @@ def _training(experiment: Experiment) -> str:
     if kernel.vector:
         terms.append(f"a {kernel.vector} kernel on flat features (weight {kernel.vector_weight:g})")
     parts = f" on each of {settings.splits} stratified parts of the training data" * (settings.splits > 1)
-    tuned = " The parameters were tuned for each class on the training data alone."
+    tuned = " The parameters were tuned on the training data alone."
+    trained = "One support vector machine for each class was trained against the rest"
+    second = _setting("j", settings.j)
+    if experiment.bank.numeric:
+        trained = "A support vector regression was trained on the standardised number"
+        second = _setting("ε", settings.epsilon)
     return (
-        f"One support vector machine for each class was trained against the rest{parts} "
-        f"({_setting('C', settings.C)}; {_setting('j', settings.j)}), with {' plus '.join(terms)}"
+        f"{trained}{parts} ({_setting('C', settings.C)}; {second}), with {' plus '.join(terms)}"
         f"{', following Moschitti (2006)' * bool(kernel.terms)}.{tuned * (experiment.tuning is not None)}"
     )
 
@@ -155,7 +170,7 @@ def _kernel(term: TreeKernel, source_name: str | None) -> str:
     return f"the {scaled} tree kernel on {term.kind.title.lower()} ({', '.join(details)}){source}"
 
 
-def _mining(settings: Settings) -> str:
+def _mining(settings: Settings, is_numeric: bool) -> str:
     miner = MINERS[settings.miner]
     limits = []
     if most := miner.most_fragments(settings.top_k):
@@ -168,10 +183,11 @@ def _mining(settings: Settings) -> str:
         limits.append(f"depth up to {settings.max_depth} and width up to {settings.max_width}")
     limits.append(f"at least {settings.min_frequency} occurrences in the support vectors")
     features = "counts" if settings.features == "counts" else "decay-weighted counts"
+    linear = "ridge regression" if is_numeric else "linear support vector machine"
     mlin = " Predictions came from MLin, which keeps the kernel models' own weights for those fragments."
     return (
         f"Fragments were mined from these models as in Pighin (2010), with the miner called "
-        f"“{miner.title.lower()}” ({'; '.join(limits)}). A linear support vector machine (LOpt) was then "
+        f"“{miner.title.lower()}” ({'; '.join(limits)}). A {linear} (LOpt) was then "
         f"trained on the {features} of the mined fragments.{mlin * (settings.architecture == 'mlin')}"
     )
 
@@ -180,16 +196,31 @@ def _evaluation(experiment: Experiment) -> str:
     names = {"kernel": "the kernel model", "mlin": "MLin", "lopt": "LOpt", "bow": "a bag-of-words baseline"}
     if experiment.settings.architecture != "mlin":
         del names["mlin"]
-    scores = [
-        f"{experiment.scores[key].accuracy:.1%} for {name}"
-        for key, name in names.items()
-        if key in experiment.scores
-    ]
-    fold = " The scores are over all folds; the mined fragments and their weights are those of the first."
-    return (
-        f"On unseen data ({experiment.split_description}), accuracy was {', '.join(scores)}."
-        f"{fold * (len(experiment.folds) > 1)}"
-    )
+    names["mean"] = "always guessing the mean"
+
+    def scores(measure: str) -> str:
+        figures = (
+            (experiment.figures.get(key, {}).get(measure, math.nan), name) for key, name in names.items()
+        )
+        return ", ".join(
+            f"{score_text(measure, value)} for {name}" for value, name in figures if not math.isnan(value)
+        )
+
+    start = f"On unseen data ({experiment.split_description}),"
+    if not experiment.bank.numeric:
+        sentences = [f"{start} accuracy was {scores('accuracy')}."]
+    else:
+        sentences = [f"{start} the mean absolute error for a tree was {scores('error')}."]
+    if experiment.documents is not None:
+        sentences.append(
+            "A document's prediction was the mean over its trees, rescaled by a line fitted to out-of-fold "
+            f"predictions for the training documents. Its mean absolute error was {scores('document_error')}."
+        )
+    if len(experiment.folds) > 1:
+        sentences.append(
+            "The scores are over all folds; the mined fragments and their weights are those of the first."
+        )
+    return " ".join(sentences)
 
 
 def _setting(name: str, value: float | Mapping[str, float]) -> str:

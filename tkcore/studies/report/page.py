@@ -13,11 +13,12 @@ from tkcore import __version__
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve, sweep_curves
 from tkcore.drawing.plots.figures import Curve, plot_config
+from tkcore.drawing.plots.predictions import prediction_curves
 from tkcore.drawing.tables import safe_file_name, to_csv
-from tkcore.drawing.trees.markup import diagram_html, key_to, quote_html
+from tkcore.drawing.trees.markup import diagram_html, key_to, quote_html, small_curve_html
 from tkcore.evidence.findings.controls import DEFAULT
 from tkcore.evidence.findings.findings import Control
-from tkcore.evidence.glossary import CLASSIFIERS, VERDICTS
+from tkcore.evidence.glossary import CLASSIFIERS, MEASURES, VERDICTS, score_text
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.summary import summarise
 from tkcore.studies.report.entries import annotated_entries, class_section
@@ -45,13 +46,14 @@ def write_report(study: Study, control: Control = DEFAULT) -> str:
         sample_note=SAMPLE_NOTE if is_sample(experiment.bank) else None,
         summary=summary,
         view=describe_view(experiment.bank.options.view),
-        training=Counter((experiment.bank.labels or [])[position] for position in experiment.shown.train),
+        training=Counter(map(experiment.bank.classes().__getitem__, experiment.shown.train)),
         warnings=experiment.warnings,
         skipped=experiment.bank.skipped[:_SKIPPED],
         settings=_settings(experiment),
         models={key: term.title for key, term in CLASSIFIERS.items()},
         shown_model=shown_model,
-        confusion=_confusion(experiment, shown_model),
+        measures=MEASURES,
+        predictions=(prediction_curves if study.bank.numeric else _confusion)(experiment, shown_model),
         curves=_curves(study),
         curve_notes=[
             norm_cap_note(experiment.settings.min_frequency),
@@ -76,6 +78,8 @@ def _template() -> jinja2.Template:
         "percent": "{:.1%}".format,
         "diagram": diagram_html,
         "quote": quote_html,
+        "small_curve": small_curve_html,
+        "score": score_text,
         "file_name": safe_file_name,
         "csv_address": lambda table: "data:text/csv;base64," + base64.b64encode(to_csv(table)).decode(),
         "plot": lambda curve: (
@@ -99,12 +103,11 @@ def _settings(experiment: Experiment) -> dict[str, str]:
     }
 
 
-def _confusion(experiment: Experiment, model: str) -> Curve:
+def _confusion(experiment: Experiment, model: str) -> list[Curve]:
     table = experiment.scores[model].confusion
     explanation = "Each row is a true class. Trees off the diagonal were given the wrong class."
-    return Curve(
-        f"Confusion matrix of {CLASSIFIERS[model].title}", explanation, confusion_figure(table), table
-    )
+    title = f"Confusion matrix of {CLASSIFIERS[model].title}"
+    return [Curve(title, explanation, confusion_figure(table), table)]
 
 
 def _curves(study: Study) -> list[Curve]:
