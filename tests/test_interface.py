@@ -10,6 +10,7 @@ from tkcore.cli.main import build_parser
 METHODS = {
     "Chain": ["label", "label_files"],
     "FragmentClassifier": ["fit", "predict", "decision_function", "transform", "get_feature_names_out"],
+    "FragmentRegressor": ["fit", "predict", "transform", "get_feature_names_out"],
     "Study": [
         *(
             "predict",
@@ -25,6 +26,7 @@ METHODS = {
     ],
     "Tree": ["leaves"],
     "TreeKernelSVC": ["fit", "predict", "decision_function"],
+    "TreeKernelSVR": ["fit", "predict"],
     "Treebank": ["examples", "take"],
 }
 MADE_BY_THE_LIBRARY = {"Cancelled", "SAMPLE", "Study", "Treebank"}

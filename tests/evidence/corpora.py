@@ -11,8 +11,8 @@ import tkcore
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import Findings
 from tkcore.evidence.matches.occurrences import Occurrences
-from tkcore.labels.outcomes import Classes
 from tkcore.learning.experiments.running import run_experiment
+from tkcore.learning.labelled import outcome_of
 from tkcore.learning.settings import Settings
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree
@@ -56,7 +56,7 @@ def genre_evidence(kernel="sst"):
 
 
 def findings_of(bank):
-    return Findings(bank, Classes.of(bank.labels), Occurrences(bank, Settings().kernel, np.arange(len(bank))))
+    return Findings(bank, outcome_of(bank, None), Occurrences(bank, Settings().kernel, np.arange(len(bank))))
 
 
 NEGATION = "(VBP do) (RB not) (VP (VB go))"

@@ -103,6 +103,7 @@ def test_the_statistic_on_documents_is_a_weighted_correlation(seed):
     spreads = np.array([math.sqrt(weights @ each**2) for each in scores])
     spreads += SPREAD_FLOOR * np.median(spreads)
     holder, label = comparison.shuffling.arrangements[:2]
+    found = comparison.shuffling.extremes(findings.family.presence)
     for arrangement in (0, 1, 500):
         classes = np.empty(12, int)
         classes[holder[arrangement]] = label
@@ -110,9 +111,9 @@ def test_the_statistic_on_documents_is_a_weighted_correlation(seed):
         statistics = [
             [weights @ (side * each) / math.sqrt(weights @ side**2) for each in scores] for side in sides
         ] / spreads
-        assert comparison.test.largest[arrangement] == pytest.approx(np.abs(statistics).max(axis=1), abs=1e-4)
+        assert found.largest[arrangement] == pytest.approx(np.abs(statistics).max(axis=1), abs=1e-4)
         if arrangement == 0:
-            assert comparison.test.statistics == pytest.approx(statistics, abs=1e-4)
+            assert found.observed == pytest.approx(statistics, abs=1e-4)
 
 
 def signed_root(present, inside, strata):
@@ -135,6 +136,7 @@ def test_the_statistic_where_classes_share_documents(seed):
     comparison, presence = findings.comparison(), findings.family.presence.toarray() > 0
     shuffling = comparison.shuffling
     assert len(set(zip(shuffling.strata, bank.groups, strict=True))) == len(set(shuffling.strata))
+    found = comparison.shuffling.extremes(findings.family.presence)
     for arrangement in (0, 7):
         y = shuffling.labels[:, arrangement]
         assert Counter(zip(shuffling.strata, y, strict=True)) == Counter(
@@ -143,9 +145,9 @@ def test_the_statistic_where_classes_share_documents(seed):
         statistics = np.array(
             [[signed_root(each, y == number, shuffling.strata) for each in presence.T] for number in range(3)]
         )
-        assert comparison.test.largest[arrangement] == pytest.approx(np.abs(statistics).max(axis=1), abs=1e-3)
+        assert found.largest[arrangement] == pytest.approx(np.abs(statistics).max(axis=1), abs=1e-3)
         if arrangement == 0:
-            assert comparison.test.statistics == pytest.approx(statistics, abs=1e-3)
+            assert found.observed == pytest.approx(statistics, abs=1e-3)
 
 
 def test_the_adjusted_ratio_is_mantel_and_haenszels():

@@ -131,7 +131,7 @@ class Experiment:
             return None
         groups, tables = np.array(self.bank.groups, object), []
         for fold in self.folds:
-            stretched = {name: self.line(fold, name).at(said) for name, said in fold.predicted.items()}
+            stretched = {name: self.line(fold, name).at(fold.predicted[name]) for name in self.predictions}
             tables.append(by_document(groups[fold.test].tolist(), true=self.data.y[fold.test], **stretched))
         return pd.concat(tables, ignore_index=True)
 

@@ -1,0 +1,134 @@
+"""What rises and falls, and changes of order, with their statistics beside slow, obvious versions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.evidence.corpora import bank_of, findings_of
+from tests.evidence.test_findings_naively import document_scores, uneven_corpus
+from tests.numbers.texts import OBJECT_FIRST, VERB_FIRST, clause, dated_study
+from tkcore.evidence.findings.shuffles.document_scores import FULL_DOCUMENT, SPREAD_FLOOR
+from tkcore.reading.options import ReadOptions
+
+
+def numeric(bank, numbers):
+    return replace(bank, labels=list(map(float, numbers)), options=ReadOptions(numeric=True))
+
+
+def texts(findings, label):
+    return [feature.text for feature in findings.entries(label)["feature"]]
+
+
+def test_what_falls_and_what_rises():
+    table = dated_study().findings().set_index(["class", "fragment"])
+    falling, rising = table.loc["lower", OBJECT_FIRST], table.loc["higher", VERB_FIRST]
+    assert (falling["rival"], rising["rival"]) == (VERB_FIRST, OBJECT_FIRST)
+    assert falling["order_share"] > 0.6 > 0.4 > falling["other_order_share"]
+    assert falling["order_share"] == pytest.approx(1 - rising["other_order_share"])
+    assert (falling["side"], falling["other"]) == ("before 1600", "from 1600")
+    assert "then" in dated_study().findings("lower", words=True)["fragment"].sum()
+
+
+@pytest.mark.parametrize("documents", ["own", "shared", None])
+def test_an_order_is_found_by_its_share_even_where_its_rate_is_lower(documents):
+    """Class a puts its few objects first. Class b has more of both orders."""
+    random = np.random.default_rng(0)
+    labels = list("ab" * 900)
+    trees = [clause(random, 0.1, 0.25) if label == "a" else clause(random, 0.7, 0.95) for label in labels]
+    groups = {"own": [f"d{n % 20}" for n in range(1800)], "shared": [f"d{n // 90}" for n in range(1800)]}
+    findings = findings_of(bank_of(trees, labels, groups.get(documents)))
+    assert OBJECT_FIRST in texts(findings, "a")
+    assert VERB_FIRST in texts(findings, "b")
+    assert OBJECT_FIRST not in texts(findings, "b")
+
+
+@pytest.mark.parametrize("documents", [True, False])
+def test_more_occasions_are_no_change_of_order(documents):
+    random = np.random.default_rng(0)
+    labels = list("abbb" * 400)
+    trees = [clause(random, 0.2, 0.95 if label == "a" else 0.2) for label in labels]
+    findings = findings_of(bank_of(trees, labels, [f"d{n % 40}" for n in range(1600)] if documents else None))
+    assert len(findings.orders.candidates) == 1
+    assert not findings.comparison().passed_orders(0)
+    assert texts(findings, "a")
+
+
+def authors(seed, age_of, spread):
+    """Twenty authors, who each write for `spread` years around a year of their own."""
+    random = np.random.default_rng(seed)
+    rows = []
+    for author in range(20):
+        middle, habit = 1600 + (100 - spread) * random.random(), random.random()
+        for year in middle + spread * (random.random(40) - 0.5):
+            rows.append((clause(random, age_of(year, habit)), year, f"a{author}"))
+    trees, years, groups = map(list, zip(*rows, strict=True))
+    return findings_of(numeric(bank_of(trees, years, groups), years))
+
+
+@pytest.mark.parametrize("spread", [10, 100])
+def test_a_change_is_found_between_authors_and_within_them(spread):
+    findings = authors(0, lambda year, habit: (year - 1600 + spread / 2) / 100, spread)
+    assert findings.comparison().shuffling.unit == "documents"
+    assert VERB_FIRST in texts(findings, "higher")
+
+
+def test_the_habits_of_authors_are_no_change():
+    runs = [authors(seed, lambda year, habit: habit, 30).comparison() for seed in range(8)]
+    assert sum(any(run.entries(number, False, False) for number in (0, 1)) for run in runs) <= 1
+
+
+def test_without_documents_sentences_are_shuffled():
+    random = np.random.default_rng(0)
+    ages = random.random(600)
+    findings = findings_of(numeric(bank_of([clause(random, age) for age in ages], None), ages))
+    assert findings.comparison().shuffling.unit == "sentences"
+    assert OBJECT_FIRST in texts(findings, "lower")
+
+
+def test_the_statistic_on_documents_is_a_weighted_correlation_with_ranks():
+    bank = uneven_corpus(0, shared=False)
+    bank = numeric(bank, [int(name[1:]) ** 3 for name in bank.groups])
+    findings, sizes = findings_of(bank), pd.Series(bank.groups).value_counts(sort=False)
+    weights = 1 / (1 / sizes.to_numpy() + 1 / FULL_DOCUMENT)
+
+    def centred(values):
+        return values - np.average(values, weights=weights)
+
+    ranks = centred(pd.Series(bank.labels).rank().groupby(bank.groups, sort=False).mean().to_numpy())
+    scores = np.array([centred(document_scores(bank, each)) for each in findings.family.presence.toarray().T])
+    spreads = np.sqrt(scores**2 @ weights)
+    expected = (
+        scores
+        @ (weights * ranks)
+        / np.sqrt(weights @ ranks**2)
+        / (spreads + SPREAD_FLOOR * np.median(spreads))
+    )
+    found = findings.comparison().test.statistics[:, : len(expected)]
+    assert found == pytest.approx(np.array([expected, -expected]), abs=1e-4)
+
+
+def test_the_statistic_on_sentences_has_the_variance_of_its_shuffles():
+    bank = replace(uneven_corpus(0, shared=False), groups=None)
+    findings = findings_of(numeric(bank, np.random.default_rng(0).random(len(bank))))
+    comparison, presence = findings.comparison(), findings.family.presence.toarray()
+    sums = presence.T @ comparison.shuffling.numbers
+    varies = np.flatnonzero(sums.std(axis=1) > 0.1)
+    assert len(varies) > 20
+    expected = sums[varies, 0] / sums[varies].std(axis=1)
+    assert comparison.test.statistics[0, varies] == pytest.approx(expected, rel=0.1, abs=0.01)
+
+
+def test_the_statistic_of_an_order_among_sentences():
+    random = np.random.default_rng(1)
+    findings = findings_of(bank_of([clause(random, 0.5) for _ in range(300)], list("abc" * 100)))
+    shuffling, balance = findings.comparison().shuffling, findings.orders.balance.toarray()[:, 0]
+    occasions = pd.DataFrame({"balance": balance, "stratum": shuffling.strata})[balance != 0]
+    surplus = occasions["balance"] - occasions.groupby("stratum")["balance"].transform("mean")
+    found = shuffling.order_extremes(findings.orders)
+    for arrangement in (0, 5):
+        sides = [shuffling.labels[occasions.index, arrangement] == number for number in range(3)]
+        expected = [surplus[side].sum() / np.sqrt((surplus**2).sum() * side.var() + 4) for side in sides]
+        assert found.largest[arrangement] == pytest.approx(np.abs(expected), abs=1e-4)
+        assert arrangement or found.observed[:, 0] == pytest.approx(expected, abs=1e-4)
