@@ -51,7 +51,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_sweep(sweep: "Sweep", measure: str) -> None:
-    from tkcore.evidence.glossary import CLASSIFIERS, score_text
+    from tkcore.drawing.scores import score_text
+    from tkcore.evidence.glossary import CLASSIFIERS
 
     models = ("mlin", "lopt", "kernel")
     rows = [["L", "fragments", *(CLASSIFIERS[model].title for model in models), "development"]]

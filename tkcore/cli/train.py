@@ -135,7 +135,8 @@ def _result(study: "Study", path: Path) -> dict[str, Any]:
 
 
 def _print_result(study: "Study") -> None:
-    from tkcore.evidence.glossary import CLASSIFIERS, MEASURES, score_text
+    from tkcore.drawing.scores import score_text
+    from tkcore.evidence.glossary import CLASSIFIERS, MEASURES
 
     experiment = study.experiment
     print(f"Split: {experiment.split_description}\nStrategy: {experiment.strategy}\n")

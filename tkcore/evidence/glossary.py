@@ -1,6 +1,5 @@
 """Every classifier and every figure of the evidence, with its heading and a sentence that explains it."""
 
-import math
 from typing import NamedTuple
 
 from tkcore.evidence.findings.findings import CHANCE, FINDING, HOLDS_ALONE, TOO_RARE, UNTESTED
@@ -104,17 +103,3 @@ METHODS = (
     f"fragments sharing at least {OVERLAP:.0%} of their trees were folded together, and those that differ in "
     "one word grouped."
 )
-
-
-def score_text(measure: str, value: float) -> str:
-    """One of the `MEASURES`, as a reader expects it."""
-    if math.isnan(value):
-        return "–"
-    if measure.endswith("error"):
-        return round_number(value)
-    return f"{value:.2f}" if measure.endswith("correlation") else f"{value:.1%}"
-
-
-def round_number(value: float) -> str:
-    """To three digits, but a year keeps its four."""
-    return f"{value:.0f}" if abs(value) >= 99.5 else f"{value:.3g}"

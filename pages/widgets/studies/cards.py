@@ -11,8 +11,8 @@ from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import current_study_id, open_study, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import describe_settings
+from tkcore.drawing.scores import round_number
 from tkcore.drawing.tables import safe_file_name
-from tkcore.evidence.glossary import round_number
 from tkcore.server.shelf import Listing
 from tkcore.studies.report.page import write_report
 from tkcore.studies.storage.study_file import SUFFIX, Summary

@@ -14,7 +14,7 @@ from pages.widgets.shell.session import (
     workspace,
 )
 from pages.widgets.text import counted, escape, user_errors
-from tkcore.evidence.glossary import score_text
+from tkcore.drawing.scores import score_text
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep
 from tkcore.server.recipes import parse_values_of_L
 from tkcore.studies.study import Study

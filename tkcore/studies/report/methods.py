@@ -4,11 +4,12 @@ import math
 from collections.abc import Mapping
 
 from tkcore import __version__
+from tkcore.drawing.scores import score_text
 from tkcore.evidence.findings.controls import DEFAULT, LENGTH
 from tkcore.evidence.findings.findings import Control
 from tkcore.evidence.findings.listing import ACCOUNTED_FOR
 from tkcore.evidence.findings.shuffles.shuffling import ERROR_RATE
-from tkcore.evidence.glossary import METHODS, score_text
+from tkcore.evidence.glossary import METHODS
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiments.experiment import Experiment

@@ -14,11 +14,12 @@ from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve, sweep_curves
 from tkcore.drawing.plots.figures import Curve, plot_config
 from tkcore.drawing.plots.predictions import prediction_curves
+from tkcore.drawing.scores import score_text
 from tkcore.drawing.tables import safe_file_name, to_csv
 from tkcore.drawing.trees.markup import diagram_html, key_to, quote_html, small_curve_html
 from tkcore.evidence.findings.controls import DEFAULT
 from tkcore.evidence.findings.findings import Control
-from tkcore.evidence.glossary import CLASSIFIERS, MEASURES, VERDICTS, score_text
+from tkcore.evidence.glossary import CLASSIFIERS, MEASURES, VERDICTS
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.summary import summarise
 from tkcore.studies.report.entries import annotated_entries, class_section
