@@ -1,6 +1,9 @@
 import pytest
 
 import tkcore
+from tkcore.queries import search
+from tkcore.queries.index.keeping import kept_index
+from tkcore.reading.search.like import query_like
 from tkcore.views.coarse import coarse_relation, coarse_tag
 from tkcore.views.tagsets import HISTORICAL
 
@@ -57,3 +60,13 @@ def test_an_unknown_tag_set_is_left_alone_with_a_warning(write):
     bank = tkcore.read(write({"a.mrg": "(SQ (AT0 the) (NN1 aim) (VBI be))"}), view="coarse-tags")
     assert str(bank.trees[0]) == "(SQ (AT0 the) (NN1 aim) (VBI be))"
     assert any("changes nothing in these trees: coarse-tags" in warning for warning in bank.warnings)
+
+
+def test_a_variants_finite_verb_stays_finite_and_can_be_searched_for(write):
+    verbs = ("VBDI las", "VBPS lesi", "VB lesa")
+    trees = [f"(IP-SUB (NP-OB1 (N-A bók)) ({verb}))\n(IP-MAT ({verb}) (NP-OB1 (N-A bók)))" for verb in verbs]
+    variants = {"OV": "/^VB/=verb $- /^NP/=object", "VO": "/^VB/=verb $+ /^NP/=object"}
+    bank = tkcore.read(write({"a.psd": "\n".join(trees)}), view="coarse-tags", variants=variants)
+    assert sum("(VB-FIN-verb " in str(tree) for tree in bank.trees) == 4
+    query, source = query_like(bank, "OV", "(VB-FIN-verb)", 0, False)
+    assert len(search(kept_index(bank, source), query)) == 2

@@ -40,8 +40,9 @@ def test_a_hidden_word_keeps_its_longest_ending(read):
     assert bank.warnings[-1].endswith("changes nothing in these trees: endings=s, endings=kynges.")
 
 
-def test_a_table_that_fits_nothing_is_warned_of(read):
-    assert read(None, "tag,ZZ,Z\n").warnings[-1].endswith("the replacements in mine.csv.")
+def test_a_row_or_a_long_table_that_fits_nothing_is_warned_of(read):
+    assert read(None, "tag,NS,N\ntag,ZZ,Z\n").warnings[-1].endswith("trees: line 3 of mine.csv.")
+    assert read(None, "tag,ZZ,Z\n" * 30).warnings[-1].endswith("the replacements in mine.csv.")
 
 
 @pytest.mark.parametrize(

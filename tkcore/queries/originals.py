@@ -76,17 +76,26 @@ def leaves_behind(index: ConstituentIndex, word: str, tag: str | None, view: Vie
     )
 
 
-def words_behind(index: DependencyIndex, column: str, word: str, tag: str | None, view: View) -> Originals:
-    """The forms or lemmas, among the words with this tag of the view, or with any."""
+def words_behind(
+    index: DependencyIndex, column: str, word: str, tag: str | None, view: View
+) -> tuple[Originals, list[str]]:
+    """The forms or lemmas, among the words with this tag of the view or with any, and their universal tags.
+
+    Those decide what is hidden, even where the view shows other tags: `is` may be an AUX or a VERB.
+    """
     viewer = DependencyViewer(view)
     columns = map(index.column, (column, "form", "lemma", "upos", "xpos", FEATURES))
     distinct = set(zip(*(texts[codes[index.head >= 0]] for texts, codes in columns), strict=True))
     verdicts = []
-    for written, *fields in distinct:
-        shown = viewer.show_word((*fields, ""), "grct")
+    for written, form, lemma, upos, xpos, features in distinct:
+        shown = viewer.show_word((form, lemma, upos, xpos, features, ""), "grct")
         if shown and tag in (None, shown[1]):
-            verdicts.append((written, (shown[0] or MASK) == word))
-    return _parted(verdicts)
+            verdicts.append((written, upos, (shown[0] or MASK) == word))
+    universal = {upos for _, upos, is_wanted in verdicts if is_wanted}
+    if "" in universal:
+        return _parted((written, is_wanted) for written, _, is_wanted in verdicts), []
+    kept = ((written, is_wanted) for written, upos, is_wanted in verdicts if upos in universal)
+    return _parted(kept), sorted(universal)
 
 
 def _parted(verdicts: Iterable[tuple[str, bool]]) -> Originals:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from tkcore.common.patterns import GuardedPattern
 
 TAG = "tag"
 WORD = "word"
+_MOST_ROWS_TRIED = 20
 _GROUP = re.compile(r"\\([0-9])")
 
 
@@ -46,6 +47,15 @@ class ReplacementTable:
 
     def has(self, kind: str) -> bool:
         return any(row.kind == kind for row in self.rows)
+
+    def each_left_out(self) -> dict[str, "ReplacementTable | None"]:
+        """The table without each row. A long list of spellings always has unused rows, so it goes whole."""
+        if len(self.rows) > _MOST_ROWS_TRIED:
+            return {f"the replacements in {self.name}": None}
+        return {
+            f"line {row.line} of {self.name}": replace(self, rows=self.rows[:at] + self.rows[at + 1 :])
+            for at, row in enumerate(self.rows)
+        }
 
     def replaced(self, kind: str, label: str) -> str | None:
         """None if no row is for this label. Case matters in a tag, and not in a word."""

@@ -142,7 +142,8 @@ class View:
             rest = tuple(other for other in self.endings if other != ending)
             others[_ENDINGS + ending] = replace(self, endings=rest)
         if self.replacements:
-            others[f"the replacements in {self.replacements.name}"] = replace(self, replacements=None)
+            for name, table in self.replacements.each_left_out().items():
+                others[name] = replace(self, replacements=table)
         return others
 
 

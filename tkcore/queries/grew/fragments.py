@@ -188,7 +188,9 @@ class _Reader:
         ending = ending_pattern(label, self._view)
         column = "form" if ending else self._word_column
         likely = ending or f"^(?i:{escaped(readable(label))})$"
-        originals = words_behind(self._index, column, label, tag, self._view)
+        originals, universal = words_behind(self._index, column, label, tag, self._view)
+        if universal:
+            word.features.append(f"upos={'|'.join(map(value, universal))}")
         word.features.append(f"{column}=/{originals.pattern(likely)}/")
 
     def _add_plain_spelling(self, word: _Word, label: str) -> None:
