@@ -62,6 +62,12 @@ def test_a_historical_corpus_gets_its_view_and_takes_endings_and_replacements(pe
     assert loaded(click(periods, "Stop using these replacements")).bank.options.view.replacements is None
 
 
+def test_grammar_is_suggested_where_each_historical_text_has_a_year_of_its_own(tmp_path):
+    for year in range(1150, 2000, 60):
+        (tmp_path / f"{year}.saga.psd").write_text(TREES, encoding="utf-8")
+    assert loaded(read_path(open_page("data"), tmp_path)).bank.options.view.words == "grammar"
+
+
 def test_years_in_file_names_become_three_periods_with_the_grammar_view(periods):
     bank = loaded(periods).bank
     assert Counter(bank.labels) == {"before 1400": 120, "from 1400 to 1699": 120, "from 1700": 120}

@@ -96,7 +96,9 @@ def suggested_view(
     editor's, and the trace of an object stands where no object was written.
     """
     by_document = label is not None and (label.by_document or document is not None)
-    words = "grammar" if by_document else defaults.view.words
+    # A year belongs to a whole text, even where no two texts share one.
+    by_year = survey.is_historical and label is not None and label.numeric
+    words = "grammar" if by_document or by_year else defaults.view.words
     if not survey.is_historical:
         return View(words=words)
     return View(
