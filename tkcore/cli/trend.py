@@ -78,15 +78,15 @@ def _content(trend: "Trend", format: str, args: argparse.Namespace) -> bytes:
 def _text(trend: "Trend") -> str:
     from tkcore.drawing.trees.diagram import printable
 
+    named = trend.bins.assign(name=trend.bin_names())
+    counts = [name for name in ("documents", "matches", "rival_matches", "total") if name in named]
+    header = [trend.scale.key, *(name.replace("_", " ") for name in counts), "share"]
     lines = []
     for series in trend.series:
-        bins = trend.of_series(trend.bins, series)
-        counts = [name for name in ("documents", "matches", "rival_matches", "total") if name in bins]
         rows = [
-            [f"{row['start']:.10g}", *(f"{row[name]:,}" for name in counts), percent(row["share"])]
-            for row in bins.to_dict("records")
+            [row["name"], *(f"{row[name]:,}" for name in counts), percent(row["share"])]
+            for row in trend.of_series(named, series).to_dict("records")
         ]
-        header = [f"{trend.scale.key} from", *(name.replace("_", " ") for name in counts), "share"]
         lines += [*filter(None, [series.name]), *aligned([header, *rows]), trend.describe(series), ""]
     return "\n".join(map(printable, lines))
 

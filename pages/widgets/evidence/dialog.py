@@ -10,9 +10,11 @@ from pages.widgets.evidence.state import close_fragment, open_fragment, opened_f
 from pages.widgets.evidence.summary import summary_html
 from pages.widgets.evidence.tables import show_similar, show_spread, show_statistics
 from pages.widgets.search.like import search_button
-from pages.widgets.search.running import results_of
-from pages.widgets.shell.session import current_study_id, require_study
+from pages.widgets.search.running import is_searched
+from pages.widgets.shell.session import current_study_id, require_study, shown_study
 from pages.widgets.text import counted, is_dark, notice, user_errors
+from pages.widgets.trend.state import OPEN_TAB, tab_title
+from pages.widgets.trend.tab import show_trend
 from tkcore.drawing.sheets import study_diagram
 from tkcore.drawing.trees.markup import key_to
 from tkcore.evidence.evidence import Evidence
@@ -47,18 +49,9 @@ def _dialog(evidence: Evidence, options: RankingOptions | None) -> None:
         st.caption(_HOW_TO_TYPE)
         return
     with user_errors():
-        if isinstance(typed, QueryFeature) and not _is_searched(evidence, typed.text):
+        if isinstance(typed, QueryFeature) and not is_searched(evidence, typed.text, "evidence query"):
             return
         _show_evidence(evidence, label, evidence.feature(typed.spelling, typed.term), options)
-
-
-def _is_searched(evidence: Evidence, query: str) -> bool:
-    """A slow query becomes a job, so that it can be cancelled."""
-    finder = evidence.occurrences.queries
-    results = results_of(*finder.request(query), key="evidence query")
-    if results is not None:
-        finder.find(query, results)
-    return results is not None
 
 
 def _editor(evidence: Evidence, label: str, typed: Feature) -> None:
@@ -129,16 +122,26 @@ def _show_evidence(evidence: Evidence, label: str, feature: Feature, options: Ra
             st.caption(key_to([diagram]))
     with right:
         similar = evidence.similar(label, feature, control, options)
-        tabs = st.tabs(
-            ["Matches", "Where it occurs", "Statistics", *["Similar fragments"] * (len(similar) > 1)]
+        trends = shown_study().trends
+        titles = ["Matches", tab_title(trends), "Where it occurs", "Statistics"]
+        matches, curve, spread, figures, *others = st.tabs(
+            titles + ["Similar fragments"] * (len(similar) > 1),
+            default=tab_title(trends) if evidence.bank.numeric else None,
+            key=OPEN_TAB,
+            on_change="rerun",
         )
-        with tabs[0]:
-            show_matches(evidence, label, feature, verdict.against)
-        with tabs[1]:
+        # Rivals are looked for only when they are wanted, and both tabs have a concordance.
+        if curve.open:
+            with curve:
+                show_trend(trends, label, feature, verdict.rival)
+        else:
+            with matches:
+                show_matches(evidence, label, feature, verdict.against)
+        with spread:
             show_spread(evidence, label, feature, statistics)
-        with tabs[2]:
+        with figures:
             show_statistics(evidence, feature)
-        for tab in tabs[3:]:
+        for tab in others:
             with tab:
                 show_similar(evidence, label, similar, feature)
 

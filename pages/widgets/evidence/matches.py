@@ -60,15 +60,24 @@ def show_matches(evidence: Evidence, label: str, feature: Feature, against: bool
             only = st.selectbox("Which class", others, None, key=f"only-{key}", **looks)
             found = found if only is None else evidence.concordance(feature, [only])
         found, key = found.across_documents(), f"{key}-{scope}-{only}"
-        st.space("stretch")
-        pages = -(-len(found) // _LINES)
-        page = st.pagination(pages, max_visible_pages=3, key=f"lines-{key}") if pages > 1 else 1
+        page = choose_page(found, key)
+    show_page(found, page, key, f"matches {label} {feature.text}")
+
+
+def choose_page(found: Concordance, key: str) -> int:
+    """At the right end of a row of controls."""
+    st.space("stretch")
+    pages = -(-len(found) // _LINES)
+    return st.pagination(pages, max_visible_pages=3, key=f"lines-{key}") if pages > 1 else 1
+
+
+def show_page(found: Concordance, page: int, key: str, name: str) -> None:
+    """Only once in a run, since the styles know its parts by their keys. `name` is for the file."""
     if not len(found):
         st.caption("No tree here matches.")
         return
     picked = _show_lines(found, (page - 1) * _LINES, f"picked-{key}-{page}")
-    _show_match(evidence.bank, picked)
-    name = f"matches {label} {feature.text}"
+    _show_match(found.experiment.bank, picked)
     table_download(found.lines, name, "concordance-csv", f"{counted(len(found), 'line')} as CSV")
 
 

@@ -44,7 +44,7 @@ def show_statistics(evidence: Evidence, feature: Feature) -> None:
         if evidence.subsets.all.has_documents or name not in ("documents", "dispersion")
     ]
     rows = ([row["class"], *(_cell(row, name) for name in names)] for row in table.to_dict("records"))
-    st.html(_table(["Class", *(STATISTICS[name].title for name in names)], rows))
+    st.html(table_html(["Class", *(STATISTICS[name].title for name in names)], rows))
     st.html(glossary_html(STATISTICS[name] for name in names))
     st.caption("These figures control for nothing, and do not allow for how many fragments were looked at.")
     table_download(table, f"statistics {feature.text}", "statistics-csv")
@@ -65,7 +65,7 @@ def _cell(row: dict[Any, Any], name: str) -> str:
     )
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table_html(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head = "".join(f"<th>{literal(cell)}</th>" for cell in header)
     body = "".join(f"<tr>{''.join(f'<td>{literal(cell)}</td>' for cell in row)}</tr>" for row in rows)
     return (
@@ -111,7 +111,7 @@ def _show_breakdown(table: pd.DataFrame, label: str, key: str) -> None:
     rows = (
         [row["value"] or "(none)", *cells(row, ""), *cells(row, "other_")] for row in shown.to_dict("records")
     )
-    st.html(_table([key, f"Trees in {label}", "Per 1,000", "Trees elsewhere", "Per 1,000"], rows))
+    st.html(table_html([key, f"Trees in {label}", "Per 1,000", "Trees elsewhere", "Per 1,000"], rows))
     if len(shown) < len(table):
         st.caption(
             f"These are the {len(shown)} values of {len(table):,} with most matches. The file has them all."

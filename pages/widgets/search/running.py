@@ -7,6 +7,7 @@ import streamlit as st
 from pages.widgets.shell.jobs import follow_job, start_job, tab_job
 from pages.widgets.shell.session import tab_memory, workspace
 from tkcore.common.errors import BudgetError
+from tkcore.evidence.evidence import Evidence
 from tkcore.queries import Limits, Query
 from tkcore.reading.search.results import Results, find
 from tkcore.reading.search.searchable import Searchable
@@ -40,6 +41,15 @@ def results_of(searchable: Searchable, query: Query, key: str = _JOB) -> Results
         memory[asked] = request
     follow_job(key, lambda results: memory.update({answered: results, asked: None}))
     return None
+
+
+def is_searched(evidence: Evidence, query: str, key: str) -> bool:
+    """Whether a study's evidence has the query's matches yet."""
+    finder = evidence.occurrences.queries
+    results = results_of(*finder.request(query), key=key)
+    if results is not None:
+        finder.find(query, results)
+    return results is not None
 
 
 def is_ready(searchable: Searchable) -> bool:

@@ -6,6 +6,7 @@ from pages.widgets.evidence.dialog import show_opened_fragment
 from pages.widgets.evidence.state import current_evidence, open_fragment, opened_fragment, width_for
 from pages.widgets.search.state import CHOICES
 from pages.widgets.shell.session import current_study
+from pages.widgets.trend.state import open_curve
 from tkcore.fragments.feature import QueryFeature
 
 
@@ -27,6 +28,14 @@ def offer_evidence(query: str) -> None:
         icon=":material/star:",
         on_click=open_fragment,
         args=(label, QueryFeature(query)),
+    )
+    has_numbers = bool(study.trends.scales)
+    st.button(
+        "Plot it" if has_numbers else "Compare with a rival",
+        help="Opens the query's share in the open study's trees, alone or against a rival query.",
+        icon=":material/show_chart:" if has_numbers else ":material/compare_arrows:",
+        on_click=open_curve,
+        args=(study.trends, label, QueryFeature(query)),
     )
 
 

@@ -20,7 +20,8 @@ def read_feature(
     text = text.strip()
     if query is None:
         query = isinstance(typed := feature_of(text, term), Fragment) and _is_query(evidence, typed, gapped)
-    return evidence.feature(text, QueryFeature.term if query else term, gapped)
+    # A query is not searched here, so that a page can make a job of a slow one.
+    return QueryFeature(text) if query else evidence.feature(text, term, gapped)
 
 
 def _is_query(evidence: Evidence, typed: Fragment, gapped: bool) -> bool:

@@ -22,7 +22,7 @@ from tkcore.views.tagsets import PUNCTUATION
 
 COLUMNS = ["feature", "kind", "change", "matches", "rival_matches", "share", "likeness"]
 # Another order of the same parts is nearly always a true alternative. A node more or less seldom is.
-_PROMISE = {"order": 4.0, "word": 2.0, "node": 1.0}
+_PROMISE = {"order": 4.0, "word": 2.0, "node": 0.5}
 _LABELS_TRIED = {"word": 300, "node": 30}
 _COMPARED_OF_A_KIND = 10
 _MOST_EDITS = 5000

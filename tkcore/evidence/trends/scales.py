@@ -10,14 +10,17 @@ import pandas as pd
 
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
-from tkcore.labels.numbers import are_numbers, number_in, odd_numbers_note
+from tkcore.labels.numbers import are_numbers, number_in, odd_numbers_note, written
 from tkcore.reading.treebank import Treebank
 
 MOST_BINS = 12
 _FIRST_YEAR, _LAST_YEAR = 600, 2100
-# Two keys that agree this often are one fact, such as the year in a file's name and in its sentences' ids.
+# An id that agrees this often with another key, such as the year in its file's name, only repeats it.
 _SAME_KEY = 0.9
 _DIGITS = 9
+# A piece, a pattern or a file's name. Any other key must say that it is about time, or it may be a count.
+_NAMELESS = re.compile(r"\.\d+$|\(|^file$|^folder$")
+_ABOUT_TIME = re.compile(r"year|date|time|period|born|birth|written|published", re.IGNORECASE)
 _ID = re.compile(r"(?:^|[\W_])id(?:\.\d+)?$", re.IGNORECASE)
 
 
@@ -50,12 +53,19 @@ class Scale:
     @property
     def is_years(self) -> bool:
         low, high = self.ends
-        return self.is_whole and low >= _FIRST_YEAR and high <= _LAST_YEAR
+        could_be = self.is_whole and low >= _FIRST_YEAR and high <= _LAST_YEAR
+        return could_be and bool(_NAMELESS.search(self.key) or _ABOUT_TIME.search(self.key))
 
     @property
     def title(self) -> str:
         """For an axis."""
-        return "Year" if self.is_years else self.key
+        if not self.is_years:
+            return self.key
+        return "Year" if _NAMELESS.search(self.key) or self.key.lower() == "year" else f"Year ({self.key})"
+
+    @property
+    def range_text(self) -> str:
+        return " to ".join(map(written, self.ends))
 
     def step(self, most: int = MOST_BINS) -> float:
         """The width of round bins."""
@@ -100,10 +110,12 @@ def values_of(bank: Treebank, key: str) -> np.ndarray:
 
 
 def numeric_scales(bank: Treebank) -> list[Scale]:
-    """The keys whose numbers vary: first the label, and then years. Running numbers are left out."""
+    """The keys whose numbers vary: first the label, then the longest span of years. No running numbers."""
     metadata, label = bank.sentence_metadata, bank.options.label
     scales: list[Scale] = []
-    for key in dict.fromkeys([*filter(None, [label]), *metadata.keys]):
+    # Of two keys that say the same, the earlier is kept, and a sentence may lack an id.
+    ids_last = sorted(metadata.keys, key=lambda key: bool(_ID.search(key)))
+    for key in dict.fromkeys([*filter(None, [label]), *ids_last]):
         if not are_numbers(Counter(filter(None, metadata.values(key)))):
             continue
         scale = Scale.of(bank, key)
@@ -112,11 +124,13 @@ def numeric_scales(bank: Treebank) -> list[Scale]:
         is_running_number = _ID.search(key) and not scale.is_years and key != label
         if not is_running_number and not any(_repeats(scale, each) for each in scales):
             scales.append(scale)
-    return sorted(scales, key=lambda each: (each.key != label, not each.is_years))
+    return sorted(scales, key=lambda each: (each.key != label, -np.ptp(each.ends) * each.is_years))
 
 
 def _repeats(scale: Scale, earlier: Scale) -> bool:
-    return bool(np.mean((scale.numbers == earlier.numbers)[scale.known]) > _SAME_KEY)
+    if _ID.search(scale.key):
+        return bool(np.mean((scale.numbers == earlier.numbers)[scale.known]) > _SAME_KEY)
+    return np.array_equal(scale.numbers, earlier.numbers, equal_nan=True)
 
 
 def round_step(low: float, high: float, most: int) -> float:

@@ -13,6 +13,7 @@ from tkcore.evidence.trends.contest import Contest
 from tkcore.evidence.trends.logistic import Counts, Line, why_no_line
 from tkcore.evidence.trends.scales import Scale, bin_starts
 from tkcore.evidence.trends.units import Units
+from tkcore.labels.numbers import share_text, written
 
 _PLACES_ON_A_LINE = 61
 _LARGEST_LOG_ODDS = 700  # Above this, exp overflows.
@@ -118,6 +119,13 @@ class Trend:
                 rows += [(each.name, *row) for row in zip(*columns, strict=True)]
         return self._named(pd.DataFrame(rows, columns=["line", "number", "share", "low", "high"]))
 
+    def bin_names(self) -> list[str]:
+        """Such as "1200 to 1299", for each row of `bins`."""
+        ends = zip(self.bins["start"], self.bins["end"], strict=True)
+        if not self.scale.is_whole or self.width % 1:
+            return [f"{written(start)} to under {written(end)}" for start, end in ends]
+        return [f"{start} to {end - 1}" if self.width > 1 else str(start) for start, end in ends]
+
     def table(self) -> pd.DataFrame:
         """All that the figure shows, for a spreadsheet. `kind` is "point", "bin" or "fit"."""
         parts = {"point": self.points, "bin": self.bins, "fit": self.curve}
@@ -129,7 +137,8 @@ class Trend:
     def series(self) -> list[Series]:
         if self.split is None:
             return [self._whole]
-        names = self.points["line"].unique()
+        # The line with most documents comes first, and so is the solid one.
+        names = self.points["line"].value_counts().sort_values(ascending=False, kind="stable").index
         return [self._series(name, self.split.names == name) for name in names]
 
     def of_series(self, table: pd.DataFrame, series: Series) -> pd.DataFrame:
@@ -183,9 +192,3 @@ class Trend:
 
     def _named(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.drop(columns="line") if self.split is None else table
-
-
-def share_text(share: float) -> str:
-    """With a decimal or two where the share is near either end."""
-    margin = min(share, 1 - share)
-    return f"{share:.{0 if margin >= 0.095 or margin == 0 else 1 if margin >= 0.001 else 2}%}"

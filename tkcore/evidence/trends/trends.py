@@ -122,7 +122,7 @@ class Trends:
     def _values(self, by: str) -> tuple[str, np.ndarray]:
         """The key as the files spell it, and each example's value. Many numbers are cut into ranges."""
         if by == CLASS:
-            return CLASS, np.array(self._bank.labels, object)
+            return CLASS, np.array(self._bank.classes(), object)
         key = self._bank.sentence_metadata.resolve(by, "divide the data by")
         codes, names, _ = grouped_values(values_of(self._bank, key))
         return key, np.array(names, object)[codes]

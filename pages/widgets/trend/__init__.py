@@ -1,0 +1,1 @@
+"""The tab of a fragment's evidence that has its curve and its rivals."""

@@ -1,0 +1,167 @@
+"""A fragment's or query's share, alone or against a rival: over a number, and by class."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets.charts import table_download
+from pages.widgets.evidence.matches import choose_page, show_page
+from pages.widgets.evidence.tables import table_html
+from pages.widgets.text import counted, escape, notice, user_errors
+from pages.widgets.trend.rival import choose_rival
+from pages.widgets.trend.state import CHOICES
+from tkcore.drawing.plots.figures import plot_config
+from tkcore.drawing.plots.trend_axes import point_meaning
+from tkcore.drawing.plots.trend_print import FORMATS, Titles, trend_file, trend_font_warning
+from tkcore.drawing.plots.trend_screen import trend_figure
+from tkcore.drawing.tables import safe_file_name
+from tkcore.evidence.trends.contest import Contest
+from tkcore.evidence.trends.trend import Trend
+from tkcore.evidence.trends.trends import CLASS, Trends
+from tkcore.fragments.feature import Feature
+from tkcore.labels.numbers import share_text
+
+_MOST_ROWS = 60
+
+
+def show_trend(trends: Trends, label: str, feature: Feature, preselected: Feature | None) -> None:
+    """`preselected` is the rival until the user chooses another."""
+    with user_errors():
+        if trends.variants and trends.scales and _is_about_the_variant(label):
+            lines = trends.split_by_presence(feature)
+            trend = trends.trend(trends.variant_contest(label), _choose_number(trends), lines)
+            _show_curve(trend)
+            _show_bins(trend)
+            return
+        contest = trends.contest(feature, choose_rival(trends, feature, preselected))
+        if not trends.scales:
+            _show_shares(trends, contest, _choose_key(trends, "A row for each", default=CLASS) or CLASS)
+            for note in contest.notes:
+                notice("info", note)
+            st.caption("A curve needs a number, such as a year, and no key of this study holds one.")
+            return
+        with st.container(horizontal=True):
+            over = _choose_number(trends)
+            trend = trends.trend(contest, over, _choose_key(trends, "A line for each", over))
+        _show_curve(trend)
+        if not trends.evidence.bank.numeric:
+            _show_shares(trends, contest, CLASS)
+        _show_bins(trend)
+
+
+def _is_about_the_variant(label: str) -> bool:
+    titles = {False: "How often this matches", True: f"How often {escape(label)} is chosen"}
+    looks = {"required": True, "label_visibility": "collapsed", "size": "small", "format_func": titles.get}
+    return CHOICES.ask(st.segmented_control, "Plot", "variant", False, options=list(titles), **looks)
+
+
+def _choose_number(trends: Trends) -> str:
+    titles = {key: f"{key} ({scale.range_text})" for key, scale in trends.scales.items()}
+    keys = list(titles)
+    return CHOICES.ask(st.selectbox, "Over", "over", keys[0], options=keys, format_func=titles.get)
+
+
+def _choose_key(trends: Trends, label: str, over: str = "", default: str | None = None) -> str | None:
+    breakdown = trends.evidence.breakdown
+    titles = {} if trends.evidence.bank.numeric else {CLASS: CLASS}
+    titles |= {key: breakdown.titles[key] for key in breakdown.keys if key not in (over, CLASS)}
+    looks = {"format_func": titles.get, "placeholder": "One line for all"}
+    return CHOICES.ask(st.selectbox, label, "by", default, options=list(titles), **looks)
+
+
+def _show_curve(trend: Trend) -> None:
+    st.markdown("**All together**. " * bool(trend.split) + escape(trend.summary))
+    name = f"curve {trend.contest.names[0]}"
+    # Another curve needs another key, or it would inherit this one's clicked point.
+    key = f"curve-{trend.contest.names}-{trend.scale.key}-{trend.split and trend.split.title}"
+    event = st.plotly_chart(
+        trend_figure(trend), key=key, config=plot_config(name), on_select="rerun", selection_mode="points"
+    )
+    can_click = bool(trend.contest.matches)
+    band = " The band is the line's 95% interval." * bool(len(trend.curve))
+    st.caption(escape(point_meaning(trend) + " Click one for its matches." * can_click + band))
+    for point in event["selection"]["points"][:1] if can_click else ():
+        _show_point(trend, point["customdata"][0], key)
+    if trend.split:
+        st.markdown(
+            "\n".join(f"- **{escape(each.name)}**. {escape(trend.describe(each))}" for each in trend.series)
+        )
+    if trend.notes:
+        notice("info", *trend.notes)
+    _offer_files(trend, name)
+
+
+def _show_bins(trend: Trend) -> None:
+    heads = {"Line": trend.bins["line"]} if trend.split else {}
+    st.html(_counts_html(heads | {trend.scale.title: pd.Series(trend.bin_names())}, trend.bins))
+
+
+def _show_point(trend: Trend, point: int, key: str) -> None:
+    document, sides = trend.points["document"][point], trend.matches_at(point)
+    titles = [f"{letter} ({len(found):,})" for letter, found in zip("AB", sides, strict=False)]
+    key = f"{key}-{point}"
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{escape(document)}**", width="content")
+            side = 0
+            if len(sides) > 1:
+                side = st.segmented_control(
+                    "Matches of",
+                    [0, 1],
+                    default=0 if len(sides[0]) else 1,
+                    required=True,
+                    format_func=titles.__getitem__,
+                    label_visibility="collapsed",
+                    key=f"side-{key}",
+                    size="small",
+                )
+            page = choose_page(sides[side], f"{key}-{side}")
+        show_page(sides[side], page, f"{key}-{side}", f"matches {document}")
+
+
+def _offer_files(trend: Trend, name: str) -> None:
+    with st.container(horizontal=True, gap="small", vertical_alignment="center", key="curve-files"):
+        buttons = st.container(horizontal=True, gap="small", width="content")
+        with st.popover("Titles in the figure", type="tertiary"):
+            titles = Titles(
+                CHOICES.ask(st.text_input, "The number", f"title of {trend.scale.key}", ""),
+                CHOICES.ask(
+                    st.text_input,
+                    "The share",
+                    f"title of {trend.contest.names}",
+                    "",
+                    placeholder="Object first",
+                ),
+            )
+    for format, kind in FORMATS.items():
+        buttons.download_button(
+            kind.title,
+            partial(trend_file, trend, format, titles),
+            file_name=safe_file_name(name) + kind.suffix,
+            mime=kind.mime,
+            key=f"curve-{format}",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+    if warning := trend_font_warning(trend, "pdf", titles):
+        notice("warning", warning)
+
+
+def _show_shares(trends: Trends, contest: Contest, by: str) -> None:
+    table = trends.shares(contest, by)
+    st.html(_counts_html({"Class" if by == CLASS else by: table.iloc[:, 0]}, table))
+    table_download(table, f"shares {contest.names[0]}", "shares-csv", f"{counted(len(table), 'row')} as CSV")
+
+
+def _counts_html(heads: dict[str, pd.Series], table: pd.DataFrame) -> str:
+    """`heads` are the columns that name the rows."""
+    titles = {"documents": "Documents", "matches": "Trees that match", "total": "Trees"}
+    if "rival_matches" in table:
+        titles = {"documents": "Documents", "matches": "A", "rival_matches": "B (the rival)"}
+    counts = {title: table[name].map("{:,}".format) for name, title in titles.items() if name in table}
+    share = "A / (A + B)" if "rival_matches" in table else "Share"
+    columns = [*heads.values(), *counts.values(), table["share"].map(share_text)]
+    rows = [[cell or "(none)" for cell in row] for row in zip(*columns, strict=True)]
+    more = [[f"and {len(rows) - _MOST_ROWS:,} more, in the file"]] * (len(rows) > _MOST_ROWS)
+    return table_html([*heads, *counts, share], rows[:_MOST_ROWS] + more)
