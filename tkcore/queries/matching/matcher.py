@@ -32,7 +32,7 @@ class BlockMatcher:
         self._labels = labels
         self._index = labels.index
         self._budget = labels.budget
-        self._nodes = np.arange(block.start, block.stop, dtype=np.int32)
+        self._block = block
         self._candidates_of: dict[Find, Ints] = {}
 
     def matches(self, top: Find) -> Iterator[Table]:
@@ -99,8 +99,8 @@ class BlockMatcher:
     def _candidates(self, find: Find) -> Ints:
         """The nodes that could be the variable's, in order."""
         if find not in self._candidates_of:
-            nodes = self._nodes
-            for step in find.own_steps:
+            nodes, steps = self._first_candidates(find.own_steps)
+            for step in steps:
                 if len(nodes):
                     nodes = nodes[self._passes(step, {find.variable: nodes})]
             for step in find.shared_steps:
@@ -108,6 +108,13 @@ class BlockMatcher:
                     nodes = nodes[self._has_candidate(step, nodes)]
             self._candidates_of[find] = nodes
         return self._candidates_of[find]
+
+    def _first_candidates(self, steps: Sequence[Step]) -> tuple[Ints, Sequence[Step]]:
+        """With the steps that are left. A label is tested on a whole block without listing its nodes."""
+        if steps and isinstance(first := steps[0], Has):
+            self._budget.check()
+            return self._labels.passing_in(first.test, self._block), steps[1:]
+        return np.arange(self._block.start, self._block.stop, dtype=np.int32), steps
 
     def _window(self, find: Find, origins: Ints) -> tuple[Ints, Ints]:
         """For each origin, the stretch of the candidates that it may be related to."""

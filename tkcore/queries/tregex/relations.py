@@ -120,6 +120,10 @@ def relation_for(symbol: str) -> Relation:
         rank = number if number > 0 else trees.arity[parent] + 1 + number
         return (trees.parent[child] == parent) & (trees.rank[child] == rank)
 
+    def holding_nth_child(trees: Trees, a: Ints) -> Window:
+        end = a + 2 if number == 1 else trees.end[a]
+        return a + 1, np.where(trees.arity[a] < abs(number), a + 1, end)
+
     def is_nth_leaf(trees: Trees, a: Ints, b: Ints) -> Bools:
         wanted = (
             trees.leaves_before[a] + number - 1 if number > 0 else trees.leaves_before[trees.end[a]] + number
@@ -127,7 +131,7 @@ def relation_for(symbol: str) -> Relation:
         return (trees.arity[b] == 0) & (trees.leaves_before[b] == wanted)
 
     return {
-        "<": Relation(_below, lambda trees, a, b: is_nth_child(trees, b, a)),
+        "<": Relation(holding_nth_child, lambda trees, a, b: is_nth_child(trees, b, a)),
         ">": Relation(_parent, is_nth_child),
         "<<<": Relation(_below, is_nth_leaf),
     }[numbered[1]]

@@ -50,7 +50,7 @@ class Results:
 
     @property
     def sentence_count(self) -> int:
-        return len(np.unique(self.matches.sentence))
+        return int(np.count_nonzero(np.bincount(self.matches.sentence)))
 
     def take(self, chosen: Ints) -> "Results":
         old = self.matches
