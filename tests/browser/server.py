@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+from tests.forking import ForkedPython
 from tkcore.common.locations import RESOURCES
 
 _START_SECONDS = 120
@@ -30,11 +31,12 @@ class Server:
         options = ["--server.port", str(self.port), "--server.headless", "true"]
         return [sys.executable, *self._launcher, "run", str(RESOURCES / "app.py"), *options]
 
+    def _launch(self):
+        return ForkedPython(self.command()[1:], self.folder, self._environment, self.log)
+
     def start(self):
-        with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
-                self.command(), cwd=self.folder, env=self._environment, stdout=log, stderr=log
-            )
+        self.log.touch()
+        self.process = self._launch()
         deadline = time.monotonic() + _START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
             with socket.socket() as probe:
@@ -54,3 +56,13 @@ class Server:
 
     def __exit__(self, *exception):
         self.kill()
+
+
+class ColdServer(Server):
+    """Started by its command, as a user would, with nothing loaded beforehand."""
+
+    def _launch(self):
+        with self.log.open("ab") as log:
+            return subprocess.Popen(
+                self.command(), cwd=self.folder, env=self._environment, stdout=log, stderr=log
+            )

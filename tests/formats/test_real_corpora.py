@@ -15,14 +15,12 @@ from tkcore.formats.files.catalogue import CATALOGUE
         ("qc/qc_*.tsv", 5952, 0),
         ("qc/kelp", 5952, 0),
         ("gum/dep", 13263, 0),
-        ("gum/const", 13263, 0),
-        ("ud_ewt", 16622, 0),
-        ("icepahc", 73046, 5),
         ("craft", 30830, 0),
         ("semeval2010/*.json.gz", 10717, 0),
     ],
 )
 def test_tree_counts(corpora, pattern, count, markup):
+    """The corpora that are also searched are counted in `queries/test_reference_counts.py`, and read once."""
     corpus = read_corpus(sorted(corpora.glob(pattern)))
     assert (len(corpus.sentences), corpus.markup, corpus.skipped) == (count, markup, [])
 

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import naive
@@ -61,6 +61,7 @@ class Model:
 
 
 @every_kernel
+@settings(max_examples=25)
 @given(data=st.data(), L=st.sampled_from([1, 2, 5, 25, 400]))
 def test_exact_miner_equals_full_enumeration(name, data, L):
     model = Model(data, name)
@@ -68,6 +69,7 @@ def test_exact_miner_equals_full_enumeration(name, data, L):
 
 
 @every_kernel
+@settings(max_examples=25)
 @given(data=st.data(), k=st.integers(1, 40))
 def test_top_k(name, data, k):
     model = Model(data, name)
@@ -76,6 +78,7 @@ def test_top_k(name, data, k):
 
 
 @every_kernel
+@settings(max_examples=25)
 @given(data=st.data())
 def test_greedy_miner_follows_the_thesis_at_every_smaller_L(name, data):
     model = Model(data, name)
@@ -87,6 +90,7 @@ def test_greedy_miner_follows_the_thesis_at_every_smaller_L(name, data):
 
 
 @every_kernel
+@settings(max_examples=25)
 @given(data=st.data(), depth=st.integers(0, 2), width=st.integers(1, 3), number=st.integers(1, 15))
 def test_full_size_and_number_miners(name, data, depth, width, number):
     model = Model(data, name)

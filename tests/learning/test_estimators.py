@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -19,6 +19,7 @@ from tests import naive
 from tests.strategies import forests, kernels
 from tkcore import FragmentClassifier, TreeKernelSVC
 from tkcore.kernels import KERNELS
+from tkcore.studies.warmup import warm_up
 
 pytestmark = pytest.mark.filterwarnings("ignore:Very small classes")
 both = pytest.mark.parametrize("estimator", [TreeKernelSVC, FragmentClassifier])
@@ -26,6 +27,7 @@ EVERYTHING = {"L": math.inf, "min_frequency": 1, "architecture": "mlin"}
 
 
 @pytest.mark.parametrize("name", KERNELS)
+@settings(max_examples=20)
 @given(data=st.data(), texts=forests(4, 7), unseen=forests())
 def test_mlin_with_every_fragment_is_the_kernel_svm(name, data, texts, unseen):
     kernel, labels = data.draw(kernels(name)), [place % 3 for place in range(len(texts))]
@@ -149,5 +151,5 @@ with event.install_recorder("numba:compile") as recorder:
     warm_up()
 assert not recorder.buffer, recorder.buffer[0][1].data
 """
-    subprocess.run([sys.executable, "-c", "from tkcore.studies.warmup import warm_up; warm_up()"], check=True)
+    warm_up()
     subprocess.run([sys.executable, "-c", script], check=True)

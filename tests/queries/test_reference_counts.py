@@ -1,24 +1,18 @@
 """Counts on the real corpora, which a separate script made."""
 
-import gc
-
 import pytest
 
 from benchmarks.queries import REFERENCE
 from tkcore.formats.corpus import read_corpus
 from tkcore.queries import build_index, search
 
-
-@pytest.fixture(autouse=True)
-def without_collection():
-    """Reading a corpus makes no cycles, and looking for them slows it."""
-    gc.disable()
-    yield
-    gc.enable()
+SENTENCES_AND_MARKUP = {"gum/const": (13263, 0), "ud_ewt": (16622, 0), "icepahc": (73046, 5)}
 
 
 def searched(corpora, folder):
-    index = build_index(read_corpus(corpora / folder).sentences)
+    corpus = read_corpus(corpora / folder)
+    assert (len(corpus.sentences), corpus.markup, corpus.skipped) == (*SENTENCES_AND_MARKUP[folder], [])
+    index = build_index(corpus.sentences)
     results = [search(index, query) for query in REFERENCE[folder]]
     assert list(map(len, results)) == list(REFERENCE[folder].values())
     return index, results

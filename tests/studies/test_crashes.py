@@ -2,7 +2,6 @@
 
 import errno
 import itertools
-import multiprocessing
 import os
 import shutil
 import subprocess
@@ -12,6 +11,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from tests.forking import process_context
 from tests.studies.conftest import PERSONAL
 from tkcore import InputError, load_study, save_study
 from tkcore.common import atomic
@@ -26,11 +26,7 @@ KEY = ("LOC", Fragment("(WRB Where)"))
 
 @pytest.fixture(scope="module")
 def processes():
-    if "forkserver" not in multiprocessing.get_all_start_methods():
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__])
-    return context
+    return process_context()
 
 
 def run_all(processes, function, *argument_lists):
