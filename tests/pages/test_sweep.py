@@ -44,7 +44,7 @@ def test_a_sweep_runs_as_a_job_and_is_saved_in_the_study():
     saved = workspace_of(app).studies.open(app.query_params["study"]).sweep
     assert saved.overall["L"].tolist() == [2, 5]
     assert len(plots(app)) == 4
-    assert "min_frequency" in shown_text(app)
+    assert "Fewest occurrences" in shown_text(app)
 
 
 def test_bad_values_of_L_are_explained_and_start_no_job():

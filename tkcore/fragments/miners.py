@@ -124,7 +124,7 @@ class Miner:
         return (top_k or (None if self.uses_L else DEFAULT_NUMBER)) if self.uses_top_k else None
 
 
-_LOWER_L = "lower L, top_k or the decay (lam, mu), or raise min_frequency"
+_LOWER_L = "lower L, the fragments for each class or the decay, or raise the fewest occurrences"
 MINERS = {
     "exact": Miner(
         "Exact",
@@ -144,13 +144,13 @@ MINERS = {
     "full": Miner(
         "Full",
         "Lists every fragment, whatever its weight. Only for very small trees.",
-        "use the exact miner with a lower L, or raise min_frequency",
+        "use the exact miner with a lower L, or raise the fewest occurrences",
         full_miner,
     ),
     "size": Miner(
         "Limited by size",
         "Lists every fragment up to a given depth and width, whatever its weight.",
-        "lower max_depth or max_width, or raise min_frequency",
+        "lower the greatest depth or width, or raise the fewest occurrences",
         simple_miner,
         uses_max_depth=True,
         uses_max_width=True,
@@ -158,7 +158,7 @@ MINERS = {
     "number": Miner(
         "Limited by number",
         "Keeps a fixed number of fragments, growing only the best so far.",
-        "lower top_k or max_width, or raise min_frequency",
+        "lower the fragments for each class or the greatest width, or raise the fewest occurrences",
         bounded_miner,
         uses_top_k=True,
         uses_max_width=True,

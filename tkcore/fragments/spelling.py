@@ -40,7 +40,9 @@ def spell(forest: Forest, shape: Shape, found: Records, chosen: Ints) -> tuple[l
             lines = text[:end].tobytes().decode("utf-8", "surrogatepass")
             return guard_backslashes(lines).split("\n")[:-1], measures
         room *= 2
-    raise BudgetError("the fragments found are too large to list: lower L or λ (lam), or raise min_frequency")
+    raise BudgetError(
+        "the fragments found are too large to list: lower L or the decay λ, or raise the fewest occurrences"
+    )
 
 
 @compiled

@@ -51,7 +51,7 @@ def norm_cap_note(min_frequency: int) -> str | None:
         return None
     return (
         f"The retained norm levels off well below 100% because fragments seen fewer than {min_frequency} "
-        "times (the minimum frequency, min_frequency) are never kept, and one-off fragments carry much of "
+        "times (the setting “Fewest occurrences”) are never kept, and one-off fragments carry much of "
         "the norm. That is expected: they say little about new sentences."
     )
 
