@@ -195,3 +195,17 @@ def test_qc_has_dependency_columns(corpora):
     ):
         bank = tkcore.read(corpora / "qc" / "qc_test.tsv", tree=tree)
         assert (len(bank), len(set(bank.labels)), bank.kind, bank.groups) == (500, 6, kind, None)
+
+
+def test_none_means_no_edit_of_the_classes(write):
+    folder = write({"corpus.tsv": "label\ttree\nx\t(S (N a))\ny\t(S (N b))\n"})
+    assert tkcore.read(folder, keep=None, drop=None, bins=None).labels == ["x", "y"]
+
+
+def test_a_label_table_in_the_corpus_folder_is_not_listed_as_skipped(write):
+    table = "file,genre\na,x\nb,y\n"
+    folder = write({"a.mrg": "(S (N a))", "b.mrg": "(S (N b))", "labels.csv": table, "other.csv": table})
+    bank = tkcore.read(folder, label_table=folder / "labels.csv")
+    assert bank.labels == ["x", "y"]
+    assert [skipped.file.rpartition("/")[2] for skipped in bank.skipped] == ["other.csv"]
+    assert not any("labels.csv" in warning for warning in bank.warnings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
@@ -36,11 +37,13 @@ def read_corpus(
     encoding: str | None = None,
     format: str | None = None,
     text: TextOptions | None = None,
+    label_table: str | None = None,
     progress: Progress | None = None,
 ) -> Corpus:
     """Read every file, each in the format that its content shows unless `format` names one.
 
-    A named file that cannot be read raises `InputError`. One inside a folder or archive is listed.
+    A named file that cannot be read raises `InputError`. One inside a folder or archive is listed,
+    unless it has the name of the `label_table`, which is read apart.
     """
     if encoding:
         check_encoding(encoding)
@@ -49,6 +52,9 @@ def read_corpus(
     shares = _shares([file.size() for file in listed], progress or Progress())
     for file, share in zip(listed, shares, strict=True):
         reading.add(file, share, alone=len(listed) == 1)
+    if label_table and reading.corpus.sentences:
+        name = PurePath(label_table).name
+        reading.failures = [each for each in reading.failures if PurePath(each.file or "").name != name]
     return reading.finish()
 
 

@@ -42,11 +42,11 @@ def read(
     task: str | None = None,
     label_table: Source | None = None,
     replacements: Source | None = None,
-    bins: Sequence[float] = (),
+    bins: Sequence[float] | None = (),
     bin_width: float | None = None,
     rename: Mapping[str, str] | None = None,
-    keep: Sequence[str] = (),
-    drop: Sequence[str] = (),
+    keep: Sequence[str] | None = (),
+    drop: Sequence[str] | None = (),
     max_per_document: int | None = None,
     encoding: str | None = None,
     format: str | None = None,
@@ -106,7 +106,7 @@ def read(
             adjuncts, flat_features, nearby_candidates, variants_of(variants), surrounding_clause
         ),
         classes=ClassEdits(
-            tuple(map(float, bins)),
+            tuple(map(float, () if bins is None else bins)),
             bin_width,
             {str(old): str(new) for old, new in (rename or {}).items()},
             _names(keep),
@@ -122,7 +122,9 @@ def read(
     return read_treebank(paths, options, progress)[1]
 
 
-def _names(names: str | Sequence[str]) -> tuple[str, ...]:
+def _names(names: str | Sequence[str] | None) -> tuple[str, ...]:
+    if names is None:
+        return ()
     return (names,) if isinstance(names, str) else tuple(map(str, names))
 
 
@@ -141,8 +143,14 @@ def _read_files(
     text = None
     if options.text_column or options.parse:
         text = TextOptions(options.text_column, options.parse or TextOptions().model)
+    table = options.label_table.name if options.label_table else None
     return read_corpus(
-        sources, encoding=options.encoding, format=options.format, text=text, progress=progress
+        sources,
+        encoding=options.encoding,
+        format=options.format,
+        text=text,
+        label_table=table,
+        progress=progress,
     )
 
 
