@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
-from tests.browser.server import Server
+from tests.browser.server import ForkedServer
 
 # Generous, because a first run compiles. A passing test waits only as long as it must.
 PATIENCE_MILLISECONDS = 120_000
@@ -43,5 +43,5 @@ def page(new_page):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     """A personal server. The tests of a module share it, and so its studies and its last tab."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    with ForkedServer(tmp_path_factory.mktemp("server")) as running:
         yield running

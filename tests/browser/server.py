@@ -32,10 +32,12 @@ class Server:
         return [sys.executable, *self._launcher, "run", str(RESOURCES / "app.py"), *options]
 
     def _launch(self):
-        return ForkedPython(self.command()[1:], self.folder, self._environment, self.log)
+        with self.log.open("ab") as log:
+            return subprocess.Popen(
+                self.command(), cwd=self.folder, env=self._environment, stdout=log, stderr=log
+            )
 
     def start(self):
-        self.log.touch()
         self.process = self._launch()
         deadline = time.monotonic() + _START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
@@ -58,11 +60,9 @@ class Server:
         self.kill()
 
 
-class ColdServer(Server):
-    """Started by its command, as a user would, with nothing loaded beforehand."""
+class ForkedServer(Server):
+    """Seconds quicker to start, from a process that has the program loaded."""
 
     def _launch(self):
-        with self.log.open("ab") as log:
-            return subprocess.Popen(
-                self.command(), cwd=self.folder, env=self._environment, stdout=log, stderr=log
-            )
+        self.log.touch()
+        return ForkedPython(self.command()[1:], self.folder, self._environment, self.log)

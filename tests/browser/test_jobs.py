@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.server import Server
+from tests.browser.server import ForkedServer
 from tests.browser.steps import go_to, settle
 
 GATED = [str(Path(__file__).with_name("gated.py"))]
@@ -13,7 +13,7 @@ GATED = [str(Path(__file__).with_name("gated.py"))]
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("personal"), GATED) as running:
+    with ForkedServer(tmp_path_factory.mktemp("personal"), GATED) as running:
         yield running
 
 
@@ -131,7 +131,7 @@ def test_a_bug_shows_a_plain_message_and_leaves_its_details_in_the_log(server, p
 
 @pytest.mark.slow
 def test_visitors_of_a_shared_server_queue_and_see_only_their_own_work(tmp_path, new_page):
-    with Server(tmp_path, GATED, TKCORE_SHARED="1", TKCORE_RUNNING_JOBS="1") as server:
+    with ForkedServer(tmp_path, GATED, TKCORE_SHARED="1", TKCORE_RUNNING_JOBS="1") as server:
         ada, ben = new_page(), new_page()
         load_sample(ada, server)
         start_training(ada, "adas")

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tkcore
-from tests.browser.server import ColdServer
+from tests.browser.server import Server
 from tests.browser.steps import settle
 from tests.pages.harness import sample_study
 
@@ -24,13 +24,13 @@ LOG_IN = {"username": "class", "password": "trees"}
 pytestmark = pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="needs nginx and openssl")
 
 
-class SharedServer(ColdServer):
+class SharedServer(Server):
     def command(self):
         options = ["--shared", "--address", "127.0.0.1", "--port", str(self.port)]
         return [sys.executable, "-m", "tkcore", "app", *options]
 
 
-class Proxy(ColdServer):
+class Proxy(Server):
     def __init__(self, folder, upstream):
         super().__init__(folder)
         self.url = f"https://{HOST}:{self.port}"

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 import tkcore
-from tests.browser.server import Server
+from tests.browser.server import ForkedServer
 from tests.browser.steps import go_to, open_study, settle, upload
 from tests.browser.test_jobs import GATED, main, release, start_training
 from tests.labels.letters import letter_files
@@ -31,7 +31,7 @@ FIRST, SECOND = "(VP (V caught) (NP (D the) (N train)))", "(VP (V caught) (NP (D
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("state"), GATED) as running:
+    with ForkedServer(tmp_path_factory.mktemp("state"), GATED) as running:
         yield running
 
 
