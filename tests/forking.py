@@ -9,8 +9,11 @@ import sys
 def process_context():
     if sys.platform != "linux":  # Elsewhere it is not safe to fork once these libraries are loaded.
         return multiprocessing.get_context("spawn")
+    from multiprocessing import forkserver
+
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["tests.preloaded"])
+    forkserver.ensure_running()  # Now, before Dask can choose what it loads.
     return context
 
 

@@ -7,16 +7,20 @@ import psutil
 import pytest
 
 import tkcore
+from tests.forking import process_context
 from tkcore.common import cluster
 from tkcore.learning.linearise import vectors
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 
 @pytest.fixture(scope="module")
 def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    start_method = {"distributed.worker.multiprocessing-method": process_context().get_start_method()}
     with (
+        dask.config.set(start_method),
         distributed.LocalCluster(processes=True, **options) as local,
         cluster.connect(local.scheduler_address) as client,
     ):
