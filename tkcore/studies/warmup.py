@@ -8,25 +8,28 @@ from tkcore.common.jit import COMPILED, is_ready
 from tkcore.evidence.findings.findings import Findings
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.kernels import KERNELS
+from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.labels.outcomes import Classes
 from tkcore.learning.estimators.classifiers import FragmentClassifier
-from tkcore.learning.settings import Settings
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree
 
 _LABELS = list("ab" * 6)
 _TREES = [f"(S (NP (N {word})) (VP (V {number})))" for number, word in enumerate(_LABELS)]
+# Sisters that are frequent either way round, which findings under the partial tree kernel weigh apart.
+_BOTH_ORDERS = [
+    f"(S ({first} x) ({second} {number}))" for number in range(30) for first, second in ("AB", "BA")
+]
 
 
 def warm_up() -> None:
     for kernel in KERNELS:
         FragmentClassifier(kernel, miner="greedy", min_frequency=1, n_jobs=1).fit(_TREES, _LABELS)
     plain = replace(Treebank.of_trees(list(map(Tree, _TREES)), "warm-up"), labels=_LABELS)
-    for bank in (
-        plain,
-        replace(plain, groups=[f"{label}{number // 4}" for number, label in enumerate(_LABELS)]),
-    ):
-        occurrences = Occurrences(bank, Settings().kernel, np.arange(len(bank)))
+    grouped = replace(plain, groups=[f"{label}{number // 4}" for number, label in enumerate(_LABELS)])
+    ordered = replace(Treebank.of_trees(list(map(Tree, _BOTH_ORDERS)), "warm-up"), labels=_LABELS * 5)
+    for bank, kernel in ((plain, "sst"), (grouped, "sst"), (ordered, "pt")):
+        occurrences = Occurrences(bank, KernelSum([TreeKernel(kernel)]), np.arange(len(bank)))
         Findings(bank, Classes.of(_LABELS), occurrences).comparison()
 
 
