@@ -7,8 +7,9 @@ import streamlit as st
 from pages.widgets.data.classes import choose_classes
 from pages.widgets.data.extras import choose_label_table, choose_test_files
 from pages.widgets.data.keys import choose_document, choose_filters
-from pages.widgets.data.preparing import offer_training, prepare
+from pages.widgets.data.preparing import offer_training, prepare, run_ready_study
 from pages.widgets.data.profile import show_profile
+from pages.widgets.data.question import choose_question
 from pages.widgets.data.report import show_classes, show_details, show_doubts, show_files, show_preview
 from pages.widgets.data.sources import choose_files
 from pages.widgets.data.state import OpenFiles, open_files, surveyed
@@ -28,7 +29,7 @@ def configure(files: OpenFiles) -> None:
         show_files(files)
     choices, classes = st.columns([3, 2], gap="large")
     with choices:
-        st.markdown("##### What to compare")
+        st.markdown("##### What to study")
         options = choose_task(files)
         sources = choose_trees(files, options.task)
         options = choose_variants(files, sources[0], options)
@@ -47,6 +48,7 @@ def configure(files: OpenFiles) -> None:
         prepared = prepare(files, options)
     if prepared is None:
         return
+    run_ready_study(files, prepared)
     with classes:
         show_classes(prepared)
     with doubts:
@@ -60,11 +62,14 @@ def configure(files: OpenFiles) -> None:
     offer_training(prepared, "Next: training", width="content")
 
 
-st.title("Data")
-st.caption(
-    "Load parsed sentences and say which groups of them to compare. "
-    "Fragment Explorer then finds the pieces of syntax that set each group apart."
-)
+is_first_screen = open_files() is None
+st.title("What do you want to know?" if is_first_screen else "Data")
+if is_first_screen:
+    st.caption(
+        "Fragment Explorer finds the pieces of syntax behind a difference, and shows them as tree diagrams "
+        "with their evidence. Choose a question and load your parsed sentences, or run an example."
+    )
+choose_question(with_examples=is_first_screen)
 choose_files()
 if (files := open_files()) is not None:
     with user_errors():

@@ -20,7 +20,8 @@ from pages.widgets.evidence.state import (
 )
 from pages.widgets.evidence.tables import glossary_html
 from pages.widgets.shell.navigation import next_step
-from pages.widgets.shell.session import require_study
+from pages.widgets.shell.session import require_study, shown_study
+from pages.widgets.studies.methods import methods_button
 from pages.widgets.text import counted
 from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, list_title, with_annotations
 from tkcore.drawing.trees.markup import key_to
@@ -55,6 +56,7 @@ with toolbar:
     options = choose_options(evidence, side == "against", search) if which == "model" else None
     st.button("Type a fragment", icon=":material/edit:", on_click=open_fragment, args=(label, Fragment("")))
     sites_download()
+    methods_button(shown_study())
 show_opened_fragment(evidence, options)
 
 if options is not None:

@@ -22,7 +22,7 @@ METHODS = {
             "explain",
             "compare_miners",
         ),
-        *("with_L", "with_sweep", "with_note", "sites", "trend", "rivals", "shares"),
+        *("with_L", "with_sweep", "with_note", "sites", "trend", "rivals", "shares", "command", "python"),
     ],
     "Tree": ["leaves"],
     "TreeKernelSVC": ["fit", "predict", "decision_function"],

@@ -18,7 +18,7 @@ def test_particle_placement_from_upload_to_the_table_for_r_with_no_typed_query(s
             zipped.write(path, path.name)
     page.goto(server.url)
     upload(page, "texts.zip", archive.getvalue())
-    page.get_by_text("A choice between variants").click()
+    page.get_by_text("When a variant is chosen").click()
     expect(page.get_by_text("An example is made of: verb, particle, object.")).to_be_visible()
     expect(page.get_by_text("split: ")).to_be_visible()
     settle(page)

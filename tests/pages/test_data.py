@@ -8,7 +8,8 @@ import pytest
 import streamlit as st
 
 from tests.labels.letters import letter_files
-from tests.pages.harness import checked, click, finish_jobs, open_page, shown_text
+from tests.numbers.texts import table
+from tests.pages.harness import checked, click, finish_jobs, open_page, shown_text, visit
 from tkcore.formats.files.catalogue import CATALOGUE
 from tkcore.server.workspace import Workspace
 
@@ -245,3 +246,24 @@ def test_an_upload_outlasts_a_run_that_is_cut_short(monkeypatch):
 
     monkeypatch.setattr(Workspace, "read", cut_short)
     assert len(loaded(upload_all(open_page("data"), "Your files", {"a.csv": coded("a", "b")})).bank) == 6
+
+
+def test_one_click_on_an_example_leads_to_its_findings():
+    app = open_page("data")
+    app = finish_jobs(checked(app.button(key="example What city, or which city").click().run()))
+    app = finish_jobs(visit(app, "train"))
+    assert app.title[0].value == "Fragments"
+    assert loaded(app).bank.options.task == "variants"
+    app = visit(app, "data")
+    assert app.title[0].value == "Data"
+    assert widget(app.radio, "What do you want to know?").value == "variants"
+
+
+def test_asking_what_changes_takes_the_year_as_a_number(tmp_path):
+    (tmp_path / "texts.tsv").write_text(table(range(1200, 2000, 100)))
+    app = open_page("data")
+    widget(app.radio, "What do you want to know?").set_value("change")
+    app = read_path(checked(app.run()), tmp_path / "texts.tsv")
+    assert (loaded(app).bank.numeric, loaded(app).bank.options.label) == (True, "year")
+    assert "from\N{NO-BREAK SPACE}1200" in shown_text(app).replace("&nbsp;", "\N{NO-BREAK SPACE}")
+    assert "hold no number" in shown_text(click(app, "Try the sample"))

@@ -80,7 +80,7 @@ def test_variants_from_a_recipe_and_from_own_queries(tmp_path):
 
     app = read_path(open_page("data"), write_corpus(tmp_path / "texts", files=4))
     assert loaded(app) is None or loaded(app).bank.options.task == "sentences"
-    app = choose("Task", "variants")
+    app = choose("What do you want to know?", "variants")
     split = loaded(app).bank.labels.count("split")
     assert f"**split**: {split} places" in shown_text(app)
     app = choose("Which choice", "My own queries")

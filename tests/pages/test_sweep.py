@@ -94,8 +94,8 @@ def test_a_study_trained_in_parts_has_no_kernel_or_mlin_curve():
     study = Study("Parts", run_experiment(sample_data().bank, Settings(splits=2))).with_sweep([2, 5])
     app = open_page("sweep", study=study)
     names = {trace["name"] for plot in plots(app) for trace in plot["data"]}
-    assert "LOpt" in names
-    assert not names & {"MLin", "Kernel SVM"}
+    assert "Kept fragments (LOpt)" in names
+    assert not any("MLin" in name or "SVM" in name for name in names)
     assert "trained in parts" in shown_text(open_tab(app, "The theory, measured"))
 
 

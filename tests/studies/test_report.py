@@ -59,7 +59,16 @@ def test_the_report_stands_alone_and_keeps_text_as_text():
     assert not page.tags & {"blink", "u"}
     assert {"img", "mark"} <= page.tags
     accuracy = f"{study().scores['lopt']['accuracy']:.1%} for LOpt"
-    for wanted in (MARKUP, "<u>mine</u>", top, accuracy, "L = 10", "λ = 0.4", "MLin's F1", "Westfall"):
+    for wanted in (
+        MARKUP,
+        "<u>mine</u>",
+        top,
+        accuracy,
+        "L = 10",
+        "λ = 0.4",
+        "F1 against retained norm",
+        "Westfall",
+    ):
         assert wanted in page.text
     found = [
         row["fragment"]

@@ -55,7 +55,7 @@ def _print_sweep(sweep: "Sweep", measure: str) -> None:
     from tkcore.evidence.glossary import CLASSIFIERS
 
     models = ("mlin", "lopt", "kernel")
-    rows = [["L", "fragments", *(CLASSIFIERS[model].title for model in models), "development"]]
+    rows = [["L", "fragments", *(CLASSIFIERS[model].name for model in models), "development"]]
     for row in records(sweep.overall):
         scores = (
             "-" if row[name] is None else score_text(measure, row[name]) for name in (*models, "development")

@@ -141,7 +141,7 @@ def _print_result(study: "Study") -> None:
     experiment = study.experiment
     print(f"Split: {experiment.split_description}\nStrategy: {experiment.strategy}\n")
     rows = [
-        [CLASSIFIERS[model].title, *starmap(score_text, scores.items())]
+        [CLASSIFIERS[model].name, *starmap(score_text, scores.items())]
         for model, scores in study.scores.items()
     ]
     titles = [MEASURES[name].title for name in study.scores["bow"]]
@@ -163,7 +163,7 @@ def _print_classes(study: "Study") -> None:
     model = experiment.settings.predictor
     per_class = experiment.scores[model].per_class
     counts = experiment.fragments["class"].value_counts()
-    rows = [["class", "fragments", "retained norm", f"{CLASSIFIERS[model].title} precision", "recall", "F1"]]
+    rows = [["class", "fragments", "retained norm", f"{CLASSIFIERS[model].name} precision", "recall", "F1"]]
     for name in study.classes:
         shares = [experiment.retained_norm.get(name), *per_class.loc[name, ["precision", "recall", "f1"]]]
         rows.append([name, f"{counts.get(name, 0):,}", *map(percent, shares)])

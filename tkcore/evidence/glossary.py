@@ -11,12 +11,28 @@ class Term(NamedTuple):
     meaning: str
 
 
+class Model(NamedTuple):
+    """`title` is for any reader, and `name` is the one in the literature."""
+
+    title: str
+    meaning: str
+    name: str
+
+    @property
+    def both_names(self) -> str:
+        return self.title if self.name == self.title else f"{self.title} ({self.name})"
+
+
 CLASSIFIERS = {
-    "kernel": Term("Kernel SVM", "Weighs every possible fragment, but cannot show them."),
-    "mlin": Term("MLin", "Only the strongest fragments, with the kernel SVM's own weights."),
-    "lopt": Term("LOpt", "The same fragments, with their weights learnt afresh."),
-    "bow": Term("Bag of words", "Words alone, with no syntax: a yardstick for the others."),
-    "mean": Term("Always the mean", "Guesses the mean of the training trees, whatever the tree."),
+    "kernel": Model("All fragments", "Weighs every possible fragment, but cannot show them.", "Kernel SVM"),
+    "mlin": Model(
+        "Kept, same weights", "Only the strongest fragments, with their weights as they were.", "MLin"
+    ),
+    "lopt": Model("Kept fragments", "The strongest fragments, with their weights learnt afresh.", "LOpt"),
+    "bow": Model("Words alone", "No syntax at all: a yardstick for the others.", "Bag of words"),
+    "mean": Model(
+        "Always the mean", "Guesses the training trees' mean, whatever the tree.", "Always the mean"
+    ),
 }
 
 MEASURES = {

@@ -12,6 +12,7 @@ from tkcore.trees.forest import pack
 _NODES_TO_OVERFLOW = 500
 # If a smaller tree does not fit in memory, it is the corpus that is too large.
 _NODES_TO_FILL_MEMORY = 2000
+TOO_LARGE = "this tree is too large"
 
 
 def node_count(brackets: str) -> int:

@@ -23,6 +23,7 @@ _ODD_SPELLINGS = [
     )
 ]
 _NUMERIC_SHARE = 2 / 3
+_FIRST_YEAR, _LAST_YEAR = 600, 2100
 
 
 def plain_number(value: str) -> float | None:
@@ -60,6 +61,11 @@ def are_numbers(counts: Mapping[str, int]) -> bool:
         if allowed < 0:
             return False
     return bool(counts)
+
+
+def are_years(low: float, high: float) -> bool:
+    """Whether numbers with these extremes look like years."""
+    return low % 1 == high % 1 == 0 and low >= _FIRST_YEAR and high <= _LAST_YEAR
 
 
 def written(number: float) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePath
 
 from tkcore.formats.corpus import Corpus
@@ -12,6 +13,7 @@ from tkcore.formats.files.sources import Source, Upload
 from tkcore.labels.classes import ClassEdits, even_boundaries
 from tkcore.labels.guessing import guess_label
 from tkcore.labels.metadata import Metadata
+from tkcore.labels.numbers import are_years
 from tkcore.labels.offers import KeyOffer, offer_key, offer_keys
 from tkcore.labels.table import file_stem
 from tkcore.reading.options import ReadOptions
@@ -50,6 +52,13 @@ class Survey:
     features: list[str]
     cap: int | None
     is_historical: bool
+
+    @cached_property
+    def numeric_keys(self) -> dict[str, KeyOffer]:
+        """Those whose numbers vary: first years, and then what is not a running number."""
+        offers = [each for each in self.keys.values() if each.numeric and len(each.counts) > 1]
+        offers.sort(key=lambda each: (not each.is_likely, not are_years(*each.extremes)))
+        return {each.key: each for each in offers}
 
     def offer(self, asked: str) -> KeyOffer:
         """A key or a pattern that the user wrote."""
@@ -98,7 +107,7 @@ def suggested_view(
     by_document = label is not None and (label.by_document or document is not None)
     # A year belongs to a whole text, even where no two texts share one.
     by_year = survey.is_historical and label is not None and label.numeric
-    words = "grammar" if by_document or by_year else defaults.view.words
+    words = "grammar" if by_document or by_year else "all"
     if not survey.is_historical:
         return View(words=words)
     return View(
@@ -138,12 +147,11 @@ def _suggested_cap(sizes: Counter[str]) -> int | None:
 
 
 def offered_tasks(corpus: Corpus) -> list[str]:
-    """The tasks that the corpus is annotated for, the likeliest first."""
+    """The tasks that the corpus is annotated for, the likeliest first. Variants need no annotation."""
     tasks = [name for name, task in TASKS.items() if task.applies(corpus.sentences)]
     if len(tasks) > 1 and ("relations" in tasks or guess_label(Metadata(corpus.sentences)) is None):
         tasks.sort(key=lambda name: name == SENTENCES)
-    # Any corpus can be searched for variants, so that task is never the likeliest.
-    return sorted(tasks, key=lambda name: name == VARIANTS)
+    return [name for name in tasks if name != VARIANTS]
 
 
 def catalogue_options(entry: Entry) -> ReadOptions:

@@ -32,6 +32,7 @@ from tkcore.learning.settings import Settings
 from tkcore.reading.read import check_alike, read_like, tree_like
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.predicting import predict_documents, predict_trees
+from tkcore.studies.reproduction import as_command, as_python
 from tkcore.trees.tree import Tree
 
 # What a star or a note is about: a class and a feature.
@@ -321,6 +322,14 @@ class Study:
         self.experiment.outcome.number(class_name)
         subject = class_name, self._feature(fragment, tree, gapped, query)
         return replace(self, notes={**self.notes, subject: Annotation(bool(starred), note)})
+
+    def command(self, *, control: str | Sequence[str] = DEFAULT) -> str:
+        """The commands that make this study again from its files, and list its findings."""
+        return as_command(self.experiment, control)
+
+    def python(self, *, control: str | Sequence[str] = DEFAULT) -> str:
+        """The same as a Python program."""
+        return as_python(self.experiment, control)
 
     def _feature(self, text: str, tree: int, gapped: bool, query: bool) -> Feature:
         return self.evidence.feature(text, QueryFeature.term if query else tree, gapped)

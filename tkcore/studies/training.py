@@ -9,7 +9,7 @@ from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
 from tkcore.formats.reader import some_of
 from tkcore.kernels.degeneracy import Degeneracy, degeneracies
-from tkcore.kernels.oversized import oversized_trees
+from tkcore.kernels.oversized import TOO_LARGE, oversized_trees
 from tkcore.learning.experiments.running import check_choices, run_experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.labelled import examples_for
@@ -59,7 +59,7 @@ class Training:
         examples = reduce(Examples.followed_by, (examples_for(bank, kernel) for bank in banks))
         contexts = [context for bank in banks for context in bank.contexts]
         return {
-            at: Skipped(contexts[at].file, contexts[at].line, f"this tree is too large: {why}")
+            at: Skipped(contexts[at].file, contexts[at].line, f"{TOO_LARGE}: {why}")
             for at, why in oversized_trees(kernel, examples, self.settings.splits).items()
         }
 

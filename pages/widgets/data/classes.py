@@ -1,12 +1,13 @@
 """The Data page's choice of label and classes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
 
 from pages.widgets.data.keys import MOST_LISTED, describe_key
 from pages.widgets.data.preparing import task_classes_name
-from pages.widgets.data.state import OpenFiles, ask, recall, remember
+from pages.widgets.data.state import OpenFiles, ask, chosen_question, recall, remember
 from pages.widgets.shell.session import workspace
 from pages.widgets.text import escape, notice, user_errors
 from tkcore.common.errors import InputError
@@ -14,6 +15,7 @@ from tkcore.labels.classes import ClassEdits, parse_boundaries
 from tkcore.labels.offers import KeyOffer
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import Survey, needs_bins, suggested_bins
+from tkcore.studies.ready import CHANGE
 from tkcore.tasks.registry import TASKS
 
 _OWN_PATTERN = "a pattern of my own"
@@ -35,17 +37,27 @@ def choose_classes(
     options, edits = replace(options, numeric=bins is None), ClassEdits()
     if bins is not None:
         classes = sorted(set(bins.fitted(source.counts).binned(source.counts).values()) - {""})
-        edits = _edit_classes(classes, bins, source.key)
-    cap = _choose_cap(survey.cap if source.by_document else None, options.task)
+        kept = [name for name in files.defaults.classes.keep if name in classes]
+        edits = _edit_classes(classes, bins, source.key, kept)
+    cap = _choose_cap(survey.cap if source.by_document or options.numeric else None, options.task)
     table = files.label_table
     return replace(options, label=source.key, label_table=table, classes=edits, max_per_document=cap), source
 
 
 def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
-    offered = survey.keys
+    wants_number = chosen_question() == CHANGE
+    offered = survey.numeric_keys if wants_number else survey.keys
+    likeliest = next(iter(offered), None) if wants_number else survey.label
+    name, what = ("number", "number") if wants_number else ("label", "classes")
     # A regular expression can be made to run for ever, so a shared server takes none.
     own = [] if workspace().mode.shared else [_OWN_PATTERN]
-    if survey.label is None and recall("label", None) is None:
+    if wants_number and likeliest is None:
+        notice(
+            "warning",
+            "These files hold no number, such as a year or an age. Add a table of labels below that gives "
+            "one for each file, document or sentence.",
+        )
+    elif likeliest is None and recall(name, None) is None:
         notice(
             "warning",
             "No classes were found in these files. Choose where to take them from, load one file or "
@@ -53,9 +65,9 @@ def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
         )
     label = ask(
         st.selectbox,
-        "Take the classes from",
-        "label",
-        survey.label,
+        f"Take the {what} from",
+        name,
+        likeliest,
         placeholder="Choose a source",
         filter_mode="contains",
         options=[*offered, *own],
@@ -84,8 +96,8 @@ def _choose_bins(source: KeyOffer, defaults: ReadOptions) -> ClassEdits | None:
     how = ask(
         st.segmented_control,
         "These are numbers. Study what changes with them, or make classes of them",
-        f"binning {source.key}",
-        "number" if defaults.numeric else "ranges" if needs_bins(source) else "none",
+        f"binning {source.key} {chosen_question()}",
+        "number" if chosen_question() == CHANGE else "ranges" if needs_bins(source) else "none",
         options=list(_BINNINGS),
         format_func=_BINNINGS.get,
         required=True,
@@ -115,7 +127,7 @@ def _choose_bins(source: KeyOffer, defaults: ReadOptions) -> ClassEdits | None:
         return ClassEdits(bins=suggested)
 
 
-def _edit_classes(classes: list[str], edits: ClassEdits, scope: str) -> ClassEdits:
+def _edit_classes(classes: list[str], edits: ClassEdits, scope: str, kept: Sequence[str] = ()) -> ClassEdits:
     if not classes or len(classes) > MOST_LISTED:
         return edits
     rename = {old: new for old, new in recall(f"rename {scope}", {}).items() if old in classes}
@@ -126,7 +138,7 @@ def _edit_classes(classes: list[str], edits: ClassEdits, scope: str) -> ClassEdi
             st.pills,
             label,
             f"keep {scope}",
-            [],
+            list(kept),
             options=names,
             format_func=escape,
             selection_mode="multi",

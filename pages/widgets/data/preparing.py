@@ -5,12 +5,13 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from pages.widgets.data.state import OpenFiles, open_files, recall, remember
+from pages.widgets.data.state import OpenFiles, chosen_question, open_files, recall, remember
 from pages.widgets.shell.jobs import follow_job, start_job, tab_job
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import loaded_data, set_loaded_data, this_tab, workspace
 from pages.widgets.shell.tabs import LoadedData
 from pages.widgets.text import notice
+from pages.widgets.train.advice import ON_TO_FINDINGS, START_AT_ONCE
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.labels.outcomes import MAX_CLASSES
@@ -20,6 +21,7 @@ from tkcore.reading.profile import Profile, profile_of
 from tkcore.reading.read import build_like, build_treebank
 from tkcore.reading.summary import summarise
 from tkcore.reading.warnings import check_test_classes, data_warnings
+from tkcore.studies.ready import CHANGE
 from tkcore.tasks.registry import SENTENCES
 
 _JOB = "prepare"
@@ -119,6 +121,8 @@ def _accept(prepared: Prepared) -> Prepared:
         )
     elif len(classes) > MAX_CLASSES:
         _refuse(f"There are {len(classes):,} classes, and at most {MAX_CLASSES} can be compared")
+    elif not classes and chosen_question() == CHANGE:
+        _refuse("These trees have no numbers yet")
     elif not classes:
         _refuse("These trees have no classes yet, and a comparison needs at least two")
     return prepared
@@ -143,4 +147,13 @@ def offer_training(prepared: Prepared, label: str, width: Literal["stretch", "co
         label, type="primary", icon=":material/play_circle:", disabled=not prepared.can_train, width=width
     ):
         set_loaded_data(prepared.data)  # Another page may have loaded a saved study's trees since.
+        go_to("train")
+
+
+def run_ready_study(files: OpenFiles, prepared: Prepared) -> None:
+    """Only once, so that the user can come back and change its choices."""
+    if files.is_ready_study and prepared.can_train and not recall("has run", False):
+        remember("has run", True)
+        set_loaded_data(prepared.data)
+        st.session_state[START_AT_ONCE] = st.session_state[ON_TO_FINDINGS] = True
         go_to("train")

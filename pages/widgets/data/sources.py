@@ -7,7 +7,16 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from pages.widgets.data.state import CHOICES, OpenFiles, ask, open_files, recall, set_open_files, upload
+from pages.widgets.data.state import (
+    CHOICES,
+    QUESTION,
+    OpenFiles,
+    ask,
+    open_files,
+    recall,
+    set_open_files,
+    upload,
+)
 from pages.widgets.shell.jobs import follow_job, tab_job
 from pages.widgets.shell.session import job_key, tab_memory, workspace
 from pages.widgets.text import escape, user_errors
@@ -21,6 +30,7 @@ from tkcore.formats.registry import FORMATS
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import catalogue_options, corpus_name
 from tkcore.server.recipes import Reading
+from tkcore.studies.ready import READY_STUDIES, ReadyStudy
 
 _JOB = "read"
 _SAMPLE_CREDIT = "The questions are model-written and model-labelled: they are for trying things out."
@@ -133,32 +143,55 @@ def _open(result: Corpus | OpenFiles) -> None:
     memory["open sources"] = sources
 
 
-def _open_sample() -> None:
+def _open_sample(ready: ReadyStudy | None = None) -> None:
     _dismiss_job()
     corpus = read_corpus(Upload(SAMPLE.name, SAMPLE.read_bytes()))
-    _open(OpenFiles("Sample questions", corpus, credit=_SAMPLE_CREDIT, is_sample=True))
+    _open(_for_study(OpenFiles("Sample questions", corpus, credit=_SAMPLE_CREDIT, is_sample=True), ready))
+
+
+def _for_study(files: OpenFiles, ready: ReadyStudy | None) -> OpenFiles:
+    return replace(files, name=ready.title, defaults=ready.options, is_ready_study=True) if ready else files
+
+
+def open_ready_study(ready: ReadyStudy) -> None:
+    QUESTION.remember("question", ready.question)
+    if ready.corpus is None:
+        _open_sample(ready)
+    else:
+        _start_fetching(CATALOGUE[ready.corpus], ready)
+
+
+def download_size(key: str) -> str:
+    """Empty for a corpus that is on this computer already."""
+    return "" if is_cached(key) else f"{max(CATALOGUE[key].megabytes, 1):.0f} MB"
 
 
 def _offer_catalogue() -> None:
     for key, entry in CATALOGUE.items():
-        about, action = st.columns([5, 1], vertical_alignment="center")
+        about, get, run = st.columns([5, 1.1, 1.1], vertical_alignment="center")
         about.markdown(
             f"**{escape(entry.title)}.** {escape(entry.description)}  \n"
             f":small[:gray[{escape(entry.credit)}. Licence: {escape(entry.licence)}.]]"
         )
-        label = "Open" if is_cached(key) else f"Get ({max(entry.megabytes, 1):.0f} MB)"
-        if action.button(label, key=f"fetch-{key}", width="stretch"):
-            with user_errors():
-                _dismiss_job()
-                workspace().submit(f"Getting {entry.title}", partial(_fetch, entry), job_key(_JOB))
+        label = f"Get ({size})" if (size := download_size(key)) else "Open"
+        get.button(label, key=f"fetch-{key}", width="stretch", on_click=_start_fetching, args=(entry,))
+        for ready in (each for each in READY_STUDIES if each.corpus == key):
+            help = f"{ready.title}: one click loads, trains and shows the findings."
+            run.button("Ready study", f"ready-{key}", help, open_ready_study, (ready,), width="stretch")
 
 
-def _fetch(entry: Entry, progress: Progress) -> OpenFiles:
+def _start_fetching(entry: Entry, ready: ReadyStudy | None = None) -> None:
+    with user_errors():
+        _dismiss_job()
+        workspace().submit(f"Getting {entry.title}", partial(_fetch, entry, ready), job_key(_JOB))
+
+
+def _fetch(entry: Entry, ready: ReadyStudy | None, progress: Progress) -> OpenFiles:
     fetched = fetch_corpus(entry.key, progress.part(0, 0.6, "downloading"))
     corpus = read_corpus(_by_name(fetched.train), progress=progress.part(0.6, 0.95, "reading"))
     test = read_corpus(_by_name(fetched.test), progress=progress.part(0.95, 1)) if fetched.test else None
-    defaults = catalogue_options(entry)
-    return OpenFiles(entry.title, corpus, defaults, test, credit=f"{entry.credit}. Licence: {entry.licence}.")
+    credit = f"{entry.credit}. Licence: {entry.licence}."
+    return _for_study(OpenFiles(entry.title, corpus, catalogue_options(entry), test, credit=credit), ready)
 
 
 def _by_name(paths: list[Path]) -> list[Source]:

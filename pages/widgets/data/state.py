@@ -16,12 +16,16 @@ from tkcore.formats.corpus import Corpus
 from tkcore.labels.table import LabelTable
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import Survey, offered_tasks, survey
+from tkcore.studies.ready import GROUPS
 from tkcore.trees.tree_sources import TreeSource, tree_sources
 
 
 @dataclass(frozen=True, eq=False)
 class OpenFiles:
-    """`defaults` are where the choices start, and `token` keeps one corpus's choices from the next."""
+    """`defaults` are where the choices start, and `token` keeps one corpus's choices from the next.
+
+    The files of a ready study go on to training by themselves.
+    """
 
     name: str
     corpus: Corpus
@@ -30,6 +34,7 @@ class OpenFiles:
     label_table: LabelTable | None = None
     credit: str = ""
     is_sample: bool = False
+    is_ready_study: bool = False
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     surveys: dict[TreeSource, Survey] = field(default_factory=dict)
 
@@ -57,6 +62,13 @@ def surveyed(files: OpenFiles, source: TreeSource) -> Survey:
                 files.corpus, source, replace(files.defaults, label_table=files.label_table)
             )
     return files.surveys[source]
+
+
+QUESTION = Choices("question")
+
+
+def chosen_question() -> str:
+    return str(QUESTION.recall("question", GROUPS))
 
 
 CHOICES = Choices("data", lambda: (files := open_files()) and files.token)

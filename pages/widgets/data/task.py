@@ -4,31 +4,39 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pages.widgets.data.state import OpenFiles, ask
+from pages.widgets.data.state import OpenFiles, ask, chosen_question
 from tkcore.labels.classes import ClassEdits
 from tkcore.reading.options import ReadOptions
+from tkcore.studies.ready import CHANGE, GROUPS
 from tkcore.tasks.options import TaskOptions
-from tkcore.tasks.registry import SENTENCES, TASKS
+from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
 from tkcore.trees.tree_sources import TreeSource
 
 
 def choose_task(files: OpenFiles) -> ReadOptions:
-    task = files.tasks[0] if files.tasks else SENTENCES
-    if len(files.tasks) > 1:
+    question = chosen_question()
+    of_groups = files.tasks or [SENTENCES]
+    task = {CHANGE: SENTENCES, VARIANTS: VARIANTS}.get(question, of_groups[0])
+    if question == GROUPS and len(of_groups) > 1:
         task = ask(
             st.radio,
             "Task",
             "task",
             task,
-            options=files.tasks,
+            options=of_groups,
             format_func=lambda name: TASKS[name].title,
-            captions=[TASKS[name].description for name in files.tasks],
+            captions=[TASKS[name].description for name in of_groups],
         )
     switches = {
         each.name: ask(st.checkbox, each.title, each.name, each.suggested) for each in TASKS[task].switches
     }
     return replace(
-        files.defaults, task=task, task_options=TaskOptions(**switches), label=None, classes=ClassEdits()
+        files.defaults,
+        task=task,
+        task_options=TaskOptions(**switches),
+        label=None,
+        numeric=False,
+        classes=ClassEdits(),
     )
 
 

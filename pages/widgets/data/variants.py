@@ -33,17 +33,18 @@ def choose_variants(files: OpenFiles, source: TreeSource, options: ReadOptions) 
     if options.task != VARIANTS:
         return options
     recipes = {each.title: each for each in _recipes(files, source)}
-    title = _OWN
+    given, title = files.defaults.task_options.variants, _OWN
+    suited = [name for name, recipe in recipes.items() if given in ((), recipe.variants)]
     if recipes:
         title = ask(
             st.radio,
             "Which choice",
             f"recipe {source}",
-            next(iter(recipes)),
+            next(iter(suited), _OWN),
             options=[*recipes, _OWN],
             captions=[*(each.example for each in recipes.values()), "A name and a query for each variant"],
         )
-    start = recipes[title].variants if title in recipes else _EMPTY
+    start = recipes[title].variants if title in recipes else given or _EMPTY
     with st.expander("The queries", expanded=title == _OWN):
         variants = _edit(start, f"{source} {title}", source.kind)
     if not all(each.query.strip() for each in variants):

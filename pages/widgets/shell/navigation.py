@@ -10,21 +10,23 @@ from tkcore.common.locations import RESOURCES
 class _Entry(NamedTuple):
     title: str
     icon: str
+    section: str
 
 
+_STEPS, _CLOSER, _SPECIALIST = "Your study", "Look closer", "For specialists"
 # By the name of the page's file, which is also its address. The first is the front page.
 PAGES = {
-    "data": _Entry("Data", ":material/folder_open:"),
-    "search": _Entry("Search", ":material/search:"),
-    "train": _Entry("Train", ":material/play_circle:"),
-    "sweep": _Entry("Sweep", ":material/show_chart:"),
-    "fragments": _Entry("Fragments", ":material/account_tree:"),
-    "overview": _Entry("Overview", ":material/grid_view:"),
-    "compare": _Entry("Compare", ":material/compare_arrows:"),
-    "explain": _Entry("Explain", ":material/lightbulb:"),
-    "kernel_lab": _Entry("Kernel lab", ":material/science:"),
-    "imported_model": _Entry("Imported model", ":material/upload_file:"),
-    "studies": _Entry("Studies", ":material/library_books:"),
+    "data": _Entry("Data", ":material/folder_open:", _STEPS),
+    "train": _Entry("Train", ":material/play_circle:", _STEPS),
+    "sweep": _Entry("Sweep", ":material/show_chart:", _STEPS),
+    "fragments": _Entry("Fragments", ":material/account_tree:", _STEPS),
+    "studies": _Entry("Studies", ":material/library_books:", _STEPS),
+    "overview": _Entry("Overview", ":material/grid_view:", _CLOSER),
+    "compare": _Entry("Compare", ":material/compare_arrows:", _CLOSER),
+    "explain": _Entry("Explain", ":material/lightbulb:", _CLOSER),
+    "search": _Entry("Search", ":material/search:", _CLOSER),
+    "kernel_lab": _Entry("Kernel lab", ":material/science:", _SPECIALIST),
+    "imported_model": _Entry("Imported model", ":material/upload_file:", _SPECIALIST),
 }
 
 
@@ -38,8 +40,13 @@ def _address(parameters: dict[str, str]) -> dict[str, str]:
     return kept | parameters
 
 
-def menu() -> list[st.Page]:
-    return [st.Page(_script(name), title=entry.title, icon=entry.icon) for name, entry in PAGES.items()]
+def menu() -> dict[str, list[st.Page]]:
+    sections: dict[str, list[st.Page]] = {}
+    for name, entry in PAGES.items():
+        sections.setdefault(entry.section, []).append(
+            st.Page(_script(name), title=entry.title, icon=entry.icon)
+        )
+    return sections
 
 
 def link_to(name: str, label: str | None = None, **parameters: str) -> None:

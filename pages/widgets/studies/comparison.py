@@ -55,7 +55,7 @@ def _show_scores(comparison: StudyComparison) -> None:
     if not comparison.same_test:
         notice("warning", "The studies were scored on different trees, so their scores compare only roughly.")
     scores = comparison.scores.assign(
-        model=comparison.scores["model"].map(lambda key: CLASSIFIERS[key].title),
+        model=comparison.scores["model"].map(lambda key: CLASSIFIERS[key].both_names),
         measure=comparison.scores["measure"].map(lambda key: MEASURES[key].title),
     )
     measure = "error" if (comparison.scores["measure"] == "error").any() else "accuracy"

@@ -62,7 +62,7 @@ def choose_shown_L(sweep: Sweep) -> None:
         key="sweep-L",
         required=True,
         on_change=lambda: choose_L(st.session_state["sweep-L"] or None),
-        help="It holds on the Fragments, Compare and Explain pages too. The kernel SVMs are not retrained.",
+        help="It holds on the Fragments, Compare and Explain pages too. Nothing is trained from the start.",
     )
     fragments = counted(len(set(experiment.fragments["feature"])), "different fragment")
     measure = experiment.outcome.merit_name
@@ -72,7 +72,7 @@ def choose_shown_L(sweep: Sweep) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         next_step("fragments", "See these fragments", list="model")
-        st.markdown(escape(f"{fragments}, with which LOpt {result}."))
+        st.markdown(escape(f"{fragments}, with which the model {result}."))
 
 
 def _name(L: float, sweep: Sweep) -> str:

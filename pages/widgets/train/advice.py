@@ -13,7 +13,7 @@ from pages.widgets.train.form import Form
 from tkcore.learning.svm.plan import Plan
 from tkcore.studies.training import Training
 
-START_AT_ONCE = "start at once"
+START_AT_ONCE, ON_TO_FINDINGS = "start at once", "on to the findings"
 _TREES_NAMED = 5
 
 

@@ -7,7 +7,9 @@ from pages.widgets.charts import show_chart, table_download
 from pages.widgets.shell.navigation import go_to, next_step
 from pages.widgets.shell.session import choose_L, chosen_L, current_study_id, require_study
 from pages.widgets.studies.cards import report_button
+from pages.widgets.studies.methods import methods_button
 from pages.widgets.text import counted, escape
+from pages.widgets.train.advice import ON_TO_FINDINGS
 from pages.widgets.train.numbers import show_errors, show_predictions
 from pages.widgets.warnings import show_warnings
 from pages.widgets.wording import PER_CLASS, describe_settings, percent_column
@@ -21,6 +23,8 @@ _MOST_CLASSES_SIDE_BY_SIDE = 8
 
 def show_results(study: Study) -> None:
     experiment = study.experiment
+    if st.session_state.pop(ON_TO_FINDINGS, False):
+        go_to("fragments")
     st.header(f"Results: {escape(study.name)}", anchor=False)
     _show_ways_on(study)
     (show_errors if study.bank.numeric else _show_classifiers)(study)
@@ -40,6 +44,7 @@ def _show_ways_on(study: Study) -> None:
             next_step("fragments", "See the findings")
             next_step("sweep", "How many are needed?", primary=False)
         report_button(current_study_id() or "", study.name, chosen_L())
+        methods_button(study)
         if (L := chosen_L()) is not None and require_study().settings.common_L != L:
             st.button(f"Shown at L = {L:g}: back to the trained L", on_click=choose_L, args=(None,))
 
@@ -54,13 +59,15 @@ def _show_classifiers(study: Study) -> None:
     columns = st.columns(len(classifiers), border=True)
     for column, (key, term) in zip(columns, classifiers.items(), strict=True):
         if key not in experiment.scores:
-            reason = "Split trains no whole SVM." if experiment.settings.splits > 1 else "It needs fragments."
+            reason = (
+                "Split learns from parts only." if experiment.settings.splits > 1 else "It needs fragments."
+            )
             column.metric(f"**{term.title}**", None)
             column.caption(f"Not trained. {reason}")
             continue
         first, second = (getattr(experiment.scores[key], name) for name in names)
         column.metric(f"**{term.title}**", f"{first:.1%}", help=help)
-        column.caption(f"{lead.title} ({other.title}: {second:.1%})  \n{term.meaning}")
+        column.caption(f"{lead.title} ({other.title}: {second:.1%})  \n{term.meaning} :gray[({term.name})]")
     st.caption(escape(f"Test: {experiment.split_description}. {_baseline(study)}"))
 
 
@@ -160,7 +167,7 @@ def _show_method(study: Study) -> None:
     if not experiment.fragments.empty:
         counts = experiment.fragments["class"].value_counts()
         rows = [(name, counts.get(name, 0), norm) for name, norm in experiment.retained_norm.items()]
-        st.caption("The retained norm says how much of what the kernel SVM learnt the fragments hold.")
+        st.caption("The retained norm says how much of the whole model the kept fragments hold.")
         st.dataframe(
             pd.DataFrame(rows, columns=["Class", "Fragments", "norm"]),
             hide_index=True,

@@ -16,12 +16,13 @@ from tkcore.drawing.plots.figures import (
     plot_text,
     share_axis,
 )
+from tkcore.evidence.glossary import CLASSIFIERS
 from tkcore.learning.experiments.sweep import Sweep
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
 _LONGEST_IN_LEGEND = 24  # Two such names fit side by side over a plot of half the page.
 NORM_MEANING = (
-    "The retained norm is how much of the kernel model the kept fragments account for; 100% is all of it."
+    "The retained norm is how much of the whole model the kept fragments account for; 100% is all of it."
 )
 _MARKS = "A star marks the class's automatic L, where its norm curve flattens, and a ring the best L."
 
@@ -61,9 +62,9 @@ def _accuracy_curve(sweep: Sweep, shown_L: float | None = None) -> Curve:
     measure, format = ("Correlation", ".2f") if is_numeric(sweep) else ("Accuracy", ".0%")
     figure = new_figure("L (higher keeps more fragments)", measure)
     lines = (
-        ("lopt", "LOpt", SERIES[0], "solid"),
-        ("mlin", "MLin", SERIES[1], "solid"),
-        ("development", "LOpt on development data", SERIES[2], "dot"),
+        ("lopt", CLASSIFIERS["lopt"].both_names, SERIES[0], "solid"),
+        ("mlin", CLASSIFIERS["mlin"].both_names, SERIES[1], "solid"),
+        ("development", "Kept fragments, on development data", SERIES[2], "dot"),
     )
     for column, name, colour, dash in lines:
         if table[column].notna().any():
@@ -77,12 +78,20 @@ def _accuracy_curve(sweep: Sweep, shown_L: float | None = None) -> Curve:
                 **_hover(table, format.replace("0", "1")),
             )
     if has_kernel_model(sweep):
-        add_line(figure, table["L"], table["kernel"], "Kernel SVM", NEUTRAL, dash="dash", mode="lines")
+        add_line(
+            figure,
+            table["L"],
+            table["kernel"],
+            CLASSIFIERS["kernel"].both_names,
+            NEUTRAL,
+            dash="dash",
+            mode="lines",
+        )
     _mark_values(figure, sweep, shown_L)
     return Curve(
         f"{measure} against L",
-        "LOpt is a new linear model trained on the kept fragments; MLin reuses the kernel SVM's weights for "
-        "them. Scores are on unseen trees. The best L is chosen on development data, set aside from the "
+        "The kept fragments can have their weights learnt afresh, or keep those that they had among all "
+        "fragments. Scores are on unseen trees. The best L is chosen on development data, set aside from the "
         "training trees, so it need not be the highest point.",
         figure.update_yaxes(tickformat=format),
         table,
@@ -102,12 +111,14 @@ def _norm_curve(sweep: Sweep, classes: Sequence[str]) -> Curve:
 
 
 def _lopt_curve(sweep: Sweep, classes: Sequence[str], shown_L: float | None) -> Curve:
-    figure = new_figure("L (higher keeps more fragments)", "F1 of LOpt")
+    figure = new_figure("L (higher keeps more fragments)", "F1 of the kept fragments")
     _add_classes(figure, sweep, classes, "L", "lopt_f1", with_kernel=has_kernel_model(sweep))
     _mark_values(figure, sweep, shown_L)
-    kernel = " Each dashed line is the kernel SVM's F1 for the class of its colour." * has_kernel_model(sweep)
+    kernel = " Each dashed line is the F1 of all fragments for the class of its colour." * has_kernel_model(
+        sweep
+    )
     return Curve(
-        "LOpt's F1 against L",
+        "Each class's F1 against L",
         f"F1 is high when a class's trees are found and few others are taken for them.{kernel} {_MARKS}",
         figure.update_yaxes(tickformat=".0%"),
         _data(sweep, "fragments", "lopt_f1", "kernel_f1"),
@@ -115,11 +126,11 @@ def _lopt_curve(sweep: Sweep, classes: Sequence[str], shown_L: float | None) -> 
 
 
 def _mlin_curve(sweep: Sweep, classes: Sequence[str]) -> Curve:
-    figure = new_figure("Retained norm", "F1 of MLin")
+    figure = new_figure("Retained norm", "F1, with the same weights (MLin)")
     _add_classes(figure, sweep, classes, "retained_norm", "mlin_f1", with_kernel=True)
     return Curve(
-        "MLin's F1 against retained norm",
-        "Where a curve reaches the dashed line of its colour, which is the kernel SVM's F1, the kept "
+        "F1 against retained norm",
+        "Where a curve reaches the dashed line of its colour, the kept "
         f"fragments do as well as all fragments together. {_MARKS}",
         figure.update_xaxes(tickformat=".0%").update_yaxes(**share_axis()),
         _data(sweep, "fragments", "retained_norm", "mlin_f1", "kernel_f1"),
@@ -144,7 +155,17 @@ def _add_classes(
         if with_kernel:
             ends = pd.Series([sweep.points[x].min(), sweep.points[x].max()])
             level = own["kernel_f1"].iloc[[0, 0]]
-            add_line(figure, ends, level, "Kernel SVM", colour, dash="dash", width=1, mode="lines", **aside)
+            add_line(
+                figure,
+                ends,
+                level,
+                CLASSIFIERS["kernel"].both_names,
+                colour,
+                dash="dash",
+                width=1,
+                mode="lines",
+                **aside,
+            )
         for L, mark in ((sweep.automatic_L.get(label), "star"), (sweep.best_L, "circle-open")):
             at = own[own["L"] == L]
             add_line(figure, at[x], at[y], mark, colour, symbol=mark, size=15, mode="markers", **aside)
@@ -197,7 +218,11 @@ def automatic_table(sweep: Sweep) -> pd.DataFrame:
             "Automatic L": rows["L"].map("{:g}".format),
             "Fragments": rows["fragments"].map("{:,}".format),
             "Retained norm": rows["retained_norm"].map("{:.1%}".format),
-            **({} if is_numeric(sweep) else {"F1 of LOpt": rows["lopt_f1"].map("{:.1%}".format)}),
+            **(
+                {}
+                if is_numeric(sweep)
+                else {"F1 of the kept fragments": rows["lopt_f1"].map("{:.1%}".format)}
+            ),
         }
     )
 

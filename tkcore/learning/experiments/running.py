@@ -113,7 +113,7 @@ def _train_and_test(
         for fold, models in zip(folds, mined, strict=True)
     ]
     if settings.splits == 1:
-        stages = runner.part(0.55, 0.65, "Testing the kernel SVMs").equal_parts(len(folds))
+        stages = runner.part(0.55, 0.65, "Testing on unseen trees").equal_parts(len(folds))
         results = [
             _with_kernel(each, data, settings, stage) for each, stage in zip(results, stages, strict=True)
         ]

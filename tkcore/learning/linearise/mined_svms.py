@@ -64,7 +64,7 @@ def _train_together(
     blocks = Blocks(settings.kernel, data.examples, runner)
     trainer = Trainer(blocks, data, settings.epsilon, memory, comparing)
     C, j = (settings.for_classes(name, data.outcome) for name in ("C", "j"))
-    training = runner.part(0.45 if trainer.rows.is_whole else 0, 0.8, "Training the kernel SVMs")
+    training = runner.part(0.45 if trainer.rows.is_whole else 0, 0.8, "Learning from whole trees")
     svms = [
         trainer.train(np.isin(np.arange(blocks.size), subset), C, j, stage)[0]
         for subset, stage in zip(subsets, training.equal_parts(len(subsets)), strict=True)

@@ -1,6 +1,7 @@
 """A study's methods section, in the words of a paper."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 
 from tkcore import __version__
@@ -27,6 +28,7 @@ REFERENCES = (
     "Westfall, Peter H. and S. Stanley Young. 1993. Resampling-based multiple testing. New York: Wiley.",
 )
 _ROWS_QUOTED = 8
+_FILES_NAMED, _CLASSES_NAMED = 4, 20
 _WORDS = {
     "all": "Words were kept",
     "lower": "Words were lower-cased",
@@ -80,6 +82,7 @@ def _data(experiment: Experiment) -> str:
         outcome = f", each with a number ({options.label}) between {ends}"
     task = "" if options.task == SENTENCES else f", cut from sentences for the {options.task} task"
     sentences = [f"The data were {len(bank):,} {bank.kind} trees{documents}{outcome}{task}."]
+    sentences += [_files(bank), *([] if bank.numeric else [_classes(bank)])]
     if options.task_options.variants:
         sentences.append(_variants(bank))
     if options.document:
@@ -90,6 +93,28 @@ def _data(experiment: Experiment) -> str:
         whole = "document" if bank.groups else "file"
         sentences.append(f"A random sample of at most {cap:,} trees was taken from each {whole}.")
     return " ".join([*sentences, describe_view(options.view)])
+
+
+def _files(bank: Treebank) -> str:
+    files = list(dict.fromkeys(sentence.file for sentence in bank.sentences))
+    names = ", ".join(files) if len(files) <= _FILES_NAMED else f"{len(files):,} files, such as {files[0]}"
+    skipped = f"; {len(bank.skipped):,} entries could not be used" * bool(bank.skipped)
+    return f"They came from {names}{skipped}."
+
+
+def _classes(bank: Treebank) -> str:
+    options, trees = bank.options, Counter(bank.classes())
+    documents = Counter(label for label, _ in set(zip(bank.classes(), bank.groups or (), strict=False)))
+    sizes = [
+        f"{label} ({count:,} trees{f' in {documents[label]:,} documents' * bool(documents)})"
+        for label, count in sorted(trees.items())
+        if label != ""
+    ]
+    source = f", taken from {options.label}," * bool(options.label)
+    if len(sizes) > _CLASSES_NAMED:
+        return f"The classes{source} had between {min(trees.values()):,} and {max(trees.values()):,} trees."
+    others = " Sentences of other classes were left out." * bool(options.classes.keep or options.classes.drop)
+    return f"The classes{source} were {', '.join(sizes)}.{others}"
 
 
 def _variants(bank: Treebank) -> str:

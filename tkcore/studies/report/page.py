@@ -51,7 +51,7 @@ def write_report(study: Study, control: Control = DEFAULT) -> str:
         warnings=experiment.warnings,
         skipped=experiment.bank.skipped[:_SKIPPED],
         settings=_settings(experiment),
-        models={key: term.title for key, term in CLASSIFIERS.items()},
+        models={key: term.both_names for key, term in CLASSIFIERS.items()},
         shown_model=shown_model,
         measures=MEASURES,
         predictions=(prediction_curves if study.bank.numeric else _confusion)(experiment, shown_model),
@@ -67,6 +67,7 @@ def write_report(study: Study, control: Control = DEFAULT) -> str:
         verdicts=VERDICTS,
         annotated=annotated,
         methods=methods_paragraphs(study, control),
+        control=control,
         references=REFERENCES,
         plotly=get_plotlyjs(),
     )
@@ -107,7 +108,7 @@ def _settings(experiment: Experiment) -> dict[str, str]:
 def _confusion(experiment: Experiment, model: str) -> list[Curve]:
     table = experiment.scores[model].confusion
     explanation = "Each row is a true class. Trees off the diagonal were given the wrong class."
-    title = f"Confusion matrix of {CLASSIFIERS[model].title}"
+    title = f"Confusion matrix of {CLASSIFIERS[model].both_names}"
     return [Curve(title, explanation, confusion_figure(table), table)]
 
 

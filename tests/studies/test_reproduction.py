@@ -1,0 +1,80 @@
+import shlex
+from pathlib import Path
+
+import pytest
+
+import tkcore
+from tests.numbers.texts import table
+from tkcore.cli.main import main
+
+SAMPLE = tkcore.SAMPLE.read_text("utf-8").splitlines(keepends=True)
+STUDIES = {
+    "classes": (
+        {
+            "label": "class",
+            "tree": ["constituency", "dependency"],
+            "view": "lower",
+            "rename": {"ABBR": "-it's-"},
+        }
+        | {"drop": ["NUM"], "where": {"class": ["ABBR", "HUM", "LOC", "NUM"]}},
+        {"kernel": "sst+pt:2:0.5", "lam": 0.3, "C": {"HUM": 2.5}, "L": 5, "test": "more.tsv"},
+    ),
+    "number": (
+        {"label": "year", "document": "doc", "numeric": True, "where": {"year": (1300, None)}},
+        {"folds": 2, "epsilon": 0.3, "by_document": False, "seed": 3},
+    ),
+    "variants": (
+        {
+            "variants": {
+                "what": "WHNP < (WDT < What) < /^NN/=noun",
+                "which": "WHNP < (WDT < Which) < /^NN/=noun",
+            }
+        },
+        {"holdout": 0.4, "vector": "none", "features": "counts"},
+    ),
+    "ranges": ({"label": "year", "bins": [1500.5], "max_per_document": 90}, {"kernel": "pt", "splits": 2}),
+}
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("my questions.tsv").write_text("".join(SAMPLE[:120]), "utf-8")
+    Path("more.tsv").write_text("".join([SAMPLE[0], *SAMPLE[120:160]]), "utf-8")
+    Path("texts.tsv").write_text(table(range(1200, 2000, 100)))
+
+
+def made(name, **changes):
+    reading, training = STUDIES[name]
+    file = "texts.tsv" if reading.get("label") == "year" else "my questions.tsv"
+    return tkcore.train(tkcore.read(file, **reading), **training | changes)
+
+
+def from_python(study, **options):
+    names = {}
+    exec(study.python(**options).rpartition("print(")[0], names)
+    return names["study"]
+
+
+def assert_same(again, study):
+    assert again.settings == study.settings
+    assert again.bank.options == study.bank.options
+    assert again.experiment.predictions == study.experiment.predictions
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_command_and_the_python_make_the_same_study(name):
+    study = made(name)
+    assert_same(from_python(study), study)
+    train, findings = (shlex.split(line) for line in study.command().splitlines() if line[0] != "#")
+    assert main(train[1:]) == 0
+    assert_same(tkcore.load_study(findings[2]), study)
+
+
+def test_a_kernel_that_flags_cannot_say_is_given_in_python():
+    study = made(
+        "ranges", kernel=tkcore.KernelSum([tkcore.TreeKernel("sst", lam=0.2), tkcore.TreeKernel("pt")])
+    )
+    assert_same(from_python(study), study)
+    assert "Use the Python" in study.command()
+    assert "findings(control=['doc'])" in study.python(control="Doc")
