@@ -21,7 +21,7 @@ from benchmarks.replication import class_of_documents, put_aside
 from tkcore.evidence.findings.findings import Findings
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.fragments.feature import Feature, Fragment
-from tkcore.labels.outcomes import Classes
+from tkcore.learning.labelled import outcome_of
 from tkcore.learning.settings import Settings
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.warmup import warm_up
@@ -48,7 +48,7 @@ def occurrences_of(bank: Treebank) -> Occurrences:
 
 
 def findings_of(bank: Treebank) -> Findings:
-    return Findings(bank, Classes.of(bank.labels or ()), occurrences_of(bank))
+    return Findings(bank, outcome_of(bank, None), occurrences_of(bank))
 
 
 def listed(findings: Findings, bank: Treebank, *, words: bool = False) -> pd.DataFrame:
@@ -173,6 +173,14 @@ def within_documents(bank: Treebank, random: np.random.Generator) -> list[str]:
     return ["AB"[is_b] for is_b in (random.random(len(bank)) > shares[documents]).tolist()]
 
 
+def anything_passes(findings: Findings, control: list[str], classes: int) -> bool:
+    comparison, columns = findings.comparison(control), np.arange(findings.family.presence.shape[1])
+    return any(
+        comparison.judge(each, columns).passed.any() or comparison.passed_orders(each)
+        for each in range(classes)
+    )
+
+
 def shuffles(kind: str, seed: int) -> Rows:
     bank = gum(kind, *SHUFFLED_GENRES)
     designs = {
@@ -188,8 +196,7 @@ def shuffles(kind: str, seed: int) -> Rows:
             findings = findings_of(replace(base, labels=labels))
             # The family does not depend on the labels, and a test checks that.
             findings.family = family
-            comparison, columns = findings.comparison(control), np.arange(family.presence.shape[1])
-            wrong += any(comparison.judge(number, columns).passed.any() for number in range(len(set(labels))))
+            wrong += anything_passes(findings, control, len(set(labels)))
         yield [f"Random labels, {name}: runs with any finding, of {SHUFFLES}", wrong]
 
 
@@ -222,9 +229,9 @@ def speed(kind: str, seed: int) -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         training = training_seconds(kind, Path(folder))
         study = tkcore.load_study(Path(folder) / "gum.study")
-    for name, controlled in (("Findings for 15 genres", True), ("Changing a control", False)):
+    for name, control in (("Findings for 15 genres", ["length"]), ("Changing a control", [])):
         start = time.process_time()
-        study.findings(length=controlled)
+        study.findings(control=control)
         seconds = time.process_time() - start
         yield [f"{name}: CPU time, and its share of training's", f"{seconds:.1f} s, {seconds / training:.0%}"]
 

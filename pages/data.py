@@ -42,7 +42,7 @@ def configure(files: OpenFiles) -> None:
         choose_test_files(files)
     doubts = st.container()
     st.markdown("##### What the model sees")
-    suggested = suggested_view(survey, files.defaults, label, options.document)
+    suggested = suggested_view(survey, label, options.document)
     options = replace(options, view=choose_view(files, survey, sources, suggested))
     with classes:
         prepared = prepare(files, options)

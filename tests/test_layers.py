@@ -75,9 +75,8 @@ def test_no_folder_has_grown_past_a_dozen_or_so_files():
 
 def test_only_the_commands_name_their_flags():
     """The dashboard shows the library's messages, and its users have no command line."""
-    for file in {*ROOT.glob("tkcore/**/*.py"), *ROOT.glob("pages/**/*.py")} - {
-        *ROOT.glob("tkcore/cli/**/*.py")
-    }:
+    commands = {*ROOT.glob("tkcore/cli/**/*.py"), ROOT / "tkcore/studies/reproduction.py"}
+    for file in {*ROOT.glob("tkcore/**/*.py"), *ROOT.glob("pages/**/*.py")} - commands:
         nodes = ast.walk(ast.parse(file.read_text("utf-8")))
         texts = [
             node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)

@@ -96,9 +96,7 @@ def survey(corpus: Corpus, source: TreeSource, defaults: ReadOptions) -> Survey:
     )
 
 
-def suggested_view(
-    survey: Survey, defaults: ReadOptions, label: KeyOffer | None, document: str | None
-) -> View:
+def suggested_view(survey: Survey, label: KeyOffer | None, document: str | None) -> View:
     """Where classes are made of documents, all words would make each document's topic stand out.
 
     In a historical corpus, fine tags split a construction, spelling and punctuation are the scribe's or the
@@ -156,7 +154,7 @@ def offered_tasks(corpus: Corpus) -> list[str]:
 
 def catalogue_options(entry: Entry) -> ReadOptions:
     """How a corpus of the catalogue is best read."""
-    return ReadOptions(entry.label, view=View.parse(entry.view), classes=ClassEdits(entry.bins))
+    return ReadOptions(entry.label, classes=ClassEdits(entry.bins))
 
 
 def corpus_name(sources: Sequence[Source]) -> str:

@@ -20,9 +20,9 @@ class Question(NamedTuple):
 
 
 QUESTIONS = {
-    GROUPS: Question("What sets groups apart", "Genres, speakers, question types, semantic roles"),
+    GROUPS: Question("What sets groups apart", "Genres, speakers, semantic roles"),
     CHANGE: Question("What changes with a number", "The year of a text, a writer's age, a rating"),
-    VARIANTS: Question("When a variant is chosen", "“Picked up the book” or “picked the book up”"),
+    VARIANTS: Question("When a variant is chosen", "“Pick up the book” or “pick it up”"),
 }
 
 
@@ -52,7 +52,7 @@ _WH_PHRASE = "WHNP <1 (WDT < /^[Ww]{}$/) <-1 /^NN/=noun $+ SQ=clause"
 READY_STUDIES = (
     ReadyStudy("Kinds of question", None, ReadOptions()),
     _of("gum-constituents", "Four registers of English", classes=_REGISTERS),
-    _of("icepahc", "Nine centuries of Icelandic", numeric=True),
+    _of("icepahc", "Nine centuries of Icelandic", numeric=True, classes=ClassEdits()),
     ReadyStudy("Particle placement", "ewt", _choice(*RECIPES[UD_ENGLISH][0].variants)),
     ReadyStudy(
         "What city, or which city",

@@ -19,7 +19,7 @@ def show_errors(study: Study) -> None:
     for column, (key, scores) in zip(st.columns(len(figures), border=True), figures.items(), strict=True):
         texts = {name: score_text(name, value) for name, value in scores.items()}
         column.metric(f"**{CLASSIFIERS[key].title}**", f"±{texts[prefix + 'error']}", help=help)
-        lines = [f"Mean error for a {unit}"]
+        lines = [f"Error for a {unit}"]
         if key != "mean":
             lines.append(f"Correlation {texts[prefix + 'correlation']}")
         if by_document:

@@ -55,7 +55,6 @@ class Entry:
     repository: str
     commit: str
     label: str
-    view: str | None = None
     bins: tuple[int, ...] = ()
     arrange: Callable[[list[Path]], Fetched] = _by_name
 
@@ -94,7 +93,6 @@ def _gum(key: str, title: str, trees: str) -> Entry:
         repository="amir-zeldes/gum",
         commit="72ce5ac14978a324c2fd18d49484e65292cbe316",
         label="GUM_([a-z]+)_",
-        view="grammar",
     )
 
 
@@ -112,18 +110,16 @@ CATALOGUE: dict[str, Entry] = {
             repository="UniversalDependencies/UD_English-EWT",
             commit="15d613d8447b3478787d4c278730a1e48a945efb",
             label="id:^([a-z]+)-",
-            view="grammar",
         ),
         Entry(
             "icepahc",
             "IcePaHC",
-            "Icelandic from 1150 to 2008, with constituents, grouped into three periods by year.",
+            "Icelandic from 1150 to 2008, in 61 dated texts, with constituents.",
             credit="Wallenberg, Ingason, Sigurðsson and Rögnvaldsson",
             licence="CC BY 4.0",
             repository="antonkarl/icecorpus",
             commit="e1a9470bd6ec0491bbe19c37cc9f33a81cd4d3c6",
             label=r"file:^(\d{4})\.",
-            view="grammar,lemma,coarse-tags,no-indices,no-empty,no-punctuation",
             bins=(1500, 1800),
         ),
         Entry(

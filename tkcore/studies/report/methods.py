@@ -38,17 +38,18 @@ _WORDS = {
 
 
 def methods_paragraphs(study: Study, control: Control = DEFAULT) -> list[str]:
-    """How the model was made and scored, how any fragments were ranked, and how findings were tested."""
+    """The data, how findings were tested, how the model was made and scored, and how it was ranked."""
     experiment = study.experiment
     settings = experiment.settings
-    sentences = [_data(experiment), _training(experiment)]
+    sentences = [_training(experiment)]
     if settings.kernel.linearisable:
         sentences.append(_mining(settings, experiment.bank.numeric))
     sentences += [
         _evaluation(experiment),
         f"The analysis used Fragment Explorer {__version__}, with seed {settings.seed}.",
     ]
-    return [" ".join(sentences), *([METHODS] if len(experiment.fragments) else []), _findings(study, control)]
+    ranking = [METHODS] * bool(len(experiment.fragments))
+    return [_data(experiment), _findings(study, control), " ".join(sentences), *ranking]
 
 
 def _findings(study: Study, control: Control) -> str:
