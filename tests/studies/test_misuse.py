@@ -54,7 +54,7 @@ def test_a_note_needs_a_fragment_and_a_tree_of_the_study(study):
 
 def test_the_report_follows_the_predictor_and_the_number_miners_own_limit(bank):
     study = tkcore.train(bank, miner="number", architecture="mlin")
-    assert "at most 1,000 for each class" in methods_paragraphs(study)[0]
+    assert "at most 1,000 for each class" in " ".join(methods_paragraphs(study))
     assert "(MLin), by class" in write_report(study)
 
 

@@ -84,7 +84,8 @@ EVERY_OPTION = ReadOptions(
 def test_the_example_sets_every_field_so_that_a_new_one_cannot_go_unstored(value):
     for item in fields(value):
         default = item.default if item.default_factory is MISSING else item.default_factory()
-        assert getattr(value, item.name) != default, item.name
+        # A numeric outcome goes with neither bins nor variants. tests/numbers stores one.
+        assert getattr(value, item.name) != default or item.name == "numeric", item.name
 
 
 def round_trip(bank):

@@ -128,7 +128,7 @@ def test_short_names(files, short):
 
 def test_the_methods_name_sampling_filters_the_predictor_and_the_fold():
     bank = tkcore.read(BOTH[0], max_per_document=5, where={"class": ["HUM", "LOC"]})
-    [methods, *_] = methods_paragraphs(tkcore.train(bank, folds=2, architecture="mlin", L=2))
+    methods = " ".join(methods_paragraphs(tkcore.train(bank, folds=2, architecture="mlin", L=2)))
     for expected in (
         "at most 5 trees",
         "class is HUM or LOC",
