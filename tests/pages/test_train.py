@@ -95,7 +95,7 @@ def test_split_is_one_click_when_the_whole_would_be_slow(few, monkeypatch):
     monkeypatch.setattr(plan, "PART_TREES", 60)
     app = choose(open_page("train", data=few), architecture="mlin")
     assert trained(app, "Train with Split in 2 parts").settings == Settings(splits=2)
-    assert shown_text(app).count("Split trains no whole SVM") == 2
+    assert shown_text(app).count("Split learns from parts only") == 2
 
 
 def test_training_is_refused_when_memory_is_short(few, monkeypatch):
