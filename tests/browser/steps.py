@@ -26,8 +26,8 @@ def upload(page, name, data):
     uploader.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
 
 
-def click_point(page, point):
-    """Click a point of a plot until the page's address changes, and return the point's hover text.
+def click_point(page, point, shows=None):
+    """Click a point of a plot until it `shows` something, or else the address changes. Returns its tooltip.
 
     Plotly listens on a layer over its points, and loses a click that falls while it redraws.
     """
@@ -42,7 +42,10 @@ def click_point(page, point):
             text = hovered.text_content()
             page.mouse.down()
             page.mouse.up()
-            expect(page).not_to_have_url(before, timeout=15_000)
+            if shows is None:
+                expect(page).not_to_have_url(before, timeout=15_000)
+            else:
+                expect(shows).to_be_visible(timeout=15_000)
             return text
     raise AssertionError("clicking the point does nothing")
 

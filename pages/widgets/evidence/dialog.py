@@ -18,6 +18,7 @@ from pages.widgets.trend.tab import show_trend
 from tkcore.drawing.sheets import study_diagram
 from tkcore.drawing.trees.markup import key_to
 from tkcore.evidence.evidence import Evidence
+from tkcore.evidence.findings.findings import Verdict
 from tkcore.evidence.mined.ranking import RankingOptions
 from tkcore.fragments.feature import Feature, Fragment, QueryFeature, feature_of
 from tkcore.studies.study import Annotation, Subject
@@ -121,29 +122,34 @@ def _show_evidence(evidence: Evidence, label: str, feature: Feature, options: Ra
                 diagram_downloads(diagram, f"{label} {feature.text}", "fragment")
             st.caption(key_to([diagram]))
     with right:
-        similar = evidence.similar(label, feature, control, options)
-        trends = shown_study().trends
-        titles = ["Matches", tab_title(trends), "Where it occurs", "Statistics"]
-        matches, curve, spread, figures, *others = st.tabs(
-            titles + ["Similar fragments"] * (len(similar) > 1),
-            default=tab_title(trends) if evidence.bank.numeric else None,
-            key=OPEN_TAB,
-            on_change="rerun",
-        )
-        # Rivals are looked for only when they are wanted, and both tabs have a concordance.
-        if curve.open:
-            with curve:
-                show_trend(trends, label, feature, verdict.rival)
-        else:
-            with matches:
-                show_matches(evidence, label, feature, verdict.against)
-        with spread:
-            show_spread(evidence, label, feature, statistics)
-        with figures:
-            show_statistics(evidence, feature)
-        for tab in others:
-            with tab:
-                show_similar(evidence, label, similar, feature)
+        _show_tabs(evidence, label, feature, verdict, evidence.similar(label, feature, control, options))
+
+
+def _show_tabs(
+    evidence: Evidence, label: str, feature: Feature, verdict: Verdict, similar: list[Feature]
+) -> None:
+    trends = shown_study().trends
+    titles = ["Matches", tab_title(trends), "Where it occurs", "Statistics"]
+    matches, curve, spread, figures, *others = st.tabs(
+        titles + ["Similar fragments"] * (len(similar) > 1),
+        default=tab_title(trends) if evidence.bank.numeric else None,
+        key=OPEN_TAB,
+        on_change="rerun",
+    )
+    # Rivals are looked for only when they are wanted, and the curve has a concordance of its own.
+    if curve.open:
+        with curve:
+            show_trend(trends, label, feature, verdict.rival)
+        return
+    with matches:
+        show_matches(evidence, label, feature, verdict.against)
+    with spread:
+        show_spread(evidence, label, feature, evidence.statistics(feature))
+    with figures:
+        show_statistics(evidence, feature)
+    for tab in others:
+        with tab:
+            show_similar(evidence, label, similar, feature)
 
 
 @st.fragment
