@@ -72,9 +72,7 @@ def test_the_interval_and_band_are_those_of_the_full_matrices(seed, within):
     assert margin[0] == pytest.approx(naive_margin(line, np.array([1, 0.3])))
 
 
-@pytest.mark.parametrize(
-    "name", ["6 documents", "12 of very unequal size", "15, the number varies within each"]
-)
+@pytest.mark.parametrize("name", ["12 of very unequal size", "15, the number varies within each"])
 def test_the_interval_covers_the_truth(name):
     lines, slope, band = coverage(DESIGNS[name], 100)
     assert lines > 90

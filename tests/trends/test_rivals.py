@@ -16,6 +16,7 @@ from tkcore.trees.forest import pack
         (OV, VO, "order"),
         ("... (S (VP (VB) (NP)))", "… (S (VP (NP) (VB)))", "order"),
         ("(C er)", "(C sem)", "word"),  # Although *að* is commoner.
+        ("(er)", "(sem)", "word"),
         ("(CP-REL (C sem) (VB))", "(CP-REL (C er) (VB))", "word"),
         ("(NP (N))", "(NP (N) (CP-REL))", "node"),
         ("(NP (N) (CP-REL))", "(NP (N))", "node"),

@@ -123,6 +123,7 @@ def test_a_variant_is_plotted_by_its_name():
     trend = study.trend("split", r"file:text(\d+)")
     assert trend.points["matches"].sum() == study.bank.labels.count("split")
     assert trend.points["total"].sum() == len(study.bank)
+    assert [set(each.lines()["class"]) for each in trend.matches_at(0)] == [{"split"}, {"joined"}]
     table = study.shares("(NP-object (PRP))", "(NP-object (DT) (NN))").set_index("class")
     assert table["share"]["split"] > table["share"]["joined"]
     with pytest.raises(InputError, match="no key of this study holds one"):

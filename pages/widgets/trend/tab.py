@@ -20,7 +20,6 @@ from tkcore.evidence.trends.contest import Contest
 from tkcore.evidence.trends.trend import Trend
 from tkcore.evidence.trends.trends import CLASS, Trends
 from tkcore.fragments.feature import Feature
-from tkcore.labels.numbers import share_text
 
 _MOST_ROWS = 60
 
@@ -78,10 +77,9 @@ def _show_curve(trend: Trend) -> None:
     event = st.plotly_chart(
         trend_figure(trend), key=key, config=plot_config(name), on_select="rerun", selection_mode="points"
     )
-    can_click = bool(trend.contest.matches)
     band = " The band is the line's 95% interval." * bool(len(trend.curve))
-    st.caption(escape(point_meaning(trend) + " Click one for its matches." * can_click + band))
-    for point in event["selection"]["points"][:1] if can_click else ():
+    st.caption(escape(point_meaning(trend) + " Click one for its matches." + band))
+    for point in event["selection"]["points"][:1]:
         _show_point(trend, point["customdata"][0], key)
     if trend.split:
         st.markdown(
@@ -94,12 +92,16 @@ def _show_curve(trend: Trend) -> None:
 
 def _show_bins(trend: Trend) -> None:
     heads = {"Line": trend.bins["line"]} if trend.split else {}
-    st.html(_counts_html(heads | {trend.scale.title: pd.Series(trend.bin_names())}, trend.bins))
+    st.html(
+        _counts_html(trend.contest, heads | {trend.scale.title: pd.Series(trend.bin_names())}, trend.bins)
+    )
 
 
 def _show_point(trend: Trend, point: int, key: str) -> None:
     document, sides = trend.points["document"][point], trend.matches_at(point)
-    titles = [f"{letter} ({len(found):,})" for letter, found in zip("AB", sides, strict=False)]
+    titles = [
+        f"{escape(name)} ({len(found):,})" for name, found in zip(trend.contest.sides, sides, strict=False)
+    ]
     key = f"{key}-{point}"
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -150,18 +152,24 @@ def _offer_files(trend: Trend, name: str) -> None:
 
 def _show_shares(trends: Trends, contest: Contest, by: str) -> None:
     table = trends.shares(contest, by)
-    st.html(_counts_html({"Class" if by == CLASS else by: table.iloc[:, 0]}, table))
+    st.html(_counts_html(contest, {"Class" if by == CLASS else by: table.iloc[:, 0]}, table))
     table_download(table, f"shares {contest.names[0]}", "shares-csv", f"{counted(len(table), 'row')} as CSV")
 
 
-def _counts_html(heads: dict[str, pd.Series], table: pd.DataFrame) -> str:
+def _counts_html(contest: Contest, heads: dict[str, pd.Series], table: pd.DataFrame) -> str:
     """`heads` are the columns that name the rows."""
-    titles = {"documents": "Documents", "matches": "Trees that match", "total": "Trees"}
-    if "rival_matches" in table:
-        titles = {"documents": "Documents", "matches": "A", "rival_matches": "B (the rival)"}
-    counts = {title: table[name].map("{:,}".format) for name, title in titles.items() if name in table}
-    share = "A / (A + B)" if "rival_matches" in table else "Share"
-    columns = [*heads.values(), *counts.values(), table["share"].map(share_text)]
+    titles = {"documents": "Documents", "matches": "Trees that match", "total": "Trees", "share": "Share"}
+    if contest.has_rival:
+        own, other = contest.sides
+        titles = {
+            "documents": "Documents",
+            "matches": own,
+            "rival_matches": other,
+            "share": f"Share of {own}",
+        }
+    shown = [name for name in titles if name in table]
+    columns = [*heads.values(), *(table[name].map("{:,}".format) for name in shown[:-1])]
+    columns.append(table["share"].map("{:.1%}".format))
     rows = [[cell or "(none)" for cell in row] for row in zip(*columns, strict=True)]
     more = [[f"and {len(rows) - _MOST_ROWS:,} more, in the file"]] * (len(rows) > _MOST_ROWS)
-    return table_html([*heads, *counts, share], rows[:_MOST_ROWS] + more)
+    return table_html([*heads, *map(titles.__getitem__, shown)], rows[:_MOST_ROWS] + more)

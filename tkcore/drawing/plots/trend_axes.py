@@ -3,16 +3,20 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from tkcore.evidence.trends.scales import round_step
 from tkcore.evidence.trends.trend import Trend
 
 _MOST_TICKS = 10
 _MOST_SHARE_TICKS = 7
+_LARGEST_TO_MEAN = 3
 _ROOM_AT_THE_ENDS = 0.04
 
 
 def share_title(trend: Trend) -> str:
+    if trend.contest.is_of_variants:
+        return f"Share of {trend.contest.names[0]}"
     return "Share of A in A + B" if trend.contest.has_rival else "Share of trees that match"
 
 
@@ -36,11 +40,13 @@ def share_ticks(trend: Trend) -> list[float]:
     return [step * number for number in range(math.ceil(round(highest / step, 6)) + 1)]
 
 
-def radii(totals: np.ndarray, most: float, smallest: float, largest: float) -> np.ndarray:
-    """A point's area grows with its data, and the one with the `most` has the `largest` radius."""
-    return np.maximum(largest * np.sqrt(totals / most), smallest)
+def radii(trend: Trend, totals: pd.Series, smallest: float, largest: float) -> np.ndarray:
+    """A point's area grows with its data. Where all have about as much, none is drawn at its `largest`."""
+    full = max(trend.points["total"].max(), _LARGEST_TO_MEAN * trend.points["total"].mean())
+    return np.maximum(largest * np.sqrt(totals.to_numpy() / full), smallest)
 
 
 def point_meaning(trend: Trend) -> str:
     point = "a document" if trend.units.are_documents else f"a value of {trend.scale.key}"
-    return f"Each point is {point}, sized by its {'cases of A or B' if trend.contest.has_rival else 'trees'}."
+    data = "cases of A or B" if trend.contest.has_rival else "trees"
+    return f"Each point is {point}, sized by its {'places' if trend.contest.is_of_variants else data}."

@@ -128,6 +128,7 @@ def _key(trend: Trend, titles: Titles) -> list[str]:
     texts = [
         letter + " ".join(name.split()) for letter, name in zip(letters, trend.contest.names, strict=True)
     ]
+    texts = [] if trend.contest.is_of_variants else texts
     texts.append(trend_axes.point_meaning(trend))
     texts += ["The fit is logistic, and its band is a 95% interval."] * bool(len(trend.curve))
     wrapper = textwrap.TextWrapper(
@@ -146,8 +147,7 @@ def _band(trend: Trend, series: Series, frame: _Frame) -> Iterator[Shape]:
 
 def _points(trend: Trend, series: Series, style: _Style, frame: _Frame) -> Iterator[Shape]:
     points = trend.of_series(trend.points, series).sort_values("total", ascending=False)
-    most = trend.points["total"].max()
-    radii = trend_axes.radii(points["total"].to_numpy(), most, _SMALLEST_POINT, _LARGEST_POINT)
+    radii = trend_axes.radii(trend, points["total"], _SMALLEST_POINT, _LARGEST_POINT)
     for place, radius in zip(frame.places(points["number"], points["share"]), radii, strict=True):
         yield _point(place, radius, style)
 

@@ -17,13 +17,12 @@ _ROOM_FOR_POINTS = 0.05
 
 def trend_figure(trend: Trend) -> go.Figure:
     """A point's `customdata` holds its row in `trend.points`."""
-    figure = new_figure(plot_text(trend.scale.title), trend_axes.share_title(trend), height=330)
+    figure = new_figure(plot_text(trend.scale.title), plot_text(trend_axes.share_title(trend)), height=330)
     names = plot_names([each.name for each in trend.series], _LONGEST_NAME)
     for series, name, colour, symbol in zip(trend.series, names, SERIES, _SYMBOLS, strict=False):
         _add_fit(figure, trend.of_series(trend.curve, series), name, colour)
         points = trend.of_series(trend.points, series)
-        most = trend.points["total"].max()
-        radii = trend_axes.radii(points["total"].to_numpy(), most, _SMALLEST_POINT, _LARGEST_POINT)
+        radii = trend_axes.radii(trend, points["total"], _SMALLEST_POINT, _LARGEST_POINT)
         figure.add_scatter(
             x=points["number"].tolist(),
             y=points["share"].tolist(),

@@ -8,7 +8,7 @@ import pandas as pd
 from tkcore.common.errors import InputError
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.matches.concordance import Concordance
-from tkcore.fragments.feature import Feature, Fragment, QueryFeature
+from tkcore.fragments.feature import Feature, FlatFeature, Fragment, QueryFeature
 
 
 class Contest(NamedTuple):
@@ -20,12 +20,18 @@ class Contest(NamedTuple):
     hits: np.ndarray
     trials: np.ndarray
     names: tuple[str, ...]
-    matches: tuple[Concordance, ...] = ()
+    matches: tuple[Concordance, ...]
     notes: tuple[str, ...] = ()
+    is_of_variants: bool = False
 
     @property
     def has_rival(self) -> bool:
         return len(self.names) > 1
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """What to call the feature and its rival in a heading."""
+        return self.names if self.is_of_variants else ("A", "B")
 
     def table(self, examples: pd.DataFrame, by: list[str], **more: tuple[str, str]) -> pd.DataFrame:
         """Counts and the share for groups of `examples`, which is indexed by their positions in the bank.
@@ -58,8 +64,15 @@ def variant_contest(evidence: Evidence, name: str, rival: str | None = None) -> 
         raise InputError("a variant cannot be its own rival")
     labels = np.array(evidence.bank.labels, object)
     rivals = [each for each in evidence.classes if each != name] if rival is None else [rival]
-    trials = np.isin(labels, [name, *rivals])
-    return Contest((labels == name).astype(int), trials.astype(int), (name, ", ".join(rivals)))
+    sides = labels == name, np.isin(labels, rivals)
+    matches = tuple(_marked_words(evidence, np.flatnonzero(side)) for side in sides)
+    hits, misses = (side.astype(int) for side in sides)
+    return Contest(hits, hits + misses, (name, ", ".join(rivals)), matches, is_of_variants=True)
+
+
+def _marked_words(evidence: Evidence, positions: np.ndarray) -> Concordance:
+    """A line for each of these examples. Any flat feature will do, since its match is the marked words."""
+    return Concordance(evidence.experiment, evidence.occurrences, FlatFeature(""), positions, 0 * positions)
 
 
 def _matches(evidence: Evidence, feature: Feature, complaint: str) -> Concordance:

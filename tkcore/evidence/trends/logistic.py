@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
 from scipy.special import expit, logit, stdtrit
 
 FEWEST_DOCUMENTS = 5
@@ -202,12 +201,19 @@ def _correlation(counts: Counts, share: np.ndarray) -> float:
     variances = np.bincount(counts.document, counts.trials * share * (1 - share))
     pearson = residuals**2 / (variances + _TINY)
 
-    def excess(correlation: float) -> float:
-        return float(np.sum(pearson / (1 + (sizes - 1) * correlation))) - (len(sizes) - 2)
-
-    if sizes.max() == 1 or excess(0.0) <= 0:
-        return 0.0
-    return 1.0 if excess(1.0) >= 0 else float(brentq(excess, 0.0, 1.0))
+    expected, correlation = len(sizes) - 2, 0.0
+    if sizes.max() == 1 or pearson.sum() <= expected:
+        return correlation
+    # Newton's method on 1 / scatter, which is nearly straight. scipy.optimize is slow to import.
+    for _ in range(_MOST_STEPS):
+        inflation = 1 + (sizes - 1) * correlation
+        scatter = np.sum(pearson / inflation)
+        fall = np.sum(pearson * (sizes - 1) / inflation**2)
+        step = float(scatter * (scatter / expected - 1) / (fall + _TINY))
+        correlation += step
+        if step < _SMALL_STEP or correlation >= 1:
+            break
+    return min(correlation, 1.0)
 
 
 def _inverse_root(matrices: np.ndarray) -> np.ndarray:

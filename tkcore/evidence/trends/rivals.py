@@ -107,10 +107,10 @@ class Rivals:
         """Those found under the same node or, where trees hang on their words, over the same one."""
         if edits.children[node]:
             return around.above(edits.labels[edits.children[node][-1]])
-        if node == 0:
-            return []
+        # A word alone competes in the slot where it usually stands.
+        slots = [edits.labels[edits.parents[node]]] if node else around.above(edits.labels[node])[:1]
         leaves = {"lct": False, "loct": None}.get(self._structure or "", True)
-        return around.below(edits.labels[edits.parents[node]], leaves=leaves)
+        return [word for slot in slots for word in around.below(slot, leaves=leaves)]
 
     def _around(self, fragment: Fragment) -> Surroundings:
         if fragment.term not in self._surroundings:

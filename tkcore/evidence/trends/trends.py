@@ -82,13 +82,15 @@ class Trends:
         return Trend(contest, scale, units, width or scale.step(), split, notes)
 
     def split_by_presence(self, feature: Feature) -> Split:
-        names = np.where(self.evidence.present(feature), "where it matches", "elsewhere")
+        names = np.where(self.evidence.present(feature), f"with {feature.spelling}", "without it")
         return Split(feature.spelling, names.astype(object))
 
     def rivals(self, feature: Feature) -> pd.DataFrame:
         """See `Rivals.of`. Only a fragment has any."""
         if not isinstance(feature, Fragment):
-            raise InputError("rivals are found for a fragment in brackets. For a query, write the rival too")
+            raise InputError(
+                "only a fragment in brackets has rivals to find. For a query, write the rival too"
+            )
         return self._rivals(feature).copy()
 
     def published_rivals(self, feature: Feature, top: int | None) -> pd.DataFrame:
