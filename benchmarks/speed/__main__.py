@@ -17,6 +17,7 @@ TARGETS: dict[str, Callable[[], Iterator[Row]]] = {
     "mining": questions.mining,
     "sweep": questions.sweep,
     "roles": large.roles,
+    "boundaries": large.boundaries,
     "split": large.split,
     "million": large.million,
     "start": start.cold_start,

@@ -14,6 +14,7 @@ from tkcore.learning.experiments.scores import score
 from tkcore.studies.warmup import warm_up
 
 PART = 3650
+THESIS_LARGEST = 167_673
 MILLION, MILLION_SPLITS = 1_000_000, 200
 
 
@@ -28,6 +29,21 @@ def roles() -> Iterator[Row]:
     (time, count, strategy, accuracy), peak = isolated(_roles)
     work = f"EWT, {count:,} roles, whole kernel SVM ({strategy})"
     yield Row(work, time, f"peer on QC: {peer}", ratio(time, peer), peak, f"{100 * accuracy:.1f}")
+
+
+def _boundaries() -> tuple[Timing, str, float]:
+    train = propbank("train", "boundaries").take(range(THESIS_LARGEST))
+    test, model = propbank("test", "boundaries").take(range(20_000)), tkcore.TreeKernelSVC()
+    time = timed(lambda: model.fit(train.trees, train.labels), 1)
+    classes = Classes.of(model.classes_, test.background)
+    return time, model.strategy_, score(test.labels or [], model.predict(test.trees), classes).micro_f1
+
+
+def boundaries() -> Iterator[Row]:
+    peer = run_peer("sst").training
+    (time, strategy, f1), peak = isolated(_boundaries)
+    work = f"EWT, {THESIS_LARGEST:,} boundary candidates, whole kernel SVM ({strategy})"
+    yield Row(work, time, f"peer on QC: {peer}", ratio(time, peer), peak, f"F1 {100 * f1:.1f}")
 
 
 def _split(count: int) -> Timing:

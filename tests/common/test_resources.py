@@ -21,3 +21,13 @@ def test_threads_keep_the_order_and_pass_on_the_first_error():
     assert resources.run_parallel(lambda number: -number, range(50), 3) == [-number for number in range(50)]
     with pytest.raises(ZeroDivisionError):
         resources.run_parallel(lambda number: 1 / number, range(-20, 20), 3)
+
+
+@pytest.mark.parametrize(("size", "expected"), [("512K\n", 512 * 1024), ("0K\n", 1 << 20), ("?", 1 << 20)])
+def test_the_second_level_cache_is_read_or_assumed(tmp_path, monkeypatch, size, expected):
+    for level, text in ((1, "32K\n"), (2, size)):
+        (tmp_path / f"index{level}").mkdir()
+        (tmp_path / f"index{level}" / "level").write_text(f"{level}\n")
+        (tmp_path / f"index{level}" / "size").write_text(text)
+    monkeypatch.setattr(resources, "_CACHES", tmp_path)
+    assert resources.cache_bytes.__wrapped__() == expected

@@ -42,6 +42,29 @@ def test_many_blocks_and_batches_agree_with_single_pairs(name):
         assert matrix[row, column] == pytest.approx(naive.dot(*pair))
 
 
+def test_values_do_not_depend_on_the_size_of_the_cache(monkeypatch):
+    texts = [f"(r (a w{number % 7}) (b w{number % 11}))" for number in range(300)]
+    usual = tkcore.gram(texts)
+    monkeypatch.setattr("tkcore.kernels.gram.cache_bytes", lambda: 1)
+    np.testing.assert_array_equal(tkcore.gram(texts), usual)
+
+
+@pytest.mark.parametrize("lam", [0.01, 0.4, 1])
+def test_wide_nodes_follow_the_recurrence_for_partial_trees(lam):
+    """Too wide to enumerate, and wide enough for the sums to be rescaled on the way."""
+    mu, random = 0.5, np.random.default_rng(0)
+    rows = [random.choice(list("abc"), width) for width in (45, 30, 1, 38)]
+    texts = [f"(r {' '.join(row)})" for row in rows]
+    found = tkcore.gram(texts, kernel="pt", lam=lam, mu=mu, normalize=False)
+    for first, second in np.ndindex(found.shape):
+        leaves = mu * lam**2 * (rows[first][:, None] == rows[second])
+        ending = np.zeros(leaves.shape)
+        for i, j in np.ndindex(leaves.shape):
+            skipped = np.add.outer(np.arange(i)[::-1], np.arange(j)[::-1])
+            ending[i, j] = leaves[i, j] * (1 + (ending[:i, :j] * lam**skipped).sum())
+        assert found[first, second] == pytest.approx(leaves.sum() + mu * (lam**2 + ending.sum()), rel=1e-12)
+
+
 @given(trees())
 def test_strings_trees_and_nltk_trees_are_the_same(text):
     forms = [text, tkcore.Tree(text), nltk.Tree.fromstring(text), str(tkcore.Tree(text)).replace(" ", "\n\t")]

@@ -83,6 +83,8 @@ def _facts(value: Any, seen: set[object]) -> Iterator[object]:
     if is_jitted(value):
         yield sorted(value.targetoptions.items())
         yield from _function_facts(value.py_func, seen)
+    elif hasattr(value, "_defn"):  # An intrinsic: a function that writes LLVM's instructions.
+        yield from _function_facts(value._defn, seen)
     elif isinstance(value, CodeType):
         yield value.co_code, value.co_names, value.co_varnames, value.co_exceptiontable
         yield from _facts(value.co_consts, seen)

@@ -1,8 +1,9 @@
-"""The memory and cores that this process may use, and a thread pool over them."""
+"""The memory, cache and cores that this process may use, and a thread pool over them."""
 
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cache
 from numbers import Integral
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +18,8 @@ Result = TypeVar("Result")
 
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
+_CACHES = Path("/sys/devices/system/cpu/cpu0/cache")
+_USUAL_CACHE = 1 << 20
 
 
 def available_memory() -> int:
@@ -42,6 +45,18 @@ def _cgroup_limits() -> list[int]:
             except (OSError, ValueError):
                 continue  # Absent, or "max".
     return limits
+
+
+@cache
+def cache_bytes() -> int:
+    """The size of one core's second-level cache, or a usual one where the system does not say."""
+    for folder in _CACHES.glob("index*"):
+        try:
+            if int((folder / "level").read_text()) == 2:
+                return int((folder / "size").read_text().strip().removesuffix("K")) * 1024 or _USUAL_CACHE
+        except (OSError, ValueError):
+            continue
+    return _USUAL_CACHE
 
 
 def thread_count(n_jobs: int | None) -> int:

@@ -3,6 +3,10 @@
 Each fragment is generated once, by adding steps in preorder: below its last node, or to the right of
 that node or of an ancestor. An occurrence therefore needs only its rightmost path, a chain of cells.
 Occurrences with the same path are merged, which keeps partial trees on wide nodes polynomial.
+
+In (S (NP a) (VP b)), partial trees grow from (S) to (S (NP)), then below to (S (NP a)) or to the right to
+(S (NP) (VP)). Nothing grows leftwards, so (S (VP)) never leads to the latter again. A branch ends when
+a bound shows that nothing grown from it could reach the threshold.
 """
 
 from typing import Any, NamedTuple
@@ -12,6 +16,7 @@ from numpy.typing import NDArray
 
 from tkcore.common.jit import EMPTY, Floats, Ints, compiled
 from tkcore.fragments.space import NO_STEP, Space
+from tkcore.kernels.cohorts import count_below
 
 Records = NDArray[Any]
 DONE, STOPPED, TOO_MANY_FRAGMENTS, TOO_MANY_OCCURRENCES, TOO_MUCH_WORK = range(5)
@@ -90,11 +95,17 @@ def grow(
     found, pending, used = arena.found, arena.pending, arena.used
     for root, node in enumerate(roots.node):
         cell = arena.candidates[root]
-        cell.parent, cell.edge, cell.node, cell.root = EMPTY, EMPTY, node, root
-        cell.symbol, cell.value = space.root_symbol[node], space.root_value[node]
-        cell.any_right, cell.some_right = 1.0, 0.0
+        cell.parent = EMPTY
+        cell.edge = EMPTY
+        cell.node = node
+        cell.root = root
+        cell.symbol = space.root_symbol[node]
+        cell.value = space.root_value[node]
+        cell.any_right = 1.0
+        cell.some_right = 0.0
     # Not literals, for which Numba would compile `_branch` a second time.
-    no_parent, depth = np.int64(EMPTY), np.int64(0)
+    no_parent = np.int64(EMPTY)
+    depth = np.int64(0)
     count = 0
     fits = _branch(space, roots, limits, guide, arena, len(roots.node), no_parent, depth)  # type: ignore[arg-type]
     while fits and used[PENDING] > 0:
@@ -117,10 +128,13 @@ def grow(
 @compiled
 def _expand(space: Space, roots: Roots, limits: Limits, guide: Guide, arena: Arena, fragment: int) -> bool:
     """Try every next step, from below the last node up to beside the root's child."""
-    step, cells, tips = arena.found[fragment], arena.cells, arena.tips
+    step = arena.found[fragment]
+    cells = arena.cells
+    tips = arena.tips
     count = step.stop - step.first
     for place in range(count):
-        tips[place].cell, tips[place].value = step.first + place, cells[step.first + place].value
+        tips[place].cell = step.first + place
+        tips[place].value = cells[step.first + place].value
     for depth in range(step.depth + 1, 0, -1):
         below = depth > step.depth
         if depth <= limits.max_depth and _has_room_at(arena.found, fragment, depth, limits.max_width):
@@ -152,7 +166,8 @@ def _climb(cells: Records, tips: Records, count: int) -> int:
         if merged > 0 and tips[merged - 1].cell == parent:
             tips[merged - 1].value += value
         else:
-            tips[merged].cell, tips[merged].value = parent, value
+            tips[merged].cell = parent
+            tips[merged].value = value
             merged += 1
     return merged
 
@@ -182,9 +197,14 @@ def _candidates(space: Space, cells: Records, tips: Records, below: bool, out: R
                         value += tips[place].value * decay.tip
                         place += 1
             if edge < stop and space.edge_symbol[edge] != NO_STEP:
-                cell, right = out[made], space.right[edge]
-                cell.parent, cell.edge, cell.node, cell.root = parent, edge, space.child[edge], above.root
-                cell.symbol, cell.value = space.edge_symbol[edge], value * decay.unit * decay.step
+                cell = out[made]
+                right = space.right[edge]
+                cell.parent = parent
+                cell.edge = edge
+                cell.node = space.child[edge]
+                cell.root = above.root
+                cell.symbol = space.edge_symbol[edge]
+                cell.value = value * decay.unit * decay.step
                 cell.any_right = above.any_right * max(1.0, right)
                 cell.some_right = max(above.some_right, above.any_right * right)
                 made += 1
@@ -201,7 +221,8 @@ def _tally(space: Space, roots: Roots, arena: Arena, made: int) -> int:
         if tally.count == 0:
             arena.touched[symbols] = place
             symbols += 1
-            tally.frequency, tally.last_root = 0, EMPTY
+            tally.frequency = 0
+            tally.last_root = EMPTY
             tally.weight = tally.positive = tally.negative = 0.0
         tally.count += 1
         tally.frequency += roots.frequency[cell.root] * (tally.last_root != cell.root)
@@ -229,7 +250,9 @@ def _branch(
     for place in arena.touched[:symbols]:
         witness = arena.candidates[place]
         tally = arena.tallies[witness.symbol]
-        count, tally.count, tally.cursor = tally.count, 0, EMPTY
+        count = tally.count
+        tally.count = 0
+        tally.cursor = EMPTY
         relevant = abs(tally.weight) >= limits.threshold
         promising = max(tally.positive, tally.negative) >= limits.threshold
         if tally.frequency < limits.min_frequency or not (relevant or promising):
@@ -237,15 +260,21 @@ def _branch(
         state = arena.found[parent].guide if parent != EMPTY else 0
         if len(guide.keys) > 0 and depth < limits.max_depth:
             key = guide_key(state, depth, witness.symbol, limits.max_depth, space.symbols)
-            at = np.searchsorted(guide.keys, key)
+            at = count_below(guide.keys, 0, len(guide.keys), key)
             if at == len(guide.keys) or guide.keys[at] != key:
                 continue
             state = guide.states[at]
         step = arena.pending[used[PENDING]]
         used[PENDING] += 1
-        step.parent, step.depth, step.symbol, step.node = parent, depth, witness.symbol, witness.node
+        step.parent = parent
+        step.depth = depth
+        step.symbol = witness.symbol
+        step.node = witness.node
         step.position = witness.edge - space.child_start[cells[witness.parent].node] if depth > 0 else 0
-        step.weight, step.frequency, step.kept, step.guide = tally.weight, tally.frequency, relevant, state
+        step.weight = tally.weight
+        step.frequency = tally.frequency
+        step.kept = relevant
+        step.guide = state
         step.width = (arena.found[parent].width if parent != EMPTY else 0) + (depth == limits.max_depth)
         step.size = size
         step.first = used[CELLS]

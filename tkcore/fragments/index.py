@@ -15,8 +15,21 @@ from tkcore.fragments.decoding import Paths, Rows, decode_productions, decode_su
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.kernels.kind import Shape
 from tkcore.trees.example import Examples
-from tkcore.trees.forest import Dag, Forest, share_subtrees
+from tkcore.trees.forest import Dag, Forest, Trie, share_subtrees
 from tkcore.trees.tokenise import tokenise
+
+
+def _paths(trie: Trie, piece_label: Ints) -> Paths:
+    used = trie.steps.keys != EMPTY
+    keys, target = trie.steps.keys[used], trie.steps.values[used]
+    source, piece = keys >> 32, keys.astype(np.int32)
+    label = piece_label[piece]
+    by_label = bucket(label, 0)[0]
+    by_source, starts = bucket(source[by_label], len(trie.subtree))
+    order = by_label[by_source]
+    label_bits = np.zeros(len(trie.subtree), np.int64)
+    np.bitwise_or.at(label_bits, source, np.int64(1) << (label & 63))
+    return Paths(trie, starts, label_bits, label[order], piece[order], target[order], len(piece_label))
 
 
 class FragTree:
@@ -32,10 +45,7 @@ class FragTree:
         self._piece_column = np.full(2 * len(dag.label), EMPTY, np.int32)
         self._piece_column[self._fragment_piece] = np.arange(len(examples))
         self._has_repeats = np.count_nonzero(self._piece_column != EMPTY) < len(examples)
-        used = trie.steps.keys != EMPTY
-        keys, states = trie.steps.keys[used], trie.steps.values[used]
-        order, starts = bucket(keys >> 32, len(trie.subtree))
-        self._paths = Paths(trie, starts, keys[order].astype(np.int32), states[order], len(dag.label))
+        self._paths = _paths(trie, dag.label)
 
     def __len__(self) -> int:
         return len(self._fragment_piece)

@@ -1,4 +1,8 @@
-"""One model's fragment space, searched within a budget. The miners are strategies over this."""
+"""One model's fragment space, searched within a budget. The miners are strategies over this.
+
+With the coefficients 1 for (NP (D a) (N cat)) and -1 for (NP (D a) (N dog)), the fragment (N cat) weighs √λ
+and (N dog) -√λ. Whatever both trees have, such as (D a), weighs 0.
+"""
 
 from functools import cached_property
 

@@ -44,7 +44,7 @@ def delta_table(first: Tree | str, second: Tree | str, kernel: TreeKernel) -> Fl
     rows, columns = np.nonzero(
         (cohorts.cohort[own, None] == cohorts.cohort[other]) & (cohorts.cohort[other] != NO_COHORT)
     )
-    place = cohorts.rank[other[columns]] - cohorts.cohort_start[cohorts.cohort[other[columns]]]
+    place = cohorts.place[other[columns]]
     table = np.zeros((len(own), len(other)))
     table[rows, columns] = work.deltas[work.offset[own[rows]] + place]
     return table

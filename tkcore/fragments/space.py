@@ -3,6 +3,9 @@
 A fragment is a sequence of steps in preorder. A step takes one edge of the DAG: it adds a child (with
 subsequences) or expands one (with productions). Two occurrences are of the same fragment when their
 steps have the same depths and symbols. docs/method.md derives the bounds `down` and `right`.
+
+With productions, (NP (D a) (N)) is two steps: the root NP → D N at depth 0, and at depth 1 the symbol for
+"child 0 expands as D → a". With subsequences it is four: NP, D, a and N, at the depths 0, 1, 2 and 1.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Found fragments written out in brackets: an open node bracketed, a word bare."""
+"""Found fragments written out in brackets: an open node bracketed, a word bare.
+
+A fragment is stored as its last step, which points to the one before. The steps NP → D N and "child 0
+expands as D → a" are spelt (NP (D a) (N)): N has no step of its own, but its parent's production brings it.
+"""
 
 from typing import NamedTuple
 
@@ -62,7 +66,8 @@ def _spell(
     for row, fragment in enumerate(chosen):
         left = 0
         while fragment != EMPTY:
-            steps[left], fragment = fragment, found[fragment].parent
+            steps[left] = fragment
+            fragment = found[fragment].parent
             left += 1
         depth = 0
         while True:
@@ -71,11 +76,14 @@ def _spell(
             following = found[steps[max(left - 1, 0)]]
             takes_step = left > 0 and following.depth == depth and (skips or following.position == position)
             if takes_step:
-                node, left = following.node, left - 1
+                node = following.node
+                left -= 1
             elif not skips and dag.child_start[node] + position < dag.child_start[node + 1]:
                 node = dag.child[dag.child_start[node] + position]
             else:
-                text[end], end, depth = _CLOSE, end + 1, depth - 1
+                text[end] = _CLOSE
+                end += 1
+                depth -= 1
                 if depth == 0:
                     break
                 continue
@@ -92,14 +100,21 @@ def _spell(
             out.word_count[row] += is_word
             if depth > 0:
                 next_position[depth - 1] += 1
-                text[end], end = _SPACE, end + 1
+                text[end] = _SPACE
+                end += 1
             if bracketed:
-                text[end], end = _OPEN, end + 1
+                text[end] = _OPEN
+                end += 1
             for at in range(first, stop):
-                text[end], end = labels.text[at], end + 1
+                text[end] = labels.text[at]
+                end += 1
             if descends:
-                open_node[depth], next_position[depth], depth = node, 0, depth + 1
+                open_node[depth] = node
+                next_position[depth] = 0
+                depth += 1
             elif bracketed:
-                text[end], end = _CLOSE, end + 1
-        text[end], end = _NEWLINE, end + 1
+                text[end] = _CLOSE
+                end += 1
+        text[end] = _NEWLINE
+        end += 1
     return end

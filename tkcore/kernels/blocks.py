@@ -1,4 +1,8 @@
-"""Blocks of a kernel's Gram matrix over one set of examples."""
+"""Blocks of a kernel's Gram matrix over one set of examples.
+
+`block([2, 3], 4)` is rows 2 and 3 against the first four examples. A term's raw value is multiplied by the
+scales of both trees: 0.96 between trees that each score 1.584 with themselves becomes 0.96 / 1.584.
+"""
 
 from functools import cached_property, partial
 
@@ -21,7 +25,7 @@ _TREES_AT_ONCE = 1000
 def _self_kernels(kernel: TreeKernel, forest: Forest, start: int) -> Floats:
     """K(T, T), not normalised, for a batch of trees."""
     apart = forest.apart(start, min(start + _TREES_AT_ONCE, len(forest)))
-    cohorts = index_cohorts(apart.dag, kernel.kind.cohort(apart))
+    cohorts = index_cohorts(apart.dag, kernel.kind.cohort(apart), kernel.kind.skips_children)
     # A tree now matches only itself, so all rows can share one column.
     cohorts.postings.tree[:] = 0
     values = np.zeros((len(apart), 1))
@@ -64,7 +68,8 @@ class TreeTerm:
     @cached_property
     def cohorts(self) -> tuple[Cohorts, int]:
         """The index of matching subtrees, and the size of thread memory that it needs."""
-        cohorts = index_cohorts(self.forest.dag, self.kernel.kind.cohort(self.forest))
+        kind = self.kernel.kind
+        cohorts = index_cohorts(self.forest.dag, kind.cohort(self.forest), kind.skips_children)
         return cohorts, memory_needed(cohorts)
 
     def block(self, rows: Ints, width: int) -> Floats:

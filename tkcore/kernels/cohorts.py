@@ -3,6 +3,15 @@
 Subtrees that can match (same production, or same label) form a cohort. For one tree, Δ of each node
 against its whole cohort is a dense vector built from its children's vectors; posting lists then
 scatter those vectors into the row. This module holds what every kernel shares: all but Δ itself.
+
+With productions for cohorts, the trees (NP (D a) (N cat)) and (NP (D a) (N dog)) give
+
+    cohort     members              postings (tree, member)   Δ vector in the first tree's row
+    D → a      (D a)                (0, 0) (1, 0)             [λ]
+    N → cat    (N cat)              (0, 0)                    [λ]
+    NP → D N   the two whole trees  (0, 0) (1, 1)             [λ (1 + λ)², λ (1 + λ)]
+
+and so that row is [2 λ + λ (1 + λ)², λ + λ (1 + λ)].
 """
 
 from typing import NamedTuple
@@ -10,97 +19,111 @@ from typing import NamedTuple
 import numpy as np
 
 from tkcore.common.errors import BudgetError
-from tkcore.common.jit import EMPTY, Floats, Ints, bucket, compiled, offsets, owners
+from tkcore.common.jit import EMPTY, Floats, Ints, bucket, compiled, number_pairs, offsets, owners
 from tkcore.common.resources import available_memory
 from tkcore.trees.forest import Dag
 
 NO_COHORT = -1
-# Members that a kernel handles at a time, so that its scratch rows stay in the first-level cache.
-BATCH = 256
 
 
-class Tiers(NamedTuple):
-    """A cohort's members with one number of children, whose loops therefore vectorise.
+class Links(NamedTuple):
+    """The edges, in groups that can match one another: most pairs of children cannot, and are never met.
 
-    Tier s holds ranks `first[s]` to `first[s + 1]`. Its members' children are ranks too, stored
-    column by column from `child_rank[cell_start[s]]`.
+    An edge's `group` holds the links from `start[group]`, oldest parent first. A link has the places of its
+    parent and its child in their cohorts, and the child's position.
     """
 
-    first: Ints
-    arity: Ints
-    cell_start: Ints
-    child_rank: Ints
+    group: Ints
+    start: Ints
+    parent: Ints
+    child: Ints
+    position: Ints
 
 
 class Postings(NamedTuple):
-    """For each cohort, the trees in which its members occur, in order, and which member it is."""
+    """For each cohort, the trees in which its members occur, in order; which member it is, and how often."""
 
     start: Ints
     tree: Ints
     member: Ints
+    copies: Floats
 
 
 class Cohorts(NamedTuple):
-    """Subtrees ranked by cohort, then tier, then age. `member` is the inverse of `rank`."""
+    """Subtrees ranked by cohort, then age. `member[rank]` is a subtree, and `place` its rank in its cohort.
+
+    `edges_before[rank]` counts the children of all lower ranks.
+    """
 
     dag: Dag
     cohort: Ints
-    rank: Ints
+    place: Ints
     member: Ints
     cohort_start: Ints
-    tier_start: Ints
-    tiers: Tiers
+    edges_before: Ints
+    links: Links
     postings: Postings
 
 
 class ThreadMemory(NamedTuple):
-    """One thread's memory. A node's Δ vector starts at `deltas[offset[node]]` and ends with a zero."""
+    """One thread's memory. A node's Δ vector starts at `deltas[offset[node]]`.
+
+    `by_edge` is zeros, as many as any cohort has edges, for a kernel to use and clear again.
+    """
 
     order: Ints
     copies: Ints
     offset: Ints
     leader: Ints
     deltas: Floats
-    scratch: Floats
+    by_edge: Floats
 
 
-def index_cohorts(dag: Dag, cohort: Ints) -> Cohorts:
+def index_cohorts(dag: Dag, cohort: Ints, skips_children: bool) -> Cohorts:
     """Index the subtrees by the given cohort numbers. Those in NO_COHORT never match."""
     count = int(cohort.max(initial=NO_COHORT)) + 1
-    arity = np.diff(dag.child_start)
-    by_arity = bucket(arity, 0)[0]
     # One spare cohort at the end takes the subtrees that never match.
     keys = np.where(cohort == NO_COHORT, count, cohort)
-    by_cohort, cohort_start = bucket(keys[by_arity], count + 1)
-    member = by_arity[by_cohort]
-    rank = np.empty_like(member)
-    rank[member] = np.arange(len(member))
-
-    is_first = np.ones(len(member) + 1, bool)
-    is_first[1:-1] = (np.diff(keys[member]) != 0) | (np.diff(arity[member]) != 0)
-    first = np.flatnonzero(is_first)
-    tier_arity = arity[member[first[:-1]]]
-    cell_start = offsets(tier_arity * np.diff(first))
-    tiers = Tiers(first, tier_arity, cell_start, np.empty(len(dag.child), np.uint32))
-    _fill_tiers(dag, member, rank, tiers)
-    tier_start = offsets(np.bincount(keys[member[first[:-1]]], minlength=count + 1))
-
-    order, posting_start = bucket(keys[dag.subtree], count + 1)
-    place = (rank - cohort_start[keys]).astype(np.uint32)
-    postings = Postings(
-        posting_start, owners(dag.tree_start)[order].view(np.uint32), place[dag.subtree[order]]
+    member, cohort_start = bucket(keys, count + 1)
+    place = np.empty(len(member), np.uint32)
+    place[member] = np.arange(len(member)) - cohort_start[keys[member]]
+    edges_before = offsets(np.diff(dag.child_start)[member])
+    first_edge = edges_before[cohort_start]
+    links = _links(dag, keys, place, first_edge, skips_children)
+    return Cohorts(
+        dag, cohort, place, member, cohort_start, edges_before, links, _postings(dag, keys, place, count)
     )
-    return Cohorts(dag, cohort, rank, member, cohort_start, tier_start, tiers, postings)
+
+
+def _links(dag: Dag, cohort: Ints, place: Ints, first_edge: Ints, skips_children: bool) -> Links:
+    """Two edges can match if their parents can, and their children. Without skips, only in one position."""
+    parent = owners(dag.child_start)
+    position = (np.arange(len(parent)) - dag.child_start[parent]).astype(np.uint32)
+    source = cohort[parent] if skips_children else first_edge[cohort[parent]] + position
+    group = number_pairs(source, cohort[dag.child])
+    order, start = bucket(group, 0)
+    return Links(group, start, place[parent[order]], place[dag.child[order]], position[order])
+
+
+def _postings(dag: Dag, cohort: Ints, place: Ints, count: int) -> Postings:
+    copies = np.zeros(len(dag.subtree), np.float32)
+    _count_copies(dag, np.full(len(cohort), EMPTY), copies)
+    nodes = np.flatnonzero(copies)
+    order, start = bucket(cohort[dag.subtree[nodes]], count + 1)
+    nodes = nodes[order]
+    tree = owners(dag.tree_start)[nodes].view(np.uint32)
+    return Postings(start, tree, place[dag.subtree[nodes]], copies[nodes])
 
 
 @compiled
-def _fill_tiers(dag: Dag, member: Ints, rank: Ints, tiers: Tiers) -> None:
-    cell = 0
-    for tier, arity in enumerate(tiers.arity):
-        for position in range(arity):
-            for place in range(tiers.first[tier], tiers.first[tier + 1]):
-                tiers.child_rank[cell] = rank[dag.child[dag.child_start[member[place]] + position]]
-                cell += 1
+def _count_copies(dag: Dag, first_node: Ints, copies: Floats) -> None:
+    """At the first node of each tree with a given subtree, how many of the tree's nodes have it."""
+    for tree in range(len(dag.tree_start) - 1):
+        for node in range(dag.tree_start[tree], dag.tree_start[tree + 1]):
+            subtree = dag.subtree[node]
+            if first_node[subtree] < dag.tree_start[tree]:
+                first_node[subtree] = node
+            copies[first_node[subtree]] += 1
 
 
 def memory_needed(cohorts: Cohorts) -> int:
@@ -127,7 +150,7 @@ def thread_memory(cohorts: Cohorts, size: int) -> ThreadMemory:
         offset=np.empty(subtrees, np.int64),
         leader=np.full(len(cohorts.cohort_start), EMPTY, np.int32),
         deltas=np.empty(size),
-        scratch=np.empty((int(cohorts.tiers.arity.max(initial=0)) + 3, BATCH)),
+        by_edge=np.zeros(np.diff(cohorts.edges_before[cohorts.cohort_start]).max()),
     )
 
 
@@ -152,9 +175,10 @@ def plan_row(cohorts: Cohorts, work: ThreadMemory, tree: int) -> tuple[int, int]
         if cohort == NO_COHORT:
             continue
         if work.copies[node] == 0:
-            work.order[count], work.offset[node] = node, need
+            work.order[count] = node
+            work.offset[node] = need
             count += 1
-            need += cohorts.cohort_start[cohort + 1] - cohorts.cohort_start[cohort] + 1
+            need += cohorts.cohort_start[cohort + 1] - cohorts.cohort_start[cohort]
         work.copies[node] += 1
     return count, need
 
@@ -174,29 +198,30 @@ def count_below(values: Ints, start: int, stop: int, limit: int) -> int:
 
 @compiled
 def scatter_row(cohorts: Cohorts, work: ThreadMemory, count: int, seen: int, row: Floats) -> None:
-    """Add the Δ vectors into the row. Vectors of one cohort are summed first, and scattered once."""
-    first, postings, deltas = cohorts.tiers.first, cohorts.postings, work.deltas
+    """Add the Δ vectors into the row. Those of one cohort are summed in its leader's, and scattered once."""
+    cohort_start, postings, deltas = cohorts.cohort_start, cohorts.postings, work.deltas
     for node in work.order[:count]:
-        cohort, copies = cohorts.cohort[node], work.copies[node]
+        cohort = cohorts.cohort[node]
+        copies_to_add = work.copies[node]
         work.copies[node] = 0
-        leads = work.leader[cohort] == EMPTY
-        if leads:
+        if work.leader[cohort] == EMPTY:
             work.leader[cohort] = node
-            if copies == 1:
-                continue
-        for tier in range(cohorts.tier_start[cohort], cohorts.tier_start[cohort + 1]):
-            members = count_below(cohorts.member, first[tier], first[tier + 1], seen)
-            place = first[tier] - cohorts.cohort_start[cohort]
-            source = np.uint64(work.offset[node] + place)
-            target = np.uint64(work.offset[work.leader[cohort]] + place)
-            for member in range(np.uint64(members)):
-                deltas[target + member] += (copies - leads) * deltas[source + member]
+            copies_to_add -= 1
+        if copies_to_add == 0:
+            continue
+        members = count_below(cohorts.member, cohort_start[cohort], cohort_start[cohort + 1], seen)
+        # Unsigned indexes spare Numba's test for negative ones, which would keep a loop from vectorising.
+        source = np.uint64(work.offset[node])
+        target = np.uint64(work.offset[work.leader[cohort]])
+        for member in range(np.uint64(members)):
+            deltas[target + member] += copies_to_add * deltas[source + member]
     for node in work.order[:count]:
         cohort = cohorts.cohort[node]
         if work.leader[cohort] != node:
             continue
         work.leader[cohort] = EMPTY
-        start, source = postings.start[cohort], np.uint64(work.offset[node])
+        source = np.uint64(work.offset[node])
+        start = postings.start[cohort]
         stop = start + count_below(postings.tree, start, postings.start[cohort + 1], len(row))
         for at in range(np.uint64(start), np.uint64(stop)):
-            row[postings.tree[at]] += deltas[source + postings.member[at]]
+            row[postings.tree[at]] += postings.copies[at] * deltas[source + postings.member[at]]

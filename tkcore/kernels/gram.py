@@ -1,4 +1,8 @@
-"""Whole Gram matrices, and products with them, built block by block on all cores."""
+"""Whole Gram matrices, and products with them, built block by block on all cores.
+
+A block is as many rows as fill half of a core's cache. With 1 MB, that is 65,536 values: 13 rows against
+5,000 trees. The values do not depend on how the rows are divided.
+"""
 
 from typing import Any
 
@@ -6,7 +10,7 @@ import numpy as np
 
 from tkcore.common.errors import BudgetError
 from tkcore.common.jit import Floats, Ints, compiled
-from tkcore.common.resources import available_memory
+from tkcore.common.resources import available_memory, cache_bytes
 from tkcore.common.runner import Runner
 from tkcore.common.units import GIGABYTE
 from tkcore.kernels.blocks import Blocks
@@ -14,7 +18,11 @@ from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.kernels.parsing import parse_kernel
 from tkcore.trees.example import Examples
 
-BLOCK_ROWS = 32
+# A cancellation waits for a block, and few trees must still be shared among threads.
+_MOST_ROWS = 64
+# Two squares of this side fit in any first-level cache.
+_TILE = 32
+_ROWS_IN_A_BAND = 8 * _TILE
 
 
 def gram(
@@ -60,33 +68,39 @@ def gram(
     def fill(chosen: Ints) -> None:
         out[chosen] = blocks.block(chosen + len(columns), len(columns))
 
-    Runner(n_jobs).map(fill, row_blocks(len(rows)))
+    Runner(n_jobs).map(fill, row_blocks(len(rows), len(columns)))
     return out
 
 
-def row_blocks(count: int) -> list[Ints]:
-    return [np.arange(start, min(start + BLOCK_ROWS, count)) for start in range(0, count, BLOCK_ROWS)]
+def row_blocks(count: int, width: int) -> list[Ints]:
+    rows = min(max(cache_bytes() // 2 // (8 * max(width, 1)), 1), _MOST_ROWS)
+    return [np.arange(start, min(start + rows, count)) for start in range(0, count, rows)]
 
 
 def fill_symmetric(blocks: Blocks, out: Floats, runner: Runner) -> None:
-    """Compute the lower triangle and mirror it."""
+    """Compute the lower triangle and mirror it, in bands of rows."""
     blocks.prepare()
 
-    def fill(rows: Ints) -> None:
-        _mirror(blocks.block(rows, int(rows[-1]) + 1), int(rows[0]), out)
+    def fill(first: int) -> None:
+        stop = min(first + _ROWS_IN_A_BAND, blocks.size)
+        for rows in row_blocks(stop - first, stop):
+            runner.progress.check()
+            top, bottom = first + int(rows[0]), first + int(rows[-1]) + 1
+            out[top:bottom, :bottom] = blocks.block(first + rows, bottom)
+        _mirror(out, first, stop)
 
-    runner.map(fill, row_blocks(blocks.size))
+    runner.map(fill, range(0, blocks.size, _ROWS_IN_A_BAND))
 
 
 @compiled
-def _mirror(block: Floats, first: int, out: Floats) -> None:
-    for row in range(len(block)):
-        source, target = block[row], out[first + row]
-        for column in range(first + row + 1):
-            target[column] = source[column]
-    for column in range(block.shape[1]):
-        for row in range(max(0, column - first + 1), len(block)):
-            out[column, first + row] = block[row, column]
+def _mirror(matrix: Floats, first: int, stop: int) -> None:
+    """Copy what some rows hold below the diagonal to their columns."""
+    for left in range(0, stop, _TILE):
+        for top in range(first, stop, _TILE):
+            bottom = min(top + _TILE, stop)
+            for column in range(left, min(left + _TILE, bottom)):
+                for row in range(np.uint64(max(top, column + 1)), np.uint64(bottom)):
+                    matrix[np.uint64(column), row] = matrix[row, np.uint64(column)]
 
 
 def gram_product(
@@ -99,5 +113,5 @@ def gram_product(
         # Not BLAS, whose sums depend on the block's shape and whose threads would fight with ours.
         return np.einsum("rc,kc->rk", blocks.block(chosen + len(columns), len(columns)), weights)
 
-    parts = runner.map(multiply, row_blocks(len(rows)))
+    parts = runner.map(multiply, row_blocks(len(rows), len(columns)))
     return np.concatenate([np.empty((0, len(weights))), *parts])

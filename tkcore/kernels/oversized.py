@@ -46,6 +46,6 @@ def _filling_memory(term: TreeKernel, examples: Examples, sizes: np.ndarray, par
 
     def need(tree: int) -> int:
         own = cohort[np.unique(dag.subtree[dag.tree_start[tree] : dag.tree_start[tree + 1]])]
-        return int((members[own[own != NO_COHORT]] + 1).sum())
+        return int(members[own[own != NO_COHORT]].sum())
 
     return [position for tree, position in enumerate(large) if not fits_in_memory(need(tree))]

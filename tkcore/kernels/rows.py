@@ -1,31 +1,16 @@
 """Kernel rows for the solver: the whole Gram matrix, or rows on demand behind a bounded cache."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from tkcore.common.errors import InputError
-from tkcore.common.jit import EMPTY, Floats, Ints
+from tkcore.common.jit import EMPTY, Ints
 from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
-from tkcore.kernels.gram import fill_symmetric
+from tkcore.kernels.gram import fill_symmetric, row_blocks
 
 # Single precision halves the memory and is far finer than the solver's tolerance.
 VALUE = np.dtype(np.float32)
 _LARGEST = 1e30
-
-
-class Store(NamedTuple):
-    """Example i's row is `matrix[slot[i]]`, unless its slot is EMPTY.
-
-    A reader stamps `last_used[slot]` with the advancing `clock[0]`; a whole matrix has no stamps.
-    """
-
-    matrix: Floats
-    slot: Ints
-    diagonal: Floats
-    last_used: Ints
-    clock: Ints
 
 
 class KernelRows:
@@ -40,22 +25,37 @@ class KernelRows:
                 f"tree {name} has too large a kernel value: normalise the kernel, or lower λ (lam)"
             )
         self.is_whole = capacity >= blocks.size
-        matrix = np.empty((min(capacity, blocks.size), blocks.size), VALUE)
+        self.matrix = np.empty((min(capacity, blocks.size), blocks.size), VALUE)
         if self.is_whole:
-            fill_symmetric(blocks, matrix, runner)
-            slot, last_used = np.arange(blocks.size), np.arange(0)
-        else:
-            slot, last_used = np.full(blocks.size, EMPTY, np.int64), np.arange(-capacity, 0)
-        self._holder = np.full(len(last_used), EMPTY, np.int64)
-        self.store = Store(matrix, slot, diagonal.astype(VALUE), last_used, np.zeros(1, np.int64))
+            fill_symmetric(blocks, self.matrix, runner)
+        self._slot = np.full(blocks.size, EMPTY)
+        self._holder = np.full(len(self.matrix), EMPTY)
+        self._last_used = np.zeros(len(self.matrix), np.int64)
+        self._clock = 0
 
-    def fetch(self, example: int) -> None:
-        """Compute a missing row in place of the stalest.
+    def slots(self, examples: Ints, runner: Runner) -> Ints:
+        """Where in `matrix` the rows of some distinct examples are, until the next call.
 
-        One at a time: guessing the next rows, to compute them on threads, cost more than it saved.
+        Those that are missing are computed on all the threads, in place of the stalest.
         """
-        store, slot = self.store, self.store.last_used.argmin()
-        if self._holder[slot] != EMPTY:
-            store.slot[self._holder[slot]] = EMPTY
-        store.slot[example], self._holder[slot], store.last_used[slot] = slot, example, store.clock[0]
-        store.matrix[slot] = self._blocks.block(np.array([example]), self._blocks.size)[0]
+        if self.is_whole:
+            return examples
+        self._clock += 1
+        is_held = self._slot[examples] != EMPTY
+        self._last_used[self._slot[examples[is_held]]] = self._clock
+        missing = examples[~is_held]
+        if len(missing):
+            self._compute(missing, np.argsort(self._last_used, kind="stable")[: len(missing)], runner)
+        return self._slot[examples]
+
+    def _compute(self, examples: Ints, slots: Ints, runner: Runner) -> None:
+        evicted = self._holder[slots]
+        self._slot[evicted[evicted != EMPTY]] = EMPTY
+
+        def fill(chosen: Ints) -> None:
+            self.matrix[slots[chosen]] = self._blocks.block(examples[chosen], self._blocks.size)
+
+        runner.muted().map(fill, row_blocks(len(examples), self._blocks.size))
+        self._slot[examples] = slots
+        self._holder[slots] = examples
+        self._last_used[slots] = self._clock

@@ -1,4 +1,9 @@
-"""The subset tree kernel of Collins and Duffy (the thesis's STK), with and without lone leaves."""
+"""The subset tree kernel of Collins and Duffy (the thesis's STK), with and without lone leaves.
+
+Δ is 0 for nodes with different productions, and otherwise λ Π (1 + Δ of their children, pair by pair).
+Between (NP (D a) (N cat)) and (NP (D a) (N dog)), it is λ for the Ds, 0 for the Ns, and λ (1 + λ) for the
+NPs, which share (NP (D) (N)) and (NP (D a) (N)).
+"""
 
 from dataclasses import replace
 
@@ -12,27 +17,24 @@ from tkcore.trees.forest import NO_PRODUCTION, Forest
 
 @compiled
 def _fill(cohorts: Cohorts, work: ThreadMemory, count: int, seen: int, decay: Decay) -> None:
-    """Δ = λ Π (1 + Δ of the children). Equal productions have equal arity, so a cohort is one tier."""
-    dag, deltas, child_rank = cohorts.dag, work.deltas, cohorts.tiers.child_rank
+    dag, links, deltas = cohorts.dag, cohorts.links, work.deltas
     for node in work.order[:count]:
         cohort = cohorts.cohort[node]
-        start, stop = cohorts.cohort_start[cohort], cohorts.cohort_start[cohort + 1]
-        members = np.uint64(count_below(cohorts.member, start, stop, seen))
+        members = count_below(
+            cohorts.member, cohorts.cohort_start[cohort], cohorts.cohort_start[cohort + 1], seen
+        )
         own = np.uint64(work.offset[node])
-        deltas[work.offset[node] + stop - start] = 0.0
-        for member in range(members):
+        for member in range(np.uint64(members)):
             deltas[own + member] = decay.unit**2
-        cells = cohorts.tiers.cell_start[cohorts.tier_start[cohort]]
-        for position, child in enumerate(dag.child[dag.child_start[node] : dag.child_start[node + 1]]):
+        for edge in range(dag.child_start[node], dag.child_start[node + 1]):
+            child = dag.child[edge]
             if dag.child_start[child] == dag.child_start[child + 1]:
                 continue
-            column = np.uint64(cells + position * (stop - start))
             below = np.uint64(work.offset[child])
-            lowest = np.uint64(cohorts.cohort_start[cohorts.cohort[child]])
-            size = np.uint64(cohorts.cohort_start[cohorts.cohort[child] + 1]) - lowest
-            for member in range(members):
-                # A rank outside the child's cohort wraps round or overshoots, and reads the final zero.
-                deltas[own + member] *= 1.0 + deltas[below + min(child_rank[column + member] - lowest, size)]
+            start = links.start[links.group[edge]]
+            stop = start + count_below(links.parent, start, links.start[links.group[edge] + 1], members)
+            for link in range(np.uint64(start), np.uint64(stop)):
+                deltas[own + links.parent[link]] *= 1.0 + deltas[below + links.child[link]]
 
 
 @compiled

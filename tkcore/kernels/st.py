@@ -1,4 +1,8 @@
-"""The subtree kernel of Vishwanathan and Smola: only complete subtrees match."""
+"""The subtree kernel of Vishwanathan and Smola: only complete subtrees match.
+
+(NP (D a) (N cat)) has three productions, so its Δ with itself is λ³. With (NP (D a) (N dog)) it shares only
+(D a), and their kernel is λ.
+"""
 
 import numpy as np
 

@@ -1,4 +1,13 @@
-"""Trees packed for compiled code: each distinct subtree is stored once, in a DAG."""
+"""Trees packed for compiled code: each distinct subtree is stored once, in a DAG.
+
+The trees (NP (D a) (N cat)) and (NP (D a) (N dog)) have ten nodes and eight distinct subtrees:
+
+    subtree    0    1   2   3   4      5    6   7
+    label      cat  N   a   D   NP     dog  N   NP
+    children        0       2   3, 1        5   3, 6
+
+In preorder, the first tree is the subtrees 4 3 2 1 0 and the second 7 3 2 6 5.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -112,7 +121,8 @@ def _share(nodes: Preorder, states: int, trie: Trie, dag: Dag) -> int:
     distinct = 0
     for tree in range(len(nodes.tree_start) - 1):
         for node in range(nodes.tree_start[tree + 1] - 1, nodes.tree_start[tree] - 1, -1):
-            state, edge = nodes.label[node], dag.child_start[distinct]
+            state = nodes.label[node]
+            edge = dag.child_start[distinct]
             child = node + 1
             while child < node + nodes.size[node]:
                 dag.child[edge] = dag.subtree[child]  # Kept only if the subtree turns out to be new.
@@ -125,7 +135,8 @@ def _share(nodes: Preorder, states: int, trie: Trie, dag: Dag) -> int:
                 state = values[slot]
                 child += nodes.size[child]
             if trie.subtree[state] == EMPTY:
-                trie.subtree[state], dag.label[distinct] = distinct, nodes.label[node]
+                trie.subtree[state] = distinct
+                dag.label[distinct] = nodes.label[node]
                 distinct += 1
                 dag.child_start[distinct] = edge
             dag.subtree[node] = trie.subtree[state]

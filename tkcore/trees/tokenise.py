@@ -1,4 +1,8 @@
-"""Bracket strings to flat arrays of interned labels, in compiled code."""
+"""Bracket strings to flat arrays of interned labels, in compiled code.
+
+(NP (N a) (N b)) has the labels NP, N, a and b. Its nodes in preorder have the label numbers 0 1 2 1 3, and
+the sizes 5 2 1 2 1.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -93,7 +97,9 @@ def _scan(
     count = labels = 0
     for tree in range(len(text_start) - 1):
         at, end = text_start[tree], text_start[tree + 1]
-        depth, opening, first = 0, False, count
+        depth = 0
+        opening = False
+        first = count
         while at < end:
             byte = data[at]
             if _separates(byte):
@@ -126,10 +132,12 @@ def _scan(
                 keys[slot], values[slot] = key, labels
                 labels += 1
                 spelling_start[labels] = stop + 1
-            nodes.label[count], nodes.size[count] = values[slot], 1
+            nodes.label[count] = values[slot]
+            nodes.size[count] = 1
             if opening:
                 open_nodes[depth] = count
-                depth, opening = depth + 1, False
+                depth = depth + 1
+                opening = False
             count += 1
         if depth > 0 or opening or (count == first and end > text_start[tree]):
             return _IRREGULAR

@@ -7,7 +7,7 @@ from tkcore.common.jit import Floats
 from tkcore.common.runner import Runner
 from tkcore.learning.experiments.experiment import Experiment, FoldResult, nested, with_inner_ones
 from tkcore.learning.labelled import Labelled
-from tkcore.learning.linearise.fragment_model import FragmentModel, linear_models
+from tkcore.learning.linearise.fragment_model import FragmentModel, decide_together, linear_models
 from tkcore.learning.linearise.mined_svms import MinedSvm, mine_again
 from tkcore.learning.settings import PerClass, Settings
 
@@ -30,9 +30,8 @@ def _linearised(
     linear_C: Floats | None = fold.model.linear_C if fold.model else None
     models = linear_models(mined, data.take(fold.train), settings, runner.part(0, 0.9), linear_C)
     held = data.examples.take(fold.test)
-    predicted = {
-        name: data.outcome.predict(model.decide(held, runner.muted())) for name, model in models.items()
-    }
+    decisions = decide_together(list(models.values()), held, runner.muted())
+    predicted = dict(zip(models, map(data.outcome.predict, decisions), strict=True))
     predictor = replace(models[settings.architecture], linear_C=models["lopt"].linear_C)
     return replace(fold, predicted={**fold.predicted, **predicted}, model=predictor)
 

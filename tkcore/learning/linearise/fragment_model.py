@@ -45,10 +45,7 @@ class FragmentModel:
     linear_C: Floats | None
 
     def decide(self, examples: Examples, runner: Runner) -> Floats:
-        def decide(chunk: Examples) -> Floats:
-            return self.linear.decide(self.features.decode(chunk, self.scale))
-
-        return np.concatenate(runner.map(decide, self.features.chunks(examples)))
+        return decide_together([self], examples, runner)[0]
 
     def describe(self, columns: Ints) -> pd.DataFrame:
         """Columns feature, root and words."""
@@ -84,6 +81,19 @@ class FragmentModel:
         table["class"] = pd.Series(classes).take(number).array
         table["linear_weight"] = self.linear.weights[column, number]
         return table[FRAGMENT_COLUMNS]
+
+
+def decide_together(models: Sequence[FragmentModel], examples: Examples, runner: Runner) -> list[Floats]:
+    """The decision values of models that have the same features, for which the trees are decoded once."""
+    features, scales = models[0].features, [model.scale for model in models]
+
+    def decide(chunk: Examples) -> list[Floats]:
+        matrices = features.decode_at(chunk, scales)
+        return [model.linear.decide(matrix) for model, matrix in zip(models, matrices, strict=True)]
+
+    return [
+        np.concatenate(parts) for parts in zip(*runner.map(decide, features.chunks(examples)), strict=True)
+    ]
 
 
 def published_fragments(table: pd.DataFrame) -> pd.DataFrame:

@@ -59,20 +59,17 @@ class FeatureSet:
         return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
 
     def decode(self, examples: Examples, scale: str) -> sparse.csr_matrix:
-        blocks = [self._flat(examples)] if self.kernel.vector else []
+        return self.decode_at(examples, [scale])[0]
+
+    def decode_at(self, examples: Examples, scales: Sequence[str]) -> list[sparse.csr_matrix]:
+        """A matrix for each scale. Those that start from the decay-weighted values share one decoding."""
+        blocks = [[self._flat(examples)] if self.kernel.vector else [] for _ in scales]
         for kernel, index in zip(self.kernel.terms, self._indexes, strict=True):
             term = TreeTerm(kernel, examples)
-            block = index.count(term.forest) if scale == "counts" else index.decode(term.forest)
-            if scale == KERNEL_SCALE:
-                scale_rows(block, term.scale)
-            elif scale == "weighted":
-                to_length(block, kernel.weight**0.5)
-            blocks.append(block)
-        matrix = blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
-        if scale != KERNEL_SCALE:
-            matrix.data = matrix.data.astype(np.float32)
-        matrix.indices = matrix.indices.copy()  # A view would keep the decoder's spare room alive.
-        return matrix
+            values = index.decode(term.forest) if set(scales) != {"counts"} else None
+            for own, scale in zip(blocks, scales, strict=True):
+                own.append(index.count(term.forest) if scale == "counts" else _scaled(values, term, scale))
+        return [_joined(own, scale) for own, scale in zip(blocks, scales, strict=True)]
 
     def narrowed(self, matrix: sparse.csr_matrix, columns: Ints, scale: str) -> sparse.csr_matrix:
         """What `take(columns)` would decode, made from what this set decoded."""
@@ -88,3 +85,19 @@ class FeatureSet:
         known = dict.fromkeys(self.texts[: self._bounds[1]], 0.0)
         vectors = unit_vectors([known, *examples.features()])[0]
         return vectors[1:, : len(known)] * self.kernel.vector_weight**0.5
+
+
+def _scaled(values: sparse.csr_matrix, term: TreeTerm, scale: str) -> sparse.csr_matrix:
+    scaled = values.copy()
+    if scale == KERNEL_SCALE:
+        scale_rows(scaled, term.scale)
+        return scaled
+    return to_length(scaled, term.kernel.weight**0.5)
+
+
+def _joined(blocks: Sequence[sparse.csr_matrix], scale: str) -> sparse.csr_matrix:
+    matrix = blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
+    if scale != KERNEL_SCALE:
+        matrix.data = matrix.data.astype(np.float32)
+    matrix.indices = matrix.indices.copy()  # A view would keep the decoder's spare room alive.
+    return matrix

@@ -13,7 +13,7 @@ from tkcore.kernels.rows import KernelRows
 from tkcore.labels.outcomes import Numbers
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.plan import row_capacity
-from tkcore.learning.svm.smo import Solution, solve
+from tkcore.learning.svm.rounds import Solution, solve
 from tkcore.trees.example import Examples
 
 
@@ -71,7 +71,7 @@ class Trainer:
                 return Solution(np.zeros(len(included)), sides.sum(), np.full(len(included), sides.sum()))
             lower = -C[number] * copies * (self._is_regression | (own < 0))
             upper = C[number] * j[number] * copies * (self._is_regression | (own > 0))
-            coefficients, bias, scores = solve(self.rows, own, lower, upper, self._epsilon, runner.progress)
+            coefficients, bias, scores = solve(self.rows, own, lower, upper, self._epsilon, runner)
             return Solution(coefficients[self._variable] * share, bias, scores[self._variable])
 
         if are_mirror_images(C, j):

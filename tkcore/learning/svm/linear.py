@@ -1,6 +1,7 @@
 """Fitting a linear model to either kind of outcome, and choosing its C."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -43,10 +44,16 @@ def choose_cost(
         train, test = (rows[:: -(-len(rows) // _MOST_TO_CHOOSE_ON)] for rows in fold)
         trials.append((_trainer(matrix, data, train), matrix[test]))
         truths.append(data.y[test])
+    # The folds run side by side, and share the threads.
+    each = Runner(max(1, runner.threads // len(folds)), None, runner.progress.muted())
+
+    def decide(C: Floats, fold: int) -> Floats:
+        trainer, held = trials[fold]
+        return trainer.fit(C, j, each, roughly=True).decide(held)
+
     merits: list[float] = []
     for cost in runner.track(costs):
-        C = np.full(len(j), cost)
-        decisions = [trainer.fit(C, j, runner.muted()).decide(held) for trainer, held in trials]
+        decisions = runner.muted().map(partial(decide, np.full(len(j), cost)), range(len(folds)))
         predicted = data.outcome.predict(np.concatenate(decisions))
         merits.append(data.outcome.merit(np.concatenate(truths), predicted))
         if merits[-1] < max(merits) - _PAST_THE_PEAK:

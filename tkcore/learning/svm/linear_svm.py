@@ -1,7 +1,15 @@
 """One-vs-all linear SVMs with the squared hinge, by dual coordinate descent (Hsieh et al. 2008).
 
-This solves the problem of scikit-learn's LinearSVC, which is not used because it shares one random
-generator between threads, cannot be cancelled, and copies a million vectors at four times their size.
+A step takes one example and moves its α to the best value, the others staying as they are. With C = 0.5,
+a positive example of squared length 1 that scores 0.2 has the gradient 0.2 - 1, and the curvature
+1 + 1 / (2 C). Its α goes from 0 to 0.8 / 2, and the weights gain 0.4 times its vector.
+
+Two things make that quick. One pass over a vector serves 16 classes. And vectors are taken from their mean:
+what all trees share would otherwise swamp every step. To keep them sparse the mean is never subtracted,
+but accounted for in `_Descent.totals`.
+
+On such vectors, this is the problem of scikit-learn's LinearSVC. That is not used because it shares one
+random generator between threads, cannot be cancelled, and copies a million vectors at four times their size.
 """
 
 from typing import NamedTuple
@@ -14,8 +22,13 @@ from tkcore.common.runner import Runner
 from tkcore.common.sparse_rows import squared_lengths
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.svm.kernel_svm import are_mirror_images
+from tkcore.learning.svm.lanes import LANES, add_scaled, lane_table
 
 TOLERANCE = 0.1
+# Enough to compare one C with another, in a third of the time.
+_ROUGH_TOLERANCE = 0.5
+# The square of the constant feature whose weight is the bias. A larger one slows the descent.
+BIAS_FEATURE_SQUARED = 0.1
 _MAX_EPOCHS = 1000
 # Knuth's linear congruential generator shuffles the examples: each thread needs one of its own.
 _MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
@@ -34,12 +47,31 @@ class LinearModel(NamedTuple):
 
 
 class _Vectors(NamedTuple):
-    """Sparse rows. `squared_length` counts the bias's constant feature."""
+    """Sparse rows x with the mean m.
+
+    `along_mean` is x·m. `squared_length` is that of x - m and `shared` that of m, each counting the constant
+    feature.
+    """
 
     start: Ints
     column: Ints
     value: Floats
+    along_mean: Floats
     squared_length: Floats
+    shared: float
+
+
+class _Descent(NamedTuple):
+    """The state of up to 16 classes. `signs` and `alpha` are examples by classes.
+
+    `sums` is Σ α y x, `totals` is Σ α y, and `totals_along_mean` is Σ α y x·m.
+    """
+
+    signs: Ints
+    alpha: Floats
+    sums: Floats
+    totals: Floats
+    totals_along_mean: Floats
 
 
 class LinearTrainer:
@@ -47,75 +79,115 @@ class LinearTrainer:
 
     def __init__(self, matrix: sparse.csr_matrix, data: Labelled, rows: Ints) -> None:
         self._signs, self._rows = data.outcome.targets(data.y), rows
-        self._alpha = np.zeros(self._signs.shape)
-        self._weights = np.zeros((len(data.outcome), matrix.shape[1] + 1))
+        matrix = matrix.astype(np.float32, copy=False)
+        shares = np.bincount(rows, minlength=matrix.shape[0]) / len(rows)
+        mean = matrix.T @ shares.astype(np.float32)
+        along_mean = (matrix @ mean).astype(np.float64)
+        self._mean = mean.astype(np.float64)
+        shared = float(np.square(self._mean).sum()) + BIAS_FEATURE_SQUARED
         self._vectors = _Vectors(
             matrix.indptr.astype(np.uint64),
             matrix.indices.astype(np.int32, copy=False).view(np.uint32),
-            matrix.data.astype(np.float32, copy=False),
-            squared_lengths(matrix) + 1,
+            matrix.data,
+            along_mean,
+            np.maximum(squared_lengths(matrix) - 2 * along_mean + shared, BIAS_FEATURE_SQUARED),
+            shared,
         )
+        self._descents: dict[range, _Descent] = {}
 
-    def fit(self, C: Floats, j: Floats, runner: Runner) -> LinearModel:
+    def fit(self, C: Floats, j: Floats, runner: Runner, roughly: bool = False) -> LinearModel:
         """With each class's C and cost factor j."""
-        stop = np.frombuffer(runner.progress.stop, np.uint8)
-
-        def fit_class(number: int) -> None:
-            signs = self._signs[number].astype(np.float64)
-            softness = 0.5 / C[number] / np.where(signs > 0, j[number], 1)
-            order = self._rows.astype(np.int64)
-            alpha, weights = self._alpha[number], self._weights[number]
-            descend(self._vectors, order, signs, softness, alpha, weights, TOLERANCE, stop)
-            runner.progress.check()
-
+        tolerance = _ROUGH_TOLERANCE if roughly else TOLERANCE
         if are_mirror_images(C, j):
-            fit_class(1)
-            self._alpha[0], self._weights[0] = self._alpha[1], -self._weights[1]
-        else:
-            runner.map(fit_class, range(len(C)))
-        return LinearModel(self._weights[:, :-1].T.copy(), self._weights[:, -1].copy())
+            weights, bias = self._fit_group(range(1, 2), C, j, tolerance, runner)
+            return LinearModel(np.hstack([-weights, weights]), np.hstack([-bias, bias]))
+        groups = [range(len(C))[first : first + LANES] for first in range(0, len(C), LANES)]
+        models = runner.map(lambda classes: self._fit_group(classes, C, j, tolerance, runner), groups)
+        return LinearModel(*map(np.hstack, zip(*models, strict=True)))
+
+    def _fit_group(
+        self, classes: range, C: Floats, j: Floats, tolerance: float, runner: Runner
+    ) -> LinearModel:
+        if classes not in self._descents:
+            signs = self._signs[classes].T.astype(np.int8, order="C")
+            sums = lane_table(len(self._mean))
+            self._descents[classes] = _Descent(
+                signs, np.zeros(signs.shape), sums, *np.zeros((2, len(classes)))
+            )
+        descent = self._descents[classes]
+        softness = 0.5 / np.array([C[classes], C[classes] * j[classes]])
+        stop = np.frombuffer(runner.progress.stop, np.uint8)
+        _descend(
+            self._vectors, descent, self._rows.astype(np.int64), softness, lane_table(1), tolerance, stop
+        )
+        runner.progress.check()
+        weights = descent.sums[:, : len(classes)] - np.outer(self._mean, descent.totals)
+        return LinearModel(weights, self._vectors.shared * descent.totals - descent.totals_along_mean)
 
 
 @compiled
-def descend(
+def _descend(
     vectors: _Vectors,
+    descent: _Descent,
     order: Ints,
-    signs: Floats,
     softness: Floats,
-    alpha: Floats,
-    weights: Floats,
+    lanes: Floats,
     tolerance: float,
     stop: Ints,
 ) -> None:
-    """The last weight is the bias. Examples well outside the margin are set aside until the end."""
-    start, column, value, squared_length = vectors
-    active, ceiling, random = len(order), np.inf, 1
+    """`softness` is 1 / (2 C) by class, for negative examples and for positive ones.
+
+    Examples that lie well outside the margin of every class are set aside until the end.
+    """
+    start, column, value, along_mean, squared_length, shared = vectors
+    signs, alpha, sums, totals, totals_along_mean = descent
+    active = len(order)
+    ceiling = np.inf
+    random = 1
     for _ in range(_MAX_EPOCHS):
-        place, largest, was_complete = 0, 0.0, active == len(order)
+        place = 0
+        largest = 0.0
+        was_complete = active == len(order)
         while place < active and not stop[0]:
             random = (random * _MULTIPLIER + _INCREMENT) & _WITHOUT_SIGN
             other = place + (random >> _WEAK_BITS) % (active - place)
             order[place], order[other] = order[other], order[place]
             example = order[place]
-            score = weights[-1]
+
+            # The lanes first gather x·Σ α y x, and then hold each class's change in α y.
+            for lane in range(LANES):
+                lanes[0, lane] = 0.0
             for at in range(start[example], start[example + 1]):
-                score += weights[column[at]] * value[at]
-            gradient = signs[example] * score - 1.0 + softness[example] * alpha[example]
-            if alpha[example] == 0.0 and gradient > ceiling:
+                add_scaled(lanes, 0, sums, column[at], value[at])
+            has_moved, is_far = False, True
+            for lane in range(len(totals)):
+                sign = signs[example, lane]
+                old = alpha[example, lane]
+                soft = softness[int(sign > 0), lane]
+                score = (
+                    lanes[0, lane] + totals[lane] * (shared - along_mean[example]) - totals_along_mean[lane]
+                )
+                gradient = sign * score - 1.0 + soft * old
+                change = max(-gradient / (squared_length[example] + soft), -old)
+                alpha[example, lane] = old + change
+                lanes[0, lane] = change * sign
+                totals[lane] += change * sign
+                totals_along_mean[lane] += change * sign * along_mean[example]
+                largest = max(largest, abs(gradient) * (change != 0.0))
+                has_moved |= change != 0.0
+                is_far &= (old == 0.0) & (gradient > ceiling)
+            if has_moved:
+                for at in range(start[example], start[example + 1]):
+                    add_scaled(sums, column[at], lanes, 0, value[at])
+
+            if is_far:
                 active -= 1
                 order[place], order[active] = order[active], example
-                continue
-            place += 1
-            change = max(-gradient / (squared_length[example] + softness[example]), -alpha[example])
-            if change != 0.0:
-                largest = max(largest, abs(gradient))
-                alpha[example] += change
-                change *= signs[example]
-                weights[-1] += change
-                for at in range(start[example], start[example + 1]):
-                    weights[column[at]] += change * value[at]
+            else:
+                place += 1
         ceiling = largest
         if largest < tolerance:
             if stop[0] or (was_complete and place == active):
                 return
-            active, ceiling = len(order), np.inf
+            active = len(order)
+            ceiling = np.inf

@@ -22,8 +22,8 @@ class RegressionTrainer:
         self._targets = data.outcome.targets(data.y)[0, rows]
         self._weights = np.zeros(matrix.shape[1])
 
-    def fit(self, C: Floats, j: Floats, runner: Runner) -> LinearModel:
-        """One model for "higher" and its mirror image for "lower". A regression has no use for j."""
+    def fit(self, C: Floats, j: Floats, runner: Runner, roughly: bool = False) -> LinearModel:
+        """One model for "higher" and its mirror image for "lower". There is no j, and no rough fit."""
         from scipy.sparse.linalg import LinearOperator, cg
 
         matrix, transposed = self._matrix, self._matrix.T
