@@ -160,4 +160,4 @@ def test_the_adjusted_ratio_is_mantel_and_haenszels():
         for side in (inside, ~inside)
     )
     column = sparse.csc_array(present[:, None].astype(np.float32))
-    assert findings.comparison().log_ratios(column, 0)[0] == pytest.approx(math.log2(own / other))
+    assert findings.log_ratios("guide", column)[0] == pytest.approx(math.log2(own / other))

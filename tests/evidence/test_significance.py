@@ -11,6 +11,7 @@ from tkcore.evidence.mined.confirmation import (
     TOO_RARE,
     UNCONFIRMED,
     Family,
+    corrected,
     judge,
 )
 from tkcore.evidence.mined.significance import fisher_test, lean_test, paired_test, rank_sum_test
@@ -95,3 +96,13 @@ def test_marks_on_a_worked_example():
     # Four are tested at 4%. The fourth could never reach the 3% that a third discovery needs.
     assert judged["mark"].tolist() == [CONFIRMED, CONFIRMED, UNCONFIRMED, TOO_RARE, TOO_RARE]
     assert judged["q"].tolist() == pytest.approx([0.005, 0.0375, 0.75, 0.75, 1])
+
+
+@pytest.mark.parametrize("total", [1, 12, 3000])
+def test_the_tail_and_the_correction_equal_scipys(total):
+    random = np.random.default_rng(total)
+    matched, drawn = random.integers(total + 1, size=(2, 100))
+    count = random.integers(np.minimum(matched, drawn) + 1)
+    p = significance._at_least(count, total, matched, drawn)
+    assert p == pytest.approx(stats.hypergeom.sf(count - 1, total, matched, drawn), rel=1e-9, abs=1e-300)
+    assert corrected(p) == pytest.approx(stats.false_discovery_control(p))

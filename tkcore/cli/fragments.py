@@ -56,26 +56,23 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _top_fragments(evidence: "Evidence", args: argparse.Namespace) -> "pd.DataFrame":
-    import pandas as pd
-
     from tkcore.evidence.mined.ranking import RankingOptions
 
-    if evidence.experiment.fragments.empty:
+    if evidence.mined_list.is_empty:
         warn("this study has no fragments: its kernel cannot be linearised, or none was frequent enough")
     folded = not args.unfolded
     options = RankingOptions(args.against, args.rank, args.min_documents, fold=folded, patterns=folded)
-    tables = []
-    for label in dict.fromkeys(args.classes or evidence.classes):
-        ranking = evidence.ranking(label, options)
-        tables.append(ranking.top(args.top))
-        for note in ranking.notes:
+    labels = list(dict.fromkeys(args.classes or evidence.classes))
+    for label in labels:
+        head = evidence.heads.of(label, args.top, options)
+        for note in head.notes:
             warn(f"{label}: {note}")
-        if ranking.hidden:
+        if head.hidden:
             tell(
-                f"{label}: {ranking.hidden:,} found in fewer than {args.min_documents} documents are hidden; "
+                f"{label}: {head.hidden:,} found in fewer than {args.min_documents} documents are hidden; "
                 "--min-documents 1 shows them"
             )
-    return pd.concat(tables)
+    return evidence.heads.table(labels, args.top, options)
 
 
 def _lines(evidence: "Evidence", rows: "pd.DataFrame") -> list[str]:

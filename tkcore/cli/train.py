@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
         training = _read(args)
         _warn_before(training)
         with terminal_progress() as progress:
-            study = training.run(progress, args.jobs, client)
+            study = training.run(progress, args.jobs, client, with_lists=True)
     for message in study.experiment.warnings[len(training.warnings) :]:
         warn(message)
     save_study(study, args.out, overwrite=args.force)

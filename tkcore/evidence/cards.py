@@ -1,20 +1,21 @@
 """What a card says of a feature in any list: its counts in the corpus, a verdict and an example."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from tkcore.evidence import statistics
-from tkcore.evidence.findings.controls import DEFAULT
-from tkcore.evidence.findings.findings import Control, Findings
+from tkcore.evidence.findings.controls import DEFAULT, resolve_controls
+from tkcore.evidence.findings.findings import Control, Findings, Keys, Verdict
 from tkcore.evidence.matches.concordance import matches_in
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.quotes import Quote, awkwardness, quote
-from tkcore.evidence.tally import Cells, Contrast
+from tkcore.evidence.subsets import Subsets
+from tkcore.evidence.tally import Contrast
 from tkcore.fragments.feature import Feature, published
 from tkcore.labels.numbers import written
 from tkcore.labels.outcomes import LOWER, dividing_number
@@ -28,19 +29,53 @@ FIGURES = [
 ]
 
 
+class Card(NamedTuple):
+    """The `FIGURES`. `documents` and `of_documents` are whole, or not a number where there are none."""
+
+    verdict: Verdict
+    example: Quote | None
+    order_share: float
+    other_order_share: float
+    rate: float
+    other_rate: float
+    trees: int
+    other_trees: int
+    of_trees: int
+    of_other_trees: int
+    documents: float
+    of_documents: float
+    log_ratio: float
+
+    def figures(self) -> dict[str, Any]:
+        return self._asdict() | self.verdict._asdict() | {"verdict": self.verdict.status}
+
+
+# All that a card depends on in one treebank: its class, the controls, its feature and whether that was mined.
+CardKey = tuple[str, Keys, Feature, bool]
+
+
 class Cards:
-    """`cells` are all the labelled trees, and `mined` the features that the model chose."""
+    """Works out only the cards that are not `known`, and adds them."""
 
     def __init__(
         self,
         bank: Treebank,
         occurrences: Occurrences,
         findings: Findings,
-        cells: Cells,
-        mined: Collection[Feature],
+        subsets: Subsets,
+        was_mined: Callable[[Feature], bool],
+        known: dict[CardKey, Card],
     ) -> None:
         self._bank, self._occurrences, self._findings = bank, occurrences, findings
-        self._cells, self._mined = cells, mined
+        self._subsets, self._was_mined, self._known = subsets, was_mined, known
+
+    def of(self, subjects: Sequence[tuple[str, Feature]], control: Control = DEFAULT) -> list[Card]:
+        """One for each class and feature."""
+        keys = resolve_controls(self._bank, control)
+        asked = [(label, keys, feature, self._was_mined(feature)) for label, feature in subjects]
+        if new := [each for each in dict.fromkeys(asked) if each not in self._known]:
+            self._add(new, keys)
+        return [self._known[each] for each in asked]
 
     def describe(self, rows: pd.DataFrame, control: Control = DEFAULT) -> pd.DataFrame:
         """Add `FIGURES` to rows that have a `class` and a `feature`, in the place of any of those names.
@@ -48,15 +83,9 @@ class Cards:
         The `example` and the `documents` with a match are from the side that has more. For a number,
         `side` and `other` name the two halves whose rates are given.
         """
-        features = list(dict.fromkeys(rows["feature"]))
-        columns = {feature: column for column, feature in enumerate(features)}
-        presence = sparse.csc_array(self._occurrences.presence(features))
-        rows = rows.drop(columns=FIGURES, errors="ignore").reset_index(drop=True)
-        figures = []
-        for label, own in rows.groupby("class", sort=False)["feature"]:
-            matched = presence[:, [columns[feature] for feature in own]]
-            figures.append(self._figures(str(label), own.tolist(), matched, control).set_axis(own.index))
-        rows = rows.join(pd.concat(figures) if figures else pd.DataFrame(columns=FIGURES))
+        cards = self.of(list(zip(rows["class"].tolist(), rows["feature"].tolist(), strict=True)), control)
+        figures = pd.DataFrame([card.figures() for card in cards], columns=FIGURES)
+        rows = rows.drop(columns=FIGURES, errors="ignore").reset_index(drop=True).join(figures)
         if self._bank.numeric:
             least = written(self._dividing_number)
             sides = np.array([f"from {least}", f"before {least}"])
@@ -72,12 +101,23 @@ class Cards:
             **{name: described[name] for name in FIGURES if name not in rows}
         )
 
-    def _figures(
-        self, label: str, features: list[Feature], presence: sparse.csc_array, control: Control
-    ) -> pd.DataFrame:
-        contrast = self._cells.tally(presence).contrast(label, np.arange(len(features)))
+    def _add(self, new: list[CardKey], keys: Keys) -> None:
+        """The features of all the classes are matched in one pass over the trees."""
+        features = list(dict.fromkeys(feature for _, _, feature, _ in new))
+        columns = {feature: column for column, feature in enumerate(features)}
+        presence = sparse.csc_array(self._occurrences.presence(features))
+        for label in dict.fromkeys(label for label, *_ in new):
+            own = [each for each in new if each[0] == label]
+            features = [feature for _, _, feature, _ in own]
+            cards = self._work_out(label, features, presence[:, [columns[each] for each in features]], keys)
+            self._known.update(zip(own, cards, strict=True))
+
+    def _work_out(
+        self, label: str, features: list[Feature], presence: sparse.csc_array, keys: Keys
+    ) -> list[Card]:
+        contrast = self._subsets.all.tally(presence).contrast(label, np.arange(len(features)))
         verdicts = self._findings.verdicts(
-            label, features, presence, control, [each in self._mined for each in features]
+            label, features, presence, keys, list(map(self._was_mined, features))
         )
         against = np.array([each.against for each in verdicts])
         examples = [
@@ -86,16 +126,9 @@ class Cards:
                 features, np.split(presence.indices, presence.indptr[1:-1]), against, strict=True
             )
         ]
-        table: dict[str, Any] = {
-            "verdict": [each.status for each in verdicts],
-            "against": against,
-            "p": [each.p for each in verdicts],
-            "example": examples,
-            "adjusted_log_ratio": [each.adjusted_log_ratio for each in verdicts],
-            "statistic": [each.statistic for each in verdicts],
-        }
-        table |= self._orders(label, contrast, [each.rival for each in verdicts])
-        return pd.DataFrame(table | counts(contrast, against))[FIGURES]
+        shares = self._orders(label, contrast, [each.rival for each in verdicts])
+        numbers = pd.DataFrame(shares | counts(contrast, against)).to_dict("records")
+        return [Card(*card, **own) for *card, own in zip(verdicts, examples, numbers, strict=True)]
 
     def _orders(self, label: str, contrast: Contrast, rivals: list[Feature | None]) -> dict[str, Any]:
         """Of the trees with either order, the share with this one: in the class, and elsewhere."""
@@ -103,15 +136,11 @@ class Cards:
         shares = np.full((2, len(rivals)), np.nan)
         if places:
             presence = self._occurrences.presence(list(filter(None, rivals)))
-            theirs = self._cells.tally(presence).contrast(label, np.arange(len(places)))
+            theirs = self._subsets.all.tally(presence).contrast(label, np.arange(len(places)))
             own = np.array([contrast.inside.trees(), contrast.outside.trees()])[:, places]
             both = own + np.array([theirs.inside.trees(), theirs.outside.trees()])
             shares[:, places] = own / np.where(both > 0, both, np.nan)
-        return {
-            "rival": pd.Series(rivals, dtype=object),
-            "order_share": shares[0],
-            "other_order_share": shares[1],
-        }
+        return {"order_share": shares[0], "other_order_share": shares[1]}
 
     def _example(self, feature: Feature, positions: np.ndarray, is_on_its_side: np.ndarray) -> Quote | None:
         if not len(positions):

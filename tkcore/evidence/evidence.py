@@ -11,23 +11,24 @@ from scipy import sparse
 
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Flags
-from tkcore.common.rules import whole
 from tkcore.evidence import comparison
 from tkcore.evidence.breakdown import Breakdown
 from tkcore.evidence.cards import Cards
 from tkcore.evidence.explanation import Explanation, explain, held_out_predictions
-from tkcore.evidence.findings.controls import DEFAULT, resolve_controls
+from tkcore.evidence.findings.controls import DEFAULT
 from tkcore.evidence.findings.findings import ENTRY_COLUMNS, Control, Findings, Verdict
+from tkcore.evidence.known import Known
 from tkcore.evidence.matches.concordance import Concordance
 from tkcore.evidence.matches.occurrences import Occurrences
+from tkcore.evidence.matches.typed import respelt, why_unmatched
 from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.evidence.matches.word_order import Slot, usual_order
-from tkcore.evidence.mined.confirmation import TOO_RARE
-from tkcore.evidence.mined.held_out import HeldOut, held_out_amount, held_out_rates
+from tkcore.evidence.mined.heads import Heads
+from tkcore.evidence.mined.held_out import HeldOut, held_out_rates
 from tkcore.evidence.mined.mined_list import MinedList
-from tkcore.evidence.mined.ranking import Ranking, RankingOptions
+from tkcore.evidence.mined.ranking import Ranking, RankingOptions, check_top
 from tkcore.evidence.statistics import describe
-from tkcore.evidence.subsets import SubsetName, Subsets, find_subsets
+from tkcore.evidence.subsets import SubsetName, Subsets
 from tkcore.fragments.feature import (
     Feature,
     FlatFeature,
@@ -36,57 +37,47 @@ from tkcore.fragments.feature import (
     checked_feature,
     skips_children,
 )
-from tkcore.kernels.kind import Shape
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.linearising import model_of
-from tkcore.queries.nearest import nearest_labels, nearest_sentence
 from tkcore.reading.search.like import query_like, variant_query
 from tkcore.reading.search.searchable import is_searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
-from tkcore.trees.brackets import labels_of, root_of
-from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource, spread
 
-_COLUMNS = [
-    *("class", "rank", "feature", "weight", "linear_weight", "frequency", "mark", "p", "q"),
-    *("trees", "other_trees", "documents", "rate", "other_rate", "log_ratio", "keyness", "steadiness"),
-    *("size", "depth", "root", "words", "pattern", "role", "filler"),
-]
-_WHAT_MATCHES = {
-    Shape.SUBTREES: "With this study's kernel a fragment must be a complete subtree, down to its words.",
-    Shape.PRODUCTIONS: "With this study's kernel the top node needs all its children, in order, and every "
-    "other node needs all or none.",
-    Shape.SUBSEQUENCES: "Children may be left out, but those that are given must be in the trees' order.",
-}
 _ONLY = np.zeros(1, int)
 _COMPARED = 100
 _MATCHES_FOR_ORDER = 20
 
 
 class Evidence:
-    """Does no work until it is asked something. An `earlier` one on the same trees hands its findings on."""
+    """Does no work until it is asked something that is not `known`.
 
-    def __init__(self, experiment: Experiment, earlier: "Evidence | None" = None) -> None:
+    An `earlier` one on the same trees hands on its findings and cards.
+    """
+
+    def __init__(
+        self, experiment: Experiment, earlier: "Evidence | None" = None, known: Known | None = None
+    ) -> None:
         self.experiment = experiment
         self.bank, self.kernel = experiment.bank, experiment.settings.kernel
         self.classes = list(experiment.outcome.names)
+        self.known: Known = known or Known()
         self.occurrences: Occurrences = Occurrences(self.bank, self.kernel, experiment.shown.train)
-        self.findings: Findings = Findings(self.bank, experiment.outcome, self.occurrences)
+        self.findings: Findings = Findings(
+            self.bank, experiment.outcome, self.occurrences, self.known.findings
+        )
         if earlier is not None and earlier.bank is self.bank and earlier.kernel == self.kernel:
             self.occurrences, self.findings = earlier.occurrences, earlier.findings
+            self.known = replace(earlier.known, heads={})
+        self.subsets = Subsets(experiment)
+        self.mined_list = MinedList(experiment, self.occurrences, self.subsets)
+        self.heads = Heads(self.mined_list, self.known.heads)
+        self.cards = Cards(
+            self.bank, self.occurrences, self.findings, self.subsets, self.mined_list.has, self.known.cards
+        )
         self._roots = lru_cache(maxsize=8)(self.occurrences.roots)
         self._model_of = lru_cache(maxsize=None)(partial(model_of, experiment))
-        self._found = lru_cache(maxsize=256)(self._find)
         self.word_order = lru_cache(maxsize=1024)(self._word_order)
-
-    @cached_property
-    def subsets(self) -> Subsets:
-        return find_subsets(self.experiment)
-
-    @cached_property
-    def cards(self) -> Cards:
-        mined = set(self.experiment.fragments["feature"])
-        return Cards(self.bank, self.occurrences, self.findings, self.subsets.all, mined)
 
     @cached_property
     def breakdown(self) -> Breakdown:
@@ -102,26 +93,23 @@ class Evidence:
         words: bool = False,
     ) -> pd.DataFrame:
         """Some classes' findings, with the figures of their `Cards`."""
-        if top is not None and not whole(1).accepts(top):
-            raise InputError(f"top must be a whole number, 1 or more, not {top!r}")
-        keys = resolve_controls(self.bank, control)
-        return self._found(tuple(labels), keys, top, bool(against), bool(words)).copy()
-
-    def _find(
-        self, labels: tuple[str, ...], keys: tuple[str, ...], top: int | None, against: bool, words: bool
-    ) -> pd.DataFrame:
-        tables = [self.findings.entries(label, keys, against=against, words=words)[:top] for label in labels]
-        return self.cards.describe(pd.concat([table for table in tables if len(table)] or tables[:1]), keys)
+        if top is not None:
+            check_top(top)
+        tables = [
+            self.findings.entries(label, control, against=against, words=words)[:top] for label in labels
+        ]
+        return self.cards.describe(
+            pd.concat([table for table in tables if len(table)] or tables[:1]), control
+        )
 
     def leading(
         self, top: int, control: Control, *, mined: bool, classes: Collection[str] = ()
     ) -> pd.DataFrame:
         """The first entries of these classes, or of all, without their figures."""
-        tables = (
-            self.ranking(label).table if mined else self.findings.entries(label, control)
-            for label in classes or self.classes
-        )
-        return pd.concat([table[:top][ENTRY_COLUMNS] for table in tables], ignore_index=True)
+        labels = list(classes or self.classes)
+        if mined:
+            return self.heads.entries(labels, top, RankingOptions())[ENTRY_COLUMNS]
+        return pd.concat([self.findings.entries(label, control)[:top] for label in labels], ignore_index=True)
 
     def listed(self, subjects: Sequence[tuple[str, Feature]]) -> pd.DataFrame:
         """Any classes and features as the entries of a list, without their figures."""
@@ -141,21 +129,8 @@ class Evidence:
         return f"{self.bank.source_names[terms[term].slot]} ({terms[term].name})" if terms[1:] else ""
 
     def ranking(self, label: str, options: RankingOptions | None = None) -> Ranking:
-        self.experiment.outcome.number(label)
-        ranking = self.mined_list.marked(label, options or RankingOptions())
-        return Ranking(ranking.rows[_COLUMNS], ranking.hidden, ranking.notes + self._untestable(label))
-
-    def _untestable(self, label: str) -> list[str]:
-        """A note if too little was held out to confirm any of a class's fragments."""
-        rows = self.mined_list.rows
-        marks = self.mined_list.marks["mark"][rows.index[rows["class"] == label]]
-        if marks.empty or (marks != TOO_RARE).any():
-            return []
-        whole = ", keeping documents whole" if self.subsets.held_out.has_documents else ""
-        return [
-            f"With {held_out_amount(self.subsets, label)} of this class kept out of training, nothing can be "
-            f"confirmed for it. Train again with a larger share held out{whole}."
-        ]
+        """One of the model's lists, whole and with its marks. `heads` is quicker for its start."""
+        return self.mined_list.marked(label, options or RankingOptions())
 
     def statistics(self, feature: Feature, subset: SubsetName = "all") -> pd.DataFrame:
         """One row a class, each against all the others."""
@@ -177,14 +152,15 @@ class Evidence:
 
     def mined(self, label: str, feature: Feature) -> pd.Series | None:
         """The fragment's weights, if it was mined for this class."""
+        if not self.mined_list.has(feature):
+            return None
         rows = self.experiment.fragments
-        rows = rows[(rows["class"] == label) & (rows["feature"] == feature)]
+        rows = rows[rows["class"] == label]
+        rows = rows[rows["feature"] == feature]
         return rows.iloc[0] if len(rows) else None
 
     def verdict(self, label: str, feature: Feature, control: Control = DEFAULT) -> Verdict:
-        was_mined = (self.experiment.fragments["feature"] == feature).any()
-        presence = sparse.csc_array(_as_column(self.present(feature)))
-        return self.findings.verdicts(label, [feature], presence, control, [was_mined])[0]
+        return self.cards.of([(label, feature)], control)[0].verdict
 
     def held_out(self, label: str, feature: Feature) -> HeldOut | None:
         return held_out_rates(self.subsets, label, _as_column(self.present(feature)))
@@ -200,7 +176,7 @@ class Evidence:
                     if feature == shown or feature in folded:
                         return [shown, *folded]
         elif (mined := self.mined(label, feature)) is not None:
-            ranking = self.ranking(label, replace(options, against=bool(mined["weight"] < 0)))
+            ranking = self.mined_list.ranking(label, replace(options, against=bool(mined["weight"] < 0)))
             return ranking.unfold(ranking.rows["rank"].get(mined.name, 0))["feature"].tolist()
         return []
 
@@ -225,35 +201,10 @@ class Evidence:
         feature = checked_feature(typed, term, self.kernel, gapped)
         if isinstance(feature, QueryFeature):
             self._roots(feature)  # A query that these sentences cannot answer is refused here.
-        if not isinstance(feature, Fragment):
-            return feature
-        text = " ".join(filter(None, feature.text.replace("\n", " ").replace("\t", " ").split(" ")))
-        wanted, start = Tree(text), f"({root_of(text)}"
-        mined = self.experiment.fragments["feature"]
-        alike = dict.fromkeys(
-            each.text for each in mined if each.term == term and each.text.startswith(start)
-        )
-        if text not in alike:
-            text = next((each for each in alike if Tree(each) == wanted), text)
-        return replace(feature, text=text)
+        return respelt(feature, self.mined_list.texts(term)) if isinstance(feature, Fragment) else feature
 
     def why_unmatched(self, feature: Feature) -> str:
-        """Help with a typed fragment that matches nothing."""
-        if isinstance(feature, FlatFeature):
-            return "No example has this feature."
-        if isinstance(feature, QueryFeature):
-            why = self.occurrences.queries.find(feature.text).results.why_none
-            return why.message if why else "The query has matches, but none shares a word with an example."
-        forest = self.occurrences.forest(feature)
-        known = dict(zip(forest.labels, np.bincount(forest.dag.label).tolist(), strict=False))
-        by_lower_case = {label.lower(): label for label in sorted(known)}
-        for label in labels_of(feature.text):
-            if label.lower() in by_lower_case and label not in known:
-                return f"No tree has “{label}”, but some have “{by_lower_case[label.lower()]}”."
-            if label not in known:
-                nearest = nearest_sentence(nearest_labels(label, known))
-                return f"No tree has “{label}”, or this study's view hides it.{nearest}"
-        return f"No tree matches this fragment. {_WHAT_MATCHES[self.occurrences.kernel(feature).kind.shape]}"
+        return why_unmatched(self.occurrences, feature)
 
     def with_skipping(self, feature: Feature) -> Fragment | None:
         """The same fragment with children that may be skipped, if it has none yet and then matches."""
@@ -280,7 +231,7 @@ class Evidence:
         """The findings of either class, and the first fragments of the model's lists for them."""
         if first == second:
             raise InputError("choose two different classes to compare")
-        lists = (False,) if self.experiment.fragments.empty else (False, True)
+        lists = (False,) if self.mined_list.is_empty else (False, True)
         rows = pd.concat(
             [self.leading(_COMPARED, control, mined=each, classes=(first, second)) for each in lists]
         )
@@ -305,10 +256,6 @@ class Evidence:
     def present(self, feature: Feature) -> Flags:
         """Which of the bank's examples match."""
         return np.isin(np.arange(len(self.bank)), self._roots(feature)[0])
-
-    @cached_property
-    def mined_list(self) -> MinedList:
-        return MinedList(self.experiment, self.occurrences, self.subsets)
 
     @cached_property
     def _label_codes(self) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,7 @@
 """The subsets of an experiment's trees that evidence is counted on."""
 
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -11,24 +12,33 @@ from tkcore.reading.repeats import one_copy_each
 SubsetName = Literal["all", "training", "held_out"]
 
 
-class Subsets(NamedTuple):
+class Subsets:
     """`held_out` has only trees whose documents had no part in training. Unlabelled trees are in none."""
 
-    all: Cells
-    training: Cells
-    held_out: Cells
+    def __init__(self, experiment: Experiment) -> None:
+        self._experiment = experiment
 
+    @cached_property
+    def all(self) -> Cells:
+        return Cells.of(np.flatnonzero(self._labels != ""), self._labels, self._groups)
 
-def find_subsets(experiment: Experiment) -> Subsets:
-    bank, train = experiment.bank, experiment.shown.train
-    labels = np.array(bank.classes(), object)
-    groups = None if bank.groups is None else np.array(bank.groups, object)
-    test = experiment.shown.test[labels[experiment.shown.test] != ""]
-    return Subsets(
-        all=Cells.of(np.flatnonzero(labels != ""), labels, groups),
-        training=Cells.of(train, labels, groups),
-        held_out=_held_out(experiment, test, labels, groups),
-    )
+    @cached_property
+    def training(self) -> Cells:
+        return Cells.of(self._experiment.shown.train, self._labels, self._groups)
+
+    @cached_property
+    def held_out(self) -> Cells:
+        test = self._experiment.shown.test
+        return _held_out(self._experiment, test[self._labels[test] != ""], self._labels, self._groups)
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        return np.array(self._experiment.bank.classes(), object)
+
+    @cached_property
+    def _groups(self) -> np.ndarray | None:
+        groups = self._experiment.bank.groups
+        return None if groups is None else np.array(groups, object)
 
 
 def _held_out(

@@ -217,9 +217,7 @@ class Study:
 
     def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
         """A class's best fragments in the dashboard's default order, with what held-out data say of them."""
-        return published(self.evidence.ranking(class_name, RankingOptions(against)).top(top)).reset_index(
-            drop=True
-        )
+        return published(self.evidence.heads.table([class_name], top, RankingOptions(against)))
 
     def statistics(
         self, fragment: str, *, tree: int = 0, gapped: bool = False, query: bool = False

@@ -1,5 +1,6 @@
 """The library's way from a treebank to a study."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
@@ -7,9 +8,12 @@ from typing import Any
 from tkcore.common.errors import BudgetError, InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
+from tkcore.evidence import ahead
+from tkcore.evidence.evidence import Evidence
 from tkcore.formats.reader import some_of
 from tkcore.kernels.degeneracy import Degeneracy, degeneracies
 from tkcore.kernels.oversized import TOO_LARGE, oversized_trees
+from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.running import check_choices, run_experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.labelled import examples_for
@@ -21,6 +25,9 @@ from tkcore.reading.treebank import Treebank
 from tkcore.reading.warnings import data_warnings
 from tkcore.studies.study import Paths, Study, check_storable
 from tkcore.trees.example import Examples
+
+# The shares of a run at which training starts and ends, if lists are worked out before and after it.
+_TRAINING_STARTS, _TRAINING_ENDS = 0.2, 0.8
 
 
 @dataclass(frozen=True)
@@ -96,15 +103,48 @@ class Training:
         """How it would be done, and whether it fits in memory."""
         return estimate(self.bank, self.settings)
 
-    def run(self, progress: Progress | None = None, n_jobs: int = -1, client: Any = None) -> Study:
+    def run(
+        self,
+        progress: Progress | None = None,
+        n_jobs: int = -1,
+        client: Any = None,
+        *,
+        with_lists: bool = False,
+        on_findings: Callable[[Evidence], object] = lambda evidence: None,
+    ) -> Study:
+        """`with_lists` also works out the lists that would be slow to open.
+
+        Findings take no model, so they then come first, and `on_findings` gets them before training starts.
+        """
         self._refuse_large_trees()
         runner, known = Runner.of(progress, n_jobs, client), self.warnings
+        with_findings = with_lists and ahead.has_slow_findings(self.bank)
+        start, end = _TRAINING_STARTS * with_findings, _TRAINING_ENDS if with_findings else 1
+        early: Evidence
+
+        def before_training(untrained: Experiment) -> None:
+            nonlocal early
+            early = Evidence(replace(untrained, bank=self._paths.bank(untrained.bank)))
+            if with_findings:
+                ahead.list_findings(early, runner.part(0, start, "Testing the fragments on every document"))
+                on_findings(early)
+
         made = run_experiment(
-            self.bank, self.settings, self.evaluation, self.test, tune=self.tune, runner=runner
+            self.bank,
+            self.settings,
+            self.evaluation,
+            self.test,
+            tune=self.tune,
+            runner=runner.part(start, end),
+            on_start=before_training,
         )
-        return Study(
-            self.name, replace(made, bank=self._paths.bank(made.bank), warnings=[*known, *made.warnings])
-        )
+        made = replace(made, bank=early.bank, warnings=[*known, *made.warnings])
+        study, listing = Study(self.name, made, _evidence=early), runner.part(end, 1)
+        if with_lists and ahead.has_slow_model_lists(made):
+            ahead.list_model(study.evidence, listing.part(0, 0.6, "Ranking the model's fragments"))
+        if with_findings:
+            ahead.complete_findings(study.evidence, listing.part(0.6, 1, "Choosing examples"))
+        return study
 
     @cached_property
     def _paths(self) -> RelativePaths:

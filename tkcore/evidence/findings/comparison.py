@@ -96,16 +96,6 @@ class Comparison:
             statistics, p, (p <= ERROR_RATE) & self._is_borne_out(presence, number, np.sign(statistics))
         )
 
-    def log_ratios(self, presence: sparse.csc_array, number: int) -> Floats:
-        """Mantel and Haenszel's ratio of the class's rate to the others', between like examples."""
-        cells, inside = self.controls.cells(), self._labels.y == number
-        share = np.bincount(cells, inside)[cells] / np.bincount(cells)[cells]
-        own, other = presence.T @ (inside * (1 - share)), presence.T @ (~inside * share)
-        # Half a match stands in for none, as in the plain ratio.
-        ratios = np.log2(np.maximum(own, 0.5 * (1 - inside.mean())) / np.maximum(other, 0.5 * inside.mean()))
-        ratios = ratios.clip(np.where(other > 0, -np.inf, 0), np.where(own > 0, np.inf, 0))
-        return np.where(own + other > 0, ratios, np.nan)
-
     def _is_borne_out(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         """A finding's rates must lean the way that its statistic does, and its documents must agree."""
         contrast = self._contrast(number, against=False)

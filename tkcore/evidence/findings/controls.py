@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from tkcore.common.jit import Ints
+from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.evidence.findings.population import Population
 from tkcore.labels.numbers import are_numbers, number_in
 from tkcore.reading.treebank import Treebank
@@ -40,6 +41,16 @@ class Controls:
     def cells(self) -> Ints:
         """Alike in everything."""
         return crossed(self.of_units, self.of_examples, self.length_bands)
+
+    def log_ratios(self, presence: sparse.csc_array, inside: Flags) -> Floats:
+        """Mantel and Haenszel's ratio of the rate `inside` to the rate elsewhere, between like examples."""
+        cells = self.cells()
+        share = np.bincount(cells, inside)[cells] / np.bincount(cells)[cells]
+        own, other = presence.T @ (inside * (1 - share)), presence.T @ (~inside * share)
+        # Half a match stands in for none, as in the plain ratio.
+        ratios = np.log2(np.maximum(own, 0.5 * (1 - inside.mean())) / np.maximum(other, 0.5 * inside.mean()))
+        ratios = ratios.clip(np.where(other > 0, -np.inf, 0), np.where(own > 0, np.inf, 0))
+        return np.where(own + other > 0, ratios, np.nan)
 
 
 def resolve_controls(bank: Treebank, control: str | Sequence[str] | None) -> tuple[str, ...]:

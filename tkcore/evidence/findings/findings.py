@@ -1,6 +1,7 @@
 """A treebank's findings, and the verdict on any feature. They do not depend on what was trained or mined."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -8,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.common.jit import Flags, Ints
+from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.common.runner import Runner
 from tkcore.evidence.findings import notes
 from tkcore.evidence.findings.comparison import Comparison
-from tkcore.evidence.findings.controls import DEFAULT, controls_of, resolve_controls
+from tkcore.evidence.findings.controls import DEFAULT, Controls, controls_of, resolve_controls
 from tkcore.evidence.findings.family import Family, build_family, is_frequent
 from tkcore.evidence.findings.listing import Entry
 from tkcore.evidence.findings.orders import Orders, find_orders
@@ -27,6 +28,7 @@ from tkcore.labels.outcomes import Classes, Outcome
 from tkcore.reading.treebank import Treebank
 
 Control = str | Sequence[str] | None
+Keys = tuple[str, ...]  # Controls as `resolve_controls` gives them.
 FINDING, CHANCE, TOO_RARE, UNTESTED = "finding", "could be chance", "too rare to test", "not tested"
 HOLDS_ALONE = "passes a single test"
 _NAMED = 10
@@ -48,15 +50,56 @@ class Verdict(NamedTuple):
     rival: Feature | None = None
 
 
+class Listed(NamedTuple):
+    """An entry of a list. `folded` holds what stands under it. Only a single word has a `name`."""
+
+    feature: Feature
+    words: tuple[str, ...]
+    pattern: str | None
+    fillers: tuple[str, ...]
+    folded: tuple[Feature, ...]
+    name: str = ""
+
+
+class Design(NamedTuple):
+    """Of a test, for a paragraph on methods. Candidates are in at least `least` trees."""
+
+    keys: Keys
+    candidates: int
+    least: int
+    pairs: int
+    shuffled_unit: str
+    shuffles: int
+
+
+@dataclass(frozen=True)
+class KnownFindings:
+    """What has been worked out, by the arguments of the method of `Findings` with the same name."""
+
+    entries: dict[tuple[str, Keys, bool, bool], tuple[Listed, ...]] = field(default_factory=dict)
+    notes: dict[tuple[str, Keys, bool], tuple[str, ...]] = field(default_factory=dict)
+    design: dict[Keys, Design] = field(default_factory=dict)
+
+
 class Findings:
-    """Builds the family at first need, and runs the test once for each set of controls."""
+    """Builds the family and runs a test only for an answer that is not `known`."""
 
     def __init__(
-        self, bank: Treebank, outcome: Outcome, occurrences: Occurrences, runner: Runner | None = None
+        self, bank: Treebank, outcome: Outcome, occurrences: Occurrences, known: KnownFindings | None = None
     ) -> None:
         self._bank, self._outcome, self._occurrences = bank, outcome, occurrences
-        self._runner = runner or Runner()
+        self.known = known or KnownFindings()
+        self._runner = Runner()
+        self._controls = lru_cache(maxsize=8)(self._find_controls)
         self._comparison = lru_cache(maxsize=8)(self._compare)
+
+    def test_now(self, runner: Runner) -> None:
+        """Run the test for the default controls as a part of a job."""
+        self._runner = runner
+        try:
+            self.comparison()
+        finally:
+            self._runner = Runner()
 
     @cached_property
     def population(self) -> Population:
@@ -76,12 +119,23 @@ class Findings:
     def entries(
         self, label: str, control: Control = DEFAULT, *, against: bool = False, words: bool = False
     ) -> pd.DataFrame:
-        """A class's list, best first. `folded` holds what stands under an entry; a word has a `name`."""
+        """A class's list, best first."""
+        asked = label, resolve_controls(self._bank, control), bool(against), bool(words)
+        if asked not in self.known.entries:
+            self.known.entries[asked] = self._list(*asked)
+        rows = [(label, rank, *each) for rank, each in enumerate(self.known.entries[asked], 1)]
+        if words:
+            return pd.DataFrame(rows, columns=[*ENTRY_COLUMNS, "name"])
+        return pd.DataFrame([row[:-1] for row in rows], columns=ENTRY_COLUMNS)
+
+    def _list(self, label: str, keys: Keys, against: bool, words: bool) -> tuple[Listed, ...]:
         number = self._outcome.number(label)
-        entries = self.comparison(control).entries(number, bool(against), bool(words))
-        rows = [self._row([entry], None) for entry in entries] if words else self._with_patterns(entries)
-        table = pd.DataFrame([(label, rank, *row) for rank, row in enumerate(rows, 1)], columns=ENTRY_COLUMNS)
-        return table.assign(name=[self._shapes.title(entry.shown) for entry in entries]) if words else table
+        entries = self._comparison(keys).entries(number, against, words)
+        if not words:
+            return tuple(self._with_patterns(entries))
+        return tuple(
+            self._row([each], None)._replace(name=self._shapes.title(each.shown)) for each in entries
+        )
 
     def verdicts(
         self,
@@ -99,7 +153,7 @@ class Findings:
         comparison, number = self.comparison(control), self._outcome.number(label)
         presence = sparse.csc_array(presence[self.population.positions])
         frequent = is_frequent(presence, self.population, self.family.least)
-        ratios = comparison.log_ratios(presence, number).tolist()
+        ratios = self.log_ratios(label, presence, control).tolist()
         verdicts = []
         for place, column in enumerate(self.family.column_of(presence)):
             if column is None and was_mined[place]:
@@ -125,11 +179,36 @@ class Findings:
     def log_ratio(self, label: str, present: Flags, control: Control) -> float:
         """Between examples that are alike, for a feature by its presence in the bank's trees."""
         column = sparse.csc_array(present[self.population.positions, None].astype(np.float32))
-        return float(self.comparison(control).log_ratios(column, self._outcome.number(label))[0])
+        return float(self.log_ratios(label, column, control)[0])
+
+    def log_ratios(self, label: str, presence: sparse.csc_array, control: Control = DEFAULT) -> Floats:
+        """The same for features by their presence in the population. It takes no test."""
+        controls = self._controls(resolve_controls(self._bank, control))
+        return controls.log_ratios(presence, self._labels.y == self._outcome.number(label))
+
+    def design(self, control: Control = DEFAULT) -> Design:
+        keys = resolve_controls(self._bank, control)
+        if keys not in self.known.design:
+            comparison = self._comparison(keys)
+            self.known.design[keys] = Design(
+                keys=keys,
+                candidates=len(self.family.features),
+                least=self.family.least,
+                pairs=len(self.orders.candidates),
+                shuffled_unit=comparison.shuffling.unit,
+                shuffles=len(comparison.test.largest) - 1,
+            )
+        return self.known.design[keys]
 
     def notes(self, label: str, control: Control = DEFAULT, *, against: bool = False) -> list[str]:
         """What a reader of this class's list should know."""
-        comparison, number = self.comparison(control), self._outcome.number(label)
+        asked = label, resolve_controls(self._bank, control), bool(against)
+        if asked not in self.known.notes:
+            self.known.notes[asked] = tuple(self._write_notes(*asked))
+        return list(self.known.notes[asked])
+
+    def _write_notes(self, label: str, keys: Keys, against: bool) -> list[str]:
+        number, comparison = self._outcome.number(label), self._comparison(keys)
         inside = self._labels.y == number
         name = f"the {label} half" if self._bank.numeric else label
         found = notes.length_note(self.population, inside, name, comparison.controls)
@@ -165,13 +244,16 @@ class Findings:
     def _shapes(self) -> Shapes:
         return Shapes(self.family, self._vocabulary)
 
-    def _compare(self, keys: tuple[str, ...]) -> Comparison:
-        controls = controls_of(self._bank, self.population, keys)
+    def _find_controls(self, keys: Keys) -> Controls:
+        return controls_of(self._bank, self.population, keys)
+
+    def _compare(self, keys: Keys) -> Comparison:
+        controls = self._controls(keys)
         return Comparison(
             self.family, self.orders, self._shapes, self.population, self._labels, controls, self._runner
         )
 
-    def _with_patterns(self, entries: list[Entry]) -> list[tuple[object, ...]]:
+    def _with_patterns(self, entries: list[Entry]) -> list[Listed]:
         """Entries that differ in one word become one, in the place of the best and led by the commonest."""
         features = [self.family.features[entry.shown] for entry in entries]
         frames = {
@@ -193,10 +275,8 @@ class Findings:
                 rows.append(self._row([entry], None))
         return rows
 
-    def _row(
-        self, entries: list[Entry], pattern: str | None, fillers: tuple[str, ...] = ()
-    ) -> tuple[object, ...]:
+    def _row(self, entries: list[Entry], pattern: str | None, fillers: tuple[str, ...] = ()) -> Listed:
         shown, *others = (entry.shown for entry in entries)
         under = [*others, *(each for entry in entries for each in entry.under)]
         folded: tuple[Feature, ...] = tuple(self.family.features[each] for each in under)
-        return self.family.features[shown], self._shapes.words(shown), pattern, fillers, folded
+        return Listed(self.family.features[shown], self._shapes.words(shown), pattern, fillers, folded)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import scipy  # It imports `stats`, which is slow, on first use.
 
 from tkcore.evidence.mined.significance import Test
 
@@ -40,9 +39,17 @@ def judge(test: Test, family: Family) -> pd.DataFrame:
     tested = test.best <= level
     q = np.ones(len(tested))
     if tested.any():
-        corrected = scipy.stats.false_discovery_control(test.p[tested].clip(0, 1))
-        q[tested] = np.minimum(corrected / family.share, 1)
+        q[tested] = np.minimum(corrected(test.p[tested]) / family.share, 1)
     confirmed = q <= ERROR_RATE
     needed = level * min(1, (confirmed.sum() + 1) / max(tested.sum(), 1))
     marks = np.select([confirmed, test.best > needed], [CONFIRMED, TOO_RARE], UNCONFIRMED)
     return pd.DataFrame({"mark": marks, "p": test.p, "q": q})
+
+
+def corrected(p: np.ndarray) -> np.ndarray:
+    """For each test, the least rate of false discoveries at which it would pass."""
+    order = np.argsort(p)
+    rates = p[order] * (len(p) / np.arange(1, len(p) + 1))
+    least = np.empty(len(p))
+    least[order] = np.minimum.accumulate(rates[::-1])[::-1]
+    return least

@@ -80,12 +80,18 @@ class Ranking(NamedTuple):
 
     def top(self, count: int) -> pd.DataFrame:
         """The first entries. If there are too few, the best of the fragments folded under them follow."""
-        if not whole(1).accepts(count):
-            raise InputError(f"top must be a whole number, 1 or more, not {count!r}")
-        entries = self.table.head(count)
+        check_top(count)
+        entries = self._replace(rows=self.rows[self.rows["rank"] <= count]).table
+        if len(entries) == count:
+            return entries
         rest = self.rows[self.rows["role"] != "entry"].head(count - len(entries))
         rest = rest.drop(columns=["role", "filler"]).assign(fillers=[()] * len(rest), folded=[()] * len(rest))
         return pd.concat([entries, rest]) if len(rest) else entries
+
+
+def check_top(count: int) -> None:
+    if not whole(1).accepts(count):
+        raise InputError(f"top must be a whole number, 1 or more, not {count!r}")
 
 
 def measure(contrast: Contrast, weights: np.ndarray) -> dict[str, np.ndarray]:

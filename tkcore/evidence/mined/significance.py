@@ -11,9 +11,10 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # It imports `stats`, which is slow, on first use.
+import pandas as pd
 from scipy import sparse, special
 
+from tkcore.common.jit import offsets, owners
 from tkcore.evidence.tally import Contrast, Side
 
 _BLOCK = 1 << 22  # Numbers held at once.
@@ -49,9 +50,25 @@ def fisher_test(contrast: Contrast, signs: np.ndarray) -> Test:
 
 
 def _at_least(count: np.ndarray, total: int, matched: np.ndarray, drawn: np.ndarray) -> np.ndarray:
-    # The tail is slow to sum, and most rare fragments share their table with many others.
-    tables, where = np.unique(np.stack([count, matched, drawn]), axis=1, return_inverse=True)
-    return np.nan_to_num(scipy.stats.hypergeom.sf(tables[0] - 1, total, tables[1], tables[2]), nan=1.0)[where]
+    """The upper tail of the hypergeometric distribution. SciPy's is slow to import and to sum."""
+    # Most rare fragments share their table with many others.
+    sizes = (total + 1,) * 3
+    tables, where = np.unique(
+        np.ravel_multi_index(np.int64([count, matched, drawn]), sizes), return_inverse=True
+    )
+    count, matched, drawn = np.unravel_index(tables, sizes)
+    log_factorials = special.gammaln(np.arange(total + 1) + 1)
+
+    def log_ways(chosen: np.ndarray, among: np.ndarray | int) -> np.ndarray:
+        return log_factorials[among] - log_factorials[chosen] - log_factorials[among - chosen]
+
+    is_certain = count <= np.maximum(matched + drawn - total, 0)
+    starts = offsets(np.where(is_certain, 0, np.minimum(matched, drawn) - count + 1))
+    table = owners(starts)
+    hits = count[table] + np.arange(len(table)) - starts[table]
+    ways = log_ways(hits, matched[table]) + log_ways(drawn[table] - hits, total - matched[table])
+    tails = np.bincount(table, np.exp(ways - log_ways(drawn, total)[table]), len(tables))
+    return np.where(is_certain, 1.0, np.minimum(tails, 1))[where]
 
 
 def rank_sum_test(contrast: Contrast, signs: np.ndarray, shuffles: int) -> Test:
@@ -94,7 +111,7 @@ def _ranks_in_columns(matrix: sparse.csc_array) -> np.ndarray:
     """The mid-rank of each stored value among those of its column."""
     columns = np.repeat(np.arange(matrix.shape[1]), np.diff(matrix.indptr))
     levels = np.unique(matrix.data, return_inverse=True)[1]
-    return scipy.stats.rankdata(columns * matrix.nnz + levels) - matrix.indptr[columns]
+    return pd.Series(columns * matrix.nnz + levels).rank().to_numpy() - matrix.indptr[columns]
 
 
 def _deals(count: int, chosen: int, shuffles: int) -> Iterator[np.ndarray]:
@@ -131,7 +148,10 @@ def _share_as_extreme(
     scores: sparse.csc_array, true: np.ndarray, blocks: Iterator[np.ndarray]
 ) -> tuple[np.ndarray, float]:
     """The share of choices whose documents score at least as much as the true ones, and its least value."""
-    by_fragment = sparse.csr_array(scores.T)
+    # Rare fragments often have the very same scores, which two random sums tell.
+    sums = scores.T @ np.random.default_rng(0).random((scores.shape[0], 2))
+    _, distinct, where = np.unique(sums[:, 0] + 1j * sums[:, 1], return_index=True, return_inverse=True)
+    by_fragment = sparse.csr_array(scores[:, distinct].T)
     # Sums that differ only by rounding are ties.
     observed = by_fragment @ true.astype(float) - 1e-9 * abs(by_fragment).sum(axis=1)
     extreme, tried = np.zeros(len(observed)), 0
@@ -142,4 +162,4 @@ def _share_as_extreme(
         for start in range(0, len(observed), step):
             some = slice(start, start + step)
             extreme[some] += np.count_nonzero(by_fragment[some] @ choices >= observed[some, None], axis=1)
-    return extreme / tried, 1 / tried
+    return extreme[where] / tried, 1 / tried

@@ -1,7 +1,7 @@
 """The main job: train on a treebank, mine, and test the four classifiers on trees that they never saw."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -46,8 +46,12 @@ def run_experiment(
     *,
     tune: bool = False,
     runner: Runner | None = None,
+    on_start: Callable[[Experiment], None] | None = None,
 ) -> Experiment:
-    """Test on `test` if it is given, and otherwise as `evaluation` says."""
+    """Test on `test` if it is given, and otherwise as `evaluation` says.
+
+    `on_start` gets the experiment once its trees are divided, and before it has any model.
+    """
     evaluation, runner = evaluation or Evaluation(), runner or Runner()
     check_choices(settings, evaluation, has_test=test is not None, tune=tune)
     evaluation = replace(evaluation, copies_together=False) if test else evaluation
@@ -65,6 +69,19 @@ def run_experiment(
     else:
         folds, description = evaluation_folds(data.strata, together, evaluation, settings.seed)
 
+    untrained = Experiment(
+        bank=whole,
+        outcome=outcome,
+        settings=settings,
+        evaluation=evaluation,
+        folds=[FoldResult(fold.train, fold.test, svms=()) for fold in folds],
+        test_file_start=len(bank) if test else None,
+        split_description=description,
+        strategy="",
+        warnings=[] if test else together.warnings,
+    )
+    if on_start:
+        on_start(untrained)
     watch, choices = _Stopwatch(), None
     if tune:
         [only] = folds
@@ -76,16 +93,12 @@ def run_experiment(
     trained = _train_and_test(whole, data, [*folds, *chain(*inner)], settings, runner, watch)
     results = nested(trained, list(map(len, inner)))
     runner.progress.update(1)
-    return Experiment(
-        bank=whole,
-        outcome=outcome,
+    return replace(
+        untrained,
         settings=settings,
-        evaluation=evaluation,
         folds=results,
-        test_file_start=len(bank) if test else None,
-        split_description=description,
         strategy=strategy,
-        warnings=([] if test else together.warnings) + _without_fragments(results, data),
+        warnings=[*untrained.warnings, *_without_fragments(results, data)],
         tuning=choices,
         timings=watch.laps,
     )

@@ -39,8 +39,8 @@ def class_section(study: Study, label: str, control: Control) -> dict[str, Any]:
         tables[list_title(evidence, label, against)] = evidence.found(
             [label], control, top=_FINDINGS[side], against=against
         )
-    for side in sides if len(study.experiment.fragments) else ():
-        first = evidence.ranking(label, RankingOptions(against=side == "against")).table[: _MINED[side]]
+    for side in () if evidence.mined_list.is_empty else sides:
+        first = evidence.heads.entries([label], _MINED[side], RankingOptions(against=side == "against"))
         tables[f"The model's first fragments {side} {label}"] = evidence.cards.describe(first, control)
     tables = {title: with_annotations(table, study.notes) for title, table in tables.items() if len(table)}
     return {

@@ -53,20 +53,20 @@ def methods_paragraphs(study: Study, control: Control = DEFAULT) -> list[str]:
 
 
 def _findings(study: Study, control: Control) -> str:
-    family, comparison = study.evidence.findings.family, study.evidence.findings.comparison(control)
-    keys = ["sentence length" if key == LENGTH else key for key in comparison.controls.keys]
+    design = study.evidence.findings.design(control)
+    keys = ["sentence length" if key == LENGTH else key for key in design.keys]
     tested = "Each class was set against the others"
     if study.bank.numeric:
         tested = "Each candidate's rate was correlated with the rank of the number"
-    orders = len(study.evidence.findings.orders.candidates)
+    orders = design.pairs
     shares = f" For {orders:,} pairs of sisters, the share of one order in both was tested too." * bool(
         orders
     )
     return (
-        f"Findings were drawn from {len(family.features):,} candidates, chosen without regard to the "
-        f"outcome: the fragments, with and without skipped children, that occur in at least {family.least:,} "
-        f"trees. {tested} in a permutation test on {comparison.shuffling.unit} "
-        f"({len(comparison.test.largest) - 1} permutations), controlling for "
+        f"Findings were drawn from {design.candidates:,} candidates, chosen without regard to the "
+        f"outcome: the fragments, with and without skipped children, that occur in at least {design.least:,} "
+        f"trees. {tested} in a permutation test on {design.shuffled_unit} "
+        f"({design.shuffles} permutations), controlling for "
         f"{' and '.join(keys) or 'nothing'}.{shares} The chance of any false finding, over all the tests, "
         f"was held to {ERROR_RATE:.0%} by the maximum statistic (Westfall and Young 1993). A "
         f"candidate was listed under stronger ones if allowing for them removed {ACCOUNTED_FOR:.0%} of its "

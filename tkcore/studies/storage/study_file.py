@@ -4,7 +4,7 @@ import hashlib
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,12 @@ from typing import Any
 from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
 from tkcore.common.plain import without_nan
+from tkcore.evidence.evidence import Evidence
 from tkcore.fragments.feature import Feature, FlatFeature, Fragment, QueryFeature
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.storage.archive import Archive, Members, encode, open_archive, write_archive
+from tkcore.studies.storage.evidence import dump_known, load_known
 from tkcore.studies.storage.experiment import dump_experiment, load_experiment
 from tkcore.studies.storage.migrations import upgraded
 from tkcore.studies.storage.settings import dump_settings, load_settings
@@ -26,6 +28,7 @@ from tkcore.studies.study import Annotation, Study, Subject, check_storable
 SUFFIX = ".study"
 _ABOUT, _ANNOTATIONS, _SWEEP = "study.json", "annotations.json", "sweep.json.gz"
 _TREEBANK, _MODEL_FOLDER, _MODEL = "treebank/", "model/", "model/model.json.gz"
+_LISTS = "lists.json.gz"
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,14 @@ def read_study(members: Members, known: Study | None = None) -> Study:
     """`known` has the same experiment, which is the slow part to read and to gather evidence for."""
     summary = read_summary(members)
     sweep = load_sweep(members.value(_SWEEP)) if _SWEEP in members.names else None
-    study = known or Study(summary.name, read_experiment(members))
-    return replace(study, name=summary.name, sweep=sweep, notes=_read_notes(members), created=summary.created)
+    evidence = known.evidence if known else _read_evidence(members)
+    return Study(summary.name, evidence.experiment, sweep, _read_notes(members), summary.created, evidence)
+
+
+def _read_evidence(members: Members) -> Evidence:
+    experiment = read_experiment(members)
+    known = load_known(members.value(_LISTS), experiment) if _LISTS in members.names else None
+    return Evidence(experiment, known=known)
 
 
 def read_summary(members: Members) -> Summary:
@@ -174,6 +183,8 @@ def _members(study: Study) -> dict[str, bytes]:
         _MODEL: model,
         **{f"{_MODEL_FOLDER}{name}.npy": array for name, array in arrays.items()},
     }
+    if lists := dump_known(study.evidence.known):
+        values[_LISTS] = lists
     members = {name: encode(name, value) for name, value in values.items()}
     return members | dump_treebank(experiment.bank, _TREEBANK)
 

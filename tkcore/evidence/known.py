@@ -1,0 +1,16 @@
+"""The answers that have been worked out for one experiment, as plain values that a study can keep."""
+
+from dataclasses import dataclass, field
+
+from tkcore.evidence.cards import Card, CardKey
+from tkcore.evidence.findings.findings import KnownFindings
+from tkcore.evidence.mined.heads import Head
+
+
+@dataclass(frozen=True)
+class Known:
+    """Only the `heads` depend on the model. The rest holds for any that has the same trees and kernel."""
+
+    findings: KnownFindings = field(default_factory=KnownFindings)
+    cards: dict[CardKey, Card] = field(default_factory=dict)
+    heads: dict[tuple[str, bool], Head] = field(default_factory=dict)
