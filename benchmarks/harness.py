@@ -20,15 +20,22 @@ Result = TypeVar("Result")
 
 
 class Timing(NamedTuple):
-    """Wall-clock seconds over repeated runs."""
+    """Seconds, or their ratios, over repeated runs."""
 
     median: float
     fastest: float
     slowest: float
 
+    @classmethod
+    def of(cls, values: Sequence[float]) -> "Timing":
+        return cls(statistics.median(values), min(values), max(values))
+
     def __str__(self) -> str:
+        return self.text(" s")
+
+    def text(self, unit: str) -> str:
         spread = f" ({self.fastest:.3g} to {self.slowest:.3g})" if self.fastest < self.slowest else ""
-        return f"{self.median:.3g} s{spread}"
+        return f"{self.median:.3g}{unit}{spread}"
 
 
 def corpora() -> Path:
@@ -44,7 +51,7 @@ def timed(work: Callable[[], object], repeats: int = 5) -> Timing:
         start = time.perf_counter()
         work()
         seconds.append(time.perf_counter() - start)
-    return Timing(statistics.median(seconds), min(seconds), max(seconds))
+    return Timing.of(seconds)
 
 
 def isolated(function: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
