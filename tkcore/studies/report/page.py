@@ -1,8 +1,10 @@
 """A study as one HTML page that needs no network: its scripts, pictures and data are all inside it."""
 
 import base64
+import gzip
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
 
 import jinja2
@@ -69,8 +71,14 @@ def write_report(study: Study, control: Control = DEFAULT) -> str:
         methods=methods_paragraphs(study, control),
         control=control,
         references=REFERENCES,
-        plotly=get_plotlyjs(),
+        plotly=_packed_plotly(),
     )
+
+
+@cache
+def _packed_plotly() -> str:
+    """It is the largest thing in a report, so the browser gets it gzipped."""
+    return base64.b64encode(gzip.compress(get_plotlyjs().encode(), compresslevel=4, mtime=0)).decode()
 
 
 def _template() -> jinja2.Template:
