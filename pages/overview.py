@@ -12,6 +12,7 @@ from pages.widgets.evidence.state import (
     choose_list,
     class_title,
     current_evidence,
+    matching_the_model,
     open_fragment,
     opened_fragment,
     require_model,
@@ -33,7 +34,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
 if which == "model":
     require_model(evidence)
-leading = with_figures(evidence, evidence.leading(top, control, mined=which == "model"), control)
+    with matching_the_model():
+        leading = evidence.leading(top, control, mined=True)
+else:
+    leading = evidence.leading(top, control, mined=False)
+leading = with_figures(evidence, leading, control)
 
 cards, heat_map = st.tabs(["Cards", "Heat map"])
 with cards:

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.widgets.shell.jobs import follow_job, is_running
+from pages.widgets.evidence.lists import show_early_findings
+from pages.widgets.shell.jobs import follow_job, is_running, preview_of
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import (
     current_study,
@@ -27,6 +28,8 @@ with st.container():
     if data is not None:
         show_start(data, busy=is_running("train"), again=trained)
     training = follow_job("train", open_study)
+    if early := preview_of("train"):
+        show_early_findings(early)
 
 if study is not None and not training:
     if data is not None and not trained:

@@ -15,12 +15,12 @@ from tkcore.studies.training import Training
 _run, _listings = Training.run, Shelf.listings
 
 
-def _run_after_gate(training, progress):
+def _run_after_gate(training, progress, **options):
     waiting = progress.part(0.0, 0.1, "held at the gate")
     while not Path(f"{training.name}.go").exists():
         waiting.update(0.5)
         time.sleep(0.02)
-    return _run(training, progress.part(0.1, 1.0))
+    return _run(training, progress.part(0.1, 1.0), **options)
 
 
 def _listings_unless_bug(shelf):

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tkcore.common.errors import InputError
@@ -17,11 +17,15 @@ _ENDED_JOBS_KEPT = 8
 
 @dataclass(frozen=True)
 class Steps:
-    """`work` can be cancelled. `keep` saves what it made and gives the job's result."""
+    """`work` can be cancelled. `keep` saves what it made and gives the job's result.
+
+    The work may add to `previews`, which become the job's.
+    """
 
     work: Work
     keep: Callable[[Any], Any] = lambda made: made
     recipe: Recipe | None = None
+    previews: list[Any] = field(default_factory=list)
 
 
 class JobList:
@@ -46,6 +50,7 @@ class JobList:
 
     def start(self, title: str, key: str, steps: Steps) -> Job:
         job = Job(title, key)
+        job.previews = steps.previews
         with self._lock:
             if self._limit is not None and sum(each.active for each in self._jobs) >= self._limit:
                 raise InputError(
@@ -93,12 +98,13 @@ class JobList:
                 return made
 
             # If the disk is full now, running the job again need only save.
-            self._steps[job] = Steps(already_made, steps.keep, steps.recipe)
+            self._steps[job] = replace(steps, work=already_made)
             result = steps.keep(made)
             self._steps.pop(job, None)
             self._journal.strike(job)
             return result
 
         job.run(steps.work, keep)
+        steps.previews.clear()
         if job.state != "interrupted":
             self._journal.strike(job)

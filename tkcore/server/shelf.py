@@ -69,10 +69,11 @@ class Shelf:
         return sorted(listings, key=lambda each: -each.summary.created.timestamp() if each.summary else 0)
 
     def add(self, study: Study) -> str:
-        """Save a new study and return its id."""
+        """Save a new study and return its id. It stays open, with all that it has worked out."""
         self.check_room()
         path = self._new_path(study.name)
         save_study(study, path)
+        self._load(path, study)
         return path.stem
 
     def open(self, id: str, L: float | None = None) -> Study:
@@ -90,11 +91,11 @@ class Shelf:
         study = opened.study
         return replace(mined, name=study.name, sweep=study.sweep, notes=study.notes)
 
-    def _load(self, path: Path) -> _Opened:
+    def _load(self, path: Path, just_saved: Study | None = None) -> _Opened:
         with open_archive(path, path.name) as archive:
             known, fingerprint = _opened.get(path), experiment_fingerprint(archive)
             if known is None or known.fingerprint != fingerprint:
-                known = _Opened(archive.checksums, fingerprint, read_study(upgraded(archive)), {})
+                known = _Opened(archive.checksums, fingerprint, read_study(upgraded(archive), just_saved), {})
             elif known.checksums != archive.checksums:
                 known = known._replace(
                     checksums=archive.checksums, study=read_study(upgraded(archive), known.study)

@@ -4,12 +4,14 @@ import hashlib
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.locations import home
 from tkcore.common.progress import Progress
+from tkcore.evidence.evidence import Evidence
 from tkcore.formats.files.sources import Upload
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES
 from tkcore.server.job_list import JobList, Steps
@@ -71,7 +73,9 @@ class Workspace:
         if not plan.fits:
             raise BudgetError(plan.refusal or plan.description)
         self.studies.check_room()
-        return Steps(recipe.training.run, self.studies.add, recipe)
+        previews: list[Evidence] = []
+        work = partial(recipe.training.run, with_lists=True, on_findings=previews.append)
+        return Steps(work, self.studies.add, recipe, previews)
 
     def _sweeping_steps(self, recipe: Sweeping) -> Steps:
         def work(progress: Progress) -> Study:

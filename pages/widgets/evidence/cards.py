@@ -33,18 +33,27 @@ _LOOKS = {FINDING: ("finding", "✓ "), HOLDS_ALONE: ("single", ""), CHANCE: ("c
 _FILLERS_SHOWN = 3
 
 
-def show_cards(evidence: Evidence, entries: pd.DataFrame, name: str = "", *, brief: bool = False) -> None:
+def show_cards(
+    evidence: Evidence,
+    entries: pd.DataFrame,
+    name: str = "",
+    *,
+    brief: bool = False,
+    with_buttons: bool = True,
+) -> None:
     """`entries` have their cards' figures. `name` tells apart the lists of one page.
 
     `other`, if a column, names the class that a row is set against, and `before` holds its earlier ratio.
     """
-    rows = with_annotations(entries, require_study().notes).to_dict("records")
+    rows = with_annotations(entries, require_study().notes if with_buttons else {}).to_dict("records")
     curves = small_curves(evidence, entries)
     with st.grid(min_column_width=232, gap="small", key=f"cards{name}"):
         for place, row in enumerate(rows):
             key, widget = (row["class"], row["feature"]), f"{place}{name}"
             with st.container(key=f"card-{widget}", gap=None, height="stretch"):
                 st.html(_card(evidence, row, curves[place], 170 if brief else 300))
+                if not with_buttons:
+                    continue
                 st.button(f"Open fragment {row['rank']}", f"open-{widget}", on_click=open_fragment, args=key)
                 star_button(key, row["starred"], f"star-{widget}", "tertiary")
                 search_button(evidence, *key, f"like-{widget}", small=True)

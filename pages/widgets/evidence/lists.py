@@ -6,6 +6,7 @@ import streamlit as st
 from pages.widgets.evidence.cards import show_cards, show_words
 from pages.widgets.evidence.controls import control_words, without_keys
 from pages.widgets.evidence.filters import reset_filters
+from pages.widgets.evidence.state import choose_class, load_styles, matching_the_model
 from pages.widgets.shell.session import require_study
 from pages.widgets.text import counted, escape, notice
 from tkcore.evidence.evidence import Evidence
@@ -15,6 +16,7 @@ from tkcore.labels.outcomes import HIGHER
 
 _WORDS_SHOWN = 14
 _LOST_SHOWN = 12
+_EARLY_SHOWN = 12
 
 
 def _how_to_read(evidence: Evidence) -> str:
@@ -48,6 +50,21 @@ def findings_list(
     return entries
 
 
+def show_early_findings(evidence: Evidence) -> None:
+    """Those of a study that is still being trained, and so cannot be opened, starred or searched yet."""
+    load_styles()
+    st.subheader("The first findings")
+    st.caption(
+        "Findings do not depend on the model, so these are final. When training ends, the Fragments page "
+        "will have them all, with their evidence."
+    )
+    label = choose_class(evidence)
+    if len(found := evidence.found([label], top=_EARLY_SHOWN)):
+        show_cards(evidence, found, "-early", brief=True, with_buttons=False)
+    else:
+        st.caption(escape(evidence.findings.why_no_constructions(label)))
+
+
 def _show_lost(evidence: Evidence, label: str, against: bool, control: tuple[str, ...]) -> None:
     """The findings that the user's own controls account for."""
     before = evidence.found([label], without_keys(control), against=against)
@@ -74,7 +91,8 @@ def with_figures(evidence: Evidence, entries: pd.DataFrame, control: tuple[str, 
 
 
 def model_list(evidence: Evidence, label: str, options: RankingOptions) -> pd.DataFrame:
-    ranking = evidence.mined_list.ranking(label, options)
+    with matching_the_model():
+        ranking = evidence.mined_list.ranking(label, options)
     entries = ranking.table
     side = "against" if options.against else "for"
     summary = f"The model rests on {counted(len(ranking.rows), 'fragment')} {side} **{escape(label)}**"

@@ -1,6 +1,7 @@
 """What the evidence pages share: the open study's evidence, and choices that live in the address."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -23,12 +24,16 @@ _LISTS = {"findings": "Findings", "model": "The model's list", "starred": "Starr
 def current_evidence(*, needs_model: bool = True) -> Evidence:
     """The evidence at the chosen L. Findings need nothing from the model."""
     evidence = shown_study().evidence
-    st.html(RESOURCES / "assets" / "evidence.css")
+    load_styles()
     if needs_model:
         require_model(evidence)
     with st.spinner("Testing the fragments of your trees on every document…", show_time=True):
-        evidence.findings.comparison(chosen_control())
+        evidence.findings.design(chosen_control())
     return evidence
+
+
+def load_styles() -> None:
+    st.html(RESOURCES / "assets" / "evidence.css")
 
 
 def require_model(evidence: Evidence) -> None:
@@ -40,15 +45,17 @@ def require_model(evidence: Evidence) -> None:
             "Train with a linear kernel on the flat features to see them.",
         )
         st.stop()
-    if evidence.experiment.fragments.empty:
+    if evidence.mined_list.is_empty:
         notice(
             "info",
             "No fragment was frequent and heavy enough to be mined. On the Train page, lower the least "
             "frequency or raise L, and train again.",
         )
         st.stop()
-    with st.spinner("Matching the model's fragments against your trees…", show_time=True):
-        evidence.ranking(evidence.classes[0])
+
+
+def matching_the_model() -> AbstractContextManager[None]:
+    return st.spinner("Matching the model's fragments against your trees…", show_time=True)
 
 
 def choice_in_address(name: str, options: Sequence[str], widget: Callable[..., Any], **looks: Any) -> str:

@@ -28,6 +28,12 @@ def is_running(key: str) -> bool:
     return job is not None and job.active
 
 
+def preview_of(key: str) -> Any:
+    """The last thing that this tab's job has to show while it is under way, or None."""
+    job = tab_job(key)
+    return next(reversed(job.previews), None) if job is not None and job.active else None
+
+
 def follow_job(key: str, on_done: Callable[[Any], object] | None = None) -> bool:
     """Show this tab's job with that key, if it has one, and say whether it is still under way.
 
@@ -39,7 +45,7 @@ def follow_job(key: str, on_done: Callable[[Any], object] | None = None) -> bool
     if job.active:
         if job.id not in st.session_state.get("watched jobs", {job.id}):
             st.rerun()  # It was started after the sidebar was drawn.
-        _progress_panel(job)
+        _progress_panel(job, len(job.previews))
         return True
     if job.state == "done":
         _hand_over(job, on_done)
@@ -64,14 +70,14 @@ def show_all_jobs() -> None:
     """Every job of the workspace that is under way or was left unfinished, whichever tab started it."""
     for job in workspace().jobs:
         if job.active:
-            _progress_panel(job)
+            _progress_panel(job, len(job.previews))
         elif job.state == "interrupted" or (job.state == "failed" and job.key.startswith(_SAVED_WORK)):
             _show_unfinished(job)
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _progress_panel(job: Job) -> None:
-    if not job.active:
+def _progress_panel(job: Job, previews_seen: int) -> None:
+    if not job.active or len(job.previews) != previews_seen:
         st.rerun()
     with st.container(border=True, key=f"job-{job.id}"):
         st.markdown(f"**{escape(job.title)}**")

@@ -119,6 +119,8 @@ def _offer_way_to_results() -> None:
         st.rerun()
     if training is not None and training.active:
         notice("info", "Training is under way. This page will fill in when it has finished.")
+        if training.previews:
+            next_step("train", "See the first findings")
     elif loaded_data() is not None:
         notice("info", "This page shows the results of training. Your trees are loaded: train on them next.")
         next_step("train", "Go to Train")
