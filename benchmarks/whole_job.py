@@ -159,9 +159,14 @@ def report(round: Round) -> Iterator[Pair]:
 
 def classes(round: Round) -> Iterator[Pair]:
     data, both = questions_in_classes(round.folder, MANY_CLASSES), (round.released, round.this)
-    listings = [each.open("fragments", data, "--top", "1") for each in both]
-    yield Pair(f"`fragments --top 1`, {MANY_CLASSES} classes, {TREES_IN_THEM:,} trees", *listings, "aim 5")
-    yield Pair("The same with its `train`", *map(Cost.then, (each.train(data) for each in both), listings))
+    released, this = (each.open("fragments", data, "--top", "1") for each in both)
+    title = f"`fragments --top 1`, {MANY_CLASSES} classes, {TREES_IN_THEM:,} trees"
+    yield Pair(title, released, this, "aim 5")
+    yield Pair(
+        "The same with its `train`",
+        round.released.train(data).then(released),
+        round.this.train(data).then(this),
+    )
 
 
 def growth(round: Round) -> Iterator[Pair]:
@@ -173,10 +178,12 @@ def growth(round: Round) -> Iterator[Pair]:
         counts.append(isolated(write_every, step, corpus, path)[0])
         documents = () if corpus == "qc" else ("--document", "text")
         costs.append(round.this.whole_job((path, "--label", "label", *documents), "findings"))
-    yield Pair(f"{TITLES[corpus]}, from {counts[0]:,} to {counts[1]:,} trees", *costs)
+    yield Pair(f"{TITLES[corpus]}, from {counts[0]:,} to {counts[1]:,} trees", costs[0], costs[1])
     few, many = MANY_CLASSES // GROWTH, MANY_CLASSES
-    costs = [round.this.whole_job(questions_in_classes(round.folder, each), "findings") for each in (few, many)]
-    yield Pair(f"{TREES_IN_THEM:,} questions, from {few} to {many} classes", *costs)
+    costs = [
+        round.this.whole_job(questions_in_classes(round.folder, each), "findings") for each in (few, many)
+    ]
+    yield Pair(f"{TREES_IN_THEM:,} questions, from {few} to {many} classes", costs[0], costs[1])
 
 
 ROWS = {corpus: first(corpus) for corpus in TITLES} | {
@@ -219,7 +226,9 @@ def main() -> None:
             round = Round(Checkout(roots[0], folder), Checkout(roots[1], folder), args.on, folder)
             for row in args.rows:
                 for pair in ROWS[row](round):
-                    print(f"{pair.title}: {pair.before.seconds:.1f}, {pair.after.seconds:.1f}", file=sys.stderr)
+                    print(
+                        f"{pair.title}: {pair.before.seconds:.1f}, {pair.after.seconds:.1f}", file=sys.stderr
+                    )
                     measured[row == "growth"].setdefault(pair.title, []).append(pair)
     headers = {
         False: ["Work", "Released", "Now", "Times as fast", "Peak memory", ""],

@@ -128,7 +128,8 @@ class Cards:
         ]
         shares = self._orders(label, contrast, [each.rival for each in verdicts])
         numbers = pd.DataFrame(shares | counts(contrast, against)).to_dict("records")
-        return [Card(*card, **own) for *card, own in zip(verdicts, examples, numbers, strict=True)]
+        cards = zip(verdicts, examples, numbers, strict=True)
+        return [Card(verdict, example, **own) for verdict, example, own in cards]
 
     def _orders(self, label: str, contrast: Contrast, rivals: list[Feature | None]) -> dict[str, Any]:
         """Of the trees with either order, the share with this one: in the class, and elsewhere."""

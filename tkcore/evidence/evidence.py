@@ -55,17 +55,13 @@ class Evidence:
     An `earlier` one on the same trees hands on its findings and cards.
     """
 
-    def __init__(
-        self, experiment: Experiment, earlier: "Evidence | None" = None, known: Known | None = None
-    ) -> None:
+    def __init__(self, experiment: Experiment, earlier: "Evidence | None" = None) -> None:
         self.experiment = experiment
         self.bank, self.kernel = experiment.bank, experiment.settings.kernel
         self.classes = list(experiment.outcome.names)
-        self.known: Known = known or Known()
         self.occurrences: Occurrences = Occurrences(self.bank, self.kernel, experiment.shown.train)
-        self.findings: Findings = Findings(
-            self.bank, experiment.outcome, self.occurrences, self.known.findings
-        )
+        self.findings: Findings = Findings(self.bank, experiment.outcome, self.occurrences)
+        self.known: Known = Known(self.findings.known)
         if earlier is not None and earlier.bank is self.bank and earlier.kernel == self.kernel:
             self.occurrences, self.findings = earlier.occurrences, earlier.findings
             self.known = replace(earlier.known, heads={})

@@ -14,3 +14,10 @@ class Known:
     findings: KnownFindings = field(default_factory=KnownFindings)
     cards: dict[CardKey, Card] = field(default_factory=dict)
     heads: dict[tuple[str, bool], Head] = field(default_factory=dict)
+
+    def add(self, other: "Known") -> None:
+        self.findings.entries.update(other.findings.entries)
+        self.findings.notes.update(other.findings.notes)
+        self.findings.design.update(other.findings.design)
+        self.cards.update(other.cards)
+        self.heads.update(other.heads)

@@ -124,7 +124,7 @@ class Training:
 
         def before_training(untrained: Experiment) -> None:
             nonlocal early
-            early = Evidence(replace(untrained, bank=self._paths.bank(untrained.bank)))
+            early = Study(self.name, replace(untrained, bank=self._paths.bank(untrained.bank))).evidence
             if with_findings:
                 ahead.list_findings(early, runner.part(0, start, "Testing the fragments on every document"))
                 on_findings(early)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -84,11 +84,9 @@ class KnownFindings:
 class Findings:
     """Builds the family and runs a test only for an answer that is not `known`."""
 
-    def __init__(
-        self, bank: Treebank, outcome: Outcome, occurrences: Occurrences, known: KnownFindings | None = None
-    ) -> None:
+    def __init__(self, bank: Treebank, outcome: Outcome, occurrences: Occurrences) -> None:
         self._bank, self._outcome, self._occurrences = bank, outcome, occurrences
-        self.known = known or KnownFindings()
+        self.known = KnownFindings()
         self._runner = Runner()
         self._controls = lru_cache(maxsize=8)(self._find_controls)
         self._comparison = lru_cache(maxsize=8)(self._compare)
@@ -154,22 +152,25 @@ class Findings:
         presence = sparse.csc_array(presence[self.population.positions])
         frequent = is_frequent(presence, self.population, self.family.least)
         ratios = self.log_ratios(label, presence, control).tolist()
+        columns = self.family.column_of(presence)
+        candidates = [column for column in columns if column is not None]
+        figures = zip(*comparison.judge(number, np.array(candidates, int)), strict=True)
+        judged: dict[int | None, Any] = dict(zip(candidates, figures, strict=True))
         verdicts = []
-        for place, column in enumerate(self.family.column_of(presence)):
+        for place, column in enumerate(columns):
             if column is None and was_mined[place]:
                 status = UNTESTED if frequent[place] else TOO_RARE
                 verdicts.append(Verdict(status, ratios[place] < 0, np.nan, np.nan, ratios[place]))
                 continue
             if order := comparison.passed_orders(number).get(features[place]):
-                figures = order.statistic < 0, order.p, order.statistic, ratios[place]
-                verdicts.append(Verdict(FINDING, *figures, rival=self.family.features[order.rival]))
+                own = order.statistic < 0, order.p, order.statistic, ratios[place]
+                verdicts.append(Verdict(FINDING, *own, rival=self.family.features[order.rival]))
                 continue
             is_single = column is None or isinstance(features[place], QueryFeature)
-            [statistic], [p], [passed] = (
-                comparison.judge_alone(number, presence[:, [place]])
-                if is_single
-                else comparison.judge(number, np.array([column]))
-            )
+            if is_single:
+                [statistic], [p], [passed] = comparison.judge_alone(number, presence[:, [place]])
+            else:
+                statistic, p, passed = judged[column]
             status = CHANCE if not passed else HOLDS_ALONE if is_single else FINDING
             verdicts.append(
                 Verdict(status, bool(statistic < 0), float(p), float(statistic), ratios[place], is_single)

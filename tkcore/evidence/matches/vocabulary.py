@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import bare_leaves, categories_of, find_labels, labels_of
@@ -23,6 +24,7 @@ class Vocabulary:
     def __init__(self, bank: Treebank) -> None:
         self._has_words, self._markers = bank.has_words, bank.markers()
         self.structure = _structure(bank)
+        self._hangs_on_words = self.structure in ("lct", "loct")
 
     def words(self, fragment: str, bare: Sequence[str], main_tree: bool) -> tuple[str, ...]:
         """`bare` holds the labels that are leaves in the trees. A masked word is not a word."""
@@ -36,11 +38,7 @@ class Vocabulary:
             )
         elif main_tree and not self._has_words:
             return ()
-        return tuple(word for word in bare if not _HIDDEN_WORD.fullmatch(word))
-
-    @property
-    def _hangs_on_words(self) -> bool:
-        return self.structure in ("lct", "loct")
+        return tuple(filterfalse(_HIDDEN_WORD.fullmatch, bare))
 
     def frames(self, fragment: str, words: Sequence[str]) -> list[tuple[str, str]]:
         """Each way to leave one word blank, with that word. A word alone has no frame."""

@@ -28,9 +28,10 @@ _COLUMNS = [
 
 
 class _Matched(NamedTuple):
-    """`columns` has one for each of the experiment's fragments. It indexes the other three."""
+    """`columns` has one for each of the experiment's fragments. It indexes the others."""
 
     columns: np.ndarray
+    words: np.ndarray
     training: Tally
     held_out: Tally
     nesting: sparse.csr_array
@@ -119,21 +120,22 @@ class MinedList:
 
     @cached_property
     def _matched(self) -> _Matched:
-        model, columns, features = self._experiment.shown.model, np.zeros(0, int), list[Feature]()
-        if model:
-            # A model's columns are in order of their terms, as `nesting` wants them.
-            _, first, columns = np.unique(model.mined["column"], return_index=True, return_inverse=True)
-            features = self._experiment.fragments["feature"].to_numpy()[first].tolist()
+        model, rows = self._experiment.shown.model, self._experiment.fragments
+        # A model's columns are in order of their terms, as `nesting` wants them.
+        _, first, columns = np.unique(
+            model.mined["column"] if model else [], return_index=True, return_inverse=True
+        )
+        features, bare = (rows[name].to_numpy()[first].tolist() for name in ("feature", "words"))
+        words = np.fromiter(map(self._words, features, bare), object)
         presence = self._occurrences.presence(features)
         tallies = self._subsets.training.tally(presence), self._subsets.held_out.tally(presence)
-        return _Matched(columns, *tallies, self._occurrences.nesting(features))
+        return _Matched(columns, words, *tallies, self._occurrences.nesting(features))
 
     @cached_property
     def _rows(self) -> dict[str, pd.DataFrame]:
         """Each class's fragments with their figures."""
-        rows = self._experiment.fragments
-        words = list(map(self._words, rows["feature"].tolist(), rows["words"].tolist()))
-        rows = rows.assign(column=self._matched.columns, words=pd.Series(words, rows.index, object))
+        columns, words = self._matched.columns, self._matched.words
+        rows = self._experiment.fragments.assign(column=columns, words=words[columns])
         places, measured = rows.groupby("class").indices, {}
         for label in self.classes:
             own = rows.take(places.get(label, []))

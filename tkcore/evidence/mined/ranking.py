@@ -131,6 +131,8 @@ def rank(
 
 
 def _filtered(rows: pd.DataFrame, options: RankingOptions) -> pd.DataFrame:
+    if options == RankingOptions(options.against):
+        return rows
     kept = rows["size"].between(options.min_size, np.inf if options.max_size is None else options.max_size)
     if options.roots:
         kept &= rows["root"].isin(options.roots)

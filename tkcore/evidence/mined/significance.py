@@ -53,9 +53,8 @@ def _at_least(count: np.ndarray, total: int, matched: np.ndarray, drawn: np.ndar
     """The upper tail of the hypergeometric distribution. SciPy's is slow to import and to sum."""
     # Most rare fragments share their table with many others.
     sizes = (total + 1,) * 3
-    tables, where = np.unique(
-        np.ravel_multi_index(np.int64([count, matched, drawn]), sizes), return_inverse=True
-    )
+    keys = np.ravel_multi_index([each.astype(np.int64) for each in (count, matched, drawn)], sizes)
+    tables, where = np.unique(keys, return_inverse=True)
     count, matched, drawn = np.unravel_index(tables, sizes)
     log_factorials = special.gammaln(np.arange(total + 1) + 1)
 

@@ -10,21 +10,22 @@ import numpy as np
 import pandas as pd
 import scipy
 
-import tkcore
+from tkcore import __version__
 from tkcore.common.errors import InputError
 from tkcore.evidence.known import Known
 from tkcore.fragments.feature import QueryFeature, terms_of
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.studies.storage.typed_json import dump, loader
 
+_PACKAGE = Path(__file__).parents[2]
+
 
 def _stamp_of_code() -> str:
     """Taken from the source, since a number that is raised by hand when a method changes can be forgotten."""
-    stamp = hashlib.sha256(
-        f"{tkcore.__version__} {np.__version__} {scipy.__version__} {pd.__version__}".encode()
-    )
-    for path in sorted(map(str, Path(tkcore.__file__).parent.rglob("*.py"))):
-        stamp.update(Path(path).read_bytes())
+    versions = __version__, np.__version__, scipy.__version__, pd.__version__
+    stamp = hashlib.sha256(repr(versions).encode())
+    for path in sorted(_PACKAGE.rglob("*.py"), key=Path.as_posix):
+        stamp.update(path.read_bytes())
     return stamp.hexdigest()
 
 
@@ -39,10 +40,10 @@ def dump_known(known: Known) -> dict[str, Any] | None:
     return None if known == Known() else {"code": CODE, "known": dump(known)}
 
 
-def load_known(data: Mapping[str, Any], experiment: Experiment) -> Known | None:
-    """None if other code worked it out, which may have had another method and another layout."""
+def load_known(data: Mapping[str, Any], experiment: Experiment) -> Known:
+    """Nothing, if other code worked it out, which may have had another method and another layout."""
     if data["code"] != CODE:
-        return None
+        return Known()
     known: Known = loader(Known, terms_of(experiment.settings.kernel))(data["known"])
     for quote in filter(None, (card.example for card in known.cards.values())):
         if not 0 <= quote.position < len(experiment.bank) or len(quote.words) != len(quote.marked):

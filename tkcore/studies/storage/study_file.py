@@ -12,7 +12,6 @@ from typing import Any
 from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
 from tkcore.common.plain import without_nan
-from tkcore.evidence.evidence import Evidence
 from tkcore.fragments.feature import Feature, FlatFeature, Fragment, QueryFeature
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
@@ -82,14 +81,14 @@ def read_study(members: Members, known: Study | None = None) -> Study:
     """`known` has the same experiment, which is the slow part to read and to gather evidence for."""
     summary = read_summary(members)
     sweep = load_sweep(members.value(_SWEEP)) if _SWEEP in members.names else None
-    evidence = known.evidence if known else _read_evidence(members)
-    return Study(summary.name, evidence.experiment, sweep, _read_notes(members), summary.created, evidence)
+    study = known or _with_lists(Study(summary.name, read_experiment(members)), members)
+    return replace(study, name=summary.name, sweep=sweep, notes=_read_notes(members), created=summary.created)
 
 
-def _read_evidence(members: Members) -> Evidence:
-    experiment = read_experiment(members)
-    known = load_known(members.value(_LISTS), experiment) if _LISTS in members.names else None
-    return Evidence(experiment, known=known)
+def _with_lists(study: Study, members: Members) -> Study:
+    if _LISTS in members.names:
+        study.evidence.known.add(load_known(members.value(_LISTS), study.experiment))
+    return study
 
 
 def read_summary(members: Members) -> Summary:
