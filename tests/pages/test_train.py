@@ -1,10 +1,12 @@
 import threading
+import time
 from dataclasses import replace
 
 import pytest
 
 import tkcore
 from pages.widgets.shell.tabs import Choice, LoadedData
+from tests.evidence.corpora import genres
 from tests.kernels.large import bank_of, documents, sentences_and_one_huge_tree
 from tests.pages.harness import (
     checked,
@@ -18,7 +20,9 @@ from tests.pages.harness import (
     workspace_of,
 )
 from tkcore.common.locations import SAMPLE
+from tkcore.evidence import ahead
 from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.learning.experiments import running
 from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
@@ -175,3 +179,20 @@ def test_values_for_single_classes_are_shown_again_and_reach_the_study(few):
     [place] = [place for place in choices if place[1].startswith("values")]
     choices[place] = Choice({"C": {"HUM": 3.0}}, answered=True)  # AppTest cannot type into a table.
     assert trained(visit(visit(app, "studies"), "train")).settings.C["HUM"] == 3
+
+
+def test_findings_show_while_the_models_train(monkeypatch):
+    go_on, train = threading.Event(), running._train_and_test
+    monkeypatch.setattr(ahead, "MANY_TREES", 0)
+    monkeypatch.setattr(running, "_train_and_test", lambda *given: go_on.wait(120) and train(*given))
+    app = open_page("train", data=LoadedData("Genres", genres(8, 8)))
+    click(app, "Train")
+    [job] = workspace_of(app).jobs
+    while job.active and not job.previews:
+        time.sleep(0.02)
+    early = job.previews[0]
+    cards = [each for each in checked(app.run()).get("html") if 'class="card' in each.proto.body]
+    go_on.set()
+    job.wait()
+    assert len(cards) == len(early.found(["guide"], top=12)) > 0
+    assert workspace_of(app).studies.open(job.result).evidence.findings is early.findings
