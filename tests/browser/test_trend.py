@@ -14,6 +14,8 @@ from tests.browser.steps import click_point, go_to, settle, upload
 from tests.browser.test_evidence import download
 
 _EVERY, _TREES = 7, 35
+# While the server works, spinners would keep the browser drawing.
+_STILL = "*, ::before, ::after { animation: none !important; transition: none !important; }"
 
 
 def some_texts(folder):
@@ -27,6 +29,7 @@ def some_texts(folder):
 
 def test_icepahc_from_upload_to_a_pdf_of_the_share_of_objects_before_their_verbs(corpora, server, page):
     page.goto(server.url)
+    page.add_style_tag(content=_STILL)
     upload(page, "icepahc.zip", some_texts(corpora / "icepahc"))
     page.get_by_role("radio", name="As a number").click()
     expect(page.get_by_text("The number is used whole")).to_be_visible()
