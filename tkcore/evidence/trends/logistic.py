@@ -1,7 +1,7 @@
 """A logistic line through counts that come in documents, with intervals that allow for few and unequal ones.
 
 The formulas are in docs/method.md. They are written out here because statsmodels has no small-sample
-correction for the clustered errors of a GLM, and takes longer to import than a page of cards takes to draw.
+correction for the clustered errors of a GLM, and every card with a curve would have to import it.
 The tests compare the two.
 """
 
