@@ -77,7 +77,7 @@ def quick_tree(text: str) -> Tree | None:
     if len(tokens) > _QUICK_NODES or line[:1] != b"(" or line[-1:] != b")" or b"((" in line or b"()" in line:
         return None
     if b"()" in line.translate(None, _LETTERS):
-        line = _CHILDLESS.sub(rb"\1", line)
+        line = b"".join(_CHILDLESS.split(line))  # `sub` would fill in its template in Python.
     return Tree.trusted(line.decode()) if line[:1] == b"(" else None
 
 
