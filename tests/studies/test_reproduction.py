@@ -1,4 +1,5 @@
 import shlex
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 import tkcore
 from tests.numbers.texts import table
 from tkcore.cli.main import main
+from tkcore.formats.files.sources import Upload
 
 SAMPLE = tkcore.SAMPLE.read_text("utf-8").splitlines(keepends=True)
 STUDIES = {
@@ -78,3 +80,48 @@ def test_a_kernel_that_flags_cannot_say_is_given_in_python():
     assert_same(from_python(study), study)
     assert "Use the Python" in study.command()
     assert "findings(control=['doc'])" in study.python(control="Doc")
+
+
+def texts(count):
+    """A file for each year, by name."""
+    years = range(1200, 1200 + 100 * count, 100)
+    return {f"{year}.tsv": table([year], seed=year, size=6, name=str(year)) for year in years}
+
+
+def write(folder, files):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        Path(folder, name).write_text(text)
+    return [Path(folder, name).resolve() for name in files]
+
+
+def command_that_reads_the_same(paths, test=None, **reading):
+    study = tkcore.train(tkcore.read(paths, **{"label": "year"} | reading), test, L=2)
+    names = {}
+    exec(study.python().rpartition("study = ")[0], names)
+    bank = study.experiment.banks()[0]
+    assert (names["bank"].trees, names["bank"].labels) == (bank.trees, bank.labels)
+    return study.command()
+
+
+def test_files_from_one_folder_are_not_taken_for_the_whole_folder():
+    paths = write("data", texts(9))
+    assert "data/1900.tsv --test data/2000.tsv" in command_that_reads_the_same(
+        paths[:8], paths[8], numeric=True
+    )
+    assert "tkcore train data --label" in command_that_reads_the_same(Path("data").resolve(), numeric=True)
+
+
+@pytest.mark.parametrize("count", [1, 8])
+def test_an_archive_is_named_and_not_what_it_holds(count):
+    with zipfile.ZipFile("texts.zip", "w") as archive:
+        for number in range(count):
+            archive.writestr(f"inner/{number}.tsv", table([1200, 1900], size=6, name=f"{number}-"))
+    assert "tkcore train texts.zip " in command_that_reads_the_same(Path("texts.zip").resolve())
+
+
+def test_uploads_keep_their_order_and_do_without_the_file_of_a_dropped_class():
+    files = texts(8)
+    write(".", files)
+    uploads = [Upload(name, files[name].encode()) for name in reversed(files)]
+    command_that_reads_the_same(uploads, label="file", rename={"1900": "late"}, drop=["late"])

@@ -7,14 +7,27 @@ from dataclasses import replace
 from tkcore.labels.documents import short_names
 from tkcore.reading.treebank import Treebank
 
+# The archive that a path leads into, such as gum.zip in /data/gum.zip/const/news.ptb.
+_ARCHIVE = re.compile(r"[^/]+\.(?:zip|tar(?:\.\w+)?|t[gbx]z2?)(?=/)", re.IGNORECASE)
+
+
+def on_disk(file: str) -> str:
+    """The file itself, or the archive that it lies in."""
+    archive = _ARCHIVE.search(file)
+    return file[: archive.end()] if archive else file
+
+
+def _with_archive(file: str, short: str) -> str:
+    archive = _ARCHIVE.search(file)
+    return max(short, file[archive.start() :], key=len) if archive else short
+
 
 class RelativePaths:
-    """Writes the files of these banks from their corpus's folder down, wherever they are named."""
+    """Writes the files of these banks from their corpus's folder or archive down, wherever they are named."""
 
     def __init__(self, *banks: Treebank | None) -> None:
-        self._short = short_names(
-            sentence.file for bank in filter(None, banks) for sentence in bank.sentences
-        )
+        files = (sentence.file for bank in filter(None, banks) for sentence in bank.sentences)
+        self._short = {file: _with_archive(file, short) for file, short in short_names(files).items()}
         folders = {file.removesuffix(short) for file, short in self._short.items()} - {""}
         longest_first = sorted(folders, key=len, reverse=True)
         self._folders = (

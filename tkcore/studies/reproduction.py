@@ -1,21 +1,25 @@
 """The command and the Python that make a study again from its files."""
 
+import posixpath
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import fields
-from typing import Any
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
 
 from tkcore.common.errors import InputError
 from tkcore.evidence.findings.controls import DEFAULT, LENGTH, resolve_controls
 from tkcore.evidence.findings.findings import Control
+from tkcore.formats.files.sources import natural_order
 from tkcore.kernels.kernel import KernelSum
 from tkcore.kernels.oversized import TOO_LARGE
+from tkcore.labels.classes import ClassEdits
 from tkcore.labels.filters import Filter
 from tkcore.labels.numbers import written
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
+from tkcore.reading.relative import on_disk
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.options import SWITCHES
 from tkcore.tasks.registry import SENTENCES, VARIANTS
@@ -28,8 +32,15 @@ _REPEATED_FLAGS = ("tree", "keep", "drop")
 _PAIR_FLAGS = {"rename": "--rename", "variants": "--variant"}
 
 
+class _Files(NamedTuple):
+    """The paths to read, and comments on what the user must see to first."""
+
+    paths: list[str]
+    notes: list[str]
+
+
 def as_python(experiment: Experiment, control: Control) -> str:
-    bank, test = experiment.banks()
+    bank, files, test = _inputs(experiment)
     reading, training = _reading(bank), _training(experiment)
     if "where" in reading:
         reading["where"] = {each.key: list(each.values) or (each.low, each.high) for each in reading["where"]}
@@ -38,53 +49,86 @@ def as_python(experiment: Experiment, control: Control) -> str:
         imports.append("from tkcore import KernelSum, TreeKernel")
     keys = resolve_controls(bank, control)
     steps = [
-        _call("bank = tkcore.read", [repr(_paths(bank, "corpus"))], reading),
-        _call("study = tkcore.train", ["bank", *([repr(_paths(test, "test"))] if test else [])], training),
-        f"print(study.findings({'' if keys == DEFAULT else f'control={list(keys)!r}'}))",
+        _call("bank = tkcore.read", [repr(files.paths)], reading),
+        _call("study = tkcore.train", ["bank", repr(test.paths)] if test.paths else ["bank"], training),
+        "print(study.findings())" if keys == DEFAULT else f"print(study.findings(control={list(keys)!r}))",
     ]
-    return "\n".join([*imports, "", *_where_to_run(bank, test), *steps, ""])
+    return "\n".join([*imports, "", *_comments(files, test), *steps, ""])
 
 
 def as_command(experiment: Experiment, control: Control) -> str:
     """For a POSIX shell."""
-    bank, test = experiment.banks()
+    bank, files, test = _inputs(experiment)
     arguments = _reading(bank) | _training(experiment)
     if isinstance(arguments.get("kernel"), KernelSum):
         return "# The command has no flags for this study's kernel. Use the Python instead.\n"
-    words = ["tkcore", "train", *_paths(bank, "corpus"), *(["--test", *_paths(test, "test")] if test else [])]
-    words += [word for name, value in arguments.items() for word in _flags(name, value)]
+    train = ["tkcore", "train", *files.paths]
+    if test.paths:
+        train += ["--test", *test.paths]
+    train += [word for name, value in arguments.items() for word in _flags(name, value)]
     keys = resolve_controls(bank, control)
-    controls = [f"--control={key}" for key in keys if key != LENGTH] + ["--no-length"] * (LENGTH not in keys)
-    commands = [[*words, "--out", _STUDY], ["tkcore", "findings", _STUDY, *controls]]
-    return "\n".join([*_where_to_run(bank, test), *map(shlex.join, commands), ""])
-
-
-def _where_to_run(*banks: Treebank | None) -> list[str]:
-    notes = ["# Run this in the folder that holds the files."]
-    for bank, folder in zip(banks, ("corpus", "test"), strict=True):
-        if bank and len(_top_names(bank)) > _MOST_FILES_NAMED:
-            notes.append(f"# First put the {len(_top_names(bank)):,} files in a folder called {folder}.")
-    return notes
-
-
-def _top_names(bank: Treebank) -> list[str]:
-    """The files, folders and archives that were given. A filter may have left nothing of some."""
-    files = dict.fromkeys(each.file for each in bank.sentences)
-    return list(dict.fromkeys(file.split("/")[0] for file in files))
-
-
-def _paths(bank: Treebank, folder: str) -> list[str]:
-    names = _top_names(bank)
-    return (
-        [f"./{name}" if name.startswith("-") else name for name in names]
-        if len(names) <= _MOST_FILES_NAMED
-        else [folder]
+    findings = ["tkcore", "findings", _STUDY, *(f"--control={key}" for key in keys if key != LENGTH)]
+    if LENGTH not in keys:
+        findings.append("--no-length")
+    return "\n".join(
+        [*_comments(files, test), shlex.join([*train, "--out", _STUDY]), shlex.join(findings), ""]
     )
+
+
+def _inputs(experiment: Experiment) -> tuple[Treebank, _Files, _Files]:
+    """The training bank, its files, and the test files, which may be none."""
+    bank, test = experiment.banks()
+    own = _file_names(bank)
+    tested = _file_names(test) if test else []
+    return bank, _files(own, tested, "corpus"), _files(tested, own, "test")
+
+
+def _file_names(bank: Treebank) -> list[str]:
+    """In the order in which they were read. A study does not know of files that gave it no tree."""
+    files = dict.fromkeys(each.file for each in bank.sentences)
+    return list(dict.fromkeys(map(on_disk, files)))
+
+
+def _files(names: list[str], others: list[str], new_folder: str) -> _Files:
+    """Each by name, unless they are many and a folder gives them in the same order, without the `others`."""
+    if len(names) > _MOST_FILES_NAMED and names == sorted(names, key=natural_order):
+        if not any("/" in name for name in names):
+            return _Files(
+                [new_folder], [f"First put the {new_folder} files in a folder called {new_folder!r}."]
+            )
+        folder = posixpath.commonpath([name.lstrip("/") for name in names])
+        if folder and not any(other.startswith(f"{folder}/") for other in others):
+            note = f"{folder!r} should hold only the files that were read. {len(names):,} of them gave trees."
+            return _Files([_as_argument(folder)], [note])
+    return _Files(list(map(_as_argument, names)), [])
+
+
+def _as_argument(path: str) -> str:
+    return f"./{path}" if path.startswith("-") else path
+
+
+def _comments(files: _Files, test: _Files) -> list[str]:
+    top = files.paths[0].removeprefix("./").partition("/")[0]
+    notes = [*files.notes, *test.notes, f"Run this in the folder that holds {top!r}."]
+    return [f"# {note}" for note in notes]
+
+
+def _class_edits(bank: Treebank) -> ClassEdits:
+    """Where classes are whole files, those that were dropped are not read again, and cannot be named."""
+    edits = bank.options.classes
+    if bank.numeric or not (edits.drop or edits.keep):
+        return edits
+    files = [context.file for context in bank.contexts]
+    if len(set(zip(files, bank.classes(), strict=True))) > len(set(files)):
+        return edits
+    rename = {old: new for old, new in edits.rename.items() if edits.final_name(old)}
+    keep = tuple(sorted(set(bank.classes()))) if edits.drop else edits.keep
+    return replace(edits, rename=rename, keep=keep, drop=())
 
 
 def _reading(bank: Treebank) -> Arguments:
     """The arguments of `read` that say something."""
-    options, edits = bank.options, bank.options.classes
+    options, edits = bank.options, _class_edits(bank)
     view, table = options.view, options.label_table
     arguments = {
         "label": options.label,
@@ -115,7 +159,8 @@ def _training(experiment: Experiment) -> Arguments:
     """The arguments of `train` that differ from its defaults, and always the kernel."""
     settings, evaluation, bank = experiment.settings, experiment.evaluation, experiment.bank
     usual, is_tuned = Settings.of(bank), experiment.tuning is not None
-    names = [each.name for each in fields(Settings) if each.name not in ("kernel", *_TUNED * is_tuned)]
+    chosen_by_tuning = _TUNED if is_tuned else ()
+    names = [each.name for each in fields(Settings) if each.name not in ("kernel", *chosen_by_tuning)]
     arguments = _kernel(settings.kernel, bank)
     arguments |= {
         name: getattr(settings, name) for name in names if getattr(settings, name) != getattr(usual, name)
@@ -124,12 +169,13 @@ def _training(experiment: Experiment) -> Arguments:
         arguments["folds"] = evaluation.folds
     elif experiment.test_file_start is None and evaluation.share != Evaluation.share:
         arguments["holdout"] = evaluation.share
-    switches = {"tune": is_tuned, "skip_large_trees": any(TOO_LARGE in each.reason for each in bank.skipped)}
-    return (
-        arguments
-        | {name: True for name, is_on in switches.items() if is_on}
-        | ({} if evaluation.by_document else {"by_document": False})
-    )
+    if is_tuned:
+        arguments["tune"] = True
+    if any(TOO_LARGE in each.reason for each in bank.skipped):
+        arguments["skip_large_trees"] = True
+    if not evaluation.by_document:
+        arguments["by_document"] = False
+    return arguments
 
 
 def _kernel(kernel: KernelSum, bank: Treebank) -> Arguments:
@@ -159,17 +205,15 @@ def _kernel(kernel: KernelSum, bank: Treebank) -> Arguments:
 
 def _call(start: str, first: Iterable[str], arguments: Arguments) -> str:
     parts = [*first, *(f"{name}={value!r}" for name, value in arguments.items())]
-    return (
-        f"{start}({', '.join(parts)})"
-        if len(parts) < 4
-        else f"{start}(\n" + "".join(f"    {each},\n" for each in parts) + ")"
-    )
+    if len(parts) < 4:
+        return f"{start}({', '.join(parts)})"
+    return "\n".join([f"{start}(", *(f"    {each}," for each in parts), ")"])
 
 
 def _flags(name: str, value: Any) -> Iterator[str]:
     flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
     if isinstance(value, bool):
-        yield flag if value else "--by-tree"
+        yield "--by-tree" if name == "by_document" else flag
         return
     if name == "where":
         values = [text for each in value for text in _filter_texts(each)]
