@@ -1,4 +1,4 @@
-"""The reference queries beside nltk.tgrep, and the time to index a corpus and to get a first page.
+"""The reference queries beside nltk.tgrep, and the time to index a corpus.
 
 Both sides start from loaded trees, and nothing is remembered from one search to the next. nltk.tgrep
 finds top nodes only, so the two are compared on those. It has no dependencies to search.
@@ -13,10 +13,9 @@ import numpy as np
 
 from benchmarks.harness import Timing, corpora, print_table, timed
 from tkcore.formats.corpus import read_corpus
-from tkcore.queries import Index, build_index, search
+from tkcore.queries import build_index, search
 from tkcore.trees.sentence import Sentence
 
-FIRST_PAGE = 20
 NLTK_BATCH = 2000
 # Each query with its number of matches, which a separate script counted.
 REFERENCE = {
@@ -59,10 +58,6 @@ def tgrep_results(sentences: Sequence[Sentence], queries: Sequence[str]) -> dict
     return {query: (counts[query], seconds[query]) for query in queries}
 
 
-def first_page(index: Index, query: str) -> list[list[str]]:
-    return [index.words(node) for node in search(index, query, first=FIRST_PAGE).top]
-
-
 def beside_tgrep(ours: Timing, top_nodes: int, theirs: tuple[int, float]) -> str:
     count, seconds = theirs
     if count != top_nodes:
@@ -82,11 +77,10 @@ def main() -> None:
             if len(matches) != expected:
                 raise SystemExit(f"{query} has {len(matches)} matches, not {expected}")
             whole = timed(partial(search, index, query))
-            page = timed(partial(first_page, index, query))
             ratio = beside_tgrep(whole, len(np.unique(matches.top)), peer[query]) if peer else ""
-            searching.append([folder, f"`{query}`", len(matches), page, whole, ratio])
+            searching.append([folder, f"`{query}`", len(matches), whole, ratio])
     print_table(["Corpus", "Sentences", "Nodes", "Building the index"], indexing)
-    print_table(["Corpus", "Query", "Matches", "First page", "All matches", "nltk.tgrep"], searching)
+    print_table(["Corpus", "Query", "Matches", "All matches", "nltk.tgrep"], searching)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.queries.samples import tree_index, word_index
-from tkcore.queries import explain_missing_label, explain_no_matches, nearest_labels, parse_query
+from tkcore.queries import explain_no_matches, nearest_labels, parse_query
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,3 @@ def test_a_word_is_found_beside_its_lemma():
         ["fór-fara"],
         ["hestar-hestur"],
     ]
-
-
-def test_nothing_is_offered_when_nothing_is_near():
-    assert explain_missing_label("xyz", ["NP", "VP"]) == "There is no label or word “xyz”."

@@ -6,7 +6,6 @@ from tests.queries.samples import (
     TREES,
     WORDS,
     found,
-    tiny_pieces,
     tree_index,
     tree_sentences,
     word_index,
@@ -88,16 +87,6 @@ def test_a_word_is_given_with_or_without_its_dependents():
     node = search(index, "pattern { V -[nsubj]-> S }").named["S"][1]
     assert (index.label(node), index.place(node)) == ("NOUN", 1)
     assert (index.words(node), index.words(node, subtree=False)) == (["Her", "aunt"], ["aunt"])
-
-
-def test_the_first_matches_are_those_of_the_whole_search():
-    with tiny_pieces():
-        index = tree_index(TREES * 3)
-        whole = search(index, "@NP < __=child")
-        for count in range(1, len(whole) + 2):
-            page = search(index, "@NP < __=child", first=count)
-            assert page.named["child"].tolist() == whole.named["child"][:count].tolist()
-            assert page.complete == (count >= len(whole))
 
 
 def test_each_language_searches_its_own_trees_and_keeps_the_sentences_numbers():

@@ -13,7 +13,7 @@ from tkcore.queries.index.building import build_index
 from tkcore.queries.languages import parse_query, query_for_fragment, query_for_nodes
 from tkcore.queries.matching.budget import Limits
 from tkcore.queries.matching.plan import UNMATCHED
-from tkcore.queries.nearest import explain_missing_label, nearest_labels
+from tkcore.queries.nearest import nearest_labels
 from tkcore.queries.query import Query
 from tkcore.queries.searching import Matches, search
 
@@ -26,7 +26,6 @@ __all__ = [
     "Query",
     "QueryError",
     "build_index",
-    "explain_missing_label",
     "explain_no_matches",
     "nearest_labels",
     "parse_query",

@@ -39,11 +39,6 @@ def _distance(wanted: str, label: str, comparer: SequenceMatcher[str]) -> float 
     return 5 - likeness if likeness >= _LEAST_LIKENESS else None
 
 
-def explain_missing_label(wanted: str, labels: Iterable[str] | Mapping[str, int]) -> str:
-    """In plain words, that a label does not occur and which are nearest."""
-    return f"There is no label or word “{wanted}”.{nearest_sentence(nearest_labels(wanted, labels))}"
-
-
 def nearest_sentence(nearest: list[str]) -> str:
     """To add after another sentence. Empty if nothing is near."""
     if not nearest:

@@ -29,15 +29,13 @@ class Matches:
     """An entry for each top node and each choice of the named nodes, in the order of the corpus.
 
     `sentence` counts in the list that the index was built from, and the nodes are the index's. A name
-    that a match leaves out, in an optional part or another alternative, is `UNMATCHED`. `complete` is
-    false if the search stopped early because it had the `first` matches that were asked for.
+    that a match leaves out, in an optional part or another alternative, is `UNMATCHED`.
     """
 
     query: Query
     sentence: Ints
     top: Ints
     named: Mapping[str, Ints]
-    complete: bool
 
     def __len__(self) -> int:
         return len(self.top)
@@ -47,14 +45,11 @@ def search(
     index: Index,
     query: Query | str,
     *,
-    first: int | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Matches:
-    """Every match, or only the `first` so many. A search that passes the limits raises `BudgetError`."""
+    """Every match. A search that passes the limits raises `BudgetError`."""
     query = checked(index, query)
-    if first is not None and first < 1:
-        raise InputError(f"first must be at least 1, not {first}")
     budget = Budget(limits, progress)
     labels = LabelTester(index, budget)
     found: list[Ints] = [np.empty((1 + len(query.names), 0), np.int32)]
@@ -62,13 +57,9 @@ def search(
     for block in budget.progress.track(index.blocks()):
         found.append(_gather(_pieces(BlockMatcher(labels, block), query), found[0], count, budget))
         count += found[-1].shape[1]
-        if first is not None and count > first:
-            break
     budget.progress.update(1.0)
-    top, *named = np.concatenate(found, axis=1)[:, :first].copy()
-    return Matches(
-        query, index.sentence_of[top], top, dict(zip(query.names, named, strict=True)), len(top) == count
-    )
+    top, *named = np.concatenate(found, axis=1)
+    return Matches(query, index.sentence_of[top], top, dict(zip(query.names, named, strict=True)))
 
 
 def checked(index: Index, query: Query | str) -> Query:
