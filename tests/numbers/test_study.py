@@ -6,6 +6,8 @@ import pytest
 
 import tkcore
 from tests.numbers.texts import ADVERB, dated_bank, dated_study, read, table
+from tkcore.reading.summary import summarise
+from tkcore.reading.warnings import check_test_classes, data_warnings
 from tkcore.studies.report.page import write_report
 
 
@@ -153,3 +155,29 @@ def test_the_commands(command, tmp_path):
     dated = command("predict", study, tmp_path / "texts.tsv", "--by-document").out.splitlines()
     assert len(dated) == 16
     assert float(dated[0].split("\t")[1]) < float(dated[-1].split("\t")[1])
+
+
+def test_new_files_are_predicted_by_the_key_that_made_the_documents(tmp_path):
+    years = range(1200, 2000, 80)
+    study = tkcore.train(read(table(years, size=6).replace("doc", "scribe"), document="scribe"), L=2)
+    path = tmp_path / "undated.tsv"
+    path.write_text(table([1250, 1900], size=6).replace("year\tdoc", "guess\tscribe"))
+    assert study.predict(path, by_document=True)["document"].tolist() == ["text0", "text1"]
+
+
+def test_test_numbers_need_not_occur_in_training_and_are_halved_where_those_are():
+    test = read(table([1801, 1901], name="new"))
+    check_test_classes(dated_bank(), test)
+    assert summarise(dated_bank(), test)["test"]["classes"] == {"higher": 40}
+
+
+def test_warnings_about_a_number_do_not_speak_of_classes():
+    rows = [
+        f"{year}\td{year}\t{'old' if year < 1600 else 'new'}\t(S ({'A' if year < 1600 else 'B'} w{word}))"
+        for year in range(1200, 2000, 50)
+        for word in range(5)
+    ]
+    warnings = " ".join(data_warnings(read("\n".join(["year\tdoc\teditor\ttree", *rows]))))
+    for doubt in ("have different numbers", "determined by editor", "One fragment all but decides"):
+        assert doubt in warnings
+    assert "class" not in warnings

@@ -55,6 +55,9 @@ def _print_overview(report: dict[str, Any]) -> None:
         "View": ", with the replacements in ".join(filter(None, (report["view"], report["replacements"]))),
         "First tree": report["example"][:300] + (" ..." if len(report["example"]) > 300 else ""),
     }
+    if numbers := report.get("numbers"):
+        lines["Label"] += ", a number from {least:.12g} to {most:.12g}".format(**numbers)
+        lines["Label"] += f" (the higher half starts at {numbers['higher_from']:.12g})"
     for name, value in lines.items():
         print(f"{name:<12}{value}")
 
@@ -65,13 +68,14 @@ def _print_classes(report: dict[str, Any]) -> None:
     documents = report["class_documents"]
     rows = [[name, f"{count:,}", f"{documents.get(name, 0):,}"] for name, count in report["classes"].items()]
     print()
-    print_table([row if documents else row[:2] for row in [["Class", "Trees", "Documents"], *rows]])
+    heading = ["Half" if "numbers" in report else "Class", "Trees", "Documents"]
+    print_table([row if documents else row[:2] for row in [heading, *rows]])
 
 
 def _print_keys(report: dict[str, Any]) -> None:
     print("\nKeys, for --label, --document and --where (the likeliest labels first)")
     for each in report["keys"]:
-        numbers = ", numbers" * each["numeric"]
+        numbers = ", numbers" if each["numeric"] else ""
         print(f'  --label "{each["key"]}"\n      {each["title"]}{numbers}: {each["samples"]}')
 
 

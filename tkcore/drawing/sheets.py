@@ -13,7 +13,7 @@ from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import FINDING
 from tkcore.fragments.feature import Feature, published
 from tkcore.labels.outcomes import HIGHER
-from tkcore.learning.folds import numbered
+from tkcore.reading.tables import numbered
 from tkcore.trees.brackets import readable
 
 Annotations = Mapping[tuple[str, Feature], tuple[bool, str]]
@@ -42,7 +42,8 @@ def verdict_text(verdict: str, against: bool) -> str:
 def spread_text(row: "Mapping[Any, Any] | pd.Series") -> str:
     """How many trees and documents show a card's feature, on the side that has more."""
     trees = row["other_trees" if row["against"] else "trees"]
-    text = f"{trees:,} {'other ' * row['against']}tree{'s' * (trees != 1)}"
+    noun = "tree" if trees == 1 else "trees"
+    text = f"{trees:,} other {noun}" if row["against"] else f"{trees:,} {noun}"
     if pd.isna(row["documents"]):
         return text
     return f"{text} in {row['documents']:,.0f} of {row['of_documents']:,.0f} documents"
@@ -93,7 +94,8 @@ def small_curves(evidence: Evidence, table: pd.DataFrame) -> list[str]:
     bank, pairs = evidence.bank, list(zip(table["feature"], table["rival"], strict=True))
     features = list(dict.fromkeys(each for pair in pairs for each in pair if each))
     present = dict(zip(features, evidence.occurrences.presence(features).T.toarray(), strict=True))
-    numbers, documents = np.array(bank.labels), None if bank.groups is None else numbered(bank.groups)
+    numbers = np.array(bank.labels)
+    documents = None if bank.groups is None else numbered(bank.groups)
     return [small_curve(present[feature], numbers, documents, present.get(rival)) for feature, rival in pairs]
 
 

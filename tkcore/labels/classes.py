@@ -83,12 +83,15 @@ class ClassEdits:
         if self.bin_width is not None:
             # Rounding keeps 0.3 out of the bin that ends at 0.30000000000000004.
             start = round(number / self.bin_width, 9) // 1 * self.bin_width
-            return f"{start:.12g}{'-' if whole else ' to '}{start + self.bin_width - whole:.12g}"
+            end = start + self.bin_width
+            return f"{start:.12g}-{end - 1:.12g}" if whole else f"{start:.12g} to {end:.12g}"
         position = bisect_right(self.bins, number)
         if position == 0:
             return f"before {self.bins[0]:.12g}"
-        end = f" to {self.bins[position] - whole:.12g}" if position < len(self.bins) else ""
-        return f"from {self.bins[position - 1]:.12g}{end}"
+        if position == len(self.bins):
+            return f"from {self.bins[-1]:.12g}"
+        start, end = self.bins[position - 1 : position + 1]
+        return f"from {start:.12g} to {end - 1 if whole else end:.12g}"
 
     def final_name(self, name: str) -> str | None:
         """What becomes of a class once it is binned: its name, or None if it is dropped."""

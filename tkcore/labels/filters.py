@@ -34,9 +34,10 @@ class Filter:
     def __str__(self) -> str:
         if self.values:
             return f"{self.key} is {' or '.join(self.values)}"
-        if self.low is None or self.high is None:
-            end = f"at least {written(self.low)}" if self.low is not None else None
-            return f"{self.key} is {end or 'at most ' + written(self.high or 0)}"
+        if self.high is None:
+            return f"{self.key} is at least {written(self.low or 0)}"
+        if self.low is None:
+            return f"{self.key} is at most {written(self.high)}"
         return f"{self.key} is from {written(self.low)} to {written(self.high)}"
 
     def accepts(self, value: str) -> bool:

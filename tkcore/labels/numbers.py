@@ -83,6 +83,6 @@ def share_text(share: float) -> str:
 def odd_numbers_note(key: str, values: Iterable[str]) -> list[str]:
     """A note on how the odd ones among these values were read, if there are any."""
     readings = [f"{value} as {written(number_in(value) or 0)}" for value in sorted(values) if is_odd(value)]
-    return [f"Some values of {key} are not plain numbers, and were read so: {some_of(readings)}."] * bool(
-        readings
-    )
+    if not readings:
+        return []
+    return [f"Some values of {key} are not plain numbers, and were read so: {some_of(readings)}."]

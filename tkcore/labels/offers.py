@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from tkcore.labels.guessing import BOOKKEEPING, are_classes, field_patterns, guess_label
 from tkcore.labels.metadata import DOCUMENT, FILE, FOLDER, ID, ROOT, Metadata
 from tkcore.labels.numbers import are_numbers, number_in, written
 from tkcore.labels.root import labels_every_node
 from tkcore.labels.table import LabelTable
+from tkcore.labels.wording import shortened
 from tkcore.trees.tree_sources import spread
 
 _TITLES = {
@@ -51,14 +53,10 @@ class KeyOffer:
         """Such as "news (765), voyage (827), bio (771) and 12 more", or "44 values from 1150 to 2008"."""
         if len(self.counts) > _NUMBERS_LISTED and self.numeric:
             return f"{len(self.counts):,} values from {' to '.join(map(written, self.extremes))}"
-        first = [item for item, _ in zip(self.counts.items(), range(_SAMPLES), strict=False)]
-        shown = ", ".join(f"{_shortened(value)} ({count:,})" for value, count in first)
-        more = len(self.counts) - len(first)
-        return shown + f" and {more:,} more" * (more > 0)
-
-
-def _shortened(value: str) -> str:
-    return value if len(value) <= _LONGEST_SAMPLE else value[: _LONGEST_SAMPLE - 1] + "…"
+        first = islice(self.counts.items(), _SAMPLES)
+        shown = ", ".join(f"{shortened(value, _LONGEST_SAMPLE)} ({count:,})" for value, count in first)
+        more = len(self.counts) - _SAMPLES
+        return f"{shown} and {more:,} more" if more > 0 else shown
 
 
 def offer_keys(metadata: Metadata, table: LabelTable | None = None) -> list[KeyOffer]:
@@ -95,8 +93,10 @@ def _in_order_of_promise(metadata: Metadata) -> list[str]:
 
     def promise(key: str) -> int:
         whole = metadata.whole_of(key)
-        if key == FOLDER or whole == FILE:
-            return int(key != FOLDER)
+        if key == FOLDER:
+            return 0
+        if whole == FILE:
+            return 1
         return 2 if whole and BOOKKEEPING.fullmatch(whole) else 3
 
     return sorted(metadata.keys, key=promise)

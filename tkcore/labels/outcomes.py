@@ -131,13 +131,19 @@ def dividing_number(numbers: Sequence[float]) -> float:
     return float(values[np.argmin(np.where(below > 0, np.abs(2 * below - len(numbers)), np.inf))])
 
 
-def halves(numbers: Sequence[float]) -> list[str]:
-    """The half that each number is in. It stands in for a class wherever examples are counted by class."""
-    least = dividing_number(numbers) if len(numbers) else 0
+def halves(numbers: Sequence[float], least: float | None = None) -> list[str]:
+    """The half that each number is in. It stands in for a class wherever examples are counted by class.
+
+    The higher half starts at `least`, by default the numbers' own `dividing_number`.
+    """
+    if least is None:
+        least = dividing_number(numbers) if len(numbers) else 0
     return [HIGHER if number >= least else LOWER for number in numbers]
 
 
 def small_classes_note(labels: Sequence[Any]) -> list[str]:
     sizes: Mapping[Any, int] = Counter(labels)
     small = [f"{label} ({size})" for label, size in sorted(sizes.items()) if size < SMALL_CLASS]
-    return [f"Very small classes, whose fragments and scores mean little: {', '.join(small)}."] * bool(small)
+    if not small:
+        return []
+    return [f"Very small classes, whose fragments and scores mean little: {', '.join(small)}."]

@@ -1,8 +1,7 @@
 """Dividing examples into training and test data, keeping documents and sentences whole."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from tkcore.common.jit import Floats, Ints
 from tkcore.common.rules import BOOLEAN, SHARE, enforce, one_of, whole
 from tkcore.labels.outcomes import Classes, Numbers, Outcome
 from tkcore.reading.repeats import first_copies
+from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
 
 DEVELOPMENT_FOLDS = 3
@@ -51,10 +51,6 @@ class KeptTogether(NamedTuple):
     numbers: Ints
     kind: str
     warnings: list[str]
-
-
-def numbered(values: Sequence[Any]) -> Ints:
-    return pd.factorize(np.asarray(values, object))[0]
 
 
 def ranges_of(numbers: Floats, units: Ints) -> Ints:

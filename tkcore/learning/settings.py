@@ -21,6 +21,8 @@ ARCHITECTURES = ("lopt", "mlin")
 FEATURES = ("weighted", "counts")
 # A number is noisier than a class, and fitting every tree would be fitting that noise.
 REGRESSION_C = 1
+# These weigh one class against the others, so a numeric outcome has no use for them.
+CLASS_WEIGHTS = ("j", "linear_j")
 _DECAY = ("lam", "mu", "gaps")
 _KERNEL_OPTIONS = (*_DECAY, "vector", "vector_weight", "degree")
 _DEFAULT_KERNEL = KernelSum([TreeKernel()])
@@ -105,9 +107,11 @@ class Settings:
 
     def check_for(self, outcome: Outcome) -> None:
         """A regression is one model, with no class to weigh or to treat apart."""
-        for name in ("C", "j", "linear_C", "linear_j") if isinstance(outcome, Numbers) else ():
+        if not isinstance(outcome, Numbers):
+            return
+        for name in ("C", "j", "linear_C", "linear_j"):
             values = self.for_classes(name, outcome) if getattr(self, name) else np.ones(1)
-            if name.endswith("j") and (values != 1).any():
+            if name in CLASS_WEIGHTS and (values != 1).any():
                 raise InputError(f"{name} weighs one class against the others, so it does not suit a number")
             if np.ptp(values):
                 raise InputError(f"a numeric outcome has one {name}, not one for each class")
@@ -122,7 +126,7 @@ class Settings:
         shared = {name: values.pop() if len(values) == 1 else None for name, values in decay.items()}
         is_plain = len(terms) == 1 and self.kernel == parse_kernel(terms[0].name, **shared)
         kernel = terms[0].name if is_plain else asdict(self.kernel)
-        idle = ("j", "linear_j") if numeric else ("epsilon",)
+        idle = CLASS_WEIGHTS if numeric else ("epsilon",)
         own = {name: getattr(self, name) for name in _OWN_OPTIONS if name not in idle}
         return {"kernel": kernel, **shared} | own
 

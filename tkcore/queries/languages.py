@@ -44,7 +44,9 @@ def query_for_nodes(
     """
     if not 0 <= sentence < len(index):
         raise InputError(f"there is no sentence {sentence}")
-    first = int(index.starts[sentence]) + isinstance(index, DependencyIndex)
+    first = int(index.starts[sentence])
+    if isinstance(index, DependencyIndex):
+        first += 1  # Past the anchor.
     nodes = sorted({first + int(place) for place in (*places, *with_words)})
     if not nodes:
         raise InputError("choose at least one node")

@@ -31,7 +31,11 @@ class Originals(NamedTuple):
         excess = [label for label in self.others if fits(label)]
         if not self.wanted or not (missed or excess):
             return likely
-        mended = f"^(?!{either(excess)}$)" * bool(excess) + likely + f"|^{either(missed)}$" * bool(missed)
+        mended = likely
+        if excess:
+            mended = f"^(?!{either(excess)}$){mended}"
+        if missed:
+            mended += f"|^{either(missed)}$"
         return min(f"^{either(self.wanted)}$", mended, key=len)
 
 
@@ -55,7 +59,8 @@ def ending_pattern(word: str, view: View, *, end: str = "$") -> str | None:
     if ending == word or ending not in view.endings:
         return None
     longer = [other for other in view.endings if other != ending and other.endswith(ending)]
-    return "^" + f"(?!(?i:.+{either(longer)}){end})" * bool(longer) + f"(?i:.+{escaped(ending)}){end}"
+    not_longer = f"(?!(?i:.+{either(longer)}){end})" if longer else ""
+    return f"^{not_longer}(?i:.+{escaped(ending)}){end}"
 
 
 def categories_behind(index: ConstituentIndex, label: str, show: Callable[[str], str]) -> Originals:

@@ -148,13 +148,15 @@ def _ids(sites: Sequence[Site], short: dict[str, str]) -> list[str]:
 
 
 def _undocumented_note(metadata: Metadata, kept: Sequence[int], key: str | None) -> list[str]:
-    column = [] if key is None else metadata.values(key)
-    missing = sum(not column[row] for row in kept) if column else 0
+    if key is None:
+        return []
+    column = metadata.values(key)
+    missing = sum(not column[row] for row in kept)
     note = f"{missing:,} sentences have no value for {key}, so their own document or file stands in for it."
-    return [note] * bool(missing)
+    return [note] if missing else []
 
 
 def _idle_switches_note(options: ReadOptions) -> list[str]:
     unknown = [switch for switch in SWITCHES if switch not in TASKS[options.task].switches]
     idle = [switch.name.replace("_", " ") for switch in unknown if getattr(options.task_options, switch.name)]
-    return [f"These choices do not apply to {options.task}: {', '.join(idle)}."] * bool(idle)
+    return [f"These choices do not apply to {options.task}: {', '.join(idle)}."] if idle else []

@@ -42,7 +42,9 @@ def marked_sentence(context: Context) -> str:
         words[end - 1] += "]"
     first = max(0, min((span.start for span in context.marks), default=0) - _WORDS_BESIDE)
     last = max((span.end for span in context.marks), default=0) + _WORDS_BESIDE
-    return "… " * (first > 0) + " ".join(words[first:last]) + " …" * (last < len(words))
+    before = "… " if first > 0 else ""
+    after = " …" if last < len(words) else ""
+    return before + " ".join(words[first:last]) + after
 
 
 def _awkwardness(words: tuple[str, ...]) -> tuple[bool, bool]:

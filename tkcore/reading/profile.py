@@ -11,6 +11,7 @@ import pandas as pd
 from tkcore.labels.metadata import Metadata
 from tkcore.labels.numbers import are_numbers, is_date, number_in
 from tkcore.labels.outcomes import MAX_CLASSES
+from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
 
 _VALUES_NAMED = 3
@@ -36,16 +37,14 @@ class KeyProfile:
 
 
 class Profile:
-    """For a bank with classes."""
+    """For a bank with classes, or with the halves of its numbers for classes."""
 
     def __init__(self, bank: Treebank) -> None:
         self._bank = bank
         self._metadata = bank.sentence_metadata
         self._y, self._classes = pd.factorize(np.array(list(map(str, bank.classes())), object), sort=True)
         self._rows = np.array(bank.sentence_rows, np.int64)
-        self._documents = (
-            self._rows if bank.groups is None else pd.factorize(np.array(bank.groups, object))[0]
-        )
+        self._documents = self._rows if bank.groups is None else numbered(bank.groups)
 
     @cached_property
     def classes(self) -> pd.DataFrame:

@@ -72,7 +72,7 @@ def read(
         document: The key whose values are the documents, such as an author. None takes the files' own.
         where: Filters. For each key, a value, a list of values, or a range (low, high) that includes its
             ends, either of which may be None.
-        task: "sentences" (the default), "roles", "boundaries" or "relations".
+        task: "sentences" (the default), "roles", "boundaries" or "relations". `variants` imply "variants".
         label_table: A table of labels, joined by sentence id, document id or file name.
         replacements: A table of replacements for tags and words, with the columns kind, pattern and
             replacement. It becomes part of the view.
@@ -159,7 +159,8 @@ def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | No
     resolved = resolve_options(corpus, options)
     bank = _build(corpus, resolved, progress, check_names=True)
     if bank.labels and not options.label and resolved.label and resolved.label.lower() not in LABEL_KEYS:
-        bank.warnings.append(f"No label was named, so the classes were taken from {resolved.label!r}.")
+        taken = "numbers" if bank.numeric else "classes"
+        bank.warnings.append(f"No label was named, so the {taken} were taken from {resolved.label!r}.")
     first, *others = (idle_keywords(resolved.view, corpus.sentences, source) for source in resolved.sources)
     if idle := [keyword for keyword in first if all(keyword in each for each in others)]:
         bank.warnings.append(f"This part of the view changes nothing in these trees: {', '.join(idle)}.")
@@ -209,8 +210,7 @@ def read_like(
     Unless they are named, the encoding is the bank's and the format is detected.
     """
     progress = progress or Progress()
-    options = bank.options
-    options = replace(options, encoding=encoding or options.encoding, format=format)
+    options = replace(bank.options, encoding=encoding or bank.options.encoding, format=format)
     corpus = _read_files(sources, options, progress.part(0, _READING_SHARE, "Reading the files"))
     return build_like(
         bank, corpus, progress.part(_READING_SHARE, 1, "Preparing the trees"), labelled=labelled

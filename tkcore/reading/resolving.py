@@ -122,13 +122,13 @@ def options_for_other_files(corpus: Corpus, options: ReadOptions, *, labelled: b
         )
     options = replace(options, sources=(main, *others), labelled=labelled, max_per_document=None)
     metadata = described(corpus.sentences, options)
+    options = replace(options, document=_key_in(metadata, options.document))
     if not labelled:
-        return replace(options, label=None, document=None, where=())
+        return replace(options, label=None, where=())
     filters = [(each, _key_in(metadata, each.key)) for each in options.where]
     return replace(
         options,
         label=_key_in(metadata, options.label),
-        document=_key_in(metadata, options.document),
         where=tuple(replace(each, key=key) for each, key in filters if key),
     )
 

@@ -69,7 +69,8 @@ def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: Rea
             raise InputError("every tree belongs to a class that was dropped")
     read_as_numbers = [value for value, name in binned.items() if name != value]
     selection.warnings += odd_numbers_note(options.label or "the class", read_as_numbers)
-    selection.warnings += [] if options.numeric else _doubtful_names(set(labels))
+    if not options.numeric:
+        selection.warnings += _doubtful_names(set(labels))
     return selection
 
 

@@ -1,11 +1,12 @@
 """What a treebank holds, in figures."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
 from tkcore.formats.corpus import Corpus
-from tkcore.labels.outcomes import dividing_number
+from tkcore.labels.outcomes import dividing_number, halves
 from tkcore.reading.repeats import repeated_trees, shared_trees
 from tkcore.reading.suggestions import survey
 from tkcore.reading.treebank import Treebank
@@ -30,7 +31,7 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
         "where": list(map(str, options.where)),
         "view": str(options.view),
         "replacements": options.view.replacements and options.view.replacements.name,
-        "classes": _class_sizes(bank),
+        "classes": _sizes(bank.classes() if bank.labels else ()),
         "documents": len(set(bank.groups or ())),
         "class_documents": _class_documents(bank),
         "duplicates": sum(len(positions) - 1 for positions in repeats),
@@ -50,7 +51,7 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
     if test is not None:
         summary["test"] = {
             "trees": len(test),
-            "classes": _class_sizes(test),
+            "classes": _sizes(_test_classes(bank, test)),
             "shared_with_training": shared_trees(bank, test),
             "skipped": [asdict(skipped) for skipped in test.skipped],
             "warnings": list(test.warnings),
@@ -85,8 +86,15 @@ def describe_reading(corpus: Corpus, bank: Treebank) -> dict[str, Any]:
     }
 
 
-def _class_sizes(bank: Treebank) -> dict[str, int]:
-    return dict(sorted(Counter(bank.classes() if bank.labels else ()).items()))
+def _sizes(classes: Iterable[str]) -> dict[str, int]:
+    return dict(sorted(Counter(classes).items()))
+
+
+def _test_classes(bank: Treebank, test: Treebank) -> list[str]:
+    """Test numbers are cut in two where the training ones are, and not at their own middle."""
+    if bank.numeric and bank.labels:
+        return halves(test.labels or (), dividing_number(bank.labels))
+    return test.labels or []
 
 
 def _classes(bank: Treebank, positions: list[int]) -> list[str]:
@@ -107,6 +115,4 @@ def _describe(bank: Treebank, positions: list[int]) -> dict[str, Any]:
 def _class_documents(bank: Treebank) -> dict[str, int]:
     if bank.labels is None or bank.groups is None:
         return {}
-    return dict(
-        sorted(Counter(label for label, _ in set(zip(bank.classes(), bank.groups, strict=True))).items())
-    )
+    return _sizes(label for label, _ in set(zip(bank.classes(), bank.groups, strict=True)))

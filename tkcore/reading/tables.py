@@ -1,20 +1,35 @@
-"""Tables of examples that carry their metadata, for export."""
+"""A treebank's examples as arrays, and as tables that carry their metadata."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from tkcore.labels.metadata import Metadata
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 
 
-def with_metadata(table: pd.DataFrame, bank: Treebank, positions: Sequence[int]) -> pd.DataFrame:
-    """Add the metadata of the examples at these positions, which the rows are about.
+def values_of(bank: Treebank, key: str) -> NDArray[np.object_]:
+    """A metadata key's text, or "". The key is spelt as `Metadata.resolve` gives it."""
+    return np.array(bank.sentence_metadata.values(key), object)[bank.sentence_rows]
 
-    A key that has the name of a column is left out if it is built in, and otherwise gets another name.
-    """
-    known = bank.sentence_metadata
+
+def numbered(values: Sequence[Any] | NDArray[Any]) -> NDArray[np.integer]:
+    """A number from 0 for each distinct value, such as a document, in the order of first appearance."""
+    return pd.factorize(np.asarray(values, object))[0]
+
+
+def with_metadata(table: pd.DataFrame, bank: Treebank, positions: Sequence[int]) -> pd.DataFrame:
+    """Add the metadata of the examples at these positions, which the table's rows are about."""
     rows = [bank.sentence_rows[position] for position in positions]
+    return with_sentence_metadata(table, bank.sentence_metadata, rows)
+
+
+def with_sentence_metadata(table: pd.DataFrame, known: Metadata, rows: Sequence[int]) -> pd.DataFrame:
+    """A key that has the name of a column is left out if it is built in, and otherwise gets another name."""
     columns = {}
     for key in known.keys:
         if key not in table or key in known.own_keys:
@@ -24,10 +39,10 @@ def with_metadata(table: pd.DataFrame, bank: Treebank, positions: Sequence[int])
 
 
 def examples_table(bank: Treebank) -> pd.DataFrame:
-    """A row for each example: its class, document, id, words and place, and then its metadata."""
+    """A row for each example: its class or number, document, id, words and place, and its metadata."""
     table = pd.DataFrame(
         {
-            "class": bank.labels,
+            "number" if bank.numeric else "class": bank.labels,
             "document": bank.groups,
             "id": bank.ids,
             "sentence": [readable(" ".join(context.words)) for context in bank.contexts],

@@ -95,7 +95,7 @@ class Treebank:
 
     def label_text(self, position: int) -> str:
         label = self.labels[position] if self.labels else ""
-        return label if isinstance(label, str) else written(label) if self.numeric else str(label)
+        return written(label) if self.numeric and not isinstance(label, str) else str(label)
 
     @property
     def metadata(self) -> "pd.DataFrame":

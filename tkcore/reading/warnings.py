@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
 from tkcore.labels.numbers import written
-from tkcore.labels.outcomes import small_classes_note
+from tkcore.labels.outcomes import SMALL_CLASS, small_classes_note
+from tkcore.labels.wording import shortened
 from tkcore.reading.profile import Profile, profile_of
 from tkcore.reading.repeats import repeated_trees, shared_trees
 from tkcore.reading.treebank import Treebank
@@ -31,29 +32,32 @@ def data_warnings(bank: Treebank, test: Treebank | None = None, profile: Profile
         warnings += [f"Test data: {warning}" for warning in (*test.warnings, *_markup(test))]
         warnings += _overlap(bank, test) + _untrained_classes(bank, test)
     if profile := profile or profile_of(bank):
-        warnings += small_classes_note(bank.classes())
-        warnings += _few_numbers(bank) if bank.numeric else _documents(profile)
-        warnings += _other_keys(profile) + _giveaway(bank)
+        if bank.numeric:
+            warnings += _small_half(bank) + _few_numbers(bank)
+        else:
+            warnings += small_classes_note(bank.classes()) + _documents(profile)
+        warnings += _other_keys(profile, bank.numeric) + _giveaway(bank)
     return list(dict.fromkeys(warnings))
 
 
 def check_test_classes(bank: Treebank, test: Treebank) -> None:
-    """Refuse test trees that no model of the bank could get right."""
+    """Refuse test trees that no model of the bank could get right. Any number can be predicted."""
     tested = set(test.labels or ())
-    if tested.isdisjoint(bank.labels or ()):
+    if not bank.numeric and tested.isdisjoint(bank.labels or ()):
         reason = f"none of the test classes ({some_of(sorted(map(str, tested)))}) occurs in training"
         raise InputError(reason, test.contexts[0].file)
 
 
 def _untrained_classes(bank: Treebank, test: Treebank) -> list[str]:
     unknown = sorted(map(str, set(test.labels or ()) - set(bank.labels or ())))
-    note = f"Test classes that training lacks count as errors: {', '.join(unknown)}."
-    return [note] * bool(unknown and not bank.numeric)
+    if bank.numeric or not unknown:
+        return []
+    return [f"Test classes that training lacks count as errors: {', '.join(unknown)}."]
 
 
 def _markup(bank: Treebank) -> list[str]:
     note = f"Entries that hold only the corpus's markup, such as CODE, were passed over: {bank.markup:,}."
-    return [note] * bool(bank.markup)
+    return [note] if bank.markup else []
 
 
 def _repeats(bank: Treebank) -> list[str]:
@@ -61,9 +65,10 @@ def _repeats(bank: Treebank) -> list[str]:
         return []
     copies = sum(len(positions) - 1 for positions in repeats)
     note = f"{copies:,} of the trees repeat an earlier one. They are kept."
-    labels = bank.classes()
+    labels = bank.labels or bank.classes()
     if mixed := sum(len({labels[position] for position in positions}) > 1 for positions in repeats):
-        note += f" The copies of {mixed:,} of them fall in different classes."
+        differ = "have different numbers" if bank.numeric else "fall in different classes"
+        note += f" The copies of {mixed:,} of them {differ}."
     return [note]
 
 
@@ -113,6 +118,13 @@ def _documents(profile: Profile) -> list[str]:
     return warnings
 
 
+def _small_half(bank: Treebank) -> list[str]:
+    half, size = Counter(bank.classes()).most_common()[-1]
+    if size >= SMALL_CLASS:
+        return []
+    return [f"Very few trees have a {half} number ({size}), so fragments and scores mean little."]
+
+
 def _few_numbers(bank: Treebank) -> list[str]:
     """What sets a few documents apart from all the rest may be anything about them."""
     if bank.groups is None:
@@ -130,19 +142,22 @@ def _few_numbers(bank: Treebank) -> list[str]:
     ]
 
 
-def _other_keys(profile: Profile) -> list[str]:
+def _other_keys(profile: Profile, numeric: bool) -> list[str]:
     determining = [each.key for each in profile.keys if each.foretells >= ALL_BUT_DETERMINES]
     warnings = []
     if determining:
+        outcome = "Whether the number is high or low" if numeric else "The class"
+        result = "change with it" if numeric else "mark a class"
         warnings.append(
-            f"The class is all but determined by {some_of(determining)}, so what seems to mark a class may "
+            f"{outcome} is all but determined by {some_of(determining)}, so what seems to {result} may "
             "belong to that instead. If it names an author or a source, make it the document."
         )
     largest = set(profile.classes.get("largest", ()))
     sources = [each for each in profile.keys if each.values >= _LEAST_SOURCES and each.dominant]
     sources = [each for each in sources if not {value for _, value, _ in each.dominant} <= largest]
+    group = "one half of the numbers" if numeric else "a class"
     for each in sorted(sources, key=lambda each: -each.values)[:_KEYS_NAMED]:
-        warnings.append(f"One value of {each.key} supplies most of a class: {_listed(each.dominant)}.")
+        warnings.append(f"One value of {each.key} supplies most of {group}: {_listed(each.dominant)}.")
     return warnings
 
 
@@ -155,17 +170,20 @@ def _giveaway(bank: Treebank) -> list[str]:
     }.get(bank.options.task)
     if not advice or not (found := find_giveaway(bank.trees, bank.classes())):
         return []
-    return [
-        f"One fragment all but decides the class: {found.piece} is in about {found.share:.0%} of "
-        f"{found.label} and {found.other_share:.0%} of the rest. {advice}"
-    ]
+    shares = f"{found.piece} is in about {found.share:.0%} of"
+    rest = f"{found.other_share:.0%} of the rest"
+    if bank.numeric:
+        return [
+            f"One fragment all but decides whether the number is high or low: {shares} the {found.label} "
+            f"half and {rest}. Check that it is not a habit of the annotation."
+        ]
+    return [f"One fragment all but decides the class: {shares} {found.label} and {rest}. {advice}"]
 
 
 def _listed(shares: list[tuple[str, str, float]]) -> str:
     return some_of(
-        [f"“{_shortened(str(source))}” is {share:.0%} of “{label}”" for label, source, share in shares]
+        [
+            f"“{shortened(str(source), _LONGEST_VALUE)}” is {share:.0%} of “{label}”"
+            for label, source, share in shares
+        ]
     )
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"

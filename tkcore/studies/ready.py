@@ -35,7 +35,9 @@ class ReadyStudy(NamedTuple):
 
     @property
     def question(self) -> str:
-        return VARIANTS if self.options.task == VARIANTS else CHANGE if self.options.numeric else GROUPS
+        if self.options.task == VARIANTS:
+            return VARIANTS
+        return CHANGE if self.options.numeric else GROUPS
 
 
 def _of(corpus: str, title: str, **changes: Any) -> ReadyStudy:

@@ -1,1 +1,1 @@
-"""Finding the examples in annotated sentences: whole sentences, roles, boundaries and relations."""
+"""Finding the examples in annotated sentences: whole sentences, roles, boundaries, relations and variants."""

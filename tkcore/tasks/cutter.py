@@ -12,7 +12,7 @@ from tkcore.trees.context import Context
 from tkcore.trees.sentence import Sentence, Span
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource, sources_by_file
-from tkcore.views.view import View
+from tkcore.views.view import View, Viewed
 from tkcore.views.viewer import Viewer
 
 
@@ -85,8 +85,7 @@ class Cutter:
         return [*(f"{rule}: {count:,}." for rule, count in sorted(self.tally.items())), *self.warnings]
 
 
-def shown_cut(sentence: Sentence, tree: SentenceTree, cut: Cut, marks: tuple[Span, ...]) -> Shown:
-    viewed = tree.viewed
+def shown_cut(sentence: Sentence, viewed: Viewed, cut: Cut, marks: tuple[Span, ...]) -> Shown:
     context = Context(
         sentence.file,
         sentence.line,

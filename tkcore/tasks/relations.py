@@ -35,7 +35,7 @@ def relation_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskO
         unit = units.setdefault(tree.viewed.words, f"{sentence.file}#{number}")
         name = sentence.id or f"{sentence.file}:{sentence.line}"
         labels.add(relation.label)
-        shown = shown_cut(sentence, tree, relation_tree(tree, relation), marks)
+        shown = shown_cut(sentence, tree.viewed, relation_tree(tree, relation), marks)
         yield Site(sentence, shown, relation.label, name, unit)
     if any(labels) and no_relation(labels) is None:
         cutter.warnings.append(

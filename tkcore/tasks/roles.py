@@ -48,7 +48,7 @@ def pair_tree(tree: SentenceTree, predicate: list[int], pieces: Sequence[Span]) 
 def pair_site(predicate: Predicate, pieces: tuple[Span, ...], cut: Cut, label: str, flat: bool) -> Site:
     return Site(
         predicate.sentence,
-        shown_cut(predicate.sentence, predicate.tree, cut, predicate.marks + pieces),
+        shown_cut(predicate.sentence, predicate.tree.viewed, cut, predicate.marks + pieces),
         label,
         name=f"{predicate.name}:{pieces[0].start + 1}-{pieces[-1].end}",
         unit=predicate.unit,

@@ -11,7 +11,7 @@ from tkcore.trees.sentence import Dependencies, Sentence
 from tkcore.trees.tree_sources import TreeSource, spread
 from tkcore.views.constituents import tagged_words
 from tkcore.views.dependencies import feature_names
-from tkcore.views.labels import LabelRules, find_separators, split_annotation
+from tkcore.views.labels import LabelRules, find_tag_separators, split_annotation
 from tkcore.views.tagsets import HISTORICAL, detect_tagset
 from tkcore.views.view import View
 from tkcore.views.words import WordRules, is_empty_element, is_starred_empty, split_lemma
@@ -56,16 +56,14 @@ def tagset_of(sentences: Sequence[Sentence], source: TreeSource) -> str | None:
 
 def _native_tagset(sentences: Sequence[Sentence], source: TreeSource) -> str | None:
     """That of the second column of tags, which a dependency treebank may have beside the universal one."""
-    parses = (
-        dependencies_of(each, source) for each in spread(list(filter(source.is_in, sentences)), _SAMPLE)
-    )
+    parses = (dependencies_of(each, source) for each in _sample(sentences, source, _SAMPLE))
     return detect_tagset([tag for parse in parses if parse for tag in parse.xpos])
 
 
 def _with_label_habits(view: View, pieces: list[tuple[str, str]]) -> View:
     written = [label for label, _ in pieces]
     labels = [split_annotation(label).tag for label in written]
-    view = replace(view, annotated_tags=labels != written, separators=find_separators(labels))
+    view = replace(view, annotated_tags=labels != written, separators=find_tag_separators(labels))
     rules = LabelRules(view.separators)
     words = [(rules.bare(label), word) for label, (_, word) in zip(labels, pieces, strict=True) if word]
     return replace(view, starred_empty=_stars_mark_empty(words))
@@ -115,13 +113,15 @@ def _commonest(words: list[str]) -> set[str]:
     return chosen
 
 
+def _sample(sentences: Sequence[Sentence], source: TreeSource, count: int) -> Sequence[Sentence]:
+    return spread(list(filter(source.is_in, sentences)), count)
+
+
 def _sample_pieces(sentences: Sequence[Sentence], source: TreeSource) -> list[tuple[str, str]]:
     """The labels in some constituency trees, each with its word, or with "" if it is a phrase's."""
     if source.kind != "constituency":
         return []
-    trees = (
-        sentence.trees[source.name] for sentence in spread(list(filter(source.is_in, sentences)), _SAMPLE)
-    )
+    trees = (sentence.trees[source.name] for sentence in _sample(sentences, source, _SAMPLE))
     return [
         (tag or phrase, word)
         for tree in trees
@@ -143,7 +143,7 @@ def _spoken_words(
 def _sample_words(sentences: Sequence[Sentence], source: TreeSource, count: int) -> list[tuple[str, str]]:
     """The tags and words of about `count` sentences, without empty elements."""
     words: list[tuple[str, str]] = []
-    for sentence in spread(list(filter(source.is_in, sentences)), count):
+    for sentence in _sample(sentences, source, count):
         if heads := dependencies_of(sentence, source):
             tags = (upos or xpos for upos, xpos in zip(heads.upos, heads.xpos, strict=True))
             words += zip(tags, heads.forms, strict=True)

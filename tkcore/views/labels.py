@@ -37,7 +37,7 @@ def split_annotation(label: str) -> Annotated:
     return Annotated(label[: found.start()] + label[found.end() :], lemma, "|".join(features))
 
 
-def find_separators(labels: Sequence[str]) -> str:
+def find_tag_separators(labels: Sequence[str]) -> str:
     """The marks other than `-` and `=` that part a category from what follows, as in `N^G` or `NP*SBJ`."""
     found = filter(None, map(_SEPARATED.match, labels))
     counts = Counter(each[1] or each[2] or each[3] for each in found)
@@ -61,7 +61,8 @@ class LabelRules:
 
     def category(self, shown: str) -> str:
         """A view's label without function tags and indices. The mark of a merged finite verb is neither."""
-        return self.without_function_tags(shown, keep_indices=False) + FINITE * (FINITE in shown)
+        category = self.without_function_tags(shown, keep_indices=False)
+        return category + FINITE if FINITE in shown else category
 
     def without_indices(self, label: str) -> str:
         return self._indices.sub("", label)

@@ -93,11 +93,12 @@ def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
 
 def _choose_bins(source: KeyOffer, defaults: ReadOptions) -> ClassEdits | None:
     """None if the label stays a number."""
+    as_classes = "ranges" if needs_bins(source) else "none"
     how = ask(
         st.segmented_control,
         "These are numbers. Study what changes with them, or make classes of them",
         f"binning {source.key} {chosen_question()}",
-        "number" if chosen_question() == CHANGE else "ranges" if needs_bins(source) else "none",
+        "number" if chosen_question() == CHANGE else as_classes,
         options=list(_BINNINGS),
         format_func=_BINNINGS.get,
         required=True,

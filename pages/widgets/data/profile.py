@@ -19,15 +19,16 @@ _HEADINGS = {
 def show_profile(prepared: Prepared) -> None:
     if (profile := prepared.profile) is None:
         return
-    st.markdown("##### How else the classes differ")
-    st.caption(
-        "A fragment that marks a class may really belong to something that goes with the class, such as "
-        "longer sentences, one prolific writer or a genre."
-    )
+    if prepared.data.bank.numeric:
+        groups, doubt = "halves", "changes with the number may really belong to something that goes with it"
+    else:
+        groups, doubt = "classes", "marks a class may really belong to something that goes with the class"
+    st.markdown(f"##### How else the {groups} differ")
+    st.caption(f"A fragment that {doubt}, such as longer sentences, one prolific writer or a genre.")
     closest_first = [each.key for each in profile.keys]
     keys = closest_first and ask(
         st.multiselect,
-        "Also show (those most closely tied to the classes come first)",
+        f"Also show (those most closely tied to the {groups} come first)",
         "profile",
         [each.key for each in profile.keys if each.foretells >= _WORTH_SHOWING][:_KEYS_AT_FIRST],
         options=closest_first,

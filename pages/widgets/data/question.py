@@ -34,7 +34,7 @@ def choose_question(*, with_examples: bool) -> None:
 def _offer(ready: ReadyStudy) -> None:
     size = "the sample" if ready.corpus is None else download_size(ready.corpus)
     st.button(
-        f"Example: {ready.title}" + f" :gray[({size})]" * bool(size),
+        f"Example: {ready.title} :gray[({size})]" if size else f"Example: {ready.title}",
         key=f"example {ready.title}",
         icon=":material/play_arrow:",
         type="tertiary",

@@ -111,7 +111,7 @@ def show_preview(prepared: Prepared) -> None:
             show_arcs(bank.contexts[position])
     with after:
         st.caption("After: what the model sees")
-        _draw(bank, position)
+        draw_example(bank, position)
 
 
 def _show_sentence(bank: Treebank, position: int) -> None:
@@ -120,10 +120,11 @@ def _show_sentence(bank: Treebank, position: int) -> None:
     st.caption(escape(f"{context.file.rpartition('/')[2]}, line {context.line}"))
 
 
-def _draw(bank: Treebank, position: int) -> None:
+def draw_example(bank: Treebank, position: int, max_height: int = _TREE_HEIGHT) -> None:
+    """As the model sees it."""
     tree, context = bank.trees[position], bank.contexts[position]
     diagram = tree_diagram(tree, context, original_words=False, has_words=bank.has_words)
-    show_diagram(diagram, max_height=_TREE_HEIGHT)
+    show_diagram(diagram, max_height=max_height)
 
 
 def show_details(prepared: Prepared) -> None:
@@ -154,6 +155,6 @@ def _show_gallery(prepared: Prepared) -> None:
         for column, (name, positions) in zip(st.columns(2), shown[start : start + 2], strict=False):
             with column:
                 st.markdown(f"**{escape(name)}**")
-                _draw(prepared.data.bank, positions[-1])
+                draw_example(prepared.data.bank, positions[-1])
     if len(prepared.examples) > len(shown):
         st.caption(f"These are the first {len(shown)} classes. The example above can show any other.")

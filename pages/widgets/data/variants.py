@@ -5,11 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from pages.widgets.data.preparing import Prepared
+from pages.widgets.data.report import draw_example
 from pages.widgets.data.state import OpenFiles, ask, recall, remember
-from pages.widgets.diagrams import show_diagram
 from pages.widgets.shell.navigation import link_to
 from pages.widgets.text import counted, escape, notice
-from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.preview import marked_sentence, smallest_examples
 from tkcore.reading.search.ready import offers_for
@@ -94,6 +93,4 @@ def show_variants(prepared: Prepared) -> None:
         for column, position in zip(st.columns(_SHOWN, border=True), positions, strict=False):
             with column:
                 st.text(marked_sentence(bank.contexts[position]))
-                tree, context = bank.trees[position], bank.contexts[position]
-                diagram = tree_diagram(tree, context, original_words=False, has_words=bank.has_words)
-                show_diagram(diagram, max_height=300)
+                draw_example(bank, position, max_height=300)

@@ -37,11 +37,17 @@ def _line(searchable: Searchable, hit: Hit, picked: bool) -> str:
     words = searchable.words(hit.row)
     label = searchable.classes[hit.row] if searchable.classes else ""
     left = " ".join(words[max(0, hit.start - _MOST_WORDS) : hit.start])
+    looks = ["line"]
+    if picked:
+        looks.append("picked")
+    if not searchable.classes:
+        looks.append("unlabelled")
+    left_look = "left cut" if len(left) > _LEFT_LETTERS else "left"
     return (
-        f'<div class="line{" picked" * picked}{" unlabelled" * (not searchable.classes)}">'
+        f'<div class="{" ".join(looks)}">'
         f'<span class="class">{literal(label)}</span>'
         f'<span class="place"><bdi>{literal(searchable.name_of(hit.row))}</bdi></span>'
-        f'<span class="text" dir="auto"><span class="left{" cut" * (len(left) > _LEFT_LETTERS)}" '
+        f'<span class="text" dir="auto"><span class="{left_look}" '
         f'style="width:min(40%,{_LEFT_LETTERS}ch)"><span>{literal(left)}</span></span>'
         f'<span class="right">{_from_keyword(words, hit)}</span></span></div>'
     )
@@ -53,18 +59,19 @@ def _from_keyword(words: list[str], hit: Hit) -> str:
     for position in range(hit.start, hit.end):
         word = literal(words[position])
         names = " ".join(name for name, own in hit.parts.items() if own[-1:] == [position])
-        pieces.append(
-            (f"<b>{word}</b>" if position in focus else word) + f"<sub>{literal(names)}</sub>" * bool(names)
-        )
+        if position in focus:
+            word = f"<b>{word}</b>"
+        pieces.append(f"{word}<sub>{literal(names)}</sub>" if names else word)
     return f"<mark>{' '.join(pieces) or '∅'}</mark> {literal(' '.join(words[hit.end :][:_MOST_WORDS]))}"
 
 
 def _show_hit(searchable: Searchable, hit: Hit) -> None:
-    (tree, context), name = searchable.annotated(hit.row), searchable.name_of(hit.row)
+    tree, context = searchable.annotated(hit.row)
     words = searchable.words(hit.row)
     sentence = f"{literal(' '.join(words[: hit.start]))} {_from_keyword(words, hit)}"
     sentence_id = searchable.sentences[hit.row].id
-    origin = literal(f"{sentence_id} · " * bool(sentence_id) + f"{context.file}, line {context.line}")
+    place = f"{context.file}, line {context.line}"
+    origin = literal(f"{sentence_id} · {place}" if sentence_id else place)
     st.html(f'<div class="sentence"><p dir="auto">{sentence}</p><small>{origin}</small></div>')
     diagram = None if context.heads else tree_diagram(tree, highlight=dict.fromkeys(hit.places, "match"))
     with st.container(key="found"):
@@ -76,7 +83,7 @@ def _show_hit(searchable: Searchable, hit: Hit) -> None:
         st.html(_SCROLL % middle, unsafe_allow_javascript=True)
     with st.container(horizontal=True):
         if diagram:
-            diagram_downloads(diagram, f"tree {name}", "found-tree")
+            diagram_downloads(diagram, f"tree {searchable.name_of(hit.row)}", "found-tree")
         st.button(
             "Write a query from this tree",
             icon=":material/ads_click:",

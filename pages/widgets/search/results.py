@@ -1,5 +1,6 @@
 """What a search found: its lines, in an order or as a sample, and its counts."""
 
+import math
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -24,10 +25,9 @@ _COLUMNS: dict[str, Any] = {
 
 
 def show_results(results: Results) -> None:
-    for note in results.searchable.notes():
+    for note in results.notes():
         notice("warning", note)
-    if (why := results.why_none) is not None:
-        notice("warning", f"No match. {why.message}")
+    if not len(results):
         return
     offered = {"options": aspects_of(results), "format_func": attrgetter("title")}
     lines, tallies = st.tabs(["Matches", "Counts"], key="search tab", on_change="rerun")
@@ -61,10 +61,8 @@ def _show_matches(results: Results, offered: dict[str, Any]) -> None:
         seed = CHOICES.ask(st.number_input, "Seed", "seed", 0, min_value=0, width=120) if size else 0
         shown = _remembered("search order", _arranged, results, order, size, seed)
         st.space("stretch")
-        key, pages = (
-            str(hash((results.searchable, results.matches.query, order, size, seed))),
-            -(-len(shown) // LINES),
-        )
+        key = str(hash((results.searchable, results.matches.query, order, size, seed)))
+        pages = math.ceil(len(shown) / LINES)
         page = st.pagination(pages, max_visible_pages=3, key=f"page-{key}") if pages > 1 else 1
         if len(shown) <= MOST_READ:
             table_download(shown.table, "matches", "matches-csv", f"{counted(len(shown), 'line')} as CSV")

@@ -155,7 +155,7 @@ def _show_method(study: Study) -> None:
     experiment = study.experiment
     seconds = sum(experiment.timings.values())
     stages = ", ".join(f"{stage} {spent:.1f} s" for stage, spent in experiment.timings.items())
-    in_fold = " in the first fold, whose fragments are shown" * (len(experiment.folds) > 1)
+    in_fold = " in the first fold, whose fragments are shown" if len(experiment.folds) > 1 else ""
     facts = [
         describe_settings(experiment.settings),
         f"Learnt from {counted(len(experiment.shown.train), 'tree')}{in_fold}, "

@@ -13,7 +13,7 @@ from pages.widgets.wording import PER_CLASS
 from tkcore.common.errors import InputError
 from tkcore.fragments.miners import DEFAULT_NUMBER, MINERS
 from tkcore.learning.folds import Evaluation
-from tkcore.learning.settings import Settings
+from tkcore.learning.settings import CLASS_WEIGHTS, Settings
 from tkcore.studies.training import Training
 
 _DEFAULT, _DEFAULT_EVALUATION = Settings(), Evaluation()
@@ -118,7 +118,7 @@ def _choose_learning(form: Form) -> dict[str, Any]:
     left, right = st.columns(2)
     chosen: dict[str, Any] = {"tune": tune}
     for name, column in (("C", left), ("j", left), ("linear_C", right), ("linear_j", right)):
-        if is_numeric and name.endswith("j"):
+        if is_numeric and name in CLASS_WEIGHTS:
             continue
         default, (title, meaning) = _number(getattr(defaults, name)), PER_CLASS[name]
         with column:

@@ -62,7 +62,7 @@ def scatter_figure(fragments: pd.DataFrame, first: str, second: str) -> go.Figur
     is_first, crowd = np.isin(np.arange(len(rates)), firsts), counts[at_point]
     texts = np.array(
         [
-            plot_text(fragment, 90) + f" and {count - 1} more" * (count > 1)
+            plot_text(fragment, 90) + (f" and {count - 1} more" if count > 1 else "")
             for fragment, count in zip(fragments["fragment"], crowd.tolist(), strict=True)
         ]
     )

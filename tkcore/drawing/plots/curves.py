@@ -59,7 +59,7 @@ def norm_cap_note(min_frequency: int) -> str | None:
 
 def _accuracy_curve(sweep: Sweep, shown_L: float | None = None) -> Curve:
     table = sweep.overall
-    measure, format = ("Correlation", ".2f") if is_numeric(sweep) else ("Accuracy", ".0%")
+    measure, ticks, hover = ("Correlation", ".2f", ".2f") if is_numeric(sweep) else ("Accuracy", ".0%", ".1%")
     figure = new_figure("L (higher keeps more fragments)", measure)
     lines = (
         ("lopt", CLASSIFIERS["lopt"].both_names, SERIES[0], "solid"),
@@ -75,7 +75,7 @@ def _accuracy_curve(sweep: Sweep, shown_L: float | None = None) -> Curve:
                 name,
                 colour,
                 dash=dash,
-                **_hover(table, format.replace("0", "1")),
+                **_hover(table, hover),
             )
     if has_kernel_model(sweep):
         add_line(
@@ -93,7 +93,7 @@ def _accuracy_curve(sweep: Sweep, shown_L: float | None = None) -> Curve:
         "The kept fragments can have their weights learnt afresh, or keep those that they had among all "
         "fragments. Scores are on unseen trees. The best L is chosen on development data, set aside from the "
         "training trees, so it need not be the highest point.",
-        figure.update_yaxes(tickformat=format),
+        figure.update_yaxes(tickformat=ticks),
         table,
     )
 
@@ -114,9 +114,9 @@ def _lopt_curve(sweep: Sweep, classes: Sequence[str], shown_L: float | None) -> 
     figure = new_figure("L (higher keeps more fragments)", "F1 of the kept fragments")
     _add_classes(figure, sweep, classes, "L", "lopt_f1", with_kernel=has_kernel_model(sweep))
     _mark_values(figure, sweep, shown_L)
-    kernel = " Each dashed line is the F1 of all fragments for the class of its colour." * has_kernel_model(
-        sweep
-    )
+    kernel = ""
+    if has_kernel_model(sweep):
+        kernel = " Each dashed line is the F1 of all fragments for the class of its colour."
     return Curve(
         "Each class's F1 against L",
         f"F1 is high when a class's trees are found and few others are taken for them.{kernel} {_MARKS}",
@@ -212,19 +212,17 @@ def _data(sweep: Sweep, *columns: str) -> pd.DataFrame:
 
 def automatic_table(sweep: Sweep) -> pd.DataFrame:
     rows = sweep.points[sweep.points["L"] == sweep.points["class"].map(sweep.automatic_L)]
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "Class": rows["class"],
             "Automatic L": rows["L"].map("{:g}".format),
             "Fragments": rows["fragments"].map("{:,}".format),
             "Retained norm": rows["retained_norm"].map("{:.1%}".format),
-            **(
-                {}
-                if is_numeric(sweep)
-                else {"F1 of the kept fragments": rows["lopt_f1"].map("{:.1%}".format)}
-            ),
         }
     )
+    if not is_numeric(sweep):
+        table["F1 of the kept fragments"] = rows["lopt_f1"].map("{:.1%}".format)
+    return table
 
 
 def plain_norm_curve(points: pd.DataFrame) -> Curve:

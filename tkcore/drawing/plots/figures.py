@@ -11,6 +11,7 @@ from tkcore.drawing.plots.names import short_names
 from tkcore.drawing.tables import safe_file_name
 from tkcore.drawing.trees.diagram import printable
 from tkcore.drawing.trees.scripts import left_to_right
+from tkcore.labels.wording import shortened
 
 
 class Curve(NamedTuple):
@@ -23,8 +24,8 @@ class Curve(NamedTuple):
 def plot_text(text: object, longest: int | None = None) -> str:
     """Text that Plotly prints as it is. It would otherwise read tags, $maths$ and %{templates}."""
     plain = printable(str(text))
-    if longest is not None and len(plain) > longest:
-        plain = plain[: longest - 1] + "…"
+    if longest is not None:
+        plain = shortened(plain, longest)
     return html.escape(left_to_right(plain), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 

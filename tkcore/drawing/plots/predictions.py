@@ -20,9 +20,10 @@ def prediction_curves(experiment: Experiment, model: str) -> list[Curve]:
             "predicted": experiment.predictions[model],
         }
     )
-    shown = f" The plot shows {_MOST_POINTS:,} of the {len(trees):,}." * (len(trees) > _MOST_POINTS)
     explanation = "Each point is an unseen tree. One tree says little, so predictions stay near the middle."
-    curves = [_against_true("Predicted against true, by tree", explanation + shown, trees, "id")]
+    if len(trees) > _MOST_POINTS:
+        explanation += f" The plot shows {_MOST_POINTS:,} of the {len(trees):,}."
+    curves = [_against_true("Predicted against true, by tree", explanation, trees, "id")]
     if (documents := experiment.documents) is not None:
         table = documents[["document", "trees", "true"]].assign(predicted=documents[model])
         explanation = (

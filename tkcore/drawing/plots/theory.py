@@ -32,9 +32,11 @@ def margin_verdict(sweep: Sweep, label: str) -> str | None:
     if own.empty:
         return None
     if (positive := own[own["margin_bound"] > 0]).empty:
-        overlap = (
-            " The lemma also assumes that the kernel SVM gets every training tree right, and it does not."
-        ) * bool(own["kernel_margin_min"].min() <= 0)
+        overlap = ""
+        if own["kernel_margin_min"].min() <= 0:
+            overlap = (
+                " The lemma also assumes that the kernel SVM gets every training tree right, and it does not."
+            )
         return (
             f"For {label} the margin bound guarantees nothing: it is not above zero at any L (at best "
             f"{own['margin_bound'].max():.3g}), because too much of the norm is left out.{overlap} "

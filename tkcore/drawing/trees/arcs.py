@@ -62,7 +62,7 @@ def slots_scene(diagram: Diagram) -> Scene:
     heads = [slot.head for slot in slots]
     widths = [width + _WORD_PADDING for width in text_widths(names)]
     tag_widths, relation_widths = _small_widths(tags), _small_widths([slot.relation for slot in slots])
-    gap = _ROOM_FOR_DOTS * diagram.skips_children
+    gap = _ROOM_FOR_DOTS if diagram.skips_children else 0.0
     rooms = [max(pair) + gap for pair in zip(widths, tag_widths, strict=True)]
     xs, levels = _across(heads, rooms, relation_widths), _levels(heads)
     drawn = [place for place, slot in enumerate(slots) if slot.head >= 0 or slot.relation]
@@ -84,7 +84,8 @@ def slots_scene(diagram: Diagram) -> Scene:
         if relation := slots[place].relation:
             labels.append(Label(relation, middle, top - 7, relation_widths[place], size=SMALL_SIZE))
     width = max(label.x + label.width / 2 for label in labels)
-    return Scene(width, base + LABEL_HEIGHT + _TAG_DROP * any(tags), labels, lines)
+    height = base + LABEL_HEIGHT + (_TAG_DROP if any(tags) else 0)
+    return Scene(width, height, labels, lines)
 
 
 def _small_widths(texts: Sequence[str]) -> list[float]:

@@ -14,6 +14,7 @@ from tkcore.fragments.feature import (
     feature_of,
 )
 from tkcore.kernels.kernel import KernelSum
+from tkcore.labels.wording import shortened
 from tkcore.trees.brackets import Nodes, parse_brackets, readable
 from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
@@ -39,8 +40,7 @@ def printable(text: str) -> str:
 def short_label(text: str) -> str:
     if not text.isascii() and all(unicodedata.category(character) == "Cf" for character in text):
         text = " ".join(f"U+{ord(character):04X}" for character in text)  # Or the node would be invisible.
-    text = printable(text)
-    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
+    return shortened(printable(text), LONGEST_LABEL)
 
 
 class Node(NamedTuple):

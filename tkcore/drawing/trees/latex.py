@@ -124,7 +124,8 @@ def _greatest_width(diagram: Diagram) -> int:
 
 def _dependency(diagram: Diagram) -> str:
     """For the tikz-dependency package. Where children may be skipped, dots take every other column."""
-    slots, step = diagram.slots, 1 + diagram.skips_children
+    slots = diagram.slots
+    step = 2 if diagram.skips_children else 1
     between = r" \& \dots \& " if diagram.skips_children else r" \& "
     rows = [between.join(map(_slot_text, slots))]
     if any(slot.word and slot.tag for slot in slots):

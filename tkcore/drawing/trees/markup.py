@@ -64,19 +64,18 @@ def diagram_html(diagram: Diagram, *, max_height: int | None = None) -> str:
 def picture_html(svg: str, description: str, *, max_height: int | None = None) -> str:
     """A light SVG as an image that follows the page's theme, shrinks a little to fit, and then scrolls."""
     width = float(re.findall(r'width="([\d.]+)pt"', svg)[0]) * _PIXELS_PER_POINT
-    source = base64.b64encode(following_theme(svg).encode()).decode()
     limit = f"max-height:{max_height}px;" if max_height else ""
     return (
         f'<div class="diagram" style="overflow:auto;{limit}">'
-        f'<img alt="{html.escape(description)}" src="data:image/svg+xml;base64,{source}" '
+        f'<img alt="{html.escape(description)}" src="{_data_url(following_theme(svg))}" '
         f'style="display:block;margin:auto;width:{width:.0f}px;max-width:100%;'
         f'min-width:{width * _SMALLEST_SCALE:.0f}px"></div>'
     )
 
 
 def small_curve_html(svg: str) -> str:
-    source = base64.b64encode(svg.encode()).decode()
-    return (
-        f'<img class="curve" alt="Its share as the number rises" src="data:image/svg+xml;base64,{source}">'
-        * bool(svg)
-    )
+    return f'<img class="curve" alt="Its share as the number rises" src="{_data_url(svg)}">' if svg else ""
+
+
+def _data_url(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"

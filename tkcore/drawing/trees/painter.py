@@ -32,7 +32,7 @@ _SVG_FONTS = "font-family=\"'Times New Roman',Times,'Liberation Serif',serif\""
 _CORNER = {"style": "invis", "width": "0.01", "height": "0.01"}
 _LINE_ENDS = {"left": "\\l", "centre": "", "right": "\\r"}
 _POINTS_PER_INCH = 72
-_MARGIN = 4.0
+MARGIN = 4.0
 _PNG_DPI = 300
 _LONGEST_PNG_SIDE, _MOST_PNG_PIXELS = 30_000, 40e6
 _LONGEST_PDF_SIDE = 14_000  # Acrobat opens no page over 200 inches.
@@ -111,7 +111,7 @@ def following_theme(svg: str) -> str:
 
 def _graph(**attributes: str) -> graphviz.Digraph:
     return graphviz.Digraph(
-        graph_attr={"outputorder": "edgesfirst", "pad": _inches(_MARGIN), **attributes},
+        graph_attr={"outputorder": "edgesfirst", "pad": _inches(MARGIN), **attributes},
         node_attr={"shape": "box", "fontsize": str(FONT_SIZE), "margin": "0"},
         edge_attr={"arrowsize": "0.55"},
     )
@@ -178,7 +178,7 @@ def _position(point: Point) -> str:
 
 
 def _scale(scene: Scene, format: str) -> dict[str, str]:
-    width, height = ((side + 2 * _MARGIN) / _POINTS_PER_INCH for side in (scene.width, scene.height))
+    width, height = ((side + 2 * MARGIN) / _POINTS_PER_INCH for side in (scene.width, scene.height))
     if format == "png":
         fitting = min(_LONGEST_PNG_SIDE / max(width, height), math.sqrt(_MOST_PNG_PIXELS / width / height))
         return {"dpi": f"{min(_PNG_DPI, fitting):.2f}"}
@@ -203,7 +203,7 @@ def _label_style(label: Label, palette: Palette) -> dict[str, str]:
         "fontname": _fonts().italic if is_italic else _fonts().upright,
         "fontsize": str(label.size),
         "fontcolor": colours.get(label.role, palette.ink),
-        "class": " ".join(filter(None, [label.role, label.highlight, "marked" * label.marked])),
+        "class": " ".join(filter(None, [label.role, label.highlight, "marked" if label.marked else None])),
     }
     if outline == "transparent" and not label.highlight and not label.marked:
         return style | {"shape": "none"}

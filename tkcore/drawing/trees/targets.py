@@ -6,12 +6,10 @@ from tkcore.common.errors import InputError
 from tkcore.drawing.trees.arcs import arcs_scene
 from tkcore.drawing.trees.diagram import MOST_NODES, short_label, tree_diagram
 from tkcore.drawing.trees.layout import tree_scene
-from tkcore.drawing.trees.painter import paint
+from tkcore.drawing.trees.painter import MARGIN, paint
 from tkcore.drawing.trees.scene import LABEL_HEIGHT, SMALL_SIZE, Label, Scene, combine
 from tkcore.reading.search.searchable import Searchable
 
-# As the painter leaves around a scene.
-_MARGIN = 4.0
 _TAG_WIDTH = 34.0
 
 
@@ -56,7 +54,7 @@ def clickable_picture(searchable: Searchable, row: int, *, dark: bool = False) -
             labels=[*scene.labels, *tags],
         )
     targets = [_target(scene, *node) for node in nodes]
-    return Picture(paint(scene, "svg", dark=dark).decode(), scene.width + 2 * _MARGIN, targets)
+    return Picture(paint(scene, "svg", dark=dark).decode(), scene.width + 2 * MARGIN, targets)
 
 
 def _tag_below(word: Label, tag: str) -> Label:
@@ -64,8 +62,8 @@ def _tag_below(word: Label, tag: str) -> Label:
 
 
 def _target(scene: Scene, label: Label, place: int, is_word: bool) -> Target:
-    across, down = scene.width + 2 * _MARGIN, scene.height + 2 * _MARGIN
-    left, top = _MARGIN + label.x - label.width / 2, _MARGIN + label.y - LABEL_HEIGHT / 2
+    across, down = scene.width + 2 * MARGIN, scene.height + 2 * MARGIN
+    left, top = MARGIN + label.x - label.width / 2, MARGIN + label.y - LABEL_HEIGHT / 2
     return Target(
         label.text, place, is_word, left / across, top / down, label.width / across, LABEL_HEIGHT / down
     )

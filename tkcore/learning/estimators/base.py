@@ -15,7 +15,6 @@ from tkcore.common.jit import Floats
 from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
 from tkcore.labels.outcomes import Outcome
-from tkcore.learning.folds import numbered
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE, lopt, mlin, published_fragments
 from tkcore.learning.linearise.mined_features import MinedFeatures
@@ -23,6 +22,7 @@ from tkcore.learning.linearise.mined_svms import train_and_mine
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.kernel_svm import KernelModel, Trainer
 from tkcore.learning.svm.plan import kernel_memory, strategy_for
+from tkcore.reading.tables import numbered
 from tkcore.trees.example import Examples
 
 

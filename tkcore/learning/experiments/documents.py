@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.jit import Floats
-from tkcore.learning.folds import DEVELOPMENT_FOLDS, Fold, cross_validate, numbered, ranges_of
+from tkcore.learning.folds import DEVELOPMENT_FOLDS, Fold, cross_validate, ranges_of
 from tkcore.learning.labelled import Labelled
+from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
 
 _FEWEST_FOR_A_LINE = 6

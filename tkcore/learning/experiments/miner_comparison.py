@@ -27,7 +27,7 @@ class MinerComparison(NamedTuple):
 
 
 def compare_miners(experiment: Experiment, names: Sequence[str], runner: Runner) -> MinerComparison:
-    """Scores are accuracies on the shown fold's test trees. A miner that meets its budget gets a note."""
+    """Scores are the outcome's merit on the shown fold's test trees. A miner over its budget gets a note."""
     linear_C, data, fold = experiment.linearised().linear_C, experiment.data, experiment.shown
     training, held = data.take(fold.train), data.take(fold.test)
     rows, tables = [], {}

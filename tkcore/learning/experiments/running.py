@@ -161,9 +161,9 @@ def _without_fragments(folds: Sequence[FoldResult], data: Labelled) -> list[str]
         return [NOT_LINEARISABLE]
     is_empty = np.any([model.retained_norm == 0 for model in models], axis=0)
     empty = ", ".join(str(data.outcome.names[number]) for number in np.flatnonzero(is_empty))
-    return [f"No fragment is frequent enough for {empty}: add trees, or allow fewer occurrences."] * bool(
-        empty
-    )
+    if not empty:
+        return []
+    return [f"No fragment is frequent enough for {empty}: add trees, or allow fewer occurrences."]
 
 
 class _Stopwatch:

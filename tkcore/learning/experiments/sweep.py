@@ -141,8 +141,10 @@ def _curves(
     runner: Runner,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     data, train, test = experiment.data, experiment.shown.train, experiment.shown.test
-    numbers, heaviest = np.arange(len(data.outcome)), np.array([model.heaviest for model in models])
-    signs, has_classes = data.outcome.targets(data.y[train]).T, isinstance(data.outcome, Classes)
+    numbers = np.arange(len(data.outcome))
+    heaviest = np.array([model.heaviest for model in models])
+    signs = data.outcome.targets(data.y[train]).T
+    has_classes = isinstance(data.outcome, Classes)
     is_whole = experiment.settings.splits == 1
     if is_whole:
         matrix = found.features.matrix(data.examples, KERNEL_SCALE, runner.muted())

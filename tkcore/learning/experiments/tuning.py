@@ -18,7 +18,7 @@ from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.fragment_model import cost_grid
 from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import MinedSvm, mine_model
-from tkcore.learning.settings import Settings
+from tkcore.learning.settings import CLASS_WEIGHTS, Settings
 from tkcore.learning.svm.kernel_svm import KernelModel, Trainer
 from tkcore.learning.svm.linear import fit_linear
 from tkcore.learning.svm.plan import kernel_memory
@@ -71,7 +71,7 @@ def tune(data: Labelled, settings: Settings, runner: Runner) -> tuple[Settings, 
         choices |= linear
     if not has_classes:
         chosen: dict[str, Any] = {
-            name: float(values[0]) for name, values in choices.items() if name[-1] != "j"
+            name: float(values[0]) for name, values in choices.items() if name not in CLASS_WEIGHTS
         }
         return replace(settings, **chosen), pd.DataFrame([chosen | {"correlation": merit[0]}])
     by_class: dict[str, Any] = {

@@ -6,7 +6,7 @@ from lark import Token
 
 from tkcore.queries.errors import QueryError
 from tkcore.queries.grew.hints import EDGE_CONSTRAINTS, GLOBAL, GRAMMAR
-from tkcore.queries.grew.planner import Clause, Filter, Tie, plan_request, words_of
+from tkcore.queries.grew.planner import Clause, FilteringItem, Tie, plan_request, words_of
 from tkcore.queries.grew.relations import EDGE, JUST_PRECEDES, PATH, PRECEDES, anywhere, distance
 from tkcore.queries.grew.values import value_test
 from tkcore.queries.index.dependencies import RELATION, RELATION_PIECES
@@ -31,7 +31,7 @@ def parse_grew(text: str) -> Query:
     if not names:
         raise QueryError("a request needs a pattern with at least one node", text, items[0].meta.start_pos)
     filters = [
-        Filter(
+        FilteringItem(
             item.meta.start_pos,
             item.meta.end_pos,
             reader.read(item.children[1:], names),

@@ -26,7 +26,7 @@ class Clause:
     tests: list[LabelTest] = field(default_factory=list)
 
 
-class Filter(NamedTuple):
+class FilteringItem(NamedTuple):
     """A `with` item or, negated, a `without` item."""
 
     start: int
@@ -39,7 +39,7 @@ def words_of(clauses: Sequence[Clause]) -> list[str]:
     return list(dict.fromkeys(word for clause in clauses for word in clause.words))
 
 
-def plan_request(pattern: Sequence[Clause], filters: Sequence[Filter]) -> Plan:
+def plan_request(pattern: Sequence[Clause], filters: Sequence[FilteringItem]) -> Plan:
     """The top node is the first word that the pattern puts under no other."""
     words = words_of(pattern)
     lower = {tie.second for clause in pattern for tie in clause.ties if tie.link in (EDGE, PATH)}

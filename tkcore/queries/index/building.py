@@ -7,9 +7,9 @@ from tkcore.common.progress import Progress
 from tkcore.queries.index.base import Index
 from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.index.dependencies import DependencyIndex
-from tkcore.trees.bracketed_dependencies import recover_dependencies
 from tkcore.trees.sentence import Dependencies, Sentence
 from tkcore.trees.tree_sources import TreeSource, find_source, sources_by_file, tree_sources
+from tkcore.views.fitting import dependencies_of
 
 
 def build_index(
@@ -35,9 +35,4 @@ def build_index(
 
 
 def _dependencies(sentence: Sentence, source: TreeSource | None) -> Dependencies | None:
-    if source is None or not source.is_in(sentence):
-        return None
-    if source.written == "heads":
-        return sentence.dependencies
-    recovered = recover_dependencies(sentence.trees[source.name], source.written)
-    return recovered[0] if recovered else None
+    return dependencies_of(sentence, source) if source and source.is_in(sentence) else None

@@ -85,14 +85,15 @@ def _one_of(originals: Originals, *, any_index: bool) -> str:
     if len(wanted) == 1:
         return description(*wanted)
     plain = {_LAST_INDICES.sub("", label) for label in wanted} if any_index else wanted
-    listed = f"/^{either(plain)}{_ANY_INDICES * (plain != wanted)}$/"
+    indices = "" if plain == wanted else _ANY_INDICES
+    listed = f"/^{either(plain)}{indices}$/"
     category, *further = {_JOINT.split(label)[0] for label in wanted}
     used = {piece for label in wanted for piece in _JOINT.split(label)}
     kin = [pieces for pieces in map(_JOINT.split, others) if pieces[0] == category]
     telling = {next((piece for piece in pieces if piece not in used), "") for pieces in kin}
     if further or not category or "" in telling:
         return listed
-    exceptions = f"(?!.*[-=]{either(telling)}([-=]|$))" * bool(telling)
+    exceptions = f"(?!.*[-=]{either(telling)}([-=]|$))" if telling else ""
     return min(listed, f"/^{escaped(category)}{exceptions}([-=]|$)/", key=len)
 
 
@@ -109,7 +110,11 @@ def _leaf(index: ConstituentIndex, word: str, tag: str | None, view: View) -> st
 
 def _visible(view: View) -> str:
     """The condition that a node has a word which the view keeps, or "" if it keeps them all."""
-    hidden = [_PUNCTUATION_WORDS] * (not view.punctuation) + [_EMPTY_WORDS] * (not view.empty_elements)
+    hidden = []
+    if not view.punctuation:
+        hidden.append(_PUNCTUATION_WORDS)
+    if not view.empty_elements:
+        hidden.append(_EMPTY_WORDS)
     return f"<<< !/^({'|'.join(hidden)})$/" if hidden else ""
 
 

@@ -46,12 +46,11 @@ def aspects_of(results: Results) -> list[Aspect]:
     kinds: list[Kind] = ["words", "lemmas", "label", "length"]
     if not searchable.has_lemmas:
         kinds.remove("lemmas")
-    of_nodes = [Aspect(kind, name) for name in (*results.matches.named, "") for kind in kinds]
-    return [
-        *[Aspect("class")] * bool(searchable.classes),
-        *([*of_nodes, Aspect("before"), Aspect("after")] if len(results) <= MOST_READ else ()),
-        *(Aspect("key", key) for key in searchable.metadata.keys),
-    ]
+    aspects = [Aspect("class")] if searchable.classes else []
+    if len(results) <= MOST_READ:
+        aspects += [Aspect(kind, name) for name in (*results.matches.named, "") for kind in kinds]
+        aspects += [Aspect("before"), Aspect("after")]
+    return aspects + [Aspect("key", key) for key in searchable.metadata.keys]
 
 
 def counts(results: Results, aspect: Aspect) -> pd.DataFrame:

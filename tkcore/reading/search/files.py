@@ -70,9 +70,10 @@ def search_files(
     source = suited if tree is None else find_source(offered, tree)
     searchable = Searchable(_filtered(corpus, source.name, where), source)
     results = find(searchable, query, progress.part(_READING_SHARE, 1))
-    notes = [f"{len(corpus.skipped):,} skipped, the first being {first}" for first in corpus.skipped[:1]]
-    notes += [*searchable.holder.warnings, *searchable.notes()]
-    return results, notes + [f"No match. {why.message}" for why in [results.why_none] if why]
+    notes = [*searchable.holder.warnings, *results.notes()]
+    if corpus.skipped:
+        notes.insert(0, f"{len(corpus.skipped):,} skipped, the first being {corpus.skipped[0]}")
+    return results, notes
 
 
 def _filtered(corpus: Corpus, source_name: str, where: Sequence[Filter]) -> Corpus:

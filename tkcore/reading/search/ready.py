@@ -21,41 +21,43 @@ _LEAST_ENGLISH_SHARE = 0.03
 _COMMONEST = 3
 
 
-class Ready(NamedTuple):
+class ReadyQuery(NamedTuple):
     title: str
     query: str
 
 
 _UNIVERSAL = (
-    Ready("A verb and its object", "pattern { verb -[obj]-> object }"),
-    Ready("An object before its verb", "pattern { verb -[obj]-> object; object << verb }"),
-    Ready(
+    ReadyQuery("A verb and its object", "pattern { verb -[obj]-> object }"),
+    ReadyQuery("An object before its verb", "pattern { verb -[obj]-> object; object << verb }"),
+    ReadyQuery(
         "A subject after its verb", "pattern { verb [upos=VERB]; verb -[nsubj]-> subject; verb << subject }"
     ),
-    Ready("Passives", "pattern { verb -[aux:pass]-> auxiliary }"),
-    Ready("Relative clauses", "pattern { noun -[acl:relcl]-> clause }"),
-    Ready("An adjective and its noun", "pattern { noun -[amod]-> adjective }"),
+    ReadyQuery("Passives", "pattern { verb -[aux:pass]-> auxiliary }"),
+    ReadyQuery("Relative clauses", "pattern { noun -[acl:relcl]-> clause }"),
+    ReadyQuery("An adjective and its noun", "pattern { noun -[amod]-> adjective }"),
 )
 _EXAMPLES = {
     PENN: (
-        Ready("A verb and its object", "@VP < (/^VB/=verb $+ NP=object)"),
-        Ready("A particle after the object", "@VP < /^VB/=verb < (NP=object $+ @PRT=particle)"),
-        Ready("Passives", "@VP < (/^VB/ < /^(is|are|was|were|be|been|being)$/) < (@VP < VBN=participle)"),
-        Ready("Relative clauses", "@NP < (@NP=head $++ (@SBAR=clause < @WHNP))"),
-        Ready("Questions with a wh-phrase", "@SBARQ < /^WH/=phrase"),
-        Ready("An adjective and its noun", "@NP < (/^JJ/=adjective $+ /^NN/=noun)"),
+        ReadyQuery("A verb and its object", "@VP < (/^VB/=verb $+ NP=object)"),
+        ReadyQuery("A particle after the object", "@VP < /^VB/=verb < (NP=object $+ @PRT=particle)"),
+        ReadyQuery(
+            "Passives", "@VP < (/^VB/ < /^(is|are|was|were|be|been|being)$/) < (@VP < VBN=participle)"
+        ),
+        ReadyQuery("Relative clauses", "@NP < (@NP=head $++ (@SBAR=clause < @WHNP))"),
+        ReadyQuery("Questions with a wh-phrase", "@SBARQ < /^WH/=phrase"),
+        ReadyQuery("An adjective and its noun", "@NP < (/^JJ/=adjective $+ /^NN/=noun)"),
     ),
     HISTORICAL: (
-        Ready("An object before a non-finite verb", "/^IP/ < (/^VBN?$/=verb $-- /^NP-OB1/=object)"),
-        Ready("An object after a non-finite verb", "/^IP/ < (/^VBN?$/=verb $++ /^NP-OB1/=object)"),
-        Ready("A subject after a finite verb", "/^IP-MAT/ < (/^VB[PD]/=verb $++ /^NP-SBJ/=subject)"),
-        Ready("Negation after a finite verb", "/^IP/ < (/^VB[PD]/=verb $++ NEG=negation)"),
-        Ready("Relative clauses", "/^NP/ < /^CP-REL/=clause"),
+        ReadyQuery("An object before a non-finite verb", "/^IP/ < (/^VBN?$/=verb $-- /^NP-OB1/=object)"),
+        ReadyQuery("An object after a non-finite verb", "/^IP/ < (/^VBN?$/=verb $++ /^NP-OB1/=object)"),
+        ReadyQuery("A subject after a finite verb", "/^IP-MAT/ < (/^VB[PD]/=verb $++ /^NP-SBJ/=subject)"),
+        ReadyQuery("Negation after a finite verb", "/^IP/ < (/^VB[PD]/=verb $++ NEG=negation)"),
+        ReadyQuery("Relative clauses", "/^NP/ < /^CP-REL/=clause"),
     ),
     UD: _UNIVERSAL,
     UD_ENGLISH: (
         *_UNIVERSAL,
-        Ready(
+        ReadyQuery(
             "A particle after the object",
             "pattern { verb -[obj]-> object; verb -[compound:prt]-> particle; object << particle }",
         ),
@@ -64,7 +66,7 @@ _EXAMPLES = {
 
 
 class Offers(NamedTuple):
-    examples: tuple[Ready, ...]
+    examples: tuple[ReadyQuery, ...]
     recipes: tuple[Recipe, ...]
 
 
@@ -93,20 +95,20 @@ def _dependency_scheme(index: DependencyIndex) -> str:
     return UD_ENGLISH if english >= _LEAST_ENGLISH_SHARE * sum(forms.values()) else UD
 
 
-def _common_relations(index: DependencyIndex) -> tuple[Ready, ...]:
+def _common_relations(index: DependencyIndex) -> tuple[ReadyQuery, ...]:
     relations = Counter(index.column(RELATION).frequencies())
     names = [name for name, _ in relations.most_common() if name.lower() not in ("root", "punct")]
     examples = [
-        Ready(f"The relation {name}", f"pattern {{ head {arrow(name)} dependent }}")
+        ReadyQuery(f"The relation {name}", f"pattern {{ head {arrow(name)} dependent }}")
         for name in names[:_COMMONEST]
     ]
-    return tuple(examples) or (Ready("A word and its dependent", "pattern { head -> dependent }"),)
+    return tuple(examples) or (ReadyQuery("A word and its dependent", "pattern { head -> dependent }"),)
 
 
-def _common_phrases(index: ConstituentIndex) -> tuple[Ready, ...]:
+def _common_phrases(index: ConstituentIndex) -> tuple[ReadyQuery, ...]:
     inner = [node for node in range(len(index.parent)) if index.arity[node] and index.parent[node] >= 0]
     pairs = Counter((index.label(index.parent[node]), index.label(node)) for node in inner)
     return tuple(
-        Ready(f"{child} under {parent}", f"{description(parent)} < {description(child)}=child")
+        ReadyQuery(f"{child} under {parent}", f"{description(parent)} < {description(child)}=child")
         for (parent, child), _ in pairs.most_common(_COMMONEST)
     )

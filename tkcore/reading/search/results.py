@@ -11,6 +11,7 @@ from tkcore.common.progress import Progress
 from tkcore.queries import Explanation, Limits, Matches, Query, explain_no_matches, search
 from tkcore.queries.index.base import Ints
 from tkcore.reading.search.searchable import Searchable
+from tkcore.reading.tables import with_sentence_metadata
 
 
 class Hit(NamedTuple):
@@ -52,6 +53,13 @@ class Results:
     def sentence_count(self) -> int:
         return int(np.count_nonzero(np.bincount(self.matches.sentence)))
 
+    def notes(self) -> list[str]:
+        """On the sentences that were not searched, and on why nothing matches."""
+        notes = self.searchable.notes()
+        if self.why_none is not None:
+            notes.append(f"No match. {self.why_none.message}")
+        return notes
+
     def take(self, chosen: Ints) -> "Results":
         old = self.matches
         named = {name: nodes[chosen] for name, nodes in old.named.items()}
@@ -85,13 +93,9 @@ class Results:
         fixed = ["id", "file", "line", "left", "words", "right"]
         parts = [f"{name} (node)" if name in (*fixed, "class") else name for name in self.matches.named]
         table = pd.DataFrame(map(self._cells, range(len(self))), columns=[*fixed, *parts])
-        columns: dict[str, list[str]] = {"class": searchable.classes} if searchable.classes else {}
-        for key in searchable.metadata.keys:
-            is_taken = key in table or key in columns
-            if not is_taken or key in searchable.metadata.own_keys:
-                columns[f"{key} (metadata)" if is_taken else key] = searchable.metadata.values(key)
-        known = {name: [values[row] or None for row in rows] for name, values in columns.items()}
-        return pd.concat([table, pd.DataFrame(known, table.index)], axis=1)
+        if classes := searchable.classes:
+            table["class"] = [classes[row] or None for row in rows]
+        return with_sentence_metadata(table, searchable.metadata, rows)
 
     def _cells(self, number: int) -> tuple[object, ...]:
         row, start, end, parts, _ = self.hit(number)

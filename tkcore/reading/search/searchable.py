@@ -92,9 +92,9 @@ class Searchable:
     def notes(self) -> list[str]:
         index = self.index()
         treeless = np.count_nonzero(np.diff(index.starts) == 0)
-        return [f"Sentences with no {index.kind} tree, which were not searched: {treeless:,}."] * bool(
-            treeless
-        )
+        if not treeless:
+            return []
+        return [f"Sentences with no {index.kind} tree, which were not searched: {treeless:,}."]
 
     def name_of(self, row: int) -> str:
         sentence = self.sentences[row]

@@ -19,7 +19,7 @@ _GLANCE, _PROMISING = 40, 0.6
 _CLOSER_LOOK = 1000
 _MOST_SISTERS = 15
 
-Piece = tuple[str, ...]
+_Clue = tuple[str, ...]
 _WORDING = {
     "child": "“{1}” under “{0}”",
     "only child": "“{1}” alone under “{0}”",
@@ -50,7 +50,7 @@ def find_giveaway(trees: Sequence[Tree], labels: Sequence[str]) -> Giveaway | No
 
 def _best(classes: dict[str, list[Tree]], most: int, least_difference: float) -> Giveaway | None:
     chance = random.Random(0)
-    shares: dict[str, dict[Piece, float]] = {}
+    shares: dict[str, dict[_Clue, float]] = {}
     for label, trees in classes.items():
         sample = chance.sample(trees, min(most, len(trees)))
         counts = Counter(piece for tree in sample for piece in _pieces(tree))
@@ -67,10 +67,10 @@ def _best(classes: dict[str, list[Tree]], most: int, least_difference: float) ->
     return min(found, key=lambda each: (each.other_share - each.share, len(each.piece), each), default=None)
 
 
-def _pieces(tree: Tree) -> set[Piece]:
+def _pieces(tree: Tree) -> set[_Clue]:
     nodes = tree.nodes()
     labels, parents = nodes
-    pieces: set[Piece] = set()
+    pieces: set[_Clue] = set()
     for node, children in enumerate(nodes.children()):
         below = [labels[child] for child in children]
         pieces.update(("child", labels[node], label) for label in below)

@@ -30,7 +30,7 @@ class Piece(NamedTuple):
 
     def under(self, label: str) -> "Piece":
         nodes = Nodes([label, *self.nodes.labels], [-1, *(parent + 1 for parent in self.nodes.parents)])
-        return Piece(nodes, self.words, [node + (node >= 0) for node in self.word_nodes])
+        return Piece(nodes, self.words, [node + 1 if node >= 0 else node for node in self.word_nodes])
 
 
 def joined(pieces: Sequence[Piece], sentence_length: int) -> Cut:

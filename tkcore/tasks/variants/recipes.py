@@ -37,9 +37,8 @@ def _penn_object(name: str) -> str:
 _DATIVE_LEMMAS = (
     "give|send|offer|show|tell|bring|sell|pay|teach|lend|hand|grant|owe|award|assign|promise|feed|write"
 )
-_DATIVE_FORMS = f"(?i)^(({_DATIVE_LEMMAS})(s|es|d|ed|n|ing)?|(giv|promis|writ|ow)ing|written|{{}})$".format(
-    "gave|sent|told|brought|sold|paid|taught|lent|fed|wrote"
-)
+_IRREGULAR_FORMS = "(giv|promis|writ|ow)ing|written|gave|sent|told|brought|sold|paid|taught|lent|fed|wrote"
+_DATIVE_FORMS = f"(?i)^(({_DATIVE_LEMMAS})(s|es|d|ed|n|ing)?|{_IRREGULAR_FORMS})$"
 _PENN_VERB = "/^VP/ <1 /^VB/=verb"
 _PENN_DATIVE_VERB = f"/^VP/ <1 (/^VB/=verb < /{_DATIVE_FORMS}/)"
 

@@ -6,7 +6,7 @@ from tkcore.queries import Index
 from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.index.dependencies import DependencyIndex
 from tkcore.queries.index.keeping import kept_index
-from tkcore.tasks.cutter import Cutter, Shown, Site
+from tkcore.tasks.cutter import Cutter, Shown, Site, shown_cut
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.variants.constituents import ConstituentPieces
 from tkcore.tasks.variants.definition import parse_choice
@@ -15,7 +15,6 @@ from tkcore.tasks.variants.lengths import length_features
 from tkcore.tasks.variants.pieces import joined
 from tkcore.tasks.variants.places import Place, find_places
 from tkcore.trees.brackets import readable
-from tkcore.trees.context import Context
 from tkcore.trees.sentence import Sentence, Span
 from tkcore.views.view import View, Viewed
 
@@ -64,17 +63,8 @@ def _example(
     around = [pieces.surroundings(place)] if with_clause else []
     cut = joined([*parts.values(), *around], len(viewed.words))
     marks = tuple(span for name, piece in parts.items() for span in _spans(name, piece.words))
-    context = Context(
-        sentence.file,
-        sentence.line,
-        viewed.words,
-        cut.word_nodes,
-        viewed.heads,
-        viewed.relations,
-        marks,
-        cut.marked_nodes,
-    )
-    return Shown(cut.tree, context), {name: pieces.spoken_words(place, each) for name, each in parts.items()}
+    lengths = {name: pieces.spoken_words(place, piece) for name, piece in parts.items()}
+    return shown_cut(sentence, viewed, cut, marks), lengths
 
 
 def _spans(name: str, words: Sequence[int]) -> list[Span]:

@@ -1,6 +1,11 @@
 """The test where classes are made of documents: whole documents swap their labels.
 
-The statistic is the correlation of the documents' scores with being of the class.
+The statistic is the correlation of the documents' scores with being of the class. Say that four documents of
+one weight score 3, 1, -1 and -3 for a candidate, and that the first two are of the class. Their scores add up
+to 4. The scores' spread is √20 and that of the shares 1, 1, 0, 0 is 1, so the correlation is 4 / √20 = 0.89.
+An arrangement that gives the class the first and the third has 2 / √20 = 0.45. `_correlate` adds up such rows
+for every arrangement, and keeps each one's largest over all the candidates. (`DocumentScores` adds a little
+to each spread.)
 """
 
 from typing import NamedTuple
