@@ -8,7 +8,7 @@ from tests.drawing.awkward import MARKUP
 from tkcore.drawing.plots.comparisons import confusion_figure, heat_map_figure, rates_figure, scatter_figure
 from tkcore.drawing.plots.curves import plain_norm_curve
 from tkcore.drawing.plots.figures import plot_text
-from tkcore.drawing.plots.names import short_names
+from tkcore.drawing.plots.names import short_forms
 
 
 def test_plot_text_has_no_markup_and_reads_back():
@@ -68,6 +68,6 @@ def test_long_names_keep_the_part_that_tells_them_apart():
 
 @given(st.lists(st.lists(st.sampled_from(["a", "b", " ", "…", "x" * 15]), max_size=9).map("".join)))
 def test_different_names_never_become_the_same(names):
-    short = short_names(names, 16)
+    short = short_forms(names, 16)
     assert len(set(short.values())) == len(set(names))
     assert all(short[name] == name for name in names if len(name) <= 16)

@@ -181,3 +181,14 @@ def test_warnings_about_a_number_do_not_speak_of_classes():
     for doubt in ("have different numbers", "determined by editor", "One fragment all but decides"):
         assert doubt in warnings
     assert "class" not in warnings
+
+
+def test_a_curve_runs_over_levels_that_were_renamed_to_numbers():
+    text = (
+        table([1200, 1500, 1900] * 2, size=8)
+        .replace("1200", "A1")
+        .replace("1500", "B1")
+        .replace("1900", "C1")
+    )
+    study = tkcore.train(read(text, rename={"A1": 1, "B1": 3, "C1": 5}), L=2)
+    assert sorted(set(study.trend(ADVERB).points["number"])) == [1, 3, 5]

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(evidence: "Evidence", rows: "pd.DataFrame") -> list[str]:
-    from tkcore.drawing.sheets import choice_text, order_text, spread_text
+    from tkcore.drawing.captions import choice_text, order_text, spread_text
 
     lines = ["rank  per 1,000  elsewhere  fragment"]
     for _, row in rows.iterrows():

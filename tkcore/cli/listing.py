@@ -86,7 +86,7 @@ def _sheet(evidence: "Evidence", table: "pd.DataFrame", format: str, title: str)
 
 def fragment_text(evidence: "Evidence", row: "pd.Series") -> str:
     """The brackets, which tree they are from, and a pattern's other words."""
-    from tkcore.drawing.sheets import other_fillers
+    from tkcore.drawing.captions import other_fillers
 
     source, others = evidence.source(row["feature"].term), other_fillers(row["fillers"], _FILLERS_SHOWN)
     return row["feature"].spelling + (source and f"  [{source}]") + (others and f"  also with {others}")

@@ -11,6 +11,7 @@ from tkcore.common.jit import Flags
 from tkcore.evidence.findings.controls import grouped_values
 from tkcore.evidence.statistics import PER
 from tkcore.reading.profile import Profile
+from tkcore.reading.tables import values_of
 from tkcore.reading.treebank import Treebank
 
 _PERSON = re.compile("author|writer|speaker|scribe|translator", re.IGNORECASE)
@@ -97,4 +98,4 @@ class Breakdown:
         return documents | {key: self._values(key) for key in people}
 
     def _values(self, key: str) -> np.ndarray:
-        return np.array(self._bank.sentence_metadata.values(key), object)[self._bank.sentence_rows]
+        return values_of(self._bank, key)

@@ -72,14 +72,6 @@ def written(number: float) -> str:
     return f"{number:.15g}"
 
 
-def share_text(share: float) -> str:
-    """A percentage, with decimals only near 0% and 100%, where they matter."""
-    margin = min(share, 1 - share)
-    if margin == 0 or margin >= 0.095:
-        return f"{share:.0%}"
-    return f"{share:.1%}" if margin >= 0.001 else f"{share:.2%}"
-
-
 def odd_numbers_note(key: str, values: Iterable[str]) -> list[str]:
     """A note on how the odd ones among these values were read, if there are any."""
     readings = [f"{value} as {written(number_in(value) or 0)}" for value in sorted(values) if is_odd(value)]

@@ -16,6 +16,8 @@ def _tags(names: str) -> frozenset[str]:
 PUNCTUATION = _tags("""
     . , : ; ' " ` `` '' - -LRB- -RRB- -LSB- -RSB- -LCB- -RCB- HYPH NFP PUNCT PUNC PU $. $, $-LRB- $[
 """)
+# In a fragment of a dependency tree, the relation may stand for the tag.
+PUNCTUATION_LABELS = PUNCTUATION | {"punct"}
 
 
 @dataclass(frozen=True)

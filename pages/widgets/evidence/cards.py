@@ -11,17 +11,15 @@ from pages.widgets.evidence.state import open_fragment
 from pages.widgets.search.like import search_button
 from pages.widgets.shell.session import current_study_id, require_study, workspace
 from pages.widgets.text import escape, user_errors
-from tkcore.drawing.sheets import (
+from tkcore.drawing.captions import (
     choice_text,
     other_fillers,
     per_thousand,
     percent,
-    small_curves,
     spread_text,
-    study_diagram,
     verdict_text,
-    with_annotations,
 )
+from tkcore.drawing.sheets import small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.markup import diagram_html, quote_html, small_curve_html
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import CHANCE, FINDING, HOLDS_ALONE

@@ -11,7 +11,7 @@ from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.shell.session import shown_study
 from pages.widgets.text import escape, notice
 from tkcore.common.locations import RESOURCES
-from tkcore.drawing.sheets import list_title
+from tkcore.drawing.captions import list_title
 from tkcore.evidence.evidence import Evidence
 from tkcore.fragments.feature import Feature, feature_of
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from pages.widgets.evidence.cards import times, verdict_html
 from pages.widgets.evidence.controls import control_words, without_keys
-from tkcore.drawing.sheets import per_thousand, rates_text
+from tkcore.drawing.captions import per_thousand, rates_text
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import Verdict
 from tkcore.evidence.glossary import VERDICTS, WEIGHTS

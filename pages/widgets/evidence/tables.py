@@ -13,8 +13,8 @@ from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.evidence.state import open_fragment
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
+from tkcore.drawing.captions import per_thousand
 from tkcore.drawing.plots.comparisons import documents_figure, rates_figure
-from tkcore.drawing.sheets import per_thousand
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.glossary import STATISTICS, Term
 from tkcore.evidence.subsets import SubsetName

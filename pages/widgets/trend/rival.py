@@ -23,7 +23,8 @@ def choose_rival(trends: Trends, feature: Feature, preselected: Feature | None) 
             title = f"{row.feature.spelling}  ·  {row.change}, {row.rival_matches:,} matches"
             offers[row.feature.spelling] = row.feature, title
     titles = {option: title for option, (_, title) in offers.items()}
-    titles[_NONE] = _NONE + f" ({counted(len(offers), 'rival')} to choose from)" * bool(offers)
+    if offers:
+        titles[_NONE] = f"{_NONE} ({counted(len(offers), 'rival')} to choose from)"
     chosen = CHOICES.ask(
         st.selectbox,
         "Its rival, for the share A / (A + B)",

@@ -70,14 +70,15 @@ def _choose_key(trends: Trends, label: str, over: str = "", default: str | None 
 
 
 def _show_curve(trend: Trend) -> None:
-    st.markdown("**All together**. " * bool(trend.split) + escape(trend.summary))
+    summary = escape(trend.summary)
+    st.markdown(f"**All together**. {summary}" if trend.split else summary)
     name = f"curve {trend.contest.names[0]}"
     # Another curve needs another key, or it would inherit this one's clicked point.
     key = f"curve-{trend.contest.names}-{trend.scale.key}-{trend.split and trend.split.title}"
     event = st.plotly_chart(
         trend_figure(trend), key=key, config=plot_config(name), on_select="rerun", selection_mode="points"
     )
-    band = " The band is the line's 95% interval." * bool(len(trend.curve))
+    band = " The band is the line's 95% interval." if len(trend.curve) else ""
     st.caption(escape(point_meaning(trend) + " Click one for its matches." + band))
     for point in event["selection"]["points"][:1]:
         _show_point(trend, point["customdata"][0], key)
@@ -171,5 +172,5 @@ def _counts_html(contest: Contest, heads: dict[str, pd.Series], table: pd.DataFr
     columns = [*heads.values(), *(table[name].map("{:,}".format) for name in shown[:-1])]
     columns.append(table["share"].map("{:.1%}".format))
     rows = [[cell or "(none)" for cell in row] for row in zip(*columns, strict=True)]
-    more = [[f"and {len(rows) - _MOST_ROWS:,} more, in the file"]] * (len(rows) > _MOST_ROWS)
+    more = [[f"and {len(rows) - _MOST_ROWS:,} more, in the file"]] if len(rows) > _MOST_ROWS else []
     return table_html([*heads, *map(titles.__getitem__, shown)], rows[:_MOST_ROWS] + more)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import plotly.graph_objects as go
 
-from tkcore.drawing.plots.names import short_names
+from tkcore.drawing.plots.names import short_forms
 from tkcore.drawing.tables import safe_file_name
 from tkcore.drawing.trees.diagram import printable
 from tkcore.drawing.trees.scripts import left_to_right
@@ -32,7 +32,7 @@ def plot_text(text: object, longest: int | None = None) -> str:
 def plot_names(names: Iterable[object], longest: int) -> list[str]:
     """`plot_text` for names that stand side by side, and so must not be cut to read alike."""
     plain = [printable(str(name)) for name in names]
-    short = short_names(plain, longest)
+    short = short_forms(plain, longest)
     return [plot_text(short[name]) for name in plain]
 
 

@@ -10,7 +10,7 @@ _CONTEXT, _LEAST_ROOM = 8, 14
 _PART_OF_A_WORD = re.compile(r"^[^\W_]*[\W_]+")
 
 
-def short_names(names: Collection[str], longest: int) -> dict[str, str]:
+def short_forms(names: Collection[str], longest: int) -> dict[str, str]:
     """Each name's short form. It runs over `longest` only where two names would otherwise be the same."""
     short = _shortened(names, max(longest, _LEAST_ROOM))
     while len(set(short.values())) < len(short):

@@ -11,7 +11,7 @@ import numpy as np
 from tkcore.common.errors import InputError
 from tkcore.drawing.palette import PRINT
 from tkcore.drawing.plots import trend_axes
-from tkcore.drawing.plots.names import short_names
+from tkcore.drawing.plots.names import short_forms
 from tkcore.drawing.tables import to_csv
 from tkcore.drawing.trees.diagram import printable
 from tkcore.drawing.trees.painter import paint, text_widths
@@ -108,7 +108,7 @@ def _scene(trend: Trend, titles: Titles) -> Scene:
         *(_text(f"{100 * each:g}%", _LEFT - _TICK - 2, frame.y(each), "right") for each in shares),
     ]
     y = _BOTTOM + 28
-    names = short_names([each.name for each in trend.series], _LONGEST_NAME)
+    names = short_forms([each.name for each in trend.series], _LONGEST_NAME)
     for series, style in styled if trend.split else ():
         y += _ROW
         shapes.append(_point((_LEFT + 4, y), 3, style))
@@ -130,7 +130,8 @@ def _key(trend: Trend, titles: Titles) -> list[str]:
     ]
     texts = [] if trend.contest.is_of_variants else texts
     texts.append(trend_axes.point_meaning(trend))
-    texts += ["The fit is logistic, and its band is a 95% interval."] * bool(len(trend.curve))
+    if len(trend.curve):
+        texts.append("The fit is logistic, and its band is a 95% interval.")
     wrapper = textwrap.TextWrapper(
         _LETTERS_A_LINE, max_lines=_MOST_LINES, placeholder=" …", break_on_hyphens=False
     )

@@ -7,7 +7,7 @@ from tkcore.drawing.palette import SERIES
 from tkcore.drawing.plots import trend_axes
 from tkcore.drawing.plots.figures import new_figure, plot_names, plot_text
 from tkcore.evidence.trends.trend import Trend
-from tkcore.labels.numbers import share_text
+from tkcore.labels.wording import share_text
 
 _SMALLEST_POINT, _LARGEST_POINT = 3.0, 11.0
 _SYMBOLS = ("circle", "triangle-up", "diamond", "square", "triangle-down", "cross")

@@ -74,11 +74,10 @@ class Comparison:
 
     def _passed_orders(self, number: int) -> dict[Feature, Order]:
         """Both orders of each pair that passed."""
-        start, pairs = self._family.presence.shape[1], np.arange(len(self._orders.candidates))
-        judged, standing = (
-            self._judge(number, pairs, self._surplus, start),
-            self.test.standing(number, start + pairs),
-        )
+        start = self._family.presence.shape[1]
+        pairs = np.arange(len(self._orders.candidates))
+        judged = self._judge(number, pairs, self._surplus, start)
+        standing = self.test.standing(number, start + pairs)
         found = {}
         for pair in np.flatnonzero(judged.passed).tolist():
             candidates = self._orders.candidates[pair].tolist()
@@ -111,8 +110,8 @@ class Comparison:
         best_first = sorted(standing, key=lambda each: -standing[each])
         if words:
             return list_words(family, shapes, [each for each in best_first if shapes.kind(each) == "word"])
-        contrast, both_ways = self._contrast(number, against), self.passed_orders(number).values()
-        orders = [each for each in both_ways if (each.statistic < 0) == against]
+        contrast = self._contrast(number, against)
+        orders = [each for each in self.passed_orders(number).values() if (each.statistic < 0) == against]
         # A rate that runs against its order's share only shows how often the two sisters meet.
         contradicted = {each.rival for each in orders}
         constructions = {

@@ -11,6 +11,7 @@ from scipy import sparse
 from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.evidence.findings.population import Population
 from tkcore.labels.numbers import are_numbers, number_in
+from tkcore.reading.tables import values_of
 from tkcore.reading.treebank import Treebank
 
 LENGTH = "length"
@@ -38,6 +39,10 @@ class Controls:
     def has_length(self) -> bool:
         return LENGTH in self.keys
 
+    @property
+    def metadata_keys(self) -> list[str]:
+        return [key for key in self.keys if key != LENGTH]
+
     def cells(self) -> Ints:
         """Alike in everything."""
         return crossed(self.of_units, self.of_examples, self.length_bands)
@@ -63,13 +68,12 @@ def resolve_controls(bank: Treebank, control: str | Sequence[str] | None) -> tup
 def controls_of(bank: Treebank, population: Population, keys: tuple[str, ...]) -> Controls:
     nothing: Ints = np.zeros(len(population), np.int64)
     of_units, of_examples, banded = nothing, nothing, []
-    rows = np.array(bank.sentence_rows)[population.positions]
     for key in keys:
         if key == LENGTH:
             continue
-        values = np.array(bank.sentence_metadata.values(key), object)[rows]
-        codes, _, was_banded = grouped_values(values)
-        banded += [key] * was_banded
+        codes, _, was_banded = grouped_values(values_of(bank, key)[population.positions])
+        if was_banded:
+            banded.append(key)
         if crossed(population.unit, codes).max() < population.units:
             of_units = crossed(of_units, codes)
         else:

@@ -20,7 +20,7 @@ from tkcore.fragments.search import Search
 from tkcore.fragments.space import NO_STEP, Space, fragment_space
 from tkcore.kernels.kind import Shape
 from tkcore.trees.forest import Forest
-from tkcore.views.tagsets import PUNCTUATION
+from tkcore.views.tagsets import PUNCTUATION_LABELS
 from tkcore.views.view import MASK
 
 LEAST_TREES, MOST_LEAST_TREES = 5, 25
@@ -33,7 +33,6 @@ MOST_CANDIDATES = 80_000
 MOST_MATCHES = 40_000_000
 MOST_CELLS = 120_000_000
 _RAISE_BY = 1.5
-_PUNCTUATION = PUNCTUATION | {"punct"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +167,7 @@ def _without_idle_steps(space: Space, forest: Forest, shape: Shape) -> Space:
     parent, child = dag.label[owners(dag.child_start)], dag.label[dag.child]
     has_other_children = np.bincount(parent, labels[child] != MASK, len(labels)) > 0
     if shape == Shape.SUBSEQUENCES:
-        is_punctuation = np.array([label in _PUNCTUATION for label in forest.labels], bool)
+        is_punctuation = np.array([label in PUNCTUATION_LABELS for label in forest.labels], bool)
         is_idle = ~has_other_children[parent] | (is_punctuation[child] & ~is_punctuation[parent])
     else:
         is_idle = ~has_other_children[child]

@@ -171,7 +171,8 @@ class Findings:
                 [statistic], [p], [passed] = comparison.judge_alone(number, presence[:, [place]])
             else:
                 statistic, p, passed = judged[column]
-            status = CHANCE if not passed else HOLDS_ALONE if is_single else FINDING
+            if_passed = HOLDS_ALONE if is_single else FINDING
+            status = if_passed if passed else CHANCE
             verdicts.append(
                 Verdict(status, bool(statistic < 0), float(p), float(statistic), ratios[place], is_single)
             )

@@ -54,9 +54,8 @@ class Contrast(NamedTuple):
 
     def residual(self, values: Floats) -> Floats:
         """What is left when each cell's mean is taken away."""
-        means = np.bincount(self.cells, self.weights * values) / np.bincount(self.cells, self.weights).clip(
-            1e-12
-        )
+        totals = np.bincount(self.cells, self.weights).clip(1e-12)
+        means = np.bincount(self.cells, self.weights * values) / totals
         return values - means[self.cells]
 
     def product(self, first: Floats, second: Floats) -> float:
@@ -78,8 +77,8 @@ def list_constructions(
     standing = {**passed} | {
         first.candidate: max(first.standing, passed.get(first.candidate, -np.inf)) for first, *_ in orders
     }
-    by_column = _by_column(family, dict.fromkeys([*(first.candidate for first, *_ in orders), *passed]))
-    candidates, presence = list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
+    leading = [first.candidate for first, *_ in orders]
+    candidates, presence = _by_trees(family, dict.fromkeys([*leading, *passed]))
     entries = []
     for leader, rows in _folded(presence, presence, contrast, len(orders)).items():
         if leader < len(orders):
@@ -121,7 +120,8 @@ def _folded(
     side = contrast.residual(contrast.values)
     whole = left = _differences(effects, side, contrast)
     must_lead = np.arange(len(whole)) < leading
-    waiting, trees_on_side = (whole > 0) | must_lead, presence @ contrast.side
+    waiting = (whole > 0) | must_lead
+    trees_on_side = presence @ contrast.side
     leaders: list[int] = []
     members: list[list[int]] = []
     allowed_for: list[Floats] = []
@@ -149,28 +149,25 @@ def _folded(
 
 def list_words(family: Family, shapes: Shapes, passed: Sequence[int]) -> list[Entry]:
     """A word goes under a better one only if it has the same name or much the same trees."""
-    by_column = _by_column(family, passed)
-    candidates, presence = list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
+    candidates, presence = _by_trees(family, passed)
     names = [set(map(shapes.name, same)) for same in candidates]
     waiting, entries = np.ones(len(candidates), bool), list[Entry]()
     while waiting.any() and len(entries) < MOST_ENTRIES:
         leader = int(waiting.argmax())
         is_same = _overlaps(presence, presence[[leader]].toarray()[0]) >= _SAME_WORD
         is_same |= np.array([not names[leader].isdisjoint(each) for each in names])
-        entries.append(
-            _entry(
-                leader, np.flatnonzero(waiting & is_same).tolist(), presence, candidates, shapes, _SAME_WORD
-            )
-        )
+        rows = np.flatnonzero(waiting & is_same).tolist()
+        entries.append(_entry(leader, rows, presence, candidates, shapes, _SAME_WORD))
         waiting &= ~is_same
     return entries
 
 
-def _by_column(family: Family, passed: Iterable[int]) -> dict[int, list[int]]:
+def _by_trees(family: Family, passed: Iterable[int]) -> tuple[list[list[int]], sparse.csr_array]:
+    """The candidates in groups that match the very same trees, and a row of those trees for each group."""
     by_column = defaultdict(list)
     for candidate in passed:
         by_column[int(family.columns[candidate])].append(candidate)
-    return by_column
+    return list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
 
 
 def _differences(presence: sparse.csr_array, side: Floats, contrast: Contrast) -> Floats:

@@ -20,11 +20,9 @@ _FEW_MATCHES = "There are too few matches for any fragment to pass"
 def length_note(population: Population, inside: Flags, name: str, controls: Controls) -> list[str]:
     """If the class's sentences differ in length by a tenth, and by more than its documents differ."""
     own, other = (population.lengths[side] for side in (inside, ~inside))
-    if (
-        not len(own)
-        or not len(other)
-        or max(own.mean(), other.mean()) < _NOTABLE_RATIO * min(own.mean(), other.mean())
-    ):
+    if not len(own) or not len(other):
+        return []
+    if max(own.mean(), other.mean()) < _NOTABLE_RATIO * min(own.mean(), other.mean()):
         return []
     deviations = np.where(
         inside, (population.lengths - own.mean()) / len(own), (other.mean() - population.lengths) / len(other)
@@ -40,7 +38,8 @@ def length_note(population: Population, inside: Flags, name: str, controls: Cont
     )
     word = "longer" if own.mean() > other.mean() else "shorter"
     means = f"{own.mean():.1f} words against {other.mean():.1f} elsewhere"
-    means += ", not counting the variant's parts" * population.lengths_omit_parts
+    if population.lengths_omit_parts:
+        means += ", not counting the variant's parts"
     return [f"The sentences of {name} are {word}: {means}. {effect}"]
 
 
@@ -62,7 +61,7 @@ def why_empty(
     by_document = comparison.shuffling.unit == "documents"
     own, other = (len(np.unique(population.unit[side])) for side in (inside, ~inside))
     documents = f"{name} has {own:,} and the other classes have {other:,}"
-    keys = " and ".join(key for key in comparison.controls.keys if key != "length")
+    keys = " and ".join(comparison.controls.metadata_keys)
     few_documents = "There are too few documents for any"
     if not family.features:
         return _no_candidates(family)
@@ -89,13 +88,12 @@ def why_empty(
 def why_no_change(population: Population, family: Family, comparison: Comparison) -> str:
     """As `why_empty`, for a number."""
     unit = "documents" if comparison.shuffling.unit == "documents" else "sentences"
-    keys = " and ".join(key for key in comparison.controls.keys if key != "length")
+    keys = " and ".join(comparison.controls.metadata_keys)
     if not family.features:
         return _no_candidates(family)
     if not comparison.shuffling.can_tell(0):
-        return (
-            f"Nothing can pass: the number varies over too few {unit}{f' with the same {keys}' * bool(keys)}."
-        )
+        alike = f" with the same {keys}" if keys else ""
+        return f"Nothing can pass: the number varies over too few {unit}{alike}."
     nothing = "No fragment changes in this direction by more than chance would explain."
     if unit == "documents" and population.units < _FEW_FOR_A_TREND:
         return f"{nothing} With {population.units} documents, only the sharpest change could pass."

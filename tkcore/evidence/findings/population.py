@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from tkcore.common.jit import Ints
 from tkcore.reading.repeats import one_copy_each
+from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
 
 
@@ -42,4 +42,4 @@ def population_of(bank: Treebank, labelled: Ints) -> Population:
     # A variant's parts are left out of the length, or holding it constant would hide their own lengths.
     parts = np.sum(list(bank.part_lengths().values()), axis=0, dtype=np.int64)
     lengths = (np.array(bank.lengths(), np.int64) - parts).clip(0)[positions]
-    return Population(positions, pd.factorize(names)[0], lengths, bank.groups is not None, bool(parts.any()))
+    return Population(positions, numbered(names), lengths, bank.groups is not None, bool(parts.any()))

@@ -9,7 +9,7 @@ from tkcore.evidence.findings.family import Family
 from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.fragments.feature import Feature, FlatFeature, Fragment
 from tkcore.trees.brackets import bare_leaves, categories_of, labels_of, readable, root_of
-from tkcore.views.tagsets import PUNCTUATION
+from tkcore.views.tagsets import PUNCTUATION_LABELS
 from tkcore.views.view import MASK
 
 Kind = Literal["construction", "word", "neither"]
@@ -78,7 +78,7 @@ class Shapes:
         bottom = text[text.rfind("(") :] + ")"
         if ")" in text or len(labels_of(bottom)) > 2 or len(bare_leaves(text)) > len(bare_leaves(bottom)):
             return False
-        if labels_of(bottom)[0] in PUNCTUATION | {"punct"}:
+        if labels_of(bottom)[0] in PUNCTUATION_LABELS:
             return True
         bottom = bottom.replace(f" {MASK})", ")") if (fragment.term, bottom) not in self._trees_of else bottom
         return bool(self._trees[candidate] >= _DISGUISE * self._trees_of.get((fragment.term, bottom), np.inf))

@@ -72,7 +72,9 @@ def variant_contest(evidence: Evidence, name: str, rival: str | None = None) -> 
 
 def _marked_words(evidence: Evidence, positions: np.ndarray) -> Concordance:
     """A line for each of these examples. Any flat feature will do, since its match is the marked words."""
-    return Concordance(evidence.experiment, evidence.occurrences, FlatFeature(""), positions, 0 * positions)
+    return Concordance(
+        evidence.experiment, evidence.occurrences, FlatFeature(""), positions, np.zeros_like(positions)
+    )
 
 
 def _matches(evidence: Evidence, feature: Feature, complaint: str) -> Concordance:

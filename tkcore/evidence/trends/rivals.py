@@ -18,7 +18,7 @@ from tkcore.evidence.trends.edits import Edits
 from tkcore.evidence.trends.surroundings import Surroundings
 from tkcore.fragments.feature import Fragment
 from tkcore.trees.brackets import readable
-from tkcore.views.tagsets import PUNCTUATION
+from tkcore.views.tagsets import PUNCTUATION_LABELS
 
 COLUMNS = ["feature", "kind", "change", "matches", "rival_matches", "share", "likeness"]
 # Another order of the same parts is nearly always a true alternative. A node more or less seldom is.
@@ -28,7 +28,6 @@ _COMPARED_OF_A_KIND = 10
 _MOST_EDITS = 5000
 _FEWEST_MATCHES = 2
 _LEAST_LIKENESS = 0.05
-_PUNCTUATION = PUNCTUATION | {"punct"}
 
 
 class _Edit(NamedTuple):
@@ -88,11 +87,11 @@ class Rivals:
                 yield _Edit(edits.relabelled(node, word), "word", change)
         for node, children in enumerate(edits.children):
             for child in children if len(children) > 1 else ():
-                if edits.labels[child] not in _PUNCTUATION:
+                if edits.labels[child] not in PUNCTUATION_LABELS:
                     yield _Edit(edits.without(child), "node", f"without {readable(edits.labels[child])}")
             labels = around.below(edits.labels[node], leaves=None if self._has_bare_tags else False)
             for label in labels[: _LABELS_TRIED["node"]] if children else ():
-                for text in edits.with_child(node, label) if label not in _PUNCTUATION else ():
+                for text in edits.with_child(node, label) if label not in PUNCTUATION_LABELS else ():
                     yield _Edit(text, "node", f"with {readable(label)}")
 
     def _word_nodes(self, fragment: Fragment, edits: Edits) -> list[int]:

@@ -10,11 +10,11 @@ import pandas as pd
 
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
-from tkcore.labels.numbers import are_numbers, number_in, odd_numbers_note, written
+from tkcore.labels.numbers import are_numbers, are_years, number_in, odd_numbers_note, written
+from tkcore.reading.tables import values_of
 from tkcore.reading.treebank import Treebank
 
 MOST_BINS = 12
-_FIRST_YEAR, _LAST_YEAR = 600, 2100
 # An id that agrees this often with another key, such as the year in its file's name, only repeats it.
 _SAME_KEY = 0.9
 _DIGITS = 9
@@ -35,6 +35,8 @@ class Scale:
     @classmethod
     def of(cls, bank: Treebank, key: str) -> "Scale":
         values = values_of(bank, key)
+        if _is_the_outcome(bank, key):
+            return cls(key, np.array(bank.labels, float), values)
         codes, distinct = pd.factorize(values)
         return cls(key, np.array([number_in(value) for value in distinct], float)[codes], values)
 
@@ -52,8 +54,7 @@ class Scale:
 
     @property
     def is_years(self) -> bool:
-        low, high = self.ends
-        could_be = self.is_whole and low >= _FIRST_YEAR and high <= _LAST_YEAR
+        could_be = self.is_whole and are_years(*self.ends)
         return could_be and bool(_NAMELESS.search(self.key) or _ABOUT_TIME.search(self.key))
 
     @property
@@ -98,15 +99,15 @@ class Scale:
             notes.append(
                 f"Trees left out because they have no number for {self.key}: {len(missing):,} of "
                 f"{len(bank):,}. The first is in {first.file}, line {first.line}."
-                + f" Values that are not numbers: {some_of(spelt)}."
-                * bool(spelt)
             )
+            if spelt:
+                notes[-1] += f" Values that are not numbers: {some_of(spelt)}."
         return notes
 
 
-def values_of(bank: Treebank, key: str) -> np.ndarray:
-    """A key's text for each example."""
-    return np.array(bank.sentence_metadata.values(key), object)[bank.sentence_rows]
+def _is_the_outcome(bank: Treebank, key: str) -> bool:
+    """Its numbers are then the labels, since renaming may have given a level such as B2 its number."""
+    return bank.numeric and key == bank.options.label
 
 
 def numeric_scales(bank: Treebank) -> list[Scale]:
@@ -116,7 +117,7 @@ def numeric_scales(bank: Treebank) -> list[Scale]:
     # Of two keys that say the same, the earlier is kept, and a sentence may lack an id.
     ids_last = sorted(metadata.keys, key=lambda key: bool(_ID.search(key)))
     for key in dict.fromkeys([*filter(None, [label]), *ids_last]):
-        if not are_numbers(Counter(filter(None, metadata.values(key)))):
+        if not _is_the_outcome(bank, key) and not are_numbers(Counter(filter(None, metadata.values(key)))):
             continue
         scale = Scale.of(bank, key)
         if not scale.known.any() or np.ptp(scale.ends) == 0:
@@ -124,7 +125,7 @@ def numeric_scales(bank: Treebank) -> list[Scale]:
         is_running_number = _ID.search(key) and not scale.is_years and key != label
         if not is_running_number and not any(_repeats(scale, each) for each in scales):
             scales.append(scale)
-    return sorted(scales, key=lambda each: (each.key != label, -np.ptp(each.ends) * each.is_years))
+    return sorted(scales, key=lambda each: (each.key != label, -np.ptp(each.ends) if each.is_years else 0))
 
 
 def _repeats(scale: Scale, earlier: Scale) -> bool:

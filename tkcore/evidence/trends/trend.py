@@ -13,7 +13,8 @@ from tkcore.evidence.trends.contest import Contest
 from tkcore.evidence.trends.logistic import Counts, Line, why_no_line
 from tkcore.evidence.trends.scales import Scale, bin_starts
 from tkcore.evidence.trends.units import Units
-from tkcore.labels.numbers import share_text, written
+from tkcore.labels.numbers import written
+from tkcore.labels.wording import share_text
 
 _PLACES_ON_A_LINE = 61
 _LARGEST_LOG_ODDS = 700  # Above this, exp overflows.

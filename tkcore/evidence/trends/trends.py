@@ -13,11 +13,13 @@ from tkcore.evidence.findings.controls import grouped_values
 from tkcore.evidence.trends.contest import Contest, contest_of, variant_contest
 from tkcore.evidence.trends.reading import read_feature
 from tkcore.evidence.trends.rivals import Rivals
-from tkcore.evidence.trends.scales import Scale, numeric_scales, values_of
+from tkcore.evidence.trends.scales import Scale, numeric_scales
 from tkcore.evidence.trends.trend import Split, Trend
 from tkcore.evidence.trends.units import units_of
 from tkcore.formats.reader import some_of
 from tkcore.fragments.feature import Feature, Fragment, published
+from tkcore.reading.tables import values_of
+from tkcore.tasks.registry import VARIANTS
 
 CLASS = "class"
 # No more can be told apart in black and white.
@@ -40,7 +42,7 @@ class Trends:
     @property
     def variants(self) -> list[str]:
         """Their names, in a study of variants."""
-        return self.evidence.classes if self._bank.options.task_options.variants else []
+        return self.evidence.classes if self._bank.options.task == VARIANTS else []
 
     def read(self, text: str, term: int = 0, gapped: bool = False, query: bool | None = None) -> Feature:
         return read_feature(self.evidence, text, term, gapped, query)
@@ -136,8 +138,10 @@ class Trends:
         ranked = [value for value, size in sizes.most_common() if size]
         if not ranked:
             raise InputError(f"none of the data has a value of {key}")
-        notes = [f"On no line, since they have no value of {key}: {blank:,} of the {trials.sum():,} cases."]
-        notes *= bool(blank)
+        notes = []
+        if blank:
+            cases = f"{blank:,} of the {trials.sum():,} cases"
+            notes.append(f"On no line, since they have no value of {key}: {cases}.")
         if left_out := ranked[MOST_LINES:]:
             notes.append(
                 f"Only the {MOST_LINES} values with most data are drawn, and not {some_of(left_out)}."

@@ -7,6 +7,7 @@ import pandas as pd
 
 from tkcore.evidence.trends.scales import Scale, bin_starts
 from tkcore.labels.numbers import written
+from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
 
 # With fewer distinct numbers than this, too little would be left to judge the scatter by.
@@ -33,7 +34,7 @@ class Units(NamedTuple):
 def units_of(bank: Treebank, scale: Scale) -> Units:
     if bank.groups is not None and len(set(bank.groups)) > 1:
         documents = np.array(bank.groups, object)
-        return Units(pd.factorize(documents)[0], documents, "document")
+        return Units(numbered(documents), documents, "document")
     codes, distinct = pd.factorize(scale.numbers, use_na_sentinel=False)
     names = [written(number) for number in distinct]
     if len(distinct) > _MOST_POINTS:

@@ -4,17 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from tkcore.drawing.sheets import (
-    for_spreadsheet,
-    list_title,
-    other_fillers,
-    rates_text,
-    small_curves,
-    spread_text,
-    study_diagram,
-    verdict_text,
-    with_annotations,
-)
+from tkcore.drawing.captions import list_title, other_fillers, rates_text, spread_text, verdict_text
+from tkcore.drawing.sheets import for_spreadsheet, small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.diagram import Highlight, tree_diagram
 from tkcore.evidence.evidence import Evidence
 from tkcore.evidence.findings.findings import Control
