@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from tkcore.reading.options import ReadOptions
 from tkcore.studies.storage.options import dump_options
 from tkcore.studies.storage.settings import dump_evaluation
 from tkcore.studies.study import Study
 
-_TOO_DETAILED = ("separators",)
 _FRAGMENT = ["class", "fragment", "tree"]
 
 
@@ -69,17 +69,24 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
         ("split", experiment.split_description),
         *experiment.settings.listed(experiment.bank.numeric).items(),
         *dump_evaluation(experiment.evaluation).items(),
-        *dump_options(study.bank.options).items(),
+        *_reading(study.bank.options).items(),
     ]
     settings: dict[tuple[str, ...], str] = {}
     for name, value in pending:
-        if name in _TOO_DETAILED:
-            continue
         if isinstance(value, Mapping):
             pending.extend((f"{name}: {key}", inner) for key, inner in value.items())
         elif value is not None:
             settings[(name,)] = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     return settings
+
+
+def _reading(options: ReadOptions) -> dict[str, Any]:
+    """As a study stores them, but with filters and variants as a user would write them."""
+    stored = dump_options(options)
+    del stored["separators"]
+    stored["where"] = list(map(str, options.where))
+    stored["task_options"]["variants"] = dict(options.task_options.variants)
+    return stored
 
 
 def _weights(study: Study, classes: Sequence[str]) -> dict[tuple[str, ...], float]:
