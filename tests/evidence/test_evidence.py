@@ -230,3 +230,15 @@ def test_words_are_found_in_trees_that_hang_on_them():
     )
     assert vocabulary.words("(case)", ("case",), True) == () != vocabulary.words("(case)", (), True)
     assert Vocabulary(genres()).words("(NP (DT a) (NN _))", ("a", "_"), main_tree=True) == ("a",)
+
+
+def test_remembered_trees_and_first_matches_agree_with_the_concordance():
+    evidence = genre_evidence()
+    features = [Fragment(PLANTED), Fragment("(VP (PP))", gapped=True), Fragment("(NN)"), Fragment("(X y)")]
+    for some in (features[1:3], features):
+        assert (evidence.occurrences.columns(some) != evidence.occurrences.presence(some)).nnz == 0
+    for feature in features:
+        firsts = {}
+        for match in evidence.concordance(feature, ["news"]).matches():
+            firsts.setdefault(match.position, match)
+        assert list(evidence.first_matches(feature, ["news"]).matches()) == list(firsts.values())

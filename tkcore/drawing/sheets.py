@@ -27,7 +27,7 @@ def small_curves(evidence: Evidence, table: pd.DataFrame) -> list[str]:
         return [""] * len(table)
     bank, pairs = evidence.bank, list(zip(table["feature"], table["rival"], strict=True))
     features = list(dict.fromkeys(each for pair in pairs for each in pair if each))
-    present = dict(zip(features, evidence.occurrences.presence(features).T.toarray(), strict=True))
+    present = dict(zip(features, evidence.occurrences.columns(features).T.toarray(), strict=True))
     numbers = np.array(bank.labels)
     documents = None if bank.groups is None else numbered(bank.groups)
     return [small_curve(present[feature], numbers, documents, present.get(rival)) for feature, rival in pairs]
@@ -35,6 +35,7 @@ def small_curves(evidence: Evidence, table: pd.DataFrame) -> list[str]:
 
 def captioned_fragments(evidence: Evidence, table: pd.DataFrame) -> list[tuple[str, Diagram]]:
     """`table` holds entries of one or more lists, with their cards' figures."""
+    evidence.match_together(table)
     captioned = []
     for row in table.to_dict("records"):
         weight = f"weight {row['weight']:+.2f}, " if "weight" in row else ""

@@ -103,13 +103,11 @@ class Cards:
 
     def _add(self, new: list[CardKey], keys: Keys) -> None:
         """The features of all the classes are matched in one pass over the trees."""
-        features = list(dict.fromkeys(feature for _, _, feature, _ in new))
-        columns = {feature: column for column, feature in enumerate(features)}
-        presence = sparse.csc_array(self._occurrences.presence(features))
+        self._occurrences.trees_with([feature for _, _, feature, _ in new])
         for label in dict.fromkeys(label for label, *_ in new):
             own = [each for each in new if each[0] == label]
             features = [feature for _, _, feature, _ in own]
-            cards = self._work_out(label, features, presence[:, [columns[each] for each in features]], keys)
+            cards = self._work_out(label, features, self._occurrences.columns(features), keys)
             self._known.update(zip(own, cards, strict=True))
 
     def _work_out(
@@ -136,7 +134,7 @@ class Cards:
         places = [place for place, rival in enumerate(rivals) if rival]
         shares = np.full((2, len(rivals)), np.nan)
         if places:
-            presence = self._occurrences.presence(list(filter(None, rivals)))
+            presence = self._occurrences.columns(list(filter(None, rivals)))
             theirs = self._subsets.all.tally(presence).contrast(label, np.arange(len(places)))
             own = np.array([contrast.inside.trees(), contrast.outside.trees()])[:, places]
             both = own + np.array([theirs.inside.trees(), theirs.outside.trees()])

@@ -18,7 +18,7 @@ from tkcore.evidence.explanation import Explanation, explain, held_out_predictio
 from tkcore.evidence.findings.controls import DEFAULT
 from tkcore.evidence.findings.findings import ENTRY_COLUMNS, Control, Findings, Verdict
 from tkcore.evidence.known import Known
-from tkcore.evidence.matches.concordance import Concordance
+from tkcore.evidence.matches.concordance import FIRST_ROOT, Concordance
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.typed import respelt, why_unmatched
 from tkcore.evidence.matches.vocabulary import Vocabulary
@@ -46,7 +46,7 @@ from tkcore.trees.tree_sources import TreeSource, spread
 
 _ONLY = np.zeros(1, int)
 _COMPARED = 100
-_MATCHES_FOR_ORDER = 20
+_TREES_FOR_ORDER = 20
 
 
 class Evidence:
@@ -109,6 +109,7 @@ class Evidence:
 
     def listed(self, subjects: Sequence[tuple[str, Feature]]) -> pd.DataFrame:
         """Any classes and features as the entries of a list, without their figures."""
+        self.occurrences.trees_with([feature for _, feature in subjects])
         rows = [
             (label, rank, feature, self.words(feature), None, (), ())
             for rank, (label, feature) in enumerate(subjects, 1)
@@ -140,7 +141,23 @@ class Evidence:
 
     def concordance(self, feature: Feature, classes: Collection[str] | None = None) -> Concordance:
         """Every match, in corpus order, in these classes or in all."""
-        found = Concordance(self.experiment, self.occurrences, feature, *self._roots(feature))
+        return self._within(
+            classes, Concordance(self.experiment, self.occurrences, feature, *self._roots(feature))
+        )
+
+    def first_matches(self, feature: Feature, classes: Collection[str] | None = None) -> Concordance:
+        """The same with one match for each tree. It is quick after `match_together`."""
+        [positions] = self.occurrences.trees_with([feature])
+        roots = np.full(len(positions), FIRST_ROOT)
+        return self._within(
+            classes, Concordance(self.experiment, self.occurrences, feature, positions, roots)
+        )
+
+    def match_together(self, cards: pd.DataFrame) -> None:
+        """Find the trees of all these cards in one pass, before they are drawn one by one."""
+        self.occurrences.trees_with([*cards["feature"], *filter(None, cards["rival"])])
+
+    def _within(self, classes: Collection[str] | None, found: Concordance) -> Concordance:
         if classes is None:
             return found
         codes, names = self._label_codes
@@ -178,7 +195,7 @@ class Evidence:
 
     def words(self, feature: Feature) -> tuple[str, ...]:
         """Those of a feature's labels that are words."""
-        if not isinstance(feature, Fragment) or not len(found := self.concordance(feature)):
+        if not isinstance(feature, Fragment) or not len(found := self.first_matches(feature)):
             return ()
         match = found.match(0)
         nodes = match.tree.nodes()
@@ -188,8 +205,8 @@ class Evidence:
     def _word_order(self, feature: Feature) -> tuple[Slot, ...]:
         if self.bank.kind != "dependency" or isinstance(feature, QueryFeature):
             return ()
-        found = self.concordance(feature)
-        sample = found.take(np.array(spread(range(len(found)), _MATCHES_FOR_ORDER), int))
+        found = self.first_matches(feature)
+        sample = found.take(np.array(spread(range(len(found)), _TREES_FOR_ORDER), int))
         return usual_order(list(sample.matches()), self.bank.has_words, self.bank.markers())
 
     def feature(self, typed: str, term: int = 0, gapped: bool = False) -> Feature:
@@ -236,7 +253,7 @@ class Evidence:
         return comparison.compare_classes(rows, presence, self.subsets.all, first, second)
 
     def log_ratios(self, features: Sequence[Feature]) -> pd.DataFrame:
-        table = comparison.log_ratios(self.occurrences.presence(features), self.subsets.all, self.classes)
+        table = comparison.log_ratios(self.occurrences.columns(features), self.subsets.all, self.classes)
         return table.set_axis(pd.Index([feature.spelling for feature in features], name="fragment"))
 
     def explain(self, example: Treebank | int, label: str | None = None) -> Explanation:
@@ -251,7 +268,7 @@ class Evidence:
 
     def present(self, feature: Feature) -> Flags:
         """Which of the bank's examples match."""
-        return np.isin(np.arange(len(self.bank)), self._roots(feature)[0])
+        return np.isin(np.arange(len(self.bank)), self.occurrences.trees_with([feature])[0])
 
     @cached_property
     def _label_codes(self) -> tuple[np.ndarray, np.ndarray]:

@@ -83,6 +83,7 @@ def _show_lost(evidence: Evidence, label: str, against: bool, control: tuple[str
 def with_figures(evidence: Evidence, entries: pd.DataFrame, control: tuple[str, ...]) -> pd.DataFrame:
     """What the cards show, with each ratio `before` the user's own controls if there are any."""
     described = evidence.cards.describe(entries, control)
+    evidence.match_together(described)
     if control == without_keys(control):
         return described
     return described.assign(

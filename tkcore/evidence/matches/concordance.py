@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,10 @@ from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
 
 COLUMNS = ["class", "document", "id", "part", "left", "match", "right", "marked", "file", "line"]
+FIRST_ROOT = -1  # Stands for the root of a tree's first match, wherever that is.
+
+# Finding a match, quoting it and reading its order each take the same tree's nodes.
+nodes_of = lru_cache(maxsize=64)(Tree.nodes)
 
 
 class Match(NamedTuple):
@@ -59,12 +64,9 @@ class Concordance:
     def across_documents(self) -> "Concordance":
         """The first match of every document, then the second, and so on: a first page shows many texts."""
         groups = self.experiment.bank.groups
-        keys = (
-            self.positions if groups is None else [groups[position] for position in self.positions.tolist()]
-        )
-        return self.take(
-            np.argsort(pd.Series(keys).groupby(np.array(keys)).cumcount().to_numpy(), kind="stable")
-        )
+        keys = pd.Series(self.positions if groups is None else [groups[at] for at in self.positions.tolist()])
+        turns = keys.groupby(keys.factorize()[0]).cumcount()
+        return self.take(np.argsort(turns.to_numpy(), kind="stable"))
 
     def match(self, number: int) -> Match:
         return next(self.matches(number, number + 1))
@@ -79,7 +81,7 @@ class Concordance:
                     position,
                     matches_in(self.experiment.bank, self.occurrences, self.feature, position),
                 )
-            yield found[root]
+            yield next(iter(found.values())) if root == FIRST_ROOT else found[root]
 
     def lines(self, start: int = 0, stop: int | None = None) -> pd.DataFrame:
         """`COLUMNS`, and then the metadata of each line's sentence."""
@@ -115,7 +117,7 @@ def matches_in(bank: Treebank, occurrences: Occurrences, feature: Feature, posit
         return _query_matches(occurrences.queries.find(feature.text), position)
     kernel = occurrences.kernel(feature)
     tree, context = tree_in_context(bank, position, kernel.slot)
-    nodes = tree.nodes()
+    nodes = nodes_of(tree)
     found = find_matches(parse_brackets(feature.text)[0], nodes, kernel.name)
     return {
         root: Match(position, tree, context, tuple(matched), *locate(matched, nodes, context))

@@ -21,6 +21,8 @@ from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.forest import Forest, pack
 
+_FEATURES_REMEMBERED = 4096
+
 
 class Occurrences:
     """Packs each slot's trees once. `typical` are the examples that say what a measure's median is."""
@@ -28,6 +30,7 @@ class Occurrences:
     def __init__(self, bank: Treebank, kernel: KernelSum, typical: Ints) -> None:
         self._bank, self._kernel, self._typical = bank, kernel, typical
         self._forests: dict[int, Forest] = {}
+        self._trees_with: dict[Feature, Ints] = {}
         self.queries = QueryFinder(bank)
 
     def kernel(self, fragment: Fragment) -> TreeKernel:
@@ -42,6 +45,22 @@ class Occurrences:
             return blocks[0]
         joined = sparse.hstack([sparse.csr_array((len(self._bank), 0), dtype=np.float32), *blocks], "csr")
         return joined if order == sorted(order) else joined[:, np.argsort(order)]
+
+    def trees_with(self, features: Sequence[Feature]) -> list[Ints]:
+        """Each feature's trees, which are remembered. A pass over the treebank does for many as for one."""
+        known = self._trees_with
+        if new := [each for each in dict.fromkeys(features) if each not in known]:
+            presence = sparse.csc_array(self.presence(new))
+            known = known | dict(zip(new, np.split(presence.indices, presence.indptr[1:-1]), strict=True))
+            self._trees_with = dict(list(known.items())[-_FEATURES_REMEMBERED:])
+        return [known[each] for each in features]
+
+    def columns(self, features: Sequence[Feature]) -> sparse.csc_array:
+        """As `presence`, for the few features that are shown."""
+        trees = self.trees_with(features)
+        starts = np.cumsum([0, *map(len, trees)])
+        ones = np.ones(starts[-1], np.float32), np.concatenate([np.zeros(0, np.int32), *trees]), starts
+        return sparse.csc_array(ones, shape=(len(self._bank), len(features)))
 
     def roots(self, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
         """The position of the tree and the number of the node for every match.

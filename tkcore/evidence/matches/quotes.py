@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from tkcore.evidence.matches.concordance import Match
+from tkcore.evidence.matches.concordance import Match, nodes_of
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 from tkcore.views.tagsets import HISTORICAL, detect_tagset
@@ -71,7 +71,7 @@ def _with_halves_joined(words: list[tuple[str, bool]]) -> list[tuple[str, bool]]
 
 def _spoken(match: Match) -> list[int]:
     """The positions of the words that are no traces or other empty elements."""
-    context, nodes = match.context, match.tree.nodes()
+    context, nodes = match.context, nodes_of(match.tree)
     if context.heads is not None:
         return list(range(len(context.words)))
     carriers = nodes.leaves() if context.word_nodes is None else context.word_nodes

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from tkcore.evidence.matches.concordance import Match, head_words
+from tkcore.evidence.matches.concordance import Match, head_words, nodes_of
 from tkcore.views.view import MASK
 
 # An arc is settled if it points the same way in this share of the matches.
@@ -43,13 +43,13 @@ def _word_at(match: Match) -> dict[int, int]:
 
 def _places(match: Match) -> tuple[int, ...]:
     """For each node of the fragment, the place of its word among the fragment's words."""
-    words = head_words(match.tree.nodes(), _word_at(match))
+    words = head_words(nodes_of(match.tree), _word_at(match))
     in_order = sorted({words[node] for node in match.nodes})
     return tuple(in_order.index(words[node]) for node in match.nodes)
 
 
 def _slots(match: Match, places: Sequence[int], has_words: bool, markers: Collection[str]) -> list[Slot]:
-    nodes, word_at, relations = match.tree.nodes(), _word_at(match), match.context.relations or ()
+    nodes, word_at, relations = nodes_of(match.tree), _word_at(match), match.context.relations or ()
     words, place_of = head_words(nodes, word_at), dict(zip(match.nodes, places, strict=True))
     slots = [Slot("", "", "", -1)] * (max(places) + 1)
     for node, place in place_of.items():

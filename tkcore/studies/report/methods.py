@@ -48,7 +48,7 @@ def methods_paragraphs(study: Study, control: Control = DEFAULT) -> list[str]:
         _evaluation(experiment),
         f"The analysis used Fragment Explorer {__version__}, with seed {settings.seed}.",
     ]
-    ranking = [METHODS] * bool(len(experiment.fragments))
+    ranking = [METHODS] * (not study.evidence.mined_list.is_empty)
     return [_data(experiment), _findings(study, control), " ".join(sentences), *ranking]
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 import jinja2
+import numpy as np
 import pandas as pd
 from plotly.offline import get_plotlyjs
 
@@ -19,12 +20,13 @@ from tkcore.drawing.plots.predictions import prediction_curves
 from tkcore.drawing.scores import score_text
 from tkcore.drawing.tables import safe_file_name, to_csv
 from tkcore.drawing.trees.markup import diagram_html, key_to, quote_html, small_curve_html
+from tkcore.drawing.trees.painter import text_widths
 from tkcore.evidence.findings.controls import DEFAULT
 from tkcore.evidence.findings.findings import Control
 from tkcore.evidence.glossary import CLASSIFIERS, MEASURES, VERDICTS
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.summary import summarise
-from tkcore.studies.report.entries import annotated_entries, class_section
+from tkcore.studies.report.entries import annotated_entries, class_sections
 from tkcore.studies.report.methods import REFERENCES, describe_view, methods_paragraphs
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
@@ -36,12 +38,15 @@ def write_report(study: Study, control: Control = DEFAULT) -> str:
     experiment = study.experiment
     summary = summarise(study.bank)
     shown_model = experiment.settings.predictor
-    classes = [class_section(study, label, control) for label in study.classes]
+    classes = class_sections(study, control)
     annotated = annotated_entries(study, control)
     entries = [
         *annotated,
         *(entry for section in classes for each in section["lists"].values() for entry in each),
     ]
+    diagrams = [each for entry in entries for each in (entry["diagram"], entry["tree_diagram"]) if each]
+    # Measured in one go, the labels spare Graphviz a run for each diagram.
+    text_widths([node.label for diagram in diagrams for node in diagram.nodes])
     return _template().render(
         study=study,
         experiment=experiment,
@@ -63,9 +68,7 @@ def write_report(study: Study, control: Control = DEFAULT) -> str:
             *(study.sweep.notes if study.sweep else ()),
         ],
         classes=classes,
-        key=key_to(
-            diagram for entry in entries for diagram in (entry["diagram"], entry["tree_diagram"]) if diagram
-        ),
+        key=key_to(diagrams),
         verdicts=VERDICTS,
         annotated=annotated,
         methods=methods_paragraphs(study, control),
@@ -124,7 +127,7 @@ def _curves(study: Study) -> list[Curve]:
     experiment = study.experiment
     if study.sweep is not None:
         return sweep_curves(study.sweep, study.classes, experiment.settings.common_L)
-    if experiment.fragments.empty or experiment.settings.splits > 1:
+    if study.evidence.mined_list.is_empty or experiment.settings.splits > 1:
         return []
     return [plain_norm_curve(_heaviest_first(experiment))]
 
@@ -132,7 +135,9 @@ def _curves(study: Study) -> list[Curve]:
 def _heaviest_first(experiment: Experiment) -> pd.DataFrame:
     """The norm that each class's heaviest 1, 2, 4 ... fragments retain, which needs no sweep."""
     rows = []
-    for label, weights in experiment.fragments.groupby("class", sort=False)["weight"]:
+    mined = experiment.linearised().mined
+    labels = np.array(experiment.outcome.names, object)[mined["class"]]
+    for label, weights in mined["weight"].groupby(labels, sort=False):
         held = (weights**2).sort_values(ascending=False).cumsum().to_numpy()
         counts = sorted({*(2**power for power in range(len(held).bit_length())), len(held)})
         share = experiment.retained_norm[label]

@@ -165,21 +165,21 @@ def _write(path: Path, members: Mapping[str, bytes], overwrite: bool) -> None:
 
 def _members(study: Study) -> dict[str, bytes]:
     experiment = study.experiment
-    model, arrays = dump_experiment(experiment)
+    described, arrays = dump_experiment(experiment)
     values = {
         _ABOUT: {
             "name": study.name,
             "created": study.created.isoformat(),
             "trees": len(experiment.bank),
             "classes": study.classes,
-            "fragments": len(experiment.fragments),
+            "fragments": len(model.mined) if (model := experiment.shown.model) else 0,
             "split": experiment.split_description,
             "settings": dump_settings(study.settings),
-            "scores": {model: without_nan(scores) for model, scores in study.scores.items()},
+            "scores": {name: without_nan(scores) for name, scores in study.scores.items()},
         },
         _ANNOTATIONS: _dump_notes(study.notes),
         **({} if study.sweep is None else {_SWEEP: dump_sweep(study.sweep)}),
-        _MODEL: model,
+        _MODEL: described,
         **{f"{_MODEL_FOLDER}{name}.npy": array for name, array in arrays.items()},
     }
     if lists := dump_known(study.evidence.known):
