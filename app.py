@@ -1,5 +1,6 @@
 """The dashboard. Start it with `streamlit run app.py` or `tkcore app`."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -13,6 +14,9 @@ from pages.widgets.shell.navigation import menu
 from pages.widgets.text import explain_failure
 from tkcore.server.limits import ServerMode
 
+# Python looks for garbage after every 700 new objects, and so walks the loaded trees again and again.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 
 def main() -> None:
     show_page(st.navigation(menu(), expanded=True))
@@ -20,6 +24,7 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     start_compiling()
     yield
 

@@ -23,6 +23,7 @@ from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.typed import respelt, why_unmatched
 from tkcore.evidence.matches.vocabulary import Vocabulary
 from tkcore.evidence.matches.word_order import Slot, usual_order
+from tkcore.evidence.mined.confirmation import SHORTLIST_LENGTH
 from tkcore.evidence.mined.heads import Heads
 from tkcore.evidence.mined.held_out import HeldOut, held_out_rates
 from tkcore.evidence.mined.mined_list import MinedList
@@ -73,6 +74,7 @@ class Evidence:
         )
         self._roots = lru_cache(maxsize=8)(self.occurrences.roots)
         self._model_of = lru_cache(maxsize=None)(partial(model_of, experiment))
+        self._statistics = lru_cache(maxsize=32)(self._count)
         self.word_order = lru_cache(maxsize=1024)(self._word_order)
 
     @cached_property
@@ -103,9 +105,15 @@ class Evidence:
     ) -> pd.DataFrame:
         """The first entries of these classes, or of all, without their figures."""
         labels = list(classes or self.classes)
-        if mined:
+        if mined and top <= SHORTLIST_LENGTH:
             return self.heads.entries(labels, top, RankingOptions())[ENTRY_COLUMNS]
-        return pd.concat([self.findings.entries(label, control)[:top] for label in labels], ignore_index=True)
+        tables = (
+            self.mined_list.ranking(label, RankingOptions()).table
+            if mined
+            else self.findings.entries(label, control)
+            for label in labels
+        )
+        return pd.concat([table[:top][ENTRY_COLUMNS] for table in tables], ignore_index=True)
 
     def listed(self, subjects: Sequence[tuple[str, Feature]]) -> pd.DataFrame:
         """Any classes and features as the entries of a list, without their figures."""
@@ -131,6 +139,9 @@ class Evidence:
 
     def statistics(self, feature: Feature, subset: SubsetName = "all") -> pd.DataFrame:
         """One row a class, each against all the others."""
+        return self._statistics(feature, subset).copy()
+
+    def _count(self, feature: Feature, subset: SubsetName) -> pd.DataFrame:
         tally = getattr(self.subsets, subset).tally(_as_column(self.present(feature)))
         labels = [*self.classes, *sorted(set(tally.cells.labels) - set(self.classes))]
         table = pd.concat([describe(tally.contrast(label, _ONLY)) for label in labels], ignore_index=True)

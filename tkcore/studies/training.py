@@ -117,7 +117,9 @@ class Training:
         Findings take no model, so they then come first, and `on_findings` gets them before training starts.
         """
         self._refuse_large_trees()
-        runner, known = Runner.of(progress, n_jobs, client), self.warnings
+        if self.test is not None:
+            check_alike(self.bank, self.test)
+        runner = Runner.of(progress, n_jobs, client)
         with_findings = with_lists and ahead.has_slow_findings(self.bank)
         start, end = _TRAINING_STARTS * with_findings, _TRAINING_ENDS if with_findings else 1
         early: Evidence
@@ -138,7 +140,7 @@ class Training:
             runner=runner.part(start, end),
             on_start=before_training,
         )
-        made = replace(made, bank=early.bank, warnings=[*known, *made.warnings])
+        made = replace(made, bank=early.bank, warnings=[*self.warnings, *made.warnings])
         study, listing = Study(self.name, made, _evidence=early), runner.part(end, 1)
         if with_lists and ahead.has_slow_model_lists(made):
             ahead.list_model(study.evidence, listing.part(0, 0.6, "Ranking the model's fragments"))

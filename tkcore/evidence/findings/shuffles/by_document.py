@@ -25,7 +25,7 @@ from tkcore.evidence.findings.shuffles.shuffling import (
 )
 
 BUDGET = 2.5e10
-_AT_ONCE = 256  # Candidates whose scores fit the processor's cache together.
+_AT_ONCE = 512  # Candidates whose scores fit the processor's cache together.
 
 
 class Arrangements(NamedTuple):
