@@ -28,6 +28,11 @@ REFERENCES = (
     "Westfall, Peter H. and S. Stanley Young. 1993. Resampling-based multiple testing. New York: Wiley.",
 )
 _ROWS_QUOTED = 8
+_CURVES = (
+    "Curves are logistic regressions on the number, with long documents weighted down by the estimated "
+    "correlation within documents. Their 95% intervals are cluster-robust over documents, with a "
+    "small-sample correction (CR2), and are not corrected for the number of curves."
+)
 _FILES_NAMED, _CLASSES_NAMED = 4, 20
 _WORDS = {
     "all": "Words were kept",
@@ -48,8 +53,9 @@ def methods_paragraphs(study: Study, control: Control = DEFAULT) -> list[str]:
         _evaluation(experiment),
         f"The analysis used Fragment Explorer {__version__}, with seed {settings.seed}.",
     ]
-    ranking = [METHODS] * (not study.evidence.mined_list.is_empty)
-    return [_data(experiment), _findings(study, control), " ".join(sentences), *ranking]
+    ranking = [] if study.evidence.mined_list.is_empty else [METHODS]
+    curves = [_CURVES] if study.bank.numeric else []
+    return [_data(experiment), _findings(study, control), *curves, " ".join(sentences), *ranking]
 
 
 def _findings(study: Study, control: Control) -> str:
