@@ -18,6 +18,7 @@ from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
 from tkcore.studies.storage import evidence as storage
 from tkcore.studies.storage.archive import encode, open_archive, write_archive
+from tkcore.studies.storage.study_file import load_for_listing
 from tkcore.studies.study import Study
 from tkcore.studies.training import Training
 
@@ -109,6 +110,18 @@ def test_another_control_another_L_and_a_longer_list_are_worked_out(trained):
     assert_frame_equal(other.ranking("early"), fresh.ranking("early"))
     mined = study.evidence.leading(8, "length", mined=True)
     assert_frame_equal(other.evidence.cards.describe(mined), fresh.evidence.cards.describe(mined))
+
+
+def test_a_listing_reads_the_sentences_only_if_it_needs_them(trained, tmp_path):
+    path, whole = tmp_path / "copy.study", tkcore.load_study(trained)
+    path.write_bytes(trained.read_bytes())
+    used, unused = load_for_listing(path), load_for_listing(path)
+    assert (used.bank.sentences, used.bank.contexts[:3]) == (whole.bank.sentences, whole.bank.contexts[:3])
+    tkcore.save_study(confounded_study(), path, overwrite=True)
+    assert_same_findings(unused, whole)
+    assert_frame_equal(unused.ranking("early"), whole.ranking("early"))
+    with pytest.raises(tkcore.InputError, match="replaced"):
+        unused.findings(control="genre")
 
 
 def test_lists_from_other_code_are_ignored(trained, monkeypatch):

@@ -33,10 +33,10 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tkcore.drawing.sheets import with_annotations
-    from tkcore.studies.storage.study_file import load_study
+    from tkcore.studies.storage.study_file import load_for_listing
 
     format, control = listing.checked_format(args), listing.control_of(args)
-    study = load_study(args.study)
+    study = load_for_listing(args.study)
     evidence, labels = study.evidence, list(dict.fromkeys(args.classes or study.classes))
     table = evidence.found(labels, control, top=args.top, against=args.against, words=args.words)
     for label in labels:

@@ -46,10 +46,10 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tkcore.drawing.sheets import with_annotations
-    from tkcore.studies.storage.study_file import load_study
+    from tkcore.studies.storage.study_file import load_for_listing
 
     format = listing.checked_format(args)
-    study = load_study(args.study)
+    study = load_for_listing(args.study)
     table = with_annotations(_top_fragments(study.evidence, args), study.notes)
     listing.write_listing(args, format, study.evidence, table, "Fragments", partial(_lines, study.evidence))
     return 0

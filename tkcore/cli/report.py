@@ -29,10 +29,10 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     from tkcore.common.atomic import atomic_write
     from tkcore.studies.report.page import write_report
-    from tkcore.studies.storage.study_file import load_study
+    from tkcore.studies.storage.study_file import load_for_listing
 
     check_destination(args.out, args.force or _is_a_report_or_empty(args.out), [args.study])
-    page = write_report(load_study(args.study), control_of(args))
+    page = write_report(load_for_listing(args.study), control_of(args))
     with atomic_write(args.out, overwrite=True) as file:
         file.write(page.encode(errors="replace"))
     tell(f"Saved {args.out}")

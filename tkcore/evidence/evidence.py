@@ -22,7 +22,7 @@ from tkcore.evidence.matches.concordance import FIRST_ROOT, Concordance
 from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.evidence.matches.typed import respelt, why_unmatched
 from tkcore.evidence.matches.vocabulary import Vocabulary
-from tkcore.evidence.matches.word_order import Slot, usual_order
+from tkcore.evidence.matches.word_order import Slot, order_in
 from tkcore.evidence.mined.confirmation import SHORTLIST_LENGTH
 from tkcore.evidence.mined.heads import Heads
 from tkcore.evidence.mined.held_out import HeldOut, held_out_rates
@@ -43,11 +43,10 @@ from tkcore.learning.experiments.linearising import model_of
 from tkcore.reading.search.like import query_like, variant_query
 from tkcore.reading.search.searchable import is_searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
-from tkcore.trees.tree_sources import TreeSource, spread
+from tkcore.trees.tree_sources import TreeSource
 
 _ONLY = np.zeros(1, int)
 _COMPARED = 100
-_TREES_FOR_ORDER = 20
 
 
 class Evidence:
@@ -216,9 +215,7 @@ class Evidence:
     def _word_order(self, feature: Feature) -> tuple[Slot, ...]:
         if self.bank.kind != "dependency" or isinstance(feature, QueryFeature):
             return ()
-        found = self.first_matches(feature)
-        sample = found.take(np.array(spread(range(len(found)), _TREES_FOR_ORDER), int))
-        return usual_order(list(sample.matches()), self.bank.has_words, self.bank.markers())
+        return order_in(self.first_matches(feature), self.bank.has_words, self.bank.markers())
 
     def feature(self, typed: str, term: int = 0, gapped: bool = False) -> Feature:
         """What a user typed, spelt as the study writes it if it was mined. Bad brackets are refused."""

@@ -85,7 +85,7 @@ def _inputs(experiment: Experiment) -> tuple[Treebank, _Files, _Files]:
 
 def _file_names(bank: Treebank) -> list[str]:
     """In the order in which they were read. A study does not know of files that gave it no tree."""
-    files = dict.fromkeys(each.file for each in bank.sentences)
+    files = dict.fromkeys(each.file for each in bank.contexts)
     return list(dict.fromkeys(map(on_disk, files)))
 
 

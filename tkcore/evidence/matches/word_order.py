@@ -4,11 +4,16 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from tkcore.evidence.matches.concordance import Match, head_words, nodes_of
+import numpy as np
+
+from tkcore.evidence.matches.concordance import Concordance, Match, head_words, nodes_of
+from tkcore.trees.tree_sources import spread
 from tkcore.views.view import MASK
 
 # An arc is settled if it points the same way in this share of the matches.
 _SETTLED = 0.9
+# Most fragments have one order. If the few matches all agree, the many are not looked at.
+_FEW, _MANY = 7, 20
 
 
 class Slot(NamedTuple):
@@ -22,9 +27,19 @@ class Slot(NamedTuple):
     is_settled: bool = True
 
 
+def order_in(found: Concordance, has_words: bool, markers: Collection[str]) -> tuple[Slot, ...]:
+    """The `usual_order` of an evenly spaced sample of these matches."""
+    sample = np.array(spread(range(len(found)), _MANY), int)
+    first = np.isin(sample, spread(sample.tolist(), _FEW))
+    matches = list(found.take(sample[first]).matches())
+    if _has_arcs(matches) and len(set(map(_places, matches))) > 1:
+        matches += found.take(sample[~first]).matches()
+    return usual_order(matches, has_words, markers)
+
+
 def usual_order(matches: Sequence[Match], has_words: bool, markers: Collection[str]) -> tuple[Slot, ...]:
     """The fragment's words in their commonest order. Empty if the matches are not of dependencies."""
-    if not matches or matches[0].context.heads is None or not matches[0].nodes:
+    if not _has_arcs(matches):
         return ()
     places = [_places(match) for match in matches]
     usual = Counter(places).most_common(1)[0][0]
@@ -35,6 +50,10 @@ def usual_order(matches: Sequence[Match], has_words: bool, markers: Collection[s
             agree = sum((each[own] < each[head]) == (number < slot.head) for each in places)
             slots[number] = slot._replace(is_settled=agree >= _SETTLED * len(places))
     return tuple(slots)
+
+
+def _has_arcs(matches: Sequence[Match]) -> bool:
+    return bool(matches and matches[0].context.heads is not None and matches[0].nodes)
 
 
 def _word_at(match: Match) -> dict[int, int]:

@@ -103,7 +103,7 @@ def _data(experiment: Experiment) -> str:
 
 
 def _files(bank: Treebank) -> str:
-    files = list(dict.fromkeys(sentence.file for sentence in bank.sentences))
+    files = list(dict.fromkeys(context.file for context in bank.contexts))
     names = ", ".join(files) if len(files) <= _FILES_NAMED else f"{len(files):,} files, such as {files[0]}"
     skipped = f"; {len(bank.skipped):,} entries could not be used" * bool(bank.skipped)
     return f"They came from {names}{skipped}."

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,13 @@ from tkcore.fragments.feature import Feature, FlatFeature, Fragment, QueryFeatur
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
 from tkcore.studies.storage.archive import Archive, Members, encode, open_archive, write_archive
+from tkcore.studies.storage.deferred import Deferred
 from tkcore.studies.storage.evidence import dump_known, load_known
 from tkcore.studies.storage.experiment import dump_experiment, load_experiment
 from tkcore.studies.storage.migrations import upgraded
 from tkcore.studies.storage.settings import dump_settings, load_settings
 from tkcore.studies.storage.sweep import dump_sweep, load_sweep
-from tkcore.studies.storage.treebank import dump_treebank, load_treebank
+from tkcore.studies.storage.treebank import Later, dump_treebank, load_treebank
 from tkcore.studies.study import Annotation, Study, Subject, check_storable
 
 SUFFIX = ".study"
@@ -70,18 +72,32 @@ def load_study(path: str | os.PathLike[str]) -> Study:
         return read_study(upgraded(archive))
 
 
-def read_experiment(members: Members) -> Experiment:
-    bank = load_treebank(members, _TREEBANK)
+def load_for_listing(path: str | os.PathLike[str]) -> Study:
+    """As `load_study`, for a command that soon ends. Its sentences stay in the file unless they are used."""
+
+    def read_now(reader: Callable[[Members], list[Any]]) -> list[Any]:
+        with open_archive(Path(path)) as archive:
+            if experiment_fingerprint(archive) == fingerprint:
+                return reader(upgraded(archive))
+        raise InputError("another study replaced this one while it was being read; try again", str(path))
+
+    with open_archive(Path(path)) as archive:
+        fingerprint = experiment_fingerprint(archive)
+        return read_study(upgraded(archive), later=lambda reader: Deferred(partial(read_now, reader)))
+
+
+def read_experiment(members: Members, later: Later | None = None) -> Experiment:
+    bank = load_treebank(members, _TREEBANK, later)
     return load_experiment(
         bank, members.value(_MODEL), lambda name: members.value(f"{_MODEL_FOLDER}{name}.npy")
     )
 
 
-def read_study(members: Members, known: Study | None = None) -> Study:
+def read_study(members: Members, known: Study | None = None, later: Later | None = None) -> Study:
     """`known` has the same experiment, which is the slow part to read and to gather evidence for."""
     summary = read_summary(members)
     sweep = load_sweep(members.value(_SWEEP)) if _SWEEP in members.names else None
-    study = known or _with_lists(Study(summary.name, read_experiment(members)), members)
+    study = known or _with_lists(Study(summary.name, read_experiment(members, later)), members)
     return replace(study, name=summary.name, sweep=sweep, notes=_read_notes(members), created=summary.created)
 
 

@@ -2,8 +2,9 @@
 
 import gc
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,15 @@ from tkcore.studies.storage.options import dump_options, load_options
 from tkcore.studies.storage.sentences import dump_sentences, load_sentences, plain_vector
 from tkcore.studies.storage.trees import checked_trees
 from tkcore.trees.context import Context
-from tkcore.trees.sentence import Span
+from tkcore.trees.sentence import Sentence, Span
 from tkcore.trees.tree import Tree
 
 _TEXT_COLUMNS = ("labels", "groups", "ids", "units")
 _NO_WORD_NODES = -1
+_UNEQUAL_LISTS = "its lists of trees, classes and sentences differ in length"
+
+# Takes what reads a column from the members, and gives that column: perhaps one that is not yet read.
+Later = Callable[[Callable[[Members], list[Any]]], Any]
 
 
 def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
@@ -69,32 +74,28 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def load_treebank(archive: Members, folder: str) -> Treebank:
-    data = archive.value(folder + "examples.json.gz")
-    contexts = _load_contexts(
-        archive.value(folder + "contexts.json.gz"), archive.value(folder + "word_nodes.npy")
-    )
+def load_treebank(archive: Members, folder: str, later: Later | None = None) -> Treebank:
+    """The sentences and the contexts are most of the work. `later` may put them off."""
+    data, read = archive.value(folder + "examples.json.gz"), later or (lambda reader: reader(archive))
+    count = len(data["trees"])
     if any(
-        column is not None and (not isinstance(column, list) or len(column) != len(contexts))
+        column is not None and (not isinstance(column, list) or len(column) != count)
         for column in (
             data[name] for name in ("trees", "sentence_rows", "other_trees", "vectors", *_TEXT_COLUMNS)
         )
     ):
-        raise InputError("its lists of trees, classes and sentences differ in length")
+        raise InputError(_UNEQUAL_LISTS)
     if any(set(map(type, data[name] or ())) - {str} for name in _TEXT_COLUMNS):
         raise InputError("a class, document or id is not text")
-    sentences = load_sentences(archive.value(folder + "sentences.json.gz"))
-    if set(data["sentence_rows"]) != set(range(len(sentences))):
-        raise InputError("its examples and its table of sentences do not agree")
     options = load_options(data["options"])
     return Treebank(
         trees=checked_trees(data["trees"]),
         labels=_load_numbers(data["labels"]) if options.numeric and data["labels"] else data["labels"],
         groups=data["groups"],
         ids=list(data["ids"]),
-        contexts=contexts,
+        contexts=read(partial(_read_contexts, folder, count)),
         sentence_rows=list(map(int, data["sentence_rows"])),
-        sentences=sentences,
+        sentences=read(partial(_read_sentences, folder, set(data["sentence_rows"]))),
         units=data["units"],
         other_trees=data["other_trees"] and _load_other_trees(data["other_trees"]),
         vectors=data["vectors"] and list(map(plain_vector, data["vectors"])),
@@ -107,6 +108,22 @@ def load_treebank(archive: Members, folder: str) -> Treebank:
         markup=int(data["markup"]),
         warnings=list(data["warnings"]),
     )
+
+
+@_collector_paused()
+def _read_contexts(folder: str, count: int, archive: Members) -> list[Context]:
+    data, word_nodes = archive.value(folder + "contexts.json.gz"), archive.value(folder + "word_nodes.npy")
+    if len(contexts := _load_contexts(data, word_nodes)) != count:
+        raise InputError(_UNEQUAL_LISTS)
+    return contexts
+
+
+@_collector_paused()
+def _read_sentences(folder: str, rows: set[int], archive: Members) -> list[Sentence]:
+    sentences = load_sentences(archive.value(folder + "sentences.json.gz"))
+    if rows != set(range(len(sentences))):
+        raise InputError("its examples and its table of sentences do not agree")
+    return sentences
 
 
 def _load_numbers(labels: list[str]) -> list[float]:
