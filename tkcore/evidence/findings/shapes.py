@@ -1,6 +1,6 @@
 """Tell constructions from the candidates that say no more than a list of words and tags would."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 import numpy as np
@@ -32,8 +32,10 @@ _OPENING = {
 class Shapes:
     def __init__(self, family: Family, vocabulary: Vocabulary) -> None:
         self._family, self._vocabulary = family, vocabulary
+        # A candidate is asked about for each class, side and list.
+        self.kind, self.size = cache(self._kind), cache(self._size)
 
-    def kind(self, candidate: int) -> Kind:
+    def _kind(self, candidate: int) -> Kind:
         """A "word" is a single word, tag or punctuation mark."""
         feature = self._family.features[candidate]
         if not isinstance(feature, Fragment):
@@ -48,7 +50,7 @@ class Shapes:
             return "word"
         return "neither" if self._is_disguised(candidate, feature) else "construction"
 
-    def size(self, candidate: int) -> int:
+    def _size(self, candidate: int) -> int:
         """Its nodes, without the `_` that a masked word leaves."""
         return sum(label != MASK for label in labels_of(self._family.features[candidate].text))
 

@@ -74,7 +74,12 @@ class Heads:
         return self.table(labels, top, options).drop_duplicates(["class", "rank"], ignore_index=True)
 
     def _work_out(self, label: str, top: int, options: RankingOptions) -> Head:
-        ranking = self._mined_list.marked(label, options, top)
-        table = ranking.top(top)
-        rows = map(Mined, *(table[name].tolist() for name in Mined._fields))
-        return Head(tuple(rows), ranking.hidden, tuple(ranking.notes))
+        ranking = self._mined_list.ranking(label, options)
+        lines = ranking.first(top)
+        shown = ranking.rows.take([line.place for line in lines])
+        cells = shown.to_numpy(object).tolist()
+        rows = []
+        for line, own, (mark, p, q) in zip(lines, cells, self._mined_list.marks_of(shown.index), strict=True):
+            values = dict(zip(shown.columns.tolist(), own, strict=True), mark=mark, p=p, q=q) | line._asdict()
+            rows.append(Mined._make(values[name] for name in Mined._fields))
+        return Head(tuple(rows), ranking.hidden, (*ranking.notes, *self._mined_list.untestable(label)))

@@ -1,8 +1,9 @@
 """The mined fragments, matched once against every tree, with their training figures and held-out marks."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,7 @@ class MinedList:
         self._experiment, self._occurrences, self._subsets = experiment, occurrences, subsets
         self.classes = list(experiment.outcome.names)
         self.ranking = lru_cache(maxsize=128 + 2 * len(self.classes))(self._rank)
+        self._sides = cache(lambda label: self._matched.training.contrast(label, np.zeros(0, int)))
 
     @property
     def is_empty(self) -> bool:
@@ -58,45 +60,46 @@ class MinedList:
         """Of the features of one term that were mined for any class."""
         return self._texts_by_term.get(term, ())
 
-    def marked(self, label: str, options: RankingOptions, top: int | None = None) -> Ranking:
-        """A ranking with what the held-out trees say of each row, or of those that `Ranking.top` shows."""
+    def marked(self, label: str, options: RankingOptions) -> Ranking:
+        """A ranking with what the held-out trees say of each row."""
         ranking = self.ranking(label, options)
-        rows = ranking.rows
-        is_entry = rows["role"] == "entry"
-        if top is not None and is_entry.sum() >= top:
-            rows = rows[rows["rank"] <= top]
-            marks = self._marks_of(rows.index[is_entry[rows.index]])
-        else:
-            marks = self._marks_of(rows.index)
-        return Ranking(rows.join(marks)[_COLUMNS], ranking.hidden, ranking.notes + self._untestable(label))
+        rows = ranking.rows.join(self.marks)[_COLUMNS]
+        return Ranking(rows, ranking.hidden, ranking.notes + self.untestable(label))
+
+    def marks_of(self, rows: Iterable[int]) -> Iterator[tuple[str, float, float]]:
+        """As `marks`. The rest, which is nearly everything, is tested only if one of these rows is in it."""
+        return (self._shortlist_by_row.get(row) or self._all_by_row[row] for row in rows)
 
     @cached_property
     def marks(self) -> pd.DataFrame:
         """The mark, p and q of every row. They do not depend on how a list is filtered or ordered."""
-        rest = pd.concat(self._rows.values()).drop(self._shortlist_marks.index)
+        rest = self._to_judge.drop(self._shortlist_marks.index)
         return pd.concat([self._shortlist_marks, self._judge(rest, REST)])
 
     @cached_property
     def _shortlist_marks(self) -> pd.DataFrame:
-        shortlists = []
-        for label in self.classes:
-            own, chosen = self._rows[label], list[int]()
-            for against in (False, True):
-                ranked = self.ranking(label, RankingOptions(against=against)).rows
-                chosen += ranked.index[ranked["role"] == "entry"][:SHORTLIST_LENGTH].tolist()
-            shortlists.append(own.loc[sorted(chosen), ["class", "column", "weight"]])
-        return self._judge(pd.concat(shortlists), SHORTLIST)
+        chosen = []
+        for label, against in product(self.classes, (False, True)):
+            ranked = self.ranking(label, RankingOptions(against=against)).rows
+            chosen += ranked.index[ranked["role"] == "entry"][:SHORTLIST_LENGTH].tolist()
+        return self._judge(self._to_judge.loc[sorted(chosen)], SHORTLIST)
 
-    def _marks_of(self, rows: pd.Index) -> pd.DataFrame:
-        """The rest, which is nearly everything, is tested only if one of these rows is in it."""
-        is_shortlisted = rows.isin(self._shortlist_marks.index).all()
-        return (self._shortlist_marks if is_shortlisted else self.marks).loc[rows]
+    @cached_property
+    def _to_judge(self) -> pd.DataFrame:
+        return self._experiment.fragments[["class", "weight"]].assign(column=self._matched.columns)
 
-    def _untestable(self, label: str) -> list[str]:
+    @cached_property
+    def _shortlist_by_row(self) -> dict[int, tuple[str, float, float]]:
+        return _by_row(self._shortlist_marks)
+
+    @cached_property
+    def _all_by_row(self) -> dict[int, tuple[str, float, float]]:
+        return _by_row(self.marks)
+
+    def untestable(self, label: str) -> list[str]:
         """A note if too little was held out to confirm any of a class's fragments."""
-        own = self._rows[label].index
-        likeliest = own.intersection(self._shortlist_marks.index)
-        if own.empty or any((self._marks_of(rows)["mark"] != TOO_RARE).any() for rows in (likeliest, own)):
+        shortlisted_first = sorted(self._rows[label].index, key=lambda row: row not in self._shortlist_by_row)
+        if not shortlisted_first or any(mark != TOO_RARE for mark, _, _ in self.marks_of(shortlisted_first)):
             return []
         amount = held_out_amount(self._subsets, label)
         whole = ", keeping documents whole" if self._subsets.held_out.has_documents else ""
@@ -107,8 +110,7 @@ class MinedList:
 
     def _rank(self, label: str, options: RankingOptions) -> Ranking:
         self._experiment.outcome.number(label)
-        sides = self._matched.training.contrast(label, np.zeros(0, int))
-        return rank(self._rows[label], sides, self._matched.nesting, self._vocabulary, options)
+        return rank(self._rows[label], self._sides(label), self._matched.nesting, self._vocabulary, options)
 
     def _judge(self, rows: pd.DataFrame, family: Family) -> pd.DataFrame:
         test = Test(np.ones(len(rows)), np.ones(len(rows)))
@@ -163,3 +165,8 @@ class MinedList:
             for term, text in zip(mined.terms.tolist(), mined.texts, strict=True):
                 texts[term][text] = None
         return texts
+
+
+def _by_row(marks: pd.DataFrame) -> dict[int, tuple[str, float, float]]:
+    figures = zip(marks["mark"].tolist(), marks["p"].tolist(), marks["q"].tolist(), strict=True)
+    return dict(zip(marks.index.tolist(), figures, strict=True))

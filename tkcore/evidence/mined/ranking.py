@@ -48,6 +48,14 @@ class RankingOptions:
             raise InputError(f"words is any, with or without, not {self.words!r}")
 
 
+class Line(NamedTuple):
+    """A line of a list: its `place` among a ranking's rows, its pattern's words and what is under it."""
+
+    place: int
+    fillers: tuple[str, ...]
+    folded: tuple[Feature, ...]
+
+
 class Ranking(NamedTuple):
     """`rows` has every fragment that passed the filters, best first, with its entry's `rank`.
 
@@ -61,32 +69,36 @@ class Ranking(NamedTuple):
     @property
     def table(self) -> pd.DataFrame:
         """One row an entry, with its pattern's `fillers` and the fragments `folded` under it."""
-        entries = self.rows[self.rows["role"] == "entry"]
-        fillers: list[list[str]] = [[] for _ in range(len(entries))]
-        folded: list[list[Feature]] = [[] for _ in range(len(entries))]
-        columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "feature"))
-        for rank, role, filler, feature in zip(*columns, strict=True):
-            if filler:
-                fillers[rank - 1].append(filler)
-            if role == "near-copy":
-                folded[rank - 1].append(feature)
-        return entries.drop(columns=["role", "filler"]).assign(
-            fillers=list(map(tuple, fillers)), folded=list(map(tuple, folded))
-        )
+        return self._table_of(self._entries())
 
     def unfold(self, rank: int) -> pd.DataFrame:
         """An entry and all that stands under it."""
         return self.rows[self.rows["rank"] == rank]
 
     def top(self, count: int) -> pd.DataFrame:
+        return self._table_of(self.first(count))
+
+    def first(self, count: int) -> list[Line]:
         """The first entries. If there are too few, the best of the fragments folded under them follow."""
         check_top(count)
-        entries = self._replace(rows=self.rows[self.rows["rank"] <= count]).table
-        if len(entries) == count:
-            return entries
-        rest = self.rows[self.rows["role"] != "entry"].head(count - len(entries))
-        rest = rest.drop(columns=["role", "filler"]).assign(fillers=[()] * len(rest), folded=[()] * len(rest))
-        return pd.concat([entries, rest]) if len(rest) else entries
+        rest = np.flatnonzero(self.rows["role"] != "entry")[:count].tolist()
+        return [*self._entries(), *(Line(place, (), ()) for place in rest)][:count]
+
+    def _entries(self) -> list[Line]:
+        places = np.flatnonzero(self.rows["role"] == "entry").tolist()
+        fillers: list[list[str]] = [[] for _ in places]
+        folded: list[list[Feature]] = [[] for _ in places]
+        columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "feature"))
+        for rank, role, filler, feature in zip(*columns, strict=True):
+            if filler:
+                fillers[rank - 1].append(filler)
+            if role == "near-copy":
+                folded[rank - 1].append(feature)
+        return list(map(Line, places, map(tuple, fillers), map(tuple, folded)))
+
+    def _table_of(self, lines: list[Line]) -> pd.DataFrame:
+        rows = self.rows.take([line.place for line in lines]).drop(columns=["role", "filler"])
+        return rows.assign(fillers=[line.fillers for line in lines], folded=[line.folded for line in lines])
 
 
 def check_top(count: int) -> None:

@@ -21,7 +21,7 @@ from tkcore.evidence.findings.shuffles.shuffling import (
     ERROR_RATE,
     Extremes,
     affordable_shuffles,
-    shuffled_within,
+    shuffles_within,
 )
 
 BUDGET = 2.5e10
@@ -88,7 +88,7 @@ class ByDocument:
         share = counts / self._sizes[document]
         random = np.random.default_rng(0)
         holder = np.array(
-            [document, *(shuffled_within(self._strata, random)[document] for _ in range(shuffles))]
+            [document, *(order[document] for order in shuffles_within(self._strata, random, shuffles))]
         )
         cell, totals = self._strata[document] * classes + label, np.bincount(self._strata, self._weights)
         variation = np.empty((len(holder), classes))

@@ -16,7 +16,7 @@ from tkcore.evidence.findings.controls import Controls, crossed
 from tkcore.evidence.findings.family import membership
 from tkcore.evidence.findings.orders import Orders
 from tkcore.evidence.findings.population import Population
-from tkcore.evidence.findings.shuffles.shuffling import Extremes, affordable_shuffles, shuffled_within
+from tkcore.evidence.findings.shuffles.shuffling import Extremes, affordable_shuffles, shuffles_within
 
 # Lengths are pooled until a stratum has this many examples, and documents with fewer are pooled too.
 SMALLEST_STRATUM = 6
@@ -62,7 +62,7 @@ class ByExample(ExampleStrata):
         random, labels = np.random.default_rng(0), y.astype(np.uint16)
         shuffles = affordable_shuffles(family.nnz + 100 * len(y), BUDGET)
         self.labels = np.stack(
-            [labels, *(labels[shuffled_within(self.strata, random)] for _ in range(shuffles))], 1
+            [labels, *(labels[order] for order in shuffles_within(self.strata, random, shuffles))], 1
         )
 
     def extremes(self, presence: sparse.csc_array) -> Extremes:

@@ -18,7 +18,7 @@ from tkcore.evidence.findings.shuffles.shuffling import (
     Extremes,
     affordable_shuffles,
     less_group_means,
-    shuffled_within,
+    shuffles_within,
 )
 
 _NO_VARIATION = 1e-9
@@ -41,7 +41,7 @@ class NumbersByDocument:
         random = np.random.default_rng(0)
         shuffles = affordable_shuffles(len(scores.sizes) * family.shape[1], BUDGET)
         own = np.bincount(documents, numbers) / scores.sizes
-        shuffled = [own[shuffled_within(scores.strata, random)] for _ in range(shuffles)]
+        shuffled = [own[order] for order in shuffles_within(scores.strata, random, shuffles)]
         self.means = scores.centred(np.array([own, *shuffled]).T).T
         self.directions = np.vstack([np.ones(len(own)), random.choice([-1.0, 1.0], (shuffles, len(own)))])
         self._variation = self.means**2 @ scores.weights

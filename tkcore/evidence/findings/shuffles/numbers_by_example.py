@@ -16,7 +16,7 @@ from tkcore.evidence.findings.shuffles.shuffling import (
     Extremes,
     affordable_shuffles,
     less_group_means,
-    shuffled_within,
+    shuffles_within,
 )
 
 _FEWEST_EXAMPLES = 8
@@ -32,7 +32,7 @@ class NumbersByExample(ExampleStrata):
         random, own = np.random.default_rng(0), less_group_means(numbers, self.strata).astype(np.float32)
         shuffles = affordable_shuffles(family.nnz + 100 * len(own), BUDGET)
         self.numbers = np.stack(
-            [own, *(own[shuffled_within(self.strata, random)] for _ in range(shuffles))], 1
+            [own, *(own[order] for order in shuffles_within(self.strata, random, shuffles))], 1
         )
         self._variances = membership(self.strata) @ own**2 / self.sizes
 

@@ -1,5 +1,6 @@
 """Westfall and Young's test: a candidate passes if it beats the best of them all under shuffled labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -112,11 +113,13 @@ def affordable_shuffles(steps_each: int, budget: float) -> int:
     return int(np.clip(budget // max(steps_each, 1), FEWEST_SHUFFLES, MOST_SHUFFLES))
 
 
-def shuffled_within(strata: Ints, random: np.random.Generator) -> Ints:
-    """A permutation that keeps everything in its stratum."""
-    order = np.empty(len(strata), np.int64)
-    order[np.argsort(strata, kind="stable")] = np.argsort(strata + random.random(len(strata)))
-    return order
+def shuffles_within(strata: Ints, random: np.random.Generator, count: int) -> Iterator[Ints]:
+    """Permutations that keep everything in its stratum."""
+    places = np.argsort(strata, kind="stable")
+    for _ in range(count):
+        order = np.empty(len(strata), np.int64)
+        order[places] = np.argsort(strata + random.random(len(strata)))
+        yield order
 
 
 def less_group_means(values: Floats, groups: Ints) -> Floats:
