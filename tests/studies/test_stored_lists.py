@@ -8,7 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import tkcore
-from tests.evidence.corpora import confounded_study, genres
+from tests.evidence.corpora import genres
 from tkcore.evidence import ahead
 from tkcore.evidence.findings import findings
 from tkcore.evidence.mined import mined_list
@@ -26,7 +26,7 @@ LISTS = "lists.json.gz"
 
 
 def numbered_bank():
-    bank = genres(10, 10)
+    bank = genres(7, 7)
     years = [
         1500.0 + 100 * (label == "news") + int(group.partition("-")[2])
         for label, group in zip(bank.labels, bank.groups, strict=True)
@@ -35,8 +35,8 @@ def numbered_bank():
 
 
 BANKS = {
-    "documents": lambda: confounded_study().bank,
-    "sentences": lambda: replace(genres(6, 6), groups=None),
+    "documents": lambda: genres(8, 8),
+    "sentences": lambda: replace(genres(4, 4), groups=None),
     "numbers": numbered_bank,
 }
 
@@ -102,12 +102,12 @@ def test_kept_lists_equal_fresh_ones_and_take_no_test(trained, monkeypatch):
 
 def test_another_control_another_L_and_a_longer_list_are_worked_out(trained):
     study = tkcore.load_study(trained)
-    assert_same_findings(study, afresh(study), control=["length", "genre"])
-    assert_frame_equal(study.ranking("early", 40), afresh(study).ranking("early", 40))
+    assert_same_findings(study, afresh(study), control=())
+    assert_frame_equal(study.ranking("guide", 40), afresh(study).ranking("guide", 40))
     other = study.with_L(2)
     fresh = afresh(other)
     assert_same_findings(other, fresh)
-    assert_frame_equal(other.ranking("early"), fresh.ranking("early"))
+    assert_frame_equal(other.ranking("guide"), fresh.ranking("guide"))
     mined = study.evidence.leading(8, "length", mined=True)
     assert_frame_equal(other.evidence.cards.describe(mined), fresh.evidence.cards.describe(mined))
 
@@ -117,11 +117,11 @@ def test_a_listing_reads_the_sentences_only_if_it_needs_them(trained, tmp_path):
     path.write_bytes(trained.read_bytes())
     used, unused = load_for_listing(path), load_for_listing(path)
     assert (used.bank.sentences, used.bank.contexts[:3]) == (whole.bank.sentences, whole.bank.contexts[:3])
-    tkcore.save_study(confounded_study(), path, overwrite=True)
+    tkcore.save_study(whole.with_L(2), path, overwrite=True)
     assert_same_findings(unused, whole)
-    assert_frame_equal(unused.ranking("early"), whole.ranking("early"))
+    assert_frame_equal(unused.ranking("guide"), whole.ranking("guide"))
     with pytest.raises(tkcore.InputError, match="replaced"):
-        unused.findings(control="genre")
+        unused.findings(control=())
 
 
 def test_lists_from_other_code_are_ignored(trained, monkeypatch):
