@@ -41,7 +41,7 @@ class Timing(NamedTuple):
 def corpora() -> Path:
     folder = os.environ.get("TKCORE_CORPORA")
     if not folder:
-        sys.exit("Set TKCORE_CORPORA to the folder of real corpora (see docs/performance.md).")
+        sys.exit("Set TKCORE_CORPORA to the folder of real corpora (see docs/measurements.md).")
     return Path(folder)
 
 

@@ -84,3 +84,31 @@ def test_a_later_fold_of_version_1_gets_its_model_back():
 def test_version_1_offers_what_it_kept_as_metadata():
     metadata = tkcore.load_study(RELEASED / "version-1-parts.study").metadata
     assert (set(metadata["file"]), metadata["document"].nunique()) == ({"kinds"}, 9)
+
+
+SECOND = json.loads((RELEASED / "version-2.json").read_text("utf-8"))
+
+
+def as_seen(study, kind):
+    """What a user would notice if it changed. The fixture's figures were written from this."""
+    findings = study.findings()
+    predicted = study.predict(RELEASED / "version-2.tsv", by_document=kind == "number").iloc[:, -1]
+    return {
+        "scores": study.scores["lopt"],
+        "metadata": study.metadata.iloc[-1].to_dict(),
+        "notes": [[*subject, *note] for subject, note in study.annotations.items()],
+        "findings": (findings["class"] + " " + findings["fragment"]).tolist(),
+        "predicted": predicted.tolist(),
+        "matches": len(study.concordance("OB $+ V", query=True)),
+        "fragments_at_3": len(study.with_L(3).fragments),
+    }
+
+
+@pytest.mark.parametrize("kind", SECOND)
+def test_version_2_opens_and_survives_saving(kind, tmp_path):
+    study = tkcore.load_study(RELEASED / f"version-2-{kind}.study")
+    tkcore.save_study(study, tmp_path / "again.study")
+    for each in (study, tkcore.load_study(tmp_path / "again.study")):
+        for name, value in as_seen(each, kind).items():
+            expected = SECOND[kind][name]
+            assert value == (expected if name == "notes" else pytest.approx(expected)), name

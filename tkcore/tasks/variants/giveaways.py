@@ -16,7 +16,7 @@ _LEAST_EXAMPLES = 20
 _MOST_CLASSES = 10
 # A glance at a few trees settles most corpora. Only a promising piece earns the closer look.
 _GLANCE, _PROMISING = 40, 0.6
-_CLOSER_LOOK = 1000
+_CLOSER_LOOK = 300
 _MOST_SISTERS = 15
 
 _Clue = tuple[str, ...]
