@@ -17,7 +17,7 @@ from tkcore.evidence.matches.quotes import Quote, awkwardness, quote
 from tkcore.evidence.subsets import Subsets
 from tkcore.evidence.tally import Contrast
 from tkcore.fragments.feature import Feature, published
-from tkcore.labels.numbers import written
+from tkcore.labels.numbers import are_years, written
 from tkcore.labels.outcomes import LOWER, dividing_number
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import VARIANTS
@@ -88,7 +88,8 @@ class Cards:
         rows = rows.drop(columns=FIGURES, errors="ignore").reset_index(drop=True).join(figures)
         if self._bank.numeric:
             least = written(self._dividing_number)
-            sides = np.array([f"from {least}", f"before {least}"])
+            is_year = are_years(self._dividing_number, self._dividing_number)
+            sides = np.array([f"from {least}", f"{'before' if is_year else 'below'} {least}"])
             is_lower = (rows["class"] == LOWER).to_numpy(int)
             rows = rows.assign(side=sides[is_lower], other=sides[1 - is_lower])
         return with_shares(rows) if self._bank.options.task == VARIANTS else rows

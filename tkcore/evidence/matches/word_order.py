@@ -71,6 +71,7 @@ def _slots(match: Match, places: Sequence[int], has_words: bool, markers: Collec
     nodes, word_at, relations = nodes_of(match.tree), _word_at(match), match.context.relations or ()
     words, place_of = head_words(nodes, word_at), dict(zip(match.nodes, places, strict=True))
     slots = [Slot("", "", "", -1)] * (max(places) + 1)
+    roles: dict[int, str] = {}
     for node, place in place_of.items():
         label, slot = nodes.labels[node], slots[place]
         if (above := place_of.get(nodes.parents[node], place)) != place:
@@ -78,10 +79,11 @@ def _slots(match: Match, places: Sequence[int], has_words: bool, markers: Collec
         if node in word_at and has_words:
             slot = slot._replace(word="" if label == MASK else label)
         elif label.partition("-")[0] in markers:
-            slot = slot._replace(is_marked=True)
+            slot, roles[place] = slot._replace(is_marked=True), label
         elif label in relations[words[node] : words[node] + 1] and not slot.relation:
             slot = slot._replace(relation=label)
         else:
             slot = slot._replace(tag=f"{slot.tag} {label}".strip())
         slots[place] = slot
-    return slots
+    # A variant's part has its name in the place of a relation.
+    return [slot._replace(relation=slot.relation or roles.get(place, "")) for place, slot in enumerate(slots)]
