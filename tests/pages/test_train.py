@@ -149,7 +149,7 @@ def test_a_typed_name_is_numbered_the_second_time_and_the_settings_outlast_anoth
 
 def test_a_training_that_finished_unseen_does_not_displace_a_study_that_is_opened(few, monkeypatch):
     gate, run = threading.Event(), Training.run
-    monkeypatch.setattr(Training, "run", lambda *arguments: gate.wait() and run(*arguments))
+    monkeypatch.setattr(Training, "run", lambda *given, **options: gate.wait() and run(*given, **options))
     app = open_page("train", data=few)
     older = workspace_of(app).studies.add(replace(sample_study(), name="Older"))
     visit(click(app, "Train"), "studies")

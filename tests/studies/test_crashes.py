@@ -180,7 +180,7 @@ def test_a_write_that_fails_halfway_leaves_the_old_study(processes, saved):
 def train_and_die(home, source):
     experiment = load_study(source).experiment
     bank, test = experiment.bank.take(experiment.shown.train), experiment.bank.take(experiment.shown.test)
-    Training.run = lambda *arguments: psutil.Process().kill()
+    Training.run = lambda *arguments, **options: psutil.Process().kill()
     training = Training("Cut off", bank, test, experiment.settings, experiment.evaluation)
     Workspaces(home, PERSONAL).of().train(training).wait()
 
