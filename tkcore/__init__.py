@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 # Imported on first use, so that `tkcore --help` does not wait for Numba and scikit-learn.
 _HOMES = {
