@@ -72,7 +72,7 @@ def why_empty(
         if by_document:
             return f"{few_documents} fragment to pass: {documents}. It takes about {_FEW_DOCUMENTS} of each."
         return f"{_FEW_MATCHES}: {name} has too few sentences that can be set against others like them."
-    nothing = "No fragment differs by more than chance would explain."
+    nothing = "No fragment differs in this direction by more than chance would explain."
     strata = comparison.controls.of_units
     comparable = len(np.unique(population.unit[inside & np.isin(strata, strata[~inside])]))
     if by_document and comparable < own:
