@@ -26,6 +26,15 @@ def upload(page, name, data):
     uploader.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
 
 
+def train(page):
+    """From the Data page to a saved study, with the settings as they are."""
+    page.get_by_role("button", name="Train on these trees").click()
+    expect(page).to_have_title("Train · Fragment Explorer")
+    settle(page)
+    page.locator(".st-key-train button").click()
+    page.wait_for_url("**study=*")
+
+
 def click_point(page, point, shows=None):
     """Click a point of a plot until it `shows` something, or else the address changes. Returns its tooltip.
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import go_to, settle, upload
+from tests.browser.steps import go_to, settle, train, upload
 from tkcore.server.shelf import Shelf
 
 
@@ -47,11 +47,7 @@ def test_gum_as_a_zip_is_labelled_by_genre_and_trained_with_nothing_but_clicks(c
     expect(page.get_by_text("There is only one class")).to_be_visible()
     page.get_by_role("button", name="voyage", exact=True).click()
     expect(heading(page, "2 classes")).to_be_visible()
-    page.get_by_role("button", name="Train on these trees").click()
-    expect(page).to_have_title("Train · Fragment Explorer")
-    settle(page)
-    page.locator(".st-key-train button").click()
-    page.wait_for_url("**study=*")
+    train(page)
 
     shelf = Shelf(server.home / "studies")
     experiment = shelf.open(shelf.listings()[0].id).experiment

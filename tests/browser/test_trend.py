@@ -10,7 +10,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.trends import OBJECT_FIRST, VERB_FIRST
-from tests.browser.steps import click_point, go_to, settle, upload
+from tests.browser.steps import click_point, go_to, settle, train, upload
 from tests.browser.test_evidence import download
 
 _EVERY, _TREES = 7, 35
@@ -34,11 +34,7 @@ def test_icepahc_from_upload_to_a_pdf_of_the_share_of_objects_before_their_verbs
     page.get_by_role("radio", name="As a number").click()
     expect(page.get_by_text("The number is used whole")).to_be_visible()
     settle(page)
-    page.get_by_role("button", name="Train on these trees").click()
-    expect(page).to_have_title("Train · Fragment Explorer")
-    settle(page)
-    page.locator(".st-key-train button").click()
-    page.wait_for_url("**study=*")
+    train(page)
 
     go_to(page, "Search")
     page.get_by_label("Query in Tregex").first.fill(OBJECT_FIRST)
