@@ -33,7 +33,7 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
         "replacements": options.view.replacements and options.view.replacements.name,
         "classes": _sizes(bank.classes() if bank.labels else ()),
         "documents": len(set(bank.groups or ())),
-        "class_documents": _class_documents(bank),
+        "class_documents": class_documents(bank),
         "duplicates": sum(len(positions) - 1 for positions in repeats),
         "duplicates_across_classes": sum(len(_classes(bank, positions)) > 1 for positions in repeats),
         "most_repeated": [_describe(bank, positions) for positions in repeats[:_EXAMPLES]],
@@ -112,7 +112,8 @@ def _describe(bank: Treebank, positions: list[int]) -> dict[str, Any]:
     }
 
 
-def _class_documents(bank: Treebank) -> dict[str, int]:
+def class_documents(bank: Treebank) -> dict[str, int]:
+    """How many documents each class occurs in. Empty without classes or documents."""
     if bank.labels is None or bank.groups is None:
         return {}
     return _sizes(label for label, _ in set(zip(bank.classes(), bank.groups, strict=True)))

@@ -15,6 +15,7 @@ from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
+from tkcore.reading.summary import class_documents
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.study import Study
 from tkcore.tasks.registry import SENTENCES
@@ -111,7 +112,7 @@ def _files(bank: Treebank) -> str:
 
 def _classes(bank: Treebank) -> str:
     options, trees = bank.options, Counter(bank.classes())
-    documents = Counter(label for label, _ in set(zip(bank.classes(), bank.groups or (), strict=False)))
+    documents = Counter(class_documents(bank))
     sizes = [
         f"{label} ({count:,} trees{f' in {documents[label]:,} documents' * bool(documents)})"
         for label, count in sorted(trees.items())
