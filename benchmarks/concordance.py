@@ -13,12 +13,12 @@ import numpy as np
 
 import tkcore
 from benchmarks.harness import corpora, print_table, timed
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.matches.concordance import Concordance
-from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.feature import Fragment, published
+from tkcore.analysis.evidence import Evidence
 from tkcore.learning.experiments.running import run_experiment
+from tkcore.learning.listing.ranking import RankingOptions
 from tkcore.learning.settings import Settings
+from tkcore.patterns.concordance import Concordance
+from tkcore.patterns.pattern import Fragment, published
 from tkcore.reading.search.results import find
 from tkcore.trees.tree import Tree
 

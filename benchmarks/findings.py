@@ -18,11 +18,11 @@ import pandas as pd
 import tkcore
 from benchmarks.harness import corpora, print_table
 from benchmarks.replication import class_of_documents, put_aside
-from tkcore.evidence.findings.findings import Findings
-from tkcore.evidence.matches.occurrences import Occurrences
-from tkcore.fragments.feature import Feature, Fragment
+from tkcore.analysis.findings.findings import Findings
 from tkcore.learning.labelled import outcome_of
 from tkcore.learning.settings import Settings
+from tkcore.patterns.occurrences import Occurrences
+from tkcore.patterns.pattern import Feature, Fragment
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.warmup import warm_up
 from tkcore.trees.brackets import parse_brackets

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import tkcore
 from benchmarks.harness import corpora, print_table, timed
-from tkcore.fragments.feature import Fragment
+from tkcore.patterns.pattern import Fragment
 from tkcore.server.shelf import Shelf
 from tkcore.studies.study import Study
 

@@ -16,14 +16,14 @@ import pandas as pd
 
 import tkcore
 from benchmarks.harness import corpora, print_table
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.glossary import ORDERS
-from tkcore.evidence.mined.confirmation import CONFIRMED, ERROR_RATE
-from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.feature import published
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.glossary import ORDERS
 from tkcore.fragments.index import build_index
 from tkcore.learning.experiments.running import run_experiment
+from tkcore.learning.listing.confirmation import CONFIRMED, ERROR_RATE
+from tkcore.learning.listing.ranking import RankingOptions
 from tkcore.learning.settings import Settings
+from tkcore.patterns.pattern import published
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.forest import pack
 

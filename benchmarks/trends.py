@@ -13,9 +13,9 @@ from scipy.special import betaincinv, expit
 
 import tkcore
 from benchmarks.harness import corpora, print_table, timed
+from tkcore.analysis.trends.logistic import Counts, Line, why_no_line
+from tkcore.analysis.trends.trends import Trends
 from tkcore.drawing.plots.trend_small import small_curve
-from tkcore.evidence.trends.logistic import Counts, Line, why_no_line
-from tkcore.evidence.trends.trends import Trends
 
 OBJECT_FIRST = "/^IP/ < (/^VBN?$/=verb $-- (/^NP-OB1/=object < /^NS?-/))"
 VERB_FIRST = OBJECT_FIRST.replace("$--", "$++")

@@ -17,9 +17,9 @@ from pages.widgets.evidence.state import (
 )
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.text import counted, escape
+from tkcore.analysis.evidence import Evidence
 from tkcore.drawing.plots.comparisons import scatter_figure
-from tkcore.evidence.evidence import Evidence
-from tkcore.fragments.feature import published
+from tkcore.patterns.pattern import published
 
 PAGE_LENGTH = 8
 

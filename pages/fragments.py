@@ -23,11 +23,11 @@ from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import require_study, shown_study
 from pages.widgets.studies.methods import methods_button
 from pages.widgets.text import counted
+from tkcore.analysis.glossary import ORDERS, VERDICTS, WEIGHTS, Term
 from tkcore.drawing.captions import list_title
 from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, with_annotations
 from tkcore.drawing.trees.markup import key_to
-from tkcore.evidence.glossary import ORDERS, VERDICTS, WEIGHTS, Term
-from tkcore.fragments.feature import Fragment
+from tkcore.patterns.pattern import Fragment
 
 PAGE_LENGTH = 24
 

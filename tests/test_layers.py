@@ -40,7 +40,7 @@ def test_a_package_imports_only_from_those_before_it(layer):
 
 
 FRONT_ENDS = [ROOT / "app.py", *ROOT.glob("pages/**/*.py"), *ROOT.glob("tkcore/cli/**/*.py")]
-UNDER_THE_STUDY = ("tkcore.kernels", "tkcore.fragments", "tkcore.learning", "tkcore.evidence")
+UNDER_THE_STUDY = ("tkcore.kernels", "tkcore.fragments", "tkcore.learning", "tkcore.analysis")
 # Besides the public functions: compiling ahead, the kernel lab's table, and ways to spell or sift a result.
 ALLOWED = {
     "warm_up",

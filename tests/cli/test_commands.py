@@ -11,12 +11,12 @@ from tests.studies.conftest import PERSONAL
 from tests.tasks.annotated import LECTURE, LECTURE_ROLES, conll
 from tkcore.cli.app import server_command
 from tkcore.cli.options.training import per_class
-from tkcore.fragments.feature import Fragment
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
+from tkcore.patterns.pattern import Fragment
 from tkcore.server.shelf import Shelf
 
 COMMANDS = ("app", "inspect", "train", "sweep", "findings", "fragments", "predict", "report")

@@ -8,7 +8,7 @@ from tests.drawing.awkward import MARKUP, SCRIPTS, flat_diagram
 from tkcore.drawing.trees.diagram import fragment_diagram, tree_diagram, with_arcs
 from tkcore.drawing.trees.latex import needs_unicode_engine
 from tkcore.drawing.trees.render import render, render_sheet
-from tkcore.evidence.matches.word_order import Slot
+from tkcore.patterns.word_order import Slot
 
 
 def _has_forest():

@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics
 
 import tkcore
-from tests.evidence.corpora import bank_of
+from tests.analysis.corpora import bank_of
 from tkcore.common.errors import BudgetError
 from tkcore.common.progress import Cancelled, Progress
 from tkcore.common.runner import Runner

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.evidence.corpora import bank_of, findings_of
-from tests.evidence.test_findings_naively import document_scores, uneven_corpus
+from tests.analysis.corpora import bank_of, findings_of
+from tests.analysis.test_findings_naively import document_scores, uneven_corpus
 from tests.numbers.texts import OBJECT_FIRST, VERB_FIRST, clause, dated_study
-from tkcore.evidence.findings.shuffles.document_scores import FULL_DOCUMENT, SPREAD_FLOOR
+from tkcore.analysis.findings.permutations.document_scores import FULL_DOCUMENT, SPREAD_FLOOR
 from tkcore.reading.options import ReadOptions
 
 

@@ -3,11 +3,11 @@ from html import escape
 
 import pytest
 
-from tests.evidence.corpora import PLANTED, confounded_study, genre_evidence, genres
+from tests.analysis.corpora import PLANTED, confounded_study, genre_evidence, genres
 from tests.pages.harness import checked, click, open_page, sample_study, shown_text, workspace_of
-from tkcore.evidence.explanation import held_out_predictions
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.learning.experiments.running import run_experiment
+from tkcore.learning.listing.explanation import held_out_predictions
 from tkcore.learning.settings import Settings
 from tkcore.studies.study import Study
 from tkcore.trees.sentence import Span

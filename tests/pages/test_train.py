@@ -6,7 +6,7 @@ import pytest
 
 import tkcore
 from pages.widgets.shell.tabs import Choice, LoadedData
-from tests.evidence.corpora import genres
+from tests.analysis.corpora import genres
 from tests.kernels.large import bank_of, documents, sentences_and_one_huge_tree
 from tests.pages.harness import (
     checked,
@@ -19,8 +19,8 @@ from tests.pages.harness import (
     visit,
     workspace_of,
 )
+from tkcore.analysis import ahead
 from tkcore.common.locations import SAMPLE
-from tkcore.evidence import ahead
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.learning.experiments import running
 from tkcore.learning.experiments.running import run_experiment

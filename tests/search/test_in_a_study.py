@@ -6,10 +6,10 @@ import pytest
 
 import tkcore
 from tests.tasks.particles import conllu
+from tkcore.analysis.sites import valid_names
 from tkcore.cli.main import main
-from tkcore.evidence.sites import valid_names
 from tkcore.formats.files.sources import Upload
-from tkcore.fragments.feature import FlatFeature, Fragment, QueryFeature
+from tkcore.patterns.pattern import FlatFeature, Fragment, QueryFeature
 from tkcore.queries import search
 from tkcore.queries.index.keeping import kept_index
 from tkcore.reading.search.like import query_like

@@ -15,7 +15,7 @@ from tests.forking import process_context
 from tests.studies.conftest import PERSONAL
 from tkcore import InputError, load_study, save_study
 from tkcore.common import atomic
-from tkcore.fragments.feature import Fragment
+from tkcore.patterns.pattern import Fragment
 from tkcore.server.workspace import Workspaces
 from tkcore.studies.storage import archive
 from tkcore.studies.storage.study_file import save_annotation

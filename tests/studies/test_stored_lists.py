@@ -8,14 +8,14 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import tkcore
-from tests.evidence.corpora import genres
-from tkcore.evidence import ahead
-from tkcore.evidence.findings import findings
-from tkcore.evidence.mined import mined_list
-from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.feature import published
+from tests.analysis.corpora import genres
+from tkcore.analysis import ahead
+from tkcore.analysis.findings import findings
 from tkcore.learning.folds import Evaluation
+from tkcore.learning.listing import mined_list
+from tkcore.learning.listing.ranking import RankingOptions
 from tkcore.learning.settings import Settings
+from tkcore.patterns.pattern import published
 from tkcore.studies.storage import evidence as storage
 from tkcore.studies.storage.archive import encode, open_archive, write_archive
 from tkcore.studies.storage.study_file import load_for_listing
@@ -88,7 +88,7 @@ def test_kept_lists_equal_fresh_ones_and_take_no_test(trained, monkeypatch):
         for label in study.classes
         for against in (False, True)
     }
-    monkeypatch.delattr(findings, "build_family")
+    monkeypatch.delattr(findings, "find_candidates")
     monkeypatch.delattr(mined_list, "rank")
     for options in sides:
         assert_same_findings(study, fresh, **options)

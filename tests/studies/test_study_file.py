@@ -13,9 +13,9 @@ import pytest
 
 import tkcore
 from tkcore import InputError, load_study, save_study
-from tkcore.fragments.feature import Fragment
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.learning.experiments.linearising import at_L
+from tkcore.patterns.pattern import Fragment
 from tkcore.studies.storage.archive import MANIFEST, VERSION, encode, open_archive, write_archive
 from tkcore.studies.storage.study_file import save_annotation, save_sweep
 from tkcore.studies.study import Annotation

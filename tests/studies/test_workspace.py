@@ -11,9 +11,9 @@ from tkcore import InputError
 from tkcore.common.errors import BudgetError
 from tkcore.common.units import MEGABYTE
 from tkcore.formats.files.sources import Upload
-from tkcore.fragments.feature import Fragment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
+from tkcore.patterns.pattern import Fragment
 from tkcore.server.jobs import Job
 from tkcore.server.journal import Journal
 from tkcore.server.limits import ServerMode

@@ -7,7 +7,7 @@ import pytest
 from scipy import linalg, stats
 
 from benchmarks.trends import DESIGNS, Design, coverage, simulate
-from tkcore.evidence.trends.logistic import Counts, Line, why_no_line
+from tkcore.analysis.trends.logistic import Counts, Line, why_no_line
 
 
 def line_of(design, seed=1):

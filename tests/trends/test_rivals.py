@@ -5,7 +5,7 @@ import pytest
 import tkcore
 from tests.tasks.particles import conllu
 from tests.trends.texts import OV, VO, history
-from tkcore.evidence.trends.surroundings import Surroundings
+from tkcore.analysis.trends.surroundings import Surroundings
 from tkcore.formats.files.sources import Upload
 from tkcore.trees.forest import pack
 

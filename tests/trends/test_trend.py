@@ -9,8 +9,8 @@ import pytest
 from tests.tasks.particles import particle_study
 from tests.trends.texts import GENRES, OBJECT_FIRST, OV, VERB_FIRST, VO, history, rows
 from tkcore import InputError
-from tkcore.evidence.trends.scales import bin_starts, round_step
-from tkcore.fragments.feature import Fragment, QueryFeature
+from tkcore.analysis.trends.scales import bin_starts, round_step
+from tkcore.patterns.pattern import Fragment, QueryFeature
 
 
 def counted(text, key):

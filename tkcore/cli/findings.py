@@ -10,7 +10,7 @@ from tkcore.cli.output import tell
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tkcore.evidence.evidence import Evidence
+    from tkcore.analysis.evidence import Evidence
 
 _EXAMPLES = """examples:
   tkcore findings genres.study

@@ -10,7 +10,7 @@ from tkcore.cli.output import tell, warn
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tkcore.evidence.evidence import Evidence
+    from tkcore.analysis.evidence import Evidence
 
 _EXAMPLES = """examples:
   tkcore fragments questions.study
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _top_fragments(evidence: "Evidence", args: argparse.Namespace) -> "pd.DataFrame":
-    from tkcore.evidence.mined.ranking import RankingOptions
+    from tkcore.learning.listing.ranking import RankingOptions
 
     if evidence.mined_list.is_empty:
         warn("this study has no fragments: its kernel cannot be linearised, or none was frequent enough")

@@ -12,7 +12,7 @@ from tkcore.cli.output import records, warn
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tkcore.evidence.evidence import Evidence
+    from tkcore.analysis.evidence import Evidence
 
 _FORMATS = ["text", "csv", "json", "svg", "pdf", "png", "forest"]
 _BY_EXTENSION = {f".{name}": name for name in _FORMATS[1:-1]} | {".tex": "forest"}
@@ -37,7 +37,7 @@ def add_control_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def control_of(args: argparse.Namespace) -> tuple[str, ...]:
-    from tkcore.evidence.findings.controls import DEFAULT
+    from tkcore.analysis.findings.controls import DEFAULT
 
     return (*(() if args.no_length else DEFAULT), *(args.control or ()))
 

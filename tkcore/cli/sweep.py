@@ -51,8 +51,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_sweep(sweep: "Sweep", measure: str) -> None:
+    from tkcore.analysis.glossary import CLASSIFIERS
     from tkcore.drawing.scores import score_text
-    from tkcore.evidence.glossary import CLASSIFIERS
 
     models = ("mlin", "lopt", "kernel")
     rows = [["L", "fragments", *(CLASSIFIERS[model].name for model in models), "development"]]

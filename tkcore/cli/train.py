@@ -135,8 +135,8 @@ def _result(study: "Study", path: Path) -> dict[str, Any]:
 
 
 def _print_result(study: "Study") -> None:
+    from tkcore.analysis.glossary import CLASSIFIERS, MEASURES
     from tkcore.drawing.scores import score_text
-    from tkcore.evidence.glossary import CLASSIFIERS, MEASURES
 
     experiment = study.experiment
     print(f"Split: {experiment.split_description}\nStrategy: {experiment.strategy}\n")
@@ -157,7 +157,7 @@ def _print_result(study: "Study") -> None:
 
 
 def _print_classes(study: "Study") -> None:
-    from tkcore.evidence.glossary import CLASSIFIERS
+    from tkcore.analysis.glossary import CLASSIFIERS
 
     experiment = study.experiment
     model = experiment.settings.predictor

@@ -10,7 +10,7 @@ from tkcore.cli.destination import chosen_format, write_out
 from tkcore.cli.output import aligned, percent, records, warn
 
 if TYPE_CHECKING:
-    from tkcore.evidence.trends.trend import Trend
+    from tkcore.analysis.trends.trend import Trend
 
 _FORMATS = ["text", "csv", "json", "svg", "pdf", "png"]
 _EXAMPLES = """examples:

@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.findings import FINDING
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.findings.findings import FINDING
 from tkcore.labels.outcomes import HIGHER
 from tkcore.trees.brackets import readable
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from tkcore.analysis.cards import published_cards
+from tkcore.analysis.evidence import Evidence
 from tkcore.drawing.captions import other_fillers, rates_text, spread_text, verdict_text
 from tkcore.drawing.plots.trend_small import small_curve
 from tkcore.drawing.trees.diagram import Diagram, feature_diagram, with_arcs
-from tkcore.evidence.cards import published_cards
-from tkcore.evidence.evidence import Evidence
-from tkcore.fragments.feature import Feature, published
+from tkcore.patterns.pattern import Feature, published
 from tkcore.reading.tables import numbered
 
 Annotations = Mapping[tuple[str, Feature], tuple[bool, str]]

@@ -18,7 +18,7 @@ from tkcore.trees.sentence import Sentence
 
 
 @dataclass(repr=False)
-class Corpus:
+class CorpusData:
     """Sentences as their files give them. `files` maps each file read to the name of its format.
 
     `markup` counts the entries that hold only bookkeeping. They are no fault, so they are not `skipped`.
@@ -39,7 +39,7 @@ def read_corpus(
     text: TextOptions | None = None,
     label_table: str | None = None,
     progress: Progress | None = None,
-) -> Corpus:
+) -> CorpusData:
     """Read every file, each in the format that its content shows unless `format` names one.
 
     A named file that cannot be read raises `InputError`. One inside a folder or archive is listed,
@@ -71,7 +71,7 @@ class _Reading:
     encoding: str | None
     format: Format | None
     text: TextOptions | None
-    corpus: Corpus = field(default_factory=Corpus)
+    corpus: CorpusData = field(default_factory=CorpusData)
     housekeeping: list[str] = field(default_factory=list)
     own_files: list[str] = field(default_factory=list)
     failures: list[InputError] = field(default_factory=list)
@@ -150,7 +150,7 @@ class _Reading:
             name = f"{folder}{slash}{stem} ({copy}){dot}{ending}"
         return name
 
-    def finish(self) -> Corpus:
+    def finish(self) -> CorpusData:
         corpus = self.corpus
         if not corpus.sentences:
             if self.failures:

@@ -6,11 +6,11 @@ import pandas as pd
 from tkcore.common.errors import BudgetError
 from tkcore.common.jit import Floats
 from tkcore.common.progress import Progress
-from tkcore.fragments.feature import FlatFeature
 from tkcore.fragments.miners import MINERS, Goal
 from tkcore.fragments.search import Search
 from tkcore.fragments.space import fragment_space
 from tkcore.kernels.blocks import Blocks
+from tkcore.patterns.pattern import FlatFeature
 
 
 class Mine:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus
+from tkcore.formats.corpus import CorpusData
 from tkcore.labels.documents import files_are_documents, named_documents, short_names
 from tkcore.labels.filters import apply_filters
 from tkcore.labels.metadata import Metadata
@@ -24,7 +24,7 @@ _FILES_OF_TEXTS = 10
 
 
 def assemble(
-    corpus: Corpus, options: ReadOptions, progress: Progress | None = None, *, check_names: bool = False
+    corpus: CorpusData, options: ReadOptions, progress: Progress | None = None, *, check_names: bool = False
 ) -> Treebank:
     """The examples under resolved options. There may be none.
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
+from tkcore.formats.corpus import CorpusData, TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.formats.tables.replacements import with_replacements
 from tkcore.labels.classes import ClassEdits
@@ -130,7 +130,7 @@ def _names(names: str | Sequence[str] | None) -> tuple[str, ...]:
 
 def read_treebank(
     sources: Source | Sequence[Source], options: ReadOptions, progress: Progress | None = None
-) -> tuple[Corpus, Treebank]:
+) -> tuple[CorpusData, Treebank]:
     progress = progress or Progress()
     corpus = _read_files(sources, options, progress.part(0, _READING_SHARE, "Reading the files"))
     return corpus, build_treebank(corpus, options, progress.part(_READING_SHARE, 1, "Preparing the trees"))
@@ -138,7 +138,7 @@ def read_treebank(
 
 def _read_files(
     sources: Source | Sequence[Source], options: ReadOptions, progress: Progress | None = None
-) -> Corpus:
+) -> CorpusData:
     """The sentences as the files give them, before any label, view or task."""
     text = None
     if options.text_column or options.parse:
@@ -154,7 +154,7 @@ def _read_files(
     )
 
 
-def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | None = None) -> Treebank:
+def build_treebank(corpus: CorpusData, options: ReadOptions, progress: Progress | None = None) -> Treebank:
     """Label the sentences, show them through the view and cut them into the task's examples."""
     resolved = resolve_options(corpus, options)
     bank = _build(corpus, resolved, progress, check_names=True)
@@ -168,7 +168,7 @@ def build_treebank(corpus: Corpus, options: ReadOptions, progress: Progress | No
 
 
 def _build(
-    corpus: Corpus, options: ReadOptions, progress: Progress | None, *, check_names: bool = False
+    corpus: CorpusData, options: ReadOptions, progress: Progress | None, *, check_names: bool = False
 ) -> Treebank:
     """Like `assemble`, but an empty treebank is refused, with the reason."""
     bank = assemble(corpus, options, progress, check_names=check_names)
@@ -181,7 +181,7 @@ def _build(
 
 
 def build_like(
-    bank: Treebank, corpus: Corpus, progress: Progress | None = None, *, labelled: bool = True
+    bank: Treebank, corpus: CorpusData, progress: Progress | None = None, *, labelled: bool = True
 ) -> Treebank:
     """Other sentences with the bank's keys, filters, classes, view and task, and no cap."""
     options = options_for_other_files(corpus, bank.options, labelled=labelled)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tkcore.common.errors import InputError
-from tkcore.formats.corpus import Corpus
+from tkcore.formats.corpus import CorpusData
 from tkcore.labels.classes import ClassEdits
 from tkcore.labels.guessing import guess_label
 from tkcore.labels.metadata import ROOT, Metadata, find_key
@@ -20,7 +20,7 @@ from tkcore.views.fitting import learn_view, tag_features
 from tkcore.views.view import View
 
 
-def resolve_options(corpus: Corpus, options: ReadOptions) -> ReadOptions:
+def resolve_options(corpus: CorpusData, options: ReadOptions) -> ReadOptions:
     offered = tree_sources(corpus.sentences)
     if not offered:
         raise InputError("the files hold no trees", next(iter(corpus.files), None))
@@ -75,13 +75,13 @@ def _default(offered: list[TreeSource], options: ReadOptions) -> TreeSource:
     return next((source for source in offered if source.kind == wanted), offered[0])
 
 
-def sentences_with(corpus: Corpus, source: TreeSource) -> list[Sentence]:
+def sentences_with(corpus: CorpusData, source: TreeSource) -> list[Sentence]:
     """The sentences of the files that have this source or one like it."""
     files = sources_by_file(corpus.sentences, source)
     return [sentence for sentence in corpus.sentences if sentence.file in files]
 
 
-def _with_structure(view: View, sources: tuple[TreeSource, ...], corpus: Corpus) -> View:
+def _with_structure(view: View, sources: tuple[TreeSource, ...], corpus: CorpusData) -> View:
     """Name the structure of the dependency trees, so that files of another format are given the same."""
     written = {source.written for source in sources if source.kind == "dependency"}
     if not written and (view.structure or (view.features and not tag_features(corpus.sentences, sources[0]))):
@@ -111,7 +111,7 @@ def _with_label(metadata: Metadata, options: ReadOptions) -> ReadOptions:
     return replace(options, label=label, classes=options.classes.fitted(Counter(metadata.values(label))))
 
 
-def options_for_other_files(corpus: Corpus, options: ReadOptions, *, labelled: bool) -> ReadOptions:
+def options_for_other_files(corpus: CorpusData, options: ReadOptions, *, labelled: bool) -> ReadOptions:
     """Resolved options, pointed at the trees and the keys as another corpus names them."""
     offered = tree_sources(corpus.sentences)
     wanted, *others = options.sources or offered[:1] or [TreeSource("tree", "constituents")]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 
-from tkcore.formats.corpus import Corpus
+from tkcore.formats.corpus import CorpusData
 from tkcore.formats.files.catalogue import Entry
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.labels.classes import ClassEdits, even_boundaries
@@ -66,7 +66,7 @@ class Survey:
         return self.keys.get(key) or offer_key(self.metadata, key)
 
 
-def survey(corpus: Corpus, source: TreeSource, defaults: ReadOptions) -> Survey:
+def survey(corpus: CorpusData, source: TreeSource, defaults: ReadOptions) -> Survey:
     """`defaults` may name a table of labels, and a label that is known to suit the corpus."""
     sentences = sentences_with(corpus, source)
     sample = spread(sentences, 1000) if source.written == "heads" else ()
@@ -144,7 +144,7 @@ def _suggested_cap(sizes: Counter[str]) -> int | None:
     )
 
 
-def offered_tasks(corpus: Corpus) -> list[str]:
+def offered_tasks(corpus: CorpusData) -> list[str]:
     """The tasks that the corpus is annotated for, the likeliest first. Variants need no annotation."""
     tasks = [name for name, task in TASKS.items() if task.applies(corpus.sentences)]
     if len(tasks) > 1 and ("relations" in tasks or guess_label(Metadata(corpus.sentences)) is None):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
-from tkcore.formats.corpus import Corpus
+from tkcore.formats.corpus import CorpusData
 from tkcore.labels.outcomes import dividing_number, halves
 from tkcore.reading.repeats import repeated_trees, shared_trees
 from tkcore.reading.suggestions import survey
@@ -59,7 +59,7 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
     return summary
 
 
-def describe_reading(corpus: Corpus, bank: Treebank) -> dict[str, Any]:
+def describe_reading(corpus: CorpusData, bank: Treebank) -> dict[str, Any]:
     """The summary, with every warning and with what else the corpus offers."""
     keys = survey(corpus, bank.options.sources[0], replace(bank.options, label=None)).keys.values()
     return summarise(bank) | {

@@ -7,7 +7,7 @@ from typing import Self
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus, TextOptions, read_corpus
+from tkcore.formats.corpus import CorpusData, TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.labels.numbers import plain_number
 from tkcore.studies.storage.archive import Members, encode
@@ -84,7 +84,7 @@ class Reading:
     format: str | None = None
     text: TextOptions | None = None
 
-    def run(self, progress: Progress) -> Corpus:
+    def run(self, progress: Progress) -> CorpusData:
         progress = progress.part(0, 1, "Reading the files" if self.text is None else "Reading and parsing")
         return read_corpus(
             self.sources, encoding=self.encoding, format=self.format, text=self.text, progress=progress

@@ -8,10 +8,10 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from tkcore.analysis.evidence import Evidence
 from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.locations import home
 from tkcore.common.progress import Progress
-from tkcore.evidence.evidence import Evidence
 from tkcore.formats.files.sources import Upload
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES
 from tkcore.server.job_list import JobList, Steps

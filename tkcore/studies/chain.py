@@ -12,7 +12,7 @@ import pandas as pd
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
-from tkcore.formats.corpus import Corpus, read_corpus
+from tkcore.formats.corpus import CorpusData, read_corpus
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.builder import assemble
@@ -103,7 +103,7 @@ class Chain:
             arguments, score_arguments(arguments, gold) if gold else None, corpus.skipped + skipped
         )
 
-    def _find(self, corpus: Corpus, progress: Progress) -> tuple[pd.DataFrame, list[Skipped]]:
+    def _find(self, corpus: CorpusData, progress: Progress) -> tuple[pd.DataFrame, list[Skipped]]:
         candidates = _examples(self._boundaries, corpus, progress.part(0, 0.4, "Listing the candidates"))
         chosen = (
             self._detect(candidates, progress.part(0.4, 0.8, "Detecting boundaries")) if candidates else {}
@@ -122,7 +122,7 @@ class Chain:
         return {place: without_overlaps(scored) for place, scored in detected.items()}
 
     def _with_roles(
-        self, corpus: Corpus, chosen: dict[_Place, dict[Span, float]], progress: Progress
+        self, corpus: CorpusData, chosen: dict[_Place, dict[Span, float]], progress: Progress
     ) -> list[tuple[object, ...]]:
         frames = defaultdict(list)
         for place, spans in chosen.items():
@@ -139,7 +139,7 @@ class Chain:
         return rows
 
 
-def _examples(experiment: Experiment, corpus: Corpus, progress: Progress) -> Treebank:
+def _examples(experiment: Experiment, corpus: CorpusData, progress: Progress) -> Treebank:
     """Cut as the experiment's own were. There may be none."""
     options = options_for_other_files(corpus, experiment.bank.options, labelled=False)
     return assemble(replace(corpus, skipped=[]), options, progress)

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
+from tkcore.analysis.findings.controls import DEFAULT, LENGTH, resolve_controls
+from tkcore.analysis.findings.findings import Control
 from tkcore.common.errors import InputError
-from tkcore.evidence.findings.controls import DEFAULT, LENGTH, resolve_controls
-from tkcore.evidence.findings.findings import Control
 from tkcore.formats.files.sources import natural_order
 from tkcore.kernels.kernel import KernelSum
 from tkcore.kernels.oversized import TOO_LARGE

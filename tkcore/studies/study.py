@@ -11,24 +11,24 @@ from warnings import warn
 
 import pandas as pd
 
+from tkcore.analysis.cards import published_cards
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.findings.controls import DEFAULT
+from tkcore.analysis.sites import sites_table
+from tkcore.analysis.trends.trend import Trend
+from tkcore.analysis.trends.trends import Trends
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
-from tkcore.evidence.cards import published_cards
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.controls import DEFAULT
-from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.evidence.sites import sites_table
-from tkcore.evidence.trends.trend import Trend
-from tkcore.evidence.trends.trends import Trends
-from tkcore.fragments.feature import Feature, QueryFeature, published
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.linearising import at_L
 from tkcore.learning.experiments.miner_comparison import MinerComparison, compare_miners
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep, run_sweep
 from tkcore.learning.linearise.fragment_model import published_fragments
+from tkcore.learning.listing.ranking import RankingOptions
 from tkcore.learning.settings import Settings
+from tkcore.patterns.pattern import Feature, QueryFeature, published
 from tkcore.reading.read import check_alike, read_like, tree_like
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.predicting import predict_documents, predict_trees

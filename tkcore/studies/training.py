@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
+from tkcore.analysis import ahead
+from tkcore.analysis.evidence import Evidence
 from tkcore.common.errors import BudgetError, InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
-from tkcore.evidence import ahead
-from tkcore.evidence.evidence import Evidence
 from tkcore.formats.reader import some_of
 from tkcore.kernels.degeneracy import Degeneracy, degeneracies
 from tkcore.kernels.oversized import TOO_LARGE, oversized_trees

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from tkcore.analysis.findings.findings import Findings
 from tkcore.common.jit import COMPILED, is_ready
-from tkcore.evidence.findings.findings import Findings
-from tkcore.evidence.matches.occurrences import Occurrences
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.labels.outcomes import Classes
 from tkcore.learning.estimators.classifiers import FragmentClassifier
+from tkcore.patterns.occurrences import Occurrences
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tkcore.common.errors import Skipped
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus
+from tkcore.formats.corpus import CorpusData
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
 from tkcore.trees.context import Context
 from tkcore.trees.sentence import Sentence, Span
@@ -45,7 +45,7 @@ class Cutter:
     `progress` lets a task's own preparations be cancelled.
     """
 
-    def __init__(self, corpus: Corpus, source: TreeSource, view: View, progress: Progress) -> None:
+    def __init__(self, corpus: CorpusData, source: TreeSource, view: View, progress: Progress) -> None:
         self.corpus = corpus
         self.progress = progress
         self.source = source

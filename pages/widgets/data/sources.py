@@ -22,7 +22,7 @@ from pages.widgets.shell.session import job_key, tab_memory, workspace
 from pages.widgets.text import escape, user_errors
 from tkcore.common.locations import SAMPLE
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus, read_corpus
+from tkcore.formats.corpus import CorpusData, read_corpus
 from tkcore.formats.files.catalogue import CATALOGUE, Entry, fetch_corpus, is_cached
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.formats.reader import TextOptions
@@ -123,7 +123,7 @@ def _dismiss_job() -> None:
         workspace().jobs.dismiss(job)
 
 
-def _open(result: Corpus | OpenFiles) -> None:
+def _open(result: CorpusData | OpenFiles) -> None:
     if isinstance(result, OpenFiles):
         tab_memory()["open sources"] = tab_memory()["last sources"] = []
         set_open_files(result)

@@ -12,7 +12,7 @@ from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import tab_memory
 from pages.widgets.text import notice
 from tkcore.common.errors import InputError
-from tkcore.formats.corpus import Corpus
+from tkcore.formats.corpus import CorpusData
 from tkcore.labels.table import LabelTable
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import Survey, offered_tasks, survey
@@ -28,9 +28,9 @@ class OpenFiles:
     """
 
     name: str
-    corpus: Corpus
+    corpus: CorpusData
     defaults: ReadOptions = field(default_factory=ReadOptions)
-    test: Corpus | None = None
+    test: CorpusData | None = None
     label_table: LabelTable | None = None
     credit: str = ""
     is_sample: bool = False

@@ -11,6 +11,8 @@ from pages.widgets.evidence.state import open_fragment
 from pages.widgets.search.like import search_button
 from pages.widgets.shell.session import current_study_id, require_study, workspace
 from pages.widgets.text import escape, user_errors
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.findings.findings import CHANCE, FINDING, HOLDS_ALONE
 from tkcore.drawing.captions import (
     choice_text,
     other_fillers,
@@ -21,9 +23,7 @@ from tkcore.drawing.captions import (
 )
 from tkcore.drawing.sheets import small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.markup import diagram_html, quote_html, small_curve_html
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.findings import CHANCE, FINDING, HOLDS_ALONE
-from tkcore.fragments.feature import QueryFeature
+from tkcore.patterns.pattern import QueryFeature
 from tkcore.studies.study import Subject
 from tkcore.views.view import MASK
 

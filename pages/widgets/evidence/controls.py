@@ -5,8 +5,8 @@ import streamlit as st
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
 from pages.widgets.text import escape
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.controls import LENGTH
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.findings.controls import LENGTH
 
 _CONTROLS = Choices("controls", current_study_id)
 

@@ -15,12 +15,12 @@ from pages.widgets.shell.session import current_study_id, require_study, shown_s
 from pages.widgets.text import counted, is_dark, notice, user_errors
 from pages.widgets.trend.state import OPEN_TAB, tab_title
 from pages.widgets.trend.tab import show_trend
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.findings.findings import Verdict
 from tkcore.drawing.sheets import study_diagram
 from tkcore.drawing.trees.markup import key_to
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.findings import Verdict
-from tkcore.evidence.mined.ranking import RankingOptions
-from tkcore.fragments.feature import Feature, Fragment, QueryFeature, feature_of
+from tkcore.learning.listing.ranking import RankingOptions
+from tkcore.patterns.pattern import Feature, Fragment, QueryFeature, feature_of
 from tkcore.studies.study import Annotation, Subject
 
 _HOW_TO_TYPE = (

@@ -11,13 +11,13 @@ from pages.widgets.evidence.matches import sentence_html, source_of
 from pages.widgets.evidence.state import choice_in_address, open_fragment
 from pages.widgets.text import counted, escape, notice
 from pages.widgets.warnings import show_warnings
+from tkcore.analysis.evidence import Evidence
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.plots.predictions import prediction_curves
 from tkcore.drawing.scores import round_number
 from tkcore.drawing.trees.diagram import tree_diagram
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.explanation import Explanation
-from tkcore.evidence.matches.concordance import running_text, tree_in_context
+from tkcore.learning.listing.explanation import Explanation
+from tkcore.patterns.concordance import running_text, tree_in_context
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import labels_of
 from tkcore.views.view import MASK

@@ -8,9 +8,9 @@ import streamlit as st
 
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.glossary import ORDERS
-from tkcore.evidence.mined.ranking import RankingOptions
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.glossary import ORDERS
+from tkcore.learning.listing.ranking import RankingOptions
 
 _WORDS = {"any": "Either", "with": "With words", "without": "Without words"}
 _DEFAULTS = RankingOptions()

@@ -9,10 +9,10 @@ from pages.widgets.evidence.filters import reset_filters
 from pages.widgets.evidence.state import choose_class, load_styles, matching_the_model
 from pages.widgets.shell.session import require_study
 from pages.widgets.text import counted, escape, notice
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.findings import FINDING
-from tkcore.evidence.mined.ranking import RankingOptions, answering
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.findings.findings import FINDING
 from tkcore.labels.outcomes import HIGHER
+from tkcore.learning.listing.ranking import RankingOptions, answering
 
 _WORDS_SHOWN = 14
 _LOST_SHOWN = 12

@@ -9,11 +9,11 @@ from pages.widgets.charts import table_download
 from pages.widgets.diagrams import diagram_downloads, show_arcs, show_diagram
 from pages.widgets.evidence.state import width_for
 from pages.widgets.text import counted, escape
+from tkcore.analysis.evidence import Evidence
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.drawing.trees.markup import HIDDEN_KEY
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.matches.concordance import Concordance, Match, running_text
-from tkcore.fragments.feature import Feature
+from tkcore.patterns.concordance import Concordance, Match, running_text
+from tkcore.patterns.pattern import Feature
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 from tkcore.trees.context import Context

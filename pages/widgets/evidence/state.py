@@ -10,10 +10,10 @@ import streamlit as st
 from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.shell.session import shown_study
 from pages.widgets.text import escape, notice
+from tkcore.analysis.evidence import Evidence
 from tkcore.common.locations import RESOURCES
 from tkcore.drawing.captions import list_title
-from tkcore.evidence.evidence import Evidence
-from tkcore.fragments.feature import Feature, feature_of
+from tkcore.patterns.pattern import Feature, feature_of
 
 # Class names longer than this, all told, do not fit on one row of buttons.
 _ROW_OF_BUTTONS = 145

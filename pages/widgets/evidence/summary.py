@@ -6,12 +6,12 @@ import pandas as pd
 
 from pages.widgets.evidence.cards import times, verdict_html
 from pages.widgets.evidence.controls import control_words, without_keys
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.findings.findings import Verdict
+from tkcore.analysis.glossary import VERDICTS, WEIGHTS
 from tkcore.drawing.captions import per_thousand, rates_text
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.findings import Verdict
-from tkcore.evidence.glossary import VERDICTS, WEIGHTS
-from tkcore.fragments.feature import Feature, QueryFeature
 from tkcore.labels.outcomes import HIGHER
+from tkcore.patterns.pattern import Feature, QueryFeature
 
 
 def summary_html(

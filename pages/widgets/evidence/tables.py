@@ -13,12 +13,12 @@ from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.evidence.state import open_fragment
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.glossary import STATISTICS, Term
 from tkcore.drawing.captions import per_thousand
 from tkcore.drawing.plots.comparisons import documents_figure, rates_figure
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.glossary import STATISTICS, Term
-from tkcore.evidence.subsets import SubsetName
-from tkcore.fragments.feature import Feature
+from tkcore.learning.listing.subsets import SubsetName
+from tkcore.patterns.pattern import Feature
 
 _SUBSETS: dict[SubsetName, str] = {"all": "All trees", "training": "Training", "held_out": "Held out"}
 _BREAKDOWN = Choices("breakdown", current_study_id)

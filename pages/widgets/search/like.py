@@ -6,8 +6,8 @@ import streamlit as st
 
 from pages.widgets.search.state import search_the_study
 from pages.widgets.text import user_errors
-from tkcore.evidence.evidence import Evidence
-from tkcore.fragments.feature import Feature
+from tkcore.analysis.evidence import Evidence
+from tkcore.patterns.pattern import Feature
 
 
 def search_button(evidence: Evidence, label: str, feature: Feature, key: str, *, small: bool = False) -> None:

@@ -6,8 +6,8 @@ import streamlit as st
 
 from pages.widgets.shell.jobs import follow_job, start_job, tab_job
 from pages.widgets.shell.session import tab_memory, workspace
+from tkcore.analysis.evidence import Evidence
 from tkcore.common.errors import BudgetError
-from tkcore.evidence.evidence import Evidence
 from tkcore.queries import Limits, Query
 from tkcore.reading.search.results import Results, find
 from tkcore.reading.search.searchable import Searchable

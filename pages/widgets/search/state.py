@@ -9,7 +9,7 @@ from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import current_study, loaded_data, tab_memory
 from pages.widgets.text import counted
-from tkcore.formats.corpus import Corpus
+from tkcore.formats.corpus import CorpusData
 from tkcore.reading.search.ready import Offers, offers_for
 from tkcore.reading.search.searchable import Searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
@@ -30,7 +30,7 @@ class Scope(NamedTuple):
 
 class _Candidate(NamedTuple):
     title: str
-    holder: Corpus | Treebank
+    holder: CorpusData | Treebank
     labelled: Treebank | None
 
 

@@ -7,7 +7,7 @@ from pages.widgets.evidence.state import current_evidence, open_fragment, opened
 from pages.widgets.search.state import CHOICES
 from pages.widgets.shell.session import current_study
 from pages.widgets.trend.state import open_curve
-from tkcore.fragments.feature import QueryFeature
+from tkcore.patterns.pattern import QueryFeature
 
 
 def offer_evidence(query: str) -> None:

@@ -5,9 +5,9 @@ import streamlit as st
 from pages.widgets.charts import show_curve
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.text import escape
+from tkcore.analysis.glossary import CLASSIFIERS, MEASURES
 from tkcore.drawing.plots.predictions import prediction_curves
 from tkcore.drawing.scores import score_text
-from tkcore.evidence.glossary import CLASSIFIERS, MEASURES
 from tkcore.studies.study import Study
 
 

@@ -13,8 +13,8 @@ from pages.widgets.train.advice import ON_TO_FINDINGS
 from pages.widgets.train.numbers import show_errors, show_predictions
 from pages.widgets.warnings import show_warnings
 from pages.widgets.wording import PER_CLASS, describe_settings, percent_column
+from tkcore.analysis.glossary import CLASSIFIERS, MEASURES
 from tkcore.drawing.plots.comparisons import confusion_figure
-from tkcore.evidence.glossary import CLASSIFIERS, MEASURES
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 

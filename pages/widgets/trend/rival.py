@@ -5,8 +5,8 @@ import streamlit as st
 from pages.widgets.search.running import is_searched
 from pages.widgets.text import counted
 from pages.widgets.trend.state import CHOICES
-from tkcore.evidence.trends.trends import Trends
-from tkcore.fragments.feature import Feature, Fragment, QueryFeature
+from tkcore.analysis.trends.trends import Trends
+from tkcore.patterns.pattern import Feature, Fragment, QueryFeature
 
 _NONE, _TYPED = "None: the share of all trees", "Type a rival…"
 _OFFERED = 10

@@ -5,8 +5,8 @@ import streamlit as st
 from pages.widgets.evidence.state import open_fragment
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
-from tkcore.evidence.trends.trends import Trends
-from tkcore.fragments.feature import Feature
+from tkcore.analysis.trends.trends import Trends
+from tkcore.patterns.pattern import Feature
 
 CHOICES = Choices("curve", current_study_id)
 OPEN_TAB = "evidence tab"

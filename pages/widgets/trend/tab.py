@@ -11,15 +11,15 @@ from pages.widgets.evidence.tables import table_html
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.trend.rival import choose_rival
 from pages.widgets.trend.state import CHOICES
+from tkcore.analysis.trends.binomial import BinomialCounts
+from tkcore.analysis.trends.trend import Trend
+from tkcore.analysis.trends.trends import CLASS, Trends
 from tkcore.drawing.plots.figures import plot_config
 from tkcore.drawing.plots.trend_axes import point_meaning
 from tkcore.drawing.plots.trend_print import FORMATS, Titles, trend_file, trend_font_warning
 from tkcore.drawing.plots.trend_screen import trend_figure
 from tkcore.drawing.tables import safe_file_name
-from tkcore.evidence.trends.contest import Contest
-from tkcore.evidence.trends.trend import Trend
-from tkcore.evidence.trends.trends import CLASS, Trends
-from tkcore.fragments.feature import Feature
+from tkcore.patterns.pattern import Feature
 
 _MOST_ROWS = 60
 
@@ -151,13 +151,13 @@ def _offer_files(trend: Trend, name: str) -> None:
         notice("warning", warning)
 
 
-def _show_shares(trends: Trends, contest: Contest, by: str) -> None:
+def _show_shares(trends: Trends, contest: BinomialCounts, by: str) -> None:
     table = trends.shares(contest, by)
     st.html(_counts_html(contest, {"Class" if by == CLASS else by: table.iloc[:, 0]}, table))
     table_download(table, f"shares {contest.names[0]}", "shares-csv", f"{counted(len(table), 'row')} as CSV")
 
 
-def _counts_html(contest: Contest, heads: dict[str, pd.Series], table: pd.DataFrame) -> str:
+def _counts_html(contest: BinomialCounts, heads: dict[str, pd.Series], table: pd.DataFrame) -> str:
     """`heads` are the columns that name the rows."""
     titles = {"documents": "Documents", "matches": "Trees that match", "total": "Trees", "share": "Share"}
     if contest.has_rival:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from tkcore.analysis.glossary import CLASSIFIERS
 from tkcore.drawing.palette import NEUTRAL, SERIES
 from tkcore.drawing.plots.figures import (
     Curve,
@@ -16,7 +17,6 @@ from tkcore.drawing.plots.figures import (
     plot_text,
     share_axis,
 )
-from tkcore.evidence.glossary import CLASSIFIERS
 from tkcore.learning.experiments.sweep import Sweep
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")

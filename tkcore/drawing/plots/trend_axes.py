@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from tkcore.evidence.trends.scales import round_step
-from tkcore.evidence.trends.trend import Trend
+from tkcore.analysis.trends.scales import round_step
+from tkcore.analysis.trends.trend import Trend
 
 _MOST_TICKS = 10
 _MOST_SHARE_TICKS = 7

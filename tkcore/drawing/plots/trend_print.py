@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tkcore.analysis.trends.trend import Series, Trend
 from tkcore.common.errors import InputError
 from tkcore.drawing.palette import PRINT
 from tkcore.drawing.plots import trend_axes
@@ -18,7 +19,6 @@ from tkcore.drawing.trees.painter import paint, text_widths
 from tkcore.drawing.trees.render import EXPORTS, Export, font_warning
 from tkcore.drawing.trees.scene import FONT_SIZE, Align, Label, Point, Scene, Shape
 from tkcore.drawing.trees.scripts import left_to_right
-from tkcore.evidence.trends.trend import Series, Trend
 
 FORMATS = {name: EXPORTS[name] for name in ("pdf", "svg", "png")} | {"csv": Export("CSV", ".csv", "text/csv")}
 # In points. The whole is 12 cm wide.

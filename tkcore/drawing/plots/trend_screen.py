@@ -3,10 +3,10 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from tkcore.analysis.trends.trend import Trend
 from tkcore.drawing.palette import SERIES
 from tkcore.drawing.plots import trend_axes
 from tkcore.drawing.plots.figures import new_figure, plot_names, plot_text
-from tkcore.evidence.trends.trend import Trend
 from tkcore.labels.wording import share_text
 
 _SMALLEST_POINT, _LARGEST_POINT = 3.0, 11.0

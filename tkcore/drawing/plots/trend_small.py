@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tkcore.analysis.trends.logistic import Counts, Line, why_no_line
+from tkcore.analysis.trends.scales import bin_starts, round_step
 from tkcore.drawing.palette import NEUTRAL, SERIES
-from tkcore.evidence.trends.logistic import Counts, Line, why_no_line
-from tkcore.evidence.trends.scales import bin_starts, round_step
 
 WIDTH, HEIGHT = 120, 36
 _MARGIN = 3.0

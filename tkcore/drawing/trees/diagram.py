@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
-from tkcore.evidence.matches.word_order import Slot
-from tkcore.fragments.feature import (
+from tkcore.kernels.kernel import KernelSum
+from tkcore.labels.wording import shortened
+from tkcore.patterns.pattern import (
     Feature,
     Fragment,
     feature_of,
 )
-from tkcore.kernels.kernel import KernelSum
-from tkcore.labels.wording import shortened
+from tkcore.patterns.word_order import Slot
 from tkcore.trees.brackets import Nodes, parse_brackets, readable
 from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tkcore.drawing.trees.diagram import ANY_WORD, Diagram, Node, printable
 from tkcore.drawing.trees.scripts import right_to_left_phrases, script_of
-from tkcore.evidence.matches.word_order import Slot
+from tkcore.patterns.word_order import Slot
 
 # TeX holds no length over 16,383 points, and forest nests several groups for each level of a tree.
 _MOST_NODES, _MOST_DEPTH, _MOST_WIDTH = 400, 60, 16_000

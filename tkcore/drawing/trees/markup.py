@@ -9,7 +9,7 @@ from tkcore.drawing.trees.diagram import Diagram
 from tkcore.drawing.trees.painter import following_theme
 from tkcore.drawing.trees.render import render
 from tkcore.drawing.trees.scripts import left_to_right
-from tkcore.evidence.matches.quotes import Quote
+from tkcore.patterns.quotes import Quote
 from tkcore.views.view import MASK
 
 KEY = "Words are in italics. A dashed box is an open node: the fragment says nothing about what is below it."

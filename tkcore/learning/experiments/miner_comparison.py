@@ -9,11 +9,11 @@ import pandas as pd
 
 from tkcore.common.errors import BudgetError
 from tkcore.common.runner import Runner
-from tkcore.fragments.feature import Fragment
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.linearise.fragment_model import FRAGMENT_COLUMNS, linear_models, published_fragments
 from tkcore.learning.linearise.mined_svms import mine_again
+from tkcore.patterns.pattern import Fragment
 from tkcore.trees.tree import Tree
 
 _SUMMARY = ["miner", "fragments", "retained_norm", "mlin", "lopt", "seconds", "note"]

@@ -11,7 +11,6 @@ from scipy import sparse
 
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
-from tkcore.fragments.feature import Fragment, published
 from tkcore.fragments.spelling import words_of
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.mined_features import MinedFeatures
@@ -20,6 +19,7 @@ from tkcore.learning.linearise.vectors import KERNEL_SCALE, FeatureSet
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.linear import COSTS, choose_cost, fit_linear
 from tkcore.learning.svm.linear_svm import LinearModel
+from tkcore.patterns.pattern import Fragment, published
 from tkcore.trees.brackets import root_of
 from tkcore.trees.example import Examples
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.jit import Floats, Ints
-from tkcore.fragments.feature import FlatFeature
 from tkcore.kernels.kernel import KernelSum
 from tkcore.learning.linearise.mined_svms import MinedSvm
 from tkcore.learning.linearise.vectors import FeatureSet
+from tkcore.patterns.pattern import FlatFeature
 from tkcore.trees.forest import pack
 
 MEASURES = ["size", "depth", "word_count"]

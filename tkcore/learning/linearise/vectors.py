@@ -9,11 +9,11 @@ from scipy import sparse
 from tkcore.common.jit import Ints
 from tkcore.common.runner import Runner
 from tkcore.common.sparse_rows import scale_rows, to_length
-from tkcore.fragments.feature import Feature, feature_of
 from tkcore.fragments.index import FragTree, build_index
 from tkcore.kernels.blocks import TreeTerm
 from tkcore.kernels.kernel import KernelSum
 from tkcore.kernels.vectors import unit_vectors
+from tkcore.patterns.pattern import Feature, feature_of
 from tkcore.trees.example import Examples
 
 KERNEL_SCALE = "kernel"

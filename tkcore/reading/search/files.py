@@ -8,7 +8,7 @@ from warnings import warn
 import pandas as pd
 
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus, read_corpus
+from tkcore.formats.corpus import CorpusData, read_corpus
 from tkcore.formats.files.sources import Source
 from tkcore.labels.filters import Filter, apply_filters, filters_of
 from tkcore.labels.metadata import Metadata
@@ -76,7 +76,7 @@ def search_files(
     return results, notes
 
 
-def _filtered(corpus: Corpus, source_name: str, where: Sequence[Filter]) -> Corpus:
+def _filtered(corpus: CorpusData, source_name: str, where: Sequence[Filter]) -> CorpusData:
     metadata = Metadata(corpus.sentences, source=source_name)
     kept, notes = apply_filters(metadata, [each.resolved(metadata) for each in where])
     return replace(

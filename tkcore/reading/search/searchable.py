@@ -7,7 +7,7 @@ import numpy as np
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import Corpus
+from tkcore.formats.corpus import CorpusData
 from tkcore.labels.documents import short_names
 from tkcore.labels.metadata import Metadata
 from tkcore.queries import Index
@@ -36,7 +36,7 @@ def is_searchable(bank: Treebank) -> bool:
     return any(sentence.trees or sentence.dependencies for sentence in bank.sentences[:1])
 
 
-def searchable_sources(holder: Corpus | Treebank) -> list[TreeSource]:
+def searchable_sources(holder: CorpusData | Treebank) -> list[TreeSource]:
     """The trees that can be searched, starting with those that a treebank's examples were made from."""
     offered = tree_sources(holder.sentences)
     if not offered:
@@ -57,7 +57,7 @@ class Searchable:
     """
 
     def __init__(
-        self, holder: Corpus | Treebank, source: TreeSource, labelled: Treebank | None = None
+        self, holder: CorpusData | Treebank, source: TreeSource, labelled: Treebank | None = None
     ) -> None:
         self.holder = holder
         self.sentences = holder.sentences

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from tkcore.analysis.evidence import Evidence
+from tkcore.analysis.findings.findings import Control
 from tkcore.drawing.captions import list_title, other_fillers, rates_text, spread_text, verdict_text
 from tkcore.drawing.sheets import for_spreadsheet, small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.diagram import Highlight, tree_diagram
-from tkcore.evidence.evidence import Evidence
-from tkcore.evidence.findings.findings import Control
-from tkcore.evidence.matches.quotes import quote
-from tkcore.evidence.mined.ranking import RankingOptions
+from tkcore.learning.listing.ranking import RankingOptions
+from tkcore.patterns.quotes import quote
 from tkcore.studies.study import Study
 
 _FINDINGS = {"for": 20, "against": 4}

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Mapping
 
 from tkcore import __version__
+from tkcore.analysis.findings.controls import DEFAULT, LENGTH
+from tkcore.analysis.findings.findings import Control
+from tkcore.analysis.findings.listing import ACCOUNTED_FOR
+from tkcore.analysis.findings.permutations.shuffling import ERROR_RATE
+from tkcore.analysis.glossary import METHODS
 from tkcore.drawing.scores import score_text
-from tkcore.evidence.findings.controls import DEFAULT, LENGTH
-from tkcore.evidence.findings.findings import Control
-from tkcore.evidence.findings.listing import ACCOUNTED_FOR
-from tkcore.evidence.findings.shuffles.shuffling import ERROR_RATE
-from tkcore.evidence.glossary import METHODS
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiments.experiment import Experiment

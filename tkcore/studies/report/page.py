@@ -13,6 +13,9 @@ import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from tkcore import __version__
+from tkcore.analysis.findings.controls import DEFAULT
+from tkcore.analysis.findings.findings import Control
+from tkcore.analysis.glossary import CLASSIFIERS, MEASURES, VERDICTS
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve, sweep_curves
 from tkcore.drawing.plots.figures import Curve, plot_config
@@ -21,9 +24,6 @@ from tkcore.drawing.scores import score_text
 from tkcore.drawing.tables import safe_file_name, to_csv
 from tkcore.drawing.trees.markup import diagram_html, key_to, quote_html, small_curve_html
 from tkcore.drawing.trees.painter import text_widths
-from tkcore.evidence.findings.controls import DEFAULT
-from tkcore.evidence.findings.findings import Control
-from tkcore.evidence.glossary import CLASSIFIERS, MEASURES, VERDICTS
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.summary import summarise
 from tkcore.studies.report.entries import annotated_entries, class_sections

@@ -23,7 +23,7 @@ from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.resources import available_memory
 
 FORMAT = "tkcore-study"
-VERSION = 2
+VERSION = 3
 MANIFEST = "manifest.json"
 # Python objects take several times the bytes of the JSON that they are parsed from.
 _MEMORY_PER_BYTE = 4

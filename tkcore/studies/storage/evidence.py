@@ -11,10 +11,10 @@ import pandas as pd
 import scipy
 
 from tkcore import __version__
+from tkcore.analysis.known import Known
 from tkcore.common.errors import InputError
-from tkcore.evidence.known import Known
-from tkcore.fragments.feature import QueryFeature, terms_of
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.patterns.pattern import QueryFeature, terms_of
 from tkcore.studies.storage.typed_json import dump, loader
 
 _PACKAGE = Path(__file__).parents[2]

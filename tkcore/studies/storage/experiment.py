@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tkcore.common.errors import InputError
-from tkcore.fragments.feature import terms_of
 from tkcore.labels.outcomes import Classes, Numbers, Outcome
 from tkcore.learning.experiments.experiment import CLASSIFIERS, Experiment, FoldResult
 from tkcore.learning.linearise.fragment_model import FragmentModel
@@ -16,6 +15,7 @@ from tkcore.learning.linearise.vectors import KERNEL_SCALE, FeatureSet
 from tkcore.learning.settings import FEATURES
 from tkcore.learning.svm.kernel_svm import KernelModel
 from tkcore.learning.svm.linear_svm import LinearModel
+from tkcore.patterns.pattern import terms_of
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.storage.settings import dump_evaluation, dump_settings, load_evaluation, load_settings
 from tkcore.studies.storage.tables import dump_table, load_table

@@ -13,9 +13,9 @@ from typing import Any
 from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
 from tkcore.common.plain import without_nan
-from tkcore.fragments.feature import Feature, FlatFeature, Fragment, QueryFeature
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
+from tkcore.patterns.pattern import Feature, FlatFeature, Fragment, QueryFeature
 from tkcore.studies.storage.archive import Archive, Members, encode, open_archive, write_archive
 from tkcore.studies.storage.deferred import Deferred
 from tkcore.studies.storage.evidence import dump_known, load_known

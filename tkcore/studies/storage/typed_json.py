@@ -7,7 +7,7 @@ from functools import partial
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from tkcore.fragments.feature import Feature, FlatFeature, Fragment, QueryFeature, feature_of
+from tkcore.patterns.pattern import Feature, FlatFeature, Fragment, QueryFeature, feature_of
 
 Loader = Callable[[Any], Any]
 

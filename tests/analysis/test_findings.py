@@ -1,0 +1,214 @@
+"""Findings on made-up corpora, where it is known what should pass."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+import tkcore
+from tests.analysis.corpora import NEGATION, bank_of, clause, confounded_study, findings_of, genres
+from tests.studies.test_released import RELEASED
+from tkcore.analysis.findings import candidates as family_module
+from tkcore.analysis.findings.findings import CHANCE, FINDING, TOO_RARE
+from tkcore.patterns.pattern import Fragment
+
+
+def corpus(chance_of, documents=24, size=25, seed=0):
+    """`chance_of` takes a document's number. Even documents are of class a."""
+    random = np.random.default_rng(seed)
+    rows = [
+        (clause(random, random.random() < chance_of(document)), "ab"[document % 2], f"d{document}")
+        for document in range(documents)
+        for _ in range(size)
+    ]
+    return bank_of(*map(list, zip(*rows, strict=True)))
+
+
+def negating():
+    return corpus(lambda document: 0.1 if document % 2 else 0.5)
+
+
+@cache
+def study():
+    return tkcore.train(negating())
+
+
+def everything(findings, control=("length",)):
+    return [
+        each
+        for label in "ab"
+        for words in (False, True)
+        for each in findings.entries(label, control, words=words)["feature"]
+    ]
+
+
+def test_a_construction_in_flat_clauses_is_one_gapped_entry():
+    [entry] = study().findings("a").to_dict("records")
+    assert entry["gapped"]
+    assert (entry["verdict"], entry["documents"], entry["of_documents"]) == (FINDING, 12, 12)
+    assert "do not go" in entry["example"]
+    assert entry["fragment"] == "(S (VBP do) (RB not) (VP))"
+    assert len(entry["folded"]) > 3
+    counted = study().statistics(entry["fragment"], gapped=True).set_index("class")["trees"]
+    assert [entry["trees"], entry["other_trees"]] == counted.tolist()
+    assert counted.sum() == sum(NEGATION in str(tree) for tree in study().bank.trees)
+
+
+def test_single_words_stand_apart_and_against_is_the_mirror():
+    assert all(text.count("(") == 1 for text in study().findings("a", words=True)["fragment"])
+    assert (
+        study().findings("b", against=True)["fragment"].tolist() == study().findings("a")["fragment"].tolist()
+    )
+
+
+def test_the_family_does_not_depend_on_the_labels():
+    bank = negating()
+    other = replace(bank, labels=list(np.random.default_rng(1).choice(list("xyz"), len(bank))))
+    assert findings_of(bank).family.features == findings_of(other).family.features
+
+
+def test_one_documents_habit_is_no_finding_and_is_named():
+    bank = corpus(lambda document: 0.95 if document == 0 else 0.02, size=40)
+    assert everything(findings_of(bank)) == []
+    evidence = tkcore.train(bank).evidence
+    [warning] = evidence.breakdown.dominance(evidence.present(Fragment("(RB not)")), "a", against=False)
+    assert warning.startswith("One document, d0, supplies")
+    assert (
+        study().evidence.breakdown.dominance(study().evidence.present(Fragment("(RB not)")), "a", False) == []
+    )
+
+
+def test_length_is_a_note_and_never_a_finding():
+    random = np.random.default_rng(0)
+    bank = corpus(lambda _: 0.3, size=80)
+    long = np.array(bank.lengths()) > 6
+    bank = bank.take(
+        np.flatnonzero((long == (np.array(bank.labels) == "a")) | (random.random(len(bank)) < 0.3)).tolist()
+    )
+    findings = findings_of(bank)
+    assert everything(findings) == []
+    assert everything(findings, ()) != []
+    assert findings.notes("a")[0].startswith("The sentences of a are longer")
+    assert "not controlled" in findings.notes("a", ())[0]
+
+
+@pytest.fixture
+def confounded():
+    return confounded_study()
+
+
+def test_a_control_takes_away_what_it_explains(confounded):
+    assert len(confounded.findings("early")) == 1
+    assert confounded.findings(control=["length", "Genre"]).empty
+    before, after = (
+        confounded.evidence.verdict("early", Fragment("(RB not)"), keys) for keys in ((), ["genre"])
+    )
+    assert (before.status, after.status) == (FINDING, CHANCE)
+    assert before.adjusted_log_ratio > 1 > 0.5 > abs(after.adjusted_log_ratio)
+    with pytest.raises(tkcore.InputError, match="genre"):
+        confounded.findings(control="gnere")
+
+
+def test_a_control_that_is_the_class_leaves_nothing_to_compare(confounded):
+    table = confounded.findings("early", control="period")
+    assert table.empty
+    assert "too few documents of early share their period" in table.attrs["notes"]["early"][-1]
+
+
+def test_a_breakdown_counts_each_value(confounded):
+    table = confounded.breakdown("(RB not)", "early", "genre").set_index("value")
+    sentences = confounded.metadata.assign(present=[NEGATION in str(tree) for tree in confounded.bank.trees])
+    counts = sentences.groupby(["genre", "period"])["present"].sum().unstack()
+    assert table[["trees", "other_trees"]].to_numpy().tolist() == counts.to_numpy().tolist()
+    assert table["of_trees"].tolist() == [75, 375]
+    assert (
+        confounded.evidence.breakdown.by_document(sentences["present"].to_numpy())["of_trees"].tolist()
+        == [15] * 60
+    )
+
+
+def test_an_author_who_supplies_most_matches_is_named(confounded):
+    present = (confounded.metadata["author"] == "w0").to_numpy()
+    [warning] = confounded.evidence.breakdown.dominance(present, "early", against=False)
+    assert warning.startswith("One author, w0, supplies 60 of the 60")
+
+
+@pytest.mark.parametrize("design", ["no documents", "shared documents"])
+def test_other_designs_find_what_is_there_and_nothing_else(design):
+    bank, random = negating(), np.random.default_rng(0)
+    groups = (
+        None if design == "no documents" else [f"d{number}" for number in random.integers(20, size=len(bank))]
+    )
+    findings = findings_of(replace(bank, groups=groups))
+    assert findings.comparison().shuffling.unit.startswith("sentences")
+    assert "(RB" in findings.entries("a")["feature"][0].text
+    assert (
+        everything(findings_of(replace(bank, groups=groups, labels=list(random.permutation(bank.labels)))))
+        == []
+    )
+
+
+def test_copies_of_a_sentence_count_once():
+    bank = corpus(lambda _: 0.3)
+    texts = list(map(str, bank.trees))
+    assert everything(findings_of(bank_of(texts + texts[:1] * 200, bank.labels + ["a"] * 200))) == []
+
+
+@pytest.mark.parametrize(
+    ("bank", "reason"),
+    [
+        (lambda: genres(2, 2), "too few documents"),
+        (
+            lambda: bank_of([f"(S{number} (A{number} w{number}))" for number in range(40)], list("ab" * 20)),
+            "too few matches",
+        ),
+    ],
+)
+def test_an_empty_list_says_what_is_too_few(bank, reason):
+    findings, label = findings_of(bank()), bank().labels[0]
+    assert findings.entries(label).empty
+    assert reason in findings.notes(label)[-1]
+
+
+def test_a_family_over_its_budget_raises_its_least_frequency(monkeypatch):
+    whole = findings_of(negating()).family
+    monkeypatch.setattr(family_module, "MOST_CANDIDATES", len(whole.features) // 3)
+    findings = findings_of(negating())
+    assert 0 < len(findings.family.features) <= len(whole.features) // 3
+    assert findings.family.least > whole.least
+    assert f"at least {findings.family.least} trees" in " ".join(findings.notes("a"))
+
+
+def test_very_wide_trees_stay_within_the_budget():
+    texts = [
+        f"(S {' '.join(f'(T{(number + place) % 150} w)' for place in range(120))})" for number in range(60)
+    ]
+    assert len(findings_of(bank_of(texts, list("ab" * 30))).family.features) <= family_module.MOST_CANDIDATES
+
+
+@pytest.mark.parametrize("options", [{"folds": 3}, {"splits": 2}, {"min_frequency": 10_000}])
+def test_findings_do_not_depend_on_how_the_model_was_made(options):
+    assert tkcore.train(negating(), **options).findings().equals(study().findings())
+
+
+def test_another_L_keeps_the_findings_that_were_worked_out():
+    assert study().with_L(3).evidence.findings is study().evidence.findings
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("version-1*.study")), ids=lambda path: path.stem)
+def test_a_study_of_format_1_has_findings_or_says_why_not(path):
+    old = tkcore.load_study(path)
+    table, words = old.findings(), old.findings(words=True)
+    assert all(
+        label in {*table["class"], *words["class"]} or table.attrs["notes"][label] for label in old.classes
+    )
+
+
+def test_every_fragment_has_one_verdict():
+    evidence = study().evidence
+    mined = evidence.cards.describe(evidence.ranking("a").table[:8])
+    assert mined["verdict"].tolist() == [evidence.verdict("a", each).status for each in mined["feature"]]
+    assert FINDING in set(mined["verdict"]) <= {FINDING, CHANCE, TOO_RARE}
+    large = evidence.feature(f"... (S (NP (NN)) (UH well) {NEGATION} (ADVP))")
+    assert evidence.verdict("a", large).is_single

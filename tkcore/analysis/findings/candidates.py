@@ -1,0 +1,174 @@
+"""The candidates: every fragment that is frequent enough, with and without gaps. Labels play no part."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice, repeat
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from tkcore.analysis.findings.flat_phrases import with_words
+from tkcore.analysis.findings.population import Population
+from tkcore.common.errors import BudgetError
+from tkcore.common.jit import Flags, Ints, owners
+from tkcore.common.progress import Progress
+from tkcore.fragments.search import Search
+from tkcore.fragments.space import NO_STEP, Space, fragment_space
+from tkcore.kernels.kind import Shape
+from tkcore.patterns.occurrences import Occurrences
+from tkcore.patterns.pattern import Feature, FlatFeature, Fragment
+from tkcore.trees.forest import Forest
+from tkcore.views.tagsets import PUNCTUATION_LABELS
+from tkcore.views.view import MASK
+
+LEAST_TREES, MOST_LEAST_TREES = 5, 25
+LEAST_DOCUMENTS = 3
+# How far a fragment may grow: in productions; and in nodes where children may be skipped, by kind of tree.
+MOST_PRODUCTIONS = 12
+MOST_NODES = {"constituency": 4, "dependency": 5}
+# The budget. The time of a test grows with the matches, and with the candidates times the documents.
+MOST_CANDIDATES = 80_000
+MOST_MATCHES = 40_000_000
+MOST_CELLS = 120_000_000
+_RAISE_BY = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class CandidateSet:
+    """Candidates that match the same trees share one of the `columns` of `presence`, examples by columns.
+
+    Each occurs in at least `least` trees, which is above `wanted_least` if the budget made it rise.
+    `is_word` marks the fragments of one node that is a leaf of the trees, which brackets cannot show.
+    """
+
+    features: list[Feature]
+    is_word: Flags
+    columns: Ints
+    presence: sparse.csc_array
+    least: int
+    wanted_least: int
+
+    def column_of(self, presence: sparse.csc_array) -> list[int | None]:
+        """For any features, by their presence: the column that matches the same trees, if there is one."""
+        return [self._by_signature.get(signature) for signature in _signatures(presence).tolist()]
+
+    @cached_property
+    def _by_signature(self) -> dict[complex, int]:
+        return {signature: column for column, signature in enumerate(_signatures(self.presence).tolist())}
+
+
+def least_trees(count: int) -> int:
+    """A fiftieth of the examples, within bounds."""
+    return int(np.clip(count // 50, LEAST_TREES, MOST_LEAST_TREES))
+
+
+def find_candidates(occurrences: Occurrences, population: Population, progress: Progress) -> CandidateSet:
+    least = wanted = least_trees(len(population))
+    most = (
+        min(MOST_CANDIDATES, MOST_CELLS // population.units) if population.has_documents else MOST_CANDIDATES
+    )
+    while True:
+        try:
+            found = dict(_candidates(occurrences, population, least, most, progress))
+            break
+        except BudgetError:
+            # Nothing occurs more often than there are nodes, so this ends.
+            least = int(np.ceil(least * _RAISE_BY))
+    features = list(found)
+    presence = sparse.csc_array(occurrences.presence(features)[population.positions])
+    kept = np.flatnonzero(is_frequent(presence, population, least))
+    columns = pd.factorize(_signatures(presence)[kept])[0]
+    first = np.unique(columns, return_index=True)[1]
+    return CandidateSet(
+        features=[features[at] for at in kept],
+        is_word=np.fromiter(found.values(), bool, len(found))[kept],
+        columns=columns,
+        presence=presence[:, kept[first]],
+        least=least,
+        wanted_least=wanted,
+    )
+
+
+def is_frequent(presence: sparse.csc_array, population: Population, least: int) -> Flags:
+    """In enough trees, and in several documents if the corpus has enough to ask for that."""
+    frequent = np.diff(presence.indptr) >= least
+    if population.has_documents and population.units >= 2 * LEAST_DOCUMENTS:
+        by_document = sparse.csc_array(membership(population.unit) @ presence)
+        frequent &= np.diff(by_document.indptr) >= LEAST_DOCUMENTS
+    return frequent
+
+
+def membership(groups: Ints) -> sparse.csr_array:
+    """Groups by members, with a one for each member. Multiplying by it adds up rows by group."""
+    members = np.arange(len(groups))
+    shape = (int(groups.max(initial=-1)) + 1, len(groups))
+    return sparse.csr_array((np.ones(len(groups), np.float32), (groups, members)), shape=shape)
+
+
+def _signatures(presence: sparse.csc_array) -> np.ndarray:
+    """Two sums of random whole numbers over each column's trees, small enough to be exact as floats."""
+    numbers = np.random.default_rng(0).integers(1 << 30, size=(presence.shape[0], 2)).astype(np.float64)
+    sums = presence.T @ numbers
+    return sums[:, 0] + 1j * sums[:, 1]
+
+
+def _candidates(
+    occurrences: Occurrences, population: Population, least: int, most: int, progress: Progress
+) -> Iterator[tuple[Feature, bool]]:
+    """Each with whether it is a lone word. Raises `BudgetError` if they are too many."""
+    yield from ((FlatFeature(name), False) for name in occurrences.flat_names(least)[:most])
+    matches = 0
+    for kind in _kinds_of_fragment(occurrences):
+        forest, shape = occurrences.forest(kind), occurrences.kernel(kind).kind.shape
+        space = _without_idle_steps(fragment_space(occurrences.kernel(kind), forest), forest, shape)
+        search = Search(forest, shape, space, _distinct_trees(forest, population.positions), progress, most)
+        size = MOST_NODES[occurrences.kind_of(kind)] if shape == Shape.SUBSEQUENCES else MOST_PRODUCTIONS
+        found = search.grow(0.0, least, max_size=size)
+        table = search.describe(found, np.flatnonzero(found["kept"]))
+        texts = table["fragment"].tolist()
+        is_word = ((table["word_count"] > 0) & (table["depth"] == 0)).tolist()
+        if shape == Shape.SUBSEQUENCES and occurrences.kind_of(kind) == "constituency":
+            texts += list(islice(with_words(texts), most + 1))
+        most, matches = most - len(texts), matches + table["frequency"].sum()
+        if most < 0 or matches > MOST_MATCHES:
+            raise BudgetError("too many candidates")
+        fragments = (Fragment(text, kind.term, kind.gapped) for text in texts)
+        yield from zip(fragments, chain(is_word, repeat(False)), strict=False)
+
+
+def _kinds_of_fragment(occurrences: Occurrences) -> list[Fragment]:
+    """Each term's own fragments, and gapped ones on any trees whose terms have none."""
+    kinds: dict[tuple[int, Shape], Fragment] = {}
+    for gapped in (False, True):
+        for term in range(occurrences.terms):
+            kernel = occurrences.kernel(kind := Fragment("", term, gapped))
+            kinds.setdefault((kernel.slot, kernel.kind.shape), kind)
+    return list(kinds.values())
+
+
+def _distinct_trees(forest: Forest, positions: Ints) -> np.ndarray:
+    """A one for the first of each tree, or a formula that recurs would bring all its fragments along."""
+    starts = forest.dag.tree_start
+    positions = positions[starts[positions] < starts[positions + 1]]
+    chosen = np.zeros(len(forest))
+    chosen[positions[np.unique(forest.dag.subtree[starts[positions]], return_index=True)[1]]] = 1
+    return chosen
+
+
+def _without_idle_steps(space: Space, forest: Forest, shape: Shape) -> Space:
+    """Forbid the steps that multiply the candidates and say nothing.
+
+    One is from a tag to `_` where that tag never has another word. The other, where children may be
+    skipped, is to punctuation, which any phrase may have. Punctuation stays a candidate by itself.
+    """
+    dag, labels = forest.dag, np.array(forest.labels, object)
+    parent, child = dag.label[owners(dag.child_start)], dag.label[dag.child]
+    has_other_children = np.bincount(parent, labels[child] != MASK, len(labels)) > 0
+    if shape == Shape.SUBSEQUENCES:
+        is_punctuation = np.array([label in PUNCTUATION_LABELS for label in forest.labels], bool)
+        is_idle = ~has_other_children[parent] | (is_punctuation[child] & ~is_punctuation[parent])
+    else:
+        is_idle = ~has_other_children[child]
+    return space._replace(edge_symbol=np.where(is_idle, np.int32(NO_STEP), space.edge_symbol))

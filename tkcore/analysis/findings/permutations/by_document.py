@@ -1,0 +1,129 @@
+"""The test where classes are made of documents: whole documents swap their labels.
+
+The statistic is the correlation of the documents' scores with being of the class. Say that four documents of
+one weight score 3, 1, -1 and -3 for a candidate, and that the first two are of the class. Their scores add up
+to 4. The scores' spread is √20 and that of the shares 1, 1, 0, 0 is 1, so the correlation is 4 / √20 = 0.89.
+An arrangement that gives the class the first and the third has 2 / √20 = 0.45. `_correlate` adds up such rows
+for every arrangement, and keeps each one's largest over all the candidates. (`DocumentScores` adds a little
+to each spread.)
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from tkcore.analysis.findings.controls import Controls
+from tkcore.analysis.findings.orders import Orders
+from tkcore.analysis.findings.permutations.document_scores import DocumentScores, Scored
+from tkcore.analysis.findings.permutations.shuffling import (
+    ERROR_RATE,
+    Extremes,
+    affordable_shuffles,
+    shuffles_within,
+)
+from tkcore.common.jit import Floats, Ints, compiled
+
+BUDGET = 2.5e10
+_AT_ONCE = 512  # Candidates whose scores fit the processor's cache together.
+
+
+class Arrangements(NamedTuple):
+    """In arrangement a, the document `holder[a, e]` has the `share[e]` of the class `label[e]`.
+
+    `scale` is arrangements by classes: one over the spread of the class's shares.
+    """
+
+    holder: Ints
+    label: Ints
+    share: Floats
+    scale: Floats
+
+
+class ByDocument:
+    unit = "documents"
+
+    def __init__(
+        self, y: Ints, classes: int, documents: Ints, controls: Controls, family: sparse.csc_array
+    ) -> None:
+        self._scores = scores = DocumentScores(documents, controls, family)
+        self._sizes, self._weights, self._strata = scores.sizes, scores.weights, scores.strata
+        self.pair_cells = scores.pair_cells
+        shuffles = affordable_shuffles(len(self._sizes) * family.shape[1], BUDGET)
+        self.arrangements = self._arrange(y, classes, documents, shuffles)
+
+    def extremes(self, presence: sparse.csc_array) -> Extremes:
+        return self._extremes(self._scores.of_rates(presence))
+
+    def order_extremes(self, orders: Orders) -> Extremes:
+        return self._extremes(self._scores.of_orders(orders))
+
+    def _extremes(self, scored: Scored) -> Extremes:
+        standard = self._weights[:, None] * scored.between / scored.spread
+        observed = np.zeros((self.arrangements.scale.shape[1], standard.shape[1]), np.float32)
+        largest = np.zeros(self.arrangements.scale.shape, np.float32)
+        for start in range(0, standard.shape[1], _AT_ONCE):
+            block = np.ascontiguousarray(standard[:, start : start + _AT_ONCE], np.float32)
+            sums = np.empty((len(observed), block.shape[1]), np.float32)
+            _correlate(block, self.arrangements, sums, largest)
+            observed[:, start : start + _AT_ONCE] = sums * self.arrangements.scale[0, :, None]
+        return Extremes(observed, largest)
+
+    def can_tell(self, number: int) -> bool:
+        """An arrangement that gives a class its own documents, or all the others, ties with the true one."""
+        holder, label, share, scale = self.arrangements
+        own = np.zeros(len(self._sizes))
+        own[holder[0, label == number]] = share[label == number]
+        overlaps = own[holder[:, label == number]] @ share[label == number]
+        is_half = np.isclose(2 * own.sum(), len(own))
+        ties = np.isclose(overlaps, overlaps[0]) | (is_half & (overlaps == 0))
+        return bool(scale[0, number] > 0 and ties.mean() <= ERROR_RATE)
+
+    def is_steady(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
+        return np.ones(len(signs), bool)
+
+    def _arrange(self, y: Ints, classes: int, documents: Ints, shuffles: int) -> Arrangements:
+        pairs, counts = np.unique(documents * classes + y, return_counts=True)
+        document, label = np.divmod(pairs, classes)
+        share = counts / self._sizes[document]
+        random = np.random.default_rng(0)
+        holder = np.array(
+            [document, *(order[document] for order in shuffles_within(self._strata, random, shuffles))]
+        )
+        cell, totals = self._strata[document] * classes + label, np.bincount(self._strata, self._weights)
+        variation = np.empty((len(holder), classes))
+        for number, weights in enumerate(self._weights[each] for each in holder):
+            sums = np.bincount(cell, weights * share, len(totals) * classes).reshape(-1, classes)
+            squares = np.bincount(label, weights * share**2, classes)
+            variation[number] = squares - (sums**2 / totals[:, None]).sum(axis=0)
+        scale = np.where(variation > 1e-6, 1 / np.sqrt(variation.clip(1e-6)), 0)
+        holder, label = holder.astype(np.int32), label.astype(np.int32)
+        return Arrangements(holder, label, share.astype(np.float32), scale.astype(np.float32))
+
+
+@compiled
+def _correlate(scores: Floats, arrangements: Arrangements, sums: Floats, largest: Floats) -> None:
+    """Raise `largest` to each arrangement's greatest correlation, and leave the true one's in `sums`.
+
+    `scores` is documents by candidates, weighted and standardised, so that a correlation is a sum of rows.
+    """
+    holder, label, share, scale = arrangements
+    for arrangement in range(len(holder) - 1, -1, -1):
+        sums[:] = 0
+        for entry in range(len(label)):
+            row = scores[holder[arrangement, entry]]
+            total = sums[label[entry]]
+            weight = share[entry]
+            for candidate in range(len(row)):
+                total[candidate] += weight * row[candidate]
+        for number in range(len(sums)):
+            bar = largest[arrangement, number]
+            factor = scale[arrangement, number]
+            total = sums[number]
+            # Counting vectorises where a running maximum does not, and a new record soon becomes rare.
+            above = 0
+            for candidate in range(len(total)):
+                above += abs(total[candidate]) * factor > bar
+            for candidate in range(len(total) if above else 0):
+                bar = max(bar, abs(total[candidate]) * factor)
+            largest[arrangement, number] = bar

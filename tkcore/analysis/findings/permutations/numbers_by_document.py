@@ -1,0 +1,74 @@
+"""The test of a number where there are documents: whole documents swap their numbers.
+
+The statistic is the correlation of the documents' scores with their mean numbers. Where the number also
+varies within documents, as an author's years do, what changes within each is added to that. A shuffle then
+also reverses the direction of each document, as a whole, by the toss of a coin.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from tkcore.analysis.findings.controls import Controls, crossed
+from tkcore.analysis.findings.orders import Orders
+from tkcore.analysis.findings.permutations.by_document import BUDGET
+from tkcore.analysis.findings.permutations.document_scores import DocumentScores, Scored
+from tkcore.analysis.findings.permutations.shuffling import (
+    ERROR_RATE,
+    Extremes,
+    affordable_shuffles,
+    less_group_means,
+    shuffles_within,
+)
+from tkcore.common.jit import Floats, Ints
+
+_NO_VARIATION = 1e-9
+
+
+class NumbersByDocument:
+    """`means` and `directions` are arrangements by documents, the true one first."""
+
+    unit = "documents"
+
+    def __init__(
+        self, numbers: Floats, documents: Ints, controls: Controls, family: sparse.csc_array
+    ) -> None:
+        deviations = less_group_means(numbers, crossed(documents, controls.of_examples))
+        self._varies = np.bincount(documents, deviations**2) > _NO_VARIATION
+        self._scores = scores = DocumentScores(
+            documents, controls, family, deviations if self._varies.any() else None
+        )
+        self.pair_cells = scores.pair_cells
+        random = np.random.default_rng(0)
+        shuffles = affordable_shuffles(len(scores.sizes) * family.shape[1], BUDGET)
+        own = np.bincount(documents, numbers) / scores.sizes
+        shuffled = [own[order] for order in shuffles_within(scores.strata, random, shuffles)]
+        self.means = scores.centred(np.array([own, *shuffled]).T).T
+        self.directions = np.vstack([np.ones(len(own)), random.choice([-1.0, 1.0], (shuffles, len(own)))])
+        self._variation = self.means**2 @ scores.weights
+
+    def extremes(self, presence: sparse.csc_array) -> Extremes:
+        return self._extremes(self._scores.of_rates(presence))
+
+    def order_extremes(self, orders: Orders) -> Extremes:
+        return self._extremes(self._scores.of_orders(orders))
+
+    def _extremes(self, scored: Scored) -> Extremes:
+        weights = self._scores.weights[:, None]
+        sums = self.means @ (weights * scored.between)
+        squares = np.outer(self._variation, scored.spread**2)
+        if scored.within is not None:
+            sums += self.directions @ (weights * scored.within)
+            squares += len(weights) * ((weights * scored.within) ** 2).sum(axis=0)
+        return Extremes.of_number(sums / np.sqrt(squares + _NO_VARIATION))
+
+    def can_tell(self, number: int) -> bool:
+        """An arrangement that is the true one, or its mirror image, ties with it."""
+        directions = self.directions[:, self._varies]
+        ties = np.zeros(len(self.means), bool)
+        for sign in (1, -1):
+            same_means = np.isclose(sign * self.means, self.means[0]).all(axis=1)
+            ties |= same_means & (sign * directions == 1).all(axis=1)
+        return bool(ties.mean() <= ERROR_RATE)
+
+    def is_steady(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
+        return np.ones(len(signs), bool)

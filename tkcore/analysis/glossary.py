@@ -1,0 +1,121 @@
+"""Every classifier and every figure of the evidence, with its heading and a sentence that explains it."""
+
+from typing import NamedTuple
+
+from tkcore.analysis.findings.findings import CHANCE, FINDING, HOLDS_ALONE, TOO_RARE, UNTESTED
+from tkcore.learning.listing.folding import OVERLAP
+
+
+class Term(NamedTuple):
+    title: str
+    meaning: str
+
+
+class Model(NamedTuple):
+    """`title` is for any reader, and `name` is the one in the literature."""
+
+    title: str
+    meaning: str
+    name: str
+
+    @property
+    def both_names(self) -> str:
+        return self.title if self.name == self.title else f"{self.title} ({self.name})"
+
+
+CLASSIFIERS = {
+    "kernel": Model("All fragments", "Weighs every possible fragment, but cannot show them.", "Kernel SVM"),
+    "mlin": Model(
+        "Kept, same weights", "Only the strongest fragments, with their weights as they were.", "MLin"
+    ),
+    "lopt": Model("Kept fragments", "The strongest fragments, with their weights learnt afresh.", "LOpt"),
+    "bow": Model("Words alone", "No syntax at all: a yardstick for the others.", "Bag of words"),
+    "mean": Model(
+        "Always the mean", "Guesses the training trees' mean, whatever the tree.", "Always the mean"
+    ),
+}
+
+MEASURES = {
+    "accuracy": Term("Accuracy", "The share of trees that were given the right class."),
+    "macro_f1": Term("Macro-F1", "The mean of the classes' F1 scores: a small class counts as much as any."),
+    "micro_f1": Term("Micro-F1", "F1 over all trees together, without the class that stands for “none”."),
+    "error": Term("Error, by tree", "How far a tree's prediction is from its true number, on average."),
+    "correlation": Term(
+        "Correlation, by tree",
+        "1 if higher numbers always get higher predictions, and 0 if there is no link.",
+    ),
+    "document_error": Term("Error, by document", "How far a whole document's prediction is off, on average."),
+    "document_correlation": Term("Correlation, by document", "The correlation over whole documents."),
+}
+
+STATISTICS = {
+    "trees": Term(
+        "Trees", "How many of the class's trees match. A tree counts once, however often it matches."
+    ),
+    "documents": Term("Documents", "How many of the class's documents have a match."),
+    "rate": Term(
+        "Per 1,000", "Matching trees per 1,000 trees of the class, so that large and small classes compare."
+    ),
+    "log_ratio": Term(
+        "Log ratio",
+        "How much commoner the fragment is in this class than in all the others: 1 is twice as common, 2 is "
+        "four times, 0 is no difference and −1 is half as common.",
+    ),
+    "interval": Term(
+        "95% interval",
+        "The log ratios that fit the data, widened when documents disagree; if it includes 0, "
+        "the difference may be chance.",
+    ),
+    "log_likelihood": Term(
+        "Log-likelihood",
+        "The usual keyness score (G²) grows with the evidence for a difference; it takes every tree as "
+        "independent, so one repetitive text can inflate it.",
+    ),
+    "dispersion": Term(
+        "Dispersion",
+        "Gries's DP: near 0 when the matches are spread evenly over the class's documents, and near 1 when "
+        "one document has them all.",
+    ),
+}
+
+WEIGHTS = {
+    "weight": Term(
+        "Kernel weight",
+        "How far the fragment pushes the kernel model towards the class (+) or away from it (−).",
+    ),
+    "linear_weight": Term(
+        "Linear weight", "The same in the linear model that is trained on the mined fragments."
+    ),
+}
+
+ORDERS = {
+    "default": Term(
+        "Steadiness and weight",
+        "Large differences in rate that documents agree on come first; kernel weight breaks near-ties.",
+    ),
+    "weight": WEIGHTS["weight"],
+    "linear_weight": Term(
+        "Linear weight",
+        "How far the fragment pushes the linear model that is trained on the mined fragments.",
+    ),
+    "keyness": Term("Keyness", "The log-likelihood (G²) of the difference in rates, in the training data."),
+}
+
+VERDICTS = {
+    FINDING: "The difference is larger than chance would explain, allowing for every fragment that was "
+    "tested.",
+    HOLDS_ALONE: "It is not among the fragments that are tested together, so it was tested by itself. If you "
+    "try many, one in twenty will pass by chance.",
+    CHANCE: "Chance could give a difference like this. It may still be real, and more documents could tell.",
+    TOO_RARE: "It is in too few trees or documents for a test to say anything.",
+    UNTESTED: "The model chose it, and it is not among the fragments that are tested, which are chosen "
+    "without looking at the classes.",
+}
+
+METHODS = (
+    "The model's own fragments were ranked on the training data alone, by the standardised difference "
+    "between documents' square-root rates in and outside the class, times the fifth root of the kernel "
+    "weight. Where a class had enough documents, fragments found in fewer than three were left out. Nested "
+    f"fragments sharing at least {OVERLAP:.0%} of their trees were folded together, and those that differ in "
+    "one word grouped."
+)

@@ -1,0 +1,59 @@
+"""What stands above, below and beside the nodes of some trees."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from tkcore.patterns.concordance import Concordance
+from tkcore.trees.forest import Forest
+
+_NOTHING = -1
+
+
+class Surroundings:
+    """Nodes are numbered through the whole forest, in preorder."""
+
+    def __init__(self, forest: Forest) -> None:
+        self._forest = forest
+        self._label, self._size = forest.nodes.label, forest.nodes.size
+        self._numbers = {label: number for number, label in enumerate(forest.labels)}
+
+    def below(self, label: str, *, leaves: bool | None) -> list[str]:
+        """The labels of the children of such nodes, the commonest first: leaves, other nodes, or both."""
+        chosen = self._label_of(self._parents) == self._numbers.get(label, len(self._numbers))
+        if leaves is not None:
+            chosen &= (self._size == 1) == leaves
+        return self._commonest(self._label[chosen])
+
+    def above(self, label: str) -> list[str]:
+        """The labels of the parents of such nodes, the commonest first."""
+        parents = self._parents[self._label == self._numbers.get(label, len(self._numbers))]
+        return self._commonest(self._label[parents[parents != _NOTHING]])
+
+    def of_matches(self, found: Concordance) -> pd.Series:
+        """The share of a fragment's matches in each setting: under one parent and grandparent."""
+        parents = self._parents[self._forest.nodes.tree_start[found.positions] + found.roots]
+        grandparents = np.where(parents == _NOTHING, _NOTHING, self._parents[parents])
+        settings = self._label_of(grandparents) * (len(self._numbers) + 1) + self._label_of(parents)
+        return pd.Series(settings).value_counts(normalize=True)
+
+    def _label_of(self, nodes: np.ndarray) -> np.ndarray:
+        return np.where(nodes == _NOTHING, _NOTHING, self._label[nodes]).astype(np.int64)
+
+    def _commonest(self, labels: np.ndarray) -> list[str]:
+        distinct, counts = np.unique(labels, return_counts=True)
+        return [self._forest.labels[label] for label in distinct[np.argsort(-counts, kind="stable")]]
+
+    @cached_property
+    def _parents(self) -> np.ndarray:
+        """Found for every first child, then for every second child, and so on."""
+        parents = np.full(len(self._size), _NOTHING, np.int32)
+        above = np.flatnonzero(self._size > 1)
+        children = above + 1
+        while len(above):
+            parents[children] = above
+            children = children + self._size[children]
+            has_more = children < above + self._size[above]
+            above, children = above[has_more], children[has_more]
+        return parents

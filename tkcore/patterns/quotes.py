@@ -1,0 +1,87 @@
+"""A short real example of a feature, as it could be quoted."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from tkcore.patterns.concordance import Match, nodes_of
+from tkcore.reading.treebank import Treebank
+from tkcore.trees.brackets import readable
+from tkcore.views.tagsets import HISTORICAL, detect_tagset
+from tkcore.views.words import is_empty_element
+
+_EASY_LENGTH = 10
+_LONGEST = 20
+_SENTENCE_ENDS = frozenset(".?!")
+
+
+@dataclass(frozen=True)
+class Quote:
+    """`marked` says which words the match covers. `position` is the example's in the bank."""
+
+    words: tuple[str, ...]
+    marked: tuple[bool, ...]
+    position: int
+
+    def __str__(self) -> str:
+        return " ".join(self.words)
+
+    def runs(self) -> list[tuple[str, bool]]:
+        """Stretches of words, each with whether the match covers it."""
+        runs = groupby(zip(self.words, self.marked, strict=True), key=lambda pair: pair[1])
+        return [(" ".join(word for word, _ in run), marked) for marked, run in runs]
+
+    def bracketed(self) -> str:
+        return " ".join(f"[{text}]" if marked else text for text, marked in self.runs())
+
+
+def awkwardness(bank: Treebank) -> np.ndarray:
+    """For each example, how poor a quotation it would make: for being long, very short, or a heading."""
+    is_whole = np.array([not _SENTENCE_ENDS.isdisjoint(context.words[-1][:1]) for context in bank.contexts])
+    return np.abs(np.array([len(context.words) for context in bank.contexts]) - _EASY_LENGTH) + 5 * ~is_whole
+
+
+def quote(match: Match) -> Quote:
+    """The sentence without its empty elements, cut down to the match if it is long."""
+    context = match.context
+    # The words of a dependency fragment need not be neighbours, and those between them are not part of it.
+    covered = set(match.focus if context.heads is not None and match.focus else range(match.start, match.end))
+    spoken = _spoken(match)
+    first = next((place for place, word in enumerate(spoken) if word >= match.start), len(spoken))
+    start = max(0, min(first - _LONGEST // 4, len(spoken) - _LONGEST))
+    shown = [(readable(context.words[word]), word in covered) for word in spoken[start : start + _LONGEST]]
+    shown = _with_halves_joined(shown)
+    dots = [("…", False)]
+    shown = dots * (start > 0) + shown + dots * (start + _LONGEST < len(spoken))
+    return Quote(tuple(word for word, _ in shown), tuple(marked for _, marked in shown), match.position)
+
+
+def _with_halves_joined(words: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
+    """The Penn historical corpora write a word that they parse in two parts as `skip$ $inu`."""
+    joined: list[tuple[str, bool]] = []
+    for word, marked in words:
+        first, was_marked = joined[-1] if joined else ("", False)
+        if first[1:].endswith("$") and word[:-1].startswith("$"):
+            joined[-1] = first[:-1] + word[1:], marked or was_marked
+        else:
+            joined.append((word, marked))
+    return joined
+
+
+def _spoken(match: Match) -> list[int]:
+    """The positions of the words that are no traces or other empty elements."""
+    context, nodes = match.context, nodes_of(match.tree)
+    if context.heads is not None:
+        return list(range(len(context.words)))
+    carriers = nodes.leaves() if context.word_nodes is None else context.word_nodes
+    # Where the view shows no words, the tag itself carries the word.
+    tags = [
+        "" if node < 0 else "-NONE-" if nodes.labels[node] == "-NONE-" else nodes.labels[nodes.parents[node]]
+        for node in carriers
+    ]
+    historical = (
+        any(label.startswith(("IP-", "CP-")) for label in nodes.labels) or detect_tagset(tags) == HISTORICAL
+    )
+    pairs = enumerate(zip(tags, context.words, strict=False))
+    return [place for place, (tag, word) in pairs if not is_empty_element(tag, word, historical=historical)]
