@@ -1,7 +1,21 @@
 """From format 2 to format 3."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 from tkcore.studies.storage.archive import Members
+from tkcore.studies.storage.migrations.from_2_options import options_3
+from tkcore.studies.storage.migrations.rewritten import Json, Makers, Rewritten
 
 
 def from_version_2(old: Members) -> Members:
-    return old
+    makers: Makers = {
+        name: partial(_examples_3, old.value, name) for name in old.names if name.endswith("examples.json.gz")
+    }
+    return Rewritten(old, makers)
+
+
+def _examples_3(read: Callable[[str], Any], name: str) -> Json:
+    examples: Json = read(name)
+    return examples | {"options": options_3(examples["options"])}
