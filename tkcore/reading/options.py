@@ -1,22 +1,28 @@
 """Every choice that leads from files to a treebank."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from numbers import Integral
+from typing import Any
 
 from tkcore.common.errors import InputError
-from tkcore.labels.classes import ClassEdits
-from tkcore.labels.filters import Filter
-from tkcore.labels.table import LabelTable
+from tkcore.formats.tables.replacements import with_replacements
+from tkcore.labels.classes import ClassEdits, parse_boundaries
+from tkcore.labels.filters import Filter, filters_of, parse_filters
+from tkcore.labels.table import LabelTable, read_label_table
+from tkcore.options.forms import FILTERS
+from tkcore.options.option import by_name
+from tkcore.options.reading import READING
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
+from tkcore.tasks.variants.definition import variants_of
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.view import View
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """See `read` for the choices.
+    """How files are read: the choices of `options/reading.py`, and what is learnt from the files.
 
     `resolve_options` guesses the label, fits the view and the classes, and finds the `sources` that
     `source_names` ask for. It also finds the `separators` of packed values, and `labelled_nodes`, which is
@@ -59,3 +65,72 @@ class ReadOptions:
         cap = self.max_per_document
         if cap is not None and (not isinstance(cap, Integral) or cap < 1):
             raise InputError(f"the most trees to take from a document must be 1 or more, not {cap!r}")
+
+    @classmethod
+    def of(cls, **arguments: Any) -> "ReadOptions":
+        """From the arguments of `read`, where None stands for the default."""
+        if unknown := arguments.keys() - (known := by_name(READING)).keys():
+            raise InputError(f"there is no option {min(unknown)!r}; the options are {', '.join(known)}")
+        given = {name: value for name, value in arguments.items() if value is not None}
+        given |= {name: convert(given[name]) for name, convert in _CONVERSIONS.items() if name in given}
+        encoding = given.get("encoding")
+        given["view"] = with_replacements(
+            given.get("view", View()), given.pop("replacements", None), encoding
+        )
+        given["source_names"] = given.pop("tree", ())
+        given["task"] = given.get("task") or (VARIANTS if "variants" in given else SENTENCES)
+        if "label_table" in given:
+            given["label_table"] = read_label_table(given["label_table"], encoding)
+        for name, part in (("task_options", TaskOptions), ("classes", ClassEdits)):
+            given[name] = part(
+                **{each.name: given.pop(each.name) for each in fields(part) if each.name in given}
+            )
+        return cls(**given)
+
+    def arguments(self) -> dict[str, Any]:
+        """The reverse of `of`, without those that say nothing. A table is given by its name."""
+        values = vars(self) | vars(self.task_options) | vars(self.classes)
+        values |= {
+            "where": _as_given(self.where),
+            "tree": self.source_names,
+            "view": str(self.view),
+            "replacements": self.view.replacements and self.view.replacements.name,
+            "label_table": self.label_table and self.label_table.name,
+            "task": self.task not in (SENTENCES, VARIANTS) and self.task,
+            "variants": dict(self.task_options.variants),
+        }
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name in by_name(READING)
+            if (value := values[name])
+        }
+
+
+def _names(names: str | Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(map(str, names))
+
+
+def _filters(where: Any) -> tuple[Filter, ...]:
+    are_texts = isinstance(where, list) and all(isinstance(each, str) for each in where)
+    return parse_filters(where) if are_texts else filters_of(where)
+
+
+def _as_given(filters: Sequence[Filter]) -> dict[str, Any] | list[str]:
+    """A dict, unless a key has several filters."""
+    pairs = [(each.key, list(each.values) or (each.low, each.high)) for each in filters]
+    if len(dict(pairs)) == len(pairs):
+        return dict(pairs)
+    return [text for key, wanted in pairs for text in FILTERS.write({key: wanted})]
+
+
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "numeric": bool,
+    "where": _filters,
+    "view": View.parse,
+    "variants": variants_of,
+    "bins": lambda bins: (
+        parse_boundaries(bins) if isinstance(bins, str) and bins else tuple(map(float, bins))
+    ),
+    "rename": lambda names: {str(old): str(new) for old, new in names.items()},
+    **dict.fromkeys(("tree", "keep", "drop"), _names),
+}

@@ -1,6 +1,6 @@
 """From files to a treebank: `tkcore.read`, and reading more files in the same way."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,20 +8,17 @@ from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData, TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
-from tkcore.formats.tables.replacements import with_replacements
-from tkcore.labels.classes import ClassEdits
-from tkcore.labels.filters import filters_of
 from tkcore.labels.guessing import LABEL_KEYS
 from tkcore.labels.metadata import FILE, FOLDER
 from tkcore.labels.namesakes import with_namesakes
-from tkcore.labels.table import read_label_table
+from tkcore.options.option import documented
+from tkcore.options.reading import READING
 from tkcore.reading.builder import assemble
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.resolving import described, options_for_other_files, resolve_options
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
-from tkcore.tasks.variants.definition import variants_of
 from tkcore.tasks.variants.pieces import PLACE
 from tkcore.trees.brackets import root_of
 from tkcore.views.idle import idle_keywords
@@ -30,102 +27,23 @@ from tkcore.views.view import View
 _READING_SHARE = 0.6
 
 
+@documented(READING)
 def read(
     paths: Source | Sequence[Source],
     label: str | None = None,
     tree: str | Sequence[str] | None = None,
     view: str | View | None = None,
     *,
-    numeric: bool = False,
-    document: str | None = None,
-    where: Mapping[str, Any] | None = None,
-    task: str | None = None,
-    label_table: Source | None = None,
-    replacements: Source | None = None,
-    bins: Sequence[float] | None = (),
-    bin_width: float | None = None,
-    rename: Mapping[str, str] | None = None,
-    keep: Sequence[str] | None = (),
-    drop: Sequence[str] | None = (),
-    max_per_document: int | None = None,
-    encoding: str | None = None,
-    format: str | None = None,
-    text_column: str | None = None,
-    parse: str | None = None,
-    adjuncts: bool = False,
-    flat_features: bool = False,
-    nearby_candidates: bool = False,
-    variants: Mapping[str, str] | None = None,
-    surrounding_clause: bool = False,
     progress: Progress | None = None,
+    **options: Any,
 ) -> Treebank:
     """Read files, folders or archives into a treebank.
 
     Args:
         paths: A path or a list of them.
-        label: A key: a column, comment or metadata node; "folder", "file" or "root"; a piece of a packed
-            value, such as "AUTHOR.2" or "file.1"; or a pattern with one group. None guesses, and may
-            find nothing.
-        tree: The column or source of the trees, or several for a sum of kernels.
-        view: What the kernel sees, such as "grammar" or "lct,lemma,lower". None keeps everything.
-        numeric: Take the label as a number, such as a year or a rating, and not as a class.
-        document: The key whose values are the documents, such as an author. None takes the files' own.
-        where: Filters. For each key, a value, a list of values, or a range (low, high) that includes its
-            ends, either of which may be None.
-        task: "sentences" (the default), "roles", "boundaries" or "relations". `variants` imply "variants".
-        label_table: A table of labels, joined by sentence id, document id or file name.
-        replacements: A table of replacements for tags and words, with the columns kind, pattern and
-            replacement. It becomes part of the view.
-        bins: Numbers at which a new class starts, such as (1400, 1700).
-        bin_width: The width of even bins, such as 100 for centuries.
-        rename: New names of classes. Classes given one name are merged.
-        keep: The only classes to keep.
-        drop: Classes to leave out.
-        max_per_document: Take a seeded random sample of at most this many trees from each document.
-        encoding: The files' encoding, if it is neither Unicode nor Windows-1252.
-        format: The files' format, if detection gets it wrong.
-        text_column: A table's column of raw text, to be parsed with spaCy.
-        parse: The spaCy model that parses raw text.
-        adjuncts: For roles and boundaries, take adjuncts as well as core roles.
-        flat_features: For roles and boundaries, add Gildea and Jurafsky's features as a vector.
-        nearby_candidates: For boundaries, take only the nodes near the path up from the predicate.
-        variants: A Tregex or Grew query for each variant's name. Each place that one of them finds is
-            then an example, made of the nodes that all the queries name, and its class is the variant.
-        surrounding_clause: For variants, add the clause around the place, with the place blanked.
         progress: Hears the stage and the share of the work done.
     """
-    options = ReadOptions(
-        label=label,
-        numeric=bool(numeric),
-        document=document,
-        where=filters_of(where),
-        source_names=_names(tree or ()),
-        view=with_replacements(View.parse(view), replacements, encoding),
-        task=task or (SENTENCES if variants is None else VARIANTS),
-        task_options=TaskOptions(
-            adjuncts, flat_features, nearby_candidates, variants_of(variants), surrounding_clause
-        ),
-        classes=ClassEdits(
-            tuple(map(float, () if bins is None else bins)),
-            bin_width,
-            {str(old): str(new) for old, new in (rename or {}).items()},
-            _names(keep),
-            _names(drop),
-        ),
-        label_table=None if label_table is None else read_label_table(label_table, encoding),
-        max_per_document=max_per_document,
-        encoding=encoding,
-        format=format,
-        text_column=text_column,
-        parse=parse,
-    )
-    return read_treebank(paths, options, progress)[1]
-
-
-def _names(names: str | Sequence[str] | None) -> tuple[str, ...]:
-    if names is None:
-        return ()
-    return (names,) if isinstance(names, str) else tuple(map(str, names))
+    return read_treebank(paths, ReadOptions.of(label=label, tree=tree, view=view, **options), progress)[1]
 
 
 def read_treebank(
