@@ -31,7 +31,8 @@ def tree_index(trees=TREES):
 
 def dependencies(words):
     forms, lemmas, upos, features, heads, relations = zip(*(w.split("/") for w in words.split()), strict=True)
-    return Dependencies(forms, lemmas, upos, ("",) * len(forms), features, tuple(map(int, heads)), relations)
+    blank = ("",) * len(forms)
+    return Dependencies(forms, lemmas, upos, blank, features, tuple(map(int, heads)), relations, blank)
 
 
 def word_sentences(sentences):

@@ -31,7 +31,9 @@ EVERY_ANNOTATION = Sentence(
     "d1",
     {"AUTHOR": "Þ:F", "text": "two\nlines"},
     {"tree": Tree("(S (A a))")},
-    Dependencies(("a", "b"), ("", "b"), ("X", "Y"), ("x", ""), ("", "Case=Nom"), (2, 0), ("dep", "root")),
+    Dependencies(
+        ("a", "b"), ("", "b"), ("X", "Y"), ("x", ""), ("", "Case=Nom"), (2, 0), ("dep", "root"), ("", "A=b")
+    ),
     {"f": 0.5},
     (Frame("see", (1,), (Span("ARG0", 0, 1),)),),
     Relation("of", Span("", 0, 1), Span("CITY", 1, 2)),
@@ -117,6 +119,7 @@ def test_every_field_comes_back():
         sentence_rows=[0, 0],
         sentences=[EVERY_ANNOTATION],
         markup=3,
+        sampled_from=7,
         units=["u", "u"],
         other_trees=[(None,), (Tree("(T t)"),)],
         vectors=[{"voice=active": 0.1}, {}],
@@ -129,7 +132,9 @@ def test_every_field_comes_back():
         warnings=["careful"],
     )
     defaults = Treebank([], None, None, [], [], [], [])
-    assert all(getattr(bank, item.name) != getattr(defaults, item.name) for item in fields(bank))
+    assert all(
+        getattr(bank, item.name) != getattr(defaults, item.name) for item in fields(bank) if item.compare
+    )
     assert plain(round_trip(bank)) == plain(bank)
 
 

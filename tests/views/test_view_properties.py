@@ -44,7 +44,7 @@ def parses(draw):
     blank = ("",) * len(order)
     relations = tuple(f"r{word}" for word in sorted(heads))
     return Dependencies(
-        forms, blank, blank, tags, blank, tuple(heads[word] for word in sorted(heads)), relations
+        forms, blank, blank, tags, blank, tuple(heads[word] for word in sorted(heads)), relations, blank
     )
 
 

@@ -1,8 +1,11 @@
 """Read any mix of files, folders and archives into sentences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import groupby
 from pathlib import PurePath
+from typing import Any, cast
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
@@ -22,6 +25,7 @@ class CorpusData:
     """Sentences as their files give them. `files` maps each file read to the name of its format.
 
     `markup` counts the entries that hold only bookkeeping. They are no fault, so they are not `skipped`.
+    `read_with` holds the reading options that were named, such as the encoding.
     """
 
     sentences: list[Sentence] = field(default_factory=list)
@@ -29,10 +33,14 @@ class CorpusData:
     warnings: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
     markup: int = 0
+    read_with: dict[str, Any] = field(default_factory=dict)
+
+
+Sources = Source | CorpusData | Sequence[Source | CorpusData]
 
 
 def read_corpus(
-    sources: Source | Sequence[Source],
+    sources: Sources,
     *,
     encoding: str | None = None,
     format: str | None = None,
@@ -43,19 +51,45 @@ def read_corpus(
     """Read every file, each in the format that its content shows unless `format` names one.
 
     A named file that cannot be read raises `InputError`. One inside a folder or archive is listed,
-    unless it has the name of the `label_table`, which is read apart.
+    unless it has the name of the `label_table`, which is read apart. A corpus is taken as it is.
     """
+    if isinstance(sources, CorpusData):
+        return sources
+    if isinstance(sources, list | tuple) and any(isinstance(each, CorpusData) for each in sources):
+        read = partial(read_corpus, encoding=encoding, format=format, text=text, label_table=label_table)
+        parts: list[Any] = []
+        for is_read, run in groupby(sources, lambda each: isinstance(each, CorpusData)):
+            given = list(run)
+            parts += given if is_read else [read(given, progress=progress)]
+        return parts[0] if len(parts) == 1 else _joined(parts)
     if encoding:
         check_encoding(encoding)
     reading = _Reading(encoding or None, named_format(format) if format else None, text)
-    listed = list_sources(sources)
+    listed = list_sources(cast(Sequence[Source], sources))
     shares = _shares([file.size() for file in listed], progress or Progress())
     for file, share in zip(listed, shares, strict=True):
         reading.add(file, share, alone=len(listed) == 1)
     if label_table and reading.corpus.sentences:
         name = PurePath(label_table).name
         reading.failures = [each for each in reading.failures if PurePath(each.file or "").name != name]
+    named = {"encoding": encoding, "format": format}
+    named |= {"text_column": text.column, "parse": text.model} if text else {}
+    reading.corpus.read_with = {name: value for name, value in named.items() if value}
     return reading.finish()
+
+
+def _joined(parts: Sequence[CorpusData]) -> CorpusData:
+    whole = CorpusData()
+    for part in parts:
+        if twice := [file for file in part.files if file in whole.files]:
+            raise InputError("this file is in two of the corpora or paths that were given", twice[0])
+        whole.sentences += map(replace, part.sentences)
+        whole.skipped += part.skipped
+        whole.warnings += part.warnings
+        whole.files |= part.files
+        whole.markup += part.markup
+    whole.warnings = list(dict.fromkeys(whole.warnings + settle_recurring_ids(whole.sentences)))
+    return whole
 
 
 def _shares(sizes: list[int], progress: Progress) -> list[Progress]:

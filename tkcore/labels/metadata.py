@@ -44,6 +44,21 @@ class Metadata:
         self._last_cut: tuple[str | None, list[list[str]]] = None, []
 
     @cached_property
+    def files(self) -> list[str]:
+        """Each sentence's file, with its folders."""
+        return [sentence.file for sentence in self.sentences]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """Each sentence's id as its file gives it, or ""."""
+        return [sentence.id or "" for sentence in self.sentences]
+
+    @cached_property
+    def documents(self) -> list[str]:
+        """Each sentence's document as its file gives it, or ""."""
+        return [sentence.document or "" for sentence in self.sentences]
+
+    @cached_property
     def own_keys(self) -> list[str]:
         """The keys that the files themselves name."""
         return list(dict.fromkeys(key for sentence in self.sentences for key in sentence.metadata))

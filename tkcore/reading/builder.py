@@ -2,25 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData
-from tkcore.labels.documents import files_are_documents, named_documents, short_names
-from tkcore.labels.filters import apply_filters
+from tkcore.labels.documents import short_names
+from tkcore.labels.filters import Filter, apply_filters
 from tkcore.labels.metadata import Metadata
 from tkcore.labels.root import hide_label
 from tkcore.reading.options import ReadOptions
-from tkcore.reading.resolving import described
+from tkcore.reading.resolving import described, resolved_keys
 from tkcore.reading.selection import Selection, select
-from tkcore.reading.treebank import Treebank
+from tkcore.reading.treebank import Treebank, WholeSentences
+from tkcore.reading.units import documents_of, undocumented_note
 from tkcore.tasks.cutter import Cutter, Site
 from tkcore.tasks.options import SWITCHES
-from tkcore.tasks.registry import TASKS, VARIANTS
+from tkcore.tasks.registry import TASKS
 from tkcore.tasks.sentences import show_whole
+from tkcore.trees.lazy import Lazy
 from tkcore.trees.tree import Tree
-
-# Fewer files are likely to be a corpus's training and test parts, and not one text each.
-_FILES_OF_TEXTS = 10
+from tkcore.trees.tree_sources import TreeSource
+from tkcore.views.fitting import has_lemma_leaves
+from tkcore.views.view import View
 
 
 def assemble(
@@ -44,18 +47,63 @@ def assemble(
     if check_names and values is not None:
         every_value = metadata.values(options.label) if options.label else values
         options.classes.check_names(options.classes.binned(set(every_value)).values())
-    by_sentence = named_documents(metadata, options.document)
-    documents = [by_sentence[row] for row in rows]
-    selection = select([site.sentence for site in sites], values, documents, options)
+    selection = select([site.sentence for site in sites], values, options)
     cutter.skipped += selection.skipped
 
-    bank = _gather(sites, selection, documents, cutter, options, progress.part(finding_share, 1))
+    bank = _gather(sites, rows, selection, metadata, cutter, options, progress.part(finding_share, 1))
     background = task.background({site.label for site in sites})
     bank.background = background and options.classes.final_name(background)
     bank.skipped = [*corpus.skipped, *cutter.skipped]
     bank.markup = corpus.markup
     bank.warnings = [*corpus.warnings, *filter_notes, *cutter.notes(), *selection.warnings]
-    bank.warnings += _undocumented_note(metadata, kept, options.document) + _idle_switches_note(options)
+    bank.warnings += undocumented_note(metadata, kept, options.document) + _idle_switches_note(options)
+    return bank
+
+
+def sentences_bank(
+    corpus: CorpusData, source: TreeSource, where: Sequence[Filter] = (), document: str | None = None
+) -> Treebank:
+    """Each sentence that has this tree and passes the filters, as it is annotated and with no class.
+
+    Its `sentences` are all the corpus's, so that the two share an index. A tree is made when it is read.
+    """
+    view = View(split_lemmas=has_lemma_leaves(corpus.sentences, source))
+    options = ReadOptions(
+        document=document, where=tuple(where), source_names=(source.name,), sources=(source,), view=view
+    )
+    metadata = described(corpus.sentences, options)
+    options = resolved_keys(metadata, options)
+    kept, notes = apply_filters(metadata, options.where)
+    cutter = Cutter(corpus, source, view, Progress())
+    sources = map(cutter.source_of.get, metadata.files)
+    has_tree = [bool(own and own.is_in(each)) for own, each in zip(sources, corpus.sentences, strict=True)]
+    rows = [row for row in kept if has_tree[row]]
+    if treeless := len(kept) - len(rows):
+        notes.append(f"Sentences with no {source.kind} tree, which were not searched: {treeless:,}.")
+
+    def shown(position: int) -> Any:
+        return show_whole(corpus.sentences[rows[position]], cutter)
+
+    short = short_names(cutter.source_of)
+    trees: Any = Lazy(len(rows), lambda position: shown(position).tree)
+    bank = WholeSentences(
+        trees=trees,
+        labels=None,
+        groups=documents_of(metadata, rows, None, None, short, options),
+        ids=_ids([Site(corpus.sentences[row], name=metadata.ids[row]) for row in rows], short),
+        contexts=Lazy(len(rows), lambda position: shown(position).context),
+        sentence_rows=rows,
+        sentences=corpus.sentences,
+        source_names=options.source_names,
+        kind=source.kind,
+        skipped=list(corpus.skipped),
+        markup=corpus.markup,
+        warnings=[*corpus.warnings, *notes, *undocumented_note(metadata, rows, options.document)],
+        options=options,
+        trees_as_read=trees,
+        corpus=corpus,
+    )
+    bank.sentence_metadata = metadata
     return bank
 
 
@@ -72,8 +120,9 @@ def _label_values(
 
 def _gather(
     sites: Sequence[Site],
+    corpus_rows: Sequence[int],
     selection: Selection,
-    documents: Sequence[str],
+    metadata: Metadata,
     cutter: Cutter,
     options: ReadOptions,
     progress: Progress,
@@ -88,18 +137,19 @@ def _gather(
     positions = [selection.positions[number] for number in visible]
     chosen = [sites[position] for position in positions]
     labels = [selection.labels[number] for number in visible] if selection.labels else None
+    units = [site.unit or "" for site in chosen] if TASKS[options.task].cuts else None
     short = short_names(cutter.source_of)
     sentences = {id(site.sentence): site.sentence for site in chosen}
     rows = {identity: row for row, identity in enumerate(sentences)}
     return Treebank(
         trees=[each.tree for each in shown if each],
         labels=labels,
-        groups=_groups(chosen, [documents[position] for position in positions], labels, short, options),
+        groups=documents_of(metadata, [corpus_rows[at] for at in positions], labels, units, short, options),
         ids=_ids(chosen, short),
         contexts=[each.context for each in shown if each],
         sentence_rows=[rows[id(site.sentence)] for site in chosen],
         sentences=list(sentences.values()),
-        units=[site.unit or "" for site in chosen] if TASKS[options.task].cuts else None,
+        units=units,
         other_trees=[_other_trees(site, cutter, options) for site in chosen] if options.sources[1:] else None,
         vectors=[site.vector or {} for site in chosen] if any(site.vector for site in chosen) else None,
         source_names=tuple(source.name for source in options.sources),
@@ -115,26 +165,6 @@ def _other_trees(site: Site, cutter: Cutter, options: ReadOptions) -> tuple[Tree
     return tuple(viewed.tree if viewed else None for viewed in views)
 
 
-def _groups(
-    sites: Sequence[Site],
-    documents: list[str],
-    labels: list[str] | None,
-    short: dict[str, str],
-    options: ReadOptions,
-) -> list[str] | None:
-    """An example without a document is filed under its sentence if it was cut from one, or else its file."""
-    stand_ins = [site.unit or short[site.sentence.file] for site in sites]
-    if any(documents):
-        return [document or other for document, other in zip(documents, stand_ins, strict=True)]
-    files = [short[site.sentence.file] for site in sites]
-    if options.task == VARIANTS and len(short) >= _FILES_OF_TEXTS:
-        return files
-    is_cut = any(site.unit for site in sites)
-    if options.numeric and labels and len(set(zip(files, labels, strict=True))) == len(set(files)) > 1:
-        return files  # Each file has one number, as a text has its year.
-    return stand_ins if not is_cut and files_are_documents(stand_ins, labels) else None
-
-
 def _ids(sites: Sequence[Site], short: dict[str, str]) -> list[str]:
     """An example without a name gets its file and line, and a number if it is not the first there."""
     seen: Counter[str] = Counter()
@@ -145,15 +175,6 @@ def _ids(sites: Sequence[Site], short: dict[str, str]) -> list[str]:
         return name if seen[name] == 1 else f"{name}.{seen[name]}"
 
     return [site.name or place(site) for site in sites]
-
-
-def _undocumented_note(metadata: Metadata, kept: Sequence[int], key: str | None) -> list[str]:
-    if key is None:
-        return []
-    column = metadata.values(key)
-    missing = sum(not column[row] for row in kept)
-    note = f"{missing:,} sentences have no value for {key}, so their own document or file stands in for it."
-    return [note] if missing else []
 
 
 def _idle_switches_note(options: ReadOptions) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import CorpusData, TextOptions, read_corpus
+from tkcore.formats.corpus import CorpusData, Sources, TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.labels.guessing import LABEL_KEYS
 from tkcore.labels.metadata import FILE, FOLDER
@@ -29,7 +29,7 @@ _READING_SHARE = 0.6
 
 @documented(READING)
 def read(
-    paths: Source | Sequence[Source],
+    paths: Sources,
     label: str | None = None,
     tree: str | Sequence[str] | None = None,
     view: str | View | None = None,
@@ -40,23 +40,21 @@ def read(
     """Read files, folders or archives into a treebank.
 
     Args:
-        paths: A path or a list of them.
+        paths: A path or a `Corpus`, or a list of them.
         progress: Hears the stage and the share of the work done.
     """
     return read_treebank(paths, ReadOptions.of(label=label, tree=tree, view=view, **options), progress)[1]
 
 
 def read_treebank(
-    sources: Source | Sequence[Source], options: ReadOptions, progress: Progress | None = None
+    sources: Sources, options: ReadOptions, progress: Progress | None = None
 ) -> tuple[CorpusData, Treebank]:
     progress = progress or Progress()
     corpus = _read_files(sources, options, progress.part(0, _READING_SHARE, "Reading the files"))
     return corpus, build_treebank(corpus, options, progress.part(_READING_SHARE, 1, "Preparing the trees"))
 
 
-def _read_files(
-    sources: Source | Sequence[Source], options: ReadOptions, progress: Progress | None = None
-) -> CorpusData:
+def _read_files(sources: Sources, options: ReadOptions, progress: Progress | None = None) -> CorpusData:
     """The sentences as the files give them, before any label, view or task."""
     text = None
     if options.text_column or options.parse:
@@ -82,7 +80,7 @@ def build_treebank(corpus: CorpusData, options: ReadOptions, progress: Progress 
     first, *others = (idle_keywords(resolved.view, corpus.sentences, source) for source in resolved.sources)
     if idle := [keyword for keyword in first if all(keyword in each for each in others)]:
         bank.warnings.append(f"This part of the view changes nothing in these trees: {', '.join(idle)}.")
-    return bank
+    return bank.sampled()
 
 
 def _build(
@@ -116,7 +114,7 @@ def build_like(
 
 def read_like(
     bank: Treebank,
-    sources: Source | Sequence[Source],
+    sources: Sources,
     progress: Progress | None = None,
     *,
     labelled: bool = True,

@@ -26,7 +26,7 @@ class RelativePaths:
     """Writes the files of these banks from their corpus's folder or archive down, wherever they are named."""
 
     def __init__(self, *banks: Treebank | None) -> None:
-        files = (sentence.file for bank in filter(None, banks) for sentence in bank.sentences)
+        files = (sentence.file for bank in filter(None, banks) for sentence in (bank.whole or bank).sentences)
         self._short = {file: _with_archive(file, short) for file, short in short_names(files).items()}
         folders = {file.removesuffix(short) for file, short in self._short.items()} - {""}
         longest_first = sorted(folders, key=len, reverse=True)
@@ -63,6 +63,7 @@ class RelativePaths:
                 replace(each, file=self.message(each.file), reason=self.message(each.reason))
                 for each in bank.skipped
             ],
+            whole=bank.whole and self.bank(bank.whole),
             warnings=list(map(self.message, bank.warnings)),
         )
 

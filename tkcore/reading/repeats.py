@@ -45,7 +45,7 @@ def _as_annotated(bank: Treebank, row: int, example: int) -> Hashable:
     entities = sentence.relation and (sentence.relation.first, sentence.relation.second)
     return (
         *sentence.trees.values(),
-        sentence.dependencies,
+        sentence.dependencies and sentence.dependencies._replace(misc=()),
         entities,
         frozenset((sentence.vector or {}).items()),
     )

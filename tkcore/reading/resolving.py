@@ -21,6 +21,7 @@ from tkcore.views.view import View
 
 
 def resolve_options(corpus: CorpusData, options: ReadOptions) -> ReadOptions:
+    options = replace(options, **corpus.read_with)
     offered = tree_sources(corpus.sentences)
     if not offered:
         raise InputError("the files hold no trees", next(iter(corpus.files), None))
@@ -37,13 +38,18 @@ def resolve_options(corpus: CorpusData, options: ReadOptions) -> ReadOptions:
     if options.label_table:
         options.label_table.check_join(sentences)
     metadata = described(sentences, options)
-    options = replace(
+    options = resolved_keys(metadata, options)
+    return options if cuts else _with_label(metadata, options)
+
+
+def resolved_keys(metadata: Metadata, options: ReadOptions) -> ReadOptions:
+    """With the keys of the document and the filters as the files spell them."""
+    return replace(
         options,
         separators=metadata.separators(),
         document=options.document and _filled(metadata, options.document, "take the documents from"),
         where=tuple(each.resolved(metadata) for each in options.where),
     )
-    return options if cuts else _with_label(metadata, options)
 
 
 def described(sentences: Sequence[Sentence], options: ReadOptions) -> Metadata:

@@ -1,6 +1,5 @@
-"""Which examples stay, and in which class, after the class edits and the cap on each document."""
+"""Which examples stay, and in which class, after the class edits."""
 
-import random
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -26,26 +25,11 @@ class Selection:
     warnings: list[str] = field(default_factory=list)
 
 
-def select(
-    sentences: Sequence[Sentence],
-    values: Sequence[str] | None,
-    documents: Sequence[str],
-    options: ReadOptions,
-) -> Selection:
-    """Apply the class edits, then the cap. The lists have an entry for each example.
-
-    A file stands in for a missing document.
-    """
+def select(sentences: Sequence[Sentence], values: Sequence[str] | None, options: ReadOptions) -> Selection:
+    """Apply the class edits. The lists have an entry for each example."""
     if values is None:
-        selection = Selection(list(range(len(sentences))))
-    elif options.numeric:
-        selection = _as_numbers(sentences, values, options)
-    else:
-        selection = _classify(sentences, values, options)
-    if options.max_per_document is not None:
-        owners = [documents[position] or sentences[position].file for position in selection.positions]
-        _cap(selection, owners, options.max_per_document)
-    return selection
+        return Selection(list(range(len(sentences))))
+    return (_as_numbers if options.numeric else _classify)(sentences, values, options)
 
 
 def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: ReadOptions) -> Selection:
@@ -111,21 +95,3 @@ def _doubtful_names(classes: set[str]) -> list[str]:
     if missing := sorted(classes & _NO_VALUE):
         warnings.append(f"{some_of(missing)} was taken for a class. Drop it if it marks a missing label.")
     return warnings
-
-
-def _cap(selection: Selection, owners: list[str], cap: int) -> None:
-    members = defaultdict(list)
-    for member, owner in enumerate(owners):
-        members[owner].append(member)
-    chance = random.Random(0)
-    kept = sorted(
-        member for group in members.values() for member in chance.sample(group, min(cap, len(group)))
-    )
-    if len(kept) == len(owners):
-        return
-    selection.warnings.append(
-        f"Using a random sample of {len(kept):,} of the {len(owners):,} trees, at most {cap:,} a document."
-    )
-    selection.positions = [selection.positions[member] for member in kept]
-    if selection.labels is not None:
-        selection.labels = [selection.labels[member] for member in kept]

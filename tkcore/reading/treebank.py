@@ -1,14 +1,19 @@
 """Labelled examples, ready to learn from, with the sentences that they came from."""
 
+import random
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from tkcore.common.errors import InputError, Skipped
+from tkcore.common.progress import Progress
 from tkcore.labels.metadata import Metadata
 from tkcore.labels.numbers import written
 from tkcore.labels.outcomes import halves
+from tkcore.queries.index.base import Index
+from tkcore.queries.index.keeping import Holder, is_indexed, kept_index
 from tkcore.reading.options import ReadOptions
 from tkcore.tasks.registry import VARIANTS
 from tkcore.tasks.variants.lengths import part_lengths
@@ -16,6 +21,7 @@ from tkcore.trees.context import Context
 from tkcore.trees.example import Example
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
+from tkcore.trees.tree_sources import TreeSource
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +40,7 @@ class Treebank:
     one sentence, which no split may part. `other_trees` and `vectors` serve kernel sums. `background` is the
     class that micro-F1 leaves out, such as "no relation". `options` record how the files were read, so that
     others can be read alike. `markup` counts the files' entries that held only bookkeeping.
+    A random sample was `sampled_from` so many examples, and has them as `whole` until it is edited.
 
     A program may edit `trees`, `labels`, `groups` and `ids`. Training takes a `snapshot`, which finds
     each tree's other columns again by way of `trees_as_read`.
@@ -43,7 +50,7 @@ class Treebank:
     labels: list[Any] | None = field(metadata=_PER_EXAMPLE)
     groups: list[str] | None = field(metadata=_PER_EXAMPLE)
     ids: list[str] = field(metadata=_PER_EXAMPLE)
-    contexts: list[Context] = field(metadata=_PER_EXAMPLE)
+    contexts: Sequence[Context] = field(metadata=_PER_EXAMPLE)
     sentence_rows: list[int] = field(metadata=_PER_EXAMPLE)
     sentences: list[Sentence]
     units: list[str] | None = field(default=None, metadata=_PER_EXAMPLE)
@@ -58,6 +65,9 @@ class Treebank:
     warnings: list[str] = field(default_factory=list)
     options: ReadOptions = field(default_factory=ReadOptions)
     trees_as_read: Sequence[Tree] = field(default=(), compare=False, metadata=_PER_EXAMPLE)
+    sampled_from: int | None = None
+    whole: "Treebank | None" = field(default=None, compare=False)
+    corpus: Holder | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         self.trees_as_read = self.trees_as_read or list(self.trees)
@@ -112,6 +122,13 @@ class Treebank:
         """What is known of each of the `sentences`."""
         return Metadata(self.sentences, self.options.separators, self.source_names[0])
 
+    def index(self, source: TreeSource, progress: Progress | None = None) -> Index:
+        """The `sentences` made ready for queries. It is built once."""
+        return kept_index(self.corpus or self, source, progress)
+
+    def is_indexed(self, source: TreeSource) -> bool:
+        return is_indexed(self.corpus or self, source)
+
     def examples(self) -> list[Example]:
         """Each tree with its other trees and its vector, as X for an estimator with a `KernelSum`."""
         others = self.other_trees or [()] * len(self)
@@ -145,6 +162,28 @@ class Treebank:
         bank = self if self._is_in_step(positions) else self._realigned()
         return bank._with_columns(bank._columns(), positions)
 
+    def sample_positions(self, cap: int) -> list[int]:
+        """At most `cap` examples of each document, or else file. They are random, and the same every time."""
+        files, members = self.sentence_metadata.files, defaultdict(list)
+        for position, row in enumerate(self.sentence_rows):
+            group = self.groups[position] if self.groups else None
+            is_stand_in = self.units is not None and group == self.units[position]
+            members[files[row] if group is None or is_stand_in else group].append(position)
+        chance = random.Random(0)
+        return sorted(at for group in members.values() for at in chance.sample(group, min(cap, len(group))))
+
+    def sampled(self) -> "Treebank":
+        """The sample that `options.max_per_document` asks for, or this bank if that leaves nothing out."""
+        cap = self.options.max_per_document
+        if cap is None or len(positions := self.sample_positions(cap)) == len(self):
+            return self
+        note = (
+            f"Using a random sample of {len(positions):,} of the {len(self):,} trees, "
+            f"at most {cap:,} a document."
+        )
+        sample = self.take(positions)
+        return replace(sample, whole=self, sampled_from=len(self), warnings=[*self.warnings, note])
+
     def followed_by(self, other: "Treebank") -> "Treebank":
         """These examples and then the other's. A column that only this one has is padded."""
         padding: dict[str, Any] = {
@@ -163,6 +202,8 @@ class Treebank:
             sentences=self.sentences + other.sentences,
             skipped=self.skipped + other.skipped,
             markup=self.markup + other.markup,
+            whole=None,
+            corpus=None,
             warnings=self.warnings + other.warnings,
         )
 
@@ -174,10 +215,14 @@ class Treebank:
             if len(columns.get(name, bank.trees)) != len(bank):
                 raise InputError(f"the treebank has {len(bank):,} trees but {len(columns[name]):,} {name}")
         columns["trees_as_read"] = ()
-        return replace(bank, **columns, skipped=list(bank.skipped), warnings=list(bank.warnings))
+        is_unedited = self.whole is not None and self._columns() == self.whole.sampled()._columns()
+        whole = self.whole.snapshot() if self.whole and is_unedited else None
+        return replace(bank, **columns, skipped=list(bank.skipped), warnings=list(bank.warnings), whole=whole)
 
     def _is_in_step(self, positions: Iterable[int]) -> bool:
         read = self.trees_as_read
+        if self.trees is read:
+            return True
         return len(self.trees) == len(read) and all(self.trees[at] is read[at] for at in positions)
 
     def _realigned(self) -> "Treebank":
@@ -201,8 +246,19 @@ class Treebank:
         taken: dict[str, Any] = {name: [column[at] for at in positions] for name, column in columns.items()}
         rows: dict[int, int] = {}
         taken["sentence_rows"] = [rows.setdefault(row, len(rows)) for row in taken["sentence_rows"]]
-        return replace(self, **taken, sentences=[self.sentences[row] for row in rows])
+        if self.trees is self.trees_as_read:
+            taken["trees_as_read"] = ()
+        return replace(
+            self, **taken, sentences=[self.sentences[row] for row in rows], whole=None, corpus=None
+        )
 
     def _columns(self) -> dict[str, Sequence[Any]]:
         columns = {item.name: getattr(self, item.name) for item in fields(self) if item.metadata}
         return {name: column for name, column in columns.items() if column is not None}
+
+
+class WholeSentences(Treebank):
+    """A treebank of sentences as they are annotated, whose trees and contexts are made only when read."""
+
+    def lengths(self) -> list[int]:
+        return self.index(self.options.sources[0]).lengths()[self.sentence_rows].tolist()

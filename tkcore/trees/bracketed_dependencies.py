@@ -62,6 +62,7 @@ def recover_dependencies(tree: Tree, structure: str) -> tuple[Dependencies, list
         features=blank,
         heads=tuple(heads),
         relations=tuple(map(plain_label, relations)),
+        misc=blank,
     )
     return dependencies, word_nodes
 

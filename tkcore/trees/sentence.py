@@ -20,6 +20,7 @@ class Dependencies(NamedTuple):
     features: tuple[str, ...]
     heads: tuple[int, ...]
     relations: tuple[str, ...]
+    misc: tuple[str, ...]
 
 
 class Span(NamedTuple):

@@ -166,7 +166,7 @@ def _word_rows(block: Block, layout: Layout, width: int) -> tuple[list[list[str]
 
 def _column(table: list[tuple[str, ...]], columns: Columns) -> tuple[str, ...]:
     """Each word's value in the first of the columns that has one, or ""."""
-    if not columns:
+    if not columns or columns[0] >= len(table):
         return ("",) * len(table[0])
     cells = table[columns[0]]
     values = tuple(map(intern, map(_AS_MISSING.get, cells, cells)))
@@ -199,7 +199,8 @@ def _dependencies(file: InputFile, rows: list[list[str]], lines: list[int], layo
     lemmas, upos, xpos, features = (
         _column(table, columns) for columns in (layout.lemma, layout.upos, layout.xpos, layout.features)
     )
-    return Dependencies(forms, lemmas, upos, xpos, features, tuple(heads), tuple(relations))
+    misc = _column(table, layout.misc)
+    return Dependencies(forms, lemmas, upos, xpos, features, tuple(heads), tuple(relations), misc)
 
 
 def _format(name: str, title: str, *own: Layout) -> Format:

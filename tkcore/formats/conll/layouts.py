@@ -27,6 +27,7 @@ class Layout:
     upos: Columns = ()
     xpos: Columns = ()
     features: Columns = ()
+    misc: Columns = ()
     predicate: int | None = None
     numbered: bool = True
     listed_roles: tuple[int, int] | None = None
@@ -47,7 +48,9 @@ class Layout:
         return score / max(len(rows), 1)
 
 
-CONLL_U = Layout(8, form=(1,), lemma=(2,), upos=(3,), xpos=(4,), features=(5,), head=(6,), relation=(7,))
+CONLL_U = Layout(
+    8, form=(1,), lemma=(2,), upos=(3,), xpos=(4,), features=(5,), head=(6,), relation=(7,), misc=(9,)
+)
 CONLL_2008 = Layout(
     11, form=(5, 1), lemma=(6, 2), xpos=(3, 7, 4), head=(8,), relation=(9,), predicate=10
 )  # The split forms come first: they are what the heads count.
@@ -65,11 +68,11 @@ def declared_layout(head: str) -> Layout | None:
     names = declared[1].upper().split() if declared else []
     if not {"FORM", "HEAD"} <= set(names):
         return None
-    form, head_column, relation, lemma, upos, xpos, features = (
+    form, head_column, relation, lemma, upos, xpos, features, misc = (
         (names.index(name),) if name in names else ()
-        for name in ("FORM", "HEAD", "DEPREL", "LEMMA", "UPOS", "XPOS", "FEATS")
+        for name in ("FORM", "HEAD", "DEPREL", "LEMMA", "UPOS", "XPOS", "FEATS", "MISC")
     )
-    layout = Layout(len(names), form, head_column, relation, lemma, upos, xpos, features)
+    layout = Layout(len(names), form, head_column, relation, lemma, upos, xpos, features, misc)
     layout = replace(layout, number=names.index("ID")) if "ID" in names else replace(layout, numbered=False)
     if {"UP:PRED", "UP:ARGHEADS"} <= set(names):
         return replace(layout, listed_roles=(names.index("UP:PRED"), names.index("UP:ARGHEADS")))
@@ -92,7 +95,7 @@ def with_propositions(layout: Layout, rows: Sequence[Sequence[str]]) -> Layout:
     if layout != CONLL_U:
         return layout
     if any(len(row) > 10 and row[8] == "Y" for row in rows):
-        return replace(layout, predicate=9)
+        return replace(layout, predicate=9, misc=())
     if any(len(row) > 11 and re.fullmatch(r".+\.\w+", row[10]) for row in rows):
         return replace(layout, predicate=10)
     return layout

@@ -88,7 +88,9 @@ def _dependencies(value: dict[str, Any], words: tuple[str, ...]) -> Dependencies
         for head in column(_HEADS)
     )
     lemmas, upos, features = column(("lemma", "lemmas")), column(("upos",)), column(("feats",))
-    return Dependencies(words, lemmas, upos, column(_TAGS), features, heads, column(_RELATIONS))
+    return Dependencies(
+        words, lemmas, upos, column(_TAGS), features, heads, column(_RELATIONS), column(("misc",))
+    )
 
 
 def _relation(value: dict[str, Any], length: int) -> Relation:

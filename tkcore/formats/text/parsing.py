@@ -131,7 +131,7 @@ def _sentences(file: InputFile, document: Any, whole: Sentence) -> Iterator[Sent
             )
             for token in part
         ]
-        dependencies = Dependencies(*zip(*rows, strict=True))
+        dependencies = Dependencies._make([*zip(*rows, strict=True), ("",) * len(rows)])
         try:
             check_heads(dependencies.forms, dependencies.heads)
         except InputError as error:

@@ -33,7 +33,7 @@ def read_parse(file: InputFile, words: Sequence[Record], fields: Fields) -> Depe
     relations = column(fields.relation)
     heads = _heads(words, fields, relations)
     described = map(column, (fields.lemma, fields.upos, fields.xpos, fields.features))
-    parse = Dependencies._make((forms, *described, heads, relations))
+    parse = Dependencies._make((forms, *described, heads, relations, ("",) * len(forms)))
     line = words[0].line
     parse = without_white_space(file, checked(file, parse, line, [word.line for word in words]), line)
     if parse.forms.count("_") > sum(word.cells.get(fields.form) == "_" for word in words):

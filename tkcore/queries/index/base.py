@@ -62,6 +62,7 @@ class Index(ABC):
     """
 
     kind: ClassVar[Kind]
+    is_word: Bools
 
     def __init__(self, sizes: Ints) -> None:
         self.starts: Ints = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
@@ -79,6 +80,12 @@ class Index(ABC):
         """All the nodes, in stretches of whole sentences."""
         cuts = runs(np.diff(self.starts), BLOCK_NODES)
         return [range(self.starts[first], self.starts[last]) for first, last in cuts]
+
+    def lengths(self) -> Ints:
+        """The number of words in each sentence. Traces do not count."""
+        texts, codes = self.column("form")
+        is_spoken = np.array([text[:1] != "*" for text in texts], bool)[codes]
+        return np.bincount(self.sentence_of[self.is_word & is_spoken], minlength=len(self))
 
     def sentence_start(self, nodes: Ints) -> Ints:
         return self.starts[self.sentence_of[nodes]]

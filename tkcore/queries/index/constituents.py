@@ -59,7 +59,7 @@ class ConstituentIndex(Index):
                 whole[start:stop] = piece
         self._labels = labels.finish(lambda label: label.decode("utf-8", "surrogatepass"))
         self.parent, self.end, self.rank, self.arity = shape
-        is_leaf = self.arity == 0
+        self.is_word = is_leaf = self.arity == 0
         # Both have one more entry, so that the end of the last tree can be looked up.
         self.leaves: Ints = np.flatnonzero(np.append(is_leaf, True)).astype(np.int32)
         self.leaves_before: Ints = np.cumsum(np.append(False, is_leaf), dtype=np.int32)

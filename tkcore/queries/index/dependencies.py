@@ -68,6 +68,7 @@ class DependencyIndex(Index):
         self._columns = {name: builder.finish() for name, builder in builders.items()}
         within = np.array(heads, np.int32)
         self.head: Ints = np.where(within < 0, -1, within + self.starts[self.sentence_of])
+        self.is_word = self.head >= 0
 
     @cached_property
     def dependents_window(self) -> tuple[Ints, Ints]:

@@ -17,7 +17,7 @@ def dump_sentences(sentences: Sequence[Sentence]) -> dict[str, Any]:
         "document": [each.document for each in sentences],
         "metadata": _dump_mappings([each.metadata for each in sentences]),
         "trees": _dump_mappings([each.trees for each in sentences]),
-        "dependencies": [each.dependencies and _dump_dependencies(each.dependencies) for each in sentences],
+        "dependencies": [each.dependencies for each in sentences],
         "vector": [each.vector and plain_vector(each.vector) for each in sentences],
         "frames": [
             each.frames and [[f.lemma, f.predicate, f.arguments] for f in each.frames] for each in sentences
@@ -72,15 +72,12 @@ def _load_mappings(data: Mapping[str, Any], values: Sequence[Any]) -> list[dict[
     ]
 
 
-def _dump_dependencies(words: Dependencies) -> list[Sequence[Any]]:
-    return [words.forms, words.lemmas, words.upos, words.xpos, words.features, words.heads, words.relations]
-
-
 def _load_dependencies(columns: Sequence[Sequence[Any]]) -> Dependencies:
-    forms, lemmas, upos, xpos, features, heads, relations = map(tuple, columns)
+    parse = Dependencies._make(map(tuple, columns))
+    heads = parse.heads
     if len(set(map(len, columns))) > 1 or (heads and not 0 <= min(heads) <= max(heads) <= len(heads)):
         raise InputError("a sentence's words and heads do not agree")
-    return Dependencies(forms, lemmas, upos, xpos, features, heads, relations)
+    return parse
 
 
 def _load_frame(entry: Sequence[Any]) -> Frame:

@@ -46,6 +46,7 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
         "options": dump_options(bank.options),
         "skipped": [[each.file, each.line, each.reason] for each in bank.skipped],
         "markup": bank.markup,
+        "sampled_from": bank.sampled_from,
         "warnings": bank.warnings,
     }
     word_nodes = array("i")
@@ -106,6 +107,7 @@ def load_treebank(archive: Members, folder: str, later: Later | None = None) -> 
         options=options,
         skipped=[Skipped(*entry) for entry in data["skipped"]],
         markup=int(data["markup"]),
+        sampled_from=data["sampled_from"] and int(data["sampled_from"]),
         warnings=list(data["warnings"]),
     )
 

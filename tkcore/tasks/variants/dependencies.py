@@ -94,7 +94,7 @@ class DependencyPieces:
         ]
         forms, lemmas, upos, xpos, features, relations = zip(*rows, strict=True)
         relations = tuple(name if word == top else own for word, own in zip(words, relations, strict=True))
-        cut = Dependencies(forms, lemmas, upos, xpos, features, tuple(heads), relations)
+        cut = Dependencies(forms, lemmas, upos, xpos, features, tuple(heads), relations, ("",) * len(words))
         viewed = self._viewer.show(cut, self._structure, marker=name)
         first = self._words_beside(top).start
         piece = Piece.of(viewed, [NO_WORD if word == blank else word - first for word in words], name)

@@ -6,6 +6,7 @@ from typing import Any
 
 from tkcore.studies.storage.archive import Members
 from tkcore.studies.storage.migrations.from_2_options import options_3
+from tkcore.studies.storage.migrations.from_2_treebank import with_treebanks_3
 from tkcore.studies.storage.migrations.rewritten import Json, Makers, Rewritten
 
 
@@ -13,7 +14,7 @@ def from_version_2(old: Members) -> Members:
     makers: Makers = {
         name: partial(_examples_3, old.value, name) for name in old.names if name.endswith("examples.json.gz")
     }
-    return Rewritten(old, makers)
+    return with_treebanks_3(Rewritten(old, makers))
 
 
 def _examples_3(read: Callable[[str], Any], name: str) -> Json:
