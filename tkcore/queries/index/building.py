@@ -31,7 +31,12 @@ def build_index(
     found = [_dependencies(sentence, by_file.get(sentence.file)) for sentence in reading]
     ordered = all(own.written in ("heads", "grct") for own in by_file.values())
     structure = "grct" if source.written == "heads" else source.written
-    return DependencyIndex(found, progress.part(0.5, 1.0), structure=structure, has_word_order=ordered)
+
+    def metadata(key: str) -> list[str | None]:
+        return [each.id if key == "sent_id" else each.metadata.get(key) for each in sentences]
+
+    building = progress.part(0.5, 1.0)
+    return DependencyIndex(found, building, structure=structure, has_word_order=ordered, metadata=metadata)
 
 
 def _dependencies(sentence: Sentence, source: TreeSource | None) -> Dependencies | None:

@@ -1,6 +1,6 @@
 """Dependency trees as arrays over their words. As in Grew, an anchor before the first word heads the root."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -15,12 +15,16 @@ ANCHOR_FORM = "__0__"
 RELATION = "the relation"
 RELATION_PIECES = {"1": "the relation's type", "2": "the relation's subtype", "deep": "the deep relation"}
 FEATURES = "the features"
+MISC = "the MISC column"
+# What stands before a key of the sentence's metadata, and before a key that is to be read from MISC.
+META, IN_MISC = "meta.", "__MISC__"
 _FIELDS = {
     "form": "forms",
     "lemma": "lemmas",
     "upos": "upos",
     "xpos": "xpos",
     FEATURES: "features",
+    MISC: "misc",
     RELATION: "relations",
 }
 
@@ -51,11 +55,16 @@ class DependencyIndex(Index):
         *,
         structure: str,
         has_word_order: bool,
+        metadata: Callable[[str], Sequence[str | None]],
     ) -> None:
-        """`structure` is the bracketed form that these trees are shown in unless a view chooses another."""
+        """`structure` is the bracketed form that these trees are shown in unless a view chooses another.
+
+        `metadata` gives a key's value in each sentence.
+        """
         sizes = np.array([0 if tree is None else len(tree.forms) + 1 for tree in trees], np.int64)
         super().__init__(sizes)
         self.structure = structure
+        self._metadata = metadata
         self.has_word_order = has_word_order
         builders = {name: ColumnBuilder[str]() for name in _FIELDS}
         heads: list[int] = []
@@ -111,14 +120,20 @@ class DependencyIndex(Index):
             return self._columns[name]
         if name in RELATION_PIECES.values():
             return self._columns[RELATION].derived(lambda relation: _relation_pieces(relation)[name])
-        return self._columns[FEATURES].derived(lambda bundle: _features(bundle).get(name, ""))
+        if name.startswith(META):
+            values = [value or "" for value in self._metadata(name.removeprefix(META))]
+            return Column(np.array(values, object), self.sentence_of)
+        bundles = self._columns[FEATURES if name in self._keys[FEATURES] else MISC]
+        return bundles.derived(lambda bundle: _features(bundle).get(name.removeprefix(IN_MISC), ""))
+
+    @cached_property
+    def _keys(self) -> dict[str, set[str]]:
+        return {name: set().union(*map(_features, self._columns[name].texts)) for name in (FEATURES, MISC)}
 
     def feature_names(self) -> list[str]:
         """Those that some word has, starting with form, lemma, upos and xpos."""
         basic = [name for name in ("form", "lemma", "upos", "xpos") if any(self._columns[name].texts)]
-        return basic + sorted(
-            {name for bundle in self._columns[FEATURES].texts for name in _features(bundle)}
-        )
+        return basic + sorted(self._keys[FEATURES] | self._keys[MISC])
 
     def value(self, node: int, name: str) -> str:
         """A word's form, lemma, upos, xpos, feature or `RELATION`, and "" if it has none."""
