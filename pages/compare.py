@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.widgets.charts import show_chart
 from pages.widgets.evidence.cards import show_cards
-from pages.widgets.evidence.controls import chosen_control
+from pages.widgets.evidence.controls import choose_control, chosen_control, control_words
 from pages.widgets.evidence.dialog import show_opened_fragment
 from pages.widgets.evidence.state import (
     chart_round,
@@ -15,6 +15,7 @@ from pages.widgets.evidence.state import (
     opened_fragment,
     width_for,
 )
+from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.text import counted, escape
 from tkcore.analysis.evidence import Evidence
@@ -26,9 +27,9 @@ PAGE_LENGTH = 8
 
 def show_pages(evidence: Evidence, rows: pd.DataFrame, name: str) -> None:
     """Cards whose bars and counts are those of the two classes."""
-    gallery, pages = st.container(), -(-len(rows) // PAGE_LENGTH)
-    page = st.pagination(pages, key=f"page{name}-{hash(tuple(rows['feature']))}") if pages > 1 else 1
-    rows = rows.assign(rank=range(1, len(rows) + 1))[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH]
+    gallery = st.container()
+    page = choose_page(len(rows), PAGE_LENGTH, f"{name}-{hash(tuple(rows['feature']))}")
+    rows = rows.assign(rank=range(1, len(rows) + 1))[page]
     with gallery:
         show_cards(evidence, evidence.cards.describe_pair(rows, chosen_control()), name, brief=True)
 
@@ -40,11 +41,16 @@ st.caption(
 )
 evidence = current_evidence(needs_model=False)
 classes = evidence.classes
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="bottom"):
     first = choice_in_address("first", classes, st.selectbox, label="Class", width=width_for(classes))
     others = [name for name in classes if name != first]
     second = choice_in_address("second", others, st.selectbox, label="Set against", width=width_for(classes))
-rates = evidence.compare_classes(first, second, chosen_control())
+    control = choose_control(evidence)
+rates = evidence.compare_classes(first, second, control)
+st.caption(
+    f"The findings and verdicts are controlled for {escape(control_words(control))}. "
+    "The rates are plain counts: how many of every 1,000 trees have the fragment."
+)
 
 shared = rates[rates["other_trees"] > 0].reset_index(drop=True)
 if len(shared):

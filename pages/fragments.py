@@ -19,6 +19,7 @@ from pages.widgets.evidence.state import (
     require_model,
 )
 from pages.widgets.evidence.tables import glossary_html
+from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import require_study, shown_study
 from pages.widgets.studies.methods import methods_button
@@ -72,10 +73,9 @@ else:
 if entries.empty:
     st.stop()
 
-gallery, page_count = st.container(), -(-len(entries) // PAGE_LENGTH)
-page_key = f"page-{title}-{hash((options, search, control))}-{page_count}"
-page = st.pagination(page_count, key=page_key) if page_count > 1 else 1
-shown = with_figures(evidence, entries.iloc[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH], control)
+gallery = st.container()
+page = choose_page(len(entries), PAGE_LENGTH, f"{title}-{hash((options, search, control))}")
+shown = with_figures(evidence, entries.iloc[page], control)
 with gallery:
     show_cards(evidence, shown)
 

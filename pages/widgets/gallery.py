@@ -1,6 +1,5 @@
 """A table of fragments as pages of captioned diagrams, with its downloads."""
 
-import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ import streamlit as st
 
 from pages.widgets.charts import table_download
 from pages.widgets.diagrams import sheet_downloads
+from pages.widgets.paging import choose_page
 from tkcore.drawing.trees.diagram import Diagram
 from tkcore.drawing.trees.markup import gallery_html, key_to
 
@@ -19,10 +19,8 @@ def show_gallery(
     table: pd.DataFrame, draw: Callable[[Mapping[str, Any]], tuple[str, Diagram]], title: str, key: str
 ) -> None:
     """`draw` gives a row's caption and diagram."""
-    pages = math.ceil(len(table) / PAGE_SIZE)
-    page = st.pagination(pages, key=f"{key}-{title}-{pages}") if pages > 1 else 1
-    start = PAGE_SIZE * (page - 1)
-    captioned = [draw(row) for row in table.iloc[start : start + PAGE_SIZE].to_dict("records")]
+    shown = table.iloc[choose_page(len(table), PAGE_SIZE, f"{key}-{title}")]
+    captioned = [draw(row) for row in shown.to_dict("records")]
     st.html(gallery_html(captioned))
     st.caption(key_to(diagram for _, diagram in captioned))
     st.markdown("These diagrams as one figure:")

@@ -44,23 +44,25 @@ def score_column(label: str, measure: str) -> Any:
     return percent_column(label) if is_share else st.column_config.NumberColumn(label, format="%.3g")
 
 
-def describe_settings(settings: Settings) -> str:
+def describe_settings(settings: Settings, to_be_tuned: bool = False) -> str:
     """The main settings in one line."""
+
+    def value(name: str, given: float | Mapping[str, float]) -> str:
+        if to_be_tuned:
+            return f"{name} chosen automatically"
+        return f"{name} by class" if isinstance(given, Mapping) else f"{name} = {given:g}"
+
     kernel = settings.kernel
     kernels = [term.kind.title for term in kernel.terms]
     if kernel.vector:
         kernels.append(f"flat features ({kernel.vector})")
-    parts = [f"Kernel: {' + '.join(kernels)}", _value("Cost of an error, C", settings.C)]
+    parts = [f"Kernel: {' + '.join(kernels)}", value("Cost of an error, C", settings.C)]
     if kernel.linearisable:
         parts.append(f"Miner: {MINERS[settings.miner].title}")
         if settings.uses_L:
-            parts.append(_value("Cut-off for fragments, L", settings.L))
+            parts.append(value("Cut-off for fragments, L", settings.L))
         elif settings.top_k:
             parts.append(f"top {settings.top_k:,} of each class")
     if settings.splits > 1:
         parts.append(f"Split into {settings.splits} parts")
     return " · ".join(parts)
-
-
-def _value(name: str, value: float | Mapping[str, float]) -> str:
-    return f"{name} by class" if isinstance(value, Mapping) else f"{name} = {value:g}"

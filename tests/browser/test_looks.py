@@ -46,6 +46,11 @@ def test_the_selected_option_is_brightest_and_class_names_are_whole(new_page, se
     selected, other = (page.get_by_role("tab", selected=state).first for state in (True, False))
     assert selected.evaluate(BRIGHTNESS) > other.evaluate(BRIGHTNESS)
 
+    page.set_viewport_size({"width": 390, "height": 844})
+    expect(page.locator(".line mark").first).to_be_visible()
+    assert page.locator(".line, .line .text").evaluate_all(CUT) == []
+    assert page.locator(".line .text").first.bounding_box()["width"] > 250
+
 
 def test_toolbars_cover_neither_a_legend_nor_the_score(page, server, study):
     open_study(page, server, "sweep", study)

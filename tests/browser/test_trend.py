@@ -51,6 +51,9 @@ def test_icepahc_from_upload_to_a_pdf_of_the_share_of_objects_before_their_verbs
     settle(page)
 
     files = dialog.locator(".st-key-curve-files")
+    files.get_by_role("button", name="Titles in the figure").click()
+    page.get_by_label("The number", exact=True).press_sequentially("Written", delay=80)
+    assert b"Written" in download(page, files.get_by_role("button", name="SVG"))
     table = pd.read_csv(io.BytesIO(download(page, files.get_by_role("button", name="CSV"))))
     pdf = download(page, files.get_by_role("button", name="PDF"))
     assert pdf.startswith(b"%PDF")

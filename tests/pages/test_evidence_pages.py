@@ -4,7 +4,7 @@ from html import escape
 import pytest
 
 from tests.analysis.corpora import PLANTED, confounded_study, genre_evidence, genres
-from tests.pages.harness import checked, click, open_page, sample_study, shown_text, workspace_of
+from tests.pages.harness import checked, click, open_page, sample_study, shown_text, visit, workspace_of
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.listing.explanation import held_out_predictions
@@ -41,6 +41,12 @@ def test_the_page_opens_on_the_findings_of_the_library():
     assert "kept out of training" in markup(app)
 
 
+def test_the_chosen_class_is_still_there_on_returning():
+    app = open_page("fragments", study=sample_study(), **{"class": "LOC"})
+    del app.query_params["class"]
+    assert "that **LOC** has more of" in shown_text(visit(visit(app, "studies"), "fragments"))
+
+
 def test_a_typed_fragment_can_be_starred_and_is_listed():
     app = open_page("fragments", study=genre_study(), list="starred", fragment="... (S (VP (VB) (PP)))")
     assert "0 fragments starred" in shown_text(app)
@@ -56,7 +62,7 @@ def test_a_control_shows_its_effect_and_holds_on_the_next_run():
     app = open_page("fragments", study=confounded_study())
     assert "1 construction that **early**" in shown_text(app)
     checked(app.multiselect[0].set_value(["genre"]).run())
-    assert "1 of them no longer passes" in app.expander[0].label
+    assert "1 of those no longer passes" in app.expander[0].label
     assert "before the control" in markup(app)
     assert "could be chance" in markup(app)
     click(app, "Open fragment 1")

@@ -23,6 +23,7 @@ from tkcore.drawing.captions import (
 )
 from tkcore.drawing.sheets import small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.markup import diagram_html, quote_html, small_curve_html
+from tkcore.labels.outcomes import HIGHER
 from tkcore.patterns.pattern import QueryFeature
 from tkcore.studies.study import Subject
 from tkcore.views.view import MASK
@@ -57,17 +58,29 @@ def show_cards(
                 search_button(evidence, *key, f"like-{widget}", small=True)
 
 
-def show_words(entries: pd.DataFrame) -> None:
+def show_words(entries: pd.DataFrame, label: str) -> None:
     """Single words, tags and punctuation, as a strip of small buttons."""
+    rows = entries.to_dict("records")
+    if choice_text(rows[0]):
+        unit = f"the share of {label} with each and without it"
+        figures = [
+            f"{percent(row['share_with'])} with, {percent(row['share_without'])} without" for row in rows
+        ]
+    else:
+        # A number reads from its lower half to its higher, whichever has more.
+        order, sign = (-1 if label == HIGHER else 1, "→") if "side" in entries else (1, "against")
+        sides = rows[0].get("side", f"in {label}"), rows[0].get("other", "elsewhere")
+        unit = "trees per 1,000 " + f" {sign} ".join(sides[::order])
+        figures = [
+            f" {sign} ".join(map(per_thousand, (row["rate"], row["other_rate"])[::order])) for row in rows
+        ]
+    masked = f". {MASK} is any masked word" * any(row["name"].endswith(f" {MASK}") for row in rows)
     with st.container(key="words", horizontal=True, gap="xsmall", vertical_alignment="center"):
-        st.caption("Single words and tags", width="content")
-        for place, row in enumerate(entries.to_dict("records")):
+        st.caption(escape(f"Single words and tags ({unit}{masked})"), width="content")
+        for place, (row, figure) in enumerate(zip(rows, figures, strict=True)):
             name = escape(row["name"])
-            rates = f":gray[{per_thousand(row['rate'])} to {per_thousand(row['other_rate'])}]"
-            if choice_text(row):
-                rates = f":gray[{percent(row['share_with'])} with, {percent(row['share_without'])} without]"
             st.button(
-                f"{f'*{name}*' if row['words'] and row['name'].isalpha() else name} {rates}",
+                f"{f'*{name}*' if row['words'] and row['name'].isalpha() else name} :gray[{figure}]",
                 f"word-{place}",
                 on_click=open_fragment,
                 args=(row["class"], row["feature"]),

@@ -28,6 +28,11 @@ _HOW_TO_TYPE = (
     "brackets is an open node, which matches whatever is below it. A word has no brackets of its own. "
     "Start with three dots to let a match skip children, as in `... (VP (MD) (VP))`."
 )
+# A download's button is disabled while its file is made, so the focus falls out of the window that hears Esc.
+_ESCAPE = """<script>document.body.onkeydown = (event) => {
+  if (event.key === "Escape" && event.target === document.body)
+    document.querySelector('[role="dialog"] [aria-label="Close"]')?.click();
+}</script>"""
 
 
 def show_opened_fragment(evidence: Evidence, options: RankingOptions | None = None) -> None:
@@ -41,6 +46,7 @@ def _dialog(evidence: Evidence, options: RankingOptions | None) -> None:
     # A dialog stands outside the element that tells styles and diagrams which theme is on.
     scheme = "dark" if is_dark() else "light"
     st.html(f'<style>[data-testid="stDialog"] {{ color-scheme: {scheme}; }}</style>')
+    st.html(_ESCAPE, unsafe_allow_javascript=True)
     classes = evidence.classes
     label = st.query_params.get("class", "")
     label = label if label in classes else classes[0]

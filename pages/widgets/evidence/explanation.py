@@ -9,6 +9,7 @@ from pages.widgets.charts import show_chart, table_download
 from pages.widgets.diagrams import diagram_downloads, show_diagram
 from pages.widgets.evidence.matches import sentence_html, source_of
 from pages.widgets.evidence.state import choice_in_address, open_fragment
+from pages.widgets.paging import choose_page
 from pages.widgets.text import counted, escape, notice
 from pages.widgets.warnings import show_warnings
 from tkcore.analysis.evidence import Evidence
@@ -57,9 +58,7 @@ def choose_held_out_tree(evidence: Evidence) -> int | None:
             notice("info", "No held-out tree has this true and predicted class. Pick another cell.")
             return None
         positions = held_out["position"].tolist()
-        pages = -(-len(positions) // _LISTED)
-        page = st.pagination(pages, key=f"held-out-{len(positions)}") if pages > 1 else 1
-        listed = positions[(page - 1) * _LISTED : page * _LISTED]
+        listed = positions[choose_page(len(positions), _LISTED, f"held-out-{len(positions)}")]
         row = _show_list(bank, held_out[held_out["position"].isin(listed)])
         st.caption(
             f"{counted(len(positions), 'tree')}. Click one here, or a cell of the matrix to open its trees."

@@ -7,6 +7,7 @@ from pages.widgets.evidence.cards import show_cards, show_words
 from pages.widgets.evidence.controls import control_words, without_keys
 from pages.widgets.evidence.filters import reset_filters
 from pages.widgets.evidence.state import choose_class, load_styles, matching_the_model
+from pages.widgets.paging import choose_page
 from pages.widgets.shell.session import require_study
 from pages.widgets.text import counted, escape, notice
 from tkcore.analysis.evidence import Evidence
@@ -21,7 +22,7 @@ _EARLY_SHOWN = 12
 
 def _how_to_read(evidence: Evidence) -> str:
     is_choice = evidence.bank.options.task_options.variants
-    bars = "how often this variant is chosen" if is_choice else "matches per 1,000 trees"
+    bars = "how often this variant is chosen" if is_choice else "how many of every 1,000 trees have it"
     return f"Click a card for its evidence. Bars show {bars}."
 
 
@@ -43,7 +44,7 @@ def findings_list(
         if control != without_keys(control):
             _show_lost(evidence, label, against, control)
         if len(words := answering(words, search)):
-            show_words(words[:_WORDS_SHOWN])
+            show_words(words[:_WORDS_SHOWN], label)
     entries = answering(found, search)
     if search.strip() and entries.empty:
         _offer_reset("No construction answers the search.")
@@ -71,13 +72,19 @@ def _show_lost(evidence: Evidence, label: str, against: bool, control: tuple[str
     after = with_figures(evidence, before, control)
     lost = after[after["verdict"] != FINDING]
     keys = escape(control_words(tuple(key for key in control if key not in without_keys(control))))
-    summary = f"Before controlling for {keys}: {counted(len(before), 'construction')}."
+    summary = f"The list before controlling for {keys} had {counted(len(before), 'construction')}."
     if lost.empty:
         st.caption(summary + " They all still pass." * bool(len(before)))
         return
-    with st.expander(f"{summary} {len(lost):,} of them no longer {'passes' if len(lost) == 1 else 'pass'}."):
-        st.caption("A fragment may fail because the control explains it, or because less is left to compare.")
-        show_cards(evidence, lost[:_LOST_SHOWN], "-lost", brief=True)
+    with st.expander(f"{summary} {len(lost):,} of those no longer {'passes' if len(lost) == 1 else 'pass'}."):
+        st.caption(
+            "A fragment may fail because the control explains it, or because less is left to compare. "
+            "The list below is made afresh, so it can also gain constructions, or fold them otherwise."
+        )
+        gallery = st.container()
+        page = choose_page(len(lost), _LOST_SHOWN, f"lost-{label}-{against}-{control}")
+        with gallery:
+            show_cards(evidence, lost[page], "-lost", brief=True)
 
 
 def with_figures(evidence: Evidence, entries: pd.DataFrame, control: tuple[str, ...]) -> pd.DataFrame:

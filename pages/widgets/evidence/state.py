@@ -8,7 +8,8 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets.evidence.controls import chosen_control
-from pages.widgets.shell.session import shown_study
+from pages.widgets.shell.choices import Choices
+from pages.widgets.shell.session import current_study_id, shown_study
 from pages.widgets.text import escape, notice
 from tkcore.analysis.evidence import Evidence
 from tkcore.common.locations import RESOURCES
@@ -18,6 +19,7 @@ from tkcore.patterns.pattern import Feature, feature_of
 # Class names longer than this, all told, do not fit on one row of buttons.
 _ROW_OF_BUTTONS = 145
 _BUTTON_PADDING = 5
+LAST_SHOWN = Choices("shown", current_study_id)
 _LISTS = {"findings": "Findings", "model": "The model's list", "starred": "Starred"}
 
 
@@ -59,9 +61,14 @@ def matching_the_model() -> AbstractContextManager[None]:
 
 
 def choice_in_address(name: str, options: Sequence[str], widget: Callable[..., Any], **looks: Any) -> str:
-    """One of `options`, kept in the page's address under `name`. The first is the default."""
-    key, named = f"address-{name}", st.query_params.get(name)
+    """One of `options`, kept in the page's address under `name`.
+
+    The first is the default, but for the class: the one that was last shown holds on every page.
+    """
+    key, named = f"address-{name}", st.query_params.get(name) or LAST_SHOWN.recall(name, None)
     st.session_state[key] = chosen = named if named is not None and named in options else options[0]
+    if name == "class":
+        LAST_SHOWN.remember(name, chosen)
     widget(
         options=options,
         key=key,

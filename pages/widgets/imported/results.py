@@ -1,6 +1,6 @@
 """Mine an imported model in the background, show what it holds, and score trees with it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ import streamlit as st
 from pages.widgets.charts import show_curve, table_download
 from pages.widgets.gallery import show_gallery
 from pages.widgets.shell.choices import Choices
-from pages.widgets.shell.jobs import follow_job, start_job, tab_job
+from pages.widgets.shell.jobs import result_of
 from pages.widgets.shell.session import tab_memory, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
 from tkcore.common.progress import Progress
@@ -50,7 +50,8 @@ def show_mined(name: str, model: ImportedModel) -> None:
         min_frequency = _ask(st.number_input, "Minimum frequency", "frequency", 3, min_value=1, help=help)
         if note := norm_cap_note(min_frequency):
             st.caption(escape(note))
-    mined = _result("Mining the model", (L, min_frequency), partial(_mine, model, L, min_frequency))
+    request = tab_memory()["model upload"], L, min_frequency
+    mined = result_of("Mining the model", "mine", request, partial(_mine, model, L, min_frequency))
     if mined is None:
         return
     fragments, curve = mined
@@ -94,7 +95,8 @@ def offer_scoring(model: ImportedModel) -> None:
     with user_errors():
         workspace().mode.check_upload(upload.size)
         work = partial(model.score_file, Upload(upload.name, upload.getvalue()))
-        if (scored := _result("Scoring the trees", upload.file_id, work)) is None:
+        request = tab_memory()["model upload"], upload.file_id
+        if (scored := result_of("Scoring the trees", "score", request, work)) is None:
             return
         scores, skipped = scored[0].rename(columns=_HEADINGS), scored[1]
         if skipped:
@@ -103,22 +105,3 @@ def offer_scoring(model: ImportedModel) -> None:
         st.caption("A score above zero puts the tree in the positive class.")
         st.dataframe(scores, hide_index=True)
         table_download(scores, f"{upload.name} scores", "imported-scores")
-
-
-def _result(title: str, request: object, work: Callable[[Progress], Any]) -> Any:
-    """What `work` makes for this model and request, or None while its job is under way or has failed."""
-    memory = tab_memory()
-    subject, asked = (memory["model upload"], request), f"asked: {title}"
-    made_for, result = memory.get(title, (None, None))
-    if made_for == subject:
-        return result
-    job = tab_job(title)
-    if job is None or memory.get(asked) != subject:
-        if job is not None:
-            workspace().jobs.dismiss(job)
-        elif memory.get(asked) == subject and not st.button("Try again", key=asked):
-            return None
-        start_job(title, work, title)
-        memory[asked] = subject
-    follow_job(title, lambda made: memory.update({title: (subject, made)}))
-    return None

@@ -1,46 +1,21 @@
 """Run a search at once if it is quick, and otherwise as a job that can be cancelled."""
 
-from contextlib import suppress
+from functools import partial
 
-import streamlit as st
-
-from pages.widgets.shell.jobs import follow_job, start_job, tab_job
-from pages.widgets.shell.session import tab_memory, workspace
+from pages.widgets.shell.jobs import result_of
 from tkcore.analysis.evidence import Evidence
-from tkcore.common.errors import BudgetError
 from tkcore.queries import Limits, Query
 from tkcore.reading.search.results import Results, find
 from tkcore.reading.search.searchable import Searchable
 
-_JOB, _INDEXING = "search", "index"
 _INDEXED_AT_ONCE = 7000
 _WITHOUT_A_JOB = Limits(seconds=1.5)
 
 
-def results_of(searchable: Searchable, query: Query, key: str = _JOB) -> Results | None:
+def results_of(searchable: Searchable, query: Query, key: str = "search") -> Results | None:
     """None while a job looks for them, and after it has failed or was cancelled."""
-    memory, request = tab_memory(), (searchable, query)
-    job, asked, answered = tab_job(key), f"{key} request", f"{key} results"
-    if job is not None and memory.get(asked) != request:
-        job.cancel()
-        workspace().jobs.dismiss(job)
-        job = None
-    found: Results | None = memory.get(answered)
-    if found is not None and (found.searchable, found.matches.query) == request:
-        return found
-    # To start a dismissed job again unasked would undo the cancelling.
-    was_dismissed = job is None and memory.get(asked) == request
-    if was_dismissed and not st.button("Search again", icon=":material/replay:"):
-        return None
-    if job is None:
-        memory.pop(asked, None)
-        with suppress(BudgetError):
-            memory[answered] = find(searchable, query, limits=_WITHOUT_A_JOB)
-            return memory[answered]
-        start_job("Searching", lambda progress: find(searchable, query, progress), key)
-        memory[asked] = request
-    follow_job(key, lambda results: memory.update({answered: results, asked: None}))
-    return None
+    work = partial(find, searchable, query)
+    return result_of("Searching", key, (searchable, query), work, partial(work, limits=_WITHOUT_A_JOB))
 
 
 def is_searched(evidence: Evidence, query: str, key: str) -> bool:
@@ -54,12 +29,7 @@ def is_searched(evidence: Evidence, query: str, key: str) -> bool:
 
 def is_ready(searchable: Searchable) -> bool:
     """Whether the trees are indexed. If that takes long, a job does it."""
-    if not searchable.is_indexed and len(searchable.sentences) > _INDEXED_AT_ONCE:
-        if tab_job(_INDEXING) is None:
-            start_job("Indexing the trees", searchable.index, _INDEXING)
-        follow_job(_INDEXING)
-        return False
-    if (job := tab_job(_INDEXING)) is not None and not job.active:
-        workspace().jobs.dismiss(job)
-    searchable.index()
-    return True
+    if searchable.is_indexed or len(searchable.sentences) <= _INDEXED_AT_ONCE:
+        searchable.index()
+        return True
+    return result_of("Indexing the trees", "index", searchable, searchable.index) is not None

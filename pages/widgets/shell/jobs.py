@@ -1,12 +1,14 @@
 """Start background jobs, show how far they are, and hand over what they made."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-from pages.widgets.shell.session import job_key, workspace
+from pages.widgets.shell.session import job_key, tab_memory, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
+from tkcore.common.errors import BudgetError
 from tkcore.server.jobs import Job, Work
 
 POLL_SECONDS = 0.5
@@ -32,6 +34,34 @@ def preview_of(key: str) -> Any:
     """The last thing that this tab's job has to show while it is under way, or None."""
     job = tab_job(key)
     return next(reversed(job.previews), None) if job is not None and job.active else None
+
+
+def result_of(
+    title: str, key: str, request: object, work: Work, quickly: Callable[[], Any] | None = None
+) -> Any:
+    """What `work` makes for this request. None while its job runs, or after it failed or was cancelled.
+
+    `quickly` tries the same work without a job, and raises `BudgetError` if it takes long.
+    """
+    memory, job, asked, made = tab_memory(), tab_job(key), f"{key} request", f"{key} result"
+    if job is not None and memory.get(asked) != request:
+        workspace().jobs.dismiss(job)
+        job = None
+    if made in memory and memory[made][0] == request:
+        return memory[made][1]
+    if job is None:
+        # To start a dismissed job again unasked would undo the cancelling.
+        if memory.get(asked) == request and not st.button("Try again", asked, icon=":material/replay:"):
+            return None
+        memory.pop(asked, None)
+        if quickly is not None:
+            with suppress(BudgetError):
+                memory[made] = request, quickly()
+                return memory[made][1]
+        start_job(title, work, key)
+        memory[asked] = request
+    follow_job(key, lambda result: memory.update({made: (request, result), asked: None}))
+    return None
 
 
 def follow_job(key: str, on_done: Callable[[Any], object] | None = None) -> bool:

@@ -1,12 +1,12 @@
 """A card for each saved study, with what can be done to it."""
 
-import math
 from datetime import timedelta, timezone
 from functools import partial
 
 import streamlit as st
 
 from pages.widgets.evidence.controls import chosen_control
+from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import current_study_id, open_study, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
@@ -21,9 +21,8 @@ _PER_PAGE = 10
 
 
 def show_studies(listings: list[Listing]) -> None:
-    cards, pages = st.container(), math.ceil(len(listings) / _PER_PAGE)
-    page = st.pagination(pages) if pages > 1 else 1
-    for listing in listings[(page - 1) * _PER_PAGE : page * _PER_PAGE]:
+    cards = st.container()
+    for listing in listings[choose_page(len(listings), _PER_PAGE, "studies")]:
         with cards.container(border=True, key=f"study-{listing.id}"):
             if listing.summary is None:
                 _damaged_card(listing)

@@ -1,28 +1,22 @@
 """Run several miners on the open study's kernel SVMs, and show what the greedy one missed."""
 
-from functools import partial
-
 import streamlit as st
 
 from pages.widgets.charts import table_download
 from pages.widgets.gallery import show_gallery
-from pages.widgets.shell.jobs import follow_job, start_job
-from pages.widgets.shell.session import chosen_L, current_study_id, shown_study, tab_memory
+from pages.widgets.shell.jobs import result_of
+from pages.widgets.shell.session import chosen_L, current_study_id, shown_study
 from pages.widgets.sweep.choice import SWEEP
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import percent_column, score_column
-from tkcore.common.progress import Progress
 from tkcore.drawing.trees.diagram import row_diagram
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiments.miner_comparison import MinerComparison
 from tkcore.studies.study import Study
 
-_KEY = "miners"
-Subject = tuple[str | None, float | None]
-
 
 def show_miner_comparison() -> None:
-    study, subject = shown_study(), (current_study_id(), chosen_L())
+    study = shown_study()
     st.caption(
         "A miner is the search that picks fragments out of the kernel SVM. Each one ticked here is run on "
         "the same SVMs, at the L shown."
@@ -35,22 +29,20 @@ def show_miner_comparison() -> None:
                 st.checkbox, miner.title, f"miner {name}", miner.uses_L, help=escape(miner.description)
             )
         ]
-    if follow_job(_KEY, lambda result: tab_memory().update({_KEY: result})):
-        return
     if st.button("Compare", icon=":material/compare_arrows:", disabled=not names):
+        SWEEP.remember(f"miners at {chosen_L()}", names)
+    if compared := SWEEP.recall(f"miners at {chosen_L()}", None):
+        request = current_study_id(), chosen_L(), compared
         with user_errors():
-            start_job("Comparing the miners", partial(_compare, subject, study, names), _KEY)
-            st.rerun()
-    compared, comparison = tab_memory().get(_KEY, (None, None))
-    if compared == subject:
-        _show_summary(comparison, study.experiment.outcome.merit_name)
-        _show_missed(comparison, study)
-
-
-def _compare(
-    subject: Subject, study: Study, names: list[str], progress: Progress
-) -> tuple[Subject, MinerComparison]:
-    return subject, study.compare_miners(names, progress=progress)
+            comparison = result_of(
+                "Comparing the miners",
+                "miners",
+                request,
+                lambda progress: study.compare_miners(compared, progress=progress),
+            )
+            if comparison is not None:
+                _show_summary(comparison, study.experiment.outcome.merit_name)
+                _show_missed(comparison, study)
 
 
 def _show_summary(comparison: MinerComparison, measure: str) -> None:

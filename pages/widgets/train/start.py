@@ -38,7 +38,9 @@ def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
             with advice:
                 notice("error", f"A setting needs changing: {error}")
             return
-        detail = f"{describe_settings(training.settings)}\n{plan.description if plan.fits else ''}"
+        detail = (
+            f"{describe_settings(training.settings, training.tune)}\n{plan.description if plan.fits else ''}"
+        )
         with heading:
             primary = not again and not plan.suggested_splits
             start = _show_heading(form, detail, primary=primary, disabled=busy or not plan.fits)

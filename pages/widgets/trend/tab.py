@@ -123,19 +123,16 @@ def _show_point(trend: Trend, point: int, key: str) -> None:
         show_page(sides[side], page, f"{key}-{side}", f"matches {document}")
 
 
+@st.fragment
 def _offer_files(trend: Trend, name: str) -> None:
+    # A click on a download would come before the text of a box that waits to be left.
+    ask = partial(CHOICES.ask, st.text_input, default="", live="0ms")
     with st.container(horizontal=True, gap="small", vertical_alignment="center", key="curve-files"):
         buttons = st.container(horizontal=True, gap="small", width="content")
         with st.popover("Titles in the figure", type="tertiary"):
             titles = Titles(
-                CHOICES.ask(st.text_input, "The number", f"title of {trend.scale.key}", ""),
-                CHOICES.ask(
-                    st.text_input,
-                    "The share",
-                    f"title of {trend.contest.names}",
-                    "",
-                    placeholder="Object first",
-                ),
+                ask("The number", f"title of {trend.scale.key}"),
+                ask("The share", f"title of {trend.contest.names}", placeholder="Object first"),
             )
     for format, kind in FORMATS.items():
         buttons.download_button(
