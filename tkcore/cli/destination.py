@@ -1,23 +1,53 @@
 """Where a command's --out goes, in which format, and what it may replace."""
 
 import argparse
+import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tkcore.common.errors import InputError
 
+if TYPE_CHECKING:
+    from tkcore.formats.files.sources import Listed
 
-def check_destination(out: Path, force: bool, inputs: Iterable[str | Path | None]) -> None:
-    """Refuse before the work is done. An input is never replaced, under any of its names."""
+# Every argument, of any command, that names something to read.
+INPUTS = ("paths", "study", "test", "label_table", "replacements", "roles", "parse")
+
+
+def protect_inputs(args: argparse.Namespace) -> None:
+    """Refuse an --out that the command reads, under whatever name, with --force or without."""
+    from tkcore.formats.files.own_files import own_kind
+
+    # A save makes missing folders, so missing/../file leads to the file although it does not exist yet.
+    out = Path(os.path.realpath(args.out))
+    if not out.is_file():
+        return
+    for file in _files_to_read(args):
+        is_same = isinstance(file.origin, Path) and file.origin.is_file() and out.samefile(file.origin)
+        # A study or a report that lies in a corpus's folder is passed over, and may be made anew.
+        if is_same and (file.named or not own_kind(file.load())):
+            raise InputError("this is one of the files to read; give --out a name of its own", str(args.out))
+
+
+def _files_to_read(args: argparse.Namespace) -> Iterator["Listed"]:
+    from tkcore.formats.files.sources import list_sources
+
+    for name in INPUTS:
+        given = getattr(args, name, None) or []
+        for source in given if isinstance(given, list) else [given]:
+            with suppress(InputError):  # The command itself says what is wrong with a path.
+                yield from list_sources(source)
+
+
+def check_destination(out: Path, force: bool, inputs: Iterable[str | Path | None] = ()) -> None:
+    """Refuse before the work is done."""
     from tkcore.common.atomic import check_writable
 
     check_writable(out)
-    if not out.exists():
-        return
-    if any(each is not None and Path(each).exists() and out.samefile(each) for each in inputs):
-        raise InputError("this is one of the files to read; give --out a name of its own", str(out))
-    if not force:
+    if not force and Path(os.path.realpath(out)).exists():
         raise InputError("this file already exists; choose another name, or add --force", str(out))
 
 
@@ -25,7 +55,7 @@ def chosen_format(args: argparse.Namespace, by_extension: Mapping[str, str], nam
     """Also refuses a destination that cannot take it. `name` is one to suggest for the file."""
     format = args.format or by_extension.get(args.out.suffix.lower() if args.out else "", "text")
     if args.out is not None:
-        check_destination(args.out, args.force, [args.study])
+        check_destination(args.out, args.force)
     elif format in ("pdf", "png") and sys.stdout.isatty():
         raise InputError(f"a terminal cannot show a {format.upper()} file: add --out {name}.{format}")
     return format

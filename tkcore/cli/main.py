@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -10,7 +9,8 @@ from typing import Any, NoReturn
 
 from tkcore import __version__
 from tkcore.cli import app, findings, fragments, inspect, predict, report, search, sweep, train, trend
-from tkcore.cli.output import tell, warn
+from tkcore.cli.destination import protect_inputs
+from tkcore.cli.output import tell, warn, whole_output
 from tkcore.common.errors import InputError
 
 # Each module is named after its subcommand and has `add_parser` and `run`. It leaves heavy imports to
@@ -55,16 +55,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A pipe on Windows would otherwise fail on the first word outside its code page.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    args = build_parser().parse_args(arguments)
     try:
-        with warnings.catch_warnings():
+        with whole_output(), warnings.catch_warnings():
+            args = build_parser().parse_args(arguments)
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            if getattr(args, "out", None) is not None:
+                protect_inputs(args)
             status = args.run(args)
-        sys.stdout.flush()
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return 0  # The reader, such as `head`, has had enough.
     except InputError as error:
         if error.setting is not None and error.setting in args:
             return _fail(f"{error} (see --{error.setting.replace('_', '-')})")

@@ -1,6 +1,8 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import io
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +13,24 @@ from tkcore.common.progress import Progress
 
 _BAR_FORMAT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
 _SKIPS_SHOWN = 5
+
+
+@contextmanager
+def whole_output() -> Iterator[None]:
+    """Raises `OSError` unless all that was printed has reached standard output."""
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Under PYTHONUNBUFFERED, Python drops the rest of a write that the disk took only part of.
+        buffer = io.BufferedWriter(sys.stdout.buffer)
+        sys.stdout = io.TextIOWrapper(buffer, "utf-8", sys.stdout.errors, line_buffering=True)
+    try:
+        yield
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            # Python would try again, and complain, as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise
 
 
 @contextmanager
