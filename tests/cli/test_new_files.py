@@ -21,7 +21,7 @@ def test_predict_takes_the_encoding_and_format_of_new_files(command, study, tmp_
     assert json.loads(outcome.out)[0]["sentence"] == "сова"
     assert command("predict", saved, new, "--format", "conllu").status == 1
     assert list(study.predict(new, encoding="cp1251")["sentence"]) == ["сова"]
-    with pytest.warns(UserWarning, match="Windows-1252"):
+    with pytest.warns(UserWarning, match="Windows-1251"):
         study.predict(new)
     with pytest.raises(tkcore.InputError):
         study.predict(new, format="conllu")

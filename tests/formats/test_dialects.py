@@ -131,7 +131,7 @@ def test_json_as_pandas_writes_it():
 @pytest.mark.parametrize(
     ("labels", "doubted"),
     [
-        *((pair, True) for pair in (("+1", "1.0"), ("News", "news"), ("caf\xe9", "cafe\u0301"), ("a", "NA"))),
+        *((pair, True) for pair in (("+1", "1.0"), ("News", "news"), ("a", "NA"))),
         *((pair, False) for pair in (("+1", "-1"), ("2011-04", "2011-05"))),
     ],
 )

@@ -84,21 +84,6 @@ def test_uploads_that_share_a_name():
     )
 
 
-def test_an_assumed_encoding_is_announced_and_another_can_be_named():
-    data = "(S (N сова))".encode("cp1251")
-    assert "name the encoding" in read(data).warnings[0]
-    named = read(data, encoding="cp1251")
-    assert (trees(named), named.warnings) == (["(S (N сова))"], [])
-    with pytest.raises(InputError, match="line 2: the text is not utf-8"):
-        read(b"\n" + data, encoding="utf-8")
-
-
-def test_a_stray_byte_does_not_garble_utf8():
-    corpus = read("(S (N сова))\n".encode() + b"(S (N caf\xe9))")
-    assert trees(corpus) == ["(S (N сова))", "(S (N café))"]
-    assert "line 2" in corpus.warnings[0]
-
-
 def test_archive_paths_stay_in_memory(tmp_path, monkeypatch):
     (tmp_path / "inner").mkdir()
     monkeypatch.chdir(tmp_path / "inner")

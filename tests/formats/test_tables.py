@@ -136,6 +136,6 @@ def test_kelp_examples_hold_trees_vectors_and_text():
 def test_a_table_without_trees():
     rows = [{"id": "s1", "genre": "news"}, {"id": "s2", "genre": "law, old"}]
     for data in (b"Genres\n\nid;genre\ns1;news\ns2;law, old\n", json.dumps(rows).encode()):
-        assert [record.cells for record in read_table(Upload("t", data))] == rows
+        assert [record.cells for record in read_table(Upload("t", data))[0]] == rows
     with pytest.raises(InputError, match="t, line 3: a short row"):
         read_table(Upload("t", b"id,genre\ns1,news\ns2\ns3,law\n"))

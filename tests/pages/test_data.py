@@ -118,11 +118,12 @@ def test_bad_input_is_explained_and_what_was_loaded_stays(data, message):
 def test_files_are_read_again_in_another_encoding():
     table = "label\ttree\na\t(S (NN кот))\nb\t(S (NN пёс))\n".encode("windows-1251")
     app = upload(open_page("data"), "Your files", "ru.tsv", table)
-    assert loaded(app).bank.contexts[0].words != ("кот",)
-    widget(app.selectbox, "Encoding").select("windows-1251")
+    assert "Read as Windows-1251: кот пёс" in shown_text(app)
+    assert "windows-1252: êîò ï¸ñ" in widget(app.selectbox, "Encoding").options
+    widget(app.selectbox, "Encoding").select("windows-1252")
     finish_jobs(click(app, "Read the last files again"))
-    assert loaded(app).bank.contexts[0].words == ("кот",)
-    assert "Files are read as: windows-1251" in shown_text(app)
+    assert loaded(app).bank.contexts[0].words == ("êîò",)
+    assert "Files are read as: windows-1252" in shown_text(app)
 
 
 def test_a_corpus_with_roles_starts_on_that_task_and_flat_features_keep_its_selection(tmp_path):
@@ -195,6 +196,27 @@ def test_added_files_keep_the_label_the_renaming_the_test_data_and_the_view():
     upload_all(app, "Your files", {"tuesday.csv": coded("a", "c")})
     assert Counter(loaded(app).bank.labels) == {"first": 6, "b": 3, "c": 3}
     assert (loaded(app).test.labels, loaded(app).bank.options.view.words) == (["first"] * 3, "lower")
+
+
+def test_a_guess_is_made_again_when_files_are_added():
+    def texts(genre):
+        return {f"bank_{genre}_{title}.psd": TREES for title in (f"{genre}{end}" for end in "abcd")}
+
+    app = upload_all(open_page("data"), "Your files", texts("saga"))
+    assert len(set(loaded(app).bank.labels)) == 4
+    checked(widget(app.checkbox, "Add to the open files").check().run())
+    upload_all(app, "Your files", texts("law"))
+    assert set(loaded(app).bank.labels) == {"saga", "law"}
+
+
+def test_a_table_of_labels_is_used_whether_it_comes_with_the_trees_or_after_a_choice():
+    files = {"one.psd": TREES, "two.psd": TREES, "hands.csv": "file,hand\none,A\ntwo,B\n"}
+    app = upload_all(open_page("data"), "Your files", files)
+    assert set(loaded(app).bank.labels) == {"A", "B"}
+    checked(widget(app.selectbox, "Take the classes").select("file").run())
+    assert set(loaded(app).bank.labels) == {"one", "two"}
+    upload(app, "Table of labels", "inks.csv", b"file,ink\none,red\ntwo,black\n")
+    assert set(loaded(app).bank.labels) == {"red", "black"}
 
 
 def test_the_selection_follows_a_renaming_and_its_undoing():

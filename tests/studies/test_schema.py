@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pytest
 
+from tkcore.formats.tables.label_table import LabelTable
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.labels.classes import ClassEdits
 from tkcore.labels.filters import Filter
-from tkcore.labels.table import LabelTable
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
 from tkcore.reading.options import ReadOptions

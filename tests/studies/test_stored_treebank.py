@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import tkcore
 from tkcore import InputError, Tree, Treebank
 from tkcore.common.errors import Skipped
+from tkcore.formats.tables.label_table import LabelTable
 from tkcore.labels.classes import ClassEdits
 from tkcore.labels.filters import Filter
-from tkcore.labels.table import LabelTable
 from tkcore.reading.options import ReadOptions
 from tkcore.studies.storage.archive import open_archive, write_archive
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank

@@ -1,8 +1,14 @@
-"""Values as JSON can hold them."""
+"""Values in the one form in which they are compared and stored."""
 
 import math
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
+
+
+def composed(text: str) -> str:
+    """In Unicode's form NFC, where é is one character whether it was typed as one or as two."""
+    return unicodedata.normalize("NFC", text)
 
 
 def without_nan(row: Mapping[Any, Any]) -> dict[Any, Any]:

@@ -17,6 +17,8 @@ from tkcore.formats.files.own_files import own_kind
 from tkcore.formats.files.sources import Listed, Source, Upload, is_housekeeping, list_sources
 from tkcore.formats.reader import Format, InputFile, TextOptions, some_of
 from tkcore.formats.registry import detect_format, named_format
+from tkcore.formats.tables.label_table import join_found_table, read_label_table
+from tkcore.formats.tables.records import TreelessTableError
 from tkcore.trees.sentence import Sentence
 
 
@@ -26,6 +28,8 @@ class CorpusData:
 
     `markup` counts the entries that hold only bookkeeping. They are no fault, so they are not `skipped`.
     `read_with` holds the reading options that were named, such as the encoding.
+    `encodings` maps each encoding met to some words as it gives them.
+    `table_columns` maps each key that came from a table of labels among the files to that table's name.
     """
 
     sentences: list[Sentence] = field(default_factory=list)
@@ -34,6 +38,8 @@ class CorpusData:
     files: dict[str, str] = field(default_factory=dict)
     markup: int = 0
     read_with: dict[str, Any] = field(default_factory=dict)
+    encodings: dict[str, str] = field(default_factory=dict)
+    table_columns: dict[str, str] = field(default_factory=dict)
 
 
 Sources = Source | CorpusData | Sequence[Source | CorpusData]
@@ -50,8 +56,9 @@ def read_corpus(
 ) -> CorpusData:
     """Read every file, each in the format that its content shows unless `format` names one.
 
-    A named file that cannot be read raises `InputError`. One inside a folder or archive is listed,
-    unless it has the name of the `label_table`, which is read apart. A corpus is taken as it is.
+    A named file that cannot be read raises `InputError`. One inside a folder or archive is listed.
+    A table of labels among them is joined, unless it is the `label_table`, which is read apart.
+    A corpus is taken as it is.
     """
     if isinstance(sources, CorpusData):
         return sources
@@ -69,9 +76,7 @@ def read_corpus(
     shares = _shares([file.size() for file in listed], progress or Progress())
     for file, share in zip(listed, shares, strict=True):
         reading.add(file, share, alone=len(listed) == 1)
-    if label_table and reading.corpus.sentences:
-        name = PurePath(label_table).name
-        reading.failures = [each for each in reading.failures if PurePath(each.file or "").name != name]
+    reading.join_tables(but=PurePath(label_table or "").name)
     named = {"encoding": encoding, "format": format}
     named |= {"text_column": text.column, "parse": text.model} if text else {}
     reading.corpus.read_with = {name: value for name, value in named.items() if value}
@@ -87,6 +92,8 @@ def _joined(parts: Sequence[CorpusData]) -> CorpusData:
         whole.skipped += part.skipped
         whole.warnings += part.warnings
         whole.files |= part.files
+        whole.encodings |= part.encodings
+        whole.table_columns |= part.table_columns
         whole.markup += part.markup
     whole.warnings = list(dict.fromkeys(whole.warnings + settle_recurring_ids(whole.sentences)))
     return whole
@@ -109,6 +116,7 @@ class _Reading:
     housekeeping: list[str] = field(default_factory=list)
     own_files: list[str] = field(default_factory=list)
     failures: list[InputError] = field(default_factory=list)
+    tables: list[tuple[Listed, InputError]] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     contents: dict[str, int] = field(default_factory=dict)
 
@@ -136,16 +144,40 @@ class _Reading:
             if members is None:
                 self._read(file, progress)
                 return
+        except TreelessTableError as error:
+            self.tables.append((replace(listed, origin=file), error))
+            return
         except InputError as error:
-            located = type(error)(error.reason, error.file or listed.name, error.line, setting=error.setting)
-            if listed.named:
-                raise located from None
-            self.failures.append(located)
+            self._fail(listed, error)
             return
         shares = _shares([len(member.data) for member in members], progress)
         for member, share in zip(members, shares, strict=True):
             inner = Listed(member.name, member, False, is_housekeeping(member.name.removeprefix(file.name)))
             self.add(inner, share, False, unpacker, nesting + 1)
+
+    def _fail(self, listed: Listed, error: InputError) -> None:
+        located = type(error)(error.reason, error.file or listed.name, error.line, setting=error.setting)
+        if listed.named:
+            raise located from None
+        self.failures.append(located)
+
+    def join_tables(self, but: str) -> None:
+        """A table without trees gives labels, if its ids are those of the sentences, documents or files."""
+        for listed, error in self.tables:
+            if not self.corpus.sentences:
+                self._fail(listed, error)
+            elif (name := PurePath(listed.name).name) != but:
+                try:
+                    table = read_label_table(listed.load(), self.encoding)
+                    join_found_table(table, self.corpus.sentences)
+                except InputError as cause:
+                    reason = f"it holds no trees, and cannot serve as a table of labels: {cause.reason}"
+                    self._fail(listed, InputError(reason, line=cause.line, setting=error.setting))
+                    continue
+                self.corpus.table_columns |= dict.fromkeys(table.columns, name)
+                self.corpus.warnings += table.warnings
+                note = f"taken for a table of labels, with the keys {some_of(list(table.columns))}."
+                self.notes.setdefault(note, []).append(listed.name)
 
     def _pass_over(self, listed: Listed, kind: str) -> None:
         if listed.named:
@@ -158,7 +190,7 @@ class _Reading:
         if name is None:
             self.notes.setdefault("given twice, and read once.", []).append(upload.name)
             return
-        file = InputFile(name, upload.data, self.encoding, self.text, progress)
+        file = InputFile(name, upload.data, self.encoding, self.text, progress, self.corpus.encodings)
         format = self.format or detect_format(file)
         sentences = list(format.read(file))
         _refuse_if_mostly_broken(file, format, len(sentences))

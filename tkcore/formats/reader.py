@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
-from tkcore.formats.files.encodings import decode
+from tkcore.formats.files.encodings import decode, telling_words
 from tkcore.trees.sentence import Sentence
 
 _BLANK_LINES = re.compile(r"\s*\n")
@@ -30,6 +30,7 @@ class InputFile:
     `broken` counts towards refusing the file as the wrong format; `set_aside` is sound but of no use.
     `markup` counts the entries that are a corpus's own bookkeeping, such as `(CODE <P_12>)`.
     `notes` maps a warning to the lines that it concerns.
+    `encodings` maps each encoding met to some words as it gives them. The files of a corpus share it.
     """
 
     name: str
@@ -37,6 +38,7 @@ class InputFile:
     encoding: str | None = None
     text_options: TextOptions | None = None
     progress: Progress = field(default_factory=Progress)
+    encodings: dict[str, str] = field(default_factory=dict)
     broken: list[Skipped] = field(default_factory=list)
     set_aside: list[Skipped] = field(default_factory=list)
     markup: int = 0
@@ -44,11 +46,16 @@ class InputFile:
 
     @cached_property
     def text(self) -> str:
-        text, warning = decode(self.data, self.encoding)
+        text, encoding, doubt = decode(self.data, self.encoding)
         if not text or text.isspace():
             raise InputError("the file is empty")
-        if warning:
-            self.warn(warning)
+        if not text.isascii() and not self.encodings.get(encoding):
+            self.encodings[encoding] = telling_words(text if doubt else text[:_HEAD_CHARACTERS])
+        if doubt and (words := self.encodings.get(encoding)):
+            self.warn(
+                f"read as {encoding}, which gives “{words}”, but {doubt}. "
+                "If these letters are wrong, name the right encoding."
+            )
         return text
 
     @cached_property

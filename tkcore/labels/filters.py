@@ -9,6 +9,7 @@ from numbers import Real
 from typing import Any
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 from tkcore.formats.reader import some_of
 from tkcore.labels.metadata import Metadata
 from tkcore.labels.numbers import number_in, odd_numbers_note, plain_number, written
@@ -58,7 +59,9 @@ class Filter:
             raise InputError(f"{key} has no numbers to take a range of, only {some_of(sorted(present))}")
         # The command line cannot tell a list from one value that holds a comma.
         values = [
-            each for value in self.values for each in ([value] if value in present else value.split(","))
+            each
+            for value in map(composed, self.values)
+            for each in ([value] if value in present else value.split(","))
         ]
         if unknown := [value for value in values if value not in present | numbers]:
             known = ", ".join(sorted(present)[:40])

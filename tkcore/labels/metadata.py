@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
+from tkcore.formats.tables.label_table import file_stem
 from tkcore.labels.pieces import MOST_PIECES, find_separators, split_value
 from tkcore.labels.root import root_label
-from tkcore.labels.table import file_stem
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree_sources import spread
 
@@ -97,6 +98,7 @@ class Metadata:
 
     def resolve(self, asked: str, purpose: str = "take the label from") -> str:
         """A key as the files spell it, or a pattern with what it is matched against."""
+        asked = composed(asked)
         if key := self._find(asked):
             return key
         if "(" in asked:

@@ -1,7 +1,7 @@
 """Every key of a corpus as a user is offered it: its title, its values, and whether it makes classes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -10,7 +10,6 @@ from tkcore.labels.guessing import BOOKKEEPING, are_classes, field_patterns, gue
 from tkcore.labels.metadata import DOCUMENT, FILE, FOLDER, ID, ROOT, Metadata
 from tkcore.labels.numbers import are_numbers, number_in, written
 from tkcore.labels.root import labels_every_node
-from tkcore.labels.table import LabelTable
 from tkcore.labels.wording import shortened
 from tkcore.trees.tree_sources import spread
 
@@ -59,12 +58,15 @@ class KeyOffer:
         return f"{shown} and {more:,} more" if more > 0 else shown
 
 
-def offer_keys(metadata: Metadata, table: LabelTable | None = None) -> list[KeyOffer]:
-    """Every key that has a value, and the patterns that add to them. The likeliest labels come first."""
-    columns = list(table.columns) if table else []
-    guess = guess_label(metadata, columns)
-    keys = dict.fromkeys([*columns, *filter(None, [guess]), *_in_order_of_promise(metadata), ROOT])
-    offers = [offer_key(metadata, key, table) for key in keys]
+def offer_keys(metadata: Metadata, columns: Mapping[str, str] | None = None) -> list[KeyOffer]:
+    """Every key that has a value, and the patterns that add to them. The likeliest labels come first.
+
+    `columns` are those of any table of labels, each with its table's name.
+    """
+    titles = {column: f"Column “{column}” of {table}" for column, table in (columns or {}).items()}
+    guess = guess_label(metadata, list(titles))
+    keys = dict.fromkeys([*titles, *filter(None, [guess]), *_in_order_of_promise(metadata), ROOT])
+    offers = [offer_key(metadata, key, titles.get(key, "")) for key in keys]
     offers = [replace(offer, is_likely=True) if offer.key == guess else offer for offer in offers]
     for key, title in _patterns(metadata):
         offer, values = offer_key(metadata, key, title=title), metadata.values(key)
@@ -102,16 +104,14 @@ def _in_order_of_promise(metadata: Metadata) -> list[str]:
     return sorted(metadata.keys, key=promise)
 
 
-def offer_key(metadata: Metadata, key: str, table: LabelTable | None = None, title: str = "") -> KeyOffer:
+def offer_key(metadata: Metadata, key: str, title: str = "") -> KeyOffer:
     values = metadata.values(key)
     counts = Counter(filter(None, values))
     documents = [sentence.document or sentence.file for sentence in metadata.sentences]
     pairs = {pair for pair in zip(documents, values, strict=True) if pair[1]}
     by_document = len(counts) < len(pairs) == len({document for document, _ in pairs})
     likely = _is_likely(metadata, key, counts, by_document)
-    return KeyOffer(
-        key, title or _title(metadata, key, table), dict(counts.most_common()), by_document, likely
-    )
+    return KeyOffer(key, title or _title(metadata, key), dict(counts.most_common()), by_document, likely)
 
 
 def _is_likely(metadata: Metadata, key: str, counts: Counter[str], by_document: bool) -> bool:
@@ -128,9 +128,7 @@ def _is_likely(metadata: Metadata, key: str, counts: Counter[str], by_document: 
     return are_numbers(counts) or (are_classes(counts) and (by_document or whole != FILE))
 
 
-def _title(metadata: Metadata, key: str, table: LabelTable | None) -> str:
-    if table and key in table.columns:
-        return f"Column “{key}” of {table.name}"
+def _title(metadata: Metadata, key: str) -> str:
     if key in metadata.own_keys:
         return key
     if metadata.whole_of(key) == FILE and FILE not in metadata.own_keys:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 
 SMALL_CLASS = 5
 MAX_CLASSES = 500
@@ -26,6 +27,7 @@ class _Functions:
         return len(self.names)
 
     def number(self, name: str) -> int:
+        name = composed(name) if isinstance(name, str) and name not in self.names else name
         if name not in self.names:
             raise InputError(f"there is no class {name!r}; the classes are {', '.join(map(str, self.names))}")
         return self.names.index(name)

@@ -16,8 +16,8 @@ from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
 from tkcore.formats.brackets.svmlight import parse_example
 from tkcore.formats.corpus import read_corpus
-from tkcore.formats.files.encodings import decode
 from tkcore.formats.files.sources import Source, Upload
+from tkcore.formats.reader import InputFile
 from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import gram_product
 from tkcore.kernels.kernel import KernelSum, TreeKernel
@@ -124,12 +124,12 @@ def load_svmlight_model(path: Source) -> ImportedModel:
     """Open a model file of SVM-Light-TK. A setting that is not supported is refused by its flag."""
     name = path.name if isinstance(path, Upload) else str(path)
     try:
-        text, assumption = decode(path.data if isinstance(path, Upload) else Path(path).read_bytes())
+        file = InputFile(name, path.data if isinstance(path, Upload) else Path(path).read_bytes())
+        lines = file.text.split("\n")
     except OSError as error:
         raise InputError(f"the file cannot be read: {error.strerror}", name) from None
     except InputError as error:
         raise InputError(error.reason, name, error.line) from None
-    lines = text.split("\n")
     if not lines[0].startswith("SVM-light Version"):
         raise InputError(
             "this is not an SVM-Light-TK model, whose first line is 'SVM-light Version'", name, 1
@@ -155,7 +155,7 @@ def load_svmlight_model(path: Source) -> ImportedModel:
         ]
     except InputError as error:
         raise InputError(f"-L or -M is not supported: {error.reason}", name, header.line("-L")) from None
-    warnings = [warning for warning in (assumption, _DIFFERENCES.get(kernel)) if warning]
+    warnings = [warning for warning in (*file.notes, _DIFFERENCES.get(kernel)) if warning]
     return ImportedModel(
         KernelSum(terms), support, np.array(coefficients), -header.number("threshold b"), warnings
     )

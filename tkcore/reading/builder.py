@@ -55,7 +55,13 @@ def assemble(
     bank.background = background and options.classes.final_name(background)
     bank.skipped = [*corpus.skipped, *cutter.skipped]
     bank.markup = corpus.markup
-    bank.warnings = [*corpus.warnings, *filter_notes, *cutter.notes(), *selection.warnings]
+    bank.warnings = [
+        *corpus.warnings,
+        *options.table_warnings,
+        *filter_notes,
+        *cutter.notes(),
+        *selection.warnings,
+    ]
     bank.warnings += undocumented_note(metadata, kept, options.document) + _idle_switches_note(options)
     return bank
 

@@ -6,10 +6,11 @@ from numbers import Integral
 from typing import Any
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
+from tkcore.formats.tables.label_table import LabelTable, read_label_table
 from tkcore.formats.tables.replacements import with_replacements
 from tkcore.labels.classes import ClassEdits, parse_boundaries
 from tkcore.labels.filters import Filter, filters_of, parse_filters
-from tkcore.labels.table import LabelTable, read_label_table
 from tkcore.options.forms import FILTERS
 from tkcore.options.option import by_name
 from tkcore.options.reading import READING
@@ -66,6 +67,13 @@ class ReadOptions:
         if cap is not None and (not isinstance(cap, Integral) or cap < 1):
             raise InputError(f"the most trees to take from a document must be 1 or more, not {cap!r}")
 
+    @property
+    def table_warnings(self) -> list[str]:
+        """What was doubtful in reading the tables of labels and of replacements."""
+        return [
+            each for table in (self.label_table, self.view.replacements) if table for each in table.warnings
+        ]
+
     @classmethod
     def of(cls, **arguments: Any) -> "ReadOptions":
         """From the arguments of `read`, where None stands for the default."""
@@ -107,7 +115,7 @@ class ReadOptions:
 
 
 def _names(names: str | Sequence[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(map(str, names))
+    return tuple(composed(str(name)) for name in ([names] if isinstance(names, str) else names))
 
 
 def _filters(where: Any) -> tuple[Filter, ...]:
@@ -131,6 +139,6 @@ _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
     "bins": lambda bins: (
         parse_boundaries(bins) if isinstance(bins, str) and bins else tuple(map(float, bins))
     ),
-    "rename": lambda names: {str(old): str(new) for old, new in names.items()},
+    "rename": lambda names: {composed(str(old)): composed(str(new)) for old, new in names.items()},
     **dict.fromkeys(("tree", "keep", "drop"), _names),
 }

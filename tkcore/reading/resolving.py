@@ -1,16 +1,16 @@
 """Settle what the options leave open: which trees, which keys, and what the view must learn."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tkcore.common.errors import InputError
 from tkcore.formats.corpus import CorpusData
+from tkcore.formats.tables.label_table import LabelTable
 from tkcore.labels.classes import ClassEdits
 from tkcore.labels.guessing import guess_label
 from tkcore.labels.metadata import ROOT, Metadata, find_key
 from tkcore.labels.root import labels_every_node
-from tkcore.labels.table import LabelTable
 from tkcore.reading.options import ReadOptions
 from tkcore.tasks.registry import TASKS, VARIANTS
 from tkcore.tasks.variants.definition import parse_choice
@@ -39,7 +39,7 @@ def resolve_options(corpus: CorpusData, options: ReadOptions) -> ReadOptions:
         options.label_table.check_join(sentences)
     metadata = described(sentences, options)
     options = resolved_keys(metadata, options)
-    return options if cuts else _with_label(metadata, options)
+    return options if cuts else _with_label(metadata, options, table_columns(corpus, options))
 
 
 def resolved_keys(metadata: Metadata, options: ReadOptions) -> ReadOptions:
@@ -50,6 +50,12 @@ def resolved_keys(metadata: Metadata, options: ReadOptions) -> ReadOptions:
         document=options.document and _filled(metadata, options.document, "take the documents from"),
         where=tuple(each.resolved(metadata) for each in options.where),
     )
+
+
+def table_columns(corpus: CorpusData, options: ReadOptions) -> dict[str, str]:
+    """Each column of the table of labels that is named, or else of those found, with its table's name."""
+    table = options.label_table
+    return dict.fromkeys(table.columns, table.name) if table else corpus.table_columns
 
 
 def described(sentences: Sequence[Sentence], options: ReadOptions) -> Metadata:
@@ -100,10 +106,10 @@ def _with_structure(view: View, sources: tuple[TreeSource, ...], corpus: CorpusD
     return view
 
 
-def _with_label(metadata: Metadata, options: ReadOptions) -> ReadOptions:
+def _with_label(metadata: Metadata, options: ReadOptions, columns: Iterable[str]) -> ReadOptions:
     label = options.label
     if label is None:
-        label = guess_label(metadata, list(options.label_table.columns) if options.label_table else ())
+        label = guess_label(metadata, list(columns))
     if label is None:
         if options.numeric:
             raise InputError("name the label that holds the number")

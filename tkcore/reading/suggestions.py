@@ -10,14 +10,14 @@ from pathlib import PurePath
 from tkcore.formats.corpus import CorpusData
 from tkcore.formats.files.catalogue import Entry
 from tkcore.formats.files.sources import Source, Upload
+from tkcore.formats.tables.label_table import file_stem
 from tkcore.labels.classes import ClassEdits, even_boundaries
 from tkcore.labels.guessing import guess_label
 from tkcore.labels.metadata import Metadata
 from tkcore.labels.numbers import are_years
 from tkcore.labels.offers import KeyOffer, offer_key, offer_keys
-from tkcore.labels.table import file_stem
 from tkcore.reading.options import ReadOptions
-from tkcore.reading.resolving import described, sentences_with
+from tkcore.reading.resolving import described, sentences_with, table_columns
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
 from tkcore.trees.tree_sources import TreeSource, spread
@@ -73,11 +73,11 @@ def survey(corpus: CorpusData, source: TreeSource, defaults: ReadOptions) -> Sur
     parses = [sentence.dependencies for sentence in sample if sentence.dependencies]
     features = Counter(name for parse in parses for word in parse.features for name in feature_names(word))
     lemma_leaves = has_lemma_leaves(sentences, source)
-    table = defaults.label_table
+    columns = table_columns(corpus, defaults)
     metadata = described(sentences, replace(defaults, sources=(source,)))
-    offers = offer_keys(metadata, table)
+    offers = offer_keys(metadata, columns)
     likely = [offer for offer in offers if offer.is_likely]
-    if defaults.label is not None and table is None:
+    if defaults.label is not None and not columns:
         known = offer_key(metadata, metadata.resolve(defaults.label))
         likely.sort(key=lambda offer: offer.counts != known.counts)
     return Survey(

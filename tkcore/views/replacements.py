@@ -39,6 +39,7 @@ class ReplacementTable:
 
     name: str = field(compare=False)
     rows: tuple[Replacement, ...]
+    warnings: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         for row in self.rows:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 from tkcore.trees.tree import Tree
 from tkcore.views.replacements import TAG, WORD, ReplacementTable
 
@@ -90,7 +91,7 @@ class View:
         if not isinstance(text, str | None):
             raise InputError(f"a view is keywords joined by commas, such as 'lct,lower', not {text!r}")
         chosen: dict[str, Any] = {}
-        for keyword in (text or "").replace(",", " ").split():
+        for keyword in composed(text or "").replace(",", " ").split():
             name, value = _setting(keyword)
             if chosen.setdefault(name, value) != value:
                 raise InputError(f"in the view {text!r}, {keyword!r} contradicts an earlier keyword")

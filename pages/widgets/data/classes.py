@@ -14,6 +14,7 @@ from tkcore.common.errors import InputError
 from tkcore.labels.classes import ClassEdits, parse_boundaries
 from tkcore.labels.offers import KeyOffer
 from tkcore.reading.options import ReadOptions
+from tkcore.reading.resolving import table_columns
 from tkcore.reading.suggestions import Survey, needs_bins, suggested_bins
 from tkcore.studies.ready import CHANGE
 from tkcore.tasks.registry import TASKS
@@ -39,16 +40,25 @@ def choose_classes(
         classes = sorted(set(bins.fitted(source.counts).binned(source.counts).values()) - {""})
         kept = [name for name in files.defaults.classes.keep if name in classes]
         edits = _edit_classes(classes, bins, source.key, kept)
+        is_edited = edits.rename or edits.drop or recall(f"keep {source.key}", [])
+        if is_edited and recall(_label_question(files), None) is None:
+            remember(_label_question(files), source.key)  # It was a guess, until the user built on it.
     cap = _choose_cap(survey.cap if source.by_document or options.numeric else None, options.task)
     table = files.label_table
     return replace(options, label=source.key, label_table=table, classes=edits, max_per_document=cap), source
+
+
+def _label_question(files: OpenFiles) -> str:
+    """Whoever adds a table of labels means to use it, so the question is then asked afresh."""
+    columns = table_columns(files.corpus, replace(files.defaults, label_table=files.label_table))
+    return f"label for {chosen_question() == CHANGE} with {columns}"
 
 
 def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
     wants_number = chosen_question() == CHANGE
     offered = survey.numeric_keys if wants_number else survey.keys
     likeliest = next(iter(offered), None) if wants_number else survey.label
-    name, what = ("number", "number") if wants_number else ("label", "classes")
+    name, what = _label_question(files), "number" if wants_number else "classes"
     # A regular expression can be made to run for ever, so a shared server takes none.
     own = [] if workspace().mode.shared else [_OWN_PATTERN]
     if wants_number and likeliest is None:

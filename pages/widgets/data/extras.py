@@ -12,7 +12,7 @@ from pages.widgets.shell.session import job_key, workspace
 from pages.widgets.text import counted, escape, user_errors
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.formats.reader import some_of
-from tkcore.labels.table import LabelTable, read_label_table
+from tkcore.formats.tables.label_table import LabelTable, read_label_table
 
 _TEST_JOB = "read test"
 
@@ -28,7 +28,7 @@ def choose_label_table(files: OpenFiles) -> None:
 
     with st.expander("Labels from a separate table"):
         if files.label_table is not None:
-            st.markdown(f"The classes come from **{escape(files.label_table.name)}**.")
+            st.markdown(f"The columns of **{escape(files.label_table.name)}** are among the choices above.")
             st.button("Stop using this table", on_click=use, args=(None,))
             return
         first = files.corpus.sentences[0]

@@ -8,7 +8,6 @@ from typing import Any, Literal
 import streamlit as st
 
 from pages.widgets.data.state import (
-    CHOICES,
     QUESTION,
     OpenFiles,
     ask,
@@ -24,6 +23,7 @@ from tkcore.common.locations import SAMPLE
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData, read_corpus
 from tkcore.formats.files.catalogue import CATALOGUE, Entry, fetch_corpus, is_cached
+from tkcore.formats.files.encodings import COMMON_ENCODINGS
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.formats.reader import TextOptions
 from tkcore.formats.registry import FORMATS
@@ -34,7 +34,8 @@ from tkcore.studies.ready import READY_STUDIES, ReadyStudy
 
 _JOB = "read"
 _SAMPLE_CREDIT = "The questions are model-written and model-labelled: they are for trying things out."
-_ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "mac-roman", "gb18030")
+_ENCODINGS = (*COMMON_ENCODINGS, "windows-1257", "mac-roman")
+_TABS = ("Public corpora", "A folder or path", "Raw text and encodings")
 
 
 def choose_files() -> None:
@@ -60,15 +61,19 @@ def choose_files() -> None:
             "Try the sample", type=look, icon=":material/science:", on_click=_open_sample, width="stretch"
         )
     status = st.container()
-    # A new key closes the box once something has been loaded from it.
-    files = open_files()
+    # A new key closes the box once something has been loaded from it, unless there are letters to check.
+    files, doubtful = open_files(), _doubtful_encoding()
+    subject = f"{files.token if files else ''} {doubtful}"
     with st.expander(
         "Public corpora, folders, raw text and encodings",
-        expanded=files is None,
-        key=f"other ways {files.token if files else ''}",
+        expanded=files is None or doubtful is not None,
+        key=f"other ways {subject}",
     ):
         public, folder, settings = st.tabs(
-            ["Public corpora", "A folder or path", "Raw text and encodings"], key="ways", on_change="rerun"
+            _TABS,
+            default=_TABS[-1 if doubtful else 0],
+            key=f"ways{doubtful or ''}",
+            on_change="rerun",
         )
         with public:
             _offer_catalogue()
@@ -83,6 +88,23 @@ def choose_files() -> None:
             _offer_remedy(job.setting)
     if running:
         st.stop()
+
+
+def _words_by_encoding() -> dict[str, str]:
+    files = open_files()
+    return {name: words for name, words in files.corpus.encodings.items() if words} if files else {}
+
+
+def _doubtful_encoding() -> str | None:
+    """One that the open files were read in and that is not Unicode, which leaves no doubt."""
+    return next((name for name in _words_by_encoding() if not name.lower().startswith("utf")), None)
+
+
+def _with_its_reading(encoding: str) -> str:
+    """An entry of the menu, with the doubtful words as this encoding would give them."""
+    if (used := _doubtful_encoding()) is None:
+        return encoding
+    return f"{encoding}: {_words_by_encoding()[used].encode(used, 'replace').decode(encoding, 'replace')}"
 
 
 def _offer_remedy(setting: str) -> None:
@@ -136,7 +158,6 @@ def _open(result: CorpusData | OpenFiles) -> None:
     earlier, sources = memory.get("open sources"), memory.get("last sources", [])
     name = corpus_name(sources or list(result.files))
     if files is not None and earlier and recall("add files", False) and sources[: len(earlier)] == earlier:
-        CHOICES.adopt_defaults()
         set_open_files(replace(files, name=name, corpus=result, defaults=defaults, surveys={}))
     else:
         set_open_files(OpenFiles(name, result, defaults))
@@ -229,14 +250,18 @@ def _offer_settings() -> None:
         )
         column = left.text_input("In a table, the column of text", text.column or "", placeholder="Guess")
         encodings = list(dict.fromkeys(filter(None, [now.encoding, *_ENCODINGS])))
+        readings = {name: _with_its_reading(name) for name in _ENCODINGS}
         encoding = right.selectbox(
             "Encoding",
             encodings,
             index=0 if now.encoding else None,
+            format_func=lambda name: readings.get(name, name),
             placeholder="Detect",
             accept_new_options=True,
-            help="Choose or type one if letters with accents come out wrong.",
+            help="Choose or type one if the letters come out wrong.",
         )
+        for name, words in _words_by_encoding().items():
+            right.text(f"Read as {name}: {words}")
         format = right.selectbox(
             "Format",
             list(FORMATS),

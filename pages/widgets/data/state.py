@@ -13,7 +13,7 @@ from pages.widgets.shell.session import tab_memory
 from pages.widgets.text import notice
 from tkcore.common.errors import InputError
 from tkcore.formats.corpus import CorpusData
-from tkcore.labels.table import LabelTable
+from tkcore.formats.tables.label_table import LabelTable
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import Survey, offered_tasks, survey
 from tkcore.studies.ready import GROUPS

@@ -61,12 +61,6 @@ class Choices:
         for place, choice in self._own():
             this_tab().choices[place] = Choice(edition=choice.edition)
 
-    def adopt_defaults(self) -> None:
-        """Take the defaults that were shown for answers, so that they stay when the suggestions change."""
-        for place, choice in self._own():
-            if choice.value is not None:
-                this_tab().choices[place] = choice._replace(answered=True)
-
     def _place(self, name: str) -> tuple[str, str]:
         return f"{self._group} {self._subject()}", name
 

@@ -8,7 +8,7 @@ import tkcore
 from tests.formats.samples import TREES, read, workbook
 from tkcore.formats.corpus import read_corpus
 from tkcore.formats.files.sources import Upload
-from tkcore.labels.table import LabelTable, read_label_table
+from tkcore.formats.tables.label_table import LabelTable, read_label_table
 
 A = TREES[0]
 

@@ -1,34 +1,35 @@
-"""From bytes to text with plain line ends."""
+"""From bytes to text, in one Unicode form and with plain line ends."""
 
-import codecs
 import re
+from itertools import islice
+from typing import NamedTuple
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
+# With all that chardet knows to choose from, it took English trees with curly quotes for DOS or Mac files.
+COMMON_ENCODINGS = (
+    *("utf-8", "utf-16", *(f"windows-{number}" for number in (1252, 1250, 1251, 1253, 1254, 1255, 1256))),
+    *("iso-8859-1", "iso-8859-2", "iso-8859-7", "koi8-r", "gb18030", "big5", "cp932", "euc-jp", "cp949"),
 )
-_SAMPLE = 8192
-_XML_ENCODING = re.compile(rb"\s*<\?xml[^>]{0,100}encoding=[\"']([\w.-]+)[\"']")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[mK]")
+_CANDIDATES = (*COMMON_ENCODINGS, "ascii", "utf-8-sig", "utf-16-be", "utf-16-le", "utf-32")
+# What chardet gives to a byte-order mark or a declaration, and never to the look of the letters.
+_SURE = 0.95
 # Editors put these unseen around the brackets of Arabic and Hebrew trees, where they would pass for words.
 _DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _MARKS_BY_BRACKET = re.compile(
     rf"(?<=[()])[{_DIRECTION_MARKS}]++|(?<![{_DIRECTION_MARKS}])[{_DIRECTION_MARKS}]++(?= *+\()"
 )
-_BINARY_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_BINARY = "this is a binary file, not text; save the trees as plain text, CSV or an .xlsx workbook"
-_UNDECODED = re.compile("[\udc80-\udcff]")
-# The five bytes that Windows-1252 leaves undefined keep their Latin-1 meaning, as in browsers.
-_WINDOWS_1252 = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)
-}
-_OTHER_ENCODING = "If letters look wrong, name the encoding, such as cp1251 or gb18030."
+_BEYOND_ASCII = re.compile(r"(?<![A-Za-z])[A-Za-z]{0,20}+[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,20}+")
+_WORDS_SHOWN = 5
+
+
+class Decoded(NamedTuple):
+    """A file's text and the encoding that it was read in. `doubt` says why its letters may be wrong."""
+
+    text: str
+    encoding: str
+    doubt: str = ""
 
 
 def check_encoding(encoding: str) -> None:
@@ -40,78 +41,54 @@ def check_encoding(encoding: str) -> None:
         ) from None
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
-    """The text, and a warning if its encoding had to be assumed. A byte-order mark overrides `encoding`."""
-    if data.startswith(_BINARY_STARTS):
-        raise InputError(_BINARY)
-    marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    known = marked or encoding or _unmarked_utf16(data) or _declared_in_xml(data)
-    if known is None or (known == "utf-8" and encoding is None):
-        text, warning = _decode_unknown(data)
-    else:
-        text, warning = _decode_as(data, known), _doubt(data, known)
-    text = text.rstrip("\x00\x1a")
-    if "\x1b[" in text:
-        text = _COLOUR_CODE.sub("", text)
-    if len(_CONTROL.findall(text, 0, _SAMPLE)) > min(len(text), _SAMPLE) / 100:
-        raise InputError(_BINARY)
+def decode(data: bytes, named: str | None = None) -> Decoded:
+    """In the encoding that is named, or else in the one that chardet finds."""
+    import chardet
+
+    best = chardet.detect(data, include_encodings=_CANDIDATES, max_bytes=len(data) + 1, prefer_superset=True)
+    found = best["encoding"]
+    encoding = named or found
+    if encoding is None:
+        raise InputError("this is a binary file, not text; save the trees as plain text, CSV or .xlsx")
+    try:
+        text = data.decode(encoding)
+    except UnicodeError as error:
+        raise _misfit(data, error, f"the text is not {encoding}; name its encoding") from None
+    is_unicode, doubt = str(found).lower().startswith("utf"), ""
+    if named and is_unicode and not encoding.lower().startswith("utf"):
+        doubt = f"it looks like {str(found).upper()}"
+    elif not named and not is_unicode and best["confidence"] < _SURE:
+        _refuse_damaged_utf8(data)
+        doubt = "that is a guess"
+    return Decoded(_tidied(text), encoding, doubt)
+
+
+def _misfit(data: bytes, error: UnicodeError, reason: str) -> InputError:
+    return InputError(reason, line=data.count(b"\n", 0, getattr(error, "start", 0)) + 1, setting="encoding")
+
+
+def _refuse_damaged_utf8(data: bytes) -> None:
+    """One stray byte rules UTF-8 out, and any other encoding would garble all the sound letters."""
+    try:
+        data.decode()
+    except UnicodeError as error:
+        sound, plain = data.decode(errors="ignore"), data.decode("ascii", "ignore")
+        if len(sound) - len(plain) >= len(data) - len(sound.encode()):
+            reason = "the file is UTF-8, but a letter here is not; type it again, or name another encoding"
+            raise _misfit(data, error, reason) from None
+
+
+def _tidied(text: str) -> str:
+    text = text.rstrip("\x1a").replace("\x00", "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\x00", "")
     if any(mark in text for mark in _DIRECTION_MARKS):
         text = _MARKS_BY_BRACKET.sub("", text)
-    # Files joined with `cat` carry a mark at the start of each part.
-    return text.lstrip("\ufeff").replace("\n\ufeff", "\n"), warning
+    # Files joined with `cat` carry a byte-order mark at the start of each part.
+    return composed(text.lstrip("\ufeff").replace("\n\ufeff", "\n"))
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
-    sample = data[:_SAMPLE]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > max(len(sample) / 8, 10 * min(even, odd)):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _declared_in_xml(data: bytes) -> str | None:
-    """Editors save as UTF-8 and leave the declaration as it was, so valid UTF-8 overrides it."""
-    declared = _XML_ENCODING.match(data)
-    if not declared or not _UNDECODED.search(data.decode("utf-8", "surrogateescape")):
-        return None
-    name = declared[1].decode().lower()
-    check_encoding(name)
-    return None if name.startswith("utf") else name
-
-
-def _decode_as(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except UnicodeError as error:
-        line = data[: getattr(error, "start", 0)].count(b"\n") + 1
-        raise InputError(
-            f"the text is not {encoding}; name its encoding", line=line, setting="encoding"
-        ) from None
-
-
-def _doubt(data: bytes, encoding: str) -> str | None:
-    """Other encodings seldom make valid UTF-8 by chance. A study passes its encoding on to new files."""
-    if data.isascii() or codecs.lookup(encoding).name.startswith("utf"):
-        return None
-    if _UNDECODED.search(data.decode("utf-8", "surrogateescape")):
-        return None
-    return f"read as {encoding}, but it looks like UTF-8. If letters look wrong, name the encoding utf-8."
-
-
-def _decode_unknown(data: bytes) -> tuple[str, str | None]:
-    try:
-        return data.decode("utf-8"), None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-    text = data.decode("utf-8", "surrogateescape")
-    stray = len(text) - len(text.encode("utf-8", "ignore").decode())
-    sound = len(text) - len(text.encode("ascii", "ignore")) - stray
-    if sound >= stray:
-        warning = f"UTF-8 with stray bytes, first on line {line}, which were read as Windows-1252."
-    else:
-        text = data.decode("ascii", "surrogateescape")
-        warning = "not Unicode, so read as Windows-1252."
-    return text.translate(_WINDOWS_1252), f"{warning} {_OTHER_ENCODING}"
+def telling_words(text: str) -> str:
+    """The first few words that would look different in another encoding."""
+    words = (found[0] for found in islice(_BEYOND_ASCII.finditer(text), 10 * _WORDS_SHOWN))
+    return " ".join(islice(dict.fromkeys(words), _WORDS_SHOWN))

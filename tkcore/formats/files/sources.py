@@ -3,12 +3,12 @@
 import glob
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 from tkcore.common.units import MEGABYTE
 from tkcore.formats import limits
 
@@ -69,7 +69,7 @@ def is_housekeeping(name: str) -> bool:
 def tidy_name(name: str) -> str:
     """Forward slashes, and accents composed, which a Mac's file names are not."""
     printable = name.encode("utf-8", "replace").decode()
-    return unicodedata.normalize("NFC", printable.replace("\\", "/"))
+    return composed(printable.replace("\\", "/"))
 
 
 def natural_order(name: str) -> list[str]:

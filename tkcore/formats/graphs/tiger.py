@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import ErrorString
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 from tkcore.formats.graphs.discontinuous import MADE_CONTINUOUS, Node, continuous_tree
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.sentence import Sentence
@@ -94,7 +95,7 @@ def _nodes(sentence: Element) -> list[Node]:
         if word is None:
             raise InputError(f"the terminal {quoted(_id(terminal))} has no word")
         tag = next(filter(None, map(terminal.get, _TAG_ATTRIBUTES)), "_")
-        nodes.append(Node(_id(terminal), tag, *above.get(_id(terminal), ("", None)), word))
+        nodes.append(Node(_id(terminal), tag, *above.get(_id(terminal), ("", None)), composed(word)))
     return nodes + [Node(_id(nt), nt.get("cat") or "_", *above.get(_id(nt), ("", None))) for nt in phrases]
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 from tkcore.formats.brackets.one_tree import starts_like_tree
 from tkcore.formats.reader import InputFile, quoted
 from tkcore.formats.tables.grid import name_cells
@@ -102,4 +103,4 @@ def _text(value: object) -> str:
         value = int(value)
     elif isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
-    return "" if value is None else str(value).replace("_x000D_", "").strip()
+    return "" if value is None else composed(str(value)).replace("_x000D_", "").strip()

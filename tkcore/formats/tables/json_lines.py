@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 from tkcore.formats.brackets.one_tree import starts_like_tree
 from tkcore.formats.reader import Format, InputFile
 from tkcore.formats.tables.records import read_records
@@ -121,7 +122,7 @@ def cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    return (text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)).strip()
+    return (text if text.isascii() else composed(_LONE_SURROGATE.sub("\ufffd", text))).strip()
 
 
 def flatten(line: int, value: dict[str, Any]) -> Record:

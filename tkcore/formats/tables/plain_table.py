@@ -9,8 +9,8 @@ from tkcore.formats.tables import delimited, excel, json_lines
 from tkcore.formats.tables.rows import Record
 
 
-def read_table(source: Source, encoding: str | None = None) -> list[Record]:
-    """The rows of a CSV, TSV, Excel or JSON file. A broken row raises `InputError`."""
+def read_table(source: Source, encoding: str | None = None) -> tuple[list[Record], tuple[str, ...]]:
+    """The rows of a CSV, TSV, Excel or JSON file, and warnings. A broken row raises `InputError`."""
     if encoding:
         check_encoding(encoding)
     listed, *others = list_sources(source)
@@ -28,4 +28,4 @@ def read_table(source: Source, encoding: str | None = None) -> list[Record]:
         raise InputError(error.reason, listed.name, error.line, setting=error.setting) from None
     if file.broken:
         raise InputError(file.broken[0].reason, file.name, file.broken[0].line)
-    return records
+    return records, tuple(f"{file.name}: {note}" for note in file.notes)

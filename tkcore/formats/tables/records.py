@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 from tkcore.formats.brackets.historical import is_unlabelled, without_bookkeeping
 from tkcore.formats.brackets.one_tree import mended, read_tree, starts_like_tree
 from tkcore.formats.brackets.segmenting import whole_trees
@@ -12,6 +13,7 @@ from tkcore.formats.reader import InputFile, quoted, some_of
 from tkcore.formats.tables.blank_documents import filled_down, set_apart
 from tkcore.formats.tables.rows import Record
 from tkcore.formats.text.parsing import RawText, no_trees_error, parse_texts
+from tkcore.formats.text.prose import looks_like_prose
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 
@@ -24,9 +26,13 @@ _SAMPLE_ROWS = 1000
 _Placed = tuple[Sentence, str]
 
 
+class TreelessTableError(InputError):
+    """A table that has neither trees nor text to parse. It may hold the labels of other files."""
+
+
 def plain_name(name: str) -> str:
     """A column's name without case or punctuation."""
-    return "".join(filter(str.isalnum, name.lower()))
+    return "".join(filter(str.isalnum, composed(name).lower()))
 
 
 def find_column(names: Sequence[str], wanted: Sequence[str]) -> str | None:
@@ -155,11 +161,12 @@ def _parse_column(
     wanted = file.text_options.column if file.text_options else None
     column = find_column(names, [plain_name(wanted)] if wanted else _TEXT_NAMES)
     if wanted and column is None:
-        raise InputError(
+        raise TreelessTableError(
             f"there is no column {quoted(wanted)}; the table has {some_of(names)}", setting="text_column"
         )
     marked = (name for row in records[:_SAMPLE_ROWS] for name, cell in row.cells.items() if "</e1>" in cell)
     column = column if wanted else next(marked, column)
+    may_parse = file.text_options is not None and column is not None
     column = column or max(names, key=lambda name: sum(len(row.cells.get(name, "")) for row in records))
     if file.text_options and not wanted and len(names) > 1:
         file.warn(
@@ -169,9 +176,10 @@ def _parse_column(
         RawText(sentence, sentence.metadata.get(column, ""), place=record.place)
         for sentence, record in zip(sentences, records, strict=True)
     ]
-    if file.text_options is None and not any("</e1>" in text.text for text in texts):
-        sample = "\n".join(text.text for text in texts[:_SAMPLE_ROWS])
-        raise no_trees_error(f"none of the columns ({some_of(names)}) holds bracketed trees", sample)
+    sample = "\n".join(text.text for text in texts[:_SAMPLE_ROWS])
+    if not (may_parse or "</e1>" in sample or (file.text_options and looks_like_prose(sample))):
+        finding = f"none of the columns ({some_of(names)}) holds bracketed trees"
+        raise no_trees_error(finding, sample, TreelessTableError)
     parsed = list(parse_texts(file, texts))
     # A row of several sentences, such as a review, is a document that no split should part.
     if len(parsed) > 1.2 * len(texts):

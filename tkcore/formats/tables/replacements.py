@@ -19,7 +19,7 @@ def with_replacements(view: View, source: Source | None, encoding: str | None) -
 
 def read_replacements(source: Source, encoding: str | None = None) -> ReplacementTable:
     """Other columns, such as one of comments, are the user's own."""
-    records = read_table(source, encoding)
+    records, warnings = read_table(source, encoding)
     name = source.name if isinstance(source, Upload) else Path(source).name
     columns = [find_column(column_names(records), [wanted]) for wanted in _COLUMNS]
     if None in columns:
@@ -30,4 +30,4 @@ def read_replacements(source: Source, encoding: str | None = None) -> Replacemen
     for line, cells, _ in records:
         kind, pattern, replacement = (cells.get(column or "", "") for column in columns)
         rows.append(Replacement(kind.lower(), pattern, replacement, line))
-    return ReplacementTable(name, tuple(rows))
+    return ReplacementTable(name, tuple(rows), warnings)

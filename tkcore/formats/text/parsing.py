@@ -33,15 +33,13 @@ def _install_advice(model: str) -> str:
     return download if find_spec("spacy") else install
 
 
-def no_trees_error(finding: str, text: str) -> InputError:
+def no_trees_error(finding: str, text: str, kind: type[InputError] = InputError) -> InputError:
     """Offers parsing if `text` is prose. It is done only on request, as a model must suit the language."""
     if not looks_like_prose(text):
-        return InputError(
-            f"{finding}. Save the trees as brackets, as CoNLL-U or as a table with a tree a row"
-        )
+        return kind(f"{finding}. Save the trees as brackets, as CoNLL-U or as a table with a tree a row")
     model = TextOptions().model
     advice = "" if find_spec("spacy") else f". That needs spaCy: {_install_advice(model)}"
-    return InputError(
+    return kind(
         f"{finding}. If this is raw text, choose to parse it, with a spaCy model for its language "
         f"({model} for English){advice}",
         setting="parse",

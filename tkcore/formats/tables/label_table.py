@@ -60,6 +60,7 @@ class LabelTable:
     name: str
     columns: Mapping[str, Mapping[str, str]]
     ids_of: str = "any"
+    warnings: tuple[str, ...] = ()
 
     def look_up(self, sentence: Sentence, column: str) -> str:
         values = self.columns[column]
@@ -131,7 +132,7 @@ def _id_in(ids: Container[str], sentence: Sentence, unit: str) -> str:
 
 def read_label_table(source: Source, encoding: str | None = None) -> LabelTable:
     """The ids are in a column named like `id`, `document` or `file`, or else in the first."""
-    records = read_table(source, encoding)
+    records, warnings = read_table(source, encoding)
     name = source.name if isinstance(source, Upload) else Path(source).name
     names = column_names(records)
     if len(names) < 2:
@@ -148,4 +149,22 @@ def read_label_table(source: Source, encoding: str | None = None) -> LabelTable:
         for column in names
         if column != id_column
     }
-    return LabelTable(name, columns, (_ID_COLUMNS | _FIRST_COLUMNS).get(plain_name(id_column), "any"))
+    ids_of = (_ID_COLUMNS | _FIRST_COLUMNS).get(plain_name(id_column), "any")
+    return LabelTable(name, columns, ids_of, warnings)
+
+
+def join_found_table(table: LabelTable, sentences: Sequence[Sentence]) -> None:
+    """Add the columns of a table that lay among the trees. Nobody asked for it, so it replaces no value."""
+    if {"file", "line", "sentence"} <= set(table.columns):
+        raise InputError("it is a table of results, such as this program writes")
+    table.check_join(sentences)
+    rows = [{column: table.look_up(each, column) for column in table.columns} for each in sentences]
+    for sentence, row in zip(sentences, rows, strict=True):
+        for column, value in row.items():
+            if value and sentence.metadata.get(column, value) != value:
+                raise InputError(
+                    f"it gives {value!r} for {column}, where {sentence.file}, line {sentence.line} has "
+                    f"{sentence.metadata[column]!r}. To prefer the table, give it as the table of labels"
+                )
+    for sentence, row in zip(sentences, rows, strict=True):
+        sentence.metadata = {**sentence.metadata, **{key: value for key, value in row.items() if value}}
