@@ -131,7 +131,9 @@ def test_a_bug_shows_a_plain_message_and_leaves_its_details_in_the_log(server, p
 
 @pytest.mark.slow
 def test_visitors_of_a_shared_server_queue_and_see_only_their_own_work(tmp_path, new_page):
-    with ForkedServer(tmp_path, GATED, TKCORE_SHARED="1", TKCORE_RUNNING_JOBS="1") as server:
+    with ForkedServer(
+        tmp_path, GATED, TKCORE_SHARED="1", TKCORE_NO_TOKEN="1", TKCORE_RUNNING_JOBS="1"
+    ) as server:
         ada, ben = new_page(), new_page()
         load_sample(ada, server)
         start_training(ada, "adas")

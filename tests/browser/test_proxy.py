@@ -26,7 +26,7 @@ pytestmark = pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason=
 
 class SharedServer(Server):
     def command(self):
-        options = ["--shared", "--address", "127.0.0.1", "--port", str(self.port)]
+        options = ["--shared", "--no-token", "--address", "127.0.0.1", "--port", str(self.port)]
         return [sys.executable, "-m", "tkcore", "app", *options]
 
 

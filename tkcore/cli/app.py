@@ -9,7 +9,7 @@ from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.common.locations import RESOURCES
-from tkcore.server.limits import SHARED_VARIABLE, ServerMode
+from tkcore.server.limits import NO_TOKEN_VARIABLE, SHARED_VARIABLE, ServerMode
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -26,7 +26,12 @@ def add_parser(subparsers: Any) -> None:
         "app", help="start the dashboard", description="Start the dashboard.", epilog=_EXAMPLES
     )
     parser.add_argument("--port", type=_port, help="default: 8501, or the next free one")
-    parser.add_argument("--shared", action="store_true", help="let other computers connect")
+    parser.add_argument(
+        "--shared", action="store_true", help="let other computers connect, by a link with a token"
+    )
+    parser.add_argument(
+        "--no-token", action="store_true", help="ask for no token, because a proxy in front has a log-in"
+    )
     parser.add_argument(
         "--address", help="the address to listen on (default: 127.0.0.1, or every address with --shared)"
     )
@@ -36,6 +41,8 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.shared:
         os.environ[SHARED_VARIABLE] = "1"
+    if args.no_token:
+        os.environ[NO_TOKEN_VARIABLE] = "1"
     command = server_command(ServerMode.from_environment(), args.address, args.port, args.no_browser)
     if os.name == "posix":
         # The server becomes this process, so whatever stops the command stops the server.
@@ -56,9 +63,11 @@ def server_command(mode: ServerMode, address: str | None, port: int | None, no_b
         options["server.headless"] = "true"
     if mode.shared and "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
         options["server.allowedHosts"] = "*"
-    if address in _EVERY_INTERFACE and "STREAMLIT_BROWSER_SERVER_ADDRESS" not in os.environ:
+    if mode.needs_token:
+        options["logger.hideWelcomeMessage"] = "true"  # Its link has no token.
+    if mode.shared and "STREAMLIT_BROWSER_SERVER_ADDRESS" not in os.environ:
         # Without a name to print, Streamlit asks an outside service for this computer's address.
-        options["browser.serverAddress"] = socket.gethostname()
+        options["browser.serverAddress"] = socket.gethostname() if address in _EVERY_INTERFACE else address
     flags = [f"--{name}={value}" for name, value in options.items()]
     # -P keeps a `pages` or `tkcore` in the working folder from standing in for ours.
     return [sys.executable, "-P", "-m", "streamlit", "run", str(RESOURCES / "app.py"), *flags]

@@ -7,6 +7,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.units import MEGABYTE
 
 SHARED_VARIABLE = "TKCORE_SHARED"
+NO_TOKEN_VARIABLE = "TKCORE_NO_TOKEN"
 # Each limit's environment variable, then its default on a personal and on a shared server.
 _LIMITS = {
     "running_jobs": ("TKCORE_RUNNING_JOBS", 2, 2),
@@ -25,6 +26,7 @@ class ServerMode:
     visitor_jobs: int | None
     upload_megabytes: int
     storage_megabytes: int | None
+    needs_token: bool = False
 
     @classmethod
     def from_environment(cls) -> "ServerMode":
@@ -34,7 +36,8 @@ class ServerMode:
             name: _whole_number(variable) or (when_shared if shared else when_personal)
             for name, (variable, when_personal, when_shared) in _LIMITS.items()
         }
-        return cls(shared, **limits)  # type: ignore[arg-type]
+        needs_token = shared and os.environ.get(NO_TOKEN_VARIABLE) != "1"
+        return cls(shared, needs_token=needs_token, **limits)  # type: ignore[arg-type]
 
     def check_upload(self, size: int) -> None:
         """Refuse files that together hold more than the limit, which the browser applies to each alone."""

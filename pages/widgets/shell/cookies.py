@@ -36,7 +36,9 @@ class VisitorCookie:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 if headers.get("content-type", "").startswith("text/html"):
-                    headers.append("set-cookie", _cookie(HTTPConnection(scope)))
+                    request = HTTPConnection(scope)
+                    token = _valid(request.cookies.get(_NAME)) or secrets.token_hex(32)
+                    headers.append("set-cookie", cookie(request, _NAME, token))
                     # A cached page would come without its cookie, or with somebody else's.
                     headers["cache-control"] = "no-store"
             await send(message)
@@ -44,7 +46,6 @@ class VisitorCookie:
         await self._app(scope, receive, send_with_cookie)
 
 
-def _cookie(request: HTTPConnection) -> str:
-    token = _valid(request.cookies.get(_NAME)) or secrets.token_hex(32)
+def cookie(request: HTTPConnection, name: str, secret: str) -> str:
     secure = "; Secure" if request.url.scheme == "https" else ""
-    return f"{_NAME}={token}; Max-Age={_LIFETIME_SECONDS}; Path=/; HttpOnly; SameSite=Lax{secure}"
+    return f"{name}={secret}; Max-Age={_LIFETIME_SECONDS}; Path=/; HttpOnly; SameSite=Lax{secure}"
