@@ -17,7 +17,7 @@ import pandas as pd
 import tkcore
 from benchmarks.harness import corpora, print_table
 from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.glossary import ORDERS
+from tkcore.drawing.glossary import ORDERS
 from tkcore.fragments.index import build_index
 from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.listing.confirmation import CONFIRMED, ERROR_RATE

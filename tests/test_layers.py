@@ -7,12 +7,10 @@ from pathlib import Path
 
 import pytest
 
-import tkcore
-
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    *("common", "trees", "views", "formats", "labels", "queries", "tasks", "reading", "kernels", "fragments"),
-    *("learning", "evidence", "drawing", "studies", "server", "cli"),
+    *("common", "options", "trees", "views", "formats", "labels", "queries", "tasks", "reading", "kernels"),
+    *("fragments", "patterns", "analysis", "learning", "drawing", "studies", "server", "cli"),
 ]
 
 
@@ -39,33 +37,10 @@ def test_a_package_imports_only_from_those_before_it(layer):
             assert top != "tkcore" or second in allowed, f"{file} imports {name}"
 
 
-FRONT_ENDS = [ROOT / "app.py", *ROOT.glob("pages/**/*.py"), *ROOT.glob("tkcore/cli/**/*.py")]
-UNDER_THE_STUDY = ("tkcore.kernels", "tkcore.fragments", "tkcore.learning", "tkcore.analysis")
-# Besides the public functions: compiling ahead, the kernel lab's table, and ways to spell or sift a result.
-ALLOWED = {
-    "warm_up",
-    "is_compiled",
-    "answering",
-    "delta_table",
-    "feature_of",
-    "published",
-    "running_text",
-    "tree_in_context",
-}
-
-
-def test_pages_and_commands_leave_the_work_to_a_study():
-    """From the packages under `Study` they take types and tables, and no function that does its work."""
-    for file in FRONT_ENDS:
-        names = [name.rpartition(".")[2] for name in imports(file) if name.startswith(UNDER_THE_STUDY)]
-        assert {name for name in names if name.islower()} <= {*ALLOWED, *tkcore.__all__}, file
-
-
-def test_only_a_study_gathers_evidence():
-    sources = [*FRONT_ENDS, *ROOT.glob("tkcore/**/*.py")]
-    assert {file.name for file in sources if re.search(r"\bEvidence\(", file.read_text("utf-8"))} == {
-        "study.py"
-    }
+def test_the_code_that_learns_does_not_import_the_code_that_tests():
+    """The order of the layers rules out the reverse."""
+    for file in (ROOT / "tkcore/learning").rglob("*.py"):
+        assert not [name for name in imports(file) if name.startswith("tkcore.analysis")], file
 
 
 def test_no_folder_has_grown_past_a_dozen_or_so_files():

@@ -9,6 +9,7 @@ __version__ = "1.1.0"
 _HOMES = {
     "Cancelled": "common.progress",
     "Chain": "studies.chain",
+    "Corpus": "studies.corpus",
     "Example": "trees.example",
     "FragmentClassifier": "learning.estimators.classifiers",
     "FragmentRegressor": "learning.estimators.regressors",
@@ -29,8 +30,8 @@ _HOMES = {
     "load_svmlight_model": "learning.imported",
     "read": "reading.read",
     "save_study": "studies.storage.study_file",
-    "search": "reading.search.files",
-    "train": "studies.training",
+    "search": "studies.corpus",
+    "train": "studies.study",
 }
 
 __all__ = sorted(_HOMES)

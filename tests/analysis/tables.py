@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from tkcore.patterns.tally import Cells
+from tkcore.patterns.counting.tally import Cells
 
 
 def contrast_of(presence, labels, groups=None, label="A"):

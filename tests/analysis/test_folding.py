@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import sparse
 
-from tkcore.learning.listing.folding import Pattern, find_patterns, fold
+from tkcore.patterns.folding import Pattern, find_patterns, fold
 
 
 def leaders(trees, *contains):

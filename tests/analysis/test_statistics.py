@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from tests.analysis.tables import bursty_corpus, contrast_of, documents_contrast
-from tkcore.patterns.statistics import describe, steadiness
+from tkcore.patterns.counting.statistics import describe, steadiness
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Concordance, corpus statistics, folding and explanations."""
+"""What is counted and tested on a treebank, with no model: findings, cards, curves and tables."""

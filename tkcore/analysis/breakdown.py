@@ -1,4 +1,4 @@
-"""Where a feature's matches come from: by any metadata key, by document, and whether one source has most."""
+"""Where a pattern's matches come from: by any metadata key, by document, and whether one source has most."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ import pandas as pd
 
 from tkcore.analysis.findings.controls import grouped_values
 from tkcore.common.jit import Flags
-from tkcore.patterns.statistics import PER
+from tkcore.patterns.counting.tally import PER, totals
 from tkcore.reading.profile import Profile
 from tkcore.reading.tables import values_of
 from tkcore.reading.treebank import Treebank
@@ -22,12 +22,18 @@ _MORE_THAN_ITS_SHARE = 0.2
 
 
 class Breakdown:
-    """`present` says which of the bank's examples match."""
+    """A treebank's keys and documents, by which matches are counted. `present` marks the examples that match."""
 
     def __init__(self, bank: Treebank) -> None:
         self._bank = bank
-        self._labels = np.array(bank.classes(), object)
-        self._labelled = self._labels != ""
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        return np.array(self._bank.classes(), object)
+
+    @cached_property
+    def _labelled(self) -> np.ndarray:
+        return self._labels != ""
 
     @cached_property
     def keys(self) -> list[str]:
@@ -60,19 +66,22 @@ class Breakdown:
         codes, names, _ = grouped_values(
             self._values(self._bank.sentence_metadata.resolve(key, "break down by"))
         )
-        table = pd.DataFrame({"value": names})
         inside = self._labels == label
-        for side, chosen in (("", inside), ("other_", self._labelled & ~inside)):
-            table[f"{side}trees"] = np.bincount(codes[chosen & present], minlength=len(names))
-            table[f"of_{side}trees"] = np.bincount(codes[chosen], minlength=len(names))
-            table[f"{side}rate"] = PER * table[f"{side}trees"] / table[f"of_{side}trees"]
+        outside = self._labelled & ~inside
+        amounts = {"trees": inside & present, "of_trees": inside}
+        amounts |= {"other_trees": outside & present, "of_other_trees": outside}
+        table = totals({"value": codes}, **amounts)
+        table["value"] = [names[code] for code in table["value"]]
+        table.insert(3, "rate", PER * table["trees"] / table["of_trees"])
+        table["other_rate"] = PER * table["other_trees"] / table["of_other_trees"]
         return table[table["of_trees"] + table["of_other_trees"] > 0].reset_index(drop=True)
 
     def by_document(self, present: Flags) -> pd.DataFrame:
         """One row for each document of each class. Empty without documents."""
-        examples = pd.DataFrame({"class": self._labels, "document": self._bank.groups, "present": present})
-        groups = examples[self._labelled].groupby(["class", "document"])["present"]
-        table = groups.agg(trees="sum", of_trees="size").reset_index()
+        keys = {"class": self._labels, "document": self._bank.groups or np.full(len(present), None)}
+        table = (
+            totals(keys, trees=present, of_trees=self._labelled).query("of_trees > 0").reset_index(drop=True)
+        )
         return table.assign(rate=PER * table["trees"] / table["of_trees"])
 
     def dominance(self, present: Flags, label: str, against: bool) -> list[str]:

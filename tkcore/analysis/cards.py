@@ -1,152 +1,94 @@
-"""What a card says of a feature in any list: its counts in the corpus, a verdict and an example."""
+"""What a card says of a pattern in any list: its counts in the corpus, a verdict and an example."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.analysis.findings.controls import DEFAULT, resolve_controls
-from tkcore.analysis.findings.findings import Control, Findings, Keys, Verdict
+from tkcore.analysis.findings.findings import Findings
+from tkcore.analysis.findings.results import Card, Keys
+from tkcore.common.jit import Ints
 from tkcore.labels.numbers import are_years, written
 from tkcore.labels.outcomes import LOWER, dividing_number
-from tkcore.learning.listing.subsets import Subsets
-from tkcore.patterns import statistics
-from tkcore.patterns.concordance import matches_in
-from tkcore.patterns.occurrences import Occurrences
-from tkcore.patterns.pattern import Feature, published
+from tkcore.patterns.counting import statistics
+from tkcore.patterns.counting.tally import Cells, Contrast
+from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.quotes import Quote, awkwardness, quote
-from tkcore.patterns.tally import Contrast
-from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import VARIANTS
 
-FIGURES = [
-    *("verdict", "against", "p", "example", "rate", "other_rate", "trees", "other_trees", "of_trees"),
-    *("of_other_trees", "documents", "of_documents", "log_ratio", "adjusted_log_ratio", "statistic"),
-    *("rival", "order_share", "other_order_share"),
-]
-
-
-class Card(NamedTuple):
-    """The `FIGURES`. `documents` and `of_documents` are whole, or not a number where there are none."""
-
-    verdict: Verdict
-    example: Quote | None
-    order_share: float
-    other_order_share: float
-    rate: float
-    other_rate: float
-    trees: int
-    other_trees: int
-    of_trees: int
-    of_other_trees: int
-    documents: float
-    of_documents: float
-    log_ratio: float
-
-    def figures(self) -> dict[str, Any]:
-        return self._asdict() | self.verdict._asdict() | {"verdict": self.verdict.status}
-
-
-# All that a card depends on in one treebank: its class, the controls, its feature and whether that was mined.
-CardKey = tuple[str, Keys, Feature, bool]
+Subject = tuple[str, Pattern]  # A class, and a pattern in it.
 
 
 class Cards:
-    """Works out only the cards that are not `known`, and adds them."""
+    """The cards of patterns, counted on the examples that are tested. `rows` are their places in the study."""
 
-    def __init__(
-        self,
-        bank: Treebank,
-        occurrences: Occurrences,
-        findings: Findings,
-        subsets: Subsets,
-        was_mined: Callable[[Feature], bool],
-        known: dict[CardKey, Card],
-    ) -> None:
-        self._bank, self._occurrences, self._findings = bank, occurrences, findings
-        self._subsets, self._was_mined, self._known = subsets, was_mined, known
+    def __init__(self, findings: Findings, rows: Ints) -> None:
+        self._findings, self._rows = findings, rows
+        self._matcher, self._bank = findings.matcher, findings.matcher.bank
+        self.made: dict[tuple[Subject, Keys, bool], Card] = {}
 
-    def of(self, subjects: Sequence[tuple[str, Feature]], control: Control = DEFAULT) -> list[Card]:
-        """One for each class and feature."""
-        keys = resolve_controls(self._bank, control)
-        asked = [(label, keys, feature, self._was_mined(feature)) for label, feature in subjects]
-        if new := [each for each in dict.fromkeys(asked) if each not in self._known]:
-            self._add(new, keys)
-        return [self._known[each] for each in asked]
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells.of(self._bank)
 
-    def describe(self, rows: pd.DataFrame, control: Control = DEFAULT) -> pd.DataFrame:
-        """Add `FIGURES` to rows that have a `class` and a `feature`, in the place of any of those names.
+    def of(self, subjects: Sequence[Subject], keys: Keys, selected: Collection[Pattern] = ()) -> list[Card]:
+        """`selected` are patterns that the labels led to, which therefore cannot be tested alone."""
+        asked = [(subject, keys, subject[1] in selected) for subject in subjects]
+        new = [subject for subject, *_ in dict.fromkeys(each for each in asked if each not in self.made)]
+        self._matcher.trees_with([pattern for _, pattern in new])
+        for label in dict.fromkeys(label for label, _ in new):
+            patterns = [pattern for own, pattern in new if own == label]
+            for pattern, card in zip(patterns, self._make(label, patterns, keys, selected), strict=True):
+                self.made[(label, pattern), keys, pattern in selected] = card
+        return [self.made[each] for each in asked]
 
-        The `example` and the `documents` with a match are from the side that has more. For a number,
-        `side` and `other` name the two halves whose rates are given.
-        """
-        cards = self.of(list(zip(rows["class"].tolist(), rows["feature"].tolist(), strict=True)), control)
-        figures = pd.DataFrame([card.figures() for card in cards], columns=FIGURES)
-        rows = rows.drop(columns=FIGURES, errors="ignore").reset_index(drop=True).join(figures)
+    def in_words_of_question(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """For a number, add the halves whose rates are given as `side` and `other`. For variants, shares."""
         if self._bank.numeric:
-            least = written(self._dividing_number)
-            is_year = are_years(self._dividing_number, self._dividing_number)
-            sides = np.array([f"from {least}", f"{'before' if is_year else 'below'} {least}"])
+            least = self._dividing_number
+            below = "before" if are_years(least, least) else "below"
+            sides = np.array([f"from {written(least)}", f"{below} {written(least)}"])
             is_lower = (rows["class"] == LOWER).to_numpy(int)
             rows = rows.assign(side=sides[is_lower], other=sides[1 - is_lower])
         return with_shares(rows) if self._bank.options.task == VARIANTS else rows
 
-    def describe_pair(self, rows: pd.DataFrame, control: Control) -> pd.DataFrame:
-        """For rows that are already counted in their class and one `other`, and keep those counts."""
-        # The shares of an order are those against all the other classes, and so would mislead here.
-        described = self.describe(rows, control).assign(rival=None)
-        return rows.reset_index(drop=True).assign(
-            **{name: described[name] for name in FIGURES if name not in rows}
-        )
-
-    def _add(self, new: list[CardKey], keys: Keys) -> None:
-        """The features of all the classes are matched in one pass over the trees."""
-        self._occurrences.trees_with([feature for _, _, feature, _ in new])
-        for label in dict.fromkeys(label for label, *_ in new):
-            own = [each for each in new if each[0] == label]
-            features = [feature for _, _, feature, _ in own]
-            cards = self._work_out(label, features, self._occurrences.columns(features), keys)
-            self._known.update(zip(own, cards, strict=True))
-
-    def _work_out(
-        self, label: str, features: list[Feature], presence: sparse.csc_array, keys: Keys
+    def _make(
+        self, label: str, patterns: list[Pattern], keys: Keys, selected: Collection[Pattern]
     ) -> list[Card]:
-        contrast = self._subsets.all.tally(presence).contrast(label, np.arange(len(features)))
-        verdicts = self._findings.verdicts(
-            label, features, presence, keys, list(map(self._was_mined, features))
-        )
-        against = np.array([each.against for each in verdicts])
-        examples = [
-            self._example(feature, positions, (self._labels[positions] == label) != is_against)
-            for feature, positions, is_against in zip(
-                features, np.split(presence.indices, presence.indptr[1:-1]), against, strict=True
+        presence = self._matcher.columns(patterns)
+        contrast = self.cells.tally(presence).contrast(label, np.arange(len(patterns)))
+        verdicts = self._findings.verdicts(label, patterns, presence, keys, selected)
+        figures = counts(contrast, np.array([each.against for each in verdicts]))
+        figures |= self._orders(label, contrast, [each.rival for each in verdicts])
+        figures |= self._findings.adjusted(label, presence, keys)
+        return [
+            Card(**verdict._asdict(), **own, example=self._example(pattern, label, verdict.against))
+            for pattern, verdict, own in zip(
+                patterns, verdicts, pd.DataFrame(figures).to_dict("records"), strict=True
             )
         ]
-        shares = self._orders(label, contrast, [each.rival for each in verdicts])
-        numbers = pd.DataFrame(shares | counts(contrast, against)).to_dict("records")
-        cards = zip(verdicts, examples, numbers, strict=True)
-        return [Card(verdict, example, **own) for verdict, example, own in cards]
 
-    def _orders(self, label: str, contrast: Contrast, rivals: list[Feature | None]) -> dict[str, Any]:
+    def _orders(self, label: str, contrast: Contrast, rivals: Sequence[Pattern | None]) -> dict[str, Any]:
         """Of the trees with either order, the share with this one: in the class, and elsewhere."""
         places = [place for place, rival in enumerate(rivals) if rival]
         shares = np.full((2, len(rivals)), np.nan)
         if places:
-            presence = self._occurrences.columns(list(filter(None, rivals)))
-            theirs = self._subsets.all.tally(presence).contrast(label, np.arange(len(places)))
+            presence: sparse.csc_array = self._matcher.columns(list(filter(None, rivals)))
+            theirs = self.cells.tally(presence).contrast(label, np.arange(len(places)))
             own = np.array([contrast.inside.trees(), contrast.outside.trees()])[:, places]
             both = own + np.array([theirs.inside.trees(), theirs.outside.trees()])
             shares[:, places] = own / np.where(both > 0, both, np.nan)
         return {"order_share": shares[0], "other_order_share": shares[1]}
 
-    def _example(self, feature: Feature, positions: np.ndarray, is_on_its_side: np.ndarray) -> Quote | None:
-        if not len(positions):
+    def _example(self, pattern: Pattern, label: str, against: bool) -> Quote | None:
+        if not len(found := pattern.first_matches(self._matcher)):
             return None
-        best = int(positions[np.lexsort((positions, self._awkwardness[positions], ~is_on_its_side))[0]])
-        return quote(next(iter(matches_in(self._bank, self._occurrences, feature, best).values())))
+        is_on_other_side = (self._labels[found.positions] == label) == against
+        match = found[int(np.lexsort((self._awkwardness[found.positions], is_on_other_side))[0])]
+        return quote(match)._replace(position=int(self._rows[match.position]))
 
     @cached_property
     def _dividing_number(self) -> float:
@@ -161,8 +103,8 @@ class Cards:
         return np.array(self._bank.classes(), object)
 
 
-def counts(contrast: Contrast, against: np.ndarray) -> dict[str, np.ndarray | int]:
-    """The `FIGURES` that are only counted."""
+def counts(contrast: Contrast, against: np.ndarray) -> dict[str, Any]:
+    """The figures of a card that are only counted."""
     inside, outside = contrast.inside, contrast.outside
     known = 1 if contrast.has_documents else np.nan
     return {
@@ -179,19 +121,9 @@ def counts(contrast: Contrast, against: np.ndarray) -> dict[str, np.ndarray | in
 
 
 def with_shares(rows: pd.DataFrame) -> pd.DataFrame:
-    """Add how often a row's variant is chosen: `share_with` its feature, and `share_without` it."""
+    """Add how often a row's variant is chosen: `share_with` its pattern, and `share_without` it."""
     own, others, all_own, all_others = (
         rows[name].astype(float) for name in ("trees", "other_trees", "of_trees", "of_other_trees")
     )
     lacking = all_own + all_others - own - others
     return rows.assign(share_with=own / (own + others), share_without=(all_own - own) / lacking)
-
-
-def published_cards(table: pd.DataFrame) -> pd.DataFrame:
-    """As users get them: plain text and numbers. `gapped` is the argument that finds the same matches."""
-    shown = published(table).reset_index(drop=True)
-    shown.insert(shown.columns.get_loc("tree") + 1, "gapped", [each.gapped for each in table["feature"]])
-    return shown.assign(
-        example=[str(each or "") for each in table["example"]],
-        rival=[each and each.text for each in table["rival"]],
-    )

@@ -5,8 +5,8 @@ import pandas as pd
 from scipy import sparse
 
 from tkcore.analysis.cards import counts
-from tkcore.patterns.statistics import log_likelihood, log_ratio
-from tkcore.patterns.tally import Cells
+from tkcore.patterns.counting.statistics import log_likelihood, log_ratio
+from tkcore.patterns.counting.tally import Cells
 
 _NEARLY_THE_SAME = 0.85
 
@@ -44,6 +44,6 @@ def _unlike_earlier_ones(presence: sparse.csr_array) -> list[int]:
 
 
 def log_ratios(presence: sparse.csr_array, cells: Cells, classes: list[str]) -> pd.DataFrame:
-    """Features by classes, each class against all the others."""
+    """Patterns by classes, each class against all the others."""
     tally, columns = cells.tally(presence), np.arange(presence.shape[1])
     return pd.DataFrame({label: log_ratio(tally.contrast(label, columns)) for label in classes})

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.findings.findings import Control
-from tkcore.patterns.concordance import running_text
-from tkcore.patterns.pattern import Feature, FlatFeature, QueryFeature
+from tkcore.analysis.analysis import Analysis
+from tkcore.analysis.findings.results import Keys, Question
+from tkcore.patterns.match import running_text
+from tkcore.patterns.pattern import Pattern
+from tkcore.patterns.query import Query
 from tkcore.reading.tables import with_metadata
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import VARIANTS
@@ -21,14 +22,14 @@ _RESERVED_IN_R = frozenset(
 _LONGEST_NAME = 48
 
 
-def sites_table(evidence: Evidence, starred: Sequence[Feature], control: Control) -> pd.DataFrame:
+def sites_table(analysis: Analysis, starred: Sequence[Pattern], keys: Keys) -> pd.DataFrame:
     """`attrs["features"]` gives the fragment or query of each 0/1 column."""
-    table = _examples(evidence.bank)
-    titles = dict(_titles(evidence, starred, control))
+    table = _examples(analysis.bank)
+    titles = dict(_titles(analysis, starred, keys))
     names = valid_names([*table.columns, *titles.values()])
-    flags = {number: evidence.present(feature).astype(int) for number, feature in enumerate(titles)}
+    flags = analysis.matcher.columns(list(titles)).toarray().astype(int)
     sites = pd.concat([table, pd.DataFrame(flags, table.index)], axis=1).set_axis(names, axis=1)
-    spellings = [feature.spelling for feature in titles]
+    spellings = [pattern.spelling for pattern in titles]
     sites.attrs["features"] = dict(zip(names[len(table.columns) :], spellings, strict=True))
     return sites
 
@@ -56,27 +57,21 @@ def _examples(bank: Treebank) -> pd.DataFrame:
     return with_metadata(table, bank, range(len(bank)))
 
 
-def _titles(
-    evidence: Evidence, starred: Sequence[Feature], control: Control
-) -> Iterator[tuple[Feature, str]]:
-    """Each feature once: a class's findings, its single words and tags, and then what was starred."""
-    seen = set()
-    for label in evidence.classes:
-        for words in (False, True):
-            entries = evidence.findings.entries(label, control, words=words)
-            for rank, feature in zip(entries["rank"], entries["feature"], strict=True):
-                if feature not in seen:
-                    seen.add(feature)
-                    yield feature, f"{label[:16]} {'word' * words}{rank} {_gist(feature)}"
-    for number, feature in enumerate((each for each in dict.fromkeys(starred) if each not in seen), 1):
-        yield (
-            feature,
-            f"{'query' if isinstance(feature, QueryFeature) else 'starred'}{number} {_gist(feature)}",
-        )
+def _titles(analysis: Analysis, starred: Sequence[Pattern], keys: Keys) -> Iterator[tuple[Pattern, str]]:
+    """Each pattern once: a class's findings, its single words and tags, and then what was starred."""
+    seen: set[Pattern] = set()
+    questions = [Question(label, keys, words=words) for label in analysis.classes for words in (False, True)]
+    for (label, _, _, words), found in zip(questions, analysis.lists(questions), strict=True):
+        for rank, (pattern, *_) in enumerate(found.entries, 1):
+            if pattern not in seen:
+                seen.add(pattern)
+                yield pattern, f"{label[:16]} {'word' * words}{rank} {_gist(pattern)}"
+    for number, each in enumerate((each for each in dict.fromkeys(starred) if each not in seen), 1):
+        yield each, f"{'query' if isinstance(each, Query) else 'starred'}{number} {_gist(each)}"
 
 
-def _gist(feature: Feature) -> str:
-    return feature.text.replace("≥", " from ") if isinstance(feature, FlatFeature) else feature.text
+def _gist(pattern: Pattern) -> str:
+    return pattern.text.replace("≥", " from ")
 
 
 def valid_names(titles: Iterable[str]) -> list[str]:

@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,7 +42,7 @@ def _files_to_read(args: argparse.Namespace) -> Iterator["Listed"]:
                 yield from list_sources(source)
 
 
-def check_destination(out: Path, force: bool, inputs: Iterable[str | Path | None] = ()) -> None:
+def check_destination(out: Path, force: bool) -> None:
     """Refuse before the work is done."""
     from tkcore.common.atomic import check_writable
 
@@ -53,7 +53,7 @@ def check_destination(out: Path, force: bool, inputs: Iterable[str | Path | None
 
 def chosen_format(args: argparse.Namespace, by_extension: Mapping[str, str], name: str) -> str:
     """Also refuses a destination that cannot take it. `name` is one to suggest for the file."""
-    format = args.format or by_extension.get(args.out.suffix.lower() if args.out else "", "text")
+    format = args.out_format or by_extension.get(args.out.suffix.lower() if args.out else "", "text")
     if args.out is not None:
         check_destination(args.out, args.force)
     elif format in ("pdf", "png") and sys.stdout.isatty():

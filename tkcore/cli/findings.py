@@ -1,18 +1,22 @@
 """`tkcore findings`: the constructions that set each class apart, as the dashboard shows them."""
 
 import argparse
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli import listing
-from tkcore.cli.output import tell
+from tkcore.cli import listing, source
+from tkcore.cli.destination import check_destination, protect_inputs
+from tkcore.cli.output import tell, terminal_progress
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tkcore.analysis.evidence import Evidence
+    from tkcore.studies.study import Study
 
 _EXAMPLES = """examples:
+  tkcore findings gum/ --label "GUM_([a-z]+)_" --view grammar --save genres.study
   tkcore findings genres.study
   tkcore findings periods.study --class late --control genre
   tkcore findings genres.study --words --top 10
@@ -22,38 +26,58 @@ _EXAMPLES = """examples:
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "findings",
+        usage="%(prog)s PATH... [options]",
         help="list or draw the constructions that set each class apart",
-        description="List or draw each class's findings, which are tested on all the documents.",
+        description="List or draw each class's findings, which are tested on all the documents.\nIt takes a saved study or the files of a corpus, and trains nothing.",
         epilog=_EXAMPLES,
     )
     listing.add_listing_arguments(parser, "findings")
     listing.add_control_arguments(parser)
-    parser.add_argument("--words", action="store_true", help="single words and tags, not constructions")
+    add = parser.add_argument
+    add("--words", action="store_true", help="single words and tags, not constructions")
+    add("--jobs", type=int, default=-1, metavar="N", help="threads (default: every core)")
+    add("--save", type=Path, metavar="STUDY", help="also save the study, with its controls and findings")
+    add("--test", nargs="+", metavar="PATH", help="with files: more of them, to score a later model on")
+    source.add_source(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from tkcore.drawing.sheets import with_annotations
-    from tkcore.studies.storage.study_file import load_for_listing
+    from tkcore.analysis.findings.results import Question
+    from tkcore.common.runner import Runner
+    from tkcore.learning.listing.ranking import check_top
+    from tkcore.studies.storage.study_file import save_study
 
-    format, control = listing.checked_format(args), listing.control_of(args)
-    study = load_for_listing(args.study)
-    evidence, labels = study.evidence, list(dict.fromkeys(args.classes or study.classes))
-    table = evidence.found(labels, control, top=args.top, against=args.against, words=args.words)
+    format = listing.checked_format(args)
+    check_top(args.top)
+    if args.save:
+        protect_inputs(argparse.Namespace(**vars(args) | {"out": args.save}))
+        check_destination(args.save, args.force)
+    study = source.saved_study(args) or source.new_study(args, args.save.stem if args.save else "Study")
+    analysis, keys = study.analysis, listing.controls_of(study, args)
+    labels = list(dict.fromkeys(args.classes or study.classes))
+    with terminal_progress() as progress:
+        runner = Runner.of(progress, args.jobs)
+        if args.save:
+            analysis.list_all(keys, runner)
+        analysis.lists([Question(label, keys, args.against, args.words) for label in labels], runner)
+    table = analysis.found(labels, keys, top=args.top, against=args.against, words=args.words)
     for label in labels:
-        for note in evidence.findings.notes(label, control, against=args.against):
+        for note in analysis.notes(label, keys, against=args.against):
             tell(f"{label}: {note}")
-    table = with_annotations(table, study.notes)
-    listing.write_listing(args, format, evidence, table, "Findings", partial(_lines, evidence))
+    if args.save:
+        save_study(study.replace(work=replace(study.work, controls=keys)), args.save, overwrite=args.force)
+        tell(f"Saved {args.save}")
+    listing.write_listing(args, format, study, analysis.notation, table, "Findings", partial(_lines, study))
     return 0
 
 
-def _lines(evidence: "Evidence", rows: "pd.DataFrame") -> list[str]:
+def _lines(study: "Study", rows: "pd.DataFrame") -> list[str]:
     from tkcore.drawing.captions import choice_text, order_text, spread_text
 
     lines = ["rank  per 1,000  elsewhere  fragment"]
     for _, row in rows.iterrows():
         figures = f"{row['rank']:4} {row['rate']:10.1f} {row['other_rate']:10.1f}  "
-        lines.append(figures + listing.fragment_text(evidence, row))
+        lines.append(figures + listing.fragment_text(study, row))
         order = row["rival"] and f"rather than {row['rival'].spelling}: {order_text(row)}"
         lines += [" " * len(figures) + text for text in (order, choice_text(row)) if text]
         lines.append(f"{' ' * len(figures)}{spread_text(row)}: {row['example'].bracketed()}")

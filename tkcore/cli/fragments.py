@@ -10,7 +10,7 @@ from tkcore.cli.output import tell, warn
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tkcore.analysis.evidence import Evidence
+    from tkcore.studies.study import Study
 
 _EXAMPLES = """examples:
   tkcore fragments questions.study
@@ -28,6 +28,7 @@ def add_parser(subparsers: Any) -> None:
     )
     listing.add_listing_arguments(parser, "fragments")
     add = parser.add_argument
+    add("study", metavar="STUDY", help="a study with a model, from `tkcore train` or the dashboard")
     add(
         "--rank",
         choices=["default", "weight", "linear_weight", "keyness"],
@@ -41,43 +42,41 @@ def add_parser(subparsers: Any) -> None:
         metavar="N",
         help="hide fragments in fewer documents (default: 3)",
     )
-    add("--unfolded", action="store_true", help="list near-copies and a pattern's fillers separately")
+    add("--unfolded", action="store_true", help="list near-copies and the fillers of a frame separately")
 
 
 def run(args: argparse.Namespace) -> int:
-    from tkcore.drawing.sheets import with_annotations
-    from tkcore.studies.storage.study_file import load_for_listing
+    from tkcore.studies.storage.study_file import load_study
 
-    format = listing.checked_format(args)
-    study = load_for_listing(args.study)
-    table = with_annotations(_top_fragments(study.evidence, args), study.notes)
-    listing.write_listing(args, format, study.evidence, table, "Fragments", partial(_lines, study.evidence))
+    format, study = listing.checked_format(args), load_study(args.study)
+    table = _top_fragments(study, args)
+    listing.write_listing(args, format, study, study.notation, table, "Fragments", partial(_lines, study))
     return 0
 
 
-def _top_fragments(evidence: "Evidence", args: argparse.Namespace) -> "pd.DataFrame":
+def _top_fragments(study: "Study", args: argparse.Namespace) -> "pd.DataFrame":
     from tkcore.learning.listing.ranking import RankingOptions
 
-    if evidence.mined_list.is_empty:
+    if not study.model_list:
         warn("this study has no fragments: its kernel cannot be linearised, or none was frequent enough")
     folded = not args.unfolded
-    options = RankingOptions(args.against, args.rank, args.min_documents, fold=folded, patterns=folded)
-    labels = list(dict.fromkeys(args.classes or evidence.classes))
+    options = RankingOptions(args.against, args.rank, args.min_documents, fold=folded, frames=folded)
+    labels = list(dict.fromkeys(args.classes or study.trained().outcome.names))
     for label in labels:
-        head = evidence.heads.of(label, args.top, options)
-        for note in head.notes:
+        ranking = study.model_list.ranking(label, options)
+        for note in ranking.notes:
             warn(f"{label}: {note}")
-        if head.hidden:
+        if ranking.hidden:
             tell(
-                f"{label}: {head.hidden:,} found in fewer than {args.min_documents} documents are hidden; "
+                f"{label}: {ranking.hidden:,} found in fewer than {args.min_documents} documents are hidden; "
                 "--min-documents 1 shows them"
             )
-    return evidence.heads.table(labels, args.top, options)
+    return study.model_list.table(labels, args.top, options)
 
 
-def _lines(evidence: "Evidence", rows: "pd.DataFrame") -> list[str]:
-    lines = ["rank   weight  per 1,000  elsewhere  held-out data     fragment"]
+def _lines(study: "Study", rows: "pd.DataFrame") -> list[str]:
+    lines = ["rank   weight  per 1,000  elsewhere  fragment"]
     for _, row in rows.iterrows():
         figures = f"{row['rank']:4} {row['weight']:+8.3f} {row['rate']:10.1f} {row['other_rate']:10.1f}"
-        lines.append(f"{figures}  {row['mark']:17} {listing.fragment_text(evidence, row)}")
+        lines.append(f"{figures}  {listing.fragment_text(study, row)}")
     return lines

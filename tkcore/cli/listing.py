@@ -12,7 +12,8 @@ from tkcore.cli.output import records, warn
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tkcore.analysis.evidence import Evidence
+    from tkcore.patterns.notation import Notation
+    from tkcore.studies.study import Study
 
 _FORMATS = ["text", "csv", "json", "svg", "pdf", "png", "forest"]
 _BY_EXTENSION = {f".{name}": name for name in _FORMATS[1:-1]} | {".tex": "forest"}
@@ -21,11 +22,15 @@ _FILLERS_SHOWN = 8
 
 def add_listing_arguments(parser: argparse.ArgumentParser, what: str) -> None:
     add = parser.add_argument
-    add("study", metavar="STUDY", help="a study made by `tkcore train` or the dashboard")
     add("--class", dest="classes", action="append", metavar="C", help="this class only; may be repeated")
     add("--top", type=int, default=20, metavar="N", help=f"{what} for each class (default: 20)")
     add("--against", action="store_true", help=f"the {what} against a class, not those for it")
-    add("--format", choices=_FORMATS, help="default: by the extension of --out, and otherwise text")
+    add(
+        "--format",
+        dest="out_format",
+        choices=_FORMATS,
+        help="default: by the extension of --out, and otherwise text",
+    )
     add("--out", type=Path, metavar="FILE", help="write to a file, not to standard output")
     add("--force", action="store_true", help="replace the file if it exists")
 
@@ -36,10 +41,9 @@ def add_control_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-length", action="store_true", help="do not hold sentence length constant")
 
 
-def control_of(args: argparse.Namespace) -> tuple[str, ...]:
-    from tkcore.analysis.findings.controls import DEFAULT
-
-    return (*(() if args.no_length else DEFAULT), *(args.control or ()))
+def controls_of(study: "Study", args: argparse.Namespace) -> tuple[str, ...]:
+    """Without any flag, those that are saved in the study."""
+    return study.controls(args.control, False if args.no_length else None)
 
 
 def checked_format(args: argparse.Namespace) -> str:
@@ -49,44 +53,53 @@ def checked_format(args: argparse.Namespace) -> str:
 def write_listing(
     args: argparse.Namespace,
     format: str,
-    evidence: "Evidence",
+    study: "Study",
+    notation: "Notation",
     table: "pd.DataFrame",
     what: str,
     text_of: Callable[["pd.DataFrame"], list[str]],
 ) -> None:
     """`what` starts the headings, and `text_of` gives the lines for one class's rows."""
-    from tkcore.drawing.sheets import as_published, for_spreadsheet
+    from tkcore.drawing.sheets import for_spreadsheet, with_annotations
     from tkcore.drawing.tables import to_csv
     from tkcore.drawing.trees.diagram import printable
 
+    table = with_annotations(table, study.work.notes)
     heading = f"{what} {'against' if args.against else 'for'}"
     if format == "text":
         groups = table.groupby("class", sort=False)
         lines = [line for label, rows in groups for line in (f"{heading} {label}", *text_of(rows), "")]
         content = "\n".join(map(printable, lines)).encode()
     elif format == "csv":
-        content = to_csv(for_spreadsheet(table))
+        content = to_csv(for_spreadsheet(table, notation))
     elif format == "json":
-        content = json.dumps(records(as_published(table)), indent=2, ensure_ascii=False).encode() + b"\n"
+        content = (
+            json.dumps(records(notation.spelt_out(table)), indent=2, ensure_ascii=False).encode() + b"\n"
+        )
     else:
-        content = _sheet(evidence, table, format, f"{heading} {', '.join(table['class'].unique())}")
+        content = _sheet(study, table, format, f"{heading} {', '.join(table['class'].unique())}")
     write_out(args, content)
 
 
-def _sheet(evidence: "Evidence", table: "pd.DataFrame", format: str, title: str) -> bytes:
+def _sheet(study: "Study", table: "pd.DataFrame", format: str, title: str) -> bytes:
     from tkcore.drawing.sheets import captioned_fragments
     from tkcore.drawing.trees.render import font_warning, render_sheet
 
-    captioned = captioned_fragments(evidence, table if "example" in table else evidence.cards.describe(table))
+    captioned = captioned_fragments(
+        study.analysis, table if "example" in table else study.with_cards(table, study.work.controls)
+    )
     text = title + "".join(caption for caption, _ in captioned)
     if warning := font_warning([diagram for _, diagram in captioned], format, text):
         warn(warning)
     return render_sheet(captioned, format, title)
 
 
-def fragment_text(evidence: "Evidence", row: "pd.Series") -> str:
-    """The brackets, which tree they are from, and a pattern's other words."""
+def fragment_text(study: "Study", row: "pd.Series") -> str:
+    """The brackets, which tree they are from, and a frame's other words."""
     from tkcore.drawing.captions import other_fillers
 
-    source, others = evidence.source(row["feature"].term), other_fillers(row["fillers"], _FILLERS_SHOWN)
-    return row["feature"].spelling + (source and f"  [{source}]") + (others and f"  also with {others}")
+    source, others = (
+        row["pattern"].source(study.analysis.matcher),
+        other_fillers(row["fillers"], _FILLERS_SHOWN),
+    )
+    return row["pattern"].spelling + (source and f"  [{source}]") + (others and f"  also with {others}")

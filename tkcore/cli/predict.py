@@ -46,11 +46,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _classify(args: argparse.Namespace) -> None:
+    from tkcore.reading.read import read_like
     from tkcore.studies.storage.study_file import load_study
 
     study = load_study(args.study)
+    study.trained()
     with terminal_progress() as progress:
-        bank = study.read(args.paths, encoding=args.encoding, format=args.format, progress=progress)
+        bank = read_like(
+            study.bank, args.paths, progress, labelled=False, encoding=args.encoding, format=args.format
+        )
     warn_skipped(bank.skipped)
     for message in bank.warnings:
         warn(message)

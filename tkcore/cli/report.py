@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tkcore.cli.destination import check_destination
-from tkcore.cli.listing import add_control_arguments, control_of
+from tkcore.cli.listing import add_control_arguments, controls_of
 from tkcore.cli.output import tell
 
 _EXAMPLES = """example:
@@ -20,7 +20,9 @@ def add_parser(subparsers: Any) -> None:
         description="Write a study's findings, scores, curves and notes as one page that needs no network.",
         epilog=_EXAMPLES,
     )
-    parser.add_argument("study", type=Path, metavar="STUDY", help="a study from `train` or the dashboard")
+    parser.add_argument(
+        "study", type=Path, metavar="STUDY", help="a study from `findings`, `train` or the dashboard"
+    )
     parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="the file to write")
     parser.add_argument("--force", action="store_true", help="replace the file even if it is not a report")
     add_control_arguments(parser)
@@ -29,10 +31,11 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     from tkcore.common.atomic import atomic_write
     from tkcore.studies.report.page import write_report
-    from tkcore.studies.storage.study_file import load_for_listing
+    from tkcore.studies.storage.study_file import load_study
 
-    check_destination(args.out, args.force or _is_a_report_or_empty(args.out), [args.study])
-    page = write_report(load_for_listing(args.study), control_of(args))
+    check_destination(args.out, args.force or _is_a_report_or_empty(args.out))
+    study = load_study(args.study)
+    page = write_report(study, controls_of(study, args))
     with atomic_write(args.out, overwrite=True) as file:
         file.write(page.encode(errors="replace"))
     tell(f"Saved {args.out}")

@@ -39,14 +39,16 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     from tkcore.drawing.tables import to_csv
     from tkcore.labels.filters import parse_filters
-    from tkcore.reading.search.files import search_files
+    from tkcore.queries import parse_query
+    from tkcore.studies.corpus import Corpus, reading_notes
 
     where = parse_filters(args.where or ())
+    parse_query(args.query)  # Before the files are read, so that a slip costs no time.
     with terminal_progress() as progress:
-        results, notes = search_files(
-            args.paths, args.query, args.tree, where, args.encoding, args.format, progress
-        )
-    for note in notes:
+        corpus = Corpus(args.paths, encoding=args.encoding, format=args.format, progress=progress)
+    with terminal_progress() as progress:
+        results = corpus.matches(args.query, args.tree, where, progress)
+    for note in (*reading_notes(results), *results.notes()):
         warn(note)
     if args.sample is not None:
         total, results = len(results), results.sample(args.sample, args.seed)

@@ -29,14 +29,14 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from tkcore.common.atomic import check_writable
-    from tkcore.studies.storage.study_file import load_study, save_sweep
+    from tkcore.studies.storage.study_file import load_study, save_model
 
     study = load_study(args.study)
     check_writable(args.study)
     with terminal_progress() as progress:
         values = {"values": args.L} if args.L else {}
         study = study.with_sweep(**values, n_jobs=args.jobs, progress=progress)
-    save_sweep(args.study, study)
+    save_model(args.study, study)
     sweep = study.sweep
     assert sweep is not None
     for note in sweep.notes:
@@ -45,13 +45,13 @@ def run(args: argparse.Namespace) -> int:
         tables = {name: records(getattr(sweep, name)) for name in ("overall", "points", "by_size")}
         print_json({"best_L": sweep.best_L, "automatic_L": sweep.automatic_L, "notes": sweep.notes} | tables)
     else:
-        _print_sweep(sweep, study.experiment.outcome.merit_name)
+        _print_sweep(sweep, study.trained().outcome.merit_name)
     tell(f"Saved the sweep in {args.study}")
     return 0
 
 
 def _print_sweep(sweep: "Sweep", measure: str) -> None:
-    from tkcore.analysis.glossary import CLASSIFIERS
+    from tkcore.drawing.glossary import CLASSIFIERS
     from tkcore.drawing.scores import score_text
 
     models = ("mlin", "lopt", "kernel")

@@ -7,12 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tkcore.cli.destination import check_destination
-from tkcore.cli.options.reading import add_reading_options, options_from_arguments
-from tkcore.cli.options.training import (
-    add_training_options,
-    evaluation_from_arguments,
-    settings_from_arguments,
-)
+from tkcore.cli.options.reading import add_reading_options
+from tkcore.cli.options.training import add_training_options, training_options
 from tkcore.cli.output import (
     percent,
     print_json,
@@ -21,20 +17,20 @@ from tkcore.cli.output import (
     tell,
     terminal_progress,
     warn,
-    warn_skipped,
 )
+from tkcore.cli.source import new_study
 from tkcore.common.plain import without_nan
 
 if TYPE_CHECKING:
     from tkcore.studies.study import Study
-    from tkcore.studies.training import Training
 
 _EXAMPLES = """examples:
   tkcore train questions.tsv --out questions.study
   tkcore train train.tsv --test test.tsv --kernel pt -L 50 --out pt.study --json
   tkcore train gum/ --label "GUM_([a-z]+)_" --view grammar --folds 5 --out genres.study
-  tkcore train icepahc/ --label file.1 --numeric --view grammar --max-per-document 150 --out years.study
+  tkcore train icepahc/ --label file.1 --numeric --view grammar --sample 150 --out years.study
   tkcore train train.gold_conll --task roles --flat-features --splits 10 --out roles.study"""
+_TRAINING_SHARE = 0.7
 
 
 def add_parser(subparsers: Any) -> None:
@@ -57,15 +53,24 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_destination(args.out, args.force, [*args.paths, *(args.test or ()), args.label_table])
+    check_destination(args.out, args.force)
+    from tkcore.common.runner import Runner
+    from tkcore.server.shelf import checked_name
     from tkcore.studies.storage.study_file import save_study
 
     with _cluster(args.scheduler, args.splits) as client:
-        training = _read(args)
-        _warn_before(training)
+        study = new_study(args, checked_name(args.name or args.out.stem))
+        training = study.training(training_options(args, study.bank))
+        # What might make the user stop and change something comes before the long wait.
+        for message in training.warnings:
+            warn(message)
+        if splits := training.plan().suggested_splits:
+            warn(f"training on this many trees at once is slow; --splits {splits} or --sample N is quicker")
         with terminal_progress() as progress:
-            study = training.run(progress, args.jobs, client, with_lists=True)
-    for message in study.experiment.warnings[len(training.warnings) :]:
+            runner = Runner.of(progress, args.jobs, client)
+            study = study.replace(model=training.run(runner.part(0, _TRAINING_SHARE)))
+            study.analysis.list_all(study.work.controls, runner.part(_TRAINING_SHARE, 1))
+    for message in study.trained().warnings[len(training.warnings) :]:
         warn(message)
     save_study(study, args.out, overwrite=args.force)
     if args.json:
@@ -86,33 +91,8 @@ def _cluster(address: str | None, splits: int | None) -> AbstractContextManager[
     return connect(address)
 
 
-def _read(args: argparse.Namespace) -> "Training":
-    from tkcore.reading.read import read_like, read_treebank
-    from tkcore.server.shelf import checked_name
-    from tkcore.studies.training import Training
-
-    evaluation = evaluation_from_arguments(args)
-    name = checked_name(args.name or args.out.stem)
-    with terminal_progress() as progress:
-        bank = read_treebank(args.paths, options_from_arguments(args), progress)[1]
-    with terminal_progress() as progress:
-        test = read_like(bank, args.test, progress, format=args.format) if args.test else None
-    training = Training(name, bank, test, settings_from_arguments(args, bank), evaluation, args.tune)
-    return training.without_large_trees() if args.skip_large_trees else training
-
-
-def _warn_before(training: "Training") -> None:
-    """What might make the user stop and change something, before the long wait."""
-    for bank in filter(None, (training.bank, training.test)):
-        warn_skipped(bank.skipped)
-    for message in training.warnings:
-        warn(message)
-    if splits := training.plan().suggested_splits:
-        warn(f"training on this many trees at once is slow; --splits {splits} is quicker")
-
-
 def _result(study: "Study", path: Path) -> dict[str, Any]:
-    experiment = study.experiment
+    experiment = study.trained()
     counts = experiment.fragments["class"].value_counts()
     return {
         "study": str(path),
@@ -126,19 +106,19 @@ def _result(study: "Study", path: Path) -> dict[str, Any]:
             model: scores.per_class.to_dict("index") for model, scores in experiment.scores.items()
         },
         **({} if experiment.documents is None else {"documents": records(experiment.documents)}),
-        "fragments": {name: int(counts.get(name, 0)) for name in study.classes},
+        "fragments": {name: int(counts.get(name, 0)) for name in experiment.outcome.names},
         "retained_norm": experiment.retained_norm,
         "tuning": None if experiment.tuning is None else experiment.tuning.to_dict("records"),
         "seconds": experiment.timings,
-        "warnings": list(experiment.warnings),
+        "warnings": study.warnings[len(study.bank.skipped) :],
     }
 
 
 def _print_result(study: "Study") -> None:
-    from tkcore.analysis.glossary import CLASSIFIERS, MEASURES
+    from tkcore.drawing.glossary import CLASSIFIERS, MEASURES
     from tkcore.drawing.scores import score_text
 
-    experiment = study.experiment
+    experiment = study.trained()
     print(f"Split: {experiment.split_description}\nStrategy: {experiment.strategy}\n")
     rows = [
         [CLASSIFIERS[model].name, *starmap(score_text, scores.items())]
@@ -157,14 +137,14 @@ def _print_result(study: "Study") -> None:
 
 
 def _print_classes(study: "Study") -> None:
-    from tkcore.analysis.glossary import CLASSIFIERS
+    from tkcore.drawing.glossary import CLASSIFIERS
 
-    experiment = study.experiment
+    experiment = study.trained()
     model = experiment.settings.predictor
     per_class = experiment.scores[model].per_class
     counts = experiment.fragments["class"].value_counts()
     rows = [["class", "fragments", "retained norm", f"{CLASSIFIERS[model].name} precision", "recall", "F1"]]
-    for name in study.classes:
+    for name in experiment.outcome.names:
         shares = [experiment.retained_norm.get(name), *per_class.loc[name, ["precision", "recall", "f1"]]]
         rows.append([name, f"{counts.get(name, 0):,}", *map(percent, shares)])
     print_table(rows)

@@ -6,15 +6,17 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tkcore.cli import source
 from tkcore.cli.destination import chosen_format, write_out
-from tkcore.cli.output import aligned, percent, records, warn
+from tkcore.cli.output import aligned, percent, records, terminal_progress, warn
 
 if TYPE_CHECKING:
     from tkcore.analysis.trends.trend import Trend
 
 _FORMATS = ["text", "csv", "json", "svg", "pdf", "png"]
+_OF_FILES, _OF_SENTENCES = ("encoding", "format", "text_column", "parse"), ("where", "document")
 _EXAMPLES = """examples:
-  tkcore trend texts.study 'IP-SUB < NEG' --over file.1
+  tkcore trend icepahc/ 'IP-SUB < NEG' --over file.1
   tkcore trend texts.study '(C er)' --rival '(C sem)' --over file.1 --out relatives.pdf
   tkcore trend texts.study '... (IP-SUB (NP-OB1) (VB))' --over file.1 --by genre"""
 
@@ -22,44 +24,65 @@ _EXAMPLES = """examples:
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "trend",
+        usage="%(prog)s PATH... QUERY [options]",
         help="count or draw a fragment or a query over a number, such as the year",
         description="Give the share of the trees that match, or with a rival A / (A + B), over a number,\n"
         "with a logistic fit whose interval respects documents.",
         epilog=_EXAMPLES,
     )
     add = parser.add_argument
-    add("study", metavar="STUDY", help="a study made by `tkcore train` or the dashboard")
+    source.add_source(parser, {"tree": "file-tree"})
     add("text", metavar="QUERY", help="a Tregex or Grew query, a fragment in brackets, or a variant's name")
     add("--over", metavar="KEY", help="a metadata key that holds numbers (default: the likeliest)")
     add("--rival", metavar="QUERY", help="what it competes with, written likewise")
     add("--by", metavar="KEY", help="a line for each value of this key, or of `class`")
     add("--width", type=float, metavar="W", help="the width of the bins (default: a round number)")
-    add("--tree", type=int, default=0, metavar="N", help="the fragment's term in a sum of kernels, from 0")
-    add("--gapped", action="store_true", help="let a fragment's matches skip children")
+    add(
+        "--tree",
+        dest="term",
+        type=int,
+        default=0,
+        metavar="N",
+        help="the fragment's term in a sum of kernels, from 0",
+    )
+    add("--gapped", action="store_const", const=True, help="let a fragment's matches skip children")
     add("--query", action="store_const", const=True, help="read it as a query, even if it is in brackets")
     add("--x-title", default="", metavar="TEXT", help="the figure's title for the number")
     add("--y-title", default="", metavar="TEXT", help="its title for the share, in the place of its key")
-    add("--format", choices=_FORMATS, help="default: by the extension of --out, and otherwise text")
+    add(
+        "--format",
+        dest="out_format",
+        choices=_FORMATS,
+        help="default: by the extension of --out, and otherwise text",
+    )
     add("--out", type=Path, metavar="FILE", help="write to a file, not to standard output")
     add("--force", action="store_true", help="replace the file if it exists")
 
 
 def run(args: argparse.Namespace) -> int:
-    from tkcore.studies.storage.study_file import load_study
-
     format = chosen_format(args, {f".{name}": name for name in _FORMATS[1:]}, "trend")
-    trend = load_study(args.study).trend(
-        args.text,
-        args.over,
-        args.rival,
-        by=args.by,
-        width=args.width,
-        tree=args.tree,
-        gapped=args.gapped,
-        query=args.query,
-    )
-    write_out(args, _content(trend, format, args))
+    write_out(args, _content(_trend(args), format, args))
     return 0
+
+
+def _trend(args: argparse.Namespace) -> "Trend":
+    """Files need a study only for options that give them classes, a view or a task."""
+    from tkcore.studies.corpus import Corpus
+
+    study, options = source.saved_study(args), source.reading_arguments(args)
+    asked = {"over": args.over, "rival": args.rival, "by": args.by, "width": args.width}
+    if (
+        study
+        or args.gapped
+        or args.query
+        or args.by == "class"
+        or set(options) - {*_OF_FILES, *_OF_SENTENCES}
+    ):
+        study = study or source.new_study(args)
+        return study.trend(args.text, **asked, tree=args.term, gapped=args.gapped, query=args.query)
+    with terminal_progress() as progress:
+        corpus = Corpus(args.paths, progress=progress, **{name: options.get(name) for name in _OF_FILES})
+    return corpus.trend(args.text, **asked, **{name: options.get(name) for name in _OF_SENTENCES})
 
 
 def _content(trend: "Trend", format: str, args: argparse.Namespace) -> bytes:

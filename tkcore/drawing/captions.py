@@ -5,16 +5,16 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.findings.findings import FINDING
+from tkcore.analysis.findings.results import FINDING
 from tkcore.labels.outcomes import HIGHER
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 
 Row: TypeAlias = Mapping[Any, Any] | pd.Series
 
 
 def other_fillers(fillers: tuple[str, ...], most: int) -> str:
-    """The words of a pattern after the one that is drawn, or "" if it has no others."""
+    """The words of a frame after the one that is drawn, or "" if it has no others."""
     others = [readable(word) for word in fillers[1:]]
     more = f" and {len(others) - most:,} more" if len(others) > most else ""
     return ", ".join(others[:most]) + more
@@ -29,7 +29,7 @@ def verdict_text(verdict: str, against: bool) -> str:
 
 
 def spread_text(row: Row) -> str:
-    """How many trees and documents show a card's feature, on the side that has more."""
+    """How many trees and documents show a card's pattern, on the side that has more."""
     trees = row["other_trees" if row["against"] else "trees"]
     noun = "tree" if trees == 1 else "trees"
     text = f"{trees:,} other {noun}" if row["against"] else f"{trees:,} {noun}"
@@ -69,8 +69,8 @@ def _where(row: Row) -> tuple[str, str]:
     return (row["side"], row["other"]) if "side" in row else (f"in {row['class']}", "elsewhere")
 
 
-def list_title(evidence: Evidence, label: str, against: bool = False) -> str:
+def list_title(bank: Treebank, label: str, against: bool = False) -> str:
     """Of a class's findings."""
-    if evidence.bank.numeric:
+    if bank.numeric:
         return "What rises" if (label == HIGHER) != against else "What falls"
     return f"Findings {'against' if against else 'for'} {label}"

@@ -10,7 +10,7 @@ from tkcore.fragments.miners import MINERS, Goal
 from tkcore.fragments.search import Search
 from tkcore.fragments.space import fragment_space
 from tkcore.kernels.blocks import Blocks
-from tkcore.patterns.pattern import FlatFeature
+from tkcore.kernels.kernel import VECTOR_TERM
 
 
 class Mine:
@@ -38,7 +38,7 @@ class Mine:
         except BudgetError as error:
             raise BudgetError(f"{error.reason}: {chosen.advice}") from None
         if flat is not None:
-            flat = flat.assign(entry=goal.entry(flat["weight"].to_numpy()), term=FlatFeature.term)
+            flat = flat.assign(entry=goal.entry(flat["weight"].to_numpy()), term=VECTOR_TERM)
             largest = goal.L if chosen.uses_L and goal.top_k is None else np.inf
             tables.append(flat[(flat["frequency"] >= goal.min_frequency) & (flat["entry"] <= largest)])
         table = pd.concat(tables)

@@ -10,6 +10,8 @@ from tkcore.kernels.kind import Decay, KernelKind
 
 GAPS = ("skipped", "span")
 VECTOR_KERNELS = ("linear", "polynomial")
+# In a model's columns, the flat features come before the fragments of the first term.
+VECTOR_TERM = -1
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,11 @@ class KernelSum:
         """Refuse a term on a tree beyond the `count` that the examples have."""
         if (last := max((term.slot for term in self.terms), default=0)) >= count:
             raise InputError(f"the kernel is for tree={last}, counting from 0, but an example has {count}")
+
+    @property
+    def term_numbers(self) -> range:
+        """Those that a model's features can have."""
+        return range(VECTOR_TERM if self.vector else 0, len(self.terms))
 
     @property
     def linearisable(self) -> bool:

@@ -23,7 +23,7 @@ from tkcore.kernels.gram import gram_product
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.labels.outcomes import Classes
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES
-from tkcore.learning.linearise.fragment_model import mlin, published_fragments
+from tkcore.learning.linearise.fragment_model import mlin
 from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import mine_model
 from tkcore.learning.settings import Settings
@@ -84,7 +84,7 @@ class ImportedModel:
         self, L: float = 25, min_frequency: int = 3, progress: Progress | None = None
     ) -> pd.DataFrame:
         """What the exact miner finds, as in `FragmentClassifier.fragments_`, for the class "+1"."""
-        return published_fragments(mlin(self._mine(L, min_frequency, progress)).table([POSITIVE]))
+        return mlin(self._mine(L, min_frequency, progress)).table([POSITIVE])
 
     def norm_curve(self, min_frequency: int = 3, progress: Progress | None = None) -> pd.DataFrame:
         """Columns L, fragments and retained_norm, up to the largest L that the mining budget allows."""

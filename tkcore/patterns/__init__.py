@@ -1,1 +1,1 @@
-"""Where features occur in the trees, and their matches as lines of text."""
+"""Fragments, queries and flat features: where they match in a treebank, and how often."""

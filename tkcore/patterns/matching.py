@@ -3,20 +3,19 @@
 The index says where matches are rooted. This says which nodes take part, for the few that are shown.
 """
 
-from tkcore.kernels import KERNELS
 from tkcore.kernels.kind import Shape
 from tkcore.trees.brackets import Nodes
 
 
-def find_matches(fragment: Nodes, tree: Nodes, kernel: str) -> dict[int, list[int]]:
+def find_matches(fragment: Nodes, tree: Nodes, shape: Shape) -> dict[int, list[int]]:
     """For each node that roots a match, the tree's node for each of the fragment's, in preorder.
 
-    Where the kernel skips children and several choices fit, the leftmost is taken.
+    Where children may be skipped and several choices fit, the leftmost is taken.
     """
     wanted, offered = fragment.children(), tree.children()
-    skips = KERNELS[kernel].skips_children
+    skips = shape == Shape.SUBSEQUENCES
     # Without skipping, a fragment of one node can only be a lone leaf.
-    ends_at_leaves = KERNELS[kernel].shape == Shape.SUBTREES or len(wanted) == 1
+    ends_at_leaves = shape == Shape.SUBTREES or len(wanted) == 1
     # fits[part][node] holds the children of `node` that the children of `part` go to.
     fits: list[dict[int, list[int]]] = [{} for _ in wanted]
     candidates = _candidates(fragment, tree, offered)

@@ -1,114 +1,112 @@
-"""A feature of a model or a finding: a fragment of a tree, a flat feature, or a user's query.
+"""What can be looked for in a treebank: a fragment, a query or a flat feature."""
 
-Users name one by a text and a number called `tree`: the term of the kernel sum, -1 for a flat feature, or
--2 for a query. Only this module knows that convention. Tables of many features keep the same number in a
-column `term`.
-"""
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
-from dataclasses import dataclass, replace
-from typing import ClassVar
-
-import pandas as pd
+import numpy as np
+from scipy import sparse
 
 from tkcore.common.errors import InputError
-from tkcore.kernels.kernel import KernelSum, TreeKernel
+from tkcore.common.jit import Ints
+from tkcore.common.progress import Progress
+from tkcore.patterns.matches import Matches
+from tkcore.queries import Limits
+from tkcore.reading.search.like import variant_query
+from tkcore.reading.search.searchable import searchable_sources
+from tkcore.trees.tree_sources import TreeSource
 
-_FLAT, _QUERY = -1, -2
-_DOTS = ("…", "...")
-
-
-@dataclass(frozen=True, slots=True)
-class Fragment:
-    """Brackets, which match the trees that one term of the kernel reads, in the way that it matches.
-
-    `gapped` lets children be skipped although that term does not. Where it does, `gapped` is false.
-    """
-
-    text: str
-    term: int = 0
-    gapped: bool = False
-
-    @property
-    def spelling(self) -> str:
-        """What `feature_of` reads back, for an address or a key."""
-        return f"{_DOTS[0]} {self.text}" if self.gapped else self.text
-
-    def rules(self, kernel: KernelSum) -> TreeKernel:
-        """The kernel that matches as this fragment does."""
-        term = kernel.terms[self.term]
-        return replace(term, name="pt") if self.gapped else term
+if TYPE_CHECKING:
+    from tkcore.patterns.matcher import Matcher
 
 
 @dataclass(frozen=True, slots=True)
-class FlatFeature:
-    """A name in the examples' vectors. In any order of columns, flat features come before all fragments."""
+class Pattern(ABC):
+    """A piece of syntax that each example of a treebank has or lacks."""
 
     text: str
-    term: ClassVar[int] = _FLAT
-    gapped: ClassVar[bool] = False
+
+    @abstractmethod
+    def match(
+        self, matcher: "Matcher", progress: Progress | None = None, limits: Limits | None = None
+    ) -> Matches:
+        """Every match, in the order of the examples. `Matcher.matches` remembers them."""
+
+    @abstractmethod
+    def why_unmatched(self, matcher: "Matcher") -> str:
+        """Help for a user whose pattern matches nothing."""
+
+    @abstractmethod
+    def as_query(self, matcher: "Matcher", label: str) -> tuple[str, TreeSource] | None:
+        """The query that comes closest to it in this class, and the trees to search with it."""
+
+    @abstractmethod
+    def source(self, matcher: "Matcher") -> str:
+        """What kind of pattern it is, or which trees it is of. It is "" where that goes without saying."""
 
     @property
     def spelling(self) -> str:
+        """As a user would type it."""
         return self.text
 
+    @property
+    def batch(self) -> Hashable:
+        """The same for patterns that one pass over the trees can match together."""
+        return type(self)
+
+    def presence(self, matcher: "Matcher", texts: Sequence[str]) -> sparse.csr_array:
+        """Examples by texts, with a one where a pattern like this one, but with that text, matches."""
+        found = [np.unique(matcher.matches(type(self)(text)).positions) for text in texts]
+        return ones_at(found, len(matcher.bank)).tocsr()
+
+    def first_matches(self, matcher: "Matcher") -> Matches:
+        """One match for each example that has any."""
+        found = matcher.matches(self)
+        return found.take(np.unique(found.positions, return_index=True)[1])
+
+    def words(self, matcher: "Matcher") -> tuple[str, ...]:
+        """Those of its labels that are words, which a diagram sets apart."""
+        return ()
+
 
 @dataclass(frozen=True, slots=True)
-class QueryFeature:
-    """Tregex or Grew, which matches the sentences as annotated. No model has one."""
+class FlatFeature(Pattern):
+    """A name in the examples' vectors, such as a verb's voice or a distance.
 
-    text: str
-    term: ClassVar[int] = _QUERY
-    gapped: ClassVar[bool] = False
-
-    @property
-    def spelling(self) -> str:
-        return self.text
-
-
-Feature = Fragment | FlatFeature | QueryFeature
-
-
-def feature_of(text: str, term: int) -> Feature:
-    """Dots before the brackets make a fragment gapped."""
-    if term == _FLAT:
-        return FlatFeature(text)
-    if term == _QUERY:
-        return QueryFeature(text.strip())
-    return (
-        Fragment(text.lstrip("…. "), int(term), True) if text.startswith(_DOTS) else Fragment(text, int(term))
-    )
-
-
-def skips_children(feature: Feature, kernel: KernelSum) -> bool:
-    return isinstance(feature, Fragment) and feature.rules(kernel).kind.skips_children
-
-
-def terms_of(kernel: KernelSum) -> range:
-    """The numbers that a feature of this kernel can have."""
-    return range(_FLAT if kernel.vector else 0, len(kernel.terms))
-
-
-def checked_feature(text: str, term: int, kernel: KernelSum, gapped: bool = False) -> Feature:
-    """From a user's arguments."""
-    if term != _QUERY and term not in terms_of(kernel):
-        raise InputError(f"this study has no tree number {term!r}")
-    feature = feature_of(str(text), term)
-    if not isinstance(feature, Fragment):
-        return feature
-    return replace(
-        feature, gapped=bool(gapped or feature.gapped) and not kernel.terms[term].kind.skips_children
-    )
-
-
-def published(table: pd.DataFrame, tree_before: str | None = None) -> pd.DataFrame:
-    """A table as users get it, with `fragment` and `tree` in the place of its column `feature`.
-
-    `tree` comes next to `fragment`, or before the column that is named. `folded` features are spelt out.
+    A yes-or-no feature matches where it is set, and a measure where it exceeds its median.
     """
-    features = table["feature"].tolist()
-    table = table.assign(feature=pd.array([each.text for each in features], dtype=str))
-    place = table.columns.get_loc(tree_before) if tree_before else table.columns.get_loc("feature") + 1
-    table.insert(place, "tree", pd.array([each.term for each in features], dtype=int))
-    if "folded" in table:
-        table["folded"] = [tuple(each.spelling for each in folded) for folded in table["folded"]]
-    return table.rename(columns={"feature": "fragment"})
+
+    kind: Literal["flat"] = "flat"
+
+    def match(
+        self, matcher: "Matcher", progress: Progress | None = None, limits: Limits | None = None
+    ) -> Matches:
+        values, columns = matcher.flat_features
+        if self.text not in columns:
+            raise InputError(f"this study has no flat feature named {self.text!r}")
+        stored = slice(*values.indptr[columns[self.text] :][:2])
+        numbers = np.zeros(len(matcher.bank))
+        numbers[values.indices[stored]] = values.data[stored]
+        is_flag = np.isin(values.data[stored], (0, 1)).all()
+        positions = np.flatnonzero(numbers > (0 if is_flag else np.median(numbers)))
+        return Matches(matcher.bank, self, positions, np.zeros_like(positions))
+
+    def why_unmatched(self, matcher: "Matcher") -> str:
+        return "No example has this feature."
+
+    def as_query(self, matcher: "Matcher", label: str) -> tuple[str, TreeSource] | None:
+        """Only the length of a variant's part has one, which is the variant's own."""
+        if not matcher.bank.options.task_options.variants:
+            return None
+        return variant_query(matcher.bank, label), searchable_sources(matcher.bank)[0]
+
+    def source(self, matcher: "Matcher") -> str:
+        return "flat feature"
+
+
+def ones_at(positions: Sequence[Ints], examples: int) -> sparse.csc_array:
+    """A column for each list of positions."""
+    starts = np.cumsum([0, *map(len, positions)])
+    ones = np.ones(starts[-1], np.float32), np.concatenate([np.zeros(0, np.int32), *positions]), starts
+    return sparse.csc_array(ones, shape=(examples, len(positions)))

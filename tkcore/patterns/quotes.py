@@ -1,11 +1,11 @@
 """A short real example of a feature, as it could be quoted."""
 
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from tkcore.patterns.concordance import Match, nodes_of
+from tkcore.patterns.match import Match, nodes_of
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 from tkcore.views.tagsets import HISTORICAL, detect_tagset
@@ -16,9 +16,8 @@ _LONGEST = 20
 _SENTENCE_ENDS = frozenset(".?!")
 
 
-@dataclass(frozen=True)
-class Quote:
-    """`marked` says which words the match covers. `position` is the example's in the bank."""
+class Quote(NamedTuple):
+    """Words to quote, of which the match covers those that are `marked`, from the example at `position`."""
 
     words: tuple[str, ...]
     marked: tuple[bool, ...]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tkcore.patterns.concordance import Concordance, Match, head_words, nodes_of
+from tkcore.patterns.match import Match, head_words, nodes_of
+from tkcore.patterns.matches import Matches
 from tkcore.trees.tree_sources import spread
 from tkcore.views.view import MASK
 
@@ -27,13 +28,13 @@ class Slot(NamedTuple):
     is_settled: bool = True
 
 
-def order_in(found: Concordance, has_words: bool, markers: Collection[str]) -> tuple[Slot, ...]:
+def order_in(found: Matches, has_words: bool, markers: Collection[str]) -> tuple[Slot, ...]:
     """The `usual_order` of an evenly spaced sample of these matches."""
     sample = np.array(spread(range(len(found)), _MANY), int)
     first = np.isin(sample, spread(sample.tolist(), _FEW))
-    matches = list(found.take(sample[first]).matches())
+    matches = list(found.take(sample[first]))
     if _has_arcs(matches) and len(set(map(_places, matches))) > 1:
-        matches += found.take(sample[~first]).matches()
+        matches += found.take(sample[~first])
     return usual_order(matches, has_words, markers)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData, Sources, TextOptions, read_corpus
-from tkcore.formats.files.sources import Source, Upload
+from tkcore.formats.files.sources import Upload
 from tkcore.labels.guessing import LABEL_KEYS
 from tkcore.labels.metadata import FILE, FOLDER
 from tkcore.labels.namesakes import with_namesakes

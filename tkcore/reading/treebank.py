@@ -162,6 +162,12 @@ class Treebank:
         bank = self if self._is_in_step(positions) else self._realigned()
         return bank._with_columns(bank._columns(), positions)
 
+    def sample_notes(self) -> list[str]:
+        """What any figure must say that is counted on these examples."""
+        if self.sampled_from is None:
+            return []
+        return [f"Only a random sample is counted: {len(self):,} of the {self.sampled_from:,} trees."]
+
     def sample_positions(self, cap: int) -> list[int]:
         """At most `cap` examples of each document, or else file. They are random, and the same every time."""
         files, members = self.sentence_metadata.files, defaultdict(list)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tkcore.common.errors import InputError
@@ -17,15 +17,11 @@ _ENDED_JOBS_KEPT = 8
 
 @dataclass(frozen=True)
 class Steps:
-    """`work` can be cancelled. `keep` saves what it made and gives the job's result.
-
-    The work may add to `previews`, which become the job's.
-    """
+    """What a job does. `work` can be cancelled, and `keep` saves what it made and gives the job's result."""
 
     work: Work
     keep: Callable[[Any], Any] = lambda made: made
     recipe: Recipe | None = None
-    previews: list[Any] = field(default_factory=list)
 
 
 class JobList:
@@ -50,7 +46,6 @@ class JobList:
 
     def start(self, title: str, key: str, steps: Steps) -> Job:
         job = Job(title, key)
-        job.previews = steps.previews
         with self._lock:
             if self._limit is not None and sum(each.active for each in self._jobs) >= self._limit:
                 raise InputError(
@@ -105,6 +100,5 @@ class JobList:
             return result
 
         job.run(steps.work, keep)
-        steps.previews.clear()
         if job.state != "interrupted":
             self._journal.strike(job)

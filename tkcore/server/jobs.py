@@ -4,7 +4,7 @@ import logging
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import Any, Literal
@@ -24,8 +24,7 @@ class Job:
 
     `key` lets a page find its job again. `stage` and `share` (0 to 1) say how far it is. A finished
     job has a `result`, and a failed one an `error` in plain words. A job is interrupted, with an
-    `error` too, if the server stopped under it or its result could not be saved. `previews` are what the
-    work has made so far that is worth showing before it ends.
+    `error` too, if the server stopped under it or its result could not be saved.
     """
 
     def __init__(self, title: str, key: str, id: str | None = None, state: State = "queued") -> None:
@@ -36,7 +35,6 @@ class Job:
         self.stage = ""
         self.share = 0.0
         self.result: Any = None
-        self.previews: Sequence[Any] = ()
         self.error: str | None = None
         self.setting: str | None = None  # What may mend the error, as in `InputError`.
         self._progress = Progress(self._hear)

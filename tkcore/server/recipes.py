@@ -3,49 +3,70 @@
 import os
 import re
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import CorpusData, TextOptions, read_corpus
+from tkcore.formats.corpus import TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.labels.numbers import plain_number
+from tkcore.learning.training import TrainingOptions
+from tkcore.reading.treebank import Treebank
+from tkcore.studies.corpus import Corpus
 from tkcore.studies.storage.archive import Members, encode
-from tkcore.studies.storage.settings import dump_evaluation, dump_settings, load_evaluation, load_settings
+from tkcore.studies.storage.schema import dump, load
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
-from tkcore.studies.training import Training
 
 _INPUTS = "inputs.json"
 
 
 @dataclass(frozen=True)
-class TrainingRecipe:
-    training: Training
+class NewStudy:
+    """A study to make, with its findings, and with a model if there are `options` for one."""
+
+    name: str
+    bank: Treebank
+    test: Treebank | None = None
+    options: TrainingOptions | None = None
 
     def dump(self) -> dict[str, bytes]:
-        training = self.training
-        inputs = {
-            "name": training.name,
-            "has_test": training.test is not None,
-            "settings": dump_settings(training.settings),
-            "evaluation": dump_evaluation(training.evaluation),
-            "tune": training.tune,
-        }
-        test = {} if training.test is None else dump_treebank(training.test, "test/")
-        return {_INPUTS: encode(_INPUTS, inputs)} | dump_treebank(training.bank, "train/") | test
+        inputs = {"name": self.name, "options": dump(self.options, TrainingOptions | None)}
+        test = {} if self.test is None else dump_treebank(self.test, "test/")
+        return (
+            {_INPUTS: encode(_INPUTS, inputs)} | dump_treebank(self.bank.whole or self.bank, "train/") | test
+        )
 
     @classmethod
     def load(cls, archive: Members) -> Self:
-        inputs = archive.value(_INPUTS)
-        training = Training(
-            inputs["name"],
-            load_treebank(archive, "train/"),
-            load_treebank(archive, "test/") if inputs["has_test"] else None,
-            load_settings(inputs["settings"]),
-            load_evaluation(inputs["evaluation"]),
-            inputs["tune"],
-        )
-        return cls(training)
+        inputs, has_test = archive.value(_INPUTS), any(name.startswith("test/") for name in archive.names)
+        test = load_treebank(archive, "test/") if has_test else None
+        options = inputs["options"] and load(inputs["options"], TrainingOptions)
+        return cls(inputs["name"], load_treebank(archive, "train/"), test, options)
+
+
+class _PlainRecipe:
+    def dump(self) -> dict[str, bytes]:
+        return {_INPUTS: encode(_INPUTS, dump(self, type(self)))}
+
+    @classmethod
+    def load(cls, archive: Members) -> Self:
+        return load(archive.value(_INPUTS), cls)
+
+
+@dataclass(frozen=True)
+class NewModel(_PlainRecipe):
+    """A model to train for a study on the shelf."""
+
+    study_id: str
+    options: TrainingOptions
+
+
+@dataclass(frozen=True)
+class Sweeping(_PlainRecipe):
+    """A sweep of a study's model."""
+
+    study_id: str
+    values: tuple[float, ...]
 
 
 def parse_values_of_L(typed: str) -> list[float]:
@@ -64,31 +85,18 @@ def parse_values_of_L(typed: str) -> list[float]:
 
 
 @dataclass(frozen=True)
-class Sweeping:
-    study_id: str
-    values: tuple[float, ...]
-
-    def dump(self) -> dict[str, bytes]:
-        return {_INPUTS: encode(_INPUTS, {"study_id": self.study_id, "values": self.values})}
-
-    @classmethod
-    def load(cls, archive: Members) -> Self:
-        inputs = archive.value(_INPUTS)
-        return cls(inputs["study_id"], tuple(inputs["values"]))
-
-
-@dataclass(frozen=True)
 class Reading:
+    """Files to read, and perhaps to parse."""
+
     sources: tuple[Source, ...]
     encoding: str | None = None
     format: str | None = None
     text: TextOptions | None = None
 
-    def run(self, progress: Progress) -> CorpusData:
+    def run(self, progress: Progress) -> Corpus:
         progress = progress.part(0, 1, "Reading the files" if self.text is None else "Reading and parsing")
-        return read_corpus(
-            self.sources, encoding=self.encoding, format=self.format, text=self.text, progress=progress
-        )
+        how: dict[str, Any] = {"encoding": self.encoding, "format": self.format, "text": self.text}
+        return Corpus(read_corpus(self.sources, **how, progress=progress))
 
     def dump(self) -> dict[str, bytes]:
         inputs = {
@@ -115,6 +123,11 @@ class Reading:
         return cls(sources, inputs["encoding"], inputs["format"], text)
 
 
-Recipe = TrainingRecipe | Sweeping | Reading
+Recipe = NewStudy | NewModel | Sweeping | Reading
 # By the names that a journal knows them by.
-RECIPES: dict[str, type[Recipe]] = {"Training": TrainingRecipe, "Sweeping": Sweeping, "Reading": Reading}
+RECIPES: dict[str, type[Recipe]] = {
+    "Training": NewStudy,
+    "NewModel": NewModel,
+    "Sweeping": Sweeping,
+    "Reading": Reading,
+}

@@ -7,8 +7,10 @@ from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from tkcore.analysis.cards import Subject
+from tkcore.analysis.findings.results import Keys
 from tkcore.common.atomic import atomic_write, describe, lock_file, locked
 from tkcore.common.errors import InputError
 from tkcore.common.units import MEGABYTE
@@ -17,15 +19,15 @@ from tkcore.studies.storage.migrations import upgraded
 from tkcore.studies.storage.study_file import (
     SUFFIX,
     Summary,
-    experiment_fingerprint,
+    fingerprint,
     read_study,
     read_summary,
-    save_annotation,
+    save_model,
     save_name,
     save_study,
-    save_sweep,
+    save_work,
 )
-from tkcore.studies.study import Study, Subject
+from tkcore.studies.study import Study
 
 _STUDIES_KEPT_OPEN = 6
 _VALUES_OF_L_KEPT = 3
@@ -79,7 +81,7 @@ class Shelf:
     def open(self, id: str, L: float | None = None) -> Study:
         """The study, mined at another L if one is given.
 
-        It is the same object until the file changes, and has the same evidence after a note or a sweep.
+        It is the same object until the file changes, and has the same analysis after a note or a sweep.
         """
         opened = self._load(self._path(id))
         if L is None:
@@ -89,13 +91,13 @@ class Shelf:
             for old in list(opened.at_L)[:-_VALUES_OF_L_KEPT]:
                 opened.at_L.pop(old, None)
         study = opened.study
-        return replace(mined, name=study.name, sweep=study.sweep, notes=study.notes)
+        return mined.replace(name=study.name, sweep=study.sweep, work=study.work)
 
     def _load(self, path: Path, just_saved: Study | None = None) -> _Opened:
         with open_archive(path, path.name) as archive:
-            known, fingerprint = _opened.get(path), experiment_fingerprint(archive)
-            if known is None or known.fingerprint != fingerprint:
-                known = _Opened(archive.checksums, fingerprint, read_study(upgraded(archive), just_saved), {})
+            known, current = _opened.get(path), fingerprint(archive)
+            if known is None or known.fingerprint != current:
+                known = _Opened(archive.checksums, current, read_study(upgraded(archive), just_saved), {})
             elif known.checksums != archive.checksums:
                 known = known._replace(
                     checksums=archive.checksums, study=read_study(upgraded(archive), known.study)
@@ -110,16 +112,22 @@ class Shelf:
     def rename(self, id: str, name: str) -> None:
         save_name(self._path(id), checked_name(name))
 
-    def annotate(
-        self, id: str, subject: Subject, *, starred: bool | None = None, note: str | None = None
-    ) -> None:
-        """Save a star, a note or both. What is left as None keeps its value."""
-        if note is not None and len(note) > _LONGEST_NOTE:
+    def annotate(self, id: str, subject: Subject, **changes: Any) -> None:
+        """Save whether a pattern is `starred`, its `note` or its `rival`. What is not given keeps its value."""
+        if len(changes.get("note", "")) > _LONGEST_NOTE:
             raise InputError(f"A note can hold up to {_LONGEST_NOTE:,} characters.")
-        save_annotation(self._path(id), subject, starred=starred, note=note)
+        save_work(self._path(id), lambda work: work.with_remark(subject, **changes))
 
-    def add_sweep(self, id: str, swept: Study) -> None:
-        save_sweep(self._path(id), swept)
+    def set_controls(self, id: str, keys: Keys) -> None:
+        """Save the user's choice of controls, with the findings under them."""
+        study = self.open(id)
+        study.analysis.list_all(keys)
+        save_work(self._path(id), lambda work: replace(work, controls=keys), study)
+
+    def add_model(self, id: str, trained: Study) -> None:
+        """Save the model and the sweep of `trained`, which was made from this study."""
+        save_model(self._path(id), trained)
+        self._load(self._path(id), trained)
 
     def export(self, id: str) -> bytes:
         """The study's one file."""

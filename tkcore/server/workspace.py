@@ -1,32 +1,34 @@
 """A visitor's studies and jobs. They belong to the server, so they outlive a tab."""
 
 import hashlib
+import re
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from tkcore.analysis.evidence import Evidence
 from tkcore.common.errors import BudgetError, InputError
 from tkcore.common.locations import home
 from tkcore.common.progress import Progress
+from tkcore.common.runner import Runner
 from tkcore.formats.files.sources import Upload
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES
+from tkcore.learning.training import Training, TrainingOptions
+from tkcore.reading.treebank import Treebank
 from tkcore.server.job_list import JobList, Steps
 from tkcore.server.jobs import Job, JobQueue, Work
 from tkcore.server.journal import Journal
 from tkcore.server.limits import ServerMode
-from tkcore.server.recipes import Reading, Recipe, Sweeping, TrainingRecipe
+from tkcore.server.recipes import NewModel, NewStudy, Reading, Recipe, Sweeping
 from tkcore.server.shelf import Shelf, checked_name
 from tkcore.studies.study import Study
-from tkcore.studies.training import Training
 
 _SHORTEST_TOKEN = 16
-_TRAINING = "Training "
+_ANALYSING = "Analysing "
 # Leaves room in a name for its number.
 _LONGEST_NUMBERED = 190
+_LISTING_SHARE = 0.3
 
 
 class Workspace:
@@ -37,15 +39,30 @@ class Workspace:
         self.studies = Shelf(folder / "studies", mode.storage_megabytes)
         self.jobs = JobList(Journal(folder / "jobs"), queue, mode.visitor_jobs, self._steps_for)
 
-    def train(self, training: Training, key: str = "train") -> Job:
-        """Its result is the saved study's id. Raises `BudgetError` at once if it would not fit."""
-        training = replace(training, name=self.unused_name(training.name))
-        return self.jobs.start(_TRAINING + training.name, key, self._steps_for(TrainingRecipe(training)))
+    def analyse(
+        self,
+        name: str,
+        bank: Treebank,
+        test: Treebank | None = None,
+        options: TrainingOptions | None = None,
+        key: str = "analyse",
+    ) -> Job:
+        """Make a study with its findings, and a model if there are `options`. The job's result is its id."""
+        recipe = NewStudy(self.unused_name(name), bank, test, options)
+        return self.jobs.start(_ANALYSING + recipe.name, key, self._steps_for(recipe))
+
+    def train(self, study_id: str, options: TrainingOptions, key: str = "train") -> Job:
+        """Give a study a model or, if it has one, give a copy of it another. The result is that study's id.
+
+        Raises `BudgetError` at once if it would not fit.
+        """
+        title = f"Training {self.studies.open(study_id).name}"
+        return self.jobs.start(title, key, self._steps_for(NewModel(study_id, options)))
 
     def unused_name(self, name: str) -> str:
-        """The name, with a number if a study that is saved or being trained has it already."""
+        """The name, with a number if a study that is saved or being made has it already."""
         name = checked_name(name)
-        taken = {job.title.removeprefix(_TRAINING) for job in self.jobs if job.active}
+        taken = {job.title.removeprefix(_ANALYSING) for job in self.jobs if job.active}
         taken |= {each.summary.name for each in self.studies.listings() if each.summary}
         numbered = (f"{name[:_LONGEST_NUMBERED]} ({number})" for number in count(2))
         return name if name not in taken else next(each for each in numbered if each not in taken)
@@ -69,23 +86,51 @@ class Workspace:
             return Steps(recipe.run, recipe=recipe)
         if isinstance(recipe, Sweeping):
             return self._sweeping_steps(recipe)
-        plan = recipe.training.plan()
-        if not plan.fits:
-            raise BudgetError(plan.refusal or plan.description)
         self.studies.check_room()
-        previews: list[Evidence] = []
-        work = partial(recipe.training.run, with_lists=True, on_findings=previews.append)
-        return Steps(work, self.studies.add, recipe, previews)
+        return self._study_steps(recipe) if isinstance(recipe, NewStudy) else self._model_steps(recipe)
+
+    def _study_steps(self, recipe: NewStudy) -> Steps:
+        def work(progress: Progress) -> Study:
+            study, runner = Study(recipe.bank, recipe.test, name=recipe.name), Runner.of(progress)
+            listing = _LISTING_SHARE if recipe.options else 1
+            study.analysis.list_all(study.work.controls, runner.part(0, listing))
+            if recipe.options is None:
+                return study
+            return study.replace(model=_fitting(study.training(recipe.options)).run(runner.part(listing, 1)))
+
+        return Steps(work, self.studies.add, recipe)
+
+    def _model_steps(self, recipe: NewModel) -> Steps:
+        study = self.studies.open(recipe.study_id)
+        training = _fitting(study.training(recipe.options))
+
+        def keep(trained: Study) -> str:
+            saved = self.studies.open(recipe.study_id)
+            if saved.model is None:
+                self.studies.add_model(recipe.study_id, trained)
+                return recipe.study_id
+            name = self.unused_name(re.sub(r" \(\d+\)$", "", saved.name))
+            return self.studies.add(trained.replace(name=name, work=saved.work, created=datetime.now(UTC)))
+
+        return Steps(
+            lambda progress: study.replace(model=training.run(Runner.of(progress)), sweep=None), keep, recipe
+        )
 
     def _sweeping_steps(self, recipe: Sweeping) -> Steps:
         def work(progress: Progress) -> Study:
             return self.studies.open(recipe.study_id).with_sweep(recipe.values, progress=progress)
 
         def keep(swept: Study) -> str:
-            self.studies.add_sweep(recipe.study_id, swept)
+            self.studies.add_model(recipe.study_id, swept)
             return recipe.study_id
 
         return Steps(work, keep, recipe)
+
+
+def _fitting(training: Training) -> Training:
+    if not (plan := training.plan()).fits:
+        raise BudgetError(plan.refusal or plan.description)
+    return training
 
 
 class Workspaces:

@@ -60,7 +60,7 @@ class Chain:
             found = study.bank.options.task
             if found != task:
                 raise InputError(f"the chain's {order} model must be trained on {task!r}, not on {found!r}")
-        self._boundaries, self._roles = boundaries.experiment, roles.experiment
+        self._boundaries, self._roles = boundaries.trained(), roles.trained()
         bank = self._boundaries.bank
         if bank.kind != self._roles.bank.kind:
             raise InputError("the chain's models must both read constituents, or both dependencies")
@@ -116,7 +116,7 @@ class Chain:
         none = self._boundaries.outcome.number(candidates.background or "")
         margins = (np.delete(values, none, axis=1).max(axis=1) - values[:, none]) / 2
         detected = defaultdict(list)
-        for position in np.flatnonzero(margins > 0):
+        for position in np.flatnonzero(margins > 0).tolist():
             context = candidates.contexts[position]
             detected[_place(context)].append((float(margins[position]), context.marks[-1]))
         return {place: without_overlaps(scored) for place, scored in detected.items()}

@@ -58,19 +58,23 @@ def _side_by_side(
 
 
 def _scores(study: Study) -> dict[tuple[str, ...], float]:
-    return {(model, name): value for model, scores in study.scores.items() for name, value in scores.items()}
+    figures = study.scores if study.model else {}
+    return {(model, name): value for model, scores in figures.items() for name, value in scores.items()}
 
 
 def _settings(study: Study) -> dict[tuple[str, ...], str]:
-    experiment = study.experiment
-    pending = [
-        ("trees", len(experiment.bank)),
+    pending: list[tuple[str, Any]] = [
+        ("trees", len(study.bank)),
         ("classes", ", ".join(map(str, study.classes))),
-        ("split", experiment.split_description),
-        *experiment.settings.listed(experiment.bank.numeric).items(),
-        *dump_evaluation(experiment.evaluation).items(),
-        *_reading(study.bank.options).items(),
     ]
+    if model := study.model:
+        pending += [
+            ("split", study.split),
+            ("sample", model.sample),
+            *dump_evaluation(model.evaluation).items(),
+        ]
+        pending += model.settings.listed(study.bank.numeric).items()
+    pending += _reading(study.bank.options).items()
     settings: dict[tuple[str, ...], str] = {}
     for name, value in pending:
         if isinstance(value, Mapping):
@@ -90,11 +94,14 @@ def _reading(options: ReadOptions) -> dict[str, Any]:
 
 
 def _weights(study: Study, classes: Sequence[str]) -> dict[tuple[str, ...], float]:
+    if study.model is None:
+        return {}
     fragments = study.fragments
     return fragments[fragments["class"].isin(classes)].set_index(_FRAGMENT)["weight"].to_dict()
 
 
 def _tested_on(study: Study) -> list[tuple[tuple[str, ...], str, str]]:
-    bank = study.experiment.bank
-    labels = bank.labels or []
-    return sorted((bank.contexts[i].words, bank.ids[i], labels[i]) for i in study.experiment.evaluated)
+    if study.model is None:
+        return []
+    bank, labels = study.model.bank, study.model.bank.labels or []
+    return sorted((bank.contexts[i].words, bank.ids[i], labels[i]) for i in study.model.evaluated)

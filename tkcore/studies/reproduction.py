@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
-from tkcore.analysis.findings.controls import DEFAULT, LENGTH, resolve_controls
-from tkcore.analysis.findings.findings import Control
+from tkcore.analysis.findings.controls import LENGTH
+from tkcore.analysis.findings.results import Keys
 from tkcore.common.errors import InputError
 from tkcore.formats.files.sources import natural_order
 from tkcore.kernels.kernel import KernelSum
@@ -19,6 +19,7 @@ from tkcore.labels.numbers import written
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
+from tkcore.reading.parts import Parts
 from tkcore.reading.relative import on_disk
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.options import SWITCHES
@@ -39,48 +40,51 @@ class _Files(NamedTuple):
     notes: list[str]
 
 
-def as_python(experiment: Experiment, control: Control) -> str:
-    bank, files, test = _inputs(experiment)
-    reading, training = _reading(bank), _training(experiment)
+def as_python(parts: Parts, model: Experiment | None, keys: Keys) -> str:
+    bank, files, test = _inputs(parts)
+    reading, training = _reading(bank), _training(model) if model else {}
     if "where" in reading:
         reading["where"] = {each.key: list(each.values) or (each.low, each.high) for each in reading["where"]}
     imports = ["import tkcore"]
     if isinstance(training.get("kernel"), KernelSum):
         imports.append("from tkcore import KernelSum, TreeKernel")
-    keys = resolve_controls(bank, control)
+    named = [key for key in keys if key != LENGTH]
+    controls: Arguments = ({"control": named} if named else {}) | (
+        {} if LENGTH in keys else {"length": False}
+    )
     steps = [
         _call("bank = tkcore.read", [repr(files.paths)], reading),
-        _call("study = tkcore.train", ["bank", repr(test.paths)] if test.paths else ["bank"], training),
-        "print(study.findings())" if keys == DEFAULT else f"print(study.findings(control={list(keys)!r}))",
+        _call(
+            f"study = tkcore.{'train' if model else 'Study'}",
+            ["bank", repr(test.paths)] if test.paths else ["bank"],
+            training,
+        ),
+        f"print({_call('study.findings', [], controls)})",
     ]
     return "\n".join([*imports, "", *_comments(files, test), *steps, ""])
 
 
-def as_command(experiment: Experiment, control: Control) -> str:
+def as_command(parts: Parts, model: Experiment | None, keys: Keys) -> str:
     """For a POSIX shell."""
-    bank, files, test = _inputs(experiment)
-    arguments = _reading(bank) | _training(experiment)
+    bank, files, test = _inputs(parts)
+    arguments = _reading(bank) | (_training(model) if model else {})
     if isinstance(arguments.get("kernel"), KernelSum):
         return "# The command has no flags for this study's kernel. Use the Python instead.\n"
-    train = ["tkcore", "train", *files.paths]
-    if test.paths:
-        train += ["--test", *test.paths]
-    train += [word for name, value in arguments.items() for word in _flags(name, value)]
-    keys = resolve_controls(bank, control)
-    findings = ["tkcore", "findings", _STUDY, *(f"--control={key}" for key in keys if key != LENGTH)]
-    if LENGTH not in keys:
-        findings.append("--no-length")
-    return "\n".join(
-        [*_comments(files, test), shlex.join([*train, "--out", _STUDY]), shlex.join(findings), ""]
-    )
+    flags = [word for name, value in arguments.items() for word in _flags(name, value)]
+    controls = [f"--control={key}" for key in keys if key != LENGTH] + ["--no-length"] * (LENGTH not in keys)
+    files_read = [*files.paths, *(["--test", *test.paths] if test.paths else [])]
+    flags_of_findings = ["--file-format" if word == "--format" else word for word in flags]
+    commands = [["findings", *files_read, *flags_of_findings, *controls]]
+    if model:
+        commands = [["train", *files_read, *flags, "--out", _STUDY], ["findings", _STUDY, *controls]]
+    return "\n".join([*_comments(files, test), *(shlex.join(["tkcore", *each]) for each in commands), ""])
 
 
-def _inputs(experiment: Experiment) -> tuple[Treebank, _Files, _Files]:
-    """The training bank, its files, and the test files, which may be none."""
-    bank, test = experiment.banks()
-    own = _file_names(bank)
-    tested = _file_names(test) if test else []
-    return bank, _files(own, tested, "corpus"), _files(tested, own, "test")
+def _inputs(parts: Parts) -> tuple[Treebank, _Files, _Files]:
+    """The bank that was given, its files, and the test files, which may be none."""
+    own = _file_names(parts.given)
+    tested = _file_names(parts.test) if parts.test else []
+    return parts.given, _files(own, tested, "corpus"), _files(tested, own, "test")
 
 
 def _file_names(bank: Treebank) -> list[str]:
@@ -171,7 +175,9 @@ def _training(experiment: Experiment) -> Arguments:
         arguments["holdout"] = evaluation.share
     if is_tuned:
         arguments["tune"] = True
-    if any(TOO_LARGE in each.reason for each in bank.skipped):
+    if experiment.sample:
+        arguments["sample"] = experiment.sample
+    if any(TOO_LARGE in str(each) for each in (*bank.skipped, *experiment.warnings)):
         arguments["skip_large_trees"] = True
     if not evaluation.by_document:
         arguments["by_document"] = False

@@ -1,107 +1,291 @@
-"""A study: one trained experiment with its sweep and the user's stars and notes."""
+"""A study: examples, what is found in them, the user's own work, and a model if one was trained."""
 
-import math
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, Self
 from warnings import warn
 
+import numpy as np
 import pandas as pd
 
-from tkcore.analysis.cards import published_cards
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.findings.controls import DEFAULT
+from tkcore.analysis.analysis import Analysis
+from tkcore.analysis.findings.controls import LENGTH, resolve_controls
+from tkcore.analysis.findings.results import Keys
 from tkcore.analysis.sites import sites_table
 from tkcore.analysis.trends.trend import Trend
-from tkcore.analysis.trends.trends import Trends
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
+from tkcore.formats.corpus import Sources
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.linearising import at_L
 from tkcore.learning.experiments.miner_comparison import MinerComparison, compare_miners
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep, run_sweep
-from tkcore.learning.linearise.fragment_model import published_fragments
-from tkcore.learning.listing.ranking import RankingOptions
+from tkcore.learning.listing.explanation import explain
+from tkcore.learning.listing.model_list import ModelList
+from tkcore.learning.listing.ranking import RankingOptions, check_top
 from tkcore.learning.settings import Settings
-from tkcore.patterns.pattern import Feature, QueryFeature, published
+from tkcore.learning.training import Training, TrainingOptions
+from tkcore.patterns.notation import Notation
+from tkcore.patterns.pattern import Pattern
+from tkcore.reading.parts import Parts
 from tkcore.reading.read import check_alike, read_like, tree_like
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.warnings import data_warnings
 from tkcore.studies.predicting import predict_documents, predict_trees
 from tkcore.studies.reproduction import as_command, as_python
+from tkcore.studies.work import Annotation, Work
 from tkcore.trees.tree import Tree
 
-# What a star or a note is about: a class and a feature.
-Subject = tuple[str, Feature]
-Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
-_TREES_COMPARED = 200
+Control = str | Sequence[str] | None
+NO_MODEL = "this study has no model yet. Train one on its trees first"
 
 
-def check_storable(settings: Settings) -> None:
-    """The estimators take an infinite L, but a study is JSON, which has no such number."""
-    values = settings.L.values() if isinstance(settings.L, Mapping) else [settings.L]
-    if not all(map(math.isfinite, values)):
-        raise InputError("a study cannot hold an infinite L; give a large number instead, such as 1000000")
-
-
-class Annotation(NamedTuple):
-    starred: bool = False
-    note: str = ""
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """What `train` makes and `load_study` reopens."""
+    """A treebank with its findings, curves and concordances. It never changes: `with_` methods give a new one.
 
-    name: str
-    experiment: Experiment
-    sweep: Sweep | None = None
-    notes: Mapping[Subject, Annotation] = field(default_factory=dict)
-    created: datetime = field(default_factory=lambda: datetime.now(UTC))
-    # A field, so that a copy with another name, note or sweep does not match the fragments again.
-    _evidence: Evidence | None = None
+    Nothing is trained until `with_model`. Wherever a method takes a `fragment`, that may also be a Tregex or
+    Grew query, and `query` overrules the guess. `tree` and `gapped` are as in the table that it came from.
 
-    def __post_init__(self) -> None:
-        if self._evidence is None or self._evidence.experiment is not self.experiment:
-            object.__setattr__(self, "_evidence", Evidence(self.experiment, self._evidence))
+    Args:
+        bank: The trees, from `read`. They need no classes, but findings do.
+        test: Files to score a model on, which are read as `bank` was, or a treebank. They are counted too.
+        name: What the dashboard and the report call the study.
+    """
 
-    @property
-    def evidence(self) -> Evidence:
-        assert self._evidence is not None
-        return self._evidence
+    def __init__(
+        self, bank: Treebank | Analysis, test: Treebank | Sources | None = None, *, name: str = "Study"
+    ) -> None:
+        if not isinstance(bank, Treebank | Analysis):
+            raise InputError("a study takes a treebank; read the files with tkcore.read first")
+        self.name, self.created = name, datetime.now(UTC)
+        self.analysis = bank if isinstance(bank, Analysis) else Analysis(Parts.for_study(bank, test))
+        self.work = Work()
+        self.model: Experiment | None = None
+        self.sweep: Sweep | None = None
 
-    @cached_property
-    def trends(self) -> Trends:
-        return Trends(self.evidence)
+    def __repr__(self) -> str:
+        model = f"{len(self.model.fragments)} fragments" if self.model else "no model"
+        return f"<Study {self.name!r}: {len(self.bank)} trees, {model}>"
 
     @property
     def bank(self) -> Treebank:
-        return self.experiment.bank
+        return self.analysis.bank
 
     @property
     def classes(self) -> list[str]:
-        return list(self.experiment.outcome.names)
+        return list(self.analysis.classes)
 
     @property
-    def settings(self) -> Settings:
-        return self.experiment.settings
+    def metadata(self) -> pd.DataFrame:
+        """As `Treebank.metadata`, for the study's own examples and then those of any test file."""
+        return self.bank.metadata
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was skipped in reading, and what to bear in mind about the data and any scores."""
+        skipped = [f"Skipped {each}" for each in self.bank.skipped]
+        return [*skipped, *dict.fromkeys([*self.data_warnings, *(self.model.warnings if self.model else ())])]
+
+    @cached_property
+    def data_warnings(self) -> list[str]:
+        parts = self.analysis.parts
+        return [*data_warnings(parts.given, parts.test), *parts.sample_notes()]
 
     @property
     def annotations(self) -> dict[tuple[str, str, int], Annotation]:
         """`(starred, note)` by class, fragment and tree. A `gapped` fragment starts with dots."""
-        return {(name, feature.spelling, feature.term): note for (name, feature), note in self.notes.items()}
+        return {(label, *self.notation.name(each)): note for (label, each), note in self.work.notes.items()}
+
+    def findings(
+        self,
+        class_name: str | None = None,
+        top: int | None = 20,
+        *,
+        control: Control = None,
+        length: bool | None = None,
+        against: bool = False,
+        words: bool = False,
+    ) -> pd.DataFrame:
+        """The constructions that set a class apart, or every class, tested on all the documents.
+
+        For a number, the classes are "higher" and "lower": what rises and what falls. Sentence length is held
+        constant unless `length` is false, and so are the keys in `control`. Both default to `with_controls`.
+        `words` gives the single words and tags instead. `attrs["notes"]` has each class's notes.
+        """
+        if top is not None:
+            check_top(top)
+        analysis, keys = self.analysis, self.controls(control, length)
+        labels = self.classes if class_name is None else [class_name]
+        table = analysis.notation.spelt_out(
+            analysis.found(labels, keys, top=top, against=against, words=words)
+        )
+        table.attrs["notes"] = {each: analysis.notes(each, keys, against=against) for each in labels}
+        return table
+
+    def breakdown(
+        self,
+        fragment: str,
+        class_name: str,
+        key: str,
+        *,
+        tree: int = 0,
+        gapped: bool | None = None,
+        query: bool | None = None,
+    ) -> pd.DataFrame:
+        """Any fragment's rates in a class and elsewhere, for each value of a metadata key."""
+        self.analysis.parts.outcome.number(class_name)
+        present = self.analysis.matcher.present(self._counted(fragment, tree, gapped, query))
+        return self.analysis.breakdown.by_key(present, class_name, key)
+
+    def sites(self, *, control: Control = None, length: bool | None = None) -> pd.DataFrame:
+        """A row for each example, with column names that R takes as they are.
+
+        It has the class or variant, the words, lengths and metadata, and a 0/1 column for each finding and
+        each starred fragment or query, which `attrs["features"]` spells out.
+        The arguments are as in `findings`.
+        """
+        starred = [pattern for (_, pattern), note in self.work.notes.items() if note.starred]
+        return sites_table(self.analysis, starred, self.controls(control, length))
+
+    def statistics(
+        self, fragment: str, *, tree: int = 0, gapped: bool | None = None, query: bool | None = None
+    ) -> pd.DataFrame:
+        """The rates of any fragment in each class."""
+        return self.analysis.statistics(self._counted(fragment, tree, gapped, query))
+
+    def concordance(
+        self, fragment: str, *, tree: int = 0, gapped: bool | None = None, query: bool | None = None
+    ) -> pd.DataFrame:
+        """Every match of any fragment, as keyword-in-context lines. `part` says what a model did with each."""
+        matches = self.analysis.matches(self._counted(fragment, tree, gapped, query))
+        lines = matches.lines()
+        if self.model:
+            parts = np.full(len(self.bank), "not used", object)
+            parts[self.model.rows] = "held out"
+            parts[self.model.rows[self.model.shown.train]] = "training"
+            lines.insert(3, "part", parts[matches.positions].tolist())
+        return lines
+
+    def trend(
+        self,
+        fragment: str,
+        over: str | None = None,
+        rival: str | None = None,
+        *,
+        by: str | None = None,
+        width: float | None = None,
+        tree: int = 0,
+        gapped: bool | None = None,
+        query: bool | None = None,
+    ) -> Trend:
+        """The share of the trees that match, or with a `rival` A / (A + B), over a key that holds numbers.
+
+        Either text may also be a variant's name. `by` is a key, or "class", for a line for each value.
+        `width` is that of the bins. The `notes` are warned of.
+        """
+        trends, read = self.analysis.trends, partial(self.pattern, tree=tree, gapped=gapped, query=query)
+        trend = trends.trend(trends.typed_counts(fragment, rival, read), over, by, width)
+        _warn_of(trend.notes)
+        return trend
+
+    def rivals(
+        self,
+        fragment: str,
+        top: int | None = 10,
+        *,
+        tree: int = 0,
+        gapped: bool | None = None,
+        query: bool | None = None,
+    ) -> pd.DataFrame:
+        """What a fragment competes with, best first: another order, another word, or a node more or less."""
+        if top is not None:
+            check_top(top)
+        rivals = self.analysis.trends.rivals(self._counted(fragment, tree, gapped, query))[:top]
+        names = [self.notation.name(each)[0] for each in rivals["pattern"]]
+        return self.notation.spelt_out(rivals).assign(fragment=names).rename(columns={"fragment": "rival"})
+
+    def shares(
+        self,
+        fragment: str,
+        rival: str | None = None,
+        *,
+        by: str = "class",
+        tree: int = 0,
+        gapped: bool | None = None,
+        query: bool | None = None,
+    ) -> pd.DataFrame:
+        """The share of `trend` in each class, or for each value of a key."""
+        trends, read = self.analysis.trends, partial(self.pattern, tree=tree, gapped=gapped, query=query)
+        counts = trends.typed_counts(fragment, rival, read)
+        _warn_of([*self.bank.sample_notes(), *counts.notes])
+        return trends.shares(counts, by)
+
+    def with_note(
+        self,
+        class_name: str,
+        fragment: str,
+        note: str = "",
+        *,
+        starred: bool = False,
+        tree: int = 0,
+        gapped: bool | None = None,
+        query: bool | None = None,
+    ) -> Self:
+        """A copy with this note and star on a fragment. In a study without classes, the class is ""."""
+        if self.classes or class_name:
+            self.analysis.parts.outcome.number(class_name)
+        pattern = self.pattern(fragment, tree, gapped, query)
+        self.analysis.matcher.trees_with([pattern])  # What these trees cannot answer is refused here.
+        return self.replace(
+            work=self.work.with_remark((class_name, pattern), starred=bool(starred), note=note)
+        )
+
+    def with_controls(self, control: Control = (), *, length: bool = True) -> Self:
+        """A copy whose findings, tables and report hold these constant. It is saved with the study."""
+        return self.replace(work=replace(self.work, controls=self.controls(control, length)))
+
+    def command(self, *, control: Control = None, length: bool | None = None) -> str:
+        """The commands that make this study again from its files, and list its findings."""
+        return as_command(self.analysis.parts, self.model, self.controls(control, length))
+
+    def python(self, *, control: Control = None, length: bool | None = None) -> str:
+        """The same as a Python program."""
+        return as_python(self.analysis.parts, self.model, self.controls(control, length))
+
+    def with_model(
+        self,
+        test: Treebank | Sources | None = None,
+        *,
+        n_jobs: int = -1,
+        client: Any = None,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> Self:
+        """A copy with tree-kernel SVMs that were trained, mined and scored. The arguments are those of `train`."""
+        study = self
+        if test is not None:
+            analysis = Analysis(Parts.for_study(self.analysis.parts.given, test))
+            study = type(self)(analysis, name=self.name).replace(work=self.work)
+        training = study.training(TrainingOptions.of(study.bank, **options))
+        return study.replace(model=training.run(Runner.of(progress, n_jobs, client)), sweep=None)
+
+    def training(self, options: TrainingOptions) -> Training:
+        return Training(self.analysis.parts, options)
+
+    def trained(self) -> Experiment:
+        """The `model`, or an error that says that there is none."""
+        if self.model is None:
+            raise InputError(NO_MODEL)
+        return self.model
 
     @property
-    def metadata(self) -> pd.DataFrame:
-        """As `Treebank.metadata`, for the training examples and then those of any test file."""
-        return self.bank.metadata
-
-    def __repr__(self) -> str:
-        return f"<Study {self.name!r}: {len(self.bank)} trees, {len(self.experiment.fragments)} fragments>"
+    def settings(self) -> Settings:
+        return self.trained().settings
 
     @property
     def fragments(self) -> pd.DataFrame:
@@ -110,7 +294,7 @@ class Study:
         `tree` is the fragment's term in the kernel sum, counted from 0, or -1 for a flat feature. It is
         not `TreeKernel.tree`, which says which of an example's trees that term reads.
         """
-        return published_fragments(self.experiment.fragments)
+        return self.trained().fragments.copy()
 
     @property
     def scores(self) -> dict[str, dict[str, float]]:
@@ -120,27 +304,26 @@ class Study:
         guessing the `mean`. Where documents have one number, `document_error` and `document_correlation`
         score whole documents.
         """
-        return {model: dict(figures) for model, figures in self.experiment.figures.items()}
+        return {model: dict(figures) for model, figures in self.trained().figures.items()}
 
     @property
     def documents(self) -> pd.DataFrame | None:
         """Each scored document's `true` number and what each model predicts, if documents have one number."""
-        documents = self.experiment.documents
+        documents = self.trained().documents
         return None if documents is None else documents.copy()
 
     @property
     def split(self) -> str:
         """Which trees the scores come from, in words."""
-        return self.experiment.split_description
+        return self.trained().split_description
 
-    @property
-    def warnings(self) -> list[str]:
-        """What was skipped in reading, and what to bear in mind about the data and the scores."""
-        return [*(f"Skipped {each}" for each in self.bank.skipped), *self.experiment.warnings]
+    def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
+        """The fragments that the model relies on most for a class, in the dashboard's default order."""
+        return self.notation.spelt_out(self.model_list.table([class_name], top, RankingOptions(against)))
 
     def predict(
         self,
-        data: Treebank | Paths,
+        data: Treebank | Sources,
         *,
         by_document: bool = False,
         encoding: str | None = None,
@@ -154,203 +337,115 @@ class Study:
         each, `by_document` gives one row a document instead: document, trees and predicted.
         `encoding` and `format` are as in `read`; by default the study's encoding, and any format.
         """
-        progress = progress or Progress()
+        model, progress = self.trained(), progress or Progress()
         if isinstance(data, Treebank):
             bank, classifying = data.take(range(len(data))), progress
         else:
-            bank = self.read(data, encoding=encoding, format=format, progress=progress.part(0, 0.5))
-            classifying = progress.part(0.5, 1)
+            reading, classifying = progress.part(0, 0.5), progress.part(0.5, 1)
+            bank = read_like(self.bank, data, reading, labelled=False, encoding=encoding, format=format)
             skips = [f"{len(bank.skipped)} skipped, the first being {first}" for first in bank.skipped[:1]]
-            for message in (*bank.warnings, *skips):
-                warn(message, stacklevel=2)
-        for message in check_alike(self.bank, bank):
-            warn(message, stacklevel=2)
+            _warn_of([*bank.warnings, *skips])
+        _warn_of(check_alike(self.bank, bank))
         runner = Runner.of(classifying).part(0, 1, "Predicting")
-        return (predict_documents if by_document else predict_trees)(self.experiment, bank, runner)
-
-    def findings(
-        self,
-        class_name: str | None = None,
-        top: int | None = 20,
-        *,
-        control: str | Sequence[str] = DEFAULT,
-        against: bool = False,
-        words: bool = False,
-    ) -> pd.DataFrame:
-        """The constructions that set a class apart, or every class, tested on all the documents.
-
-        For a number, the classes are "higher" and "lower": what rises and what falls.
-        `control` names all that is held constant: "length" for sentence length, and any metadata keys.
-        `words` gives the single words and tags instead. `attrs["notes"]` has each class's notes.
-        """
-        labels = self.classes if class_name is None else [class_name]
-        table = published_cards(self.evidence.found(labels, control, top=top, against=against, words=words))
-        table.attrs["notes"] = {
-            each: self.evidence.findings.notes(each, control, against=against) for each in labels
-        }
-        return table
-
-    def breakdown(
-        self,
-        fragment: str,
-        class_name: str,
-        key: str,
-        *,
-        tree: int = 0,
-        gapped: bool = False,
-        query: bool = False,
-    ) -> pd.DataFrame:
-        """Any fragment's rates in a class and elsewhere, for each value of a metadata key."""
-        self.experiment.outcome.number(class_name)
-        present = self.evidence.present(self._feature(fragment, tree, gapped, query))
-        return self.evidence.breakdown.by_key(present, class_name, key)
-
-    def sites(self, *, control: str | Sequence[str] = DEFAULT) -> pd.DataFrame:
-        """A row for each example, with column names that R takes as they are.
-
-        It has the class or variant, the words, lengths and metadata, and a 0/1 column for each finding and
-        each starred fragment or query, which `attrs["features"]` spells out.
-        The arguments are as in `findings`.
-        """
-        starred = [feature for (_, feature), note in self.notes.items() if note.starred]
-        return sites_table(self.evidence, starred, control)
-
-    def ranking(self, class_name: str, top: int = 20, *, against: bool = False) -> pd.DataFrame:
-        """A class's best fragments in the dashboard's default order, with what held-out data say of them."""
-        return published(self.evidence.heads.table([class_name], top, RankingOptions(against)))
-
-    def statistics(
-        self, fragment: str, *, tree: int = 0, gapped: bool = False, query: bool = False
-    ) -> pd.DataFrame:
-        """The rates of any fragment, mined or not, in each class.
-
-        `tree` is as in `fragments`. `gapped` lets a match skip children, whichever kernel was trained.
-        With `query`, the text is a Tregex or Grew query on the sentences as annotated.
-        """
-        return self.evidence.statistics(self._feature(fragment, tree, gapped, query))
-
-    def concordance(
-        self, fragment: str, *, tree: int = 0, gapped: bool = False, query: bool = False
-    ) -> pd.DataFrame:
-        """Every match of any fragment, as keyword-in-context lines. See `statistics` for the arguments."""
-        return self.evidence.concordance(self._feature(fragment, tree, gapped, query)).lines()
-
-    def trend(
-        self,
-        fragment: str,
-        over: str | None = None,
-        rival: str | None = None,
-        *,
-        by: str | None = None,
-        width: float | None = None,
-        tree: int = 0,
-        gapped: bool = False,
-        query: bool | None = None,
-    ) -> Trend:
-        """The share of the trees that match, or with a `rival` A / (A + B), over a key that holds numbers.
-
-        Either text may be a fragment, a query or a variant's name; `query` overrules the guess. `by` is a
-        key, or "class", for a line for each value. `width` is that of the bins. The `notes` are warned of.
-        """
-        contest = self.trends.typed_contest(fragment, rival, tree, gapped, query)
-        trend = self.trends.trend(contest, over, by, width)
-        for note in trend.notes:
-            warn(note, stacklevel=2)
-        return trend
-
-    def rivals(
-        self, fragment: str, top: int | None = 10, *, tree: int = 0, gapped: bool = False
-    ) -> pd.DataFrame:
-        """What a fragment competes with, best first: another order, another word, or a node more or less."""
-        return self.trends.published_rivals(self.trends.read(fragment, tree, gapped), top)
-
-    def shares(
-        self,
-        fragment: str,
-        rival: str | None = None,
-        *,
-        by: str = "class",
-        tree: int = 0,
-        gapped: bool = False,
-        query: bool | None = None,
-    ) -> pd.DataFrame:
-        """The share of `trend` in each class, or for each value of a key."""
-        return self.trends.shares(self.trends.typed_contest(fragment, rival, tree, gapped, query), by)
+        return (predict_documents if by_document else predict_trees)(model, bank, runner)
 
     def explain(self, sentence: str | Tree, class_name: str | None = None) -> pd.DataFrame:
         """What adds up to a class's score (by default the predicted one's) for brackets or CoNLL-U.
 
         Words that training never saw, and a tree that no fragment matches, are warned of.
         """
-        explanation = self.evidence.explain(self.example_of(str(sentence)), class_name)
-        for note in explanation.notes:
-            warn(note, stacklevel=2)
+        explanation = explain(self.trained(), tree_like(self.bank, str(sentence)), class_name)
+        _warn_of(explanation.notes)
         return explanation.ledger().assign(**{"class": explanation.label})
 
     def compare_miners(
         self, miners: Sequence[str] = tuple(MINERS), *, progress: Progress | None = None
     ) -> MinerComparison:
         """A `summary` of these miners on the same kernel SVMs, and the fragments that greedy `missed`."""
-        return compare_miners(
-            self.experiment, [miners] if isinstance(miners, str) else miners, Runner.of(progress)
-        )
+        names = [miners] if isinstance(miners, str) else miners
+        return compare_miners(self.trained(), names, Runner.of(progress))
 
-    def with_L(self, L: float, *, progress: Progress | None = None) -> "Study":
+    def with_L(self, L: float, *, progress: Progress | None = None) -> Self:
         """A copy mined at another L, without training the kernel SVMs again."""
-        return replace(self, experiment=at_L(self.experiment, L, Runner.of(progress)))
+        return self.replace(model=at_L(self.trained(), L, Runner.of(progress)))
 
     def with_sweep(
         self, values: Sequence[float] = DEFAULT_VALUES, n_jobs: int = -1, *, progress: Progress | None = None
-    ) -> "Study":
+    ) -> Self:
         """A copy whose `sweep` holds the curves over these values of L."""
-        return replace(self, sweep=run_sweep(self.experiment, values, Runner.of(progress, n_jobs)))
+        return self.replace(sweep=run_sweep(self.trained(), values, Runner.of(progress, n_jobs)))
 
-    def with_note(
-        self,
-        class_name: str,
-        fragment: str,
-        note: str = "",
-        *,
-        starred: bool = False,
-        tree: int = 0,
-        gapped: bool = False,
-        query: bool = False,
-    ) -> "Study":
-        """A copy with this note and star on a fragment. See `statistics` for the arguments."""
-        self.experiment.outcome.number(class_name)
-        subject = class_name, self._feature(fragment, tree, gapped, query)
-        return replace(self, notes={**self.notes, subject: Annotation(bool(starred), note)})
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation(self.analysis.matcher, self.model.settings.kernel if self.model else None)
 
-    def command(self, *, control: str | Sequence[str] = DEFAULT) -> str:
-        """The commands that make this study again from its files, and list its findings."""
-        return as_command(self.experiment, control)
+    @cached_property
+    def model_list(self) -> ModelList:
+        return ModelList(self.trained(), self.notation)
 
-    def python(self, *, control: str | Sequence[str] = DEFAULT) -> str:
-        """The same as a Python program."""
-        return as_python(self.experiment, control)
+    def pattern(
+        self, text: str, tree: int = 0, gapped: bool | None = None, query: bool | None = None
+    ) -> Pattern:
+        """What a user typed, spelt as the model has it if it was mined."""
+        pattern = self.notation.read(text, tree, gapped, query)
+        return self.model_list.as_mined(pattern) if self.model else pattern
 
-    def _feature(self, text: str, tree: int, gapped: bool, query: bool) -> Feature:
-        return self.evidence.feature(text, QueryFeature.term if query else tree, gapped)
+    def controls(self, control: Control = None, length: bool | None = None) -> Keys:
+        """All that is held constant. What is left as None is as the user chose it for this study."""
+        chosen = self.work.controls
+        asked = chosen if control is None else resolve_controls(self.bank, control)
+        has_length = LENGTH in (*chosen, *asked) if length is None else length
+        return resolve_controls(self.bank, [key for key in asked if key != LENGTH] + [LENGTH] * has_length)
 
-    def example_of(self, sentence: str) -> Treebank:
-        """One tree in brackets, or one sentence in CoNLL-U, as the model sees it."""
-        return tree_like(self.bank, sentence)
+    def with_cards(self, entries: pd.DataFrame, keys: Keys) -> pd.DataFrame:
+        """Any list's entries with their cards. What the model chose was chosen by the labels."""
+        return self.analysis.with_cards(entries, keys, self.model_list if self.model else ())
 
-    def was_trained_on(self, bank: Treebank, test: Treebank | None = None) -> bool:
-        """Whether these are the study's trees and classes, as far as a spread of the trees can tell."""
-        own, own_test = self.experiment.banks()
-        if own.labels != bank.labels or len(own_test or ()) != len(test or ()):
-            return False
-        spread = range(0, len(own), max(1, len(own) // _TREES_COMPARED))
-        return all(str(own.trees[place]) == str(bank.trees[place]) for place in spread)
+    def replace(self, **changes: Any) -> Self:
+        """A copy with other attributes, which shares all that has been worked out and still holds."""
+        study = copy(self)
+        vars(study).update(changes)
+        for name in ("notation", "model_list") if study.model is not self.model else ():
+            vars(study).pop(name, None)
+        return study
 
-    def read(
-        self,
-        paths: Paths,
-        *,
-        encoding: str | None = None,
-        format: str | None = None,
-        progress: Progress | None = None,
-    ) -> Treebank:
-        """New files, with no classes, as the model sees them."""
-        return read_like(self.bank, paths, progress, labelled=False, encoding=encoding, format=format)
+    def _counted(self, text: str, tree: int, gapped: bool | None, query: bool | None) -> Pattern:
+        pattern = self.pattern(text, tree, gapped, query)
+        for note in (*self.bank.sample_notes(), *self.analysis.matches(pattern).notes()):
+            warn(note, stacklevel=3)
+        return pattern
+
+
+def _warn_of(notes: Sequence[str]) -> None:
+    for note in notes:
+        warn(note, stacklevel=3)
+
+
+def train(
+    bank: Treebank, test: Treebank | Sources | None = None, *, name: str = "Study", **options: Any
+) -> Study:
+    """Make a study and give it a model, as `tkcore train` does. It is `Study(bank, test).with_model()`.
+
+    Args:
+        bank: The labelled trees, from `read`.
+        test: Files to score on, which are read as `bank` was, or a treebank. Without it, some of `bank`
+            is held out.
+        name: What the dashboard and the report call the study.
+        holdout: The share of `bank` to hold out.
+        folds: Cross-validate in this many folds instead. It goes with neither `test` nor `tune`.
+        by_document: Keep each document on one side of every split.
+        sample: Train on at most this many trees of each document. Findings and counts still use them all.
+        tune: Choose C, j and L for each class, without the test data. What it chooses replaces any C, j, L,
+            linear_C and linear_j that are given.
+        skip_large_trees: Leave out any tree that is too large for the kernel, and list it among the
+            warnings. Otherwise such a tree is named in an error.
+        n_jobs: Threads to use; -1 is every core.
+        client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
+        progress: Hears the stage and the share of the work done.
+        **options: kernel, lam, mu, gaps, vector, vector_weight, degree, C, j, L, miner, min_frequency,
+            top_k, max_depth, max_width, architecture, splits, features, linear_C, linear_j, seed and
+            epsilon, as the command's flags. `kernel` is a name, a sum such as "sst+pt:2:0.5", or a
+            `KernelSum`. Without it, the one that suits the trees is summed over each example's trees. Flat
+            features get a linear kernel unless `vector` or a `KernelSum` says otherwise.
+    """
+    return Study(bank, test, name=name).with_model(**options)

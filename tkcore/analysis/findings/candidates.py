@@ -17,8 +17,10 @@ from tkcore.common.progress import Progress
 from tkcore.fragments.search import Search
 from tkcore.fragments.space import NO_STEP, Space, fragment_space
 from tkcore.kernels.kind import Shape
-from tkcore.patterns.occurrences import Occurrences
-from tkcore.patterns.pattern import Feature, FlatFeature, Fragment
+from tkcore.patterns.fragment import KERNEL_OF, Fragment
+from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.notation import AnyPattern
+from tkcore.patterns.pattern import FlatFeature
 from tkcore.trees.forest import Forest
 from tkcore.views.tagsets import PUNCTUATION_LABELS
 from tkcore.views.view import MASK
@@ -37,13 +39,13 @@ _RAISE_BY = 1.5
 
 @dataclass(frozen=True, eq=False)
 class CandidateSet:
-    """Candidates that match the same trees share one of the `columns` of `presence`, examples by columns.
+    """The patterns that are tested. Those with the same trees share one of the `columns` of `presence`.
 
     Each occurs in at least `least` trees, which is above `wanted_least` if the budget made it rise.
     `is_word` marks the fragments of one node that is a leaf of the trees, which brackets cannot show.
     """
 
-    features: list[Feature]
+    features: list[AnyPattern]
     is_word: Flags
     columns: Ints
     presence: sparse.csc_array
@@ -64,20 +66,20 @@ def least_trees(count: int) -> int:
     return int(np.clip(count // 50, LEAST_TREES, MOST_LEAST_TREES))
 
 
-def find_candidates(occurrences: Occurrences, population: Population, progress: Progress) -> CandidateSet:
+def find_candidates(matcher: Matcher, population: Population, progress: Progress) -> CandidateSet:
     least = wanted = least_trees(len(population))
     most = (
         min(MOST_CANDIDATES, MOST_CELLS // population.units) if population.has_documents else MOST_CANDIDATES
     )
     while True:
         try:
-            found = dict(_candidates(occurrences, population, least, most, progress))
+            found = dict(_candidates(matcher, population, least, most, progress))
             break
         except BudgetError:
             # Nothing occurs more often than there are nodes, so this ends.
             least = int(np.ceil(least * _RAISE_BY))
     features = list(found)
-    presence = sparse.csc_array(occurrences.presence(features)[population.positions])
+    presence = sparse.csc_array(matcher.presence(features)[population.positions])
     kept = np.flatnonzero(is_frequent(presence, population, least))
     columns = pd.factorize(_signatures(presence)[kept])[0]
     first = np.unique(columns, return_index=True)[1]
@@ -115,37 +117,32 @@ def _signatures(presence: sparse.csc_array) -> np.ndarray:
 
 
 def _candidates(
-    occurrences: Occurrences, population: Population, least: int, most: int, progress: Progress
-) -> Iterator[tuple[Feature, bool]]:
+    matcher: Matcher, population: Population, least: int, most: int, progress: Progress
+) -> Iterator[tuple[AnyPattern, bool]]:
     """Each with whether it is a lone word. Raises `BudgetError` if they are too many."""
-    yield from ((FlatFeature(name), False) for name in occurrences.flat_names(least)[:most])
+    values, columns = matcher.flat_features
+    counts = np.diff(values.indptr)
+    frequent = [name for name, column in columns.items() if counts[column] >= least]
+    for name in sorted(frequent, key=lambda name: -counts[columns[name]])[:most]:
+        yield FlatFeature(name), False
     matches = 0
-    for kind in _kinds_of_fragment(occurrences):
-        forest, shape = occurrences.forest(kind), occurrences.kernel(kind).kind.shape
-        space = _without_idle_steps(fragment_space(occurrences.kernel(kind), forest), forest, shape)
+    usual = [(layer, layer.usual_shape) for layer in matcher.layers]
+    for layer, shape in dict.fromkeys([*usual, *((layer, Shape.SUBSEQUENCES) for layer in matcher.layers)]):
+        forest = matcher.forest(layer)
+        space = _without_idle_steps(fragment_space(KERNEL_OF[shape], forest), forest, shape)
         search = Search(forest, shape, space, _distinct_trees(forest, population.positions), progress, most)
-        size = MOST_NODES[occurrences.kind_of(kind)] if shape == Shape.SUBSEQUENCES else MOST_PRODUCTIONS
+        size = MOST_NODES[layer.kind] if shape == Shape.SUBSEQUENCES else MOST_PRODUCTIONS
         found = search.grow(0.0, least, max_size=size)
         table = search.describe(found, np.flatnonzero(found["kept"]))
         texts = table["fragment"].tolist()
         is_word = ((table["word_count"] > 0) & (table["depth"] == 0)).tolist()
-        if shape == Shape.SUBSEQUENCES and occurrences.kind_of(kind) == "constituency":
+        if shape == Shape.SUBSEQUENCES and layer.kind == "constituency":
             texts += list(islice(with_words(texts), most + 1))
         most, matches = most - len(texts), matches + table["frequency"].sum()
         if most < 0 or matches > MOST_MATCHES:
             raise BudgetError("too many candidates")
-        fragments = (Fragment(text, kind.term, kind.gapped) for text in texts)
+        fragments = (Fragment(text, layer, shape) for text in texts)
         yield from zip(fragments, chain(is_word, repeat(False)), strict=False)
-
-
-def _kinds_of_fragment(occurrences: Occurrences) -> list[Fragment]:
-    """Each term's own fragments, and gapped ones on any trees whose terms have none."""
-    kinds: dict[tuple[int, Shape], Fragment] = {}
-    for gapped in (False, True):
-        for term in range(occurrences.terms):
-            kernel = occurrences.kernel(kind := Fragment("", term, gapped))
-            kinds.setdefault((kernel.slot, kernel.kind.shape), kind)
-    return list(kinds.values())
 
 
 def _distinct_trees(forest: Forest, positions: Ints) -> np.ndarray:

@@ -25,7 +25,7 @@ from tkcore.analysis.findings.population import Population
 from tkcore.analysis.findings.shapes import Shapes
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
-from tkcore.patterns.pattern import Feature
+from tkcore.patterns.pattern import Pattern
 
 
 class Judged(NamedTuple):
@@ -72,13 +72,13 @@ class Comparison:
         passed[passed] = self._is_borne_out(values[:, columns[passed]], number, np.sign(statistics[passed]))
         return Judged(statistics, p, passed)
 
-    def _passed_orders(self, number: int) -> dict[Feature, Order]:
+    def _passed_orders(self, number: int) -> dict[Pattern, Order]:
         """Both orders of each pair that passed."""
         start = self._family.presence.shape[1]
         pairs = np.arange(len(self._orders.candidates))
         judged = self._judge(number, pairs, self._surplus, start)
         standing = self.test.standing(number, start + pairs)
-        found = {}
+        found: dict[Pattern, Order] = {}
         for pair in np.flatnonzero(judged.passed).tolist():
             candidates = self._orders.candidates[pair].tolist()
             for sign in (1, -1):

@@ -12,8 +12,7 @@ from scipy import sparse
 
 from tkcore.analysis.findings.candidates import CandidateSet
 from tkcore.common.jit import Ints, owners
-from tkcore.patterns.occurrences import Occurrences
-from tkcore.patterns.pattern import Fragment
+from tkcore.patterns.fragment import Fragment
 
 _SISTERS = re.compile(r"\(([^() ]+) (\([^() ]+\)) (\([^() ]+\))\)")
 # Sisters that mostly come in both orders at once, as a conjunct and a conjunction do, are no choice.
@@ -38,16 +37,16 @@ class Orders(NamedTuple):
         return surplus
 
 
-def find_orders(family: CandidateSet, occurrences: Occurrences) -> Orders:
+def find_orders(family: CandidateSet) -> Orders:
     numbers: dict[tuple[int, str, str, str], int] = {}
     for number, feature in enumerate(family.features):
         found = _SISTERS.fullmatch(feature.text)
-        if found and isinstance(feature, Fragment) and occurrences.kernel(feature).kind.skips_children:
-            numbers[feature.term, found[1], found[2], found[3]] = number
+        if found and isinstance(feature, Fragment) and feature.skips_children:
+            numbers[feature.layer.slot, found[1], found[2], found[3]] = number
     pairs = [
-        (number, numbers[term, parent, second, first])
-        for (term, parent, first, second), number in numbers.items()
-        if first < second and (term, parent, second, first) in numbers
+        (number, numbers[slot, parent, second, first])
+        for (slot, parent, first, second), number in numbers.items()
+        if first < second and (slot, parent, second, first) in numbers
     ]
     candidates = np.array(pairs, np.int64).reshape(-1, 2)
     one, other = (family.presence[:, family.columns[side]] for side in candidates.T)

@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from tkcore.analysis.findings.candidates import CandidateSet
-from tkcore.patterns.pattern import Feature, FlatFeature, Fragment
+from tkcore.patterns.fragment import Fragment
+from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.vocabulary import Vocabulary
 from tkcore.trees.brackets import bare_leaves, categories_of, labels_of, readable, root_of
 from tkcore.views.tagsets import PUNCTUATION_LABELS
@@ -43,7 +44,7 @@ class Shapes:
         labels, opened = labels_of(feature.text), categories_of(feature.text)
         if labels == [MASK]:
             return "neither"
-        if self._vocabulary.structure == "lct" and feature.term == 0:
+        if self._vocabulary.structure == "lct" and feature.layer.slot == 0:
             return "word" if len(opened) == 1 else "construction"
         is_tagged_word = len(labels) == 2 and len(opened) == 1 and self._vocabulary.structure != "loct"
         if len(labels) == 1 or is_tagged_word:
@@ -56,10 +57,10 @@ class Shapes:
 
     def words(self, candidate: int) -> tuple[str, ...]:
         feature = self._family.features[candidate]
-        if isinstance(feature, FlatFeature):
+        if not isinstance(feature, Fragment):
             return ()
         bare = labels_of(feature.text) if self._family.is_word[candidate] else bare_leaves(feature.text)
-        return self._vocabulary.words(feature.text, bare, feature.term == 0)
+        return self._vocabulary.words(feature.text, bare, feature.layer.slot == 0)
 
     def name(self, candidate: int) -> str:
         """A single word or tag. A closing bracket or quotation mark goes by the one that opens it."""
@@ -73,7 +74,7 @@ class Shapes:
         return " ".join(map(readable, [name, *closing]))
 
     def _is_disguised(self, candidate: int, fragment: Fragment) -> bool:
-        top = self._trees_of.get((fragment.term, f"({root_of(fragment.text)})"), np.inf)
+        top = self._trees_of.get((fragment.layer.slot, f"({root_of(fragment.text)})"), np.inf)
         if self._trees[candidate] >= _ALL_BUT_ALWAYS * top:
             return True
         text = fragment.text.rstrip(") ")
@@ -82,8 +83,14 @@ class Shapes:
             return False
         if labels_of(bottom)[0] in PUNCTUATION_LABELS:
             return True
-        bottom = bottom.replace(f" {MASK})", ")") if (fragment.term, bottom) not in self._trees_of else bottom
-        return bool(self._trees[candidate] >= _DISGUISE * self._trees_of.get((fragment.term, bottom), np.inf))
+        bottom = (
+            bottom.replace(f" {MASK})", ")")
+            if (fragment.layer.slot, bottom) not in self._trees_of
+            else bottom
+        )
+        return bool(
+            self._trees[candidate] >= _DISGUISE * self._trees_of.get((fragment.layer.slot, bottom), np.inf)
+        )
 
     @cached_property
     def _trees(self) -> np.ndarray:
@@ -93,10 +100,12 @@ class Shapes:
     def _trees_of(self) -> dict[tuple[int, str], int]:
         pairs = zip(self._family.features, self._trees.tolist(), strict=True)
         return {
-            (feature.term, feature.text): trees for feature, trees in pairs if feature.text.count("(") == 1
+            (feature.layer.slot, feature.text): trees
+            for feature, trees in pairs
+            if isinstance(feature, Fragment) and feature.text.count("(") == 1
         }
 
 
-def _word_or_tag(feature: Feature) -> str:
+def _word_or_tag(feature: Pattern) -> str:
     """The word of a fragment that is one, or else its tag."""
     return [label for label in labels_of(feature.text)[:2] if label != MASK][-1]

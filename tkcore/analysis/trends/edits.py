@@ -7,7 +7,7 @@ from tkcore.trees.brackets import guard_backslashes, parse_brackets
 
 
 class Edits:
-    """Nodes are numbered in preorder. An edit keeps words bare and open nodes bracketed."""
+    """The edits of one fragment, whose nodes count in preorder. Words stay bare and open nodes bracketed."""
 
     def __init__(self, fragment: str) -> None:
         nodes, self.bare = parse_brackets(fragment)

@@ -3,24 +3,22 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from tkcore.analysis.evidence import Evidence
 from tkcore.analysis.trends.binomial import divided
 from tkcore.analysis.trends.edits import Edits
 from tkcore.analysis.trends.surroundings import Surroundings
-from tkcore.patterns.concordance import Concordance
-from tkcore.patterns.pattern import Fragment
-from tkcore.patterns.vocabulary import Vocabulary
+from tkcore.patterns.fragment import Fragment, Layer
+from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.matches import Matches
 from tkcore.trees.brackets import readable
 from tkcore.views.tagsets import PUNCTUATION_LABELS
 
-COLUMNS = ["feature", "kind", "change", "matches", "rival_matches", "share", "likeness"]
+COLUMNS = ["pattern", "kind", "change", "matches", "rival_matches", "share", "likeness"]
 # Another order of the same parts is nearly always a true alternative. A node more or less seldom is.
 _PROMISE = {"order": 4.0, "word": 2.0, "node": 0.5}
 _LABELS_TRIED = {"word": 300, "node": 30}
@@ -37,15 +35,15 @@ class _Edit(NamedTuple):
 
 
 class Rivals:
-    """Tries every small edit of a fragment, and prefers those that are common and stand where it does."""
+    """A search for rivals. Of a fragment's small edits, it prefers the common ones that stand where it does."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._surroundings: dict[int, Surroundings] = {}
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self._surroundings: dict[Layer, Surroundings] = {}
 
     def of(self, fragment: Fragment) -> pd.DataFrame:
         """`COLUMNS`, best first. `matches` and `share` are the fragment's own, against that rival."""
-        own = self._evidence.concordance(fragment)
+        own = self._matcher.matches(fragment)
         rows = [self._compared(own, edit) for edit in self._commonest_edits(fragment)] if len(own) else []
         ranked = sorted(filter(None, rows), key=lambda scored: -scored[0])
         return pd.DataFrame([row for _, row in ranked], columns=COLUMNS)
@@ -55,17 +53,17 @@ class Rivals:
         edits = list({edit.text: edit for edit in tried}.values())
         if not edits:
             return []
-        presence = self._evidence.occurrences.presence([replace(fragment, text=edit.text) for edit in edits])
+        presence = self._matcher.presence([replace(fragment, text=edit.text) for edit in edits])
         trees = np.asarray(presence.sum(axis=0)).ravel()
         common = [edits[at] for at in np.argsort(-trees, kind="stable") if trees[at]]
         by_kind = ([edit for edit in common if edit.kind == kind] for kind in _PROMISE)
         return [edit for alike in by_kind for edit in alike[:_COMPARED_OF_A_KIND]]
 
-    def _compared(self, own: Concordance, edit: _Edit) -> tuple[float, tuple[object, ...]] | None:
-        assert isinstance(own.feature, Fragment)
-        rival = replace(own.feature, text=edit.text)
+    def _compared(self, own: Matches, edit: _Edit) -> tuple[float, tuple[object, ...]] | None:
+        assert isinstance(own.pattern, Fragment)
+        rival = replace(own.pattern, text=edit.text)
         around = self._around(rival)
-        own, other, _ = divided(own, self._evidence.concordance(rival))
+        own, other, _ = divided(own, self._matcher.matches(rival))
         if min(len(own), len(other)) < _FEWEST_MATCHES:
             return None
         settings = pd.concat([around.of_matches(own), around.of_matches(other)], axis=1)
@@ -95,7 +93,7 @@ class Rivals:
                     yield _Edit(text, "node", f"with {readable(label)}")
 
     def _word_nodes(self, fragment: Fragment, edits: Edits) -> list[int]:
-        words = self._evidence.words(fragment)
+        words = fragment.words(self._matcher)
         return [
             node
             for node, label in enumerate(edits.labels)
@@ -112,15 +110,15 @@ class Rivals:
         return [word for slot in slots for word in around.below(slot, leaves=leaves)]
 
     def _around(self, fragment: Fragment) -> Surroundings:
-        if fragment.term not in self._surroundings:
-            self._surroundings[fragment.term] = Surroundings(self._evidence.occurrences.forest(fragment))
-        return self._surroundings[fragment.term]
+        if fragment.layer not in self._surroundings:
+            self._surroundings[fragment.layer] = Surroundings(self._matcher.forest(fragment.layer))
+        return self._surroundings[fragment.layer]
 
-    @cached_property
+    @property
     def _structure(self) -> str | None:
-        return Vocabulary(self._evidence.bank).structure
+        return self._matcher.vocabulary.structure
 
     @property
     def _has_bare_tags(self) -> bool:
         """Whether a leaf can be a node like any other: a tag in trees without words, or a word of LOCT."""
-        return not self._evidence.bank.has_words or self._structure == "loct"
+        return not self._matcher.bank.has_words or self._structure == "loct"

@@ -5,14 +5,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from tkcore.patterns.concordance import Concordance
+from tkcore.patterns.matches import Matches
 from tkcore.trees.forest import Forest
 
 _NOTHING = -1
 
 
 class Surroundings:
-    """Nodes are numbered through the whole forest, in preorder."""
+    """The neighbours of a forest's nodes, which are numbered through all its trees, in preorder."""
 
     def __init__(self, forest: Forest) -> None:
         self._forest = forest
@@ -31,7 +31,7 @@ class Surroundings:
         parents = self._parents[self._label == self._numbers.get(label, len(self._numbers))]
         return self._commonest(self._label[parents[parents != _NOTHING]])
 
-    def of_matches(self, found: Concordance) -> pd.Series:
+    def of_matches(self, found: Matches) -> pd.Series:
         """The share of a fragment's matches in each setting: under one parent and grandparent."""
         parents = self._parents[self._forest.nodes.tree_start[found.positions] + found.roots]
         grandparents = np.where(parents == _NOTHING, _NOTHING, self._parents[parents])

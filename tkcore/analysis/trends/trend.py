@@ -14,7 +14,7 @@ from tkcore.analysis.trends.scales import Scale, bin_starts
 from tkcore.analysis.trends.units import Units
 from tkcore.labels.numbers import written
 from tkcore.labels.wording import share_text
-from tkcore.patterns.concordance import Concordance
+from tkcore.patterns.matches import Matches
 
 _PLACES_ON_A_LINE = 61
 _LARGEST_LOG_ODDS = 700  # Above this, exp overflows.
@@ -48,12 +48,12 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Trend:
-    """What `Study.trend` returns. Slopes are in log-odds for a rise of 1 in the key, and NaN with no line.
+    """A share plotted over a number. Slopes are in log-odds for a rise of 1 in the key, and NaN with no line.
 
     With a `split`, every table has a column `line`, and `slope` and `interval` are still of all the data.
     """
 
-    contest: BinomialCounts
+    counts: BinomialCounts
     scale: Scale
     units: Units
     width: float
@@ -84,8 +84,8 @@ class Trend:
         `total` counts trees, or with a rival `matches` and `rival_matches`.
         """
         examples = self._examples
-        examples = examples.assign(weighted=examples["number"] * self.contest.trials[examples.index])
-        table = self.contest.table(examples, [*self._by_line, "document"], number=("weighted", "sum"))
+        weighted = examples["number"] * self.counts.trials[examples.index]
+        table = self.counts.table(examples[[*self._by_line, "document"]], number=weighted)
         table["number"] /= table["total"]
         return table.sort_values([*self._by_line, "number"], kind="stable", ignore_index=True)
 
@@ -93,8 +93,8 @@ class Trend:
     def bins(self) -> pd.DataFrame:
         """The counts of `points` from each round `start` up to, but not including, its `end`."""
         examples = self._examples.assign(start=bin_starts(self._examples["number"].to_numpy(), self.width))
-        documents = {"documents": ("document", "nunique")} if self.units.are_documents else {}
-        table = self.contest.table(examples, [*self._by_line, "start"], **documents)
+        documents = examples["document"] if self.units.are_documents else None
+        table = self.counts.table(examples[[*self._by_line, "start"]], documents)
         ends = bin_starts(table["start"].to_numpy() + self.width, self.width)
         table.insert(len(self._by_line) + 1, "end", ends)
         return table.astype({"start": int, "end": int}) if self.width % 1 == 0 else table
@@ -146,12 +146,12 @@ class Trend:
         """One line's rows of `points`, `bins` or `curve`."""
         return table if self.split is None else table[table["line"] == series.name]
 
-    def matches_at(self, point: int) -> list[Concordance]:
-        """The matches behind a row of `points`: the feature's, and then any rival's."""
+    def matches_at(self, point: int) -> list[Matches]:
+        """The matches behind a row of `points`: the pattern's, and then any rival's."""
         row, examples = self.points.iloc[point], self._examples
         keys = [*self._by_line, "document"]
         positions = examples.index[(examples[keys] == row[keys]).all(axis=1)]
-        return [each.take(np.isin(each.positions, positions)) for each in self.contest.matches]
+        return [each.take(np.isin(each.positions, positions)) for each in self.counts.matches]
 
     def describe(self, series: Series) -> str:
         if series.line is None:
@@ -177,7 +177,7 @@ class Trend:
         return self._series("", np.ones(len(self.scale.numbers), bool))
 
     def _series(self, name: str, chosen: np.ndarray) -> Series:
-        columns = (self.scale.numbers, self.units.independent, self.contest.hits, self.contest.trials)
+        columns = (self.scale.numbers, self.units.independent, self.counts.hits, self.counts.trials)
         return Series.of(name, Counts.of(*(column[chosen] for column in columns)), self.units.name)
 
     @cached_property

@@ -4,8 +4,7 @@ import argparse
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tkcore.learning.folds import Evaluation
-    from tkcore.learning.settings import Settings
+    from tkcore.learning.training import TrainingOptions
     from tkcore.reading.treebank import Treebank
 
 
@@ -60,6 +59,7 @@ def _add_learning_options(add: Any) -> None:
         "--max-width", type=int, metavar="N", help="nodes that size and number expand on a level (default: 2)"
     )
     add("--architecture", choices=("lopt", "mlin"), help="the model that predicts (default: lopt)")
+    add("--sample", type=int, metavar="N", help="train on at most N trees of each document")
     add("--splits", type=int, metavar="S", help="train and mine in S parts, for large corpora (default: 1)")
     add("--features", choices=("weighted", "counts"), help="what LOpt learns from (default: weighted)")
     add("--linear-C", type=per_class, metavar="C", help="LOpt's cost of an error (default: chosen for you)")
@@ -89,16 +89,12 @@ def _number(text: str) -> float:
     return int(text) if text.isdecimal() else float(text)
 
 
-def settings_from_arguments(args: argparse.Namespace, bank: "Treebank") -> "Settings":
-    from tkcore.learning.settings import OPTIONS, Settings
+def training_options(args: argparse.Namespace, bank: "Treebank") -> "TrainingOptions":
+    from tkcore.learning.settings import OPTIONS
+    from tkcore.learning.training import TrainingOptions
 
-    return Settings.of(bank, **_given(args, *OPTIONS))
-
-
-def evaluation_from_arguments(args: argparse.Namespace) -> "Evaluation":
-    from tkcore.studies.training import choose_evaluation
-
-    return choose_evaluation(by_document=not args.by_tree, **_given(args, "holdout", "folds"))
+    given = _given(args, *OPTIONS, "holdout", "folds", "tune", "skip_large_trees", "sample")
+    return TrainingOptions.of(bank, by_document=not args.by_tree, **given)
 
 
 def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:

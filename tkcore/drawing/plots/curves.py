@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from tkcore.analysis.glossary import CLASSIFIERS
+from tkcore.drawing.glossary import CLASSIFIERS
 from tkcore.drawing.palette import NEUTRAL, SERIES
 from tkcore.drawing.plots.figures import (
     Curve,

@@ -15,9 +15,9 @@ _ROOM_AT_THE_ENDS = 0.04
 
 
 def share_title(trend: Trend) -> str:
-    if trend.contest.is_of_variants:
-        return f"Share of {trend.contest.names[0]}"
-    return "Share of A in A + B" if trend.contest.has_rival else "Share of trees that match"
+    if trend.counts.is_of_variants:
+        return f"Share of {trend.counts.names[0]}"
+    return "Share of A in A + B" if trend.counts.has_rival else "Share of trees that match"
 
 
 def number_range(trend: Trend) -> tuple[float, float]:
@@ -48,5 +48,5 @@ def radii(trend: Trend, totals: pd.Series, smallest: float, largest: float) -> n
 
 def point_meaning(trend: Trend) -> str:
     point = "a document" if trend.units.are_documents else f"a value of {trend.scale.key}"
-    data = "cases of A or B" if trend.contest.has_rival else "trees"
-    return f"Each point is {point}, sized by its {'places' if trend.contest.is_of_variants else data}."
+    data = "cases of A or B" if trend.counts.has_rival else "trees"
+    return f"Each point is {point}, sized by its {'places' if trend.counts.is_of_variants else data}."

@@ -66,7 +66,7 @@ def trend_file(trend: Trend, format: str, titles: Titles | None = None) -> bytes
 
 
 def trend_font_warning(trend: Trend, format: str, titles: Titles) -> str | None:
-    texts = [*titles, trend.scale.title, *trend.contest.names, *(each.name for each in trend.series)]
+    texts = [*titles, trend.scale.title, *trend.counts.names, *(each.name for each in trend.series)]
     return None if format == "csv" else font_warning([], format, "".join(texts))
 
 
@@ -124,11 +124,11 @@ def _scene(trend: Trend, titles: Titles) -> Scene:
 def _key(trend: Trend, titles: Titles) -> list[str]:
     if titles.share:
         return []
-    letters = ("A: ", "B: ") if trend.contest.has_rival else ("",)
+    letters = ("A: ", "B: ") if trend.counts.has_rival else ("",)
     texts = [
-        letter + " ".join(name.split()) for letter, name in zip(letters, trend.contest.names, strict=True)
+        letter + " ".join(name.split()) for letter, name in zip(letters, trend.counts.names, strict=True)
     ]
-    texts = [] if trend.contest.is_of_variants else texts
+    texts = [] if trend.counts.is_of_variants else texts
     texts.append(trend_axes.point_meaning(trend))
     if len(trend.curve):
         texts.append("The fit is logistic, and its band is a 95% interval.")

@@ -7,13 +7,10 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
-from tkcore.kernels.kernel import KernelSum
+from tkcore.kernels.kernel import VECTOR_TERM, KernelSum
 from tkcore.labels.wording import shortened
-from tkcore.patterns.pattern import (
-    Feature,
-    Fragment,
-    feature_of,
-)
+from tkcore.patterns.fragment import Fragment
+from tkcore.patterns.pattern import FlatFeature, Pattern
 from tkcore.patterns.word_order import Slot
 from tkcore.trees.brackets import Nodes, parse_brackets, readable
 from tkcore.trees.context import Context
@@ -131,14 +128,11 @@ def fragment_diagram(
     return _in_preorder(nodes, children).shortened(MOST_NODES)
 
 
-def feature_diagram(
-    feature: Feature, kernel: KernelSum, words: Iterable[str] = (), markers: Collection[str] = ()
-) -> Diagram:
+def pattern_diagram(pattern: Pattern, words: Iterable[str] = (), markers: Collection[str] = ()) -> Diagram:
     """A flat feature or a query is only its text."""
-    if not isinstance(feature, Fragment):
-        return Diagram((Node(short_label(" ".join(feature.text.split())), -1, "category"),))
-    gapped = feature.rules(kernel).kind.skips_children
-    return fragment_diagram(feature.text, words=words, gapped=gapped, markers=markers)
+    if not isinstance(pattern, Fragment):
+        return Diagram((Node(short_label(" ".join(pattern.text.split())), -1, "category"),))
+    return fragment_diagram(pattern.text, words=words, gapped=pattern.skips_children, markers=markers)
 
 
 def with_arcs(diagram: Diagram, slots: Sequence[Slot]) -> Diagram:
@@ -158,7 +152,11 @@ def with_arcs(diagram: Diagram, slots: Sequence[Slot]) -> Diagram:
 
 def row_diagram(row: Mapping[str, Any], kernel: KernelSum) -> Diagram:
     """A row of a table of mined fragments, as users get it."""
-    return feature_diagram(feature_of(row["fragment"], row["tree"]), kernel, row["words"])
+    if row["tree"] == VECTOR_TERM:
+        return pattern_diagram(FlatFeature(row["fragment"]))
+    return pattern_diagram(
+        Fragment(row["fragment"], shape=kernel.terms[row["tree"]].kind.shape), row["words"]
+    )
 
 
 def _add_gaps(nodes: list[Node], children: list[list[int]]) -> None:

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from pathlib import Path
 
 from tkcore.formats.files.archives import DAMAGE
 from tkcore.formats.files.sources import Upload
@@ -17,7 +18,7 @@ _LOCK = re.compile(r"(?:.*/)?\.[^/]+\.study\.lock")
 
 def own_kind(file: Upload) -> str | None:
     """What the file is, in words for a message, or None if it is not one of ours."""
-    if _is_study(file.data):
+    if file.data.startswith(b"PK") and is_study(io.BytesIO(file.data)):
         return "a saved study"
     if is_report(file.data):
         return "a study's report"
@@ -30,12 +31,10 @@ def is_report(start: bytes) -> bool:
     return _REPORT.match(start) is not None
 
 
-def _is_study(data: bytes) -> bool:
-    if not data.startswith(b"PK"):
-        return False
+def is_study(file: Path | io.BytesIO) -> bool:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(_MANIFEST) as stream:
+        with zipfile.ZipFile(file) as archive, archive.open(_MANIFEST) as stream:
             manifest = json.loads(stream.read(_LARGEST_MANIFEST))
-    except (KeyError, *DAMAGE):
+    except (KeyError, OSError, *DAMAGE):
         return False
     return isinstance(manifest, dict) and manifest.get("format") == _STUDY_FORMAT

@@ -16,7 +16,7 @@ from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
 from tkcore.labels.outcomes import Outcome
 from tkcore.learning.labelled import Labelled
-from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE, lopt, mlin, published_fragments
+from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE, lopt, mlin
 from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import train_and_mine
 from tkcore.learning.settings import Settings
@@ -100,7 +100,7 @@ class FragmentEstimator(TransformerMixin, TreeEstimator):
         found = MinedFeatures.of(settings.kernel, models)
         is_mlin = settings.architecture == "mlin"
         self._model = mlin(found) if is_mlin else lopt(found, data, settings, runner)
-        self.fragments_ = published_fragments(self._model.table(data.outcome.names))
+        self.fragments_ = self._model.table(data.outcome.names)
         self.retained_norm_ = dict(zip(data.outcome.names, self._model.retained_norm.tolist(), strict=True))
         return self
 

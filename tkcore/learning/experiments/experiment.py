@@ -29,12 +29,12 @@ CLASSIFIERS = ("kernel", "mlin", "lopt", "bow", "mean")
 
 @dataclass(frozen=True, eq=False)
 class FoldResult:
-    """`train` and `test` are positions in the bank. `svms` has one model, or one for each part of Split.
+    """One division into `train` and `test` positions of the bank, with its models and their predictions.
 
-    `predicted` holds what each classifier says of the test trees. `model` is the linear classifier that
-    predicts. It is None if the kernel cannot be linearised, and for all but the shown fold of a study from
-    format 1, which kept only that one. Where documents have one number each, `inner` holds folds of the
-    training documents, without their models. They show how far a document's mean prediction shrinks.
+    `svms` has one model, or one for each part of Split. `model` is the linear classifier that predicts. It is
+    None if the kernel cannot be linearised, or if it was not kept, when `model_of` makes it again.
+    Where documents have one number each, `inner` holds folds of the training documents, without their
+    models. They show how far a document's mean prediction shrinks.
     """
 
     train: Ints
@@ -58,12 +58,14 @@ def nested(results: Sequence[FoldResult], inner_counts: Sequence[int]) -> list[F
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Experiment:
-    """`bank` holds the training trees and then, from `test_file_start`, those of the test file.
+    """A trained model: its SVMs, mined fragments and scores.
 
+    `bank` holds its trees, which are the study's at `rows`, with a test file's from `test_file_start`.
     Scores are over all the `folds`. Fragments and new predictions come from the one that is `shown`.
     """
 
     bank: Treebank
+    rows: Ints
     outcome: Outcome
     settings: Settings
     evaluation: Evaluation
@@ -74,6 +76,7 @@ class Experiment:
     warnings: Sequence[str]
     tuning: pd.DataFrame | None = None
     timings: Mapping[str, float] = field(default_factory=dict)
+    sample: int | None = None
 
     @property
     def shown(self) -> FoldResult:
@@ -157,12 +160,6 @@ class Experiment:
         if self.shown.model is None:
             raise InputError(NOT_LINEARISABLE)
         return self.shown.model
-
-    def banks(self) -> tuple[Treebank, Treebank | None]:
-        """The treebank that was given for training, and the test file's if there was one."""
-        if (start := self.test_file_start) is None:
-            return self.bank, None
-        return self.bank.take(range(start)), self.bank.take(range(start, len(self.bank)))
 
     def decision_function(self, bank: Treebank, runner: Runner | None = None) -> Floats:
         """Trees by classes."""

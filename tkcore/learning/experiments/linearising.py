@@ -48,7 +48,7 @@ def at_L(experiment: Experiment, L: PerClass, runner: Runner | None = None) -> E
 
 
 def model_of(experiment: Experiment, fold: FoldResult) -> FragmentModel:
-    """A fold's linear classifier. One that a study of format 1 did not keep is made again."""
+    """A fold's linear classifier. One that was not kept is made again."""
     experiment.linearised()
     model = fold.model or _mined_again(experiment, [fold], experiment.settings, Runner())[0].model
     assert model is not None

@@ -10,10 +10,10 @@ import pandas as pd
 from tkcore.common.errors import BudgetError
 from tkcore.common.runner import Runner
 from tkcore.fragments.miners import MINERS
+from tkcore.kernels.kernel import VECTOR_TERM
 from tkcore.learning.experiments.experiment import Experiment
-from tkcore.learning.linearise.fragment_model import FRAGMENT_COLUMNS, linear_models, published_fragments
+from tkcore.learning.linearise.fragment_model import FRAGMENT_COLUMNS, linear_models
 from tkcore.learning.linearise.mined_svms import mine_again
-from tkcore.patterns.pattern import Fragment
 from tkcore.trees.tree import Tree
 
 _SUMMARY = ["miner", "fragments", "retained_norm", "mlin", "lopt", "seconds", "note"]
@@ -51,15 +51,13 @@ def compare_miners(experiment: Experiment, names: Sequence[str], runner: Runner)
         if name in ("exact", "greedy"):
             tables[name] = found.table(data.outcome.names)
     missed = _missed(**tables) if len(tables) == 2 else pd.DataFrame(columns=[*FRAGMENT_COLUMNS, "rank"])
-    return MinerComparison(pd.DataFrame(rows, columns=_SUMMARY), published_fragments(missed))
+    return MinerComparison(pd.DataFrame(rows, columns=_SUMMARY), missed)
 
 
 def _missed(exact: pd.DataFrame, greedy: pd.DataFrame) -> pd.DataFrame:
     def keys(table: pd.DataFrame) -> list[tuple[object, ...]]:
-        return [
-            (label, feature.term, Tree(feature.text) if isinstance(feature, Fragment) else feature.text)
-            for label, feature in zip(table["class"], table["feature"], strict=True)
-        ]
+        rows = table[["class", "tree", "fragment"]].itertuples(index=False)
+        return [(label, term, text if term == VECTOR_TERM else Tree(text)) for label, term, text in rows]
 
     found = set(keys(greedy))
     ranked = exact.assign(rank=exact.groupby("class").cumcount() + 1)

@@ -1,7 +1,7 @@
 """The main job: train on a treebank, mine, and test the four classifiers on trees that they never saw."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -17,11 +17,12 @@ from tkcore.learning.experiments.documents import inner_folds
 from tkcore.learning.experiments.experiment import Experiment, FoldResult, nested
 from tkcore.learning.experiments.linearising import linearise_folds
 from tkcore.learning.folds import Evaluation, Fold, evaluation_folds, keep_together
-from tkcore.learning.labelled import Labelled, examples_for, outcome_of
+from tkcore.learning.labelled import Labelled, examples_for
 from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE
 from tkcore.learning.linearise.mined_svms import train_and_mine
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.plan import estimate, strategy_for
+from tkcore.reading.parts import Parts
 from tkcore.reading.treebank import Treebank
 
 
@@ -46,20 +47,16 @@ def run_experiment(
     *,
     tune: bool = False,
     runner: Runner | None = None,
-    on_start: Callable[[Experiment], None] | None = None,
 ) -> Experiment:
-    """Test on `test` if it is given, and otherwise as `evaluation` says.
-
-    `on_start` gets the experiment once its trees are divided, and before it has any model.
-    """
+    """Test on `test` if it is given, and otherwise as `evaluation` says."""
     evaluation, runner = evaluation or Evaluation(), runner or Runner()
     check_choices(settings, evaluation, has_test=test is not None, tune=tune)
     evaluation = replace(evaluation, copies_together=False) if test else evaluation
-    outcome = outcome_of(bank, test)
+    parts = Parts.of(bank, test)
+    whole, outcome = parts.bank, parts.outcome
     settings.check_for(outcome)
     if runner.client is None and (refusal := estimate(bank, settings, runner.n_jobs).refusal):
         raise BudgetError(refusal)
-    whole = bank.followed_by(test) if test else bank
     y = outcome.encode(whole.labels or ())
     together = keep_together(whole, outcome, evaluation)
     data = Labelled(examples_for(whole, settings.kernel), y, outcome, together.numbers)
@@ -68,20 +65,6 @@ def run_experiment(
         description = f"{len(test):,} trees of a separate test file"
     else:
         folds, description = evaluation_folds(data.strata, together, evaluation, settings.seed)
-
-    untrained = Experiment(
-        bank=whole,
-        outcome=outcome,
-        settings=settings,
-        evaluation=evaluation,
-        folds=[FoldResult(fold.train, fold.test, svms=()) for fold in folds],
-        test_file_start=len(bank) if test else None,
-        split_description=description,
-        strategy="",
-        warnings=[] if test else together.warnings,
-    )
-    if on_start:
-        on_start(untrained)
     watch, choices = _Stopwatch(), None
     if tune:
         [only] = folds
@@ -93,12 +76,17 @@ def run_experiment(
     trained = _train_and_test(whole, data, [*folds, *chain(*inner)], settings, runner, watch)
     results = nested(trained, list(map(len, inner)))
     runner.progress.update(1)
-    return replace(
-        untrained,
+    return Experiment(
+        bank=whole,
+        rows=np.arange(len(whole)),
+        outcome=outcome,
         settings=settings,
+        evaluation=evaluation,
         folds=results,
+        test_file_start=parts.test_start,
+        split_description=description,
         strategy=strategy,
-        warnings=[*untrained.warnings, *_without_fragments(results, data)],
+        warnings=[*([] if test else together.warnings), *_without_fragments(results, data)],
         tuning=choices,
         timings=watch.laps,
     )

@@ -12,6 +12,7 @@ from scipy import sparse
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
 from tkcore.fragments.spelling import words_of
+from tkcore.kernels.kernel import VECTOR_TERM
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import MinedSvm
@@ -19,13 +20,12 @@ from tkcore.learning.linearise.vectors import KERNEL_SCALE, FeatureSet
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm.linear import COSTS, choose_cost, fit_linear
 from tkcore.learning.svm.linear_svm import LinearModel
-from tkcore.patterns.pattern import Fragment, published
 from tkcore.trees.brackets import root_of
 from tkcore.trees.example import Examples
 
 FRAGMENT_COLUMNS = [
-    *("class", "feature", "weight", "linear_weight", "frequency"),
-    *("size", "depth", "root", "words", "entry"),
+    *("class", "fragment", "weight", "linear_weight", "frequency"),
+    *("size", "depth", "root", "words", "tree", "entry"),
 ]
 NOT_LINEARISABLE = (
     "A polynomial kernel on the vector cannot be linearised, so there are no fragments, MLin or LOpt. "
@@ -35,7 +35,7 @@ NOT_LINEARISABLE = (
 
 @dataclass(frozen=True)
 class FragmentModel:
-    """`mined` is `MinedFeatures.merged`. `linear_C` is what LOpt was trained with, by class, if it was."""
+    """A linear model over the features that were `mined`. `linear_C` is LOpt's cost for each class."""
 
     features: FeatureSet
     scale: str
@@ -48,15 +48,15 @@ class FragmentModel:
         return decide_together([self], examples, runner)[0]
 
     def describe(self, columns: Ints) -> pd.DataFrame:
-        """Columns feature, root and words."""
+        """Columns fragment, tree, root and words."""
         distinct, back = np.unique(columns, return_inverse=True)
         rows = []
-        for column in distinct.tolist():
-            feature = self.features[column]
-            root = root_of(feature.text) if isinstance(feature, Fragment) else ""
-            rows.append((feature, root, words_of(feature.text, self._word_counts[column])))
-        table = pd.DataFrame(rows, columns=["feature", "root", "words"])
-        return table.astype({"root": str}).take(back).reset_index(drop=True)
+        for column, term in zip(distinct.tolist(), self.features.terms[distinct].tolist(), strict=True):
+            text = self.features.texts[column]
+            root = "" if term == VECTOR_TERM else root_of(text)
+            rows.append((text, term, root, words_of(text, self._word_counts[column])))
+        table = pd.DataFrame(rows, columns=["fragment", "tree", "root", "words"])
+        return table.astype({"fragment": str, "tree": int, "root": str}).take(back).reset_index(drop=True)
 
     def contributions(self, example: Examples, number: int) -> pd.DataFrame:
         """What each feature of one example adds to the value of one class's function, largest first."""
@@ -94,11 +94,6 @@ def decide_together(models: Sequence[FragmentModel], examples: Examples, runner:
     return [
         np.concatenate(parts) for parts in zip(*runner.map(decide, features.chunks(examples)), strict=True)
     ]
-
-
-def published_fragments(table: pd.DataFrame) -> pd.DataFrame:
-    """`FragmentModel.table` with the columns that users know."""
-    return published(table, tree_before="entry")
 
 
 def mlin(found: MinedFeatures) -> FragmentModel:

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.jit import Floats, Ints
-from tkcore.kernels.kernel import KernelSum
+from tkcore.kernels.kernel import VECTOR_TERM, KernelSum
 from tkcore.learning.linearise.mined_svms import MinedSvm
 from tkcore.learning.linearise.vectors import FeatureSet
-from tkcore.patterns.pattern import FlatFeature
 from tkcore.trees.forest import pack
 
 MEASURES = ["size", "depth", "word_count"]
@@ -97,7 +96,7 @@ def _identify(names: pd.Series, term: int) -> tuple[Ints, list[str]]:
     """Number the distinct features. `(D a)` and `(D (a))` are one fragment, which keeps one spelling."""
     numbers, spellings = pd.factorize(names)
     distinct = spellings.tolist()
-    if term == FlatFeature.term:
+    if term == VECTOR_TERM:
         return numbers, distinct
     dag = pack(distinct).dag
     _, first, same = np.unique(dag.subtree[dag.tree_start[:-1]], return_index=True, return_inverse=True)

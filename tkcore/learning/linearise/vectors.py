@@ -13,7 +13,6 @@ from tkcore.fragments.index import FragTree, build_index
 from tkcore.kernels.blocks import TreeTerm
 from tkcore.kernels.kernel import KernelSum
 from tkcore.kernels.vectors import unit_vectors
-from tkcore.patterns.pattern import Feature, feature_of
 from tkcore.trees.example import Examples
 
 KERNEL_SCALE = "kernel"
@@ -33,9 +32,6 @@ class FeatureSet:
 
     def __len__(self) -> int:
         return len(self.texts)
-
-    def __getitem__(self, column: int) -> Feature:
-        return feature_of(self.texts[column], self.terms[column])
 
     @cached_property
     def _indexes(self) -> list[FragTree]:

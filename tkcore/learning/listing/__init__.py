@@ -1,1 +1,1 @@
-"""The model's own list: mined fragments ranked on training trees and checked on held-out ones."""
+"""The model as a user sees it: its fragments in order, and the reasons for a prediction."""

@@ -9,17 +9,14 @@ import numpy as np
 import pandas as pd
 
 from tkcore.common.runner import Runner
-from tkcore.kernels.kernel import KernelSum
+from tkcore.kernels.kernel import VECTOR_TERM, KernelSum
 from tkcore.labels.outcomes import HIGHER, Numbers
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.experiments.linearising import model_of
 from tkcore.learning.labelled import examples_for
 from tkcore.learning.linearise.fragment_model import FragmentModel
-from tkcore.patterns.concordance import tree_in_context
+from tkcore.patterns.match import tree_in_context
 from tkcore.patterns.matching import find_matches
-from tkcore.patterns.pattern import (
-    Fragment,
-    published,
-)
 from tkcore.queries.nearest import nearest_labels
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import labels_of, parse_brackets
@@ -32,7 +29,7 @@ _training_labels: WeakKeyDictionary[Experiment, Counter[str]] = WeakKeyDictionar
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """`contributions`, largest first, add up with `bias` to `scores[label]`. `example` holds the one tree.
+    """The reasons for one `example`'s score: `contributions` that add up with `bias` to `scores[label]`.
 
     `matches_nothing` says that no class has a fragment in it, and `notes` why to doubt the prediction.
     For a number the `label` is "higher", and the amounts are in the number's own unit.
@@ -52,7 +49,7 @@ class Explanation:
         """The contributions and the bias as one table, whose last column sums to the score."""
         start = "(starting number)" if isinstance(self.predicted, float) else "(starting score of the class)"
         bias = pd.DataFrame({"fragment": [start], "contribution": [self.bias]})
-        table = pd.concat([published(self.contributions), bias], ignore_index=True)
+        table = pd.concat([self.contributions, bias], ignore_index=True)
         return table[["fragment", "tree", "value", "weight", "contribution"]]
 
     def highlight(self, slot: int = 0, row: int | None = None) -> dict[int, Literal["for", "against"]]:
@@ -63,9 +60,9 @@ class Explanation:
         nodes = tree_in_context(self.example, 0, slot)[0].nodes()
         rows = self.contributions if row is None else self.contributions.iloc[[row]]
         carried: dict[int, float] = defaultdict(float)
-        for feature, contribution in zip(rows["feature"], rows["contribution"], strict=True):
-            if isinstance(feature, Fragment) and (term := self.kernel.terms[feature.term]).slot == slot:
-                matches = find_matches(parse_brackets(feature.text)[0], nodes, term.name)
+        for text, number, contribution in rows[["fragment", "tree", "contribution"]].itertuples(index=False):
+            if number != VECTOR_TERM and (term := self.kernel.terms[number]).slot == slot:
+                matches = find_matches(parse_brackets(text)[0], nodes, term.kind.shape)
                 covered = {node for match in matches.values() for node in match}
                 for node in covered:
                     carried[node] += contribution / len(covered)
@@ -73,10 +70,15 @@ class Explanation:
         return {node: "for" if net > 0 else "against" for node, net in carried.items() if abs(net) > least}
 
 
-def explain(
-    experiment: Experiment, model: FragmentModel, example: Treebank, label: str | None
-) -> Explanation:
-    """Explain one tree's score for one class, by default the predicted one."""
+def explain(experiment: Experiment, example: Treebank | int, label: str | None = None) -> Explanation:
+    """One tree's score for one class, by default the predicted one.
+
+    A new tree goes by the shown model, and the held-out tree at a position by the model of its own fold.
+    """
+    model = experiment.linearised()
+    if not isinstance(example, Treebank):
+        fold = next((fold for fold in experiment.folds if example in fold.test), experiment.shown)
+        model, example = model_of(experiment, fold), experiment.bank.take([example])
     kernel, outcome = experiment.settings.kernel, experiment.outcome
     examples = examples_for(example, kernel)
     decisions = model.decide(examples, Runner(1))

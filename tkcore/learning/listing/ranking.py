@@ -1,5 +1,6 @@
 """Order, filter and fold one class's fragments. Everything here comes from training data alone."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -7,39 +8,41 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.analysis.glossary import ORDERS
 from tkcore.common.errors import InputError
 from tkcore.common.rules import whole
-from tkcore.learning.listing.folding import find_patterns, fold
-from tkcore.patterns import statistics
-from tkcore.patterns.pattern import (
-    Feature,
-    Fragment,
-)
-from tkcore.patterns.tally import Contrast, Side
+from tkcore.patterns.counting import statistics
+from tkcore.patterns.counting.tally import Contrast, Side
+from tkcore.patterns.folding import find_frames, fold
+from tkcore.patterns.fragment import Fragment
+from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.vocabulary import Vocabulary
 from tkcore.trees.brackets import labels_of, readable
 
 # The weight's say in the default order. More of it made lists replicate less (benchmarks/replication.py).
 _WEIGHT_POWER = 0.2
+ORDERS = ("default", "weight", "linear_weight", "keyness")
 
 
 @dataclass(frozen=True)
 class RankingOptions:
-    """Each piece of `search` must start one of a fragment's labels, and `word` must be one of its words."""
+    """How a list is ordered, filtered and folded.
+
+    Each piece of `search` must start one of a fragment's labels, and `word` must be one of its words. `batch`
+    keeps the patterns of one term of the kernel.
+    """
 
     against: bool = False
     order: str = "default"
     min_documents: int = 3
     fold: bool = True
-    patterns: bool = True
+    frames: bool = True
     min_size: int = 0
     max_size: int | None = None
     roots: tuple[str, ...] = ()
     word: str = ""
     search: str = ""
     words: Literal["any", "with", "without"] = "any"
-    term: int | None = None
+    batch: Hashable = None
 
     def __post_init__(self) -> None:
         if self.order not in ORDERS:
@@ -48,16 +51,16 @@ class RankingOptions:
             raise InputError(f"words is any, with or without, not {self.words!r}")
 
 
-class Line(NamedTuple):
-    """A line of a list: its `place` among a ranking's rows, its pattern's words and what is under it."""
+class Place(NamedTuple):
+    """An entry of a list: its `place` among a ranking's rows, its frame's words and what is under it."""
 
     place: int
     fillers: tuple[str, ...]
-    folded: tuple[Feature, ...]
+    folded: tuple[Pattern, ...]
 
 
 class Ranking(NamedTuple):
-    """`rows` has every fragment that passed the filters, best first, with its entry's `rank`.
+    """One class's list: every fragment that passed the filters, best first, with its entry's `rank`.
 
     Its `role` is "entry", "filler" (another word in the entry's pattern) or "near-copy".
     """
@@ -68,7 +71,7 @@ class Ranking(NamedTuple):
 
     @property
     def table(self) -> pd.DataFrame:
-        """One row an entry, with its pattern's `fillers` and the fragments `folded` under it."""
+        """One row an entry, with its frame's `fillers` and the fragments `folded` under it."""
         return self._table_of(self._entries())
 
     def unfold(self, rank: int) -> pd.DataFrame:
@@ -78,25 +81,25 @@ class Ranking(NamedTuple):
     def top(self, count: int) -> pd.DataFrame:
         return self._table_of(self.first(count))
 
-    def first(self, count: int) -> list[Line]:
+    def first(self, count: int) -> list[Place]:
         """The first entries. If there are too few, the best of the fragments folded under them follow."""
         check_top(count)
         rest = np.flatnonzero(self.rows["role"] != "entry")[:count].tolist()
-        return [*self._entries(), *(Line(place, (), ()) for place in rest)][:count]
+        return [*self._entries(), *(Place(place, (), ()) for place in rest)][:count]
 
-    def _entries(self) -> list[Line]:
+    def _entries(self) -> list[Place]:
         places = np.flatnonzero(self.rows["role"] == "entry").tolist()
         fillers: list[list[str]] = [[] for _ in places]
-        folded: list[list[Feature]] = [[] for _ in places]
-        columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "feature"))
-        for rank, role, filler, feature in zip(*columns, strict=True):
+        folded: list[list[Pattern]] = [[] for _ in places]
+        columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "pattern"))
+        for rank, role, filler, pattern in zip(*columns, strict=True):
             if filler:
                 fillers[rank - 1].append(filler)
             if role == "near-copy":
-                folded[rank - 1].append(feature)
-        return list(map(Line, places, map(tuple, fillers), map(tuple, folded)))
+                folded[rank - 1].append(pattern)
+        return list(map(Place, places, map(tuple, fillers), map(tuple, folded)))
 
-    def _table_of(self, lines: list[Line]) -> pd.DataFrame:
+    def _table_of(self, lines: list[Place]) -> pd.DataFrame:
         rows = self.rows.take([line.place for line in lines]).drop(columns=["role", "filler"])
         return rows.assign(fillers=[line.fillers for line in lines], folded=[line.folded for line in lines])
 
@@ -148,15 +151,15 @@ def _filtered(rows: pd.DataFrame, options: RankingOptions) -> pd.DataFrame:
     kept = rows["size"].between(options.min_size, np.inf if options.max_size is None else options.max_size)
     if options.roots:
         kept &= rows["root"].isin(options.roots)
-    if options.term is not None:
-        kept &= np.array([feature.term == options.term for feature in rows["feature"]], bool)
+    if options.batch is not None:
+        kept &= np.array([pattern.batch == options.batch for pattern in rows["pattern"]], bool)
     if options.words != "any":
         kept &= rows["words"].map(bool).astype(bool) == (options.words == "with")
     rows = rows[kept]
     if word := _plain(options.word.strip()):
         rows = rows.loc[[word in map(_plain, words) for words in rows["words"]]]
     if options.search.strip():
-        rows = rows.loc[[answers(options.search, feature) for feature in rows["feature"]]]
+        rows = rows.loc[[answers(options.search, pattern) for pattern in rows["pattern"]]]
     return rows
 
 
@@ -165,17 +168,17 @@ def _plain(text: str) -> str:
 
 
 def answering(entries: pd.DataFrame, search: str) -> pd.DataFrame:
-    """The entries whose feature answers a search, or one that is folded under them."""
+    """The entries whose pattern answers a search, or one that is folded under them."""
     if not search.strip():
         return entries
-    groups = zip(entries["feature"], entries["folded"], strict=True)
+    groups = zip(entries["pattern"], entries["folded"], strict=True)
     return entries.loc[[any(answers(search, each) for each in (shown, *folded)) for shown, folded in groups]]
 
 
-def answers(search: str, feature: Feature) -> bool:
-    if not isinstance(feature, Fragment) or "(" in search:
-        return " ".join(search.casefold().split()) in feature.text.casefold()
-    labels = [_plain(label) for label in labels_of(feature.text)]
+def answers(search: str, pattern: Pattern) -> bool:
+    if not isinstance(pattern, Fragment) or "(" in search:
+        return " ".join(search.casefold().split()) in pattern.text.casefold()
+    labels = [_plain(label) for label in labels_of(pattern.text)]
     return all(any(label.startswith(piece) for label in labels) for piece in search.casefold().split())
 
 
@@ -202,28 +205,26 @@ def _grouped(
     leaders = fold(nesting[columns][:, columns], matched) if options.fold and len(rows) else own
     entries, frames, fillers = own.copy(), np.full(len(rows), None), np.full(len(rows), "", object)
     order, commonness = own.copy(), rows["other_trees" if options.against else "trees"].to_numpy()
-    if options.patterns:
-        features, words = rows["feature"].tolist(), rows["words"].tolist()
-        # A word whose rates contradict its weight would be a false member of a pattern.
+    if options.frames:
+        patterns, words = rows["pattern"].tolist(), rows["words"].tolist()
+        # A word whose rates contradict its weight would be a false member of a frame.
         leans = (rows["weight"] * rows["keyness"] > 0).to_numpy()
         choices = {
-            row: vocabulary.frames(features[row].text, words[row])
+            row: vocabulary.frames(patterns[row].text, words[row])
             for row in own[(leaders == own) & leans].tolist()
             if words[row]
         }
-        for first, pattern in find_patterns(
-            choices, np.array([feature.term for feature in features])
-        ).items():
-            members = list(pattern.fillers)
-            entries[members], frames[members] = first, pattern.frame
+        for first, frame in find_frames(choices, [each.batch for each in patterns]).items():
+            members = list(frame.fillers)
+            entries[members], frames[members] = first, frame.text
             order[members] = sorted(members, key=lambda row: -commonness[row])
-            fillers[members] = [pattern.fillers[row] for row in order[members]]
-    # The commonest filler takes the pattern's place in the list, and its near-copies go with it.
+            fillers[members] = [frame.fillers[row] for row in order[members]]
+    # The commonest filler takes the frame's place in the list, and its near-copies go with it.
     rows, leaders = rows.iloc[order], np.argsort(order)[leaders[order]]
     entries = entries[leaders]
     return rows.assign(
         rank=np.cumsum(entries == own)[entries],
         role=np.select([entries == own, leaders == own], ["entry", "filler"], "near-copy"),
-        pattern=pd.Series(frames, rows.index, object),
+        frame=pd.Series(frames, rows.index, object),
         filler=fillers,
     )

@@ -1,22 +1,15 @@
 """Sentences that can be searched, with what is known of each."""
 
-from collections import defaultdict
 from functools import cached_property
-
-import numpy as np
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData
-from tkcore.labels.documents import short_names
-from tkcore.labels.metadata import Metadata
 from tkcore.queries import Index
 from tkcore.queries.index.dependencies import DependencyIndex
-from tkcore.queries.index.keeping import is_indexed, kept_index
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 from tkcore.trees.context import Context
-from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource, sources_by_file, spread, tree_sources
 from tkcore.views.fitting import has_lemma_leaves
@@ -28,7 +21,7 @@ _SENTENCES_TRIED = 2000
 _AT_A_GLANCE = range(6, 11)
 _NOT_KEPT = (
     "this study was saved by the first release, which did not keep the sentences as annotated, "
-    "so it cannot be searched. Load its files on the Data page and search those, or train it again"
+    "so it cannot be searched. Load its files on the Data page and search those"
 )
 
 
@@ -45,60 +38,18 @@ def searchable_sources(holder: CorpusData | Treebank) -> list[TreeSource]:
     return sorted(offered, key=lambda source: source not in own)
 
 
-def _identity(sentence: Sentence) -> tuple[int, ...]:
-    """The same for the copy that a table of labels makes, which shares the sentence's trees."""
-    return id(sentence.trees), id(sentence.dependencies), sentence.line
-
-
 class Searchable:
-    """One source of trees of a corpus or a treebank. A sentence is known by its row in `sentences`.
+    """One source of trees of a treebank's sentences, as annotated. A sentence is known by its row."""
 
-    `labelled` gives classes to those of the sentences that it was made from.
-    """
-
-    def __init__(
-        self, holder: CorpusData | Treebank, source: TreeSource, labelled: Treebank | None = None
-    ) -> None:
-        self.holder = holder
-        self.sentences = holder.sentences
-        self.source = source
-        self.labelled = labelled
+    def __init__(self, bank: Treebank, source: TreeSource) -> None:
+        self._bank, self.sentences, self.source = bank, bank.sentences, source
 
     @property
     def is_indexed(self) -> bool:
-        return is_indexed(self.holder, self.source)
+        return self._bank.is_indexed(self.source)
 
     def index(self, progress: Progress | None = None) -> Index:
-        return kept_index(self.holder, self.source, progress)
-
-    @cached_property
-    def metadata(self) -> Metadata:
-        if isinstance(self.holder, Treebank):
-            return self.holder.sentence_metadata
-        return Metadata(self.sentences, source=self.source.name)
-
-    @cached_property
-    def classes(self) -> list[str] | None:
-        """Each sentence's class, or "". One that gave examples of several classes has them all."""
-        bank = self.labelled
-        if bank is None or bank.labels is None:
-            return None
-        found = defaultdict(set)
-        for row, label in zip(bank.sentence_rows, bank.classes(), strict=True):
-            found[_identity(bank.sentences[row])].add(label)
-        classes = [" + ".join(sorted(found.get(_identity(each), ()))) for each in self.sentences]
-        return classes if any(classes) else None
-
-    def notes(self) -> list[str]:
-        index = self.index()
-        treeless = np.count_nonzero(np.diff(index.starts) == 0)
-        if not treeless:
-            return []
-        return [f"Sentences with no {index.kind} tree, which were not searched: {treeless:,}."]
-
-    def name_of(self, row: int) -> str:
-        sentence = self.sentences[row]
-        return sentence.id or f"{self._short_files[sentence.file]}:{sentence.line}"
+        return self._bank.index(self.source, progress)
 
     def words(self, row: int) -> list[str]:
         """As they are printed, and so without the lemma of `word-lemma`."""
@@ -148,10 +99,6 @@ class Searchable:
     @cached_property
     def _source_of(self) -> dict[str, TreeSource]:
         return sources_by_file(self.sentences, self.source)
-
-    @cached_property
-    def _short_files(self) -> dict[str, str]:
-        return short_names(sentence.file for sentence in self.sentences)
 
     @cached_property
     def _has_lemma_leaves(self) -> bool:

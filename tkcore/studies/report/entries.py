@@ -1,13 +1,12 @@
-"""What a report shows of each class: its findings, and the first fragments of the model's list."""
+"""What a report shows of each class: its findings, and the first fragments of any model's list."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.findings.findings import Control
+from tkcore.analysis.analysis import Analysis
+from tkcore.analysis.findings.results import Keys
 from tkcore.drawing.captions import list_title, other_fillers, rates_text, spread_text, verdict_text
 from tkcore.drawing.sheets import for_spreadsheet, small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.diagram import Highlight, tree_diagram
@@ -15,8 +14,8 @@ from tkcore.learning.listing.ranking import RankingOptions
 from tkcore.patterns.quotes import quote
 from tkcore.studies.study import Study
 
-_FINDINGS = {"for": 20, "against": 4}
-_MINED = {"for": 6, "against": 2}
+# By whether they are against the class.
+_FINDINGS_DRAWN, _MINED = {False: 20, True: 4}, {False: 6, True: 2}
 _WORDS = 20
 _MORE_EXAMPLES = 2
 _FILLERS = 8
@@ -24,81 +23,74 @@ _FILLERS = 8
 _ENTRIES_WITH_TREES = 3
 
 
-def class_sections(study: Study, control: Control) -> list[dict[str, Any]]:
-    evidence = study.evidence
-    words = evidence.found(study.classes, control, top=_WORDS, words=True).to_dict("records")
-    sections: dict[str, dict[str, Any]] = {
-        label: {
-            "label": label,
-            "notes": evidence.findings.notes(label, control),
-            "words": [word for word in words if word["class"] == label],
-            "lists": {},
-            "tables": {},
-        }
-        for label in study.classes
-    }
-    for title_for, cards in _lists(evidence, control):
-        table = with_annotations(cards, study.notes)
-        entries = _entries(evidence, table, _ENTRIES_WITH_TREES)
-        for label, rows in for_spreadsheet(table).drop(columns="folded").groupby("class", sort=False):
-            section, title = sections[str(label)], title_for(str(label))
-            section["lists"][title] = [entries[place] for place in rows.index]
-            section["tables"][title] = rows
-    return list(sections.values())
+def class_sections(study: Study, keys: Keys) -> list[dict[str, Any]]:
+    """A list's `table` has all its rows, and its `entries` are those that are drawn."""
+    analysis = study.analysis
+    if not study.classes:
+        return []
+    analysis.list_all(keys)
+    sections = []
+    for label in study.classes:
+        words, lists = analysis.found([label], keys, words=True), []
+        for title, cards, drawn in _lists(study, label, keys):
+            table = with_annotations(cards, study.work.notes)
+            entries = _entries(analysis, table[:drawn], _ENTRIES_WITH_TREES)
+            notation = study.notation if "weight" in table else analysis.notation
+            if entries:
+                lists.append({"title": title, "entries": entries, "table": for_spreadsheet(table, notation)})
+        shown = {"words": words[:_WORDS].to_dict("records"), "word_count": len(words), "lists": lists}
+        sections.append({"label": label, "notes": analysis.notes(label, keys), **shown})
+    return sections
 
 
-def _lists(evidence: Evidence, control: Control) -> Iterator[tuple[Callable[[str], str], pd.DataFrame]]:
-    """Each kind of list: what gives its title for a class, and the cards of all the classes."""
+def _lists(study: Study, label: str, keys: Keys) -> Iterator[tuple[str, pd.DataFrame, int]]:
+    """Each list's title, its cards, and how many of them to draw."""
     # What speaks against "higher" is the list of "lower".
-    sides = {"for": False} if evidence.bank.numeric else {"for": False, "against": True}
-    for side, against in sides.items():
-        cards = evidence.found(evidence.classes, control, top=_FINDINGS[side], against=against)
-        yield partial(list_title, evidence, against=against), cards
-    if evidence.mined_list.is_empty:
-        return
-    for side, against in sides.items():
-        first = evidence.heads.entries(evidence.classes, _MINED[side], RankingOptions(against))
-        yield f"The model's first fragments {side} {{}}".format, evidence.cards.describe(first, control)
+    sides = (False,) if study.bank.numeric else (False, True)
+    for against in sides:
+        cards = study.analysis.found([label], keys, against=against)
+        yield list_title(study.bank, label, against), cards, _FINDINGS_DRAWN[against]
+    for against in sides if study.model and label in study.model.outcome.names else ():
+        first = study.model_list.entries([label], _MINED[against], RankingOptions(against))
+        title = f"The model's first fragments {'against' if against else 'for'} {label}"
+        yield title, study.with_cards(first, keys), len(first)
 
 
-def annotated_entries(study: Study, control: Control) -> list[dict[str, Any]]:
-    """Every starred or noted fragment, also one that was typed or found at another L."""
-    subjects = [subject for subject, saved in study.notes.items() if any(saved)]
-    table = study.evidence.cards.describe(study.evidence.listed(subjects), control)
-    return _entries(study.evidence, with_annotations(table, study.notes), with_trees=len(table))
+def annotated_entries(study: Study, keys: Keys) -> list[dict[str, Any]]:
+    """Every starred or noted pattern, also one that was typed or found at another L."""
+    if not study.classes:
+        return []
+    table = study.with_cards(study.analysis.entries(list(study.work.notes)), keys)
+    return _entries(study.analysis, with_annotations(table, study.work.notes), with_trees=len(table))
 
 
-def _entries(evidence: Evidence, table: pd.DataFrame, with_trees: int) -> list[dict[str, Any]]:
+def _entries(analysis: Analysis, table: pd.DataFrame, with_trees: int) -> list[dict[str, Any]]:
     """Those up to the rank `with_trees` show the tree of their first example."""
-    evidence.match_together(table)
-    rows = table.assign(curve=small_curves(evidence, table)).to_dict("records")
-    return [_entry(evidence, row, with_tree=row["rank"] <= with_trees and not row["against"]) for row in rows]
+    analysis.match_together(table)
+    rows = table.assign(curve=small_curves(analysis, table)).to_dict("records")
+    return [_entry(analysis, row, with_tree=row["rank"] <= with_trees and not row["against"]) for row in rows]
 
 
-def _entry(evidence: Evidence, row: dict[Any, Any], *, with_tree: bool) -> dict[str, Any]:
-    """A fragment against a class is illustrated from the other classes."""
-    bank, first = evidence.bank, row["example"]
-    classes = [label for label in evidence.classes if (label == row["class"]) != row["against"]]
-    matches = evidence.first_matches(row["feature"], classes)
+def _entry(analysis: Analysis, row: dict[Any, Any], *, with_tree: bool) -> dict[str, Any]:
+    """A pattern against a class is illustrated from the other classes."""
+    bank, first, pattern = analysis.bank, row["example"], row["pattern"]
+    classes = [label for label in analysis.classes if (label == row["class"]) != row["against"]]
+    matches = pattern.first_matches(analysis.matcher).in_classes(classes)
     examples, tree = [first] if first else [], None
     if first:
         others = matches.take(matches.positions != first.position).across_documents()
-        examples += map(quote, others.matches(0, _MORE_EXAMPLES))
-    for match in matches.take(matches.positions == first.position).matches() if first and with_tree else ():
+        examples += map(quote, others.take(slice(_MORE_EXAMPLES)))
+    for match in matches.take(matches.positions == first.position) if first and with_tree else ():
         highlight: dict[int, Highlight] = dict.fromkeys(match.nodes, "match")
-        tree = tree_diagram(
-            match.tree,
-            match.context,
-            highlight=highlight,
-            has_words=bank.has_words or match.tree is not bank.trees[match.position],
-        )
+        has_words = bank.has_words or match.tree is not bank.trees[match.position]
+        tree = tree_diagram(match.tree, match.context, highlight=highlight, has_words=has_words)
     return row | {
-        "diagram": study_diagram(evidence, row["feature"], row["words"]),
-        "source": evidence.source(row["feature"].term),
+        "diagram": study_diagram(analysis, pattern, row["words"]),
+        "source": pattern.source(analysis.matcher),
         "others": other_fillers(row["fillers"], _FILLERS),
         "verdict": verdict_text(row["verdict"], row["against"]),
         "rates": rates_text(row),
-        "rival_diagram": row["rival"] and study_diagram(evidence, row["rival"]),
+        "rival_diagram": row["rival"] and study_diagram(analysis, row["rival"]),
         "spread": spread_text(row),
         "examples": [(each, bank.label_text(each.position), bank.ids[each.position]) for each in examples],
         "tree_diagram": tree,

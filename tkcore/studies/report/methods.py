@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 
 from tkcore import __version__
-from tkcore.analysis.findings.controls import DEFAULT, LENGTH
-from tkcore.analysis.findings.findings import Control
+from tkcore.analysis.findings.controls import LENGTH
 from tkcore.analysis.findings.listing import ACCOUNTED_FOR
 from tkcore.analysis.findings.permutations.shuffling import ERROR_RATE
-from tkcore.analysis.glossary import METHODS
+from tkcore.analysis.findings.results import Keys
+from tkcore.drawing.glossary import METHODS
 from tkcore.drawing.scores import score_text
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
@@ -43,25 +43,28 @@ _WORDS = {
 }
 
 
-def methods_paragraphs(study: Study, control: Control = DEFAULT) -> list[str]:
-    """The data, how findings were tested, how the model was made and scored, and how it was ranked."""
-    experiment = study.experiment
-    settings = experiment.settings
-    sentences = [_training(experiment)]
-    if settings.kernel.linearisable:
-        sentences.append(_mining(settings, experiment.bank.numeric))
-    sentences += [
-        _evaluation(experiment),
-        f"The analysis used Fragment Explorer {__version__}, with seed {settings.seed}.",
-    ]
-    ranking = [] if study.evidence.mined_list.is_empty else [METHODS]
-    curves = [_CURVES] if study.bank.numeric else []
-    return [_data(experiment), _findings(study, control), *curves, " ".join(sentences), *ranking]
+def methods_paragraphs(study: Study, keys: Keys | None = None) -> list[str]:
+    """The data, how findings were tested, and how any model was made, scored and ranked."""
+    paragraphs = [_data(study)]
+    if study.classes:
+        paragraphs.append(_findings(study, study.work.controls if keys is None else keys))
+    if study.analysis.trends.scales:
+        paragraphs.append(_CURVES)
+    if model := study.model:
+        mining = [_mining(model.settings, model.bank.numeric)] if model.settings.kernel.linearisable else []
+        paragraphs.append(" ".join([_training(model), *mining, _evaluation(model)]))
+        paragraphs += [METHODS] if study.model_list else []
+    seed = f", with seed {model.settings.seed}" if model else ""
+    return [*paragraphs, f"The analysis used Fragment Explorer {__version__}{seed}."]
 
 
-def _findings(study: Study, control: Control) -> str:
-    design = study.evidence.findings.design(control)
-    keys = ["sentence length" if key == LENGTH else key for key in design.keys]
+def references(study: Study) -> tuple[str, ...]:
+    return REFERENCES if study.model else REFERENCES[-1:]
+
+
+def _findings(study: Study, keys: Keys) -> str:
+    design = study.analysis.design(keys)
+    controls = ["sentence length" if key == LENGTH else key for key in keys]
     tested = "Each class was set against the others"
     if study.bank.numeric:
         tested = "Each candidate's rate was correlated with the rank of the number"
@@ -74,33 +77,36 @@ def _findings(study: Study, control: Control) -> str:
         f"outcome: the fragments, with and without skipped children, that occur in at least {design.least:,} "
         f"trees. {tested} in a permutation test on {design.shuffled_unit} "
         f"({design.shuffles} permutations), controlling for "
-        f"{' and '.join(keys) or 'nothing'}.{shares} The chance of any false finding, over all the tests, "
+        f"{' and '.join(controls) or 'nothing'}.{shares} The chance of any false finding, over all the tests, "
         f"was held to {ERROR_RATE:.0%} by the maximum statistic (Westfall and Young 1993). A "
         f"candidate was listed under stronger ones if allowing for them removed {ACCOUNTED_FOR:.0%} of its "
         "difference."
     )
 
 
-def _data(experiment: Experiment) -> str:
-    bank, options = experiment.bank, experiment.bank.options
+def _data(study: Study) -> str:
+    bank, options = study.bank, study.bank.options
     documents = f" from {len(set(bank.groups)):,} documents" if bank.groups else ""
-    outcome = f" in {len(experiment.outcome)} classes"
+    outcome = f" in {len(study.classes)} classes" if study.classes else ""
     if bank.numeric and bank.labels:
         ends = f"{min(bank.labels):.12g} and {max(bank.labels):.12g}"
         outcome = f", each with a number ({options.label}) between {ends}"
     task = "" if options.task == SENTENCES else f", cut from sentences for the {options.task} task"
     sentences = [f"The data were {len(bank):,} {bank.kind} trees{documents}{outcome}{task}."]
-    sentences += [_files(bank), *([] if bank.numeric else [_classes(bank)])]
+    sentences += [_files(bank), *([] if bank.numeric or not study.classes else [_classes(bank)])]
     if options.task_options.variants:
         sentences.append(_variants(bank))
     if options.document:
         sentences.append(f"Sentences with the same value of {options.document} counted as one document.")
     if options.where:
         sentences.append(f"Only sentences where {' and '.join(map(str, options.where))} were used.")
-    if cap := options.max_per_document:
-        whole = "document" if bank.groups else "file"
-        sentences.append(f"A random sample of at most {cap:,} trees was taken from each {whole}.")
+    if (cap := options.max_per_document) and study.analysis.parts.sample_notes():
+        sentences.append(f"Findings were tested on {_sample(bank, cap)}.")
     return " ".join([*sentences, describe_view(options.view)])
+
+
+def _sample(bank: Treebank, cap: int) -> str:
+    return f"a random sample of at most {cap:,} trees from each {'document' if bank.groups else 'file'}"
 
 
 def _files(bank: Treebank) -> str:
@@ -177,7 +183,9 @@ def _training(experiment: Experiment) -> str:
     if kernel.vector:
         terms.append(f"a {kernel.vector} kernel on flat features (weight {kernel.vector_weight:g})")
     parts = f" on each of {settings.splits} stratified parts of the training data" * (settings.splits > 1)
-    tuned = " The parameters were tuned on the training data alone."
+    tuned = " The parameters were tuned on the training data alone." if experiment.tuning is not None else ""
+    if cap := experiment.sample or experiment.bank.options.max_per_document:
+        tuned += f" Training and scoring used {_sample(experiment.bank, cap)}."
     trained = "One support vector machine for each class was trained against the rest"
     second = _setting("j", settings.j)
     if experiment.bank.numeric:
@@ -185,7 +193,7 @@ def _training(experiment: Experiment) -> str:
         second = _setting("ε", settings.epsilon)
     return (
         f"{trained}{parts} ({_setting('C', settings.C)}; {second}), with {' plus '.join(terms)}"
-        f"{', following Moschitti (2006)' * bool(kernel.terms)}.{tuned * (experiment.tuning is not None)}"
+        f"{', following Moschitti (2006)' * bool(kernel.terms)}.{tuned}"
     )
 
 

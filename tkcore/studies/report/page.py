@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import jinja2
 import numpy as np
@@ -13,9 +14,10 @@ import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from tkcore import __version__
-from tkcore.analysis.findings.controls import DEFAULT
-from tkcore.analysis.findings.findings import Control
-from tkcore.analysis.glossary import CLASSIFIERS, MEASURES, VERDICTS
+from tkcore.analysis.findings.controls import LENGTH
+from tkcore.analysis.findings.results import Keys
+from tkcore.drawing.captions import per_thousand
+from tkcore.drawing.glossary import CLASSIFIERS, MEASURES, VERDICTS
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve, sweep_curves
 from tkcore.drawing.plots.figures import Curve, plot_config
@@ -27,55 +29,63 @@ from tkcore.drawing.trees.painter import text_widths
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.summary import summarise
 from tkcore.studies.report.entries import annotated_entries, class_sections
-from tkcore.studies.report.methods import REFERENCES, describe_view, methods_paragraphs
+from tkcore.studies.report.methods import describe_view, methods_paragraphs, references
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
 
 _SKIPPED = 50
 
 
-def write_report(study: Study, control: Control = DEFAULT) -> str:
-    experiment = study.experiment
-    summary = summarise(study.bank)
-    shown_model = experiment.settings.predictor
-    classes = class_sections(study, control)
-    annotated = annotated_entries(study, control)
+def write_report(study: Study, keys: Keys | None = None) -> str:
+    """Under these controls, or else the study's own."""
+    keys = study.work.controls if keys is None else keys
+    classes, annotated = class_sections(study, keys), annotated_entries(study, keys)
     entries = [
         *annotated,
-        *(entry for section in classes for each in section["lists"].values() for entry in each),
+        *(entry for section in classes for each in section["lists"] for entry in each["entries"]),
     ]
     diagrams = [each for entry in entries for each in (entry["diagram"], entry["tree_diagram"]) if each]
     # Measured in one go, the labels spare Graphviz a run for each diagram.
     text_widths([node.label for diagram in diagrams for node in diagram.nodes])
+    control: dict[str, Any] = {"control": keys, "length": LENGTH in keys}
     return _template().render(
         study=study,
-        experiment=experiment,
         version=__version__,
-        sample_note=SAMPLE_NOTE if is_sample(experiment.bank) else None,
-        summary=summary,
-        view=describe_view(experiment.bank.options.view),
-        training=Counter(map(experiment.bank.classes().__getitem__, experiment.shown.train)),
-        warnings=experiment.warnings,
-        skipped=experiment.bank.skipped[:_SKIPPED],
-        settings=_settings(experiment),
-        models={key: term.both_names for key, term in CLASSIFIERS.items()},
-        shown_model=shown_model,
-        measures=MEASURES,
-        predictions=(prediction_curves if study.bank.numeric else _confusion)(experiment, shown_model),
-        curves=_curves(study),
-        curve_notes=[
-            norm_cap_note(experiment.settings.min_frequency),
-            *(study.sweep.notes if study.sweep else ()),
-        ],
+        sample_note=SAMPLE_NOTE if is_sample(study.bank) else None,
+        summary=summarise(study.bank),
+        view=describe_view(study.bank.options.view),
+        warnings=study.warnings[len(study.bank.skipped) :],
+        skipped=study.bank.skipped[:_SKIPPED],
+        controls=["sentence length" if key == LENGTH else key for key in keys],
         classes=classes,
         key=key_to(diagrams),
         verdicts=VERDICTS,
         annotated=annotated,
-        methods=methods_paragraphs(study, control),
-        control=control,
-        references=REFERENCES,
-        plotly=_packed_plotly(),
+        methods=methods_paragraphs(study, keys),
+        references=references(study),
+        command=study.command(**control),
+        python=study.python(**control),
+        experiment=study.model,
+        **(_of_model(study, study.model) if study.model else {}),
     )
+
+
+def _of_model(study: Study, experiment: Experiment) -> dict[str, Any]:
+    shown_model = experiment.settings.predictor
+    return {
+        "training": Counter(map(experiment.bank.classes().__getitem__, experiment.shown.train)),
+        "settings": _settings(experiment),
+        "models": {key: term.both_names for key, term in CLASSIFIERS.items()},
+        "shown_model": shown_model,
+        "measures": MEASURES,
+        "predictions": (prediction_curves if study.bank.numeric else _confusion)(experiment, shown_model),
+        "curves": _curves(study),
+        "curve_notes": [
+            norm_cap_note(experiment.settings.min_frequency),
+            *(study.sweep.notes if study.sweep else ()),
+        ],
+        "plotly": _packed_plotly(),
+    }
 
 
 @cache
@@ -88,6 +98,7 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {
         "count": "{:,.0f}".format,
+        "rate": per_thousand,
         "percent": "{:.1%}".format,
         "diagram": diagram_html,
         "quote": quote_html,
@@ -124,10 +135,10 @@ def _confusion(experiment: Experiment, model: str) -> list[Curve]:
 
 
 def _curves(study: Study) -> list[Curve]:
-    experiment = study.experiment
+    experiment = study.trained()
     if study.sweep is not None:
-        return sweep_curves(study.sweep, study.classes, experiment.settings.common_L)
-    if study.evidence.mined_list.is_empty or experiment.settings.splits > 1:
+        return sweep_curves(study.sweep, list(experiment.outcome.names), experiment.settings.common_L)
+    if not study.model_list or experiment.settings.splits > 1:
         return []
     return [plain_norm_curve(_heaviest_first(experiment))]
 

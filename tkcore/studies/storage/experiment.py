@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from tkcore.common.errors import InputError
 from tkcore.labels.outcomes import Classes, Numbers, Outcome
 from tkcore.learning.experiments.experiment import CLASSIFIERS, Experiment, FoldResult
+from tkcore.learning.folds import Evaluation
 from tkcore.learning.linearise.fragment_model import FragmentModel
 from tkcore.learning.linearise.vectors import KERNEL_SCALE, FeatureSet
-from tkcore.learning.settings import FEATURES
+from tkcore.learning.settings import FEATURES, Settings
 from tkcore.learning.svm.kernel_svm import KernelModel
 from tkcore.learning.svm.linear_svm import LinearModel
-from tkcore.patterns.pattern import terms_of
-from tkcore.reading.treebank import Treebank
-from tkcore.studies.storage.settings import dump_evaluation, dump_settings, load_evaluation, load_settings
+from tkcore.reading.parts import Parts
+from tkcore.studies.storage.schema import dump, load
 from tkcore.studies.storage.tables import dump_table, load_table
 
 Arrays = dict[str, NDArray[Any]]
@@ -28,14 +28,14 @@ _SVM_FIGURES = ("bias", "norm", "least_margin", "median_margin")
 def dump_experiment(experiment: Experiment) -> tuple[dict[str, Any], Arrays]:
     data = {
         "outcome": _dump_outcome(experiment.outcome),
-        "settings": dump_settings(experiment.settings),
-        "evaluation": dump_evaluation(experiment.evaluation),
+        "settings": dump(experiment.settings, Settings),
+        "evaluation": dump(experiment.evaluation, Evaluation),
         "folds": [
             {"model": fold.model and _describe_model(fold.model), "inner": len(fold.inner)}
             for fold in experiment.folds
         ],
         "classifiers": list(experiment.predictions),
-        "test_file_start": experiment.test_file_start,
+        "sample": experiment.sample,
         "tuning": None if experiment.tuning is None else dump_table(experiment.tuning),
         "split_description": experiment.split_description,
         "strategy": experiment.strategy,
@@ -47,7 +47,7 @@ def dump_experiment(experiment: Experiment) -> tuple[dict[str, Any], Arrays]:
         for number, fold in enumerate(experiment.folds)
         for name, array in _fold_arrays(fold).items()
     }
-    return data, arrays
+    return data, arrays | {"rows": experiment.rows}
 
 
 def _dump_outcome(outcome: Outcome) -> dict[str, Any]:
@@ -87,11 +87,11 @@ def _fold_arrays(fold: FoldResult) -> Arrays:
 
 
 def load_experiment(
-    bank: Treebank, data: Mapping[str, Any], array: Callable[[str], NDArray[Any]]
+    parts: Parts, data: Mapping[str, Any], array: Callable[[str], NDArray[Any]]
 ) -> Experiment:
     """`array` reads one by its name."""
     try:
-        return _Loader(bank, data, array).experiment()
+        return _Loader(parts, data, array).experiment()
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -99,11 +99,16 @@ def load_experiment(
 
 
 class _Loader:
-    """Checks each array's type, shape and range, because compiled code trusts what it is given."""
+    """A reader of one model. It checks each array's type, shape and range, which compiled code trusts."""
 
-    def __init__(self, bank: Treebank, data: Mapping[str, Any], array: Callable[[str], NDArray[Any]]) -> None:
-        self._bank, self._data, self._array = bank, data, array
-        self._settings = load_settings(data["settings"])
+    def __init__(self, parts: Parts, data: Mapping[str, Any], array: Callable[[str], NDArray[Any]]) -> None:
+        self._data, self._array = data, array
+        self._rows = self._indices("rows", len(parts.bank))
+        if (np.diff(self._rows) <= 0).any():
+            raise InputError("the model's examples are out of order")
+        self._parts = parts.take(self._rows)
+        self._bank = bank = self._parts.bank
+        self._settings = load(data["settings"], Settings)
         self._outcome = _load_outcome(data["outcome"])
         if isinstance(self._outcome, Numbers) != bank.numeric:
             raise InputError("its labels and its outcome are of different kinds")
@@ -117,12 +122,14 @@ class _Loader:
             bank=self._bank,
             outcome=self._outcome,
             settings=self._settings,
-            evaluation=load_evaluation(data["evaluation"]),
+            evaluation=load(data["evaluation"], Evaluation),
             folds=[
                 self._fold(f"fold{number}", fold["model"], fold["inner"])
                 for number, fold in enumerate(data["folds"])
             ],
-            test_file_start=data["test_file_start"],
+            test_file_start=self._parts.test_start,
+            rows=self._rows,
+            sample=load(data["sample"], int | None),  # type: ignore[arg-type]
             split_description=data["split_description"],
             strategy=data["strategy"],
             warnings=list(data["warnings"]),
@@ -153,7 +160,7 @@ class _Loader:
 
     def _model(self, fold: str, model: Mapping[str, Any]) -> FragmentModel:
         kernel, texts = self._settings.kernel, model["features"]
-        allowed = terms_of(kernel)
+        allowed = kernel.term_numbers
         terms = self._indices(f"{fold}-model-terms", allowed.stop, len(texts), lowest=allowed.start)
         is_sound = (np.diff(terms) >= 0).all() and all(isinstance(text, str) for text in texts)
         if not is_sound or model["scale"] not in (*FEATURES, KERNEL_SCALE):

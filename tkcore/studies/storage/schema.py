@@ -4,6 +4,7 @@ A field is stored under its own name. One that has a default may be missing, so 
 """
 
 import json
+from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -19,13 +20,17 @@ def dump(value: Any, kind: Any) -> Any:
     """`kind` is the value's type, such as `Settings` or `list[Filter]`. A named tuple becomes a list."""
     adapter = _adapter(kind)
     # A user may give NumPy's numbers, or 1 for True. They are converted now, or `load` would refuse them.
-    given = json.dumps(adapter.dump_python([value], warnings=False), default=np.generic.item)
+    given = json.dumps(adapter.dump_python([value], warnings=False), default=_plain)
     return json.loads(adapter.dump_json(adapter.validate_json(given, strict=False)))[0]
 
 
 def load(data: Any, kind: type[Value]) -> Value:
     """The reverse of `dump`. A wrong type or an unknown key raises `ValueError`, a sign of damage."""
     return _adapter(kind).validate_json(json.dumps([data]))[0]
+
+
+def _plain(value: np.generic | datetime) -> Any:
+    return value.isoformat() if isinstance(value, datetime) else value.item()
 
 
 @cache

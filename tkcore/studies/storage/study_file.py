@@ -1,61 +1,71 @@
 """Save, reopen and amend a study's file. `docs/study-format.md` describes what is in it."""
 
 import hashlib
-import math
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tkcore.analysis.analysis import Analysis
+from tkcore.analysis.findings.results import METHOD_VERSION, FindingList
 from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
 from tkcore.common.plain import without_nan
-from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
-from tkcore.patterns.pattern import Feature, FlatFeature, Fragment, QueryFeature
+from tkcore.learning.training import check_storable
+from tkcore.patterns.fragment import Fragment
+from tkcore.reading.parts import Parts
 from tkcore.studies.storage.archive import Archive, Members, encode, open_archive, write_archive
-from tkcore.studies.storage.deferred import Deferred
-from tkcore.studies.storage.evidence import dump_known, load_known
 from tkcore.studies.storage.experiment import dump_experiment, load_experiment
 from tkcore.studies.storage.migrations import upgraded
-from tkcore.studies.storage.settings import dump_settings, load_settings
+from tkcore.studies.storage.schema import dump, load
 from tkcore.studies.storage.sweep import dump_sweep, load_sweep
-from tkcore.studies.storage.treebank import Later, dump_treebank, load_treebank
-from tkcore.studies.study import Annotation, Study, Subject, check_storable
+from tkcore.studies.storage.treebank import dump_treebank, load_treebank
+from tkcore.studies.study import Study
+from tkcore.studies.work import Work
 
 SUFFIX = ".study"
-_ABOUT, _ANNOTATIONS, _SWEEP = "study.json", "annotations.json", "sweep.json.gz"
+_ABOUT, _WORK, _FINDINGS, _SWEEP = "study.json", "work.json", "findings.json.gz", "sweep.json.gz"
 _TREEBANK, _MODEL_FOLDER, _MODEL = "treebank/", "model/", "model/model.json.gz"
-_LISTS = "lists.json.gz"
+_OTHER_METHOD = (
+    "This study's findings were saved by another version of the method, so they are worked out again, and "
+    "may differ from those that you saw before."
+)
 
 
 @dataclass(frozen=True)
 class Summary:
-    """What a list of studies shows. It is read without opening the trees or the model."""
+    """What a list of studies shows, which is read without opening the trees or the model.
+
+    A study without a model has no `settings`. Its test files' examples begin at `test_start`.
+    """
 
     name: str
     created: datetime
     trees: int
     classes: list[str]
-    fragments: int
-    split: str
-    settings: Settings
-    scores: dict[str, dict[str, float]]
+    test_start: int | None
+    warnings: list[str]
+    fragments: int = 0
+    split: str = ""
+    settings: Settings | None = None
+    scores: dict[str, dict[str, float | None]] = field(default_factory=dict)
 
 
 def save_study(study: Study, path: str | os.PathLike[str], overwrite: bool = False) -> None:
     """Write `study` as one file at `path`, which is whole or absent whatever happens meanwhile.
 
+    The findings that it has worked out are saved with it.
     Raises `InputError` if it cannot be written, or if the file exists and `overwrite` is false.
     """
     path = Path(path)
     if not overwrite and path.exists():
         raise already_exists(path)
-    check_storable(study.experiment.settings)
-    members = _members(study)
+    values = {_ABOUT: dump(_summary(study), Summary), _WORK: dump(study.work, Work)}
+    members = _encoded(values | _findings(study) | _model(study)) | dump_treebank(study.bank, _TREEBANK)
     if overwrite and path.is_file():
         with locked(path):
             _write(path, members, overwrite)
@@ -72,105 +82,58 @@ def load_study(path: str | os.PathLike[str]) -> Study:
         return read_study(upgraded(archive))
 
 
-def load_for_listing(path: str | os.PathLike[str]) -> Study:
-    """As `load_study`, for a command that soon ends. Its sentences stay in the file unless they are used."""
-
-    def read_now(reader: Callable[[Members], list[Any]]) -> list[Any]:
-        with open_archive(Path(path)) as archive:
-            if experiment_fingerprint(archive) == fingerprint:
-                return reader(upgraded(archive))
-        raise InputError("another study replaced this one while it was being read; try again", str(path))
-
-    with open_archive(Path(path)) as archive:
-        fingerprint = experiment_fingerprint(archive)
-        return read_study(upgraded(archive), later=lambda reader: Deferred(partial(read_now, reader)))
-
-
-def read_experiment(members: Members, later: Later | None = None) -> Experiment:
-    bank = load_treebank(members, _TREEBANK, later)
-    return load_experiment(
-        bank, members.value(_MODEL), lambda name: members.value(f"{_MODEL_FOLDER}{name}.npy")
-    )
-
-
-def read_study(members: Members, known: Study | None = None, later: Later | None = None) -> Study:
-    """`known` has the same experiment, which is the slow part to read and to gather evidence for."""
-    summary = read_summary(members)
+def read_study(members: Members, known: Study | None = None) -> Study:
+    """`known` has the same trees and model, which are the slow part to read."""
+    summary, work = read_summary(members), load(members.value(_WORK), Work)
+    study = known or _read_trees_and_model(members, summary)
+    _check_layers(study, [each for remark in work.remarks for each in (remark.pattern, remark.rival)])
     sweep = load_sweep(members.value(_SWEEP)) if _SWEEP in members.names else None
-    study = known or _with_lists(Study(summary.name, read_experiment(members, later)), members)
-    return replace(study, name=summary.name, sweep=sweep, notes=_read_notes(members), created=summary.created)
-
-
-def _with_lists(study: Study, members: Members) -> Study:
-    if _LISTS in members.names:
-        study.evidence.known.add(load_known(members.value(_LISTS), study.experiment))
-    return study
+    return study.replace(name=summary.name, created=summary.created, work=work, sweep=sweep)
 
 
 def read_summary(members: Members) -> Summary:
-    about = members.value(_ABOUT)
-    return Summary(
-        name=str(about["name"]),
-        created=datetime.fromisoformat(about["created"]).astimezone(),
-        trees=int(about["trees"]),
-        classes=[str(name) for name in about["classes"]],
-        fragments=int(about["fragments"]),
-        split=str(about["split"]),
-        settings=load_settings(about["settings"]),
-        scores={
-            model: {name: math.nan if value is None else float(value) for name, value in scores.items()}
-            for model, scores in about["scores"].items()
-        },
-    )
+    summary = load(members.value(_ABOUT), Summary)
+    return replace(summary, created=summary.created.astimezone())
 
 
-def experiment_fingerprint(archive: Archive) -> str:
-    """The same for as long as only the name, the notes or the sweep change."""
+def fingerprint(archive: Archive) -> str:
+    """The same for as long as the trees and the model are."""
     fixed = [item for item in archive.checksums.items() if item[0].startswith((_TREEBANK, _MODEL_FOLDER))]
     return hashlib.sha256(repr(sorted(fixed)).encode()).hexdigest()
 
 
 def save_name(path: Path, name: str) -> None:
-    _amend(path, _ABOUT, lambda members: members.value(_ABOUT) | {"name": name})
+    with _amending(path) as (summary, _, members):
+        members[_ABOUT] = encode(_ABOUT, dump(replace(summary, name=name), Summary))
 
 
-def save_annotation(
-    path: Path, subject: Subject, *, starred: bool | None = None, note: str | None = None
-) -> None:
-    """Change a star, a note or both. What is left as None keeps its saved value."""
-
-    def changed(members: Members) -> list[dict[str, Any]]:
-        notes = _read_notes(members)
-        old = notes.get(subject, Annotation())
-        new = Annotation(
-            old.starred if starred is None else bool(starred), old.note if note is None else note
-        )
-        return _dump_notes(notes | {subject: new})
-
-    _amend(path, _ANNOTATIONS, changed)
+def save_work(path: Path, change: Callable[[Work], Work], with_findings: Study | None = None) -> None:
+    """Change the user's work as the file now has it, and keep the findings of a study if one is given."""
+    findings = _findings(with_findings) if with_findings else {}
+    with _amending(path) as (_, work, members):
+        members.update(_encoded({_WORK: dump(change(work), Work)} | findings))
 
 
-def save_sweep(path: Path, swept: Study) -> None:
-    """Add a study's sweep to its file, keeping any notes that were saved while it ran."""
-    if (sweep := swept.sweep) is not None:
-        _amend(path, _SWEEP, lambda _: dump_sweep(sweep), swept.created)
+def save_model(path: Path, study: Study) -> None:
+    """Put a study's model and sweep in its file, keeping all that was saved while they were made."""
+    model = _encoded(_model(study))
+    with _amending(path) as (summary, _, members):
+        if summary.created != study.created:
+            raise InputError("another study has replaced this one meanwhile; run it again", str(path))
+        for name in [name for name in members if name.startswith((_MODEL_FOLDER, _SWEEP))]:
+            del members[name]
+        members.update(model | _encoded({_ABOUT: dump(replace(_summary(study), name=summary.name), Summary)}))
 
 
-def _amend(
-    path: Path, name: str, new_value: Callable[[Members], Any], created: datetime | None = None
-) -> None:
-    """A study of an earlier format is saved in today's.
-
-    With `created`, the file must still hold the study of that date.
-    """
+@contextmanager
+def _amending(path: Path) -> Iterator[tuple[Summary, Work, dict[str, bytes]]]:
+    """The members are written back as they are left. A study of an earlier format is saved in today's."""
     with locked(path):
         with open_archive(path) as archive:
             old = upgraded(archive)
-            replaced = created is not None and read_summary(old).created != created
-            members = {member: old.raw(member) for member in old.names}
-            members[name] = encode(name, new_value(old))
-        if replaced:
-            raise InputError("another study replaced this one during the sweep; run it again", str(path))
+            members = {name: old.raw(name) for name in old.names}
+            summary, work = read_summary(old), load(old.value(_WORK), Work)
+        yield summary, work, members
         _write(path, members, overwrite=True)
 
 
@@ -179,61 +142,71 @@ def _write(path: Path, members: Mapping[str, bytes], overwrite: bool) -> None:
         write_archive(file, members)
 
 
-def _members(study: Study) -> dict[str, bytes]:
-    experiment = study.experiment
-    described, arrays = dump_experiment(experiment)
-    values = {
-        _ABOUT: {
-            "name": study.name,
-            "created": study.created.isoformat(),
-            "trees": len(experiment.bank),
-            "classes": study.classes,
-            "fragments": len(model.mined) if (model := experiment.shown.model) else 0,
-            "split": experiment.split_description,
-            "settings": dump_settings(study.settings),
-            "scores": {name: without_nan(scores) for name, scores in study.scores.items()},
-        },
-        _ANNOTATIONS: _dump_notes(study.notes),
-        **({} if study.sweep is None else {_SWEEP: dump_sweep(study.sweep)}),
-        _MODEL: described,
-        **{f"{_MODEL_FOLDER}{name}.npy": array for name, array in arrays.items()},
-    }
-    if lists := dump_known(study.evidence.known):
-        values[_LISTS] = lists
-    members = {name: encode(name, value) for name, value in values.items()}
-    return members | dump_treebank(experiment.bank, _TREEBANK)
+def _encoded(values: Mapping[str, Any]) -> dict[str, bytes]:
+    return {name: encode(name, value) for name, value in values.items()}
 
 
-def _dump_notes(notes: Mapping[Subject, Annotation]) -> list[dict[str, Any]]:
-    return [
-        {"class": name, "feature": _dump_feature(feature), "starred": starred, "note": note}
-        for (name, feature), (starred, note) in notes.items()
-        if starred or note
-    ]
+def _summary(study: Study) -> Summary:
+    about = study.name, study.created, len(study.bank), list(map(str, study.classes))
+    summary = Summary(*about, study.analysis.parts.test_start, study.data_warnings)
+    if (model := study.model) is None:
+        return summary
+    scores = {name: without_nan(figures) for name, figures in study.scores.items()}
+    return replace(
+        summary, fragments=len(study.model_list), split=study.split, settings=model.settings, scores=scores
+    )
 
 
-def _read_notes(members: Members) -> dict[Subject, Annotation]:
-    return {
-        (str(entry["class"]), _load_feature(entry["feature"])): Annotation(
-            bool(entry["starred"]), str(entry["note"])
+def _findings(study: Study) -> dict[str, Any]:
+    lists = list(study.analysis.results.values())
+    return {_FINDINGS: {"method": METHOD_VERSION, "lists": dump(lists, list[FindingList])}} if lists else {}
+
+
+def _model(study: Study) -> dict[str, Any]:
+    if study.model is None:
+        return {}
+    check_storable(study.model.settings)
+    described, arrays = dump_experiment(study.model)
+    sweep = {} if study.sweep is None else {_SWEEP: dump_sweep(study.sweep)}
+    return {_MODEL: described} | {f"{_MODEL_FOLDER}{name}.npy": each for name, each in arrays.items()} | sweep
+
+
+def _read_trees_and_model(members: Members, summary: Summary) -> Study:
+    parts = Parts(load_treebank(members, _TREEBANK), summary.test_start)
+    if not 0 < (summary.test_start or 1) <= len(parts.bank):
+        raise InputError("its test examples are not among its examples")
+    stored = (
+        members.value(_FINDINGS) if _FINDINGS in members.names else {"method": METHOD_VERSION, "lists": []}
+    )
+    is_current = stored["method"] == METHOD_VERSION
+    lists = load(stored["lists"], list[FindingList]) if is_current else []
+    study = Study(Analysis(parts, lists))
+    study.data_warnings = list(dict.fromkeys(summary.warnings + ([] if is_current else [_OTHER_METHOD])))
+    _check_findings(study, lists)
+    if _MODEL not in members.names:
+        return study
+    return study.replace(
+        model=load_experiment(
+            parts, members.value(_MODEL), lambda name: members.value(f"{_MODEL_FOLDER}{name}.npy")
         )
-        for entry in members.value(_ANNOTATIONS)
-    }
+    )
 
 
-def _dump_feature(feature: Feature) -> dict[str, Any]:
-    if isinstance(feature, FlatFeature):
-        return {"kind": "flat", "text": feature.text}
-    if isinstance(feature, QueryFeature):
-        return {"kind": "query", "text": feature.text}
-    return {"kind": "fragment", "text": feature.text, "term": feature.term, "gapped": feature.gapped}
+def _check_findings(study: Study, lists: list[FindingList]) -> None:
+    for each in lists:
+        _check_layers(
+            study, [pattern for entry in each.entries for pattern in (entry.pattern, *entry.folded)]
+        )
+        _check_layers(study, [card.rival for card in each.cards])
+        quotes = [card.example for card in each.cards if card.example]
+        if len(each.cards) != len(each.entries) or any(
+            not 0 <= quote.position < len(study.bank) or len(quote.words) != len(quote.marked)
+            for quote in quotes
+        ):
+            raise InputError("its findings and its sentences do not agree")
 
 
-def _load_feature(data: Mapping[str, Any]) -> Feature:
-    if data["kind"] == "flat":
-        return FlatFeature(str(data["text"]))
-    if data["kind"] == "query":
-        return QueryFeature(str(data["text"]))
-    if data["kind"] == "fragment":
-        return Fragment(str(data["text"]), int(data["term"]), bool(data["gapped"]))
-    raise InputError(f"a note is about an unknown kind of thing, {data['kind']!r}")
+def _check_layers(study: Study, patterns: list[Any]) -> None:
+    layers = study.analysis.matcher.layers
+    if any(isinstance(each, Fragment) and each.layer not in layers for each in patterns):
+        raise InputError("it has a fragment of a tree that its examples lack")

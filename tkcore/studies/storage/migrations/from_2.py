@@ -6,6 +6,7 @@ from typing import Any
 
 from tkcore.studies.storage.archive import Members
 from tkcore.studies.storage.migrations.from_2_options import options_3
+from tkcore.studies.storage.migrations.from_2_study import with_study_3
 from tkcore.studies.storage.migrations.from_2_treebank import with_treebanks_3
 from tkcore.studies.storage.migrations.rewritten import Json, Makers, Rewritten
 
@@ -14,7 +15,7 @@ def from_version_2(old: Members) -> Members:
     makers: Makers = {
         name: partial(_examples_3, old.value, name) for name in old.names if name.endswith("examples.json.gz")
     }
-    return with_treebanks_3(Rewritten(old, makers))
+    return with_treebanks_3(Rewritten(with_study_3(old), makers))
 
 
 def _examples_3(read: Callable[[str], Any], name: str) -> Json:

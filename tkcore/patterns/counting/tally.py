@@ -1,11 +1,25 @@
-"""How many trees each fragment matches, by document and class, in one part of a treebank."""
+"""Counting: amounts added up by any keys, and the trees of many patterns by document and class."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+
+from tkcore.reading.treebank import Treebank
+
+PER = 1000
+
+
+def totals(by: Mapping[str, Any], documents: Any = None, **amounts: Any) -> pd.DataFrame:
+    """A row for each combination of the values in `by`, with its number of `documents` and its `amounts`."""
+    keys = [pd.Series(np.asarray(values), name=name) for name, values in by.items()]
+    columns = amounts if documents is None else {"documents": documents, **amounts}
+    table = pd.DataFrame({name: np.asarray(values) for name, values in columns.items()})
+    rules = {name: "sum" if name in amounts else "nunique" for name in columns}
+    return table.groupby(keys or np.zeros(len(table))).agg(rules).reset_index(drop=not keys)
 
 
 class Side(NamedTuple):
@@ -44,15 +58,19 @@ class Contrast(NamedTuple):
 
 @dataclass(frozen=True)
 class Cells:
-    """Some of a treebank's trees, sorted into cells: the trees of one class in one document."""
+    """A treebank's trees, sorted into cells: the trees of one class in one document."""
 
-    members: sparse.csr_array  # Cells x trees of the whole treebank.
+    members: sparse.csr_array  # Cells x trees.
     labels: np.ndarray
     documents: np.ndarray
     has_documents: bool
 
     @classmethod
-    def of(cls, positions: np.ndarray, labels: np.ndarray, groups: np.ndarray | None) -> "Cells":
+    def of(cls, bank: Treebank) -> "Cells":
+        """A tree without a class is in no cell."""
+        labels = np.array(bank.classes(), object)
+        groups = None if bank.groups is None else np.array(bank.groups, object)
+        positions = np.flatnonzero(labels != "")
         documents = pd.factorize(groups[positions])[0] if groups is not None else np.zeros_like(positions)
         classes, names = pd.factorize(labels[positions])
         width = max(len(names), 1)
@@ -67,6 +85,8 @@ class Cells:
 
 
 class Tally(NamedTuple):
+    """How many trees of each cell match each pattern."""
+
     cells: Cells
     matched: sparse.csc_array  # Cells x fragments.
 

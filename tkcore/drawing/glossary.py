@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tkcore.analysis.findings.findings import CHANCE, FINDING, HOLDS_ALONE, TOO_RARE, UNTESTED
-from tkcore.learning.listing.folding import OVERLAP
+from tkcore.analysis.findings.results import CHANCE, FINDING, HOLDS_ALONE, TOO_RARE, UNTESTED
+from tkcore.patterns.folding import OVERLAP
 
 
 class Term(NamedTuple):

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from tkcore.patterns.tally import Contrast, Side
+from tkcore.patterns.counting.tally import PER, Contrast, Side
 
-PER = 1000
 _QUANTILE = 0.975
 _NORMAL = float(special.ndtri(_QUANTILE))
 # Hardie's log ratio stands half a match in for none, which would have no logarithm.

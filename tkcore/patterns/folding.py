@@ -1,10 +1,10 @@
-"""Shorten a ranked list: near-copies go under the best of them, and one-word variants into a pattern.
+"""Shorten a ranked list: near-copies go under the best of them, and one-word variants into a frame.
 
 Rows are positions in the list, so a lower number is a better fragment.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +14,10 @@ from scipy import sparse
 OVERLAP = 0.7
 
 
-class Pattern(NamedTuple):
+class Frame(NamedTuple):
     """A fragment with one word left blank, and the word that each row puts there."""
 
-    frame: str
+    text: str
     fillers: dict[int, str]
 
 
@@ -51,27 +51,32 @@ def _alike(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (first >= OVERLAP * second) & (second >= OVERLAP * first)
 
 
-def find_patterns(frames: Mapping[int, Sequence[tuple[str, str]]], terms: np.ndarray) -> dict[int, Pattern]:
-    """Patterns by their best row. Each row, best first, takes its frame with the most fillers left."""
-    fillers: dict[tuple[int, str], dict[int, str]] = defaultdict(dict)
+def find_frames(
+    frames: Mapping[int, Sequence[tuple[str, str]]], kinds: Sequence[Hashable]
+) -> dict[int, Frame]:
+    """Frames by their best row. Each row, best first, takes its frame with the most fillers left.
+
+    Only rows of one of the `kinds` share a frame.
+    """
+    fillers: dict[tuple[Hashable, str], dict[int, str]] = defaultdict(dict)
     for row in sorted(frames):
         for frame, word in frames[row]:
-            fillers[terms[row], frame][row] = word
-    patterns: dict[int, Pattern] = {}
+            fillers[kinds[row], frame][row] = word
+    found: dict[int, Frame] = {}
     taken: set[int] = set()
     for row in sorted(frames):
         if row in taken:
             continue
         choices = (
-            Pattern(
+            Frame(
                 frame,
-                {other: word for other, word in fillers[terms[row], frame].items() if other not in taken},
+                {other: word for other, word in fillers[kinds[row], frame].items() if other not in taken},
             )
             for frame, _ in frames[row]
         )
-        best = max(choices, key=lambda pattern: len(pattern.fillers), default=None)
+        best = max(choices, key=lambda frame: len(frame.fillers), default=None)
         if best is not None and len(best.fillers) > 1:
-            patterns[row] = best
+            found[row] = best
             taken.update(best.fillers)
         taken.add(row)
-    return patterns
+    return found

@@ -1,0 +1,172 @@
+"""All that is counted and tested on one treebank."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from tkcore.analysis import comparison
+from tkcore.analysis.breakdown import Breakdown
+from tkcore.analysis.cards import Cards, Subject
+from tkcore.analysis.findings.findings import Findings
+from tkcore.analysis.findings.results import ENTRY_COLUMNS, Card, Design, Entry, FindingList, Keys, Question
+from tkcore.analysis.trends.trends import Trends
+from tkcore.common.errors import InputError
+from tkcore.common.runner import Runner
+from tkcore.labels.outcomes import Numbers
+from tkcore.patterns.counting.statistics import describe
+from tkcore.patterns.counting.tally import Cells
+from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.matches import Matches
+from tkcore.patterns.notation import Notation
+from tkcore.patterns.pattern import Pattern
+from tkcore.reading.parts import Parts
+
+_NAMED = 10
+_TESTING_SHARE = 0.6
+
+
+class Analysis:
+    """The findings, counts and curves of a treebank. No model plays a part, and nothing is done unasked.
+
+    Counts and curves use every example. Findings and cards use the sample, if the user asked for one.
+    """
+
+    def __init__(self, parts: Parts, results: Iterable[FindingList] = ()) -> None:
+        self.parts, self.bank = parts, parts.bank
+        self.matcher = Matcher(self.bank)
+        self.notation = Notation(self.matcher)
+        self.breakdown = Breakdown(self.bank)
+        self.trends = Trends(self.matcher)
+        self.results = {each.question: each for each in results}
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """Those of a number are "higher" and "lower". A class that only test files have is not one."""
+        labels = (self.bank.labels or ())[: self.parts.test_start]
+        return list(Numbers.names) if self.bank.numeric else sorted(set(labels))
+
+    @cached_property
+    def findings(self) -> Findings:
+        tested = self.parts.take(self.parts.sample()).bank
+        return Findings(self.matcher if tested is self.bank else Matcher(tested), self.parts.outcome)
+
+    @cached_property
+    def cards(self) -> Cards:
+        cards = Cards(self.findings, self.parts.sample())
+        for (label, keys, _, _), result in list(self.results.items()):
+            for entry, card in zip(result.entries, result.cards, strict=True):
+                cards.made[(label, entry.pattern), keys, False] = card
+        return cards
+
+    def lists(self, questions: Sequence[Question], runner: Runner | None = None) -> list[FindingList]:
+        """Only those that are not among the `results` are worked out."""
+        runner = runner or Runner()
+        new = [each for each in dict.fromkeys(questions) if each not in self.results]
+        for keys in dict.fromkeys(each.controls for each in new):
+            asked = [each for each in new if each.controls == keys]
+            self._answer(asked, keys, runner)
+        return [self.results[each] for each in questions]
+
+    def list_all(self, keys: Keys, runner: Runner | None = None) -> None:
+        """Work out every list under these controls, so that a saved study opens at once."""
+        sides = product(self.classes, [keys], (False, True), (False, True))
+        self.lists([Question(*each) for each in sides], runner)
+
+    def found(
+        self,
+        labels: Sequence[str],
+        keys: Keys,
+        *,
+        top: int | None = None,
+        against: bool = False,
+        words: bool = False,
+    ) -> pd.DataFrame:
+        """Some classes' findings in one table, with their cards."""
+        self.parts.check_labelled()
+        lists = self.lists([Question(label, keys, bool(against), bool(words)) for label in labels])
+        tables = [each.table()[:top] for each in lists]
+        table = pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
+        return self.cards.in_words_of_question(table)
+
+    def notes(self, label: str, keys: Keys, *, against: bool = False) -> list[str]:
+        """What a reader of this class's list should know."""
+        return list(self.lists([Question(label, keys, bool(against))])[0].notes)
+
+    def design(self, keys: Keys) -> Design:
+        return self.lists([Question(self.parts.outcome.names[0], keys)])[0].design
+
+    def why_no_constructions(self, label: str, keys: Keys) -> str:
+        if names := [each.name for each in self.lists([Question(label, keys, words=True)])[0].entries]:
+            return f"No construction passes, only single words and tags: {', '.join(names[:_NAMED])}"
+        return self.notes(label, keys)[-1]
+
+    def entries(self, subjects: Sequence[Subject]) -> pd.DataFrame:
+        """Any classes and patterns as the entries of a list, without their cards."""
+        self.matcher.trees_with([pattern for _, pattern in subjects])
+        rows = [
+            (label, rank, pattern, pattern.words(self.matcher), None, (), ())
+            for rank, (label, pattern) in enumerate(subjects, 1)
+        ]
+        return pd.DataFrame(rows, columns=ENTRY_COLUMNS)
+
+    def with_cards(self, rows: pd.DataFrame, keys: Keys, selected: Collection[Pattern] = ()) -> pd.DataFrame:
+        """Add the figures of `Card` to rows that have a `class` and a `pattern`. See `Cards.of`."""
+        cards = self.cards.of(list(zip(rows["class"], rows["pattern"], strict=True)), keys, selected)
+        rows = rows.drop(columns=list(Card._fields), errors="ignore").reset_index(drop=True)
+        return self.cards.in_words_of_question(rows.join(pd.DataFrame(cards, columns=Card._fields)))
+
+    def match_together(self, cards: pd.DataFrame) -> None:
+        """Find the trees of all these cards in one pass, before they are drawn one by one."""
+        self.matcher.trees_with([*cards["pattern"], *filter(None, cards["rival"])])
+
+    def similar(self, label: str, pattern: Pattern, keys: Keys) -> list[Pattern]:
+        """The finding that a pattern stands under, and all else that does."""
+        lists = self.lists([Question(label, keys, *each) for each in product((False, True), repeat=2)])
+        groups = ([entry.pattern, *entry.folded] for each in lists for entry in each.entries)
+        return next((list(group) for group in groups if pattern in group), [])
+
+    def matches(self, pattern: Pattern) -> Matches:
+        return self.matcher.matches(pattern)
+
+    def statistics(self, pattern: Pattern) -> pd.DataFrame:
+        """One row a class, each against all the others."""
+        self.parts.check_labelled()
+        tally = self._cells.tally(sparse.csr_array(self.matcher.columns([pattern])))
+        labels = [*self.classes, *sorted(set(tally.cells.labels) - set(self.classes))]
+        rows = [describe(tally.contrast(label, np.zeros(1, int))) for label in labels]
+        table = pd.concat(rows, ignore_index=True)
+        table.insert(0, "class", labels)
+        return table
+
+    def compare_classes(self, rows: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
+        """The entries in `rows`, each under the one of two classes that has more of it."""
+        if first == second:
+            raise InputError("choose two different classes to compare")
+        rows = rows[ENTRY_COLUMNS].drop_duplicates("pattern", ignore_index=True)
+        presence = self.matcher.presence(rows["pattern"].tolist())
+        return comparison.compare_classes(rows, presence, self._cells, first, second)
+
+    def log_ratios(self, patterns: Sequence[Pattern]) -> pd.DataFrame:
+        table = comparison.log_ratios(self.matcher.columns(patterns), self._cells, self.classes)
+        return table.set_axis(pd.Index([pattern.spelling for pattern in patterns], name="fragment"))
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells.of(self.bank)
+
+    def _answer(self, questions: Sequence[Question], keys: Keys, runner: Runner) -> None:
+        findings = self.findings
+        for each in questions:
+            self.parts.outcome.number(each.label)
+        findings.test(keys, runner.part(0, _TESTING_SHARE, "Testing the fragments on every document"))
+        listing, quoting = runner.part(_TESTING_SHARE, 1, "Listing the findings").equal_parts(2)
+        entries: list[tuple[Entry, ...]] = [findings.entries(each) for each in listing.track(questions)]
+        findings.matcher.trees_with([entry.pattern for own in entries for entry in own])
+        for question, own in quoting.track(list(zip(questions, entries, strict=True))):
+            cards = self.cards.of([(question.label, entry.pattern) for entry in own], keys)
+            notes = (*self.parts.sample_notes(), *findings.notes(question))
+            self.results[question] = FindingList(question, own, tuple(cards), notes, findings.design(keys))

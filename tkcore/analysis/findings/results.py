@@ -1,0 +1,110 @@
+"""Findings as results: plain values, which a study keeps."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from tkcore.patterns.notation import AnyPattern
+from tkcore.patterns.quotes import Quote
+
+# Raise it with any change that gives other findings from the same trees. A test notices if that is forgotten.
+METHOD_VERSION = 1
+Keys = tuple[str, ...]  # Controls as `resolve_controls` gives them.
+FINDING, CHANCE, TOO_RARE, UNTESTED = "finding", "could be chance", "too rare to test", "not tested"
+HOLDS_ALONE = "passes a single test"
+
+
+class Verdict(NamedTuple):
+    """What the test says of a pattern in one class. `against` says that the class has less of it.
+
+    A `rival` is the same sisters the other way round, if it was the share of the two orders that passed.
+    """
+
+    verdict: str
+    against: bool
+    p: float
+    statistic: float
+    rival: AnyPattern | None = None
+
+
+class Card(NamedTuple):
+    """What any list shows of a pattern in one class: its verdict, an example, and its counts.
+
+    The `example` and the `documents` with a match are from the side that has more. The adjusted figures are
+    between examples that are alike in the controls.
+    """
+
+    verdict: str
+    against: bool
+    p: float
+    example: Quote | None
+    rate: float
+    other_rate: float
+    trees: int
+    other_trees: int
+    of_trees: int
+    of_other_trees: int
+    documents: float
+    of_documents: float
+    log_ratio: float
+    adjusted_log_ratio: float
+    statistic: float
+    rival: AnyPattern | None
+    order_share: float
+    other_order_share: float
+    adjusted_rate: float
+    adjusted_other_rate: float
+
+
+class Entry(NamedTuple):
+    """A place in a list. Its `pattern` may stand for others that put other `fillers` in the same `frame`.
+
+    `folded` holds all that stands under it. Only a single word or tag has a `name`.
+    """
+
+    pattern: AnyPattern
+    words: tuple[str, ...]
+    frame: str | None = None
+    fillers: tuple[str, ...] = ()
+    folded: tuple[AnyPattern, ...] = ()
+    name: str = ""
+
+
+ENTRY_COLUMNS = ["class", "rank", *Entry._fields[:-1]]
+
+
+class Design(NamedTuple):
+    """The facts of a test that a paragraph on methods needs. Candidates are in at least `least` trees."""
+
+    candidates: int
+    least: int
+    pairs: int
+    shuffled_unit: str
+    shuffles: int
+
+
+class Question(NamedTuple):
+    """Which list is meant: what a class has more of or `against` it less, as constructions or as `words`."""
+
+    label: str
+    controls: Keys
+    against: bool = False
+    words: bool = False
+
+
+@dataclass(frozen=True)
+class FindingList:
+    """The findings that answer one question, best first, with what a reader should know of them."""
+
+    question: Question
+    entries: tuple[Entry, ...]
+    cards: tuple[Card, ...]
+    notes: tuple[str, ...]
+    design: Design
+
+    def table(self) -> pd.DataFrame:
+        pairs = enumerate(zip(self.entries, self.cards, strict=True), 1)
+        rows = [(self.question.label, rank, *entry, *card) for rank, (entry, card) in pairs]
+        table = pd.DataFrame(rows, columns=[*ENTRY_COLUMNS, "name", *Card._fields])
+        return table if self.question.words else table.drop(columns="name")

@@ -1,0 +1,66 @@
+"""What a command works on that takes either a saved study or the files of a corpus."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tkcore.cli.output import terminal_progress, warn, warn_skipped
+from tkcore.common.errors import InputError
+from tkcore.options.option import add_flags, given
+from tkcore.options.reading import READING
+
+if TYPE_CHECKING:
+    from tkcore.studies.study import Study
+
+# In these commands, --format is that of the result.
+_RENAMED = {"format": "file-format"}
+
+
+def add_source(parser: argparse.ArgumentParser, renamed: dict[str, str] | None = None) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a saved study, or files, folders or archives"
+    )
+    flags = _RENAMED | (renamed or {})
+    table = {
+        f"with files: {heading}": [
+            each._replace(flag_name=flags.get(each.name, each.flag_name)) for each in options
+        ]
+        for heading, options in READING.items()
+    }
+    add_flags(parser, table)
+
+
+def reading_arguments(args: argparse.Namespace) -> dict[str, Any]:
+    return given(args, READING)
+
+
+def saved_study(args: argparse.Namespace) -> "Study | None":
+    """The study that the paths name, or None if they are files to read."""
+    from tkcore.formats.files.own_files import is_study
+    from tkcore.studies.storage.study_file import SUFFIX, load_study
+
+    path = Path(args.paths[0])
+    if len(args.paths) > 1 or path.is_dir() or not (path.suffix == SUFFIX or is_study(path)):
+        return None
+    if options := reading_arguments(args):
+        raise InputError(
+            f"a study has been read already, so it takes no option such as {min(options)}", str(path)
+        )
+    return load_study(path)
+
+
+def new_study(args: argparse.Namespace, name: str = "Study") -> "Study":
+    """From the files, with all that should be said of them."""
+    from tkcore.reading.read import read, read_like
+    from tkcore.studies.study import Study
+
+    with terminal_progress() as progress:
+        bank = read(args.paths, progress=progress, **reading_arguments(args))
+    with terminal_progress() as progress:
+        tested = getattr(args, "test", None)
+        test = read_like(bank, tested, progress, format=args.format) if tested else None
+    study = Study(bank, test, name=name)
+    warn_skipped([*bank.skipped, *(test.skipped if test else ())])
+    for message in study.data_warnings:
+        warn(message)
+    return study

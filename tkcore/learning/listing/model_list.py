@@ -1,0 +1,136 @@
+"""The mined fragments with their figures in the training trees, as ranked lists."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.listing.ranking import Ranking, RankingOptions, measure, rank
+from tkcore.patterns.counting.tally import Cells, Tally
+from tkcore.patterns.fragment import Fragment, as_ones
+from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.notation import Notation
+from tkcore.patterns.pattern import Pattern
+from tkcore.trees.brackets import root_of
+from tkcore.trees.forest import pack
+from tkcore.trees.tree import Tree
+
+_COLUMNS = [
+    *("class", "rank", "pattern", "weight", "linear_weight", "frequency", "trees", "other_trees"),
+    *("documents", "rate", "other_rate", "log_ratio", "keyness", "steadiness", "size", "depth", "root"),
+    *("words", "frame", "fillers", "folded"),
+]
+
+
+class _Matched(NamedTuple):
+    """The model's fragments with their `pattern`, and a `column` in the `tally` and the `nesting`."""
+
+    fragments: pd.DataFrame
+    tally: Tally
+    nesting: sparse.csr_array
+
+
+class ModelList:
+    """The fragments that a model was left with. It is a collection of patterns, and ranks them by class."""
+
+    def __init__(self, model: Experiment, notation: Notation) -> None:
+        self._model, self._notation = model, notation
+        self.ranking = lru_cache(maxsize=128 + 2 * len(model.outcome))(self._rank)
+
+    def __len__(self) -> int:
+        return len(self._patterns)
+
+    def __iter__(self) -> Iterator[Pattern]:
+        return iter(self._patterns)
+
+    def __contains__(self, pattern: object) -> bool:
+        return pattern in self._patterns
+
+    def table(self, labels: Sequence[str], top: int, options: RankingOptions) -> pd.DataFrame:
+        """So many rows of each class's list. If it has too few entries, what is folded under them follows."""
+        tables = [self.ranking(label, options).top(top)[_COLUMNS] for label in labels]
+        return pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
+
+    def entries(self, labels: Sequence[str], top: int, options: RankingOptions) -> pd.DataFrame:
+        """The same with entries alone."""
+        return self.table(labels, top, options).drop_duplicates(["class", "rank"], ignore_index=True)
+
+    def weights(self, label: str, pattern: Pattern) -> pd.Series | None:
+        """A pattern's row, if it was mined for this class."""
+        if pattern not in self:
+            return None
+        rows, (text, term) = self._model.fragments, self._notation.name(pattern)
+        rows = rows[(rows["class"] == label) & (rows["fragment"] == text) & (rows["tree"] == term)]
+        return rows.iloc[0] if len(rows) else None
+
+    def similar(self, label: str, pattern: Pattern, options: RankingOptions) -> list[Pattern]:
+        """The entry that a pattern stands under, and all else that does."""
+        if (mined := self.weights(label, pattern)) is None:
+            return []
+        ranking = self.ranking(label, replace(options, against=bool(mined["weight"] < 0)))
+        return ranking.unfold(ranking.rows["rank"].get(mined.name, 0))["pattern"].tolist()
+
+    def as_mined(self, pattern: Pattern) -> Pattern:
+        """`(D a)` and `(D (a))` are one fragment, of which the model has one spelling."""
+        if not isinstance(pattern, Fragment) or pattern in self:
+            return pattern
+        wanted, start = Tree(pattern.text), f"({root_of(pattern.text)}"
+        alike = (each for each in self if each.text.startswith(start) and each.batch == pattern.batch)
+        return next((each for each in alike if Tree(each.text) == wanted), pattern)
+
+    def _rank(self, label: str, options: RankingOptions) -> Ranking:
+        self._model.outcome.number(label)
+        fragments, tally, nesting = self._matched
+        own = fragments[fragments["class"] == label]
+        contrast = tally.contrast(label, own["column"].to_numpy(int))
+        figures = pd.DataFrame(measure(contrast, own["weight"].to_numpy(float)), own.index)
+        return rank(pd.concat([own, figures], axis=1), contrast, nesting, self._matcher.vocabulary, options)
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._model.bank.take(self._model.shown.train.tolist()))
+
+    @cached_property
+    def _patterns(self) -> dict[Pattern, None]:
+        """In the order of the model's columns. It is far quicker to make than the table of fragments."""
+        if (linear := self._model.shown.model) is None:
+            return {}
+        mined = linear.features.take(np.unique(linear.mined["column"]))
+        return dict.fromkeys(map(self._notation.of_term, mined.texts, mined.terms.tolist()))
+
+    @cached_property
+    def _matched(self) -> _Matched:
+        rows, patterns = self._model.fragments, list(self)
+        numbers = {pattern: number for number, pattern in enumerate(patterns)}
+        own = list(map(self._notation.of_term, rows["fragment"].tolist(), rows["tree"].tolist()))
+        rows = rows.drop(columns=["fragment", "tree"]).assign(
+            pattern=pd.Series(own, rows.index, object),
+            column=np.array([numbers[each] for each in own], int),
+            words=list(map(lru_cache(maxsize=None)(self._words), own, rows["words"].tolist())),
+        )
+        tally = Cells.of(self._matcher.bank).tally(self._matcher.presence(patterns))
+        return _Matched(rows, tally, _nesting(patterns))
+
+    def _words(self, pattern: Pattern, bare: tuple[str, ...]) -> tuple[str, ...]:
+        if not isinstance(pattern, Fragment):
+            return ()
+        return self._matcher.vocabulary.words(pattern.text, bare, pattern.layer.slot == 0)
+
+
+def _nesting(patterns: Sequence[Pattern]) -> sparse.csr_array:
+    """Patterns by patterns, with a one where the row's contains the column's."""
+    blocks = [sparse.csr_array((0, 0), dtype=np.float32)]
+    for _, batch in groupby(patterns, key=lambda pattern: pattern.batch):
+        first, *others = batch
+        texts = [each.text for each in (first, *others)]
+        if isinstance(first, Fragment):
+            blocks.append(as_ones(first.index(texts).count(pack(texts))))
+        else:
+            blocks.append(sparse.eye_array(len(texts), dtype=np.float32, format="csr"))
+    return sparse.block_diag(blocks, "csr")

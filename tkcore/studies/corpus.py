@@ -1,0 +1,190 @@
+"""A corpus that can be searched, counted and plotted, with no classes and no study."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+from warnings import warn
+
+import pandas as pd
+
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import CorpusData, Sources, TextOptions, read_corpus
+from tkcore.labels.filters import Filter, filters_of
+from tkcore.patterns.counting.aspects import Aspect
+from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.matches import Matches
+from tkcore.patterns.notation import Notation
+from tkcore.patterns.query import Query
+from tkcore.queries import QueryError, parse_query
+from tkcore.reading.builder import sentences_bank
+from tkcore.reading.search.searchable import searchable_sources
+from tkcore.trees.sentence import Sentence
+from tkcore.trees.tree_sources import find_source
+
+if TYPE_CHECKING:
+    from tkcore.analysis.trends.trend import Trend
+
+Where = Mapping[str, Any] | None
+_READING_SHARE = 0.6
+_SELECTIONS_REMEMBERED = 4
+
+
+class Corpus(CorpusData):
+    """Every sentence of some files with all its annotation, read once. It goes wherever paths go.
+
+    In its methods, `tree` names the column or source of the trees, by default the first that suits the query.
+    `where` holds filters on the metadata, as in `read`.
+
+    Args:
+        paths: A file, a folder or an archive, or a list of them.
+        encoding: The files' encoding, if detection gets it wrong.
+        format: The files' format, if detection gets it wrong.
+        text_column: A table's column of raw text, to be parsed with spaCy.
+        parse: The spaCy model that parses raw text.
+        progress: Hears the stage and the share of the work done.
+    """
+
+    def __init__(
+        self,
+        paths: Sources,
+        *,
+        encoding: str | None = None,
+        format: str | None = None,
+        text_column: str | None = None,
+        parse: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        text = TextOptions(text_column, parse or TextOptions().model) if text_column or parse else None
+        reading = (progress or Progress()).part(0, 1, "Reading the files")
+        data = read_corpus(paths, encoding=encoding, format=format, text=text, progress=reading)
+        vars(self).update(vars(data))
+        self._matchers: dict[tuple[Any, ...], Matcher] = {}
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return iter(self.sentences)
+
+    def __getitem__(self, row: int) -> Sentence:
+        return self.sentences[row]
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {len(self):,} sentences, {len(self.files):,} files, {len(self.skipped):,} skipped>"
+
+    def search(
+        self, query: str, *, tree: str | None = None, where: Where = None, progress: Progress | None = None
+    ) -> pd.DataFrame:
+        """A row for each match of a query, as from `tkcore.search`."""
+        return _told(self.matches(query, tree, filters_of(where), progress)).table()
+
+    def counts(
+        self, query: str, by: str | Sequence[str] = (), *, tree: str | None = None, where: Where = None
+    ) -> pd.DataFrame:
+        """The `matches` of a query or a fragment, with a row for each combination of the keys in `by`.
+
+        A row also has its `share` of the matches, all its `sentences` and `words`, and `per_1000_words`.
+        """
+        matcher = self.matcher(_kind_of(query), tree, filters_of(where))
+        asked = [by] if isinstance(by, str) else list(by)
+        keys = [Aspect("key", matcher.bank.sentence_metadata.resolve(key, "count by")) for key in asked]
+        table = _told(matcher.matches(Notation(matcher).read(query))).counts(keys)
+        return table.rename(columns={key.name: name for key, name in zip(keys, asked, strict=True)})
+
+    def trend(
+        self,
+        query: str,
+        over: str | None = None,
+        rival: str | None = None,
+        *,
+        by: str | None = None,
+        width: float | None = None,
+        tree: str | None = None,
+        where: Where = None,
+        document: str | None = None,
+    ) -> "Trend":
+        """As `Study.trend`, on every sentence. `document` is as in `read`."""
+        from tkcore.analysis.trends.trends import Trends  # A search need not wait for SciPy's statistics.
+
+        matcher = self.matcher(_kind_of(query), tree, filters_of(where), document)
+        trends = Trends(matcher)
+        trend = trends.trend(trends.typed_counts(query, rival, Notation(matcher).read), over, by, width)
+        for note in (*reading_notes(matcher.matches(trend.counts.matches[0].pattern)), *trend.notes):
+            warn(note, stacklevel=2)
+        return trend
+
+    def matches(
+        self,
+        query: str,
+        tree: str | None = None,
+        where: Sequence[Filter] = (),
+        progress: Progress | None = None,
+    ) -> Matches:
+        return self.matcher(parse_query(query).kind, tree, where).matches(Query(query.strip()), progress)
+
+    def matcher(
+        self,
+        kind: str | None = None,
+        tree: str | None = None,
+        where: Sequence[Filter] = (),
+        document: str | None = None,
+    ) -> Matcher:
+        """For the sentences that pass the filters, with the trees that are named or else those of a `kind`."""
+        offered = searchable_sources(self)
+        suited = next((source for source in offered if source.kind == kind), offered[0])
+        asked = suited if tree is None else find_source(offered, tree), tuple(where), document
+        if (matcher := self._matchers.get(asked)) is None:
+            matcher = Matcher(sentences_bank(self, *asked))
+            self._matchers = dict([*self._matchers.items(), (asked, matcher)][-_SELECTIONS_REMEMBERED:])
+        return matcher
+
+
+def search(
+    paths: Sources,
+    query: str,
+    *,
+    tree: str | None = None,
+    where: Where = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """Every match of a query, in the order of the files.
+
+    A row has the sentence's id, file and line; the match's `words`, with those to its `left` and `right`;
+    the words of each named node; and the sentence's metadata. Whatever was skipped is warned of, and so is
+    the reason why nothing matches.
+
+    Args:
+        paths: A file, a folder or an archive, a list of them, or a `Corpus`.
+        query: Tregex for constituents, or a Grew request for dependencies.
+        tree: The column or source of the trees. None takes the first that suits the query.
+        where: Filters on the metadata, as in `read`.
+        encoding: The files' encoding, if detection gets it wrong.
+        format: The files' format, if detection gets it wrong.
+        progress: Hears the stage and the share of the work done.
+    """
+    parse_query(query)  # Before the files are read, so that a slip costs no time.
+    progress = progress or Progress()
+    corpus = Corpus(paths, encoding=encoding, format=format, progress=progress.part(0, _READING_SHARE))
+    return _told(corpus.matches(query, tree, filters_of(where), progress.part(_READING_SHARE, 1))).table()
+
+
+def reading_notes(matches: Matches) -> list[str]:
+    """What a user should know of the sentences that were searched."""
+    bank = matches.bank
+    skips = [f"{len(bank.skipped):,} skipped, the first being {first}" for first in bank.skipped[:1]]
+    return [*skips, *bank.warnings]
+
+
+def _told(matches: Matches) -> Matches:
+    for note in (*reading_notes(matches), *matches.notes()):
+        warn(note, stacklevel=3)
+    return matches
+
+
+def _kind_of(text: str) -> str | None:
+    """The kind of tree that a query is for. A fragment does not say."""
+    with suppress(QueryError):
+        return parse_query(text).kind
+    return None
