@@ -5,6 +5,7 @@ A pattern is (description, name, conditions), with a description of None for `=n
 
 import re
 
+from tkcore.trees.heads import head_child
 from tkcore.trees.tree import Tree
 
 
@@ -23,6 +24,11 @@ class NaiveTree:
     def via(self, a, b, choose):
         """Whether b is reached from a by repeating a choice among the children."""
         return any(child == b or self.via(child, b, choose) for child in choose(self.children[a]))
+
+    def head(self, children):
+        """A list of the head among some sisters, if there are any."""
+        labels = tuple(self.label[child] for child in children)
+        return children and [children[head_child(self.label[children[0][:-1]], labels)]]
 
     def just_precedes(self, a, b):
         return precedes(a, b) and not any(precedes(a, c) and precedes(c, b) for c in self.paths)
@@ -51,6 +57,8 @@ RELATIONS = {
     "<<,": lambda t, a, b: t.via(a, b, lambda children: children[:1]),
     "<<-": lambda t, a, b: t.via(a, b, lambda children: children[-1:]),
     "<<:": lambda t, a, b: t.via(a, b, lambda children: children if len(children) == 1 else []),
+    "<#": lambda t, a, b: t.head(t.children[a]) == [b],
+    "<<#": lambda t, a, b: t.via(a, b, t.head),
     "<+(a)": lambda t, a, b: (
         dominates(a, b) and all(t.label[b[:n]] == "a" for n in range(len(a) + 1, len(b)))
     ),
@@ -96,7 +104,12 @@ def match(tree, pattern, node, names):
     if description.startswith("~"):
         is_alike = tree.label.get(names.get(description[1:])) == tree.label[node]
     else:
+        description, _, group = description.partition("#1%")
         is_alike = fits(description, tree.label[node])
+        if is_alike and group:
+            text = re.search(description[1:-1], tree.label[node])[1]
+            is_alike = names.get(f"%{group}", text) == text
+            names = names | {f"%{group}": text}
     return every(tree, conditions, node, names | {name: node} if name else names) if is_alike else []
 
 
@@ -112,12 +125,22 @@ def satisfy(tree, condition, node, names):
     kind, content = condition
     if kind == "!":
         return [] if every(tree, content, node, names) else [names]
+    if kind == "?" and len(content) == 1 and content[0][0] in RELATIONS:
+        return satisfy(tree, content[0], node, names)[:1] or [names]
     if kind == "?":
         return every(tree, content, node, names) or [names]
     if kind == "|":
         return [way for branch in content for way in every(tree, branch, node, names)]
     others = [other for other in tree.paths if RELATIONS[kind](tree, node, other)]
-    return [way for other in others for way in match(tree, content, other, names)]
+    if kind.startswith((">", "$++", "$..")):
+        others.reverse()
+    return [way for other in others for way in in_order(match(tree, content, other, names))]
+
+
+def in_order(ways):
+    """By their named nodes, in the order of the text. A name that is left out comes last."""
+    names = sorted({name for way in ways for name in way if name[0] == "n"}, key=lambda name: int(name[1:]))
+    return sorted(ways, key=lambda way: [(name not in way, way.get(name)) for name in names])
 
 
 def naive_matches(trees, pattern, names):

@@ -17,14 +17,21 @@ MISTAKES = {
     "VP <▸ ": "ends too soon. Expected a label",
     "VP < (NP < DT▸": "closing bracket",
     "VP < NP ▸PP": "“PP” cannot stand here. Expected a relation",
-    "VP ▸<# VB": "head relation <#",
-    "VB ▸>># VP": "head relation >>#",
+    "IP !< @▸NP-SBJ": "can match nothing. Write /^NP-SBJ([-=]|$)/",
+    "IP [< VB | < !@▸PP|NP-1]": "@NP-1 can match nothing",
     "A ▸.+(B) C": "unbroken chain",
     "A ▸,+(B) C": "unbroken chain",
-    "/(a)/▸#1%x": "variable groups",
+    "/(a)/▸#2%x": "no group 2",
+    "!/(a)/▸#1%x": "no group 1",
+    "NP▸#1%x": "follows a regular expression",
+    "A <+(/(a)/▸#1%x) B": "unbroken chain",
     "▸_ROOT_ < S": "_ROOT_",
     "A ▸% B": "relation %",
-    "IP ▸iDoms NP": "CorpusSearch",
+    "IP ▸iDoms NP": "Coming from CorpusSearch",
+    "(IP-MAT* ▸idomslast NP-OB1*) AND (NP-OB1* iDoms PRO)": "Coming from CorpusSearch",
+    "node: IP*\n▸query: (NP-SBJ* exists)": "Coming from CorpusSearch",
+    "(▸[1]NP* hasSister [2]NP*)": "Coming from CorpusSearch",
+    "(PRO$ cCommands ▸NP*)": "Coming from CorpusSearch",
     "A ▸<0 B": "counted from 1",
     "A !< B=▸b": "cannot be named",
     "A < =▸b": "no node before this place is named b",
@@ -50,12 +57,11 @@ MISTAKES = {
     "▸patern { X [] }": "pattern, with or without",
     "pattern { X [] ▸Y [] }": "“;” is missing",
     "pattern { X []; X << ▸Y }": "no node is named Y",
-    "pattern { X [] } without { Y [] } without { X < ▸Y }": "no node is named Y",
+    "pattern { X [] } without { Y [] } without { X << ▸Y }": "no node is named Y",
     "▸without { X [] }": "needs a pattern",
-    "▸global { is_tree }": "global",
-    "pattern { X [] } ▸global { is_tree }": "global",
+    "global { ▸is_tree }": "global",
+    "pattern { X [] } global { ▸is_tree }": "global",
     "pattern { X []; ▸global.is_tree }": "global",
-    "pattern { X []; ▸meta.genre = news }": "metadata",
     "pattern { X []; X.lemma = ▸verbs.lemma }": "lexicons",
     "pattern { X [lemma=verbs▸.lemma] }": "lexicons",
     "pattern { X [] } ▸commands { del_node X }": "commands",
@@ -65,7 +71,10 @@ MISTAKES = {
     "pattern { e: X -> Y; f: Y -> Z; e <▸> f }": "named edges",
     "pattern { X -[▸enhanced=yes]-> Y }": "edge feature enhanced",
     "pattern { X -[▸E:nsubj]-> Y }": "enhanced",
-    "pattern { X [!▸SpaceAfter] }": "MISC",
+    'pattern { X -[▸re"E:nsubj"]-> Y }': "enhanced",
+    "pattern { X -[▸/obj|E:.*/]-> Y }": "enhanced",
+    "pattern { X -[▸1=obl:tmod]-> Y }": "Write -[obl:tmod]->",
+    "pattern { X [!▸textform] }": "textform is not supported",
     "pattern { X -> Y; X.Person ▸< Y.Person }": "as numbers",
     "pattern { X []; X.Person > ▸1 }": "as numbers",
     "pattern { X -[obj▸]> Y }": "-[label]->",
@@ -123,13 +132,15 @@ PIECE = r"""
 """
 SEEDS = [
     "VP =a < ( @ NP|PP =b $++ ! /^V/ ) [ !< ~a | ?<+ ( VP ) =b ] <... { __ ; NN } : S",
+    "/(N)/ #1%x ?>># ( /(.)P/ #1%x =a ?< __ =b ) [ <# /(N)/ #1%x | !$ /(P)/ #1%y ] ?< ( =a < __ =c )",
     'pattern { e: X -[ ^ obj | det ]-> Y ; X [ upos = VERB , ! Case ] | [ form <> re"a.*" ] ;'
     " X.form = Y.form }"
-    " without { Y -[ 1 = * ]-> * ; X ->> Z ; delta( X , Z ) < 2 ; X << Z ; Z.lemma = /a/i }",
+    " without { Y -[ 1 = * ]-> * ; X ->> Z ; delta( X , Z ) < 2 ; X << Z ; Z.lemma = /a/i ; meta.a }"
+    " global { !b ; sent_id <> c }",
 ]
 
 
-@pytest.mark.parametrize("seed", SEEDS, ids=["Tregex", "Grew"])
+@pytest.mark.parametrize("seed", SEEDS, ids=["Tregex", "heads and groups", "Grew"])
 @settings(max_examples=20)
 @given(st.randoms(use_true_random=True), st.text(max_size=4))
 def test_only_input_errors_escape(seed, random, noise):
@@ -144,11 +155,11 @@ def test_only_input_errors_escape(seed, random, noise):
         text = random.choice([" ", " ", "\n", ""]).join(pieces)
         try:
             query = parse_query(text)
+            matches = search(indexes[query.kind], query)
         except QueryError as error:
-            assert 0 <= error.offset <= len(text)
+            assert 0 <= error.offset <= len(error.query)
         else:
-            explained = explain_no_matches(indexes[query.kind], query)
-            assert (explained is None) == bool(search(indexes[query.kind], query))
+            assert (explain_no_matches(indexes[query.kind], query) is None) == bool(matches)
 
 
 @settings(max_examples=100)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.queries.samples import tree_index, word_index
-from tkcore.queries import explain_no_matches, nearest_labels, parse_query
+from tkcore.queries import QueryError, explain_no_matches, nearest_labels, parse_query, search
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,48 @@ def test_no_matches_are_explained(query, part, words):
     explanation = explain_no_matches(index, query)
     assert query[explanation.start : explanation.end] == part
     assert words in explanation.message
+
+
+@pytest.mark.parametrize(
+    ("query", "count", "notes"),
+    [
+        ("VP < NP !< PRT|VBD", 0, []),
+        ("S !< np-sbj", 2, ["There is no label or word “np-sbj”. The nearest are “NP-SBJ” and “NP-SBJ-1”."]),
+        ("VP < NP|QQ|ZZ", 2, ["There is no label or word “QQ” or “ZZ”."]),
+        ("VP [< NP | < @QQ] ?< !*T*", 2, ["basic category “QQ”", "label or word “*T*”"]),
+        ("VP <+(QQ) NP !<< /^ZZ/ !< QQ", 2, ["“QQ”", "regular expression “^ZZ”"]),
+        ("pattern { X [upos=VERB|Noun] }", 2, ["There is no upos “Noun”. The nearest is “NOUN”."]),
+        (
+            "pattern { X [upos=VERB, !tense] }",
+            2,
+            ["No word has the feature “tense”. The nearest is “Tense”."],
+        ),
+        ("pattern { X [upos=VERB] } without { X -[dobj]-> Y }", 2, ["There is no relation “dobj”"]),
+        (
+            "pattern { X [Tense<>past] } without { meta.genre = news }",
+            2,
+            ["Tense “past”", "metadata “genre”"],
+        ),
+    ],
+)
+def test_every_label_that_the_trees_lack_is_noted(query, count, notes):
+    matches = search(tree_index() if parse_query(query).language == "Tregex" else word_index(), query)
+    assert len(matches) == count
+    assert all(words in note for words, note in zip(notes, matches.notes, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("label", "meant"),
+    [("NP-SBJ*", "/^NP-SBJ/"), ("*-SBJ", "/-SBJ$/"), ("VP|N*J", "/^N.*J$/"), (r"\*T\**", r"/^\*T\*/")],
+)
+def test_a_wildcard_is_refused_with_its_regular_expression(label, meant):
+    with pytest.raises(QueryError) as caught:
+        search(tree_index(), f"S !< {label}")
+    assert str(caught.value).endswith(f"is no wildcard in Tregex. Write {meant}")
+
+
+def test_a_label_with_a_star_is_found_where_it_exists():
+    assert len(search(tree_index(["(S (MD* cannot) (NP*SBJ *T*-1))"]), "S < MD* < (NP*SBJ < *T*-1)")) == 1
 
 
 def test_nearest_labels_go_from_case_to_tags_to_stems_to_spelling():

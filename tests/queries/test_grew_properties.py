@@ -57,13 +57,13 @@ BINDING = {
     "e: {0} -[1=obl]-> {1}": lambda s, a, b: edge(s, a, b, "obl.*"),
     "{0} -[1=obl, !2]-> {1}": lambda s, a, b: edge(s, a, b, "obl"),
     "{0} ->> {1}": path,
+    "{0} < {1}": lambda s, a, b: a + 1 == b,
+    "{0} > {1}": lambda s, a, b: a == b + 1,
     "* -[obj]-> {0}": lambda s, a, b: s[a].get("relation") == "obj",
     "* -> {0}": lambda s, a, b: a > 0,
     "{0} -[obl]-> *": lambda s, a, b: any(edge(s, a, c, "obl") for c in range(len(s))),
 }
 CONSTRAINING = {
-    "{0} < {1}": lambda s, a, b: a + 1 == b,
-    "{0} > {1}": lambda s, a, b: a == b + 1,
     "{0} << {1}": lambda s, a, b: a < b,
     "{0} >> {1}": lambda s, a, b: a > b,
     "{0}.__id__ < {1}.__id__": lambda s, a, b: a < b,

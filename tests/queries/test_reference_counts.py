@@ -8,6 +8,19 @@ from tkcore.queries import build_index, search
 
 SENTENCES_AND_MARKUP = {"gum/const": (13263, 0), "ud_ewt": (16622, 0), "icepahc": (73046, 5)}
 
+_FINITE = "MD|VBZ|VBP|VBD"
+_CLAUSE = (
+    f"S|SINV|SQ [> ROOT <, (VP <# VB) | <# {_FINITE} | < (VP [<# {_FINITE} | < CC < (VP <# {_FINITE})])]"
+)
+# What CoreNLP's own Tregex counts in GUM. The first three are from Lu's L2 Syntactic Complexity Analyzer.
+TREGEX = {
+    _CLAUSE: 19478,
+    "SBAR [<# WHNP | <# (IN < That|that|For|for) | <, S] & [$+ VP | > VP]": 1437,
+    "S < (VP <# VBG|TO) $+ VP": 22,
+    "VP < NP=object ?< PP=place": 9708,
+    "VP [< /^VB(.)/#1%t | < /^M(.)/#1%t] << (VP < /^VB(.)/#1%t=v)": 3764,
+}
+
 
 def searched(corpora, folder):
     corpus = read_corpus(corpora / folder)
@@ -31,6 +44,7 @@ def test_gum(corpora):
 
     assert (lone_pronouns(joined), lone_pronouns(split)) == (0, 90)
     assert (thinks(zero), thinks(that)) == (150, 25)
+    assert {query: len(search(index, query)) for query in TREGEX} == TREGEX
 
 
 @pytest.mark.parametrize("folder", ["ud_ewt", "icepahc"])

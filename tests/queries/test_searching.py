@@ -12,6 +12,8 @@ from tests.queries.samples import (
     word_sentences,
 )
 from tkcore.common.errors import InputError
+from tkcore.formats.corpus import read_corpus
+from tkcore.formats.files.sources import Upload
 from tkcore.queries import UNMATCHED, QueryError, build_index, parse_query, search
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
@@ -37,10 +39,83 @@ from tkcore.trees.tree import Tree
         ("DT | RP", ["up", "the", "up"]),
         ("(VP < PRT) <2 NP", ["picked it up"]),
         ("VP<NP<2PRT", ["picked up the book"]),
+        ("__ ># @NP", ["She", "book", "aunt", "it"]),
+        ("__ >># S !< __", ["picked", "picked"]),
+        ("S <# (VP <# VBD) <<# /^pick/ << it", ["Her aunt picked it up"]),
     ],
 )
 def test_tregex(query, words):
     assert found(tree_index(), query) == words
+
+
+@pytest.mark.parametrize(
+    ("phrase", "head"),
+    [
+        ("(VP (VBZ has) (VP (VBN gone)))", "has"),
+        ("(VP (VBG being) (CC and) (VBD was))", "being"),
+        ("(NP-SBJ (NP (NN king)) (, ,) (NP (NN fool)))", "king"),
+        ("(NP (NN town) (NNS clocks) (PP (IN of)))", "clocks"),
+        ("(NP (DT the) (JJ rich) (DT all))", "rich"),
+        ("(NP (DT all) (DT those))", "those"),
+        ("(PP (IN out) (IN of) (NP (NN town)))", "of"),
+        ("(SBAR (IN that) (S (VP (VBD left))))", "that"),
+    ],
+)
+def test_heads_follow_collins(phrase, head):
+    assert found(tree_index([phrase]), "__ !< __ >># (__ !> __)") == [head]
+
+
+def test_heads_are_refused_in_trees_that_the_rules_do_not_cover():
+    with pytest.raises(QueryError, match="only for the phrases of the Penn Treebank"):
+        search(tree_index(["(IP-MAT (NP-SBJ (PRO hann)) (VBDI fór))"]), "IP-MAT <# VBDI")
+
+
+def test_an_optional_relation_takes_one_node_and_an_optional_group_takes_all():
+    index = tree_index(["(S (VP (NP it) (PP here) (PP now)) (VP (NP that) (S (VP (NP this)))))"])
+    assert found(index, "VP < NP=object ?< PP=place", "place") == ["here", "", ""]
+    assert found(index, "VP ?[< NP=object < PP=place]", "place") == ["here", "now", "", ""]
+    assert found(index, "NP < this ?>> S=clause", "clause") == ["this"]
+
+
+def test_a_trace_is_followed_to_its_antecedent():
+    index = tree_index(["(S (WH-1 who) (WH-12 what) (S (SBJ *T*-1) (V saw) (OBJ *T*-12)))"])
+    query = r"/^WH-(\d+)$/#1%i $ (S < ({} < /^\*T\*-(\d+)$/#1%i))"
+    assert [found(index, query.format(role)) for role in ("SBJ", "OBJ")] == [["who"], ["what"]]
+
+
+def test_an_accent_matches_however_it_is_typed():
+    assert found(tree_index(["(S (N caf\u00e9))"]), "N < cafe\u0301") == ["caf\u00e9"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "words"),
+    [
+        ("pattern { X [upos] } without { X [Lang=de] }", ["owls", "eat", "mice"]),
+        ("pattern { X [Lang, !Odd] }", ["fressen", "eat"]),
+        ("pattern { X [Case=Nom] }", ["owls"]),
+        ("pattern { X [__MISC__Case=Nom] }", ["mice"]),
+        ("pattern { X [upos=VERB] } global { sent_id = second }", ["eat"]),
+        ('global { genre <> fiction; text = re".*fressen" } pattern { X [upos=VERB] }', ["fressen"]),
+        ("pattern { X [upos=VERB] } global { !genre }", ["eat"]),
+        ("pattern { meta.genre = news; X [upos=NOUN] }", ["owls"]),
+        ("pattern { X [upos=NOUN] } without { meta.genre }", ["mice"]),
+        ("global { sent_id = first|second }", ["", ""]),
+    ],
+)
+def test_grew_sees_misc_and_metadata(request_, words):
+    text = """# sent_id = first
+# text = owls fressen
+# genre = news
+1 owls _ NOUN _ Case=Nom 2 nsubj _ Odd|Lang=en
+2 fressen _ VERB _ _ 0 root _ Lang=de
+
+# sent_id = second
+1 eat _ VERB _ _ 0 root _ Lang=en
+2 mice _ NOUN _ _ 1 obj _ Case=Nom
+"""
+    lines = [line if line.startswith("#") else line.replace(" ", "\t") for line in text.splitlines()]
+    corpus = read_corpus(Upload("a.conllu", "\n".join(lines).encode()))
+    assert found(build_index(corpus.sentences), request_) == words
 
 
 def test_a_basic_category_keeps_its_opening_hyphen():
@@ -64,6 +139,8 @@ def test_a_basic_category_keeps_its_opening_hyphen():
         ("pattern { X -[compound]-> Y }", []),
         ("pattern { X [upos=NOUN]; X.form = X.lemma }", ["book", "aunt"]),
         ("pattern { X -[root]-> Y }", ["", ""]),
+        ("pattern { A [upos=NOUN,]; A < B }", ["aunt"]),
+        ("pattern { A [upos=PRON] } without { A > B; B [upos=VERB] }", ["She", "Her"]),
     ],
 )
 def test_grew(request_, words):

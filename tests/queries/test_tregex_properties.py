@@ -1,6 +1,7 @@
 """Random Tregex queries on random trees, against the naive matcher and against nltk.tgrep."""
 
 from itertools import count
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +11,7 @@ from tests.queries.naive_tregex import RELATIONS, naive_matches, written
 from tests.queries.samples import tiny_pieces, tree_index
 from tests.strategies import trees
 from tkcore.queries import explain_no_matches, search
+from tkcore.trees.heads import HEAD_RULES
 from tkcore.trees.tree import Tree
 
 forests = st.lists(trees(max_nodes=12), min_size=2, max_size=4)
@@ -17,6 +19,12 @@ DESCRIPTIONS = ["__", "__", "a", "a", "b", "!b", "a|b", "/^[ac]/"]
 # nltk.tgrep compares subtrees by value for >>, and spells the other relations differently or lacks them.
 SHARED = ["<", ">", "<<", ">>", "<1", "<2", "<-1", "<-2", ">1", ">2", ">-1", ">-2", "<,", "<-", "<:", ">:"]
 SHARED += ["<<,", "<<:", ">>:", ".", ",", "..", ",,", "$", "$.", "$,", "$..", "$,,"]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def head_rules_for_the_random_labels():
+    with patch.dict(HEAD_RULES, a="> b", b="< a"):
+        yield
 
 
 def random_pattern(random, relations=tuple(RELATIONS), descriptions=DESCRIPTIONS, *, names=True, deepest=3):
@@ -75,6 +83,17 @@ def test_queries_agree_with_the_naive_matcher(forest, random):
             actual, names = rows(index, written(pattern))
             assert actual == naive_matches(forest, pattern, names), written(pattern)
         assert (explain_no_matches(index, written(pattern)) is None) == bool(actual)
+
+
+@settings(max_examples=15)
+@given(forests, st.randoms(use_true_random=True))
+def test_variable_groups_agree_with_the_naive_matcher(forest, random):
+    with tiny_pieces():
+        index = tree_index(forest)
+        for _ in range(5):
+            descriptions = ["/(.)/#1%x", "/(.)/#1%x", "/(.)/#1%y", "/(a?)$/#1%x", "__"]
+            pattern = random_pattern(random, ["<", ">", "<<", "$", ".."], descriptions, names=False)
+            assert rows(index, written(pattern))[0] == naive_matches(forest, pattern, []), written(pattern)
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")

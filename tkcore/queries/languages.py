@@ -1,6 +1,7 @@
 """Read and write queries in whichever language suits the text or the trees."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 from tkcore.common.errors import InputError
@@ -32,6 +33,8 @@ def parse_query(text: str) -> Query:
         raise QueryError("it is empty", text, 0)
     if len(text) > MAX_LENGTH:
         raise QueryError(f"a query can have at most {MAX_LENGTH:,} characters", text, MAX_LENGTH)
+    # Files are read in this form, so an accent matches however it was typed.
+    text = unicodedata.normalize("NFC", text)
     return parse_grew(text) if _GREW_START.match(text) else parse_tregex(text)
 
 

@@ -1,15 +1,18 @@
 """A parsed query, the same for both languages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tkcore.queries.index.base import Kind
 from tkcore.queries.matching.plan import LabelTest, Plan
 
+# What some trees cannot give: LCT trees have no word order, and only Penn phrases have rules for their heads.
+Need = Literal["order", "heads"]
+
 
 class Part(NamedTuple):
-    """A stretch of the query's text that every match must satisfy, and the labels that it asks for."""
+    """A stretch of the query's text that every match must satisfy, and all the labels that it names."""
 
     start: int
     end: int
@@ -27,8 +30,8 @@ class Query:
     parts: tuple[Part, ...] = field(repr=False, compare=False)
     # Given a count, the plan for only that many parts.
     shortened: Callable[[int], Plan] = field(repr=False, compare=False)
-    # The offset of the first clause about word order, which some dependency trees do not record.
-    order_offset: int | None = field(default=None, repr=False, compare=False)
+    # Where in the text each need first arises.
+    needs: Mapping[Need, int] = field(repr=False, compare=False)
 
     @property
     def kind(self) -> Kind:

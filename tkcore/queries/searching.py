@@ -7,14 +7,17 @@ import numpy as np
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
+from tkcore.queries.absent import notes_on_labels
 from tkcore.queries.errors import QueryError
 from tkcore.queries.index.base import Index, Ints
+from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.languages import parse_query
 from tkcore.queries.matching.budget import Budget, Limits
 from tkcore.queries.matching.labels import LabelTester
 from tkcore.queries.matching.matcher import BlockMatcher
 from tkcore.queries.matching.plan import UNMATCHED
 from tkcore.queries.query import Query
+from tkcore.queries.tregex.relations import has_head_rules
 
 _WRONG_LANGUAGE = {
     "Tregex": "this is a Tregex query, for constituents, but the trees are dependencies. "
@@ -29,13 +32,15 @@ class Matches:
     """An entry for each top node and each choice of the named nodes, in the order of the corpus.
 
     `sentence` counts in the list that the index was built from, and the nodes are the index's. A name
-    that a match leaves out, in an optional part or another alternative, is `UNMATCHED`.
+    that a match leaves out, in an optional part or another alternative, is `UNMATCHED`. `notes` name the
+    query's labels that these trees lack, and belong beside the count.
     """
 
     query: Query
     sentence: Ints
     top: Ints
     named: Mapping[str, Ints]
+    notes: list[str]
 
     def __len__(self) -> int:
         return len(self.top)
@@ -52,6 +57,7 @@ def search(
     query = checked(index, query)
     budget = Budget(limits, progress)
     labels = LabelTester(index, budget)
+    notes = notes_on_labels(labels, query)
     found: list[Ints] = [np.empty((1 + len(query.names), 0), np.int32)]
     count = 0
     for block in budget.progress.track(index.blocks()):
@@ -59,7 +65,7 @@ def search(
         count += found[-1].shape[1]
     budget.progress.update(1.0)
     top, *named = np.concatenate(found, axis=1)
-    return Matches(query, index.sentence_of[top], top, dict(zip(query.names, named, strict=True)))
+    return Matches(query, index.sentence_of[top], top, dict(zip(query.names, named, strict=True)), notes)
 
 
 def checked(index: Index, query: Query | str) -> Query:
@@ -68,9 +74,12 @@ def checked(index: Index, query: Query | str) -> Query:
         query = parse_query(query)
     if query.kind != index.kind:
         raise InputError(_WRONG_LANGUAGE[query.language])
-    if query.order_offset is not None and not index.has_word_order:
+    if "order" in query.needs and not index.has_word_order:
         problem = "word order cannot be searched, because LCT and LOCT trees do not record it"
-        raise QueryError(problem, query.text, query.order_offset)
+        raise QueryError(problem, query.text, query.needs["order"])
+    if "heads" in query.needs and isinstance(index, ConstituentIndex) and not has_head_rules(index):
+        problem = "heads are known only for the phrases of the Penn Treebank. Name the child, as in PP < P"
+        raise QueryError(problem, query.text, query.needs["heads"])
     return query
 
 

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 
 from tkcore.tasks.frames import Predicate
-from tkcore.tasks.head_words import category, head_word
 from tkcore.tasks.sentence_tree import SentenceTree
+from tkcore.trees.heads import basic_category, head_child
 from tkcore.trees.sentence import Span
 
 _HAVE = frozenset({"have", "has", "had", "having", "'ve", "’ve", "'d", "’d"})
@@ -27,8 +27,8 @@ def flat_features(predicate: Predicate, pieces: Sequence[Span]) -> dict[str, flo
     else:
         node = tree.nodes_for(piece)[0]
         head, phrase, path = (
-            head_word(tree, node),
-            category(tree.labels[node]),
+            _head_word(tree, node),
+            basic_category(tree.labels[node]),
             _path(tree, tree.top(verb), node),
         )
         passive = _is_passive_participle(tree, verb)
@@ -43,12 +43,18 @@ def flat_features(predicate: Predicate, pieces: Sequence[Span]) -> dict[str, flo
     return {sys.intern(f"{name}={value}"): 1.0 for name, value in values.items()}
 
 
+def _head_word(tree: SentenceTree, node: int) -> int:
+    while children := tree.children[node]:
+        node = children[head_child(tree.labels[node], tuple(tree.labels[child] for child in children))]
+    return tree.word_at[node]
+
+
 def _path(tree: SentenceTree, start: int, end: int) -> str:
     """Such as `VBZ↑VP↑S↓NP`."""
     up, down = tree.lineage(start), tree.lineage(end)
     shared = len(set(up) & set(down))
-    rising = [category(tree.labels[node]) for node in up[: len(up) - shared + 1]]
-    falling = [category(tree.labels[node]) for node in reversed(down[:-shared])]
+    rising = [basic_category(tree.labels[node]) for node in up[: len(up) - shared + 1]]
+    falling = [basic_category(tree.labels[node]) for node in reversed(down[:-shared])]
     return "↓".join(["↑".join(rising), *falling])
 
 
@@ -63,10 +69,10 @@ def _dependency_path(tree: SentenceTree, start: int, end: int) -> str:
 def _is_passive_participle(tree: SentenceTree, verb: int) -> bool:
     """A past participle is passive unless the nearest auxiliary of its verb phrase is a form of `have`."""
     tag, *ancestors = tree.lineage(tree.top(verb))
-    if category(tree.labels[tag]) != "VBN":
+    if basic_category(tree.labels[tag]) != "VBN":
         return False
     for ancestor in ancestors:
-        if category(tree.labels[ancestor]) not in _VERB_GROUPS:
+        if basic_category(tree.labels[ancestor]) not in _VERB_GROUPS:
             break
         for child in reversed(tree.children[ancestor]):
             if tree.starts[child] + 1 == tree.ends[child] <= verb:

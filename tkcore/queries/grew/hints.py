@@ -3,7 +3,7 @@
 from tkcore.queries.syntax import Grammar
 
 EDGE_CONSTRAINTS = "constraints on named edges are not supported"
-GLOBAL = "global constraints are not supported"
+GLOBAL = "global constraints on a sentence's shape, such as is_tree, are not supported"
 
 GRAMMAR = Grammar(
     "tkcore.queries.grew",
@@ -24,7 +24,6 @@ GRAMMAR = Grammar(
         "RBRACE": "“}”",
     },
     hints={
-        r"\0global\b": GLOBAL,
         r"\0(commands|rule|strat|package|include|import)\b": "rewriting rules and commands are not supported",
         r"\0match\b": "the old keyword match is not supported. Write pattern",
         r">\0<|<\0>": EDGE_CONSTRAINTS,

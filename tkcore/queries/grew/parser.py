@@ -1,5 +1,6 @@
 """From the text of a Grew request to clauses, and so to a plan."""
 
+import re
 from itertools import pairwise
 
 from lark import Token
@@ -9,14 +10,15 @@ from tkcore.queries.grew.hints import EDGE_CONSTRAINTS, GLOBAL, GRAMMAR
 from tkcore.queries.grew.planner import Clause, FilteringItem, Tie, plan_request, words_of
 from tkcore.queries.grew.relations import EDGE, JUST_PRECEDES, PATH, PRECEDES, anywhere, distance
 from tkcore.queries.grew.values import value_test
-from tkcore.queries.index.dependencies import RELATION, RELATION_PIECES
+from tkcore.queries.index.dependencies import ANCHOR_FORM, META, RELATION, RELATION_PIECES
 from tkcore.queries.matching.plan import Either, Exists, Find, Has, LabelTest, Plan, Step, same_text
-from tkcore.queries.query import Part, Query
+from tkcore.queries.query import Need, Part, Query
 from tkcore.queries.syntax import MAX_NODES, TOO_MANY_NODES, Parsed
 
 _ID = "__id__"
-_NOT_KEPT = ("textform", "wordform", "SpaceAfter")
-_ANY_WORD = "any word"
+_NOT_KEPT = ("textform", "wordform")
+_ANY_WORD, _SENTENCE = "any word", "sentence"
+_ENHANCED = re.compile(r'(?:^|["/(|^])E:')
 
 
 def parse_grew(text: str) -> Query:
@@ -27,6 +29,9 @@ def parse_grew(text: str) -> Query:
     pattern = reader.read(
         [c for item in items if item.children[0] == "pattern" for c in item.children[1:]], []
     )
+    if not pattern and any(item.children[0] == "global" for item in items):
+        # As in Grew, each sentence that passes is one match. Its anchor stands for it.
+        pattern = [Clause(0, len(text), [_SENTENCE], [Has(_SENTENCE, LabelTest("form", (ANCHOR_FORM,)))])]
     names = words_of(pattern)
     if not names:
         raise QueryError("a request needs a pattern with at least one node", text, items[0].meta.start_pos)
@@ -41,23 +46,23 @@ def parse_grew(text: str) -> Query:
         if (keyword := item.children[0]) != "pattern"
     ]
     parts = [Part(clause.start, clause.end, clause.tests) for clause in pattern]
-    for item in filters:
-        tests = [] if item.negated else [test for clause in item.clauses for test in clause.tests]
-        parts.append(Part(item.start, item.end, tests))
+    parts += [
+        Part(item.start, item.end, [t for each in item.clauses for t in each.tests]) for item in filters
+    ]
 
     def shortened(count: int) -> Plan:
         return plan_request(pattern[:count], filters[: max(0, count - len(pattern))])
 
     plan = shortened(len(parts))
-    return Query(text, "Grew", tuple(names), plan, tuple(parts), shortened, reader.order_offset)
+    return Query(text, "Grew", tuple(names), plan, tuple(parts), shortened, reader.needs)
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.order_offset: int | None = None
+        self.needs: dict[Need, int] = {}
         self._text = text
         self._word_count = 0
-        self._words: set[str] = set()
+        self._words: dict[str, None] = {}
         self._edges: set[str] = set()
         self._clause = Clause(0, 0)
 
@@ -68,7 +73,7 @@ class _Reader:
 
     def read(self, clauses: list[Parsed], known: list[str]) -> list[Clause]:
         """The clauses of one item, which may use the words that are known from the pattern."""
-        self._words = set(known)
+        self._words = dict.fromkeys(known)
         for parsed in clauses:
             self._declare(parsed)
         read = []
@@ -79,17 +84,18 @@ class _Reader:
         return read
 
     def _declare(self, clause: Parsed) -> None:
-        """Node clauses, edges and paths bring in words. The other clauses only constrain them."""
-        if clause.data not in ("node", "edge", "dominance"):
-            return
+        """Node clauses, edges, paths and `A < B` bring in words. The other clauses only constrain them."""
         tokens = clause.children
+        is_next = clause.data == "order" and len(tokens[1]) == 1 and self._edges.isdisjoint(tokens)
+        if clause.data not in ("node", "edge", "dominance") and not is_next:
+            return
         if clause.data == "edge":
             edge_name, *tokens = tokens
             if edge_name:
                 self._edges.add(str(edge_name))
         for token in tokens:
             if isinstance(token, Token) and token.type == "NAME" and token not in self._words:
-                self._words.add(str(token))
+                self._words[str(token)] = None
                 self._count_word(token)
 
     def _count_word(self, token: Token) -> None:
@@ -111,7 +117,7 @@ class _Reader:
         label: list[Step] = []
         if arrow.data == "labelled":
             caret, values = arrow.children
-            if enhanced := next((name for name in values.children if name.startswith("E:")), None):
+            if enhanced := next(filter(_ENHANCED.search, values.children), None):
                 raise self._error("enhanced dependencies are not supported", enhanced)
             label = [self._has(dependent, value_test(RELATION, values, self._text, negated=bool(caret)))]
         elif arrow.data == "featured":
@@ -131,12 +137,12 @@ class _Reader:
         self._clause.ties.append(Tie(self._word(upper), PATH, self._word(lower)))
 
     def _read_order(self, left: Token, sign: Token, right: Token) -> None:
-        self._uses_order()
+        self.needs.setdefault("order", self._clause.start)
         tie = Tie(self._word(left), PRECEDES if len(sign) == 2 else JUST_PRECEDES, self._word(right))
         self._clause.ties.append(tie if "<" in sign else Tie(tie.second, tie.link, tie.first))
 
     def _read_distance(self, kind: Token, first: Token, second: Token, sign: Token, number: Token) -> None:
-        self._uses_order()
+        self.needs.setdefault("order", self._clause.start)
         link = distance(sign, int(number), signed=kind.startswith("delta"))
         self._clause.ties.append(Tie(self._word(first), link, self._word(second)))
 
@@ -160,7 +166,15 @@ class _Reader:
 
     def _read_absent_field(self, field: Token) -> None:
         word, feature = self._field(field)
-        self._clause.steps.append(Exists([Has(word, LabelTest(self._column(feature, field)))], negated=True))
+        self._clause.steps.append(self._lacks(word, self._column(feature, field)))
+
+    def _read_of_sentence(self, key: Token, sign: Token | None, values: Parsed | None) -> None:
+        if sign is None:
+            raise self._error(GLOBAL, key)
+        self._read_field(key.update(value=META + key), sign, values)
+
+    def _read_not_of_sentence(self, key: Token) -> None:
+        self._read_absent_field(key.update(value=META + key))
 
     def _feature(self, word: str, feature: Parsed, *, of_edge: bool = False) -> Step:
         name = feature.children[0]
@@ -168,9 +182,15 @@ class _Reader:
             raise self._error(f"the edge feature {name} is not supported, only 1, 2 and deep", name)
         column = RELATION_PIECES[name] if of_edge else self._column(str(name), name)
         if feature.data == "absent":
-            return Exists([Has(word, LabelTest(column))], negated=True)
+            return self._lacks(word, column)
         _, sign, values = feature.children
-        return self._has(word, value_test(column, values, self._text, negated=sign == "<>"))
+        test = value_test(column, values, self._text, negated=sign == "<>")
+        if of_edge and name == "1" and (whole := next((each for each in test.literals if ":" in each), None)):
+            raise self._error(f"1 is a relation without its subtype. Write -[{whole}]->", name)
+        return self._has(word, test)
+
+    def _lacks(self, word: str, column: str) -> Step:
+        return Exists([self._has(word, LabelTest(column))], negated=True)
 
     def _has(self, word: str, test: LabelTest) -> Step:
         self._clause.tests.append(test)
@@ -180,17 +200,17 @@ class _Reader:
         if feature == _ID:
             raise self._error(f"{_ID} is supported only as in A.{_ID} < B.{_ID}", token)
         if feature in _NOT_KEPT:
-            raise self._error(
-                f"the feature {feature} is not supported, as the MISC column is not read", token
-            )
+            raise self._error(f"the feature {feature} is not supported. Write form", token)
         return feature
 
     def _field(self, token: Token) -> tuple[str, str]:
         name, _, feature = token.partition(".")
         if name not in self._words:
-            refused = {"meta": "constraints on metadata are not supported", "global": GLOBAL}
-            if name in refused:
-                raise self._error(refused[name], token)
+            if name == "meta" and self._words:
+                # Every word has its sentence's metadata, so any will do.
+                return self._word(token.update(value=next(iter(self._words)))), str(token)
+            if name == "global":
+                raise self._error(GLOBAL, token)
             if name not in self._edges:
                 raise self._error(f"no node is named {name}, and lexicons are not supported", token)
         return self._word(token.update(value=name)), feature
@@ -202,10 +222,6 @@ class _Reader:
             raise self._error(f"no node is named {name}. Bring it in with an edge, or with {name} []", name)
         self._clause.words.append(str(name))
         return str(name)
-
-    def _uses_order(self) -> None:
-        if self.order_offset is None:
-            self.order_offset = self._clause.start
 
     def _error(self, problem: str, token: Token) -> QueryError:
         return QueryError(problem, self._text, token.start_pos or 0)

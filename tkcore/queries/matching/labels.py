@@ -42,6 +42,9 @@ class LabelTester:
     def is_ever_passed(self, test: LabelTest) -> bool:
         return bool(self._decided(test).passing)
 
+    def passing_texts(self, test: LabelTest) -> set[str]:
+        return set(self.index.column(test.column).texts[self._decided(test).passing])
+
     def _decided(self, test: LabelTest) -> _Decision:
         if test not in self._decisions:
             texts, codes = self.index.column(test.column)

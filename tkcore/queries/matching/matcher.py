@@ -11,7 +11,7 @@ import numpy as np
 
 from tkcore.queries.index.base import Bools, Ints
 from tkcore.queries.matching.labels import LabelTester
-from tkcore.queries.matching.plan import UNMATCHED, Either, Exists, Find, Has, Related, Step
+from tkcore.queries.matching.plan import UNMATCHED, AtMostOnce, Either, Exists, Find, Has, Related, Step
 
 Table = dict[str, Ints]
 
@@ -25,6 +25,10 @@ def _height(table: Table) -> int:
 
 def _rows(table: Table, rows: Ints) -> Table:
     return {variable: nodes.take(rows) for variable, nodes in table.items()}
+
+
+def _numbered(table: Table, step: Step) -> Table:
+    return {variable: table[variable] for variable in step.needs} | {_ROW: np.arange(_height(table))}
 
 
 class BlockMatcher:
@@ -65,11 +69,28 @@ class BlockMatcher:
             for branch in step.branches:
                 yield from self._run(branch, table | unmatched)
             return
+        if isinstance(step, AtMostOnce):
+            yield table | self._first_ways(step, table)
+            return
         assert isinstance(step, Find)
         origins = table[step.origin]
         first, last = self._window(step, origins)
         for rows, nodes in self._pairs(step, origins, first, last, len(table) + 1):
             yield from self._run(step.shared_steps, _rows(table, rows) | {step.variable: nodes})
+
+    def _first_ways(self, step: AtMostOnce, table: Table) -> Table:
+        columns = [_ROW, *step.keys]
+        best = np.empty((len(columns), 0), np.int32)
+        for ways in self._run(step.steps, _numbered(table, step)):
+            best = np.concatenate([best, [ways[column] for column in columns]], axis=1, dtype=np.int32)
+            # Without a sign, UNMATCHED comes last.
+            keys = best.astype(np.uint32)
+            keys[1] = ~keys[1] if step.backwards else keys[1]
+            order = np.lexsort(keys[::-1])
+            best = best[:, order[np.unique(best[0, order], return_index=True)[1]]]
+        chosen = np.full((len(step.keys), _height(table)), UNMATCHED, np.int32)
+        chosen[:, best[0]] = best[1:]
+        return dict(zip(step.keys, chosen, strict=True))
 
     def _passes(self, step: Step, table: Table) -> Bools:
         """For each row, whether a step that names nothing can be passed."""
@@ -81,7 +102,7 @@ class BlockMatcher:
         if isinstance(step, Find) and not step.shared_steps:
             return self._has_candidate(step, table[step.origin])
         passed = np.zeros(_height(table), bool)
-        numbered = {variable: table[variable] for variable in step.needs} | {_ROW: np.arange(len(passed))}
+        numbered = _numbered(table, step)
         survivors = (
             self._run(step.steps, numbered) if isinstance(step, Exists) else self._extend(step, numbered)
         )

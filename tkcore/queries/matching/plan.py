@@ -130,7 +130,23 @@ class Either:
         self.needs = Variables().union(*map(needs_of, self.branches))
 
 
-Step = Has | Related | Find | Exists | Either
+@dataclass(eq=False)
+class AtMostOnce:
+    """The first way to pass the steps, in the order of the `keys`. Without one, their names are `UNMATCHED`.
+
+    With `backwards`, the first key's nodes are tried from the last.
+    """
+
+    steps: Sequence["Step"]
+    keys: Sequence[str]
+    backwards: bool
+
+    def __post_init__(self) -> None:
+        self.names = names_of(self.steps)
+        self.needs = needs_of(self.steps)
+
+
+Step = Has | Related | Find | Exists | Either | AtMostOnce
 # The alternatives for the top node. They have no origin.
 Plan = Sequence[Find]
 

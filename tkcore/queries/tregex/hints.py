@@ -10,6 +10,11 @@ _ODD_LABEL = (
     "a label with punctuation, or that starts with a digit, is written as a regular expression, "
     r"as in /^PRP\$$/ or /^,$/"
 )
+TRANSLATIONS = "The manual's page on queries translates it to Tregex, under “Coming from CorpusSearch”"
+_CORPUSSEARCH = (
+    r"(?im)^\s*\0?(node|query|define)\0?:|[\w*$\0]\s+\0?"
+    r"(i?dom(s\w*|inates)|i?pre(cede)?s|has(sister|label)|exists|ccommands|sameindex|isroot|inid|col(umn)?)\b"
+)
 _NODE = "a label, a /regular expression/ or __"
 
 GRAMMAR = Grammar(
@@ -24,13 +29,12 @@ GRAMMAR = Grammar(
         "RBRACE": "a closing bracket",
     },
     hints={
-        r"\0#[0-9]+%": "variable groups, such as #1%index, are not supported",
+        _CORPUSSEARCH: f"CorpusSearch is not supported. {TRANSLATIONS}",
+        r"\0#": "a variable group follows a regular expression, as in /-([0-9]+)$/#1%index",
         r"\0_ROOT_": "_ROOT_ is not supported. Write (__ !> __) for the top of a tree",
         r"[<>.,]\+\s*\0[^(\[]": "the label of an unbroken chain goes in brackets, as in <+(VP)",
         r"[!@]\s*\0(=[^=]|~)": "“!” and “@” are not supported before =name or ~name. Write !== =name",
         r"\0-(\[|>)|\[\s*\0\w+\s*(=|<>)": "this looks like Grew, whose clauses go inside pattern { }",
-        r"(?i)\0(i?doms|i?precedes|hassister|exists)": "CorpusSearch is not supported. In Tregex, "
-        "iDoms is <, Doms is << and Precedes is ..",
         r"\0%": "the relation % is not supported. Write $ for a sister",
         r"\0\|": MIXED_BAR,
         r"\0/(\\.|[^\\/])*$": "the regular expression has no closing slash",

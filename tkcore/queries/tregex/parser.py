@@ -9,6 +9,7 @@ from lark import Token
 from tkcore.queries.errors import QueryError
 from tkcore.queries.index.constituents import CATEGORY, LABEL
 from tkcore.queries.matching.plan import (
+    AtMostOnce,
     Either,
     Exists,
     Find,
@@ -18,12 +19,15 @@ from tkcore.queries.matching.plan import (
     Related,
     Relation,
     Step,
+    names_of,
     same_text,
 )
-from tkcore.queries.query import Part, Query
+from tkcore.queries.query import Need, Part, Query
 from tkcore.queries.syntax import MAX_NODES, TOO_MANY_NODES, Parsed, pattern_at
 from tkcore.queries.tregex.hints import GRAMMAR, MIXED_BAR
-from tkcore.queries.tregex.relations import relation_for
+from tkcore.queries.tregex.relations import Group, groups_differ, is_searched_backwards, relation_for
+from tkcore.queries.tregex.writer import category_description
+from tkcore.trees.heads import basic_category
 
 # Java reads a set inside a set as a union or an intersection, and Python as a list of letters.
 _NESTED_SET = re.compile(r"\[[^\]]*(\[|&&)")
@@ -35,8 +39,11 @@ def parse_tregex(text: str) -> Query:
     parsed = GRAMMAR.parse(text)
     planner = _Planner(text)
     plan = planner.plan(parsed)
-    parts = tuple(planner.parts)
-    return Query(text, "Tregex", tuple(planner.names), plan, parts, lambda n: _Planner(text, n).plan(parsed))
+
+    def shortened(count: int) -> Plan:
+        return _Planner(text, count).plan(parsed)
+
+    return Query(text, "Tregex", tuple(planner.names), plan, tuple(planner.parts), shortened, planner.needs)
 
 
 def _unwrapped(pattern: Parsed) -> tuple[Parsed, list[Parsed]]:
@@ -54,10 +61,13 @@ class _Planner:
     def __init__(self, text: str, max_parts: int | None = None) -> None:
         self.parts: list[Part] = []
         self.names: dict[str, None] = {}
+        self.needs: dict[Need, int] = {}
         self._text = text
         self._max_parts = max_parts
         self._known: set[str] = set()
-        self._node_count = 0
+        self._variables: list[str] = []
+        # Each use of a variable group: the group's name, its node's variable, and the group.
+        self._groups: list[tuple[str, str, Group]] = []
         self._negated = False
         # Inside alternatives, an option or a negation, nothing is a part of its own.
         self._within_part = False
@@ -88,22 +98,37 @@ class _Planner:
         node, conditions = _unwrapped(pattern)
         if node.data == "reference":
             self._referred(node.children[0])
-        self._node_count += 1
-        if self._node_count > MAX_NODES:
+        if len(self._variables) == MAX_NODES:
             raise QueryError(TOO_MANY_NODES, self._text, node.meta.start_pos)
         described, name = node.children
         twin = self._referred(described) if node.data == "link" else None
-        variable = self._declared(name) if name else str(self._node_count)
+        variable = self._declared(name) if name else str(len(self._variables))
+        self._variables.append(variable)
+        groups = [] if twin else described.children[3:]
         steps: list[Step] = []
         if twin:
             steps.append(Related(variable, same_text(LABEL, LABEL), twin))
         elif (test := self._label_test(described)) != LabelTest(LABEL):
             steps.append(Has(variable, test))
-            if not self._negated:
-                self.parts[-1].tests.append(test)
+            for group in groups:
+                steps += self._agreements(variable, test, group)
         for condition in conditions:
             steps += self._steps(variable, condition)
-        return Find(variable, steps, named=name is not None)
+        return Find(variable, steps, named=bool(name or groups))
+
+    def _agreements(self, variable: str, test: LabelTest, token: Token) -> list[Step]:
+        """A group such as `#1%index` must have the text that it has in each earlier node that is found."""
+        number, name = token[1:].split("%")
+        assert test.pattern is not None
+        if test.negated or int(number) > test.pattern.groups:
+            raise self._error(f"there is no group {number} to take from this label", token)
+        group = Group(test.column, test.pattern, int(number))
+        earlier = [
+            (node, its) for called, node, its in self._groups if called == name and node in self._known
+        ]
+        self._groups.append((name, variable, group))
+        self._known.add(variable)
+        return [Exists([Related(variable, groups_differ(group, its), node)], True) for node, its in earlier]
 
     def _declared(self, name: Token) -> str:
         if self._negated:
@@ -122,15 +147,21 @@ class _Planner:
         return str(name)
 
     def _label_test(self, description: Parsed) -> LabelTest:
-        negation, at, token = description.children
+        negation, at, token, *_ = description.children
         test = LabelTest(CATEGORY if at else LABEL, negated=negation is not None)
         if token.type == "LABELS":
-            return replace(test, literals=tuple(token.split("|")))
-        if token.type == "ANY":
-            return test
-        if _NESTED_SET.search(_ESCAPE.sub("_", token)):
-            raise self._error("“[” and “&&” inside [ ] are not supported in a regular expression", token)
-        return replace(test, pattern=pattern_at(token[1:-1], self._text, token.start_pos))
+            test = replace(test, literals=tuple(token.split("|")))
+            for label in test.literals if at else ():
+                if basic_category(label) != label:
+                    problem = f"“@” stands before a category alone, so @{label} can match nothing"
+                    meant = category_description(label.rstrip("*"))
+                    raise self._error(f"{problem}. Write {meant}", token)
+        elif token.type == "REGEX":
+            if _NESTED_SET.search(_ESCAPE.sub("_", token)):
+                raise self._error("“[” and “&&” inside [ ] are not supported in a regular expression", token)
+            test = replace(test, pattern=pattern_at(token[1:-1], self._text, token.start_pos))
+        self.parts[-1].tests.append(test)
+        return test
 
     def _steps(self, origin: str, condition: Parsed) -> list[Step]:
         kind, children = condition.data, condition.children
@@ -158,13 +189,13 @@ class _Planner:
 
     def _compound(self, origin: str, kind: str, children: list[Parsed]) -> list[Step]:
         if kind == "negated":
-            outer, self._negated = self._negated, True
+            outer = self._negated, set(self._known)
+            self._negated = True
             steps = self._steps(origin, children[-1])
-            self._negated = outer
+            self._negated, self._known = outer
             return [Exists(steps, negated=True)]
         if kind == "optional":
-            steps = self._steps(origin, children[0])
-            return [Either([steps, [Exists(steps, negated=True)]])]
+            return self._optional(origin, children[0])
         if kind == "children":
             steps = []
             for number, child in enumerate(children, 1):
@@ -180,6 +211,19 @@ class _Planner:
         self._known = after
         return [Either(branches)]
 
+    def _optional(self, origin: str, condition: Parsed) -> list[Step]:
+        """Tregex takes the first node that fits one optional relation, but every way to fit a group."""
+        while condition.data == "grouped":
+            (condition,) = condition.children
+        count = len(self._variables)
+        steps = self._steps(origin, condition)
+        if condition.data not in ("related", "chained") or not names_of(steps):
+            return [Either([steps, [Exists(steps, negated=True)]])]
+        is_new = isinstance(steps[0], Find)
+        new = list(dict.fromkeys(self._variables[count:]))
+        keys = [each for each in new if each in names_of(steps) or (is_new and each == new[0])]
+        return [AtMostOnce(steps, keys, is_new and is_searched_backwards(condition.children[0]))]
+
     def _check_segments(self, conditions: list[Parsed]) -> None:
         """In `A : B < C`, Tregex gives the C to A, though its manual suggests B."""
         splits = [condition.data == "related" and condition.children[0] == ":" for condition in conditions]
@@ -190,7 +234,7 @@ class _Planner:
 
     def _relation(self, symbol: Token) -> Relation:
         if "#" in symbol:
-            raise self._error(f"the head relation {symbol} is not supported, as it needs head rules", symbol)
+            self.needs.setdefault("heads", symbol.start_pos or 0)
         count = _COUNT.search(symbol)
         if count and (len(count[0]) > 6 or int(count[0]) == 0):
             raise self._error("children and words are counted from 1, or from -1 at the end", symbol)
@@ -210,6 +254,8 @@ class _Planner:
         """Dominance, where no node in between fails the description."""
         if symbol[0] in ".,":
             raise self._error(f"precedence through an unbroken chain, {symbol}(…), is not supported", symbol)
+        if groups := through.children[3:]:
+            raise self._error("a variable group is not supported in an unbroken chain", groups[0])
         test = self._label_test(through)
         first, *rest = self._related(origin, relation_for(symbol[0] * 2), pattern)
         assert isinstance(first, Find | Related)

@@ -1,12 +1,16 @@
 """Tregex's relations over nodes in preorder. In `A < B`, a is the left node and b the right one."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
+from tkcore.common.patterns import GuardedPattern
 from tkcore.queries.index.base import Bools, Ints
+from tkcore.queries.index.constituents import CATEGORY
 from tkcore.queries.index.constituents import ConstituentIndex as Trees
-from tkcore.queries.matching.plan import SAME_SENTENCE, Relation, earlier_in_sentence
+from tkcore.queries.matching.plan import SAME_SENTENCE, Relation, earlier_in_sentence, whole_sentence
+from tkcore.trees.heads import HEAD_RULES, head_child
 
 Window = tuple[Ints, Ints]
 
@@ -80,7 +84,42 @@ def _have_the_same_words(trees: Trees, a: Ints, b: Ints) -> Bools:
     return _start_together(trees, a, b) & _end_together(trees, a, b)
 
 
+def _heads(trees: Trees, a: Ints) -> Ints:
+    """Each node's head child. A word has none, and gives a number past every node."""
+
+    def head(node: int) -> int:
+        children = [node + 1]
+        for _ in range(trees.arity[node] - 1):
+            children.append(trees.end[children[-1]])
+        return children[head_child(trees.label(node), tuple(map(trees.label, children)))]
+
+    heads = np.where(trees.arity[a] > 0, a + 1, len(trees.arity))
+    branching = trees.arity[a] > 1
+    distinct, back = np.unique(a[branching], return_inverse=True)
+    heads[branching] = np.array(list(map(head, distinct.tolist())), int)[back]
+    return heads
+
+
+def _is_headed_by(trees: Trees, a: Ints, b: Ints) -> Bools:
+    """Through any number of head children."""
+    reached = _heads(trees, a)
+    while (above := reached < b).any():
+        reached[above] = _heads(trees, reached[above])
+    return reached == b
+
+
+def has_head_rules(trees: Trees) -> bool:
+    """Whether the rules cover nine in ten of the phrases that have several children."""
+    categories, codes = trees.column(CATEGORY)
+    covered = np.array([category in HEAD_RULES for category in categories], bool)[codes[trees.arity > 1]]
+    return bool(covered.sum() >= 0.9 * len(covered))
+
+
 _PLAIN = {
+    "<#": Relation(_below, lambda trees, a, b: _heads(trees, a) == b),
+    ">#": Relation(_parent, lambda trees, a, b: _heads(trees, b) == a),
+    "<<#": Relation(_below, _is_headed_by),
+    ">>#": Relation(earlier_in_sentence, lambda trees, a, b: _is_headed_by(trees, b, a)),
     "<": Relation(_below, lambda trees, a, b: trees.parent[b] == a),
     ">": Relation(_parent),
     "<<": Relation(_below),
@@ -107,6 +146,29 @@ _PLAIN = {
     "<=": Relation(lambda trees, a: (a, trees.end[a]), lambda trees, a, b: (a == b) | (trees.parent[b] == a)),
     ":": SAME_SENTENCE,
 }
+
+
+class Group(NamedTuple):
+    """A bracketed stretch of a label's regular expression, such as the index in `/-([0-9]+)$/#1%index`."""
+
+    column: str
+    pattern: GuardedPattern
+    number: int
+
+    def texts(self, trees: Trees, nodes: Ints) -> np.ndarray:
+        labels, codes = trees.column(self.column)
+        distinct, back = np.unique(codes[nodes], return_inverse=True)
+        found = map(self.pattern.search, labels[distinct])
+        return np.array([each and each[self.number] for each in found], object)[back]
+
+
+def groups_differ(first: Group, second: Group) -> Relation:
+    return Relation(whole_sentence, lambda trees, a, b: first.texts(trees, a) != second.texts(trees, b))
+
+
+def is_searched_backwards(symbol: str) -> bool:
+    """Tregex tries ancestors from the nearest, and later sisters from the last."""
+    return symbol.startswith((">", "$++", "$.."))
 
 
 def relation_for(symbol: str) -> Relation:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection
 
 from tkcore.queries import UNMATCHED
-from tkcore.queries.index.constituents import ConstituentIndex, basic_category
+from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.tasks.variants.pieces import AROUND, BLANK, NO_WORD, Piece
 from tkcore.tasks.variants.places import Place
 from tkcore.trees.brackets import Nodes
+from tkcore.trees.heads import basic_category
 from tkcore.trees.tree import Tree
 from tkcore.views.constituents import ConstituentViewer
 from tkcore.views.labels import LabelRules

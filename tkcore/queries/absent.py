@@ -1,0 +1,86 @@
+"""The labels that a query names and the trees lack. Under `!` or in a choice they would pass unseen."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from tkcore.queries.errors import QueryError
+from tkcore.queries.index.constituents import CATEGORY, LABEL
+from tkcore.queries.index.dependencies import META, RELATION, RELATION_PIECES, DependencyIndex
+from tkcore.queries.matching.labels import LabelTester
+from tkcore.queries.matching.plan import LabelTest
+from tkcore.queries.nearest import nearest_labels, nearest_sentence
+from tkcore.queries.query import Query
+from tkcore.queries.syntax import escaped
+
+_NOUNS = {
+    LABEL: "label or word",
+    CATEGORY: "basic category",
+    RELATION: "relation",
+    **{column: column.removeprefix("the ").replace("'s", "") for column in RELATION_PIECES.values()},
+}
+_PLAIN_STRETCH = re.compile(r"\w[\w:-]*")
+_NOT_PLAIN = re.compile(r"\\.|\(\?\w*:?|\[[^\]]*\]")
+_EMPTY_ELEMENT = re.compile(r"\*([^*]+\*)?(-\d+)?")
+
+
+class Absent(NamedTuple):
+    message: str
+    nearest: tuple[str, ...]
+
+
+def notes_on_labels(labels: LabelTester, query: Query) -> list[str]:
+    """A note for each test that names what the trees lack. A wildcard taken for a label is refused."""
+    tests = dict.fromkeys(replace(test, negated=False) for part in query.parts for test in part.tests)
+    for test in tests:
+        for label in _absent_literals(labels, test) if query.language == "Tregex" else ():
+            if "*" in label and not _EMPTY_ELEMENT.fullmatch(label):
+                problem = f"there is no label “{label}”, and “*” is no wildcard in Tregex"
+                raise QueryError(f"{problem}. Write {_wildcard(label)}", query.text, query.text.find(label))
+    found = (absent_labels(labels, test) for test in tests)
+    return list(dict.fromkeys(absent.message for absent in found if absent))
+
+
+def absent_labels(labels: LabelTester, test: LabelTest) -> Absent | None:
+    """What a test names that no node has, and the nearest texts that exist."""
+    literals = _absent_literals(labels, test)
+    if not literals and labels.is_ever_passed(replace(test, negated=False)):
+        return None
+    labels.budget.check()
+    index, noun = labels.index, _NOUNS.get(test.column, test.column)
+    frequencies = index.column(test.column).frequencies()
+    if test.column.startswith(META) and not frequencies:
+        return _absent(f"No sentence has the metadata “{test.column.removeprefix(META)}”.", [])
+    if isinstance(index, DependencyIndex) and not frequencies:
+        if test.column in _NOUNS:
+            return _absent(f"No word has a {noun}.", [])
+        return _absent(f"No word has the feature “{noun}”.", nearest_labels(noun, index.feature_names()))
+    if literals:
+        wanted = " or ".join(f"“{literal}”" for literal in literals)
+        return _absent(f"There is no {noun} {wanted}.", nearest_labels(literals[0], frequencies))
+    if test.pattern is None:
+        return None
+    message = f"No {noun} matches the regular expression “{test.pattern.text}”."
+    if test.whole:
+        message += " In Grew it must match from the first letter to the last."
+    if test.whole and "\\|" in test.pattern.text:
+        message += ' In re"…", alternatives are written with \\|, and | alone is a letter.'
+    stretches = _PLAIN_STRETCH.findall(_NOT_PLAIN.sub(" ", test.pattern.text))
+    longest = max(stretches, key=len, default="")
+    exact = [longest] if longest in frequencies else []
+    return _absent(message, [*exact, *nearest_labels(longest, frequencies, 3 - len(exact))])
+
+
+def _absent(message: str, nearest: list[str]) -> Absent:
+    return Absent(message + nearest_sentence(nearest), tuple(nearest))
+
+
+def _absent_literals(labels: LabelTester, test: LabelTest) -> list[str]:
+    present = labels.passing_texts(replace(test, negated=False)) if test.literals else set()
+    return [literal for literal in test.literals if literal not in present]
+
+
+def _wildcard(label: str) -> str:
+    r"""The regular expression for a label of CorpusSearch, in which `\*` is a star and `*` anything."""
+    pieces = (escaped(piece.replace("\\", "")) for piece in re.split(r"(?<!\\)\*", label))
+    return "/" + f"^{'.*'.join(pieces)}$".removeprefix("^.*").removesuffix(".*$") + "/"
