@@ -9,7 +9,7 @@ import pytest
 
 import tkcore
 from tests.drawing.awkward import SCRIPTS
-from tkcore.drawing.tables import to_csv
+from tkcore.drawing.tables import to_csv, to_r_csv
 
 OFFICE = shutil.which("soffice") or shutil.which("libreoffice")
 FORMULAS = ["=1+1", "+1+1", "-LRB-", "@SUM(1)", " =1+1", "\t=1+1", '=CONCAT("a","b")']
@@ -27,6 +27,7 @@ def workbooks(tmp_path_factory):
     folder = tmp_path_factory.mktemp("office")
     files = {
         "export.csv": to_csv(pd.DataFrame({"=text": FORMULAS + WORDS, "weight": -1.5})),
+        "for_r.csv": to_r_csv(pd.DataFrame({"text": [*FORMULAS, "+wh", "-SUM(1)"], "offset": "-18"})),
         "unguarded.csv": b"=1+1\r\n",
         "corpus.csv": to_csv(CORPUS),
         "computed.csv": b'class,tree\r\n=1900+1,"=""(S ""&""(N a))"""\r\n=1900+2,(S (N b))\r\n',
@@ -46,6 +47,12 @@ def test_exported_text_is_never_run_and_numbers_stay_numbers(workbooks):
     assert {cell.data_type for cell in texts} == {"s"}
     assert [cell.value.removeprefix("'") for cell in texts] == ["=text", *FORMULAS, *WORDS]
     assert {cell.value for cell in weights[1:]} == {-1.5}
+
+
+def test_the_table_for_r_runs_no_formula_either(workbooks):
+    texts, offsets = openpyxl.load_workbook(workbooks / "for_r.xlsx").active.columns
+    assert {cell.data_type for cell in texts} == {"s"}
+    assert {cell.value for cell in offsets[1:]} == {-18}
 
 
 def test_a_workbook_that_libreoffice_saved_is_read(workbooks):

@@ -4,7 +4,7 @@ import io
 import pandas as pd
 import pytest
 
-from tkcore.drawing.tables import safe_file_name, to_csv
+from tkcore.drawing.tables import safe_file_name, to_csv, to_r_csv
 
 
 def rows(frame):
@@ -22,6 +22,19 @@ def test_text_is_never_a_formula_and_numbers_stay_numbers():
         ["' @a", ""],
         ['中,"\nالسلام', "0.0"],
     ]
+
+
+def test_text_that_is_a_number_is_written_as_one():
+    assert rows(pd.DataFrame({"n": ["-18", "+1.5", "-1+1"]}))[1:] == [["-18"], ["+1.5"], ["'-1+1"]]
+
+
+def test_the_table_for_r_guards_whatever_could_compute_or_call():
+    texts = ["=A1", "-1+1", "+SUM(A1)", "@SUM(A1)", "-cmd|x!A0", "+[a.xlsx]b", " +wh", "＝A1"]
+    assert to_r_csv(pd.DataFrame({"a": texts})).decode().splitlines()[1:] == [f"'{each}" for each in texts]
+
+
+def test_a_table_without_rows_keeps_its_header():
+    assert rows(pd.DataFrame(columns=["a", "a"])) == [["a", "a"]]
 
 
 def test_whole_numbers_stay_whole_and_words_are_joined():

@@ -2,15 +2,22 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
 
+from tkcore.labels.numbers import written
 from tkcore.trees.brackets import readable
 from tkcore.trees.tree import Tree
 
 # A spreadsheet runs a cell that starts with one of these as a formula.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# A sign before words, as in +wh, with nothing that would call a function or reach another program or file.
+_SIGNED_WORDS = re.compile(r"[-+@](?=.*[^\W\d])[^(|!\[=]*")
+_NUMBER = re.compile(r" *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)? *")
+# The manual's line of R takes the apostrophe off whatever starts like this.
+_UNDONE_IN_R = re.compile(r"'([^A-Za-z]|[TF]\Z)")
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
 _LONGEST_NAME_IN_BYTES = 120
 
@@ -20,16 +27,43 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
     An index is written only if it holds names and not row numbers.
     """
+    return _guarded_csv(frame, lambda texts: set(filter(_is_formula, texts))).encode("utf-8-sig", "replace")
+
+
+def to_r_csv(frame: pd.DataFrame) -> bytes:
+    """CSV for `read.csv`, which would take the mark that Excel needs for part of the first column's name."""
+    return _guarded_csv(frame, _unsafe_in_r).encode("utf-8", "replace")
+
+
+def _guarded_csv(frame: pd.DataFrame, unsafe: Callable[[set[str]], set[str]]) -> str:
+    """`unsafe` picks, from the texts of one column, those that get an apostrophe."""
+
+    def guarded(column: Iterable[object]) -> pd.Series:
+        cells = [" ".join(map(str, cell)) if isinstance(cell, tuple | list) else cell for cell in column]
+        picked = unsafe({cell for cell in cells if isinstance(cell, str)})
+        return pd.Series(
+            [f"'{cell}" if isinstance(cell, str) and cell in picked else cell for cell in cells], dtype=object
+        )
+
     if any(frame.index.names) or (not pd.api.types.is_integer_dtype(frame.index) and len(frame)):
         frame = frame.reset_index(allow_duplicates=True)
-    safe = frame.astype(object).map(_cell).set_axis([_cell(name) for name in frame.columns], axis="columns")
-    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig", errors="replace")
+    safe = pd.DataFrame({at: guarded(column) for at, (_, column) in enumerate(frame.items())})
+    return safe.to_csv(header=list(guarded(frame.columns)), index=False, lineterminator="\r\n")
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, tuple | list):
-        value = " ".join(map(str, value))
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+def _is_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
+
+
+def _unsafe_in_r(texts: set[str]) -> set[str]:
+    """Formulas, and text that R would change: it reads a whole column as numbers or truths if it can."""
+    texts = texts - {""}
+    if texts <= {"T", "F"}:
+        return texts
+    if all(map(_NUMBER.fullmatch, texts)):
+        return {text for text in texts if written(float(text)) != text}
+    formulas = {text for text in texts if _is_formula(text) and not _SIGNED_WORDS.fullmatch(text)}
+    return formulas | set(filter(_UNDONE_IN_R.match, texts))
 
 
 def node_table(cells: np.ndarray, first: Tree, second: Tree) -> pd.DataFrame:
