@@ -55,8 +55,6 @@ def tiny_pieces():
     """So that small examples cross the edges of blocks and of pieces."""
     with (
         patch("tkcore.queries.index.base.BLOCK_NODES", 12),
-        patch("tkcore.queries.index.constituents.BLOCK_NODES", 12),
-        patch("tkcore.queries.index.dependencies.BLOCK_NODES", 12),
         patch("tkcore.queries.matching.matcher.PIECE_CELLS", 24),
     ):
         yield

@@ -1,3 +1,4 @@
+import gzip
 import io
 from dataclasses import MISSING, fields, replace
 
@@ -7,17 +8,20 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import tkcore
+from tests.strategies import annotated_sentences, odd_trees
 from tkcore import InputError, Tree, Treebank
 from tkcore.common.errors import Skipped
+from tkcore.formats.corpus import read_corpus
+from tkcore.formats.files.sources import Upload
 from tkcore.formats.tables.label_table import LabelTable
 from tkcore.labels.classes import ClassEdits
 from tkcore.labels.filters import Filter
+from tkcore.reading.builder import sentences_bank
 from tkcore.reading.options import ReadOptions
-from tkcore.studies.storage.archive import open_archive, write_archive
+from tkcore.studies.storage.archive import encode, open_archive, write_archive
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
 from tkcore.studies.storage.trees import checked_trees
 from tkcore.tasks.options import TaskOptions, Variant
-from tkcore.trees.brackets import safe_label
 from tkcore.trees.context import Context
 from tkcore.trees.sentence import Dependencies, Frame, Relation, Sentence, Span
 from tkcore.trees.tree_sources import TreeSource
@@ -66,7 +70,7 @@ EVERY_OPTION = ReadOptions(
     task="variants",
     task_options=TaskOptions(True, True, True, (Variant("a", "A=x"), Variant("b", "B=x")), True),
     classes=ClassEdits((1.0,), None, {"a": "b"}, ("b",), ("c",), True, True),
-    label_table=LabelTable("t.csv", {"hand": {"s1": "A"}}, "sentence"),
+    label_table=LabelTable("t.csv", {"hand": {"s1": "A"}}, "sentence", ("odd",)),
     max_per_document=5,
     encoding="utf-16",
     format="brackets",
@@ -87,7 +91,7 @@ def test_the_example_sets_every_field_so_that_a_new_one_cannot_go_unstored(value
     for item in fields(value):
         default = item.default if item.default_factory is MISSING else item.default_factory()
         # A numeric outcome goes with neither bins nor variants. tests/numbers stores one.
-        assert getattr(value, item.name) != default or item.name == "numeric", item.name
+        assert getattr(value, item.name) != default or item.name in ("numeric", "row"), item.name
 
 
 def round_trip(bank):
@@ -144,24 +148,53 @@ def test_the_sample_comes_back(options):
     assert plain(round_trip(bank)) == plain(bank)
 
 
-@st.composite
-def trees(draw):
-    labels = draw(st.lists(st.text(max_size=3).map(safe_label) | st.just("\\"), min_size=1, max_size=8))
-    parents, path = [-1], [0]
-    for node in range(1, len(labels)):
-        del path[draw(st.integers(1, len(path))) :]
-        parents.append(path[-1])
-        path.append(node)
-    return Tree.from_nodes(labels, parents)
+@given(st.lists(annotated_sentences(), min_size=1, max_size=4))
+def test_any_sentences_come_back(sentences):
+    bank = replace(Treebank.of_trees([Tree("(a b)")] * len(sentences), "file"), sentences=sentences)
+    assert list(round_trip(bank).sentences) == sentences
 
 
-@given(st.lists(trees(), max_size=5))
+def test_nothing_is_stored_of_the_sentences_that_were_filtered_out():
+    table = (
+        "tree\tlabel\twriter\n(S (N owls))\ta\topen\n(S (N bats))\tb\topen\n(HIDDEN (N hidden))\ta\thidden\n"
+    )
+    corpus = read_corpus(Upload("t.tsv", table.encode()))
+    read = tkcore.read(corpus, where={"writer": "open"})
+    for bank in (read, sentences_bank(corpus, read.options.sources[0], read.options.where)):
+        members = dump_treebank(bank, "")
+        stored = b"".join(gzip.decompress(data) for name, data in members.items() if name.endswith(".gz"))
+        assert b"owls" in stored
+        assert b"hidden" not in stored.lower()
+        assert len(round_trip(bank).sentences) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers", "cause"),
+    [
+        ("nodes-depth", [0, 2, 2], "not well formed"),
+        ("nodes-depth", [1, 1, 2], "not well formed"),
+        ("nodes-label", [0, 1, 9], "does not fit"),
+        ("nodes-size", [4], "does not fit"),
+        ("words-size", [1, 1], "does not fit"),
+        ("words-heads", [2, 1], "heads do not agree"),
+        ("words-heads", [3, 0], "heads do not agree"),
+    ],
+)
+def test_arrays_are_checked_before_they_are_trusted(name, numbers, cause):
+    bank = replace(Treebank.of_trees([Tree("(a b)")], "file"), sentences=[EVERY_ANNOTATION])
+    name, file = f"sentences/{name}.npy", io.BytesIO()
+    write_archive(file, dump_treebank(bank, "") | {name: encode(name, np.array(numbers, np.uint8))})
+    with pytest.raises(InputError, match=cause), open_archive(file.getvalue()) as archive:
+        load_treebank(archive, "")
+
+
+@given(st.lists(odd_trees(), max_size=5))
 def test_the_quick_check_accepts_whatever_a_tree_writes(forest):
     assert checked_trees([str(tree) for tree in forest]) == forest
 
 
 @settings(max_examples=300)
-@given(trees(), st.integers(0, 40), st.integers(0, 2), st.text("() a\n\t\\", max_size=3))
+@given(odd_trees(), st.integers(0, 40), st.integers(0, 2), st.text("() a\n\t\\", max_size=3))
 @example(Tree("(a b)"), 5, 0, "\n(c d)")
 @example(Tree("(a b)"), 5, 0, " (c d)")
 @example(Tree("(a b)"), 0, 5, "")

@@ -19,7 +19,9 @@ from tkcore.formats.reader import Format, InputFile, TextOptions, some_of
 from tkcore.formats.registry import detect_format, named_format
 from tkcore.formats.tables.label_table import join_found_table, read_label_table
 from tkcore.formats.tables.records import TreelessTableError
+from tkcore.trees.columns import Column
 from tkcore.trees.sentence import Sentence
+from tkcore.trees.table import BATCH, Sentences
 
 
 @dataclass(repr=False)
@@ -32,7 +34,7 @@ class CorpusData:
     `table_columns` maps each key that came from a table of labels among the files to that table's name.
     """
 
-    sentences: list[Sentence] = field(default_factory=list)
+    sentences: Sentences = field(default_factory=partial(Sentences.of, ()))
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
@@ -40,6 +42,9 @@ class CorpusData:
     read_with: dict[str, Any] = field(default_factory=dict)
     encodings: dict[str, str] = field(default_factory=dict)
     table_columns: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.sentences = Sentences.of(self.sentences)
 
 
 Sources = Source | CorpusData | Sequence[Source | CorpusData]
@@ -76,6 +81,7 @@ def read_corpus(
     shares = _shares([file.size() for file in listed], progress or Progress())
     for file, share in zip(listed, shares, strict=True):
         reading.add(file, share, alone=len(listed) == 1)
+    reading.corpus.sentences = Sentences.joined([*reading.packed, Sentences.of(reading.latest)])
     reading.join_tables(but=PurePath(label_table or "").name)
     named = {"encoding": encoding, "format": format}
     named |= {"text_column": text.column, "parse": text.model} if text else {}
@@ -84,19 +90,26 @@ def read_corpus(
 
 
 def _joined(parts: Sequence[CorpusData]) -> CorpusData:
-    whole = CorpusData()
+    whole = CorpusData(Sentences.joined([part.sentences for part in parts]))
     for part in parts:
         if twice := [file for file in part.files if file in whole.files]:
             raise InputError("this file is in two of the corpora or paths that were given", twice[0])
-        whole.sentences += map(replace, part.sentences)
         whole.skipped += part.skipped
         whole.warnings += part.warnings
         whole.files |= part.files
         whole.encodings |= part.encodings
         whole.table_columns |= part.table_columns
         whole.markup += part.markup
-    whole.warnings = list(dict.fromkeys(whole.warnings + settle_recurring_ids(whole.sentences)))
+    whole.warnings = list(dict.fromkeys(whole.warnings + _settle_documents(whole)))
     return whole
+
+
+def _settle_documents(corpus: CorpusData) -> list[str]:
+    places = list(corpus.sentences.only())
+    if warnings := settle_recurring_ids(places):
+        documents = Column.of(each.document or "" for each in places)
+        corpus.sentences = corpus.sentences.with_columns(document=documents)
+    return warnings
 
 
 def _shares(sizes: list[int], progress: Progress) -> list[Progress]:
@@ -113,6 +126,8 @@ class _Reading:
     format: Format | None
     text: TextOptions | None
     corpus: CorpusData = field(default_factory=CorpusData)
+    packed: list[Sentences] = field(default_factory=list)
+    latest: list[Sentence] = field(default_factory=list)
     housekeeping: list[str] = field(default_factory=list)
     own_files: list[str] = field(default_factory=list)
     failures: list[InputError] = field(default_factory=list)
@@ -169,11 +184,13 @@ class _Reading:
             elif (name := PurePath(listed.name).name) != but:
                 try:
                     table = read_label_table(listed.load(), self.encoding)
-                    join_found_table(table, self.corpus.sentences)
+                    described = list(self.corpus.sentences.only("metadata"))
+                    join_found_table(table, described)
                 except InputError as cause:
                     reason = f"it holds no trees, and cannot serve as a table of labels: {cause.reason}"
                     self._fail(listed, InputError(reason, line=cause.line, setting=error.setting))
                     continue
+                self.corpus.sentences = self.corpus.sentences.with_metadata(s.metadata for s in described)
                 self.corpus.table_columns |= dict.fromkeys(table.columns, name)
                 self.corpus.warnings += table.warnings
                 note = f"taken for a table of labels, with the keys {some_of(list(table.columns))}."
@@ -196,7 +213,10 @@ class _Reading:
         _refuse_if_mostly_broken(file, format, len(sentences))
         self.contents[name] = hash(upload.data)
         self.corpus.files[name] = format.name
-        self.corpus.sentences += sentences
+        self.latest += sentences
+        if len(self.latest) >= BATCH:
+            self.packed.append(Sentences.of(self.latest))
+            self.latest = []
         self.corpus.markup += file.markup
         self.corpus.skipped += sorted(file.broken + file.set_aside, key=lambda skipped: skipped.line)
         for message, lines in file.notes.items():
@@ -225,7 +245,7 @@ class _Reading:
                 f"there are no trees to read, only {some_of(self.own_files + self.housekeeping)}"
             )
         corpus.warnings += [f"{some_of(files)}: {message}" for message, files in self.notes.items()]
-        corpus.warnings += settle_recurring_ids(corpus.sentences)
+        corpus.warnings += _settle_documents(corpus)
         if self.failures:
             names = [failure.file for failure in self.failures]
             corpus.warnings.append(f"{some_of(names)}: could not be read; the list of skips says why.")

@@ -35,14 +35,14 @@ def _shortest_distinct(paths: dict[str, list[str]]) -> dict[str, list[str]]:
 
 def named_documents(metadata: Metadata, key: str | None) -> list[str]:
     """Each sentence's value of the key or, failing that, the document that its file names, or ""."""
-    own = [sentence.document or "" for sentence in metadata.sentences]
+    own = metadata.documents
     if key is None:
         return own
     values = metadata.values(key)
     if key == FILE and FILE not in metadata.own_keys:
-        short = short_names(sentence.file for sentence in metadata.sentences)
+        short = short_names(dict.fromkeys(metadata.files))
         if len(set(values)) < len(short):  # As with news/1.mrg and travel/1.mrg.
-            return [short[sentence.file] for sentence in metadata.sentences]
+            return [short[file] for file in metadata.files]
     return [value or document for value, document in zip(values, own, strict=True)]
 
 

@@ -32,7 +32,7 @@ def guess_label(metadata: Metadata, table_columns: Sequence[str] = ()) -> str | 
     if not table_columns:
         if labels_every_node(metadata.sentences, metadata.source):
             return ROOT
-        one_per_file = Metadata(list({each.file: each for each in metadata.sentences}.values()))
+        one_per_file = Metadata(metadata.sentences.take(metadata.row_of_each_file()))
         if _names_classes(one_per_file.values(FOLDER)):
             return FOLDER
         if "genre" in by_name and len(set(metadata.values(by_name["genre"]))) > 1:

@@ -13,17 +13,15 @@ from tkcore.common.plain import composed
 from tkcore.formats.tables.label_table import file_stem
 from tkcore.labels.pieces import MOST_PIECES, find_separators, split_value
 from tkcore.labels.root import root_label
+from tkcore.trees.columns import Column
 from tkcore.trees.sentence import Sentence
+from tkcore.trees.table import Sentences
 from tkcore.trees.tree_sources import spread
 
 FILE, FOLDER, ID, DOCUMENT, ROOT = "file", "folder", "id", "document", "root"
 _BUILT_IN = (FILE, FOLDER, ID, DOCUMENT, ROOT)
 # What a pattern may be matched against besides the keys. Here a file's name has its extension.
-_PLACES: dict[str, Callable[[Sentence], str]] = {
-    "file": lambda sentence: sentence.file.rpartition("/")[2],
-    "id": lambda sentence: sentence.id or "",
-    "path": lambda sentence: sentence.file,
-}
+_PLACES = ("file", "id", "path")
 _PIECE = re.compile(r"(.+)\.([1-9]\d?)")
 _SAMPLE = 500
 
@@ -38,37 +36,45 @@ class Metadata:
     def __init__(
         self, sentences: Sequence[Sentence], separators: Mapping[str, str] | None = None, source: str = ""
     ) -> None:
-        self.sentences = sentences
+        self.sentences = Sentences.of(sentences)
         self.source = source
         self._separators = dict(separators or {})
-        self._columns: dict[str, list[str]] = {}
-        self._last_cut: tuple[str | None, list[list[str]]] = None, []
+        self._columns: dict[str, Column] = {}
+        self._values: dict[str, list[str]] = {}
+        self._last_cut: tuple[str, Column] | None = None
 
     @cached_property
     def files(self) -> list[str]:
         """Each sentence's file, with its folders."""
-        return [sentence.file for sentence in self.sentences]
+        return self.sentences.entries["file"].tolist()
 
     @cached_property
     def ids(self) -> list[str]:
         """Each sentence's id as its file gives it, or ""."""
-        return [sentence.id or "" for sentence in self.sentences]
+        return self.sentences.entries["id"].tolist()
 
     @cached_property
     def documents(self) -> list[str]:
         """Each sentence's document as its file gives it, or ""."""
-        return [sentence.document or "" for sentence in self.sentences]
+        return self.sentences.entries["document"].tolist()
+
+    @cached_property
+    def documents_or_files(self) -> list[str]:
+        return [document or file for document, file in zip(self.documents, self.files, strict=True)]
+
+    def row_of_each_file(self) -> list[int]:
+        return list({file: row for row, file in enumerate(self.files)}.values())
 
     @cached_property
     def own_keys(self) -> list[str]:
         """The keys that the files themselves name."""
-        return list(dict.fromkeys(key for sentence in self.sentences for key in sentence.metadata))
+        return self.sentences.metadata_keys()
 
     @cached_property
     def whole_keys(self) -> list[str]:
         """Those, and the built-in ones that add something."""
         keys = [*self.own_keys, FILE]
-        if len(set(self.values(FOLDER))) > 1:
+        if len(self.column(FOLDER).texts) > 1:
             keys.append(FOLDER)
         for key in (ID, DOCUMENT):
             values = self.values(key)
@@ -92,8 +98,14 @@ class Metadata:
 
     def values(self, key: str) -> list[str]:
         """The column of a key that is spelt as `resolve` gives it. The list is shared: do not change it."""
+        if key not in self._values:
+            self._values[key] = self.column(key).tolist()
+        return self._values[key]
+
+    def column(self, key: str) -> Column:
+        """The same, coded by a dictionary that holds each of the values once."""
         if key not in self._columns:
-            self._columns[key] = self._column(key)
+            self._columns[key] = Column.joined([self._column(key)])
         return self._columns[key]
 
     def resolve(self, asked: str, purpose: str = "take the label from") -> str:
@@ -121,7 +133,7 @@ class Metadata:
 
     def _aimed(self, asked: str) -> str:
         """Without a target, a pattern takes the one where it finds several values in most sentences."""
-        sample = [*spread(self.sentences, 5000), *{each.file: each for each in self.sentences}.values()]
+        sample = self.sentences.take([*spread(range(len(self.sentences)), 5000), *self.row_of_each_file()])
         trial = Metadata(sample, self.separators(), self.source)
 
         def merit(candidate: str) -> tuple[bool, int]:
@@ -147,44 +159,43 @@ class Metadata:
                 return target, text[colon + 1 :]
         return None, text
 
-    def _column(self, key: str) -> list[str]:
+    def _column(self, key: str) -> Column:
         if key in self.own_keys:
-            return self._own_column(key)
-        if key in _BUILT_IN:
-            return self._built_in_column(key)
+            # Files joined in one corpus may differ in the case of their headers.
+            return self.sentences.metadata_column(
+                key, *(each for each in self.own_keys if find_key([each], key))
+            )
+        if key == ROOT:
+            return Column.of(root_label(sentence, self.source) for sentence in self.sentences.only("nodes"))
+        if key in (ID, DOCUMENT):
+            return self.sentences.column(key)
+        if key in (FILE, FOLDER):
+            return self.sentences.column(FILE).derived(file_stem if key == FILE else _folder)
         if whole := self.whole_of(key):
-            return self._piece_column(whole, int(key.rpartition(".")[2]))
+            number = int(key.rpartition(".")[2])
+            return self._cut(whole).derived(
+                lambda pieces: pieces[number - 1] if number <= len(pieces) else ""
+            )
         target, pattern = self._target_and_pattern(key)
         if target is None:
-            return [""] * len(self.sentences)
-        texts = list(map(_PLACES[target], self.sentences)) if target in _PLACES else self.values(target)
-        return _mapped(group_finder(pattern), texts)
+            return Column.of([""] * len(self.sentences))
+        if target not in _PLACES:
+            return self.column(target).derived(group_finder(pattern))
+        texts = self.sentences.column(ID if target == ID else FILE)
+        if target == FILE:
+            texts = texts.derived(lambda file: file.rpartition("/")[2])
+        return texts.derived(group_finder(pattern))
 
-    def _piece_column(self, whole: str, number: int) -> list[str]:
+    def _cut(self, whole: str) -> Column:
         """A key's pieces are asked for one after another, so its values are cut only once."""
-        cut_key, rows = self._last_cut
-        if cut_key != whole:
-            separators, values = self._separators_of(whole), self.values(whole)
-            cut = {value: split_value(value, separators) for value in set(values)}
-            rows = [cut[value] for value in values]
-            self._last_cut = whole, rows
-        return [row[number - 1] if number <= len(row) else "" for row in rows]
-
-    def _own_column(self, key: str) -> list[str]:
-        column = [sentence.metadata.get(key, "") for sentence in self.sentences]
-        # Files joined in one corpus may differ in the case of their headers.
-        for other in self.own_keys:
-            if other != key and find_key([other], key):
-                pairs = zip(column, self.sentences, strict=True)
-                column = [value or sentence.metadata.get(other, "") for value, sentence in pairs]
-        return column
-
-    def _built_in_column(self, key: str) -> list[str]:
-        if key == ROOT:
-            return [root_label(sentence, self.source) for sentence in self.sentences]
-        if key in (ID, DOCUMENT):
-            return [(each.id if key == ID else each.document) or "" for each in self.sentences]
-        return _mapped(file_stem if key == FILE else _folder, [each.file for each in self.sentences])
+        last = self._last_cut
+        if last is None or last[0] != whole:
+            separators = self._separators_of(whole)
+            last = self._last_cut = (
+                whole,
+                self.column(whole).derived(lambda text: split_value(text, separators)),
+            )
+        return last[1]
 
     def _separators_of(self, key: str) -> str:
         if key not in self._separators:
@@ -217,11 +228,6 @@ def group_finder(pattern: str) -> Callable[[str], str]:
     if compiled.groups != 1:
         raise InputError(f"the label pattern {pattern} needs exactly one group in round brackets")
     return lambda value: (found[1] or "") if (found := compiled.search(value)) else ""
-
-
-def _mapped(function: Callable[[str], str], values: list[str]) -> list[str]:
-    results = {value: function(value) for value in set(values)}
-    return [results[value] for value in values]
 
 
 def _folder(file: str) -> str:

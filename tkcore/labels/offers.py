@@ -107,7 +107,7 @@ def _in_order_of_promise(metadata: Metadata) -> list[str]:
 def offer_key(metadata: Metadata, key: str, title: str = "") -> KeyOffer:
     values = metadata.values(key)
     counts = Counter(filter(None, values))
-    documents = [sentence.document or sentence.file for sentence in metadata.sentences]
+    documents = metadata.documents_or_files
     pairs = {pair for pair in zip(documents, values, strict=True) if pair[1]}
     by_document = len(counts) < len(pairs) == len({document for document, _ in pairs})
     likely = _is_likely(metadata, key, counts, by_document)
@@ -142,7 +142,7 @@ def _patterns(metadata: Metadata) -> Iterator[tuple[str, str]]:
         yield f"file:{pattern}", "Part of the file name"
     for levels in (2, 3):
         yield f"path:([^/]+)(?:/[^/]+){{{levels}}}$", "Part of the folder path"
-    ids = [sentence.id for sentence in spread(metadata.sentences, 2000) if sentence.id]
+    ids = list(filter(None, spread(metadata.ids, 2000)))
     for pattern in field_patterns(ids, any_number=False):
         yield f"id:{pattern}", "Part of the sentence id"
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData
 from tkcore.labels.documents import short_names
@@ -21,7 +23,7 @@ from tkcore.tasks.registry import TASKS
 from tkcore.tasks.sentences import show_whole
 from tkcore.trees.lazy import Lazy
 from tkcore.trees.tree import Tree
-from tkcore.trees.tree_sources import TreeSource
+from tkcore.trees.tree_sources import TreeSource, holders
 from tkcore.views.fitting import has_lemma_leaves
 from tkcore.views.view import View
 
@@ -36,21 +38,19 @@ def assemble(
     progress, task = progress or Progress(), TASKS[options.task]
     metadata = described(corpus.sentences, options)
     kept, filter_notes = apply_filters(metadata, options.where)
-    sentences = [metadata.sentences[row] for row in kept]
     cutter = Cutter(corpus, options.sources[0], options.view, progress.muted())
     finding_share = 0.9 if task.cuts else 0.1
-    sites = list(task.sites(progress.part(0, finding_share).track(sentences), cutter, options.task_options))
+    tracked = zip(progress.part(0, finding_share).track(kept), metadata.sentences.at(kept), strict=True)
+    sites = list(task.sites((sentence for _, sentence in tracked), cutter, options.task_options))
 
-    row_of = {id(metadata.sentences[row]): row for row in kept}
-    rows = [row_of[id(site.sentence)] for site in sites]
-    values = _label_values(sites, rows, metadata, options)
+    values = _label_values(sites, metadata, options)
     if check_names and values is not None:
         every_value = metadata.values(options.label) if options.label else values
         options.classes.check_names(options.classes.binned(set(every_value)).values())
     selection = select([site.sentence for site in sites], values, options)
     cutter.skipped += selection.skipped
 
-    bank = _gather(sites, rows, selection, metadata, cutter, options, progress.part(finding_share, 1))
+    bank = _gather(sites, selection, metadata, cutter, options, progress.part(finding_share, 1))
     background = task.background({site.label for site in sites})
     bank.background = background and options.classes.final_name(background)
     bank.skipped = [*corpus.skipped, *cutter.skipped]
@@ -81,8 +81,7 @@ def sentences_bank(
     options = resolved_keys(metadata, options)
     kept, notes = apply_filters(metadata, options.where)
     cutter = Cutter(corpus, source, view, Progress())
-    sources = map(cutter.source_of.get, metadata.files)
-    has_tree = [bool(own and own.is_in(each)) for own, each in zip(sources, corpus.sentences, strict=True)]
+    has_tree = sum(holders(corpus.sentences, cutter.source_of).values(), np.zeros(len(corpus.sentences)))
     rows = [row for row in kept if has_tree[row]]
     if treeless := len(kept) - len(rows):
         notes.append(f"Sentences with no {source.kind} tree, which were not searched: {treeless:,}.")
@@ -96,7 +95,7 @@ def sentences_bank(
         trees=trees,
         labels=None,
         groups=documents_of(metadata, rows, None, None, short, options),
-        ids=_ids([Site(corpus.sentences[row], name=metadata.ids[row]) for row in rows], short),
+        ids=_ids(metadata, rows, [metadata.ids[row] for row in rows], short),
         contexts=Lazy(len(rows), lambda position: shown(position).context),
         sentence_rows=rows,
         sentences=corpus.sentences,
@@ -107,26 +106,22 @@ def sentences_bank(
         warnings=[*corpus.warnings, *notes, *undocumented_note(metadata, rows, options.document)],
         options=options,
         trees_as_read=trees,
-        corpus=corpus,
     )
     bank.sentence_metadata = metadata
     return bank
 
 
-def _label_values(
-    sites: Sequence[Site], rows: Sequence[int], metadata: Metadata, options: ReadOptions
-) -> list[str] | None:
+def _label_values(sites: Sequence[Site], metadata: Metadata, options: ReadOptions) -> list[str] | None:
     if not options.labelled:
         return None
     if options.label is not None:
         column = metadata.values(options.label)
-        return [column[row] for row in rows]
+        return [column[site.sentence.row] for site in sites]
     return [site.label for site in sites] if any(site.label for site in sites) else None
 
 
 def _gather(
     sites: Sequence[Site],
-    corpus_rows: Sequence[int],
     selection: Selection,
     metadata: Metadata,
     cutter: Cutter,
@@ -145,16 +140,16 @@ def _gather(
     labels = [selection.labels[number] for number in visible] if selection.labels else None
     units = [site.unit or "" for site in chosen] if TASKS[options.task].cuts else None
     short = short_names(cutter.source_of)
-    sentences = {id(site.sentence): site.sentence for site in chosen}
-    rows = {identity: row for row, identity in enumerate(sentences)}
+    rows = [site.sentence.row for site in chosen]
+    own_rows = {row: own for own, row in enumerate(dict.fromkeys(rows))}
     return Treebank(
         trees=[each.tree for each in shown if each],
         labels=labels,
-        groups=documents_of(metadata, [corpus_rows[at] for at in positions], labels, units, short, options),
-        ids=_ids(chosen, short),
+        groups=documents_of(metadata, rows, labels, units, short, options),
+        ids=_ids(metadata, rows, [site.name for site in chosen], short),
         contexts=[each.context for each in shown if each],
-        sentence_rows=[rows[id(site.sentence)] for site in chosen],
-        sentences=list(sentences.values()),
+        sentence_rows=[own_rows[row] for row in rows],
+        sentences=metadata.sentences.take(list(own_rows)),
         units=units,
         other_trees=[_other_trees(site, cutter, options) for site in chosen] if options.sources[1:] else None,
         vectors=[site.vector or {} for site in chosen] if any(site.vector for site in chosen) else None,
@@ -171,16 +166,19 @@ def _other_trees(site: Site, cutter: Cutter, options: ReadOptions) -> tuple[Tree
     return tuple(viewed.tree if viewed else None for viewed in views)
 
 
-def _ids(sites: Sequence[Site], short: dict[str, str]) -> list[str]:
+def _ids(
+    metadata: Metadata, rows: Sequence[int], names: Sequence[str | None], short: dict[str, str]
+) -> list[str]:
     """An example without a name gets its file and line, and a number if it is not the first there."""
     seen: Counter[str] = Counter()
+    lines = metadata.sentences.entries["line"].tolist()
 
-    def place(site: Site) -> str:
-        name = f"{short[site.sentence.file]}:{site.sentence.line}"
+    def place(row: int) -> str:
+        name = f"{short[metadata.files[row]]}:{lines[row]}"
         seen[name] += 1
         return name if seen[name] == 1 else f"{name}.{seen[name]}"
 
-    return [site.name or place(site) for site in sites]
+    return [name or place(row) for row, name in zip(rows, names, strict=True)]
 
 
 def _idle_switches_note(options: ReadOptions) -> list[str]:

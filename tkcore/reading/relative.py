@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tkcore.labels.documents import short_names
 from tkcore.reading.treebank import Treebank
+from tkcore.trees.columns import Column
 
 # The archive that a path leads into, such as gum.zip in /data/gum.zip/const/news.ptb.
 _ARCHIVE = re.compile(r"[^/]+\.(?:zip|tar(?:\.\w+)?|t[gbx]z2?)(?=/)", re.IGNORECASE)
@@ -26,7 +27,8 @@ class RelativePaths:
     """Writes the files of these banks from their corpus's folder or archive down, wherever they are named."""
 
     def __init__(self, *banks: Treebank | None) -> None:
-        files = (sentence.file for bank in filter(None, banks) for sentence in (bank.whole or bank).sentences)
+        tables = ((bank.whole or bank).sentences for bank in filter(None, banks))
+        files = (file for table in tables for file in table.column("file").texts)
         self._short = {file: _with_archive(file, short) for file, short in short_names(files).items()}
         folders = {file.removesuffix(short) for file, short in self._short.items()} - {""}
         longest_first = sorted(folders, key=len, reverse=True)
@@ -41,6 +43,8 @@ class RelativePaths:
         if self._folders is None:
             return bank
         files = [context.file for context in bank.contexts]
+        own_files = bank.sentences.column("file")
+        documents = map(self._name, bank.sentences.column("document").tolist(), own_files.tolist())
 
         def column(names: Sequence[str]) -> list[str]:
             return list(map(self._name, names, files))
@@ -51,14 +55,9 @@ class RelativePaths:
             ids=column(bank.ids),
             units=bank.units and column(bank.units),
             contexts=[each._replace(file=self._name(each.file, each.file)) for each in bank.contexts],
-            sentences=[
-                replace(
-                    each,
-                    file=self._short[each.file],
-                    document=self._name(each.document or "", each.file) or None,
-                )
-                for each in bank.sentences
-            ],
+            sentences=bank.sentences.with_columns(
+                file=own_files.derived(self._short.get), document=Column.of(documents)
+            ),
             skipped=[
                 replace(each, file=self.message(each.file), reason=self.message(each.reason))
                 for each in bank.skipped

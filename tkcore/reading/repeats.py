@@ -4,8 +4,12 @@ import random
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
+import numpy as np
+
 from tkcore.labels.root import hide_label
 from tkcore.reading.treebank import Treebank
+from tkcore.trees.columns import Lists
+from tkcore.trees.table import Sentences, read_rare
 
 
 def _keys(bank: Treebank) -> Sequence[Hashable]:
@@ -28,27 +32,28 @@ def shared_trees(bank: Treebank, test: Treebank) -> int:
 
 
 def first_copies(bank: Treebank) -> list[int]:
-    """For each of the bank's sentences, the row of the first that is the same as annotated.
-
-    A study of format 1 kept no annotation, so there the words and the tree stand in for it.
-    """
-    example_of = dict(zip(bank.sentence_rows, range(len(bank)), strict=True))
+    """For each of the bank's sentences, the row of the first that is the same as annotated."""
+    table = bank.sentences
+    if hidden := bank.options.labelled_nodes:
+        table = Sentences.of(hide_label(sentence, hidden) for sentence in table)
+    relations, vectors = (table.entries[name] for name in ("relation", "vector"))
+    trees = _as_bytes(table.nodes, ["label", "depth"])
+    for position in np.flatnonzero((table.nodes.size + table.words.size)[bank.sentence_rows] == 0).tolist():
+        trees[bank.sentence_rows[position]] = bank.contexts[position].words  # All that is known of it.
+    keys = zip(
+        trees,
+        _as_bytes(table.words, [name for name in table.words.fields if name != "misc"]),
+        relations.derived(lambda text: text and read_rare("relation", text)[1:]).tolist(),
+        vectors.derived(lambda text: frozenset(read_rare("vector", text or "{}").items())).tolist(),
+        strict=True,
+    )
     first: dict[Hashable, int] = {}
-    keys = (_as_annotated(bank, row, example_of[row]) for row in range(len(bank.sentences)))
     return [first.setdefault(key, row) for row, key in enumerate(keys)]
 
 
-def _as_annotated(bank: Treebank, row: int, example: int) -> Hashable:
-    sentence = hide_label(bank.sentences[row], bank.options.labelled_nodes)
-    if not sentence.trees and not sentence.dependencies:
-        return bank.contexts[example].words, bank.trees[example]
-    entities = sentence.relation and (sentence.relation.first, sentence.relation.second)
-    return (
-        *sentence.trees.values(),
-        sentence.dependencies and sentence.dependencies._replace(misc=()),
-        entities,
-        frozenset((sentence.vector or {}).items()),
-    )
+def _as_bytes(lists: Lists, names: list[str]) -> list[Hashable]:
+    numbers = np.stack([getattr(field, "codes", field) for field in map(lists.__getitem__, names)], axis=1)
+    return [rows.tobytes() for rows in lists.split(numbers)]
 
 
 def one_copy_each(bank: Treebank, positions: Sequence[int]) -> list[int]:

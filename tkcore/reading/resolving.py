@@ -1,7 +1,7 @@
 """Settle what the options leave open: which trees, which keys, and what the view must learn."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tkcore.common.errors import InputError
@@ -15,6 +15,7 @@ from tkcore.reading.options import ReadOptions
 from tkcore.tasks.registry import TASKS, VARIANTS
 from tkcore.tasks.variants.definition import parse_choice
 from tkcore.trees.sentence import Sentence
+from tkcore.trees.table import Sentences
 from tkcore.trees.tree_sources import TreeSource, closest_source, find_source, sources_by_file, tree_sources
 from tkcore.views.fitting import learn_view, tag_features
 from tkcore.views.view import View
@@ -36,7 +37,7 @@ def resolve_options(corpus: CorpusData, options: ReadOptions) -> ReadOptions:
         raise InputError(f"the task {options.task!r} cuts its examples from one tree: name only one")
     sentences = sentences_with(corpus, sources[0])
     if options.label_table:
-        options.label_table.check_join(sentences)
+        options.label_table.check_join(list(sentences.only()))
     metadata = described(sentences, options)
     options = resolved_keys(metadata, options)
     return options if cuts else _with_label(metadata, options, table_columns(corpus, options))
@@ -58,10 +59,10 @@ def table_columns(corpus: CorpusData, options: ReadOptions) -> dict[str, str]:
     return dict.fromkeys(table.columns, table.name) if table else corpus.table_columns
 
 
-def described(sentences: Sequence[Sentence], options: ReadOptions) -> Metadata:
+def described(sentences: Sentences, options: ReadOptions) -> Metadata:
     """The sentences' metadata, with the columns of any table of labels joined to it."""
     if table := options.label_table:
-        sentences = [replace(each, metadata=_joined(each, table)) for each in sentences]
+        sentences = sentences.with_metadata(_joined(each, table) for each in sentences.only("metadata"))
     return Metadata(sentences, options.separators, options.sources[0].name)
 
 
@@ -87,10 +88,10 @@ def _default(offered: list[TreeSource], options: ReadOptions) -> TreeSource:
     return next((source for source in offered if source.kind == wanted), offered[0])
 
 
-def sentences_with(corpus: CorpusData, source: TreeSource) -> list[Sentence]:
+def sentences_with(corpus: CorpusData, source: TreeSource) -> Sentences:
     """The sentences of the files that have this source or one like it."""
     files = sources_by_file(corpus.sentences, source)
-    return [sentence for sentence in corpus.sentences if sentence.file in files]
+    return corpus.sentences.take(corpus.sentences.column("file").passes(files.__contains__).nonzero()[0])
 
 
 def _with_structure(view: View, sources: tuple[TreeSource, ...], corpus: CorpusData) -> View:

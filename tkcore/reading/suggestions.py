@@ -91,7 +91,7 @@ def survey(corpus: CorpusData, source: TreeSource, defaults: ReadOptions) -> Sur
         or any(any(parse.lemmas) for parse in parses),
         two_tagsets=any(any(parse.upos) and any(parse.xpos) and parse.upos != parse.xpos for parse in parses),
         features=[name for name, _ in features.most_common(50)] or tag_features(sentences, source),
-        cap=_suggested_cap(Counter(sentence.document or sentence.file for sentence in sentences)),
+        cap=_suggested_cap(Counter(metadata.documents_or_files)),
         is_historical=source.kind == "constituency" and tagset_of(sentences, source) == HISTORICAL,
     )
 

@@ -13,13 +13,14 @@ from tkcore.labels.metadata import Metadata
 from tkcore.labels.numbers import written
 from tkcore.labels.outcomes import halves
 from tkcore.queries.index.base import Index
-from tkcore.queries.index.keeping import Holder, is_indexed, kept_index
+from tkcore.queries.index.building import build_index
 from tkcore.reading.options import ReadOptions
 from tkcore.tasks.registry import VARIANTS
 from tkcore.tasks.variants.lengths import part_lengths
 from tkcore.trees.context import Context
 from tkcore.trees.example import Example
 from tkcore.trees.sentence import Sentence
+from tkcore.trees.table import Sentences
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource
 
@@ -52,7 +53,7 @@ class Treebank:
     ids: list[str] = field(metadata=_PER_EXAMPLE)
     contexts: Sequence[Context] = field(metadata=_PER_EXAMPLE)
     sentence_rows: list[int] = field(metadata=_PER_EXAMPLE)
-    sentences: list[Sentence]
+    sentences: Sentences
     units: list[str] | None = field(default=None, metadata=_PER_EXAMPLE)
     other_trees: list[tuple[Tree | None, ...]] | None = field(default=None, metadata=_PER_EXAMPLE)
     vectors: list[Mapping[str, float]] | None = field(default=None, metadata=_PER_EXAMPLE)
@@ -67,9 +68,9 @@ class Treebank:
     trees_as_read: Sequence[Tree] = field(default=(), compare=False, metadata=_PER_EXAMPLE)
     sampled_from: int | None = None
     whole: "Treebank | None" = field(default=None, compare=False)
-    corpus: Holder | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
+        self.sentences = Sentences.of(self.sentences)
         self.trees_as_read = self.trees_as_read or list(self.trees)
 
     @classmethod
@@ -83,7 +84,7 @@ class Treebank:
             ids=[f"{file}:{line}" for line in lines],
             contexts=[Context(file, line, tuple(trees[line - 1].leaves())) for line in lines],
             sentence_rows=list(range(len(trees))),
-            sentences=[Sentence(file, line, trees={"tree": trees[line - 1]}) for line in lines],
+            sentences=Sentences.of(Sentence(file, line, trees={"tree": trees[line - 1]}) for line in lines),
         )
 
     def __len__(self) -> int:
@@ -124,10 +125,10 @@ class Treebank:
 
     def index(self, source: TreeSource, progress: Progress | None = None) -> Index:
         """The `sentences` made ready for queries. It is built once."""
-        return kept_index(self.corpus or self, source, progress)
+        return build_index(self.sentences, source, progress=progress)
 
     def is_indexed(self, source: TreeSource) -> bool:
-        return is_indexed(self.corpus or self, source)
+        return source in self.sentences.indexes
 
     def examples(self) -> list[Example]:
         """Each tree with its other trees and its vector, as X for an estimator with a `KernelSum`."""
@@ -205,11 +206,10 @@ class Treebank:
         return replace(
             self,
             **columns,
-            sentences=self.sentences + other.sentences,
+            sentences=Sentences.joined([self.sentences, other.sentences]) if other else self.sentences,
             skipped=self.skipped + other.skipped,
             markup=self.markup + other.markup,
             whole=None,
-            corpus=None,
             warnings=self.warnings + other.warnings,
         )
 
@@ -254,9 +254,7 @@ class Treebank:
         taken["sentence_rows"] = [rows.setdefault(row, len(rows)) for row in taken["sentence_rows"]]
         if self.trees is self.trees_as_read:
             taken["trees_as_read"] = ()
-        return replace(
-            self, **taken, sentences=[self.sentences[row] for row in rows], whole=None, corpus=None
-        )
+        return replace(self, **taken, sentences=self.sentences.take(list(rows)), whole=None)
 
     def _columns(self) -> dict[str, Sequence[Any]]:
         columns = {item.name: getattr(self, item.name) for item in fields(self) if item.metadata}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tkcore.tasks.cutter import Cutter
 from tkcore.tasks.sentence_tree import SentenceTree
 from tkcore.trees.sentence import Frame, Sentence, Span
+from tkcore.trees.table import Sentences
 
 PREDICATE, ARGUMENT = "predicate", "argument"
 CORE_ROLES = frozenset(f"ARG{number}" for number in range(6))
@@ -43,7 +44,7 @@ class Predicate(NamedTuple):
 
 
 def has_frames(sentences: Sequence[Sentence]) -> bool:
-    return any(sentence.frames for sentence in sentences)
+    return Sentences.of(sentences).has("frames")
 
 
 def predicates(sentences: Iterable[Sentence], cutter: Cutter, adjuncts: bool) -> Iterator[Predicate]:

@@ -7,13 +7,14 @@ from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.sentence_tree import Cut, SentenceTree
 from tkcore.trees.brackets import safe_label
 from tkcore.trees.sentence import Relation, Sentence, Span
+from tkcore.trees.table import Sentences
 
 FIRST_MARK, SECOND_MARK = "E1", "E2"
 _NO_RELATION = ("no_relation", "no relation", "no-relation", "norelation", "other", "none", "na", "n/a", "0")
 
 
 def has_relations(sentences: Sequence[Sentence]) -> bool:
-    return any(sentence.relation for sentence in sentences)
+    return Sentences.of(sentences).has("relation")
 
 
 def relation_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskOptions) -> Iterator[Site]:

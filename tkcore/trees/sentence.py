@@ -49,7 +49,11 @@ class Relation(NamedTuple):
 
 @dataclass(slots=True)
 class Sentence:
-    """`trees` holds the bracketed trees by column or source name, the default one first."""
+    """One sentence with all its annotation.
+
+    `trees` holds the bracketed trees by column or source name, the default one first. `row` is its place
+    in the table that it was read from.
+    """
 
     file: str
     line: int
@@ -61,3 +65,4 @@ class Sentence:
     vector: Mapping[str, float] | None = None
     frames: tuple[Frame, ...] | None = None
     relation: Relation | None = None
+    row: int = field(default=-1, compare=False)

@@ -1,13 +1,17 @@
 """The trees that a corpus offers: its columns of brackets and its dependencies."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+import numpy as np
+
 from tkcore.common.errors import InputError
 from tkcore.trees.bracketed_dependencies import detect_structure
+from tkcore.trees.columns import Bools
 from tkcore.trees.sentence import Sentence
+from tkcore.trees.table import Sentences
 
 Item = TypeVar("Item")
 
@@ -28,6 +32,14 @@ class TreeSource:
     def is_in(self, sentence: Sentence) -> bool:
         return sentence.dependencies is not None if self.written == "heads" else self.name in sentence.trees
 
+    def held_by(self, table: Sentences) -> Bools:
+        return table.words.size > 0 if self.written == "heads" else table.has_tree(self.name)
+
+    def sample(self, sentences: Sequence[Sentence], count: int) -> Sequence[Sentence]:
+        """At most `count` of the sentences that have this tree, evenly spaced."""
+        table = Sentences.of(sentences)
+        return spread(table.take(np.flatnonzero(self.held_by(table))), count)
+
 
 def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
     """At most `count` items, evenly spaced."""
@@ -36,21 +48,25 @@ def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
 
 def tree_sources(sentences: Sequence[Sentence]) -> list[TreeSource]:
     """Every source, the default one first."""
-    sources = []
-    for name in dict.fromkeys(name for sentence in sentences for name in sentence.trees):
-        holders = spread([sentence for sentence in sentences if name in sentence.trees], 20)
+    table, sources = Sentences.of(sentences), []
+    for name in dict.fromkeys(table.roots["source"].tolist()):
+        holders = TreeSource(name, "constituents").sample(table, 20)
         structure = detect_structure(name, [sentence.trees[name] for sentence in holders])
         sources.append(TreeSource(name, structure or "constituents"))
-    if any(sentence.dependencies is not None for sentence in sentences):
+    if table.words.size.any():
         sources.append(TreeSource(DEPENDENCIES, "heads"))
-    defaults = Counter(map(_default_source, sentences))
+    defaults = _defaults(table, [source.name for source in sources]) if sources[1:] else Counter()
     return sorted(sources, key=lambda source: -defaults[source.name])
 
 
-def _default_source(sentence: Sentence) -> str:
-    """A tree in a comment yields to the sentence's own dependencies."""
-    names = (name for name in sentence.trees if not (sentence.dependencies and name in sentence.metadata))
-    return next(names, DEPENDENCIES)
+def _defaults(table: Sentences, names: list[str]) -> Counter[str]:
+    """How often each is a sentence's first. A tree in a comment yields to the sentence's dependencies."""
+    owners, sources = table.roots.owners(), table.roots["source"]
+    yields = np.zeros(len(owners), bool)
+    for name in names:
+        is_comment = (table.words.size > 0) & table.metadata_column(name).passes(bool)
+        yields |= sources.passes(name.__eq__) & is_comment[owners]
+    return Counter(next(iter(own), DEPENDENCIES) for own in table.roots.where(~yields).tuples()[0])
 
 
 def find_source(offered: Sequence[TreeSource], name: str) -> TreeSource:
@@ -70,11 +86,25 @@ def closest_source(offered: Sequence[TreeSource], wanted: TreeSource) -> TreeSou
 
 def sources_by_file(sentences: Sequence[Sentence], wanted: TreeSource) -> dict[str, TreeSource]:
     """Each file's closest source, since files of different formats name their trees differently."""
-    by_file = defaultdict(list)
-    for sentence in sentences:
-        by_file[sentence.file].append(sentence)
+    table = Sentences.of(sentences)
+    files = table.column("file")
+    having = set(files.at(wanted.held_by(table)).tolist())
+
+    def closest(file: str) -> TreeSource | None:
+        members = table.take(np.flatnonzero(files.codes == files.texts.tolist().index(file)))
+        return closest_source(tree_sources(members), wanted)
+
+    # A corpus often has files of another kind, and those need not be looked at.
+    may_have = table.nodes.size + (table.words.size if wanted.kind == "dependency" else 0) > 0
     chosen = {
-        file: wanted if any(map(wanted.is_in, members)) else closest_source(tree_sources(members), wanted)
-        for file, members in by_file.items()
+        file: wanted if file in having else closest(file)
+        for file in dict.fromkeys(files.at(may_have).tolist())
     }
     return {file: source for file, source in chosen.items() if source is not None}
+
+
+def holders(table: Sentences, source_of: Mapping[str, TreeSource]) -> dict[TreeSource, Bools]:
+    """For each of the files' sources, which sentences take their tree from it."""
+    own = table.column("file").derived(source_of.get)
+    sources = set(source_of.values())
+    return {source: own.passes({source}.__contains__) & source.held_by(table) for source in sources}

@@ -8,7 +8,7 @@ from functools import lru_cache
 from tkcore.trees.bracketed_dependencies import recover_dependencies
 from tkcore.trees.brackets import pieces_of
 from tkcore.trees.sentence import Dependencies, Sentence
-from tkcore.trees.tree_sources import TreeSource, spread
+from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.constituents import tagged_words
 from tkcore.views.dependencies import feature_names
 from tkcore.views.labels import LabelRules, find_tag_separators, split_annotation
@@ -56,7 +56,7 @@ def tagset_of(sentences: Sequence[Sentence], source: TreeSource) -> str | None:
 
 def _native_tagset(sentences: Sequence[Sentence], source: TreeSource) -> str | None:
     """That of the second column of tags, which a dependency treebank may have beside the universal one."""
-    parses = (dependencies_of(each, source) for each in _sample(sentences, source, _SAMPLE))
+    parses = (dependencies_of(each, source) for each in source.sample(sentences, _SAMPLE))
     return detect_tagset([tag for parse in parses if parse for tag in parse.xpos])
 
 
@@ -113,15 +113,11 @@ def _commonest(words: list[str]) -> set[str]:
     return chosen
 
 
-def _sample(sentences: Sequence[Sentence], source: TreeSource, count: int) -> Sequence[Sentence]:
-    return spread(list(filter(source.is_in, sentences)), count)
-
-
 def _sample_pieces(sentences: Sequence[Sentence], source: TreeSource) -> list[tuple[str, str]]:
     """The labels in some constituency trees, each with its word, or with "" if it is a phrase's."""
     if source.kind != "constituency":
         return []
-    trees = (sentence.trees[source.name] for sentence in _sample(sentences, source, _SAMPLE))
+    trees = (sentence.trees[source.name] for sentence in source.sample(sentences, _SAMPLE))
     return [
         (tag or phrase, word)
         for tree in trees
@@ -143,7 +139,7 @@ def _spoken_words(
 def _sample_words(sentences: Sequence[Sentence], source: TreeSource, count: int) -> list[tuple[str, str]]:
     """The tags and words of about `count` sentences, without empty elements."""
     words: list[tuple[str, str]] = []
-    for sentence in _sample(sentences, source, count):
+    for sentence in source.sample(sentences, count):
         if heads := dependencies_of(sentence, source):
             tags = (upos or xpos for upos, xpos in zip(heads.upos, heads.xpos, strict=True))
             words += zip(tags, heads.forms, strict=True)

@@ -1,50 +1,17 @@
 """What the indexes of constituents and of dependencies have in common."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from itertools import count, pairwise
-from typing import AnyStr, ClassVar, Generic, Literal, NamedTuple
+from itertools import pairwise
+from typing import ClassVar, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+
+from tkcore.trees.columns import Bools, Column, Ints
 
 Kind = Literal["constituency", "dependency"]
-Ints = NDArray[np.integer]
-Bools = NDArray[np.bool_]
 
 # Work is done this many nodes at a time, so that it stays in the cache and can stop in between.
 BLOCK_NODES = 1 << 17
-
-
-class Column(NamedTuple):
-    """A text for each node: node n has `texts[codes[n]]`, which is "" if it has none."""
-
-    texts: NDArray[np.object_]
-    codes: Ints
-
-    def derived(self, change: Callable[[str], str]) -> "Column":
-        return Column(np.array([change(text) for text in self.texts], object), self.codes)
-
-    def frequencies(self) -> dict[str, int]:
-        totals: dict[str, int] = defaultdict(int)
-        counts = np.bincount(self.codes, minlength=len(self.texts))
-        for text, times in zip(self.texts, counts.tolist(), strict=True):
-            totals[text] += times
-        totals.pop("", None)
-        return dict(totals)
-
-
-class ColumnBuilder(Generic[AnyStr]):
-    def __init__(self) -> None:
-        self._code_of: dict[AnyStr, int] = defaultdict(count().__next__)
-        self._codes = [np.empty(0, np.int32)]
-
-    def extend(self, texts: Iterable[AnyStr]) -> None:
-        self._codes.append(np.fromiter(map(self._code_of.__getitem__, texts), np.int32))
-
-    def finish(self, decode: Callable[[AnyStr], str] = str) -> Column:
-        return Column(np.array(list(map(decode, self._code_of)), object), np.concatenate(self._codes))
 
 
 def runs(sizes: Ints, about: int) -> list[tuple[int, int]]:
@@ -83,8 +50,7 @@ class Index(ABC):
 
     def lengths(self) -> Ints:
         """The number of words in each sentence. Traces do not count."""
-        texts, codes = self.column("form")
-        is_spoken = np.array([text[:1] != "*" for text in texts], bool)[codes]
+        is_spoken = self.column("form").passes(lambda word: word[:1] != "*")
         return np.bincount(self.sentence_of[self.is_word & is_spoken], minlength=len(self))
 
     def sentence_start(self, nodes: Ints) -> Ints:

@@ -5,26 +5,21 @@ For `(S (NP I) ran)`:    label  S  NP  I  ran
                          end     4  3  3  4      the first node after the subtree
                          rank    1  1  1  2      which child of its parent it is
                          arity   2  1  0  0
-
-The brackets are read with NumPy, not by `trees/tokenise.py`, so that a search never waits for Numba.
 """
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from tkcore.common.progress import Progress
-from tkcore.queries.index.base import BLOCK_NODES, Column, ColumnBuilder, Index, Ints, runs
-from tkcore.trees.tree import Tree
+from tkcore.queries.index.base import Index
+from tkcore.trees.columns import Column, Ints, Lists
 
 LABEL = "label"
 CATEGORY = "category"
 
-_SPACE, _OPEN, _CLOSE, _BACKSLASH = b" ()\\"
-_LABEL_BYTES = bytes(set(range(256)) - {_SPACE, _OPEN, _CLOSE})
 _MARK = r"[-=|#^~_\[]"
 _LETTER = r"[^-=|#^~_\[]"
 # A mark ends the category, unless it is the first letter or the twin of that, as in -NONE-.
@@ -45,19 +40,15 @@ class _Shape(NamedTuple):
 class ConstituentIndex(Index):
     kind = "constituency"
 
-    def __init__(self, trees: Sequence[Tree | None], progress: Progress) -> None:
-        lines = [b"" if tree is None else _spaced(tree) for tree in trees]
-        sizes = np.array([line.count(_SPACE) for line in lines], np.int64)
-        super().__init__(sizes)
-        labels: ColumnBuilder[bytes] = ColumnBuilder()
-        shape = _Shape(*np.empty((len(_Shape._fields), self.starts[-1]), np.int32))
-        for first, last in progress.track(runs(sizes, BLOCK_NODES)):
-            text = b"".join(lines[first:last])
-            labels.extend(text.translate(None, b"()").split())
-            start, stop = self.starts[first], self.starts[last]
-            for whole, piece in zip(shape, _read_shape(text, start), strict=True):
-                whole[start:stop] = piece
-        self._labels = labels.finish(lambda label: label.decode("utf-8", "surrogatepass"))
+    def __init__(self, trees: Lists, progress: Progress) -> None:
+        """`trees` has the `label` and the `depth` of each sentence's nodes."""
+        super().__init__(trees.size)
+        self._labels, depth = Column.joined([trees["label"]]), trees["depth"]
+        shape = _Shape(*np.empty((len(_Shape._fields), len(depth)), np.int32))
+        for block in progress.track(self.blocks()):
+            span = slice(block.start, block.stop)
+            for whole, piece in zip(shape, _shape_of(depth[span], block.start), strict=True):
+                whole[span] = piece
         self.parent, self.end, self.rank, self.arity = shape
         self.is_word = is_leaf = self.arity == 0
         # Both have one more entry, so that the end of the last tree can be looked up.
@@ -88,39 +79,30 @@ class ConstituentIndex(Index):
         return self._labels.texts[self._labels.codes[self.leaves[first:last]]].tolist()
 
 
-def _spaced(tree: Tree) -> bytes:
-    """The tree's line with one space before each node, and without the guard that follows a backslash."""
-    line = b" " + str(tree).encode("utf-8", "surrogatepass")
-    return line.replace(b"\\ )", b"\\)") if _BACKSLASH in line else line
+def _shape_of(depth: Ints, first_node: int) -> _Shape:
+    def by_depth(depths: Ints) -> Ints:
+        # NumPy sorts 16-bit numbers in linear time.
+        return np.argsort(depths.astype(np.min_scalar_type(depths.max(initial=0))), kind="stable")
 
-
-def _read_shape(text: bytes, first_node: int) -> _Shape:
-    marks = np.frombuffer(text.translate(None, _LABEL_BYTES), np.uint8)
-    spaces, opens, closes = (np.flatnonzero(marks == mark) for mark in (_SPACE, _OPEN, _CLOSE))
-    depth = np.cumsum((marks == _OPEN).astype(np.int8) - (marks == _CLOSE), dtype=np.int32)
-    # NumPy sorts 16-bit numbers in linear time.
-    depth = depth.astype(np.min_scalar_type(depth.max(initial=0)))
-    nodes_so_far = np.cumsum(marks == _SPACE, dtype=np.int32)
-
-    def by_depth(places: Ints) -> Ints:
-        return places[np.argsort(depth[places], kind="stable")]
-
-    # At each depth, the nth opening bracket pairs with the nth closing one.
-    bracketed = nodes_so_far[by_depth(opens)] - 1
-    end = np.arange(1, len(spaces) + 1)
-    end[bracketed] = nodes_so_far[by_depth(closes)]
+    # A leaf ends the nodes from its own depth up to the next node's.
+    # At each depth, the nth end is that of the nth node.
+    level_order, following = by_depth(depth), np.append(depth[1:], 0)
+    ending = depth - following + 1
+    last_nodes = np.repeat(np.arange(len(depth)), ending)
+    ended_depths = np.arange(len(depth)) - (np.cumsum(ending) - ending - following)[last_nodes]
+    end = np.empty(len(depth), np.int32)
+    end[level_order] = last_nodes[by_depth(ended_depths)] + 1
 
     # Level by level, sisters are neighbours, and each run of them starts right after its parent.
-    level_order = nodes_so_far[by_depth(spaces)] - 1
-    below_roots = level_order[np.count_nonzero(depth[spaces] == 0) :]
+    below_roots = level_order[np.count_nonzero(depth == 0) :]
     run_starts = np.flatnonzero(end[below_roots - 1] > below_roots)
     run_lengths = np.diff(run_starts, append=len(below_roots))
     mothers = below_roots[run_starts] - 1
 
-    parent = np.full(len(spaces), -1)
+    parent = np.full(len(depth), -1)
     parent[below_roots] = np.repeat(mothers + first_node, run_lengths)
-    rank = np.ones(len(spaces), np.int32)
+    rank = np.ones(len(depth), np.int32)
     rank[below_roots] += np.arange(len(below_roots)) - np.repeat(run_starts, run_lengths)
-    arity = np.zeros(len(spaces), np.int32)
+    arity = np.zeros(len(depth), np.int32)
     arity[mothers] = run_lengths
     return _Shape(parent, end + first_node, rank, arity)

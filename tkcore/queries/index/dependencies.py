@@ -1,14 +1,12 @@
 """Dependency trees as arrays over their words. As in Grew, an anchor before the first word heads the root."""
 
-from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
-from tkcore.common.progress import Progress
-from tkcore.queries.index.base import BLOCK_NODES, Column, ColumnBuilder, Index, Ints, runs
-from tkcore.trees.sentence import Dependencies
+from tkcore.queries.index.base import Index
+from tkcore.trees.columns import Column, Ints, Lists
+from tkcore.trees.table import Sentences
 
 ANCHOR_FORM = "__0__"
 # No feature's name has a space, so a request cannot mistake these columns for features.
@@ -48,34 +46,22 @@ def _relation_pieces(relation: str) -> dict[str, str]:
 class DependencyIndex(Index):
     kind = "dependency"
 
-    def __init__(
-        self,
-        trees: Sequence[Dependencies | None],
-        progress: Progress,
-        *,
-        structure: str,
-        has_word_order: bool,
-        metadata: Callable[[str], Sequence[str | None]],
-    ) -> None:
+    def __init__(self, words: Lists, sentences: Sentences, *, structure: str, has_word_order: bool) -> None:
         """`structure` is the bracketed form that these trees are shown in unless a view chooses another.
 
-        `metadata` gives a key's value in each sentence.
+        `words` has the fields of `Dependencies` for each of the `sentences`.
         """
-        sizes = np.array([0 if tree is None else len(tree.forms) + 1 for tree in trees], np.int64)
-        super().__init__(sizes)
+        is_parsed = words.size > 0
+        super().__init__(words.size + is_parsed)
         self.structure = structure
-        self._metadata = metadata
         self.has_word_order = has_word_order
-        builders = {name: ColumnBuilder[str]() for name in _FIELDS}
-        heads: list[int] = []
-        for first, last in progress.track(runs(sizes, BLOCK_NODES)):
-            present = [tree for tree in trees[first:last] if tree is not None]
-            heads.extend(chain.from_iterable((-1, *tree.heads) for tree in present))
-            for name, field in _FIELDS.items():
-                anchor = ANCHOR_FORM if name == "form" else ""
-                builders[name].extend(chain.from_iterable((anchor, *getattr(t, field)) for t in present))
-        self._columns = {name: builder.finish() for name, builder in builders.items()}
-        within = np.array(heads, np.int32)
+        self._sentences = sentences.only("metadata")
+        anchors = (np.cumsum(words.size) - words.size)[is_parsed]
+        self._columns = {
+            name: words[field].inserted(anchors, ANCHOR_FORM if name == "form" else "")
+            for name, field in _FIELDS.items()
+        }
+        within = np.insert(words["heads"], anchors, -1)
         self.head: Ints = np.where(within < 0, -1, within + self.starts[self.sentence_of])
         self.is_word = self.head >= 0
 
@@ -121,8 +107,10 @@ class DependencyIndex(Index):
         if name in RELATION_PIECES.values():
             return self._columns[RELATION].derived(lambda relation: _relation_pieces(relation)[name])
         if name.startswith(META):
-            values = [value or "" for value in self._metadata(name.removeprefix(META))]
-            return Column(np.array(values, object), self.sentence_of)
+            key, known = name.removeprefix(META), self._sentences
+            return (known.column("id") if key == "sent_id" else known.metadata_column(key)).at(
+                self.sentence_of
+            )
         bundles = self._columns[FEATURES if name in self._keys[FEATURES] else MISC]
         return bundles.derived(lambda bundle: _features(bundle).get(name.removeprefix(IN_MISC), ""))
 

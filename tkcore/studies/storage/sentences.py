@@ -1,85 +1,86 @@
-"""The table of sentences as annotated, column by column, and back."""
+"""A table of sentences as members of an archive: its arrays as they are, and their dictionaries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from tkcore.common.errors import InputError
-from tkcore.studies.storage.trees import checked_trees
-from tkcore.trees.sentence import Dependencies, Frame, Relation, Sentence, Span
-from tkcore.trees.tree import Tree
+from tkcore.studies.storage.archive import Members
+from tkcore.trees.brackets import labels_of
+from tkcore.trees.columns import Column, Ints, Lists
+from tkcore.trees.table import PARTS, RARE, Sentences, read_rare
+
+TEXTS = "sentences/texts.json.gz"
+_EMPTY = Sentences.of([])
 
 
-def dump_sentences(sentences: Sequence[Sentence]) -> dict[str, Any]:
-    return {
-        "file": [each.file for each in sentences],
-        "line": [each.line for each in sentences],
-        "id": [each.id for each in sentences],
-        "document": [each.document for each in sentences],
-        "metadata": _dump_mappings([each.metadata for each in sentences]),
-        "trees": _dump_mappings([each.trees for each in sentences]),
-        "dependencies": [each.dependencies for each in sentences],
-        "vector": [each.vector and plain_vector(each.vector) for each in sentences],
-        "frames": [
-            each.frames and [[f.lemma, f.predicate, f.arguments] for f in each.frames] for each in sentences
-        ],
-        "relation": [each.relation for each in sentences],
-    }
+def member_names() -> list[str]:
+    return list(dump_sentences(_EMPTY))
 
 
-def load_sentences(data: Mapping[str, Any]) -> list[Sentence]:
-    texts = (*data["file"], *data["metadata"]["values"], *filter(None, (*data["id"], *data["document"])))
-    if set(map(type, texts)) - {str}:
-        raise InputError("a sentence's file, id or metadata is not text")
-    columns = (
-        data["file"],
-        map(int, data["line"]),
-        data["id"],
-        data["document"],
-        _load_mappings(data["metadata"], data["metadata"]["values"]),
-        _load_mappings(data["trees"], checked_trees(data["trees"]["values"])),
-        (each and _load_dependencies(each) for each in data["dependencies"]),
-        (each and plain_vector(each) for each in data["vector"]),
-        (None if each is None else tuple(map(_load_frame, each)) for each in data["frames"]),
-        (each and Relation(each[0], Span(*each[1]), Span(*each[2])) for each in data["relation"]),
-    )
-    return [Sentence(*row) for row in zip(*columns, strict=True)]
+def dump_sentences(sentences: Sentences) -> dict[str, Any]:
+    """The members by name. They hold nothing of the corpus's other sentences, not even a word."""
+    own, texts = Sentences.joined([sentences]), {}
+    members: dict[str, Any] = {}
+    for part in PARTS:
+        lists: Lists = getattr(own, part)
+        for name, field in {"size": lists.size, **lists.fields}.items():
+            if isinstance(field, Column):
+                texts[f"{part}-{name}"], field = field.texts.tolist(), field.codes
+            members[f"sentences/{part}-{name}.npy"] = field.astype(np.min_scalar_type(field.max(initial=0)))
+    return members | {TEXTS: texts}
 
 
-def plain_vector(vector: Mapping[str, float]) -> dict[str, float]:
-    return {name: float(value) for name, value in vector.items()}
+def load_sentences(archive: Members, folder: str) -> Sentences:
+    texts = archive.value(folder + TEXTS)
+
+    def numbers(name: str, count: int | None, limit: int = 1 << 31) -> Ints:
+        array: Ints = archive.value(f"{folder}sentences/{name}.npy")
+        is_list = array.dtype.kind == "u" and array.ndim == 1 and count in (None, len(array))
+        _require(is_list and (array < limit).all(), f"the array {name} does not fit the others")
+        return array
+
+    def field(name: str, count: int, like: Any) -> Column | Ints:
+        if not isinstance(like, Column):
+            return numbers(name, count).astype(np.int32)
+        _require(set(map(type, texts[name])) <= {str}, f"an entry of {name} is not text")
+        return Column(np.fromiter(texts[name], object), numbers(name, count, len(texts[name])))
+
+    parts: list[Lists] = []
+    for part in PARTS:
+        sizes = numbers(f"{part}-size", len(parts[0].size) if parts else None)
+        likes: Mapping[str, Any] = getattr(_EMPTY, part).fields
+        fields = {name: field(f"{part}-{name}", int(sizes.sum()), like) for name, like in likes.items()}
+        parts.append(Lists.of(sizes, **fields))
+    table = Sentences(*parts)
+    _require((table.entries.size == 1).all(), "a sentence has no place in a file, or several")
+    _require(_are_trees(table.nodes), "one of its trees is not well formed")
+    _require(_are_parses(table.words), "a sentence's words and heads do not agree")
+    for name in RARE:
+        for text in filter(None, table.entries[name].texts):
+            read_rare(name, text)
+    return table
 
 
-def _dump_mappings(mappings: Sequence[Mapping[str, str | Tree]]) -> dict[str, Any]:
-    """A document's title and the like recur in all its sentences, so keys and values are written once."""
-    keys: dict[str, int] = {}
-    values: dict[str, int] = {}
-    rows = [
-        [
-            number
-            for key, value in mapping.items()
-            for number in (keys.setdefault(key, len(keys)), values.setdefault(str(value), len(values)))
-        ]
-        for mapping in mappings
-    ]
-    return {"keys": list(keys), "values": list(values), "rows": rows}
+def _require(holds: Any, fault: str) -> None:
+    if not holds:
+        raise InputError(fault)
 
 
-def _load_mappings(data: Mapping[str, Any], values: Sequence[Any]) -> list[dict[str, Any]]:
-    keys = list(map(str, data["keys"]))
-    return [
-        {keys[key]: values[value] for key, value in zip(row[::2], row[1::2], strict=True)}
-        for row in data["rows"]
-    ]
+def _are_trees(nodes: Lists) -> bool:
+    depth, sources, labels = nodes["depth"], nodes["source"].codes, nodes["label"].texts.tolist()
+    starts_at_root = not depth[nodes.start[nodes.size > 0]].any()
+    goes_on = (np.diff(depth) <= 1) & ((sources[1:] == sources[:-1]) | (depth[1:] == 0))
+    return starts_at_root and bool(goes_on.all()) and labels_of(" ".join(labels)) == labels
 
 
-def _load_dependencies(columns: Sequence[Sequence[Any]]) -> Dependencies:
-    parse = Dependencies._make(map(tuple, columns))
-    heads = parse.heads
-    if len(set(map(len, columns))) > 1 or (heads and not 0 <= min(heads) <= max(heads) <= len(heads)):
-        raise InputError("a sentence's words and heads do not agree")
-    return parse
-
-
-def _load_frame(entry: Sequence[Any]) -> Frame:
-    lemma, predicate, arguments = entry
-    return Frame(lemma, tuple(predicate), tuple(Span(*span) for span in arguments))
+def _are_parses(words: Lists) -> bool:
+    """Each round doubles how far up a word has looked. Without a cycle, all end above the root."""
+    heads, owners = words["heads"], words.owners()
+    if (heads > words.size[owners]).any():
+        return False
+    above = np.append(np.where(heads > 0, words.start[owners] + heads - 1, len(heads)), len(heads))
+    for _ in range(int(words.size.max(initial=0)).bit_length()):
+        above = above[above]
+    return bool((above == len(heads)).all())

@@ -2,7 +2,7 @@
 
 import gc
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -13,10 +13,10 @@ from tkcore.common.errors import InputError, Skipped
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.storage.archive import Members, encode
 from tkcore.studies.storage.options import dump_options, load_options
-from tkcore.studies.storage.sentences import dump_sentences, load_sentences, plain_vector
+from tkcore.studies.storage.sentences import dump_sentences, load_sentences
 from tkcore.studies.storage.trees import checked_trees
 from tkcore.trees.context import Context
-from tkcore.trees.sentence import Sentence, Span
+from tkcore.trees.sentence import Span
 from tkcore.trees.tree import Tree
 
 _TEXT_COLUMNS = ("labels", "groups", "ids", "units")
@@ -28,6 +28,7 @@ Later = Callable[[Callable[[Members], list[Any]]], Any]
 
 
 def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
+    rows, sentence_rows = np.unique(bank.sentence_rows, return_inverse=True)
     examples: dict[str, Any] = {
         "trees": [str(tree) for tree in bank.trees],
         "labels": [repr(float(each)) for each in bank.labels]
@@ -36,9 +37,9 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
         "groups": bank.groups,
         "ids": bank.ids,
         "units": bank.units,
-        "sentence_rows": bank.sentence_rows,
+        "sentence_rows": sentence_rows.tolist(),
         "other_trees": None if bank.other_trees is None else _dump_other_trees(bank.other_trees),
-        "vectors": bank.vectors and list(map(plain_vector, bank.vectors)),
+        "vectors": bank.vectors and list(map(_plain_vector, bank.vectors)),
         "tree_names": bank.source_names,
         "kind": bank.kind,
         "has_words": bank.has_words,
@@ -54,7 +55,7 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
         word_nodes.extend(iter(() if context.word_nodes is None else context.word_nodes))
     members = {
         "examples.json.gz": examples,
-        "sentences.json.gz": dump_sentences(bank.sentences),
+        **dump_sentences(bank.sentences.take(rows)),
         "contexts.json.gz": _dump_contexts(bank.contexts),
         "word_nodes.npy": np.asarray(word_nodes, "<i4"),
     }
@@ -88,6 +89,9 @@ def load_treebank(archive: Members, folder: str, later: Later | None = None) -> 
         raise InputError(_UNEQUAL_LISTS)
     if any(set(map(type, data[name] or ())) - {str} for name in _TEXT_COLUMNS):
         raise InputError("a class, document or id is not text")
+    sentences = load_sentences(archive, folder)
+    if set(data["sentence_rows"]) != set(range(len(sentences))):
+        raise InputError("its examples and its table of sentences do not agree")
     options = load_options(data["options"])
     return Treebank(
         trees=checked_trees(data["trees"]),
@@ -96,10 +100,10 @@ def load_treebank(archive: Members, folder: str, later: Later | None = None) -> 
         ids=list(data["ids"]),
         contexts=read(partial(_read_contexts, folder, count)),
         sentence_rows=list(map(int, data["sentence_rows"])),
-        sentences=read(partial(_read_sentences, folder, set(data["sentence_rows"]))),
+        sentences=sentences,
         units=data["units"],
         other_trees=data["other_trees"] and _load_other_trees(data["other_trees"]),
-        vectors=data["vectors"] and list(map(plain_vector, data["vectors"])),
+        vectors=data["vectors"] and list(map(_plain_vector, data["vectors"])),
         source_names=tuple(data["tree_names"]),
         kind=data["kind"],
         has_words=data["has_words"],
@@ -120,12 +124,8 @@ def _read_contexts(folder: str, count: int, archive: Members) -> list[Context]:
     return contexts
 
 
-@_collector_paused()
-def _read_sentences(folder: str, rows: set[int], archive: Members) -> list[Sentence]:
-    sentences = load_sentences(archive.value(folder + "sentences.json.gz"))
-    if rows != set(range(len(sentences))):
-        raise InputError("its examples and its table of sentences do not agree")
-    return sentences
+def _plain_vector(vector: Mapping[str, float]) -> dict[str, float]:
+    return {name: float(value) for name, value in vector.items()}
 
 
 def _load_numbers(labels: list[str]) -> list[float]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tkcore.queries import Index
+from tkcore.queries import Index, build_index
 from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.index.dependencies import DependencyIndex
-from tkcore.queries.index.keeping import kept_index
 from tkcore.tasks.cutter import Cutter, Shown, Site, shown_cut
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.variants.constituents import ConstituentPieces
@@ -24,16 +23,14 @@ _LONGEST_QUOTATION = 80
 
 
 def variant_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskOptions) -> Iterator[Site]:
-    index = kept_index(cutter.corpus, cutter.source, cutter.progress)
+    index = build_index(cutter.corpus.sentences, cutter.source, progress=cutter.progress)
     places, notes = find_places(index, parse_choice(options.variants), cutter.progress)
     cutter.warnings += notes
     pieces = _pieces_for(index, cutter.view)
-    row_of = {id(cutter.corpus.sentences[row]): row for row in places}
-    treeless = {id(each) for row, each in enumerate(cutter.corpus.sentences) if not index.has_tree(row)}
     for sentence in sentences:
-        if id(sentence) in treeless:
+        if not index.has_tree(row := sentence.row):
             cutter.tally[f"Sentences with no {index.kind} tree, which were not searched"] += 1
-        if (row := row_of.get(id(sentence))) is None:
+        if row not in places:
             continue
         if (viewed := cutter.viewer.show(sentence, cutter.source_of[sentence.file])) is None:
             cutter.skip(sentence, "the view leaves nothing of it")

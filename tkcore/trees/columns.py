@@ -1,0 +1,135 @@
+"""The two layouts that a corpus is kept in: texts coded by a dictionary, and a list for each row."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+
+class Column(NamedTuple):
+    """A text for each entry: entry n has `texts[codes[n]]`. After a selection, some texts may be unused."""
+
+    texts: NDArray[np.object_]
+    codes: Ints
+
+    @classmethod
+    def of(cls, values: Iterable[Any]) -> "Column":
+        code_of: dict[Any, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(code_of.__getitem__, values), np.int32)
+        return cls(np.fromiter(code_of, object), codes.astype(np.min_scalar_type(len(code_of))))
+
+    @classmethod
+    def joined(cls, columns: Sequence["Column"]) -> "Column":
+        """One after another, with a dictionary that holds each used text once and nothing else."""
+        used = [np.flatnonzero(np.bincount(each.codes, minlength=1)) for each in columns]
+        merged = cls.of(
+            np.concatenate([each.texts[codes] for each, codes in zip(columns, used, strict=True)])
+        )
+        pieces, done = [], 0
+        for each, codes in zip(columns, used, strict=True):
+            new_code = np.zeros(len(each.texts), merged.codes.dtype)
+            new_code[codes] = merged.codes[done : done + len(codes)]
+            pieces.append(new_code[each.codes])
+            done += len(codes)
+        return cls(merged.texts, np.concatenate(pieces))
+
+    def at(self, entries: Any) -> "Column":
+        return Column(self.texts, self.codes[entries])
+
+    def tolist(self) -> list[Any]:
+        return self.texts[self.codes].tolist()
+
+    def derived(self, change: Callable[[Any], Any]) -> "Column":
+        """With each text changed, which is done once for all the entries that have it."""
+        return Column(np.fromiter(map(change, self.texts), object), self.codes)
+
+    def passes(self, test: Callable[[Any], Any]) -> Bools:
+        return np.fromiter(map(test, self.texts), bool)[self.codes]
+
+    def inserted(self, places: Ints, text: str) -> "Column":
+        """With an entry of this text before each of the places."""
+        codes = np.insert(self.codes.astype(np.int32), places, len(self.texts))
+        return Column.joined([Column(np.append(self.texts, np.array([text], object)), codes)])
+
+    def frequencies(self) -> dict[str, int]:
+        totals: Counter[str] = Counter()
+        counts = np.bincount(self.codes, minlength=len(self.texts))
+        for text, times in zip(self.texts, counts.tolist(), strict=True):
+            totals[text] += times
+        return {text: times for text, times in totals.items() if text and times}
+
+
+@dataclass(frozen=True, eq=False)
+class Lists:
+    """A list of entries for each row, such as a sentence's words. Each field is a `Column` or numbers.
+
+    Row r has `size[r]` entries of every field, from `start[r]` on. So some of the rows, in any order, can
+    share the fields of them all.
+    """
+
+    start: Ints
+    size: Ints
+    fields: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, sizes: Sequence[int] | Ints, **fields: Column | Ints) -> "Lists":
+        """The rows' entries stand one after another. The arrays cannot be changed from now on."""
+        for field in fields.values():
+            (field.codes if isinstance(field, Column) else field).flags.writeable = False
+        size = np.asarray(sizes, np.int32)
+        return cls(np.cumsum(size) - size, size, fields)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Lists"]) -> "Lists":
+        """The rows of each in turn, in new arrays that hold nothing of any other row."""
+        fields = {}
+        for name, first in parts[0].fields.items():
+            join: Any = Column.joined if isinstance(first, Column) else np.concatenate
+            fields[name] = join([part[name] for part in parts])
+        return cls.of(np.concatenate([part.size for part in parts]), **fields)
+
+    def __getitem__(self, name: str) -> Any:
+        """A field of these rows' entries, row by row."""
+        return _at(self.fields[name], self._entries())
+
+    def take(self, rows: Any) -> "Lists":
+        return Lists(self.start[rows], self.size[rows], self.fields)
+
+    def owners(self) -> Ints:
+        """Each entry's row."""
+        return np.repeat(np.arange(len(self.size), dtype=np.int32), self.size)
+
+    def where(self, kept: Bools) -> "Lists":
+        """The same rows with only some of their entries."""
+        if kept.all():
+            return self
+        sizes = np.bincount(self.owners()[kept], minlength=len(self.size))
+        return Lists.of(sizes, **{name: _at(self[name], kept) for name in self.fields})
+
+    def split(self, items: Any) -> list[Any]:
+        """Cut an item for each entry into the rows' slices."""
+        ends = np.cumsum(self.size).tolist()
+        return list(map(items.__getitem__, map(slice, [0, *ends], ends)))
+
+    def tuples(self) -> list[list[tuple[Any, ...]]]:
+        """For each field, each row's values."""
+        entries = self._entries()
+        return [self.split(tuple(_at(field, entries).tolist())) for field in self.fields.values()]
+
+    def _entries(self) -> slice | Ints:
+        ends = np.cumsum(self.size)
+        shifts = self.start - (ends - self.size)
+        if len(ends) and (shifts == shifts[0]).all():
+            return slice(shifts[0], shifts[0] + ends[-1])
+        return np.repeat(shifts, self.size) + np.arange(self.size.sum())
+
+
+def _at(field: Column | Ints, entries: Any) -> Column | Ints:
+    return field.at(entries) if isinstance(field, Column) else field[entries]

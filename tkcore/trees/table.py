@@ -1,0 +1,213 @@
+"""Every sentence of a corpus with all its annotation, in flat arrays."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, repeat
+from typing import Any, overload
+
+import numpy as np
+
+from tkcore.trees.columns import Bools, Column, Ints, Lists
+from tkcore.trees.preorder import read_nodes, write_trees
+from tkcore.trees.sentence import Dependencies, Frame, Relation, Sentence, Span
+
+PARTS = ("entries", "metadata", "nodes", "words")
+# Few corpora have these, and nothing searches them, so each is a text in JSON.
+RARE = ("vector", "frames", "relation")
+# So many sentences are Python objects at once, on their way into the table or out of it.
+BATCH = 1000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sentences(Sequence[Sentence]):
+    """An immutable table of sentences. A `Sentence` is made each time that one is read.
+
+    Each part has a list for each sentence:
+
+        entries   just one: file, line, id, document, and the `RARE` annotation
+        metadata  key and value
+        nodes     source, label and depth, for its bracketed trees in preorder
+        words     the fields of `Dependencies`
+
+    Some of the rows (`take`) share the arrays of the whole. `indexes` keeps what queries build from them.
+    """
+
+    entries: Lists
+    metadata: Lists
+    nodes: Lists
+    words: Lists
+    indexes: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence]) -> "Sentences":
+        """A table is returned as it is."""
+        if isinstance(sentences, Sentences):
+            return sentences
+        given = list(sentences)
+        if len(given) > BATCH:
+            return cls.joined([cls.of(given[at : at + BATCH]) for at in range(0, len(given), BATCH)])
+        return cls(
+            _entries(given), _metadata([each.metadata for each in given]), _nodes(given), _words(given)
+        )
+
+    @classmethod
+    def joined(cls, tables: Sequence["Sentences"]) -> "Sentences":
+        """Their sentences in turn, in new arrays that hold nothing of any other sentence."""
+        return cls(*(Lists.joined([getattr(table, part) for table in tables]) for part in PARTS))
+
+    def __len__(self) -> int:
+        return len(self.entries.size)
+
+    @overload
+    def __getitem__(self, place: int) -> Sentence: ...
+    @overload
+    def __getitem__(self, place: slice) -> "Sentences": ...
+    def __getitem__(self, place: int | slice) -> "Sentence | Sentences":
+        rows = range(len(self))[place]
+        return self.take(rows) if isinstance(rows, range) else next(self.at([rows]))
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return self.at(range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} sentences>"
+
+    def at(self, rows: Sequence[int]) -> Iterator[Sentence]:
+        """The sentences in these rows, which is far quicker than to ask for each."""
+        for first in range(0, len(rows), BATCH):
+            batch = rows[first : first + BATCH]
+            yield from _made(self.take(batch), batch)
+
+    def take(self, rows: Sequence[int] | Ints) -> "Sentences":
+        chosen = np.asarray(rows, np.intp)
+        if len(chosen) == len(self) and np.array_equal(chosen, np.arange(len(self))):
+            return self
+        return Sentences(*(getattr(self, part).take(chosen) for part in PARTS))
+
+    def only(self, *parts: str) -> "Sentences":
+        """Without the other parts, and so quicker to go through. The `entries` always stay."""
+        nothing = np.zeros(len(self), np.int32)
+        emptied = (part for part in PARTS[1:] if part not in parts)
+        return replace(
+            self, **{part: Lists(nothing, nothing, getattr(self, part).fields) for part in emptied}
+        )
+
+    @property
+    def origins(self) -> Ints:
+        """Each sentence's row in the table that these were taken from."""
+        return self.entries.start
+
+    def column(self, name: str) -> Column:
+        """Each sentence's file, id or document, or "" if it has none."""
+        return Column.joined([self.entries[name]])
+
+    def has(self, rare: str) -> bool:
+        """Whether some sentence has a vector, frames or a relation."""
+        return bool(self.entries[rare].passes(lambda text: text not in ("", "[]", "{}")).any())
+
+    def metadata_keys(self) -> list[str]:
+        return list(dict.fromkeys(self.metadata["key"].tolist()))
+
+    def metadata_column(self, *keys: str) -> Column:
+        """Each sentence's value of the first of the keys for which it has one, or else ""."""
+        names, values, owners = self.metadata["key"], self.metadata["value"], self.metadata.owners()
+        codes = np.full(len(self), len(values.texts))
+        for key in reversed(keys):
+            found = np.flatnonzero(names.passes(key.__eq__))
+            found = found[values.texts[values.codes[found]] != ""]
+            codes[owners[found]] = values.codes[found]
+        return Column.joined([Column(np.append(values.texts, np.array([""], object)), codes)])
+
+    @cached_property
+    def roots(self) -> Lists:
+        """The `source` of each of a sentence's bracketed trees."""
+        return self.nodes.where(self.nodes["depth"] == 0)
+
+    def has_tree(self, source: str) -> Bools:
+        return self.roots.where(self.roots["source"].passes(source.__eq__)).size > 0
+
+    def with_columns(self, **columns: Column) -> "Sentences":
+        """With another file, id or document for each sentence."""
+        fields = {name: self.entries[name] for name in self.entries.fields} | columns
+        return replace(self, entries=Lists.of(self.entries.size, **fields))
+
+    def with_metadata(self, metadata: Iterable[Mapping[str, str]]) -> "Sentences":
+        return replace(self, metadata=_metadata(list(metadata)))
+
+
+def _entries(sentences: list[Sentence]) -> Lists:
+    def texts(name: str) -> Column:
+        return Column.of(getattr(each, name) or "" for each in sentences)
+
+    def as_json(name: str) -> Column:
+        values = (getattr(each, name) for each in sentences)
+        return Column.of("" if value is None else json.dumps(value, default=_plain) for value in values)
+
+    return Lists.of(
+        [1] * len(sentences),
+        line=np.array([each.line for each in sentences], np.int32),
+        **{name: texts(name) for name in ("file", "id", "document")},
+        **{name: as_json(name) for name in RARE},
+    )
+
+
+def _plain(value: Any) -> Any:
+    return dict(value) if isinstance(value, Mapping) else value.item()
+
+
+def _metadata(mappings: list[Mapping[str, str]]) -> Lists:
+    values = Column.of(chain.from_iterable(each.values() for each in mappings))
+    return Lists.of(list(map(len, mappings)), key=Column.of(chain.from_iterable(mappings)), value=values)
+
+
+def _nodes(sentences: list[Sentence]) -> Lists:
+    label, depth = read_nodes([tree for each in sentences for tree in each.trees.values()])
+    source = Column.of(name for each in sentences for name in each.trees)
+    tree_starts = np.flatnonzero(np.append(depth, 0) == 0)
+    starts = tree_starts[np.cumsum([0, *(len(each.trees) for each in sentences)])]
+    return Lists.of(np.diff(starts), source=source.at(np.cumsum(depth == 0) - 1), label=label, depth=depth)
+
+
+def _words(sentences: list[Sentence]) -> Lists:
+    parses = [each.dependencies for each in sentences if each.dependencies]
+    fields: dict[str, Any] = {}
+    for place, name in enumerate(Dependencies._fields):
+        values = chain.from_iterable(parse[place] for parse in parses)
+        fields[name] = np.fromiter(values, np.int32) if name == "heads" else Column.of(values)
+    return Lists.of(
+        [len(each.dependencies.forms) if each.dependencies else 0 for each in sentences], **fields
+    )
+
+
+def _made(table: Sentences, rows: Sequence[int]) -> Iterator[Sentence]:
+    entry = {name: table.entries[name].tolist() for name in table.entries.fields}
+    metadata: Iterable[Any] = ({} for _ in rows)
+    trees: Iterable[Any] = ({} for _ in rows)
+    parses: Iterable[Any] = repeat(None)
+    if table.metadata.size.any():
+        metadata = map(dict, map(zip, *table.metadata.tuples()))
+    if table.nodes.size.any():
+        written = write_trees(table.nodes["label"], table.nodes["depth"])
+        trees = map(dict, table.roots.split(list(zip(table.roots["source"].tolist(), written, strict=True))))
+    if table.words.size.any():
+        parses = (
+            Dependencies(*each) if each[0] else None for each in zip(*table.words.tuples(), strict=True)
+        )
+    ids, documents = ([text or None for text in entry[name]] for name in ("id", "document"))
+    rare = ([read_rare(name, text) if text else None for text in entry[name]] for name in RARE)
+    return map(Sentence, entry["file"], entry["line"], ids, documents, metadata, trees, parses, *rare, rows)
+
+
+def read_rare(name: str, text: str) -> Any:
+    value = json.loads(text)
+    if name == "vector":
+        return {feature: float(number) for feature, number in value.items()}
+    if name == "frames":
+        return tuple(Frame(lemma, tuple(at), tuple(map(Span._make, spans))) for lemma, at, spans in value)
+    label, first, second = value
+    return Relation(label, Span(*first), Span(*second))
