@@ -10,7 +10,6 @@ import tkcore
 from tests.studies.conftest import PERSONAL
 from tests.tasks.annotated import LECTURE, LECTURE_ROLES, conll
 from tkcore.cli.app import server_command
-from tkcore.cli.options.training import per_class
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
@@ -142,11 +141,6 @@ def test_a_scheduler_gives_the_same_study(train):
     shared = json.loads(outcome.out)
     assert "Dask" in shared["strategy"]
     assert (shared["scores"], shared["fragments"]) == (alone["scores"], alone["fragments"])
-
-
-def test_values_for_each_class():
-    assert per_class("2.5") == 2.5
-    assert per_class("Cause(e1,e2)=5,Other=0.5") == {"Cause(e1,e2)": 5, "Other": 0.5}
 
 
 @pytest.mark.parametrize(

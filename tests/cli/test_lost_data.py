@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tkcore import SAMPLE
-from tkcore.cli.destination import INPUTS
+from tkcore.cli.destination import INPUTS, OUTPUTS
 from tkcore.cli.main import build_parser
 
 TREES = "".join(f"(S (NP (N w{number})) (VP (V runs)))\n" for number in range(12))
@@ -58,6 +58,10 @@ def contents():
         "report mine.csv --out c/../mine.csv",
         "fragments mine.csv --out mine.csv",
         "findings mine.csv --out mine.csv",
+        "findings c --out c/news/a.ptb",
+        "findings c --save c/news/a.ptb",
+        "findings c --test test --replacements mine.csv --out mine.csv",
+        "trend c NP --out c/travel/b.ptb",
         "trend mine.csv NP --out mine.csv",
     ],
 )
@@ -74,11 +78,16 @@ def test_a_study_in_the_corpus_folder_can_be_made_anew_but_not_replaced_by_its_o
     assert REFUSAL in command("report", "c/c.study", "--out", "c/c.study", "--force").err
 
 
+def test_a_list_is_not_written_over_the_study_that_was_just_saved(command, files):
+    outcome = command("findings", "c", "--save", "new", "--out", "./new", "--force")
+    assert outcome.status == 1 and "two names" in outcome.err
+
+
 def test_the_guard_knows_every_argument_that_names_a_file():
     [commands] = (each for each in build_parser()._actions if isinstance(each, argparse._SubParsersAction))
     actions = [action for parser in commands.choices.values() for action in parser._actions]
     files = {each.dest for each in actions if any(map(str(each.metavar).count, ("PATH", "FILE", "STUDY")))}
-    assert files - {*INPUTS} == {"out"}
+    assert files - {*INPUTS} == {*OUTPUTS}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")

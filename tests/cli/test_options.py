@@ -2,15 +2,18 @@
 
 import argparse
 import inspect
+import re
 
 import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
 import tkcore
+from tkcore.learning.settings import OPTIONS
 from tkcore.options.forms import PER_CLASS
 from tkcore.options.option import add_flags, by_name, given
 from tkcore.options.reading import READING
+from tkcore.options.training import TRAINING
 from tkcore.reading.options import ReadOptions
 
 NAMES = st.text("a-1=,\\/{$ ", min_size=1, max_size=4).filter(lambda name: name == name.strip() != "--")
@@ -63,6 +66,11 @@ def test_names_that_need_no_escape_are_read_as_they_are_typed():
     assert typed.classes.rename == {"Case=Nom": "subject", r"S\NP": "verb"}
 
 
+def test_a_number_or_one_for_each_class():
+    assert PER_CLASS.read("2.5") == 2.5
+    assert PER_CLASS.read("Cause(e1,e2)=5,Other=0.5") == {"Cause(e1,e2)": 5, "Other": 0.5}
+
+
 def test_a_name_with_two_values_is_refused():
     with pytest.raises(tkcore.InputError, match="'a' is given twice"):
         from_flags("--variant", "a=NP=x", "--variant", "a=VP=x")
@@ -73,7 +81,18 @@ def test_a_misspelt_argument_is_refused():
         tkcore.read(tkcore.SAMPLE, documents="author")
 
 
-def test_help_describes_every_argument_of_read():
-    names = inspect.signature(tkcore.read).parameters
-    assert names.keys() >= by_name(READING).keys()
-    assert [name for name in names if f"\n    {name}: " not in tkcore.read.__doc__] == []
+@pytest.mark.parametrize(("function", "table"), [(tkcore.read, READING), (tkcore.train, TRAINING)])
+def test_help_describes_every_argument(function, table):
+    names = inspect.signature(function).parameters
+    assert names.keys() >= by_name(table).keys()
+    assert [name for name in names if f"\n    {name}: " not in function.__doc__] == []
+
+
+def test_every_setting_has_an_option():
+    assert set(OPTIONS) <= by_name(TRAINING).keys()
+
+
+@pytest.mark.parametrize("name", ["inspect", "search", "train", "findings", "trend"])
+def test_examples_are_quoted_so_that_every_shell_takes_them(command, name):
+    examples = re.findall(r"^  tkcore .*", command(name, "--help").out, re.MULTILINE)
+    assert examples and not [each for each in examples if set(each) & set("'$!")]

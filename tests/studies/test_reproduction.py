@@ -16,10 +16,10 @@ STUDIES = {
             "label": "class",
             "tree": ["constituency", "dependency"],
             "view": "lower",
-            "rename": {"ABBR": "-it's-"},
+            "rename": {"ABBR": "-it's-", "HUM": "a=b"},
         }
         | {"drop": ["NUM"], "where": {"class": ["ABBR", "HUM", "LOC", "NUM"]}},
-        {"kernel": "sst+pt:2:0.5", "lam": 0.3, "C": {"HUM": 2.5}, "L": 5, "test": "more.tsv"},
+        {"kernel": "sst+pt:2:0.5", "lam": 0.3, "C": {"a=b": 2.5}, "L": 5, "test": "more.tsv"},
     ),
     "number": (
         {"label": "year", "document": "doc", "numeric": True, "where": {"year": (1300, None)}},
@@ -34,7 +34,10 @@ STUDIES = {
         },
         {"holdout": 0.4, "vector": "none", "features": "counts"},
     ),
-    "ranges": ({"label": "year", "bins": [1500.5], "max_per_document": 90}, {"kernel": "pt", "splits": 2}),
+    "ranges": (
+        {"label": "year", "bins": [1500.5], "max_per_document": 90},
+        {"kernel": "pt", "splits": 2, "sample": 30},
+    ),
 }
 
 
@@ -61,7 +64,7 @@ def from_python(study, **options):
 def assert_same(again, study):
     assert again.settings == study.settings
     assert again.bank.options == study.bank.options
-    assert again.experiment.predictions == study.experiment.predictions
+    assert again.model.predictions == study.model.predictions
 
 
 @pytest.mark.parametrize("name", STUDIES)
@@ -71,6 +74,19 @@ def test_the_command_and_the_python_make_the_same_study(name):
     train, findings = (shlex.split(line) for line in study.command().splitlines() if line[0] != "#")
     assert main(train[1:]) == 0
     assert_same(tkcore.load_study(findings[2]), study)
+
+
+def test_a_study_without_a_model_is_made_again_with_its_controls(capsys):
+    reading = {"label": "year", "numeric": True, "document": "doc", "where": ["year=1300..", "year=..1800"]}
+    bank = tkcore.read("texts.tsv", format="table", **reading)
+    study = tkcore.Study(bank).with_controls(length=False)
+    assert from_python(study).model is None
+    assert from_python(study).bank.options == bank.options
+    assert "findings(length=False)" in study.python()
+    [line] = (shlex.split(line) for line in study.command().splitlines() if line[0] != "#")
+    assert main([*line[1:], "--save", "again.study"]) == 0
+    again = tkcore.load_study("again.study")
+    assert (again.bank.options, again.bank.ids, again.work.controls) == (bank.options, study.bank.ids, ())
 
 
 def test_a_kernel_that_flags_cannot_say_is_given_in_python():
@@ -99,7 +115,7 @@ def command_that_reads_the_same(paths, test=None, **reading):
     study = tkcore.train(tkcore.read(paths, **{"label": "year"} | reading), test, L=2)
     names = {}
     exec(study.python().rpartition("study = ")[0], names)
-    bank = study.experiment.banks()[0]
+    bank = study.analysis.parts.given
     assert (names["bank"].trees, names["bank"].labels) == (bank.trees, bank.labels)
     return study.command()
 

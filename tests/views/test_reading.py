@@ -1,6 +1,5 @@
 """Labels, documents and class edits, through `tkcore.read`."""
 
-import json
 from collections import Counter
 
 import pytest
@@ -8,9 +7,10 @@ import pytest
 import tkcore
 from tkcore.common.locations import SAMPLE
 from tkcore.labels.classes import ClassEdits, even_boundaries
+from tkcore.reading.options import ReadOptions
 from tkcore.reading.read import read_like, tree_like
 from tkcore.reading.summary import summarise
-from tkcore.studies.storage.options import dump_options, load_options
+from tkcore.studies.storage.schema import dump, load
 
 
 def trees(count, word="otter"):
@@ -90,7 +90,7 @@ def test_class_edits(write, edits, classes):
     bank = tkcore.read(folder, r"^(\d+)", **edits)
     assert Counter(bank.labels) == classes
     assert bank.ids == tkcore.read(folder, r"^(\d+)", **edits).ids
-    assert load_options(json.loads(json.dumps(dump_options(bank.options)))) == bank.options
+    assert load(dump(bank.options, ReadOptions), ReadOptions) == bank.options
 
 
 def test_bins_of_fractions_dates_and_words():

@@ -2,9 +2,10 @@ import pytest
 
 import tkcore
 from tkcore.cli.main import main
+from tkcore.reading.options import ReadOptions
 from tkcore.reading.read import read_like
 from tkcore.studies.report.methods import describe_view
-from tkcore.studies.storage.options import dump_options, load_options
+from tkcore.studies.storage.schema import dump, load
 
 HEADER = "kind,pattern,replacement\n"
 TREE = "(IP-MAT (NP-SBJ (PRO He) (CP-REL (C that))) (VBP spekyth) "
@@ -71,7 +72,7 @@ def test_a_table_needs_its_header(read):
 def test_a_stored_view_treats_new_files_alike_without_the_table(read, tmp_path):
     bank = read("grammar,coarse-tags,endings=eth", ROWS)
     (tmp_path / "mine.csv").unlink()
-    bank.options = load_options(dump_options(bank.options))
+    bank.options = load(dump(bank.options, ReadOptions), ReadOptions)
     assert read_like(bank, tmp_path / "a.psd", labelled=False).trees == bank.trees
 
 

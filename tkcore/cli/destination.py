@@ -13,23 +13,26 @@ from tkcore.common.errors import InputError
 if TYPE_CHECKING:
     from tkcore.formats.files.sources import Listed
 
-# Every argument, of any command, that names something to read.
+# Every argument, of any command, that names something to read or to write.
 INPUTS = ("paths", "study", "test", "label_table", "replacements", "roles", "parse")
+OUTPUTS = ("out", "save")
 
 
 def protect_inputs(args: argparse.Namespace) -> None:
-    """Refuse an --out that the command reads, under whatever name, with --force or without."""
+    """Refuse to write a file that the command reads, under whatever name, with --force or without."""
     from tkcore.formats.files.own_files import own_kind
 
     # A save makes missing folders, so missing/../file leads to the file although it does not exist yet.
-    out = Path(os.path.realpath(args.out))
-    if not out.is_file():
-        return
-    for file in _files_to_read(args):
-        is_same = isinstance(file.origin, Path) and file.origin.is_file() and out.samefile(file.origin)
-        # A study or a report that lies in a corpus's folder is passed over, and may be made anew.
-        if is_same and (file.named or not own_kind(file.load())):
-            raise InputError("this is one of the files to read; give --out a name of its own", str(args.out))
+    outputs = {name: Path(os.path.realpath(path)) for name in OUTPUTS if (path := getattr(args, name, None))}
+    if len(set(outputs.values())) < len(outputs):
+        raise InputError("one file cannot hold both the study and the list; give two names", str(args.out))
+    for name, out in outputs.items():
+        for file in _files_to_read(args) if out.is_file() else ():
+            is_same = isinstance(file.origin, Path) and file.origin.is_file() and out.samefile(file.origin)
+            # A study or a report that lies in a corpus's folder is passed over, and may be made anew.
+            if is_same and (file.named or not own_kind(file.load())):
+                reason = f"this is one of the files to read; give --{name} a name of its own"
+                raise InputError(reason, str(getattr(args, name)))
 
 
 def _files_to_read(args: argparse.Namespace) -> Iterator["Listed"]:

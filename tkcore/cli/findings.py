@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tkcore.cli import listing, source
-from tkcore.cli.destination import check_destination, protect_inputs
+from tkcore.cli.destination import check_destination
 from tkcore.cli.output import tell, terminal_progress
 
 if TYPE_CHECKING:
@@ -50,7 +50,6 @@ def run(args: argparse.Namespace) -> int:
     format = listing.checked_format(args)
     check_top(args.top)
     if args.save:
-        protect_inputs(argparse.Namespace(**vars(args) | {"out": args.save}))
         check_destination(args.save, args.force)
     study = source.saved_study(args) or source.new_study(args, args.save.stem if args.save else "Study")
     analysis, keys = study.analysis, listing.controls_of(study, args)

@@ -3,13 +3,14 @@
 from argparse import Namespace
 from typing import Any
 
-from tkcore.cli.options.reading import add_reading_options, options_from_arguments
 from tkcore.cli.output import print_json, print_table, terminal_progress, warn
 from tkcore.common.errors import Skipped
+from tkcore.options.option import add_flags, given
+from tkcore.options.reading import READING
 
 _EXAMPLES = """examples:
   tkcore inspect questions.tsv
-  tkcore inspect gum.zip --label 'GUM_([a-z]+)_' --keep news --keep voyage --view grammar
+  tkcore inspect gum.zip --label "GUM_([a-z]+)_" --keep news --keep voyage --view grammar
   tkcore inspect icepahc/ --label file.1 --bins 1400,1700 --max-per-document 150
   tkcore inspect letters/ --label AUTHOR.2 --document AUTHOR.1 --where LETTER.3=1580..1650"""
 _SKIPS_SHOWN = 20
@@ -20,16 +21,17 @@ def add_parser(subparsers: Any) -> Any:
     parser = subparsers.add_parser("inspect", help=about, description=about, epilog=_EXAMPLES)
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder or an archive")
     parser.add_argument("--json", action="store_true", help="print JSON")
-    add_reading_options(parser)
+    add_flags(parser, READING)
     return parser
 
 
 def run(args: Namespace) -> int:
+    from tkcore.reading.options import ReadOptions
     from tkcore.reading.read import read_treebank
     from tkcore.reading.summary import describe_reading
 
     with terminal_progress() as progress:
-        corpus, bank = read_treebank(args.paths, options_from_arguments(args), progress)
+        corpus, bank = read_treebank(args.paths, ReadOptions.of(**given(args, READING)), progress)
     report = describe_reading(corpus, bank)
     for warning in report["warnings"]:
         warn(warning)

@@ -59,8 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with whole_output(), warnings.catch_warnings():
             args = build_parser().parse_args(arguments)
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
-            if getattr(args, "out", None) is not None:
-                protect_inputs(args)
+            protect_inputs(args)
             status = args.run(args)
     except BrokenPipeError:
         return 0  # The reader, such as `head`, has had enough.

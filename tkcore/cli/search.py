@@ -5,11 +5,15 @@ import sys
 from typing import Any
 
 from tkcore.cli.output import print_json, records, tell, terminal_progress, warn
+from tkcore.options.option import add_flags
+from tkcore.options.reading import READING
 
 _EXAMPLES = """examples:
-  tkcore search 'VP < /^VB/=verb < (NP=object $+ PRT)' gum/
-  tkcore search 'pattern { V -[obj]-> O; O << V }' en_ewt-ud-train.conllu --count
-  tkcore search 'IP-SUB < NEG' icepahc/ --where file.1=1500.. --sample 100 --csv > negation.csv"""
+  tkcore search "VP < /^VB/=verb < (NP=object . PRT)" gum/
+  tkcore search "pattern { V -[obj]-> O; O << V }" en_ewt-ud-train.conllu --count
+  tkcore search "IP-SUB < NEG" icepahc/ --where file.1=1500.. --sample 100 --csv > negation.csv
+
+Put a query that holds $ or ! in single quotation marks, except in cmd.exe, which knows only double ones."""
 _CONTEXT_LETTERS = 40
 
 
@@ -22,14 +26,12 @@ def add_parser(subparsers: Any) -> None:
         epilog=_EXAMPLES,
     )
     add = parser.add_argument
-    add("query", metavar="QUERY", help="the query, in single quotation marks")
+    add("query", metavar="QUERY", help="the query, in quotation marks")
     add("paths", nargs="+", metavar="PATH", help="files, folders or archives")
     add("--tree", metavar="T", help="the trees' column or source (default: the first that suits the query)")
-    add("--where", metavar="KEY=VALUE", action="append", help="keep only these sentences, as in `train`")
     add("--sample", metavar="N", type=int, help="take N of the matches at random")
     add("--seed", type=int, default=0, help="the sample's seed (default: %(default)s)")
-    add("--encoding", help="the files' encoding (default: Unicode, or else Windows-1252)")
-    add("--format", metavar="NAME", help="the files' format (default: detect it)")
+    add_flags(parser, READING, "where", "encoding", "format")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--count", action="store_true", help="print only the number of matches")
     add("--csv", action="store_true", help="print CSV, with the named nodes and the metadata")

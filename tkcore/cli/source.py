@@ -6,28 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 from tkcore.cli.output import terminal_progress, warn, warn_skipped
 from tkcore.common.errors import InputError
-from tkcore.options.option import add_flags, given
+from tkcore.options.option import add_flags, given, renamed
 from tkcore.options.reading import READING
 
 if TYPE_CHECKING:
     from tkcore.studies.study import Study
 
-# In these commands, --format is that of the result.
-_RENAMED = {"format": "file-format"}
 
-
-def add_source(parser: argparse.ArgumentParser, renamed: dict[str, str] | None = None) -> None:
+def add_source(parser: argparse.ArgumentParser, **flag_names: str) -> None:
     parser.add_argument(
         "paths", nargs="+", metavar="PATH", help="a saved study, or files, folders or archives"
     )
-    flags = _RENAMED | (renamed or {})
-    table = {
-        f"with files: {heading}": [
-            each._replace(flag_name=flags.get(each.name, each.flag_name)) for each in options
-        ]
-        for heading, options in READING.items()
-    }
-    add_flags(parser, table)
+    # In these commands, --format is that of the result.
+    table = renamed(READING, format="file-format", **flag_names)
+    add_flags(parser, {f"with files: {heading}": options for heading, options in table.items()})
 
 
 def reading_arguments(args: argparse.Namespace) -> dict[str, Any]:

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tkcore.cli.destination import check_destination
-from tkcore.cli.options.reading import add_reading_options
-from tkcore.cli.options.training import add_training_options, training_options
 from tkcore.cli.output import (
     percent,
     print_json,
@@ -20,6 +18,9 @@ from tkcore.cli.output import (
 )
 from tkcore.cli.source import new_study
 from tkcore.common.plain import without_nan
+from tkcore.options.option import add_flags, given
+from tkcore.options.reading import READING
+from tkcore.options.training import HELD_OUT, TRAINING
 
 if TYPE_CHECKING:
     from tkcore.studies.study import Study
@@ -48,19 +49,26 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--jobs", type=int, default=-1, metavar="N", help="threads (default: every core)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to run --splits on")
-    add_reading_options(parser)
-    add_training_options(parser)
+    add_flags(parser, READING)
+    add_flags(parser, {heading: options for heading, options in TRAINING.items() if heading != HELD_OUT})
+    unseen = parser.add_argument_group(HELD_OUT).add_mutually_exclusive_group()
+    unseen.add_argument(
+        "--test", nargs="+", metavar="PATH", help="Score on these files, read as the others are."
+    )
+    for option in TRAINING[HELD_OUT]:
+        option.add_to(unseen)
 
 
 def run(args: argparse.Namespace) -> int:
     check_destination(args.out, args.force)
     from tkcore.common.runner import Runner
+    from tkcore.learning.training import TrainingOptions
     from tkcore.server.shelf import checked_name
     from tkcore.studies.storage.study_file import save_study
 
     with _cluster(args.scheduler, args.splits) as client:
         study = new_study(args, checked_name(args.name or args.out.stem))
-        training = study.training(training_options(args, study.bank))
+        training = study.training(TrainingOptions.of(study.bank, **given(args, TRAINING)))
         # What might make the user stop and change something comes before the long wait.
         for message in training.warnings:
             warn(message)

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 _FORMATS = ["text", "csv", "json", "svg", "pdf", "png"]
 _OF_FILES, _OF_SENTENCES = ("encoding", "format", "text_column", "parse"), ("where", "document")
 _EXAMPLES = """examples:
-  tkcore trend icepahc/ 'IP-SUB < NEG' --over file.1
-  tkcore trend texts.study '(C er)' --rival '(C sem)' --over file.1 --out relatives.pdf
-  tkcore trend texts.study '... (IP-SUB (NP-OB1) (VB))' --over file.1 --by genre"""
+  tkcore trend icepahc/ "IP-SUB < NEG" --over file.1
+  tkcore trend texts.study "(C er)" --rival "(C sem)" --over file.1 --out relatives.pdf
+  tkcore trend texts.study "... (IP-SUB (NP-OB1) (VB))" --over file.1 --by genre"""
 
 
 def add_parser(subparsers: Any) -> None:
@@ -31,7 +31,7 @@ def add_parser(subparsers: Any) -> None:
         epilog=_EXAMPLES,
     )
     add = parser.add_argument
-    source.add_source(parser, {"tree": "file-tree"})
+    source.add_source(parser, tree="file-tree")
     add("text", metavar="QUERY", help="a Tregex or Grew query, a fragment in brackets, or a variant's name")
     add("--over", metavar="KEY", help="a metadata key that holds numbers (default: the likeliest)")
     add("--rival", metavar="QUERY", help="what it competes with, written likewise")

@@ -16,7 +16,8 @@ from tkcore.labels.outcomes import Numbers, Outcome
 from tkcore.reading.suggestions import suggested_kernel
 from tkcore.reading.treebank import Treebank
 
-PerClass = float | Mapping[Any, float]
+# `int` is named so that a stored 10 does not come back as 10.0.
+PerClass = int | float | Mapping[Any, int | float]
 ARCHITECTURES = ("lopt", "mlin")
 FEATURES = ("weighted", "counts")
 # A number is noisier than a class, and fitting every tree would be fitting that noise.

@@ -44,20 +44,15 @@ class TrainingOptions:
         check_storable(self.settings)
 
     @classmethod
-    def of(
-        cls,
-        bank: Treebank,
-        holdout: float = 0.25,
-        folds: int | None = None,
-        by_document: bool = True,
-        **more: Any,
-    ) -> Self:
-        """From the arguments of `Study.with_model`."""
-        evaluation = Evaluation("holdout", share=holdout, by_document=by_document)
-        if folds is not None:
-            evaluation = Evaluation("cv", folds=folds, by_document=by_document)
-        own = {name: more.pop(name) for name in ("tune", "skip_large_trees", "sample") if name in more}
-        return cls(Settings.of(bank, **more), evaluation, **own)
+    def of(cls, bank: Treebank, **arguments: Any) -> Self:
+        """From the arguments of `train`, where None stands for the default."""
+        given = {name: value for name, value in arguments.items() if value is not None}
+        share, by_document = given.pop("holdout", Evaluation.share), given.pop("by_document", True)
+        evaluation = Evaluation("holdout", share=share, by_document=by_document)
+        if "folds" in given:
+            evaluation = Evaluation("cv", folds=given.pop("folds"), by_document=by_document)
+        own = {name: given.pop(name) for name in ("tune", "skip_large_trees", "sample") if name in given}
+        return cls(Settings.of(bank, **given), evaluation, **own)
 
 
 def check_storable(settings: Settings) -> None:

@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from tkcore.options.forms import TEXT, Form
@@ -60,11 +60,19 @@ def by_name(table: Table) -> dict[str, Option]:
     return {option.name: option for options in table.values() for option in options}
 
 
-def add_flags(parser: ArgumentParser, table: Table, only: Collection[str] | None = None) -> None:
+def renamed(table: Table, **flag_names: str) -> Table:
+    """For a command in which the usual flags of these options mean something else."""
+    return {
+        heading: [each._replace(flag_name=flag_names.get(each.name, each.flag_name)) for each in options]
+        for heading, options in table.items()
+    }
+
+
+def add_flags(parser: ArgumentParser, table: Table, *only: str) -> None:
     for heading, options in table.items():
         group = parser.add_argument_group(heading)
         for option in options:
-            if only is None or option.name in only:
+            if not only or option.name in only:
                 option.add_to(group)
 
 

@@ -1,14 +1,11 @@
 """Set studies side by side."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
 
-from tkcore.reading.options import ReadOptions
-from tkcore.studies.storage.options import dump_options
-from tkcore.studies.storage.settings import dump_evaluation
 from tkcore.studies.study import Study
 
 _FRAGMENT = ["class", "fragment", "tree"]
@@ -71,10 +68,11 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
         pending += [
             ("split", study.split),
             ("sample", model.sample),
-            *dump_evaluation(model.evaluation).items(),
+            *asdict(model.evaluation).items(),
         ]
         pending += model.settings.listed(study.bank.numeric).items()
-    pending += _reading(study.bank.options).items()
+    options = study.bank.options
+    pending += (options.arguments() | {"where": list(map(str, options.where))}).items()
     settings: dict[tuple[str, ...], str] = {}
     for name, value in pending:
         if isinstance(value, Mapping):
@@ -82,15 +80,6 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
         elif value is not None:
             settings[(name,)] = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     return settings
-
-
-def _reading(options: ReadOptions) -> dict[str, Any]:
-    """As a study stores them, but with filters and variants as a user would write them."""
-    stored = dump_options(options)
-    del stored["separators"]
-    stored["where"] = list(map(str, options.where))
-    stored["task_options"]["variants"] = dict(options.task_options.variants)
-    return stored
 
 
 def _weights(study: Study, classes: Sequence[str]) -> dict[tuple[str, ...], float]:

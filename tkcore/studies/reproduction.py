@@ -2,7 +2,7 @@
 
 import posixpath
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
@@ -14,23 +14,21 @@ from tkcore.formats.files.sources import natural_order
 from tkcore.kernels.kernel import KernelSum
 from tkcore.kernels.oversized import TOO_LARGE
 from tkcore.labels.classes import ClassEdits
-from tkcore.labels.filters import Filter
 from tkcore.labels.numbers import written
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
+from tkcore.options.option import Table, by_name, renamed
+from tkcore.options.reading import READING
+from tkcore.options.training import TRAINING
 from tkcore.reading.parts import Parts
 from tkcore.reading.relative import on_disk
 from tkcore.reading.treebank import Treebank
-from tkcore.tasks.options import SWITCHES
-from tkcore.tasks.registry import SENTENCES, VARIANTS
 
 Arguments = dict[str, Any]
 _STUDY = "again.study"
 _MOST_FILES_NAMED = 6
 _TUNED = ("C", "j", "L", "linear_C", "linear_j")
-_REPEATED_FLAGS = ("tree", "keep", "drop")
-_PAIR_FLAGS = {"rename": "--rename", "variants": "--variant"}
 
 
 class _Files(NamedTuple):
@@ -43,8 +41,6 @@ class _Files(NamedTuple):
 def as_python(parts: Parts, model: Experiment | None, keys: Keys) -> str:
     bank, files, test = _inputs(parts)
     reading, training = _reading(bank), _training(model) if model else {}
-    if "where" in reading:
-        reading["where"] = {each.key: list(each.values) or (each.low, each.high) for each in reading["where"]}
     imports = ["import tkcore"]
     if isinstance(training.get("kernel"), KernelSum):
         imports.append("from tkcore import KernelSum, TreeKernel")
@@ -67,16 +63,15 @@ def as_python(parts: Parts, model: Experiment | None, keys: Keys) -> str:
 def as_command(parts: Parts, model: Experiment | None, keys: Keys) -> str:
     """For a POSIX shell."""
     bank, files, test = _inputs(parts)
-    arguments = _reading(bank) | (_training(model) if model else {})
-    if isinstance(arguments.get("kernel"), KernelSum):
+    reading, training = _reading(bank), _training(model) if model else {}
+    if isinstance(training.get("kernel"), KernelSum):
         return "# The command has no flags for this study's kernel. Use the Python instead.\n"
-    flags = [word for name, value in arguments.items() for word in _flags(name, value)]
     controls = [f"--control={key}" for key in keys if key != LENGTH] + ["--no-length"] * (LENGTH not in keys)
-    files_read = [*files.paths, *(["--test", *test.paths] if test.paths else [])]
-    flags_of_findings = ["--file-format" if word == "--format" else word for word in flags]
-    commands = [["findings", *files_read, *flags_of_findings, *controls]]
+    paths = [*files.paths, *(["--test", *test.paths] if test.paths else [])]
+    commands = [["findings", *paths, *_flags(reading, renamed(READING, format="file-format")), *controls]]
     if model:
-        commands = [["train", *files_read, *flags, "--out", _STUDY], ["findings", _STUDY, *controls]]
+        flags = [*_flags(reading, READING), *_flags(training, TRAINING)]
+        commands = [["train", *paths, *flags, "--out", _STUDY], ["findings", _STUDY, *controls]]
     return "\n".join([*_comments(files, test), *(shlex.join(["tkcore", *each]) for each in commands), ""])
 
 
@@ -131,32 +126,7 @@ def _class_edits(bank: Treebank) -> ClassEdits:
 
 
 def _reading(bank: Treebank) -> Arguments:
-    """The arguments of `read` that say something."""
-    options, edits = bank.options, _class_edits(bank)
-    view, table = options.view, options.label_table
-    arguments = {
-        "label": options.label,
-        "numeric": options.numeric,
-        "document": options.document,
-        "where": options.where,
-        "tree": list(options.source_names),
-        "view": str(view),
-        "replacements": view.replacements and view.replacements.name,
-        "label_table": table and table.name,
-        "task": options.task not in (SENTENCES, VARIANTS) and options.task,
-        **{switch.name: getattr(options.task_options, switch.name) for switch in SWITCHES},
-        "variants": dict(options.task_options.variants),
-        "bins": list(edits.bins),
-        "bin_width": edits.bin_width,
-        "rename": dict(edits.rename),
-        "keep": list(edits.keep),
-        "drop": list(edits.drop),
-        **{
-            name: getattr(options, name)
-            for name in ("max_per_document", "encoding", "format", "text_column", "parse")
-        },
-    }
-    return {name: value for name, value in arguments.items() if value}
+    return replace(bank.options, classes=_class_edits(bank)).arguments()
 
 
 def _training(experiment: Experiment) -> Arguments:
@@ -216,26 +186,5 @@ def _call(start: str, first: Iterable[str], arguments: Arguments) -> str:
     return "\n".join([f"{start}(", *(f"    {each}," for each in parts), ")"])
 
 
-def _flags(name: str, value: Any) -> Iterator[str]:
-    flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
-    if isinstance(value, bool):
-        yield "--by-tree" if name == "by_document" else flag
-        return
-    if name == "where":
-        values = [text for each in value for text in _filter_texts(each)]
-    elif name in _PAIR_FLAGS:
-        flag, values = _PAIR_FLAGS[name], [f"{key}={each}" for key, each in value.items()]
-    elif isinstance(value, Mapping):
-        values = [",".join(f"{label}={written(number)}" for label, number in value.items())]
-    elif name == "bins":
-        values = [",".join(map(written, value))]
-    else:
-        values = value if name in _REPEATED_FLAGS else [value if isinstance(value, str) else written(value)]
-    for each in values:
-        # A class such as -NONE- would be taken for a flag.
-        yield from [f"{flag}={each}"] if each.startswith("-") else [flag, each]
-
-
-def _filter_texts(applied: Filter) -> list[str]:
-    ends = "..".join("" if end is None else written(end) for end in (applied.low, applied.high))
-    return [f"{applied.key}={value}" for value in applied.values or [ends]]
+def _flags(arguments: Arguments, table: Table) -> list[str]:
+    return [word for name, value in arguments.items() for word in by_name(table)[name].words(value)]

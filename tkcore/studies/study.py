@@ -30,6 +30,8 @@ from tkcore.learning.listing.model_list import ModelList
 from tkcore.learning.listing.ranking import RankingOptions, check_top
 from tkcore.learning.settings import Settings
 from tkcore.learning.training import Training, TrainingOptions
+from tkcore.options.option import documented
+from tkcore.options.training import TRAINING
 from tkcore.patterns.notation import Notation
 from tkcore.patterns.pattern import Pattern
 from tkcore.reading.parts import Parts
@@ -421,6 +423,7 @@ def _warn_of(notes: Sequence[str]) -> None:
         warn(note, stacklevel=3)
 
 
+@documented(TRAINING)
 def train(
     bank: Treebank, test: Treebank | Sources | None = None, *, name: str = "Study", **options: Any
 ) -> Study:
@@ -431,21 +434,8 @@ def train(
         test: Files to score on, which are read as `bank` was, or a treebank. Without it, some of `bank`
             is held out.
         name: What the dashboard and the report call the study.
-        holdout: The share of `bank` to hold out.
-        folds: Cross-validate in this many folds instead. It goes with neither `test` nor `tune`.
-        by_document: Keep each document on one side of every split.
-        sample: Train on at most this many trees of each document. Findings and counts still use them all.
-        tune: Choose C, j and L for each class, without the test data. What it chooses replaces any C, j, L,
-            linear_C and linear_j that are given.
-        skip_large_trees: Leave out any tree that is too large for the kernel, and list it among the
-            warnings. Otherwise such a tree is named in an error.
         n_jobs: Threads to use; -1 is every core.
         client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
         progress: Hears the stage and the share of the work done.
-        **options: kernel, lam, mu, gaps, vector, vector_weight, degree, C, j, L, miner, min_frequency,
-            top_k, max_depth, max_width, architecture, splits, features, linear_C, linear_j, seed and
-            epsilon, as the command's flags. `kernel` is a name, a sum such as "sst+pt:2:0.5", or a
-            `KernelSum`. Without it, the one that suits the trees is summed over each example's trees. Flat
-            features get a linear kernel unless `vector` or a `KernelSum` says otherwise.
     """
     return Study(bank, test, name=name).with_model(**options)

@@ -1,1 +1,0 @@
-"""Groups of flags, and the settings that they stand for."""
