@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from tkcore.common.plain import without_nan
@@ -18,18 +18,20 @@ _SKIPS_SHOWN = 5
 @contextmanager
 def whole_output() -> Iterator[None]:
     """Raises `OSError` unless all that was printed has reached standard output."""
-    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+    stream = sys.stdout
+    if isinstance(getattr(stream, "buffer", None), io.RawIOBase):
         # Under PYTHONUNBUFFERED, Python drops the rest of a write that the disk took only part of.
-        buffer = io.BufferedWriter(sys.stdout.buffer)
-        sys.stdout = io.TextIOWrapper(buffer, "utf-8", sys.stdout.errors, line_buffering=True)
+        buffer = io.BufferedWriter(io.FileIO(stream.fileno(), "w", closefd=False))
+        stream = io.TextIOWrapper(buffer, "utf-8", stream.errors, line_buffering=True)
     try:
-        yield
+        with redirect_stdout(stream):
+            yield
     finally:
         try:
-            sys.stdout.flush()
+            stream.flush()
         except OSError:
             # Python would try again, and complain, as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             raise
 
 
