@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tkcore.patterns.concordance import locate
 
 from tests import naive
 from tests.strategies import trees
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import TreeKernel
-from tkcore.patterns.concordance import locate
 from tkcore.patterns.matching import find_matches
 from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
@@ -33,10 +33,10 @@ def test_a_very_deep_match_needs_no_recursion():
     assert find_matches(deep, deep, "pt") == {0: list(range(3001))}
 
 
-def keyword(fragment, tree, kernel, words, **context):
+def keyword(fragment, tree, kernel, words, above=(), **context):
     nodes, words = Tree(tree).nodes(), tuple(words.split())
     [matched] = find_matches(Tree(fragment).nodes(), nodes, kernel).values()
-    focus, start, end = locate(matched, nodes, Context("file", 1, words, **context))
+    focus, start, end = locate(matched, nodes, Context("file", 1, words, **context), above)
     return [words[word] for word in focus], " ".join(words[start:end]), start
 
 
@@ -70,5 +70,6 @@ def test_a_trace_has_an_empty_keyword_in_its_place():
     ],
 )
 def test_a_dependency_match_names_its_head_words(fragment, tree, word_nodes):
-    found = keyword(fragment, tree, "pt", "The owl sang on", word_nodes=word_nodes, heads=(2, 3, 0, 3))
+    above = ("word", "tag", "relation") if tree.startswith("(root") else ("word",)
+    found = keyword(fragment, tree, "pt", "The owl sang on", above, word_nodes=word_nodes, heads=(2, 3, 0, 3))
     assert found == (["owl", "sang"], "owl sang", 1)

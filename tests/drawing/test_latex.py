@@ -71,7 +71,7 @@ def test_xelatex_sets_each_script_in_a_font_that_has_it(tmp_path):
 
 
 def test_a_dependency_fragment_compiles_with_markup_as_text(tmp_path):
-    slots = [Slot("50%", "A&B", "x_y", 1, is_settled=False), Slot("", "", "root", -1, is_marked=True)]
+    slots = [Slot("50%", "A&B", "x_y", 1, is_settled=False), Slot("", "", "root", -1, mark="ARG")]
     sheet = [("", with_arcs(fragment_diagram("(a (b))", gapped=gapped), slots)) for gapped in (False, True)]
     text = compiled(render_sheet(sheet, "forest"), "pdflatex", tmp_path)
     assert [text.count(part) for part in ("50%", "A&B", "x_y", "root")] == [2] * 4

@@ -13,7 +13,7 @@ from tkcore.common.progress import Progress
 from tkcore.fragments.index import FragTree, build_index
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.kernels.kind import Shape
-from tkcore.patterns.match import InTree, Match, locate, nodes_of, tree_in_context
+from tkcore.patterns.match import InTree, Match, Role, locate, nodes_of, tree_in_context
 from tkcore.patterns.matches import Matches
 from tkcore.patterns.matching import find_matches
 from tkcore.patterns.pattern import Pattern
@@ -83,9 +83,8 @@ class Fragment(Pattern):
     def match(
         self, matcher: "Matcher", progress: Progress | None = None, limits: Limits | None = None
     ) -> Matches:
-        return FragmentMatches(
-            matcher.bank, self, *self.index([self.text]).roots(matcher.forest(self.layer), 0)
-        )
+        found = self.index([self.text]).roots(matcher.forest(self.layer), 0)
+        return FragmentMatches(matcher.bank, self, *found, matcher.vocabulary.word_nodes)
 
     def presence(self, matcher: "Matcher", texts: Sequence[str]) -> sparse.csr_array:
         return as_ones(self.index(texts).count(matcher.forest(self.layer)))
@@ -93,7 +92,9 @@ class Fragment(Pattern):
     def first_matches(self, matcher: "Matcher") -> Matches:
         """It takes no pass over the trees once `Matcher.trees_with` has been asked."""
         [positions] = matcher.trees_with([self])
-        return _FirstMatches(matcher.bank, self, positions, np.zeros_like(positions))
+        return _FirstMatches(
+            matcher.bank, self, positions, np.zeros_like(positions), matcher.vocabulary.word_nodes
+        )
 
     def words(self, matcher: "Matcher") -> tuple[str, ...]:
         if not len(found := self.first_matches(matcher)):
@@ -128,6 +129,7 @@ class FragmentMatches(Matches):
     """A fragment's matches. Their `roots` are the nodes, in preorder, that its top node falls on."""
 
     pattern: Fragment
+    word_nodes: Sequence[Role]
 
     def places(self, other: Matches) -> pd.MultiIndex | None:
         is_comparable = isinstance(other, FragmentMatches) and other.pattern.layer == self.pattern.layer
@@ -136,7 +138,7 @@ class FragmentMatches(Matches):
     def _match(self, position: int, root: int) -> Match:
         tree, context = tree_in_context(self.bank, position, self.pattern.layer.slot)
         nodes = self._choose(_embeddings(self.pattern, tree), root)
-        focus, start, end = locate(nodes, nodes_of(tree), context)
+        focus, start, end = locate(nodes, nodes_of(tree), context, self.word_nodes)
         return Match(position, context.words, focus, start, end, partial(InTree, tree, context, tuple(nodes)))
 
     def _choose(self, embeddings: dict[int, list[int]], root: int) -> list[int]:

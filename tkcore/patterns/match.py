@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tkcore.reading.treebank import Treebank
+from tkcore.tasks.variants.pieces import PLACE
 from tkcore.trees.brackets import Nodes, readable
 from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
 
+Role = Literal["word", "tag", "relation", "mark"]
 # Finding a match, quoting it and reading its order each take the same tree's nodes.
 nodes_of = lru_cache(maxsize=64)(Tree.nodes)
 
@@ -81,13 +83,15 @@ def tree_in_context(bank: Treebank, position: int, slot: int) -> tuple[Tree, Con
     return other, Context(context.file, context.line, leaves)
 
 
-def locate(matched: Sequence[int], nodes: Nodes, context: Context) -> tuple[tuple[int, ...], int, int]:
+def locate(
+    matched: Sequence[int], nodes: Nodes, context: Context, above: Sequence[Role]
+) -> tuple[tuple[int, ...], int, int]:
     """The words that these nodes name, and the stretch of the sentence that they cover."""
     carriers = nodes.leaves() if context.word_nodes is None else context.word_nodes
     word_at = {int(node): word for word, node in enumerate(carriers) if node >= 0}
     if context.heads is not None:
-        heads = head_words(nodes, word_at)
-        covered = focus = sorted({heads[node] for node in matched} - {-1})
+        owners = owners_of(nodes, context, above)
+        covered = focus = sorted({owners[node][0] for node in matched if node in owners})
     else:
         chosen = set(matched)
         focus = [word for node, word in word_at.items() if node in chosen or nodes.parents[node] in chosen]
@@ -102,15 +106,23 @@ def locate(matched: Sequence[int], nodes: Nodes, context: Context) -> tuple[tupl
     return tuple(focus), min(covered), max(covered) + 1
 
 
-def head_words(nodes: Nodes, word_at: dict[int, int]) -> list[int]:
-    """The word that each node of a dependency tree is about: the nearest below it, or else its parent's."""
-    none = (len(nodes.parents), -1)
-    nearest = [(0, word_at[node]) if node in word_at else none for node in range(len(nodes.parents))]
-    for node in range(len(nearest) - 1, 0, -1):
-        distance, word = nearest[node]
-        nearest[nodes.parents[node]] = min(nearest[nodes.parents[node]], (distance + 1, word))
-    heads = [word for _, word in nearest]
-    for node in range(1, len(heads)):
-        if heads[node] < 0:
-            heads[node] = heads[nodes.parents[node]]
-    return heads
+def owners_of(nodes: Nodes, context: Context, above: Sequence[Role]) -> dict[int, tuple[int, Role]]:
+    """The word that each node of a dependency tree belongs to, and what the node says of it.
+
+    `above` are a word's own nodes from its carrier upwards, among which a task may have put marks. A node that
+    only joins others, or stands for a word that was cut away, is left out.
+    """
+    children, owners = nodes.children(), dict[int, tuple[int, Role]]()
+    carriers = {int(node): word for word, node in enumerate(context.word_nodes or ()) if node >= 0}
+    for node, word in carriers.items():
+        own = [child for child in children[node] if not children[child] and child not in carriers]
+        if len(own) == 2:  # As in LCT.
+            owners[own[0]], owners[own[1]] = (word, "tag"), (word, "relation")
+        left = list(above)
+        owners[node] = word, left.pop(0)
+        while (node := nodes.parents[node]) >= 0 and (node, nodes.labels[node]) != (0, PLACE):
+            is_mark = node in context.marked_nodes and len(children[node]) == 1
+            if not is_mark and not left:
+                break
+            owners[node] = word, "mark" if is_mark else left.pop(0)
+    return owners

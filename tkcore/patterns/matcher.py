@@ -110,4 +110,4 @@ class Matcher:
         """A dependency fragment as words in their usual order. Other patterns have none."""
         if self.bank.kind != "dependency" or not isinstance(pattern, Fragment):
             return ()
-        return order_in(pattern.first_matches(self), self.bank.has_words, self.bank.markers())
+        return order_in(pattern.first_matches(self), self.vocabulary.word_nodes, self.bank.markers())

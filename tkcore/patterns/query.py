@@ -72,9 +72,10 @@ class QueryMatches(Matches):
 
     def notes(self) -> list[str]:
         if len(self):
-            return []
+            return self.nodes.notes
         elsewhere = "The query has matches, but none in the sentences or examples that were chosen."
-        return [f"No match. {self.why_none or elsewhere}"]
+        others = (note for note in self.nodes.notes if note != self.why_none)
+        return [f"No match. {self.why_none or elsewhere}", *others]
 
     def places(self, other: Matches) -> pd.MultiIndex | None:
         """Each match's example and top node, and the nodes that both queries name."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from tkcore.patterns.match import Match, nodes_of
 from tkcore.reading.treebank import Treebank
+from tkcore.tasks.frames import ARGUMENT
+from tkcore.tasks.roles import ARGUMENT_MARK
 from tkcore.trees.brackets import readable
 from tkcore.views.tagsets import HISTORICAL, detect_tagset
 from tkcore.views.words import is_empty_element
@@ -42,14 +44,20 @@ def awkwardness(bank: Treebank) -> np.ndarray:
 
 
 def quote(match: Match) -> Quote:
-    """The sentence without its empty elements, cut down to the match if it is long."""
+    """The sentence without its empty elements, cut down to the match if it is long. An argument is named."""
     context = match.context
     # The words of a dependency fragment need not be neighbours, and those between them are not part of it.
     covered = set(match.focus if context.heads is not None and match.focus else range(match.start, match.end))
     spoken = _spoken(match)
     first = next((place for place, word in enumerate(spoken) if word >= match.start), len(spoken))
     start = max(0, min(first - _LONGEST // 4, len(spoken) - _LONGEST))
-    shown = [(readable(context.words[word]), word in covered) for word in spoken[start : start + _LONGEST]]
+    words = list(map(readable, context.words))
+    for span in context.marks:
+        inside = [word for word in spoken if span.start <= word < span.end]
+        if span.label == ARGUMENT and inside:
+            words[inside[0]] = f"⟨{ARGUMENT_MARK} {words[inside[0]]}"
+            words[inside[-1]] += "⟩"
+    shown = [(words[word], word in covered) for word in spoken[start : start + _LONGEST]]
     shown = _with_halves_joined(shown)
     dots = [("…", False)]
     shown = dots * (start > 0) + shown + dots * (start + _LONGEST < len(spoken))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import filterfalse
 
+from tkcore.patterns.match import Role
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import bare_leaves, categories_of, find_labels, labels_of
 from tkcore.trees.tree_sources import spread
@@ -25,6 +26,9 @@ class Vocabulary:
         self._has_words, self._markers = bank.has_words, bank.markers()
         self.structure = _structure(bank)
         self._hangs_on_words = self.structure in ("lct", "loct")
+        own: tuple[Role, ...] = ("word", "tag", "relation")
+        # A dependency word's nodes, from the one that carries it upwards.
+        self.word_nodes = own[:1] if self._hangs_on_words else own if bank.has_words else own[1:]
 
     def words(self, fragment: str, bare: Sequence[str], main_tree: bool) -> tuple[str, ...]:
         """`bare` holds the labels that are leaves in the trees. A masked word is not a word."""
@@ -57,6 +61,8 @@ def _structure(bank: Treebank) -> str | None:
     """How the first trees arrange dependencies, told from where their words stand. None for constituents."""
     if bank.kind != "dependency":
         return None
+    if bank.options.view.structure:
+        return bank.options.view.structure
     inner = leaves = False
     for position in spread(range(len(bank)), _SAMPLE):
         nodes, carriers = bank.trees[position].nodes(), set(bank.contexts[position].word_nodes or ())

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from tkcore.patterns.match import Match, head_words, nodes_of
+from tkcore.patterns.match import Match, Role, nodes_of, owners_of
 from tkcore.patterns.matches import Matches
+from tkcore.tasks.variants.pieces import PLACE
 from tkcore.trees.tree_sources import spread
 from tkcore.views.view import MASK
 
@@ -18,33 +17,49 @@ _FEW, _MANY = 7, 20
 
 
 class Slot(NamedTuple):
-    """One word, with what the fragment says of it. `head` is another slot, or -1 for the top one."""
+    """One word, with what the fragment says of it. `head` is another slot, or -1 for a top one.
+
+    `mark` is what a task calls the word, such as ARG.
+    """
 
     word: str
     tag: str
     relation: str
     head: int
-    is_marked: bool = False
+    mark: str = ""
     is_settled: bool = True
 
-
-def order_in(found: Matches, has_words: bool, markers: Collection[str]) -> tuple[Slot, ...]:
-    """The `usual_order` of an evenly spaced sample of these matches."""
-    sample = np.array(spread(range(len(found)), _MANY), int)
-    first = np.isin(sample, spread(sample.tolist(), _FEW))
-    matches = list(found.take(sample[first]))
-    if _has_arcs(matches) and len(set(map(_places, matches))) > 1:
-        matches += found.take(sample[~first])
-    return usual_order(matches, has_words, markers)
+    @property
+    def caption(self) -> str:
+        """What stands under the word, or under its tag if it has no word."""
+        return " ".join(filter(None, [self.word and self.tag, self.mark]))
 
 
-def usual_order(matches: Sequence[Match], has_words: bool, markers: Collection[str]) -> tuple[Slot, ...]:
-    """The fragment's words in their commonest order. Empty if the matches are not of dependencies."""
-    if not _has_arcs(matches):
+class _Reading(NamedTuple):
+    """One match as words in order, with the place of each of the fragment's nodes among them."""
+
+    places: tuple[int, ...]
+    slots: list[Slot]
+
+
+def order_in(found: Matches, above: Sequence[Role], markers: Collection[str]) -> tuple[Slot, ...]:
+    """The fragment's words in their commonest order, in an evenly spaced sample of these matches.
+
+    It is empty if the fragment cannot be told as words and arcs. `above` is as in `owners_of`.
+    """
+
+    def read(numbers: Sequence[int]) -> list[_Reading]:
+        return [each for number in numbers if (each := _read(found[number], above, markers))]
+
+    sample = spread(range(len(found)), _MANY)
+    first = spread(sample, _FEW)
+    readings = read(first)
+    if len({each.places for each in readings}) > 1:
+        readings += read([number for number in sample if number not in first])
+    if not readings:
         return ()
-    places = [_places(match) for match in matches]
-    usual = Counter(places).most_common(1)[0][0]
-    slots = _slots(matches[places.index(usual)], usual, has_words, markers)
+    places = [each.places for each in readings]
+    usual, slots = readings[places.index(Counter(places).most_common(1)[0][0])]
     for number, slot in enumerate(slots):
         if slot.head >= 0:
             own, head = usual.index(number), usual.index(slot.head)
@@ -53,38 +68,25 @@ def usual_order(matches: Sequence[Match], has_words: bool, markers: Collection[s
     return tuple(slots)
 
 
-def _has_arcs(matches: Sequence[Match]) -> bool:
-    return bool(matches and matches[0].context.heads is not None and matches[0].nodes)
-
-
-def _word_at(match: Match) -> dict[int, int]:
-    return {int(node): word for word, node in enumerate(match.context.word_nodes or ()) if node >= 0}
-
-
-def _places(match: Match) -> tuple[int, ...]:
-    """For each node of the fragment, the place of its word among the fragment's words."""
-    words = head_words(nodes_of(match.tree), _word_at(match))
-    in_order = sorted({words[node] for node in match.nodes})
-    return tuple(in_order.index(words[node]) for node in match.nodes)
-
-
-def _slots(match: Match, places: Sequence[int], has_words: bool, markers: Collection[str]) -> list[Slot]:
-    nodes, word_at, relations = nodes_of(match.tree), _word_at(match), match.context.relations or ()
-    words, place_of = head_words(nodes, word_at), dict(zip(match.nodes, places, strict=True))
-    slots = [Slot("", "", "", -1)] * (max(places) + 1)
-    roles: dict[int, str] = {}
+def _read(match: Match, above: Sequence[Role], markers: Collection[str]) -> _Reading | None:
+    nodes, heads = nodes_of(match.tree), match.context.heads or ()
+    owners = owners_of(nodes, match.context, above) if heads else {}
+    # The node over a variant's parts is no word, and the parts stand side by side.
+    matched = [node for node in match.nodes if (node, nodes.labels[node]) != (0, PLACE)]
+    if not matched or not all(node in owners for node in matched):
+        return None
+    words = sorted({owners[node][0] for node in matched})
+    place_of = {node: words.index(owners[node][0]) for node in matched}
+    slots = [Slot("", "", "", -1)] * len(words)
     for node, place in place_of.items():
-        label, slot = nodes.labels[node], slots[place]
-        if (above := place_of.get(nodes.parents[node], place)) != place:
-            slot = slot._replace(head=above)
-        if node in word_at and has_words:
-            slot = slot._replace(word="" if label == MASK else label)
-        elif label.partition("-")[0] in markers:
-            slot, roles[place] = slot._replace(is_marked=True), label
-        elif label in relations[words[node] : words[node] + 1] and not slot.relation:
-            slot = slot._replace(relation=label)
-        else:
-            slot = slot._replace(tag=f"{slot.tag} {label}".strip())
+        label, role, slot = nodes.labels[node], owners[node][1], slots[place]
+        if (head := place_of.get(nodes.parents[node], place)) != place:
+            if heads[words[place]] != words[head] + 1:
+                return None  # The word between them was cut away.
+            slot = slot._replace(head=head)
+        if role == "mark" or (role == "relation" and label in markers):
+            slot = slot._replace(mark=f"{slot.mark} {label}".strip())
+        elif (role, label) != ("word", MASK):
+            slot = slot._replace(**{role: label})
         slots[place] = slot
-    # A variant's part has its name in the place of a relation.
-    return [slot._replace(relation=slot.relation or roles.get(place, "")) for place, slot in enumerate(slots)]
+    return _Reading(tuple(place_of.values()), slots)

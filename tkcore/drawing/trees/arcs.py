@@ -58,7 +58,7 @@ def slots_scene(diagram: Diagram) -> Scene:
     """A fragment: each word over its tag, the head filled in, and an arc dotted where the order varies."""
     slots = diagram.slots
     names = [slot.word or slot.tag or ANY_WORD for slot in slots]
-    tags = [slot.tag if slot.word else "" for slot in slots]
+    tags = [slot.caption for slot in slots]
     heads = [slot.head for slot in slots]
     widths = [width + _WORD_PADDING for width in text_widths(names)]
     tag_widths, relation_widths = _small_widths(tags), _small_widths([slot.relation for slot in slots])
@@ -66,12 +66,12 @@ def slots_scene(diagram: Diagram) -> Scene:
     rooms = [max(pair) + gap for pair in zip(widths, tag_widths, strict=True)]
     xs, levels = _across(heads, rooms, relation_widths), _levels(heads)
     drawn = [place for place, slot in enumerate(slots) if slot.head >= 0 or slot.relation]
-    base = max(levels[place] for place in drawn) * _LEVEL_HEIGHT + SMALL_SIZE + 2
+    base = max((levels[place] for place in drawn), default=0) * _LEVEL_HEIGHT + SMALL_SIZE + 2
     y, labels, lines = base + LABEL_HEIGHT / 2, [], []
     for place, slot in enumerate(slots):
         role: Role = "word" if slot.word else "category" if slot.tag else "open"
         head: Highlight | None = "for" if slot.head < 0 else None
-        labels.append(Label(names[place], xs[place], y, widths[place], role, head, slot.is_marked))
+        labels.append(Label(names[place], xs[place], y, widths[place], role, head, bool(slot.mark)))
         if tags[place]:
             labels.append(Label(tags[place], xs[place], y + _TAG_DROP, tag_widths[place], size=SMALL_SIZE))
         if place and gap:

@@ -136,14 +136,15 @@ def pattern_diagram(pattern: Pattern, words: Iterable[str] = (), markers: Collec
 
 
 def with_arcs(diagram: Diagram, slots: Sequence[Slot]) -> Diagram:
-    """A word or tag with no relation has no arc to draw, and stays as it is."""
-    if len(slots) > _MOST_SLOTS or not any(slot.relation or slot.head >= 0 for slot in slots):
+    """A word or tag with no relation or mark has nothing to add, and stays as it is."""
+    if len(slots) > _MOST_SLOTS or not any(slot.relation or slot.mark or slot.head >= 0 for slot in slots):
         return diagram
     printed = (
         slot._replace(
             word=short_label(readable(slot.word)),
             tag=short_label(slot.tag),
             relation=short_label(slot.relation),
+            mark=short_label(slot.mark),
         )
         for slot in slots
     )

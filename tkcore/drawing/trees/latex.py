@@ -128,8 +128,8 @@ def _dependency(diagram: Diagram) -> str:
     step = 2 if diagram.skips_children else 1
     between = r" \& \dots \& " if diagram.skips_children else r" \& "
     rows = [between.join(map(_slot_text, slots))]
-    if any(slot.word and slot.tag for slot in slots):
-        tags = (rf"{{\scriptsize {_cell_text(slot.tag) if slot.word else ''}}}" for slot in slots)
+    if any(slot.caption for slot in slots):
+        tags = (rf"{{\scriptsize {_cell_text(slot.caption)}}}" for slot in slots)
         rows.append((r" \&" * step + " ").join(tags))
     lines = [r"\begin{dependency}[text only label, label style={above}]", r"\begin{deptext}[column sep=1em]"]
     lines += [*(rf"  {row} \\" for row in rows), r"\end{deptext}"]
@@ -151,7 +151,7 @@ def _cell_text(text: str) -> str:
 def _slot_text(slot: Slot) -> str:
     text = rf"\textit{{{_cell_text(slot.word)}}}" if slot.word else _cell_text(slot.tag) or f"({ANY_WORD})"
     text = rf"\textbf{{{text}}}" if slot.head < 0 else text
-    return rf"\underline{{{text}}}" if slot.is_marked else f"{{{text}}}"
+    return rf"\underline{{{text}}}" if slot.mark else f"{{{text}}}"
 
 
 def _forest(diagram: Diagram) -> str:

@@ -18,6 +18,7 @@ ARCS_KEY = (
     "Arrows run from a head to its dependents, and the head of the whole fragment is shaded. Words stand in "
     "their usual order, and an arc is dotted where the order varies."
 )
+MARK_KEY = "An outlined word has its part in the example written below it, such as ARG for the argument."
 HIDDEN_KEY = "Grey words are the original ones, which the view hid or changed before the model saw them."
 
 _CARD = "margin:0;padding:8px 14px;min-width:150px;max-width:100%;border:1px solid #8885;border-radius:8px"
@@ -33,6 +34,7 @@ def key_to(diagrams: Iterable[Diagram]) -> str:
     nodes = [node for diagram in diagrams if not diagram.slots for node in diagram.nodes]
     extras = {
         ARCS_KEY: any(diagram.slots for diagram in diagrams),
+        MARK_KEY: any(slot.mark for diagram in diagrams for slot in diagram.slots),
         GAP_KEY: any(diagram.skips_children for diagram in diagrams),
         HIDDEN_KEY: any(node.role == "hidden" for node in nodes),
         "An underscore stands for any word that the view masks.": any(node.label == MASK for node in nodes),
