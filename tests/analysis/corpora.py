@@ -8,12 +8,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import tkcore
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.findings.findings import Findings
-from tkcore.learning.experiments.running import run_experiment
-from tkcore.learning.labelled import outcome_of
-from tkcore.learning.settings import Settings
-from tkcore.patterns.occurrences import Occurrences
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree
 
@@ -51,12 +45,12 @@ def genres(guides=24, news=24):
 
 
 @cache
-def genre_evidence(kernel="sst"):
-    return Evidence(run_experiment(genres(), Settings.of(None, kernel=kernel, L=200, min_frequency=1)))
+def genre_study(kernel="sst"):
+    return tkcore.train(genres(), name="Genres", kernel=kernel, L=200, min_frequency=1)
 
 
 def findings_of(bank):
-    return Findings(bank, outcome_of(bank, None), Occurrences(bank, Settings().kernel, np.arange(len(bank))))
+    return tkcore.Study(bank).analysis.findings
 
 
 NEGATION = "(VBP do) (RB not) (VP (VB go))"
