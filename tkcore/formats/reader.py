@@ -1,7 +1,8 @@
 """What a reader is given, and what it must offer."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -72,13 +73,21 @@ class InputFile:
         reason = f"{place}: {error.reason}" if place else error.reason
         self.broken.append(Skipped(self.name, error.line or line, reason))
 
+    @contextmanager
+    def skipping(self, line: int, place: str = "") -> Iterator[None]:
+        """Around the reading of one entry, which is skipped if it raises `InputError`."""
+        try:
+            yield
+        except InputError as error:
+            self.skip(line, error, place)
+
     def warn(self, message: str, line: int | None = None) -> None:
         self.notes.setdefault(message, []).extend([line] if line else [])
 
 
 @dataclass(frozen=True)
 class Format:
-    """`read` yields the sound sentences and passes the others to `InputFile.skip`."""
+    """`read` yields the sound sentences and leaves the others to `InputFile.skipping`."""
 
     name: str
     title: str

@@ -36,16 +36,13 @@ def read(file: InputFile) -> Iterator[Sentence]:
         if names_documents and (named := _DOCUMENT.search(text, counted, heading.start())):
             document = named[1]
         line, counted = line + text.count("\n", counted, heading.start()), heading.start()
-        try:
+        with file.skipping(line):
             written = _TREE.search(text, heading.end(), end)
             if written is None:
                 raise InputError("the sentence has no constituency tree")
             tree = read_tree(mended(written[1]))
-        except InputError as error:
-            file.skip(line, error)
-            continue
-        metadata = {"sentiment": heading[1]} if heading[1] else {}
-        yield Sentence(file.name, line, None, document, metadata, {"tree": tree})
+            metadata = {"sentiment": heading[1]} if heading[1] else {}
+            yield Sentence(file.name, line, None, document, metadata, {"tree": tree})
 
 
 FORMAT = Format("corenlp", "CoreNLP's text output", recognises, read)

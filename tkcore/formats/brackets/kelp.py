@@ -21,15 +21,12 @@ def recognises(file: InputFile) -> bool:
 def read(file: InputFile) -> Iterator[Sentence]:
     first_tree = None
     for number, line in example_lines(file):
-        try:
+        with file.skipping(number):
             sentence, trees = _example(file, number, line)
             # Representations come in any order, so the file's first tree is the default throughout.
             first_tree = first_tree or next(iter(trees))
             add_trees(file, sentence, {first_tree: ""} | trees)
-        except InputError as error:
-            file.skip(number, error)
-            continue
-        yield sentence
+            yield sentence
 
 
 def _example(file: InputFile, number: int, line: str) -> tuple[Sentence, dict[str, str]]:

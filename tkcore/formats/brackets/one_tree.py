@@ -13,6 +13,7 @@ from tkcore.formats.brackets.odd_words import (
     opens_inside_word,
     surplus,
 )
+from tkcore.formats.reader import InputFile
 from tkcore.trees.brackets import UNLABELLED_ROOT, parse_brackets
 from tkcore.trees.tree import Tree
 
@@ -29,6 +30,9 @@ _FLAT = re.compile(r"\([^\s()a-z]++\s[^()]++\)")
 _ODD_INDENT = re.compile(r"[\xa0\u3000][\xa0\u3000 ]*+(\(?)")
 _ESCAPED_LINE_END = re.compile(r"(?:\\r)?\\n(?:\\t| )*+(?=\()")
 _NESTED = re.compile(r"\s*+\(\s*+[^\s()]*+\s*+(?:[^\s()]++\s*+)?\(", re.ASCII)
+
+_EMPTY_WORD = re.compile(r"\([^\s()\\]++\s++\)", re.ASCII)
+_TAGGED_WORD = re.compile(r"\([^\s()]++\s++[^\s()]", re.ASCII)
 
 
 def starts_like_tree(text: str) -> bool:
@@ -57,6 +61,15 @@ def _plain_spaces(text: str) -> str:
     return _ODD_INDENT.sub(lambda found: " (" if found[1] else found[0], text)
 
 
+def without_empty_words(file: InputFile, line: int, text: str) -> str:
+    """A parser's token for white space leaves a tag such as `(_SP )`, which would pass for a word."""
+    while _EMPTY_WORD.search(text) and _TAGGED_WORD.search(text):
+        text = _EMPTY_WORD.sub(" ", text)
+        if not _EMPTY_WORD.search(text):
+            file.warn("words that are only white space were dropped, with their tags.", line)
+    return text
+
+
 def quick_tree(text: str) -> Tree | None:
     """What `Tree(text)` gives, several times faster, or None unless the text is one plain, sound tree."""
     # As bytes, because only then does `split` leave no-break spaces alone.
@@ -77,6 +90,8 @@ def quick_tree(text: str) -> Tree | None:
     if len(tokens) > _QUICK_NODES or line[:1] != b"(" or line[-1:] != b")" or b"((" in line or b"()" in line:
         return None
     if b"()" in line.translate(None, _LETTERS):
+        if _EMPTY_WORD.search(text):
+            return None
         line = b"".join(_CHILDLESS.split(line))  # `sub` would fill in its template in Python.
     return Tree.trusted(line.decode()) if line[:1] == b"(" else None
 

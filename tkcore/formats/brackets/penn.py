@@ -4,11 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tkcore.common.errors import InputError
+from tkcore.formats.brackets.annotation import refuse_annotated_words
 from tkcore.formats.brackets.historical import is_unlabelled, without_bookkeeping
 from tkcore.formats.brackets.odd_words import surplus
-from tkcore.formats.brackets.one_tree import mended, quick_tree, read_tree, starts_like_tree
+from tkcore.formats.brackets.one_tree import (
+    mended,
+    quick_tree,
+    read_tree,
+    starts_like_tree,
+    without_empty_words,
+)
 from tkcore.formats.brackets.segmenting import Piece, find_trees, separate
-from tkcore.formats.comments import headings, parse_comment
+from tkcore.formats.comments import Markup, headings, parse_comment
 from tkcore.formats.graphs.discontinuous import MADE_CONTINUOUS, VIRTUAL_ROOTS, Node, continuous_tree
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.brackets import safe_label
@@ -20,8 +27,6 @@ _ONE_WORD_TREE = re.compile(r"\s*+\([^\s()]++(?:\s++[^\s()]++)++\s*+\)\s*+")
 # Each pattern starts at a line end and not at "^", which lets the search leap from line to line.
 _REMARK = re.compile(r"\n(?:#(?!\S*+\))|[%;](?!\))|//|\*x\*|<[/?!]?[A-Za-z][^\n()>]*+>(?!\)))[^\n]*+")
 _BLOCK_REMARK = re.compile(r"\n/(~?)\*(?s:.*?)(?:\*\1/|\Z)")
-_DOCUMENT_TAG = re.compile(r"<DOC(?:ID|NO)>\s*([^<\s]+)|<DOC\b[^>]*\bid=\"?([^\s\">]+)", re.IGNORECASE)
-_SENTENCE_TAG = re.compile(r"<(?:S|seg)\s[^>]*\bid=\"?([^\s\">]+)", re.IGNORECASE)
 _COLUMN_HEADING = re.compile(r"\A(?:tree|parse|constituency)s?(?=\n)", re.IGNORECASE)
 _TYPED_DEPENDENCY = re.compile(r"\n[\w:]++\(\S+-[0-9]+'*, \S+-[0-9]+'*\)")
 # The Sejong treebank writes a bracket that is a word bare, before its tag: `(L (/SS)`.
@@ -51,36 +56,30 @@ def read(file: InputFile) -> Iterator[Sentence]:
     return read_text(file, *without_remarks(text))
 
 
-def without_remarks(text: str) -> tuple[str, dict[int, tuple[str, str]]]:
-    """The text with comments and SGML lines blanked, and the keys and values that they held, by line."""
+def without_remarks(text: str) -> tuple[str, dict[int, str]]:
+    """The text with comments and SGML lines blanked, and those by line."""
     text = _BLOCK_REMARK.sub(lambda found: "\n" * found[0].count("\n"), "\n" + mended(text))
-    comments, line, position = {}, 0, 0
+    remarks, line, position = {}, 0, 0
     for found in _REMARK.finditer(text):
         line += text.count("\n", position, found.end())
-        position = found.end()
-        if document := _DOCUMENT_TAG.search(found[0][:500]):
-            comments[line] = ("newdoc id", document[1] or document[2])
-        elif sentence := _SENTENCE_TAG.search(found[0][:500]):
-            comments[line] = ("sent_id", sentence[1])
-        elif comment := parse_comment(found[0]):
-            comments[line] = comment
-    return (_REMARK.sub("\n", text) if line else text)[1:], comments
+        remarks[line], position = found[0][1:], found.end()
+    return (_REMARK.sub("\n", text) if line else text)[1:], remarks
 
 
-def read_text(file: InputFile, text: str, comments: dict[int, tuple[str, str]]) -> Iterator[Sentence]:
+def read_text(file: InputFile, text: str, comments: dict[int, str]) -> Iterator[Sentence]:
     """The sentences of a text that holds nothing but trees."""
     trees = list(_trees(file, file.progress.track(find_trees(text))))
-    sentences = []
-    for line, tree, unlabelled in trees:
-        sentence = _sentence(file, line, tree, unlabelled) if tree else None
-        sentences.append(sentence)
+    sentences = [
+        _sentence(file, line, tree, unlabelled) if tree else None for line, tree, unlabelled in trees
+    ]
     if comments:
-        own = _comments_before([line for line, _, _ in trees], comments)
+        own = list(_comments_before([line for line, _, _ in trees], comments))
         for sentence, heading in zip(sentences, headings(file.name, own), strict=True):
             if sentence:
                 sentence.id, sentence.document = sentence.id or heading.id, heading.document
                 sentence.metadata = {**heading.metadata, **sentence.metadata}
     sound = [sentence for sentence in sentences if sentence]
+    refuse_annotated_words(sound)
     _name_documents_from_ids(sound)
     yield from sound
 
@@ -93,7 +92,7 @@ def _trees(file: InputFile, pieces: Iterable[Piece]) -> Iterator[tuple[int, Tree
         for part in [piece] if quick else separate(piece):
             line = _first_line(part)
             try:
-                tree = quick or _checked_tree(part.text.lstrip())
+                tree = quick or _checked_tree(file, line, part.text.lstrip())
             except InputError as error:
                 file.skip(line, error)
                 after_text = error.reason.startswith(_OUTSIDE) and surplus(part.text) == 0
@@ -107,12 +106,12 @@ def _trees(file: InputFile, pieces: Iterable[Piece]) -> Iterator[tuple[int, Tree
             yield line, tree, is_unlabelled(part.text)
 
 
-def _checked_tree(text: str) -> Tree:
+def _checked_tree(file: InputFile, line: int, text: str) -> Tree:
     if text.startswith(")"):
         raise InputError(f"unbalanced brackets: a stray closing bracket, {quoted(text)}")
     if not text.startswith("("):
         raise InputError(f"{_OUTSIDE}, {quoted(text)}")
-    return read_tree(text)
+    return read_tree(without_empty_words(file, line, text))
 
 
 def _first_line(piece: Piece) -> int:
@@ -156,15 +155,17 @@ def _in_word_order(file: InputFile, line: int, tree: Tree) -> Tree:
     return tree
 
 
-def _comments_before(lines: list[int], comments: dict[int, tuple[str, str]]) -> list[dict[str, str]]:
-    pending = sorted(comments, reverse=True)
-    gathered: list[dict[str, str]] = []
+def _comments_before(lines: list[int], remarks: dict[int, str]) -> Iterator[dict[str, str]]:
+    pending, markup = sorted(remarks, reverse=True), Markup()
     for line in lines:
-        gathered.append({})
+        own: dict[str, str] = {}
         while pending and pending[-1] < line:
-            key, value = comments[pending.pop()]
-            gathered[-1][key] = value
-    return gathered
+            remark = remarks[pending.pop()]
+            if remark.startswith("<"):
+                markup.read(remark)
+            elif pair := parse_comment(remark):
+                own[pair[0]] = pair[1]
+        yield markup.comments() | own
 
 
 def _name_documents_from_ids(sentences: list[Sentence]) -> None:

@@ -66,7 +66,7 @@ def read(file: InputFile) -> Iterator[Sentence]:
     if file.head.startswith("SVM-light Version"):
         raise InputError("this is a trained SVM-Light-TK model, not a corpus; import it as a model instead")
     for number, line in example_lines(file):
-        try:
+        with file.skipping(number):
             if "|BT|" not in line:
                 raise InputError(f"the line has no tree between |BT| and |ET|: {quoted(line)}")
             target, written, vector, comment = _split_example(line)
@@ -74,10 +74,7 @@ def read(file: InputFile) -> Iterator[Sentence]:
             sentence = Sentence(file.name, number, metadata=metadata, vector=vector or None)
             names = ["tree", *(f"tree{place}" for place in range(2, len(written) + 1))]
             add_trees(file, sentence, dict(zip(names, written, strict=True)))
-        except InputError as error:
-            file.skip(number, error)
-            continue
-        yield sentence
+            yield sentence
 
 
 FORMAT = Format("svmlight", "SVM-Light-TK examples", recognises, read)

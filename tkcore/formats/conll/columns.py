@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tkcore.formats.comments import parse_comment
+from tkcore.formats.comments import Markup, parse_comment
 
 _SPACES = re.compile(r"[ \t]+")
 _MARKUP = re.compile(r"\s*+<[/?!]?[A-Za-z][^\t]*>\s*")
@@ -53,12 +53,15 @@ def find_blocks(
     every row but not its `sent_id` is a block too.
     """
     blocks, block, after_blank = [], Block(0), False
+    markup = Markup()
     for number, row in enumerate(text.split("\n"), 1):
         start = row[:1]
         if start in " \t":
             start = row.lstrip()[:1]
         comment = start == "#" and is_comment(row)
         if comment or not start or (start == "<" and _MARKUP.fullmatch(row)):
+            if start == "<" and not markup.read(row):
+                continue
             pair = parse_comment(row) if comment else None
             # A remark among the rows does not end the sentence.
             emptied = keep_empty and pair and pair[0] == "sent_id" and "sent_id" in block.comments
@@ -73,7 +76,8 @@ def find_blocks(
         if block.rows and starts_sentence(row, block.rows[-1]):
             blocks.append(block)
             block = Block(0)
-        block.line = block.line or number
+        if not block.rows:
+            block.line, block.comments = block.line or number, markup.comments() | block.comments
         block.rows.append(row)
         block.lines.append(number)
     return [*blocks, block] if block.rows or (keep_empty and "sent_id" in block.comments) else blocks

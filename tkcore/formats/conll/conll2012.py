@@ -81,17 +81,14 @@ def read(file: InputFile) -> Iterator[Sentence]:
         rows = [split_at_spaces(row) for row in block.rows]
         document = rows[0][0] if layout.has_documents else None
         counts[document] += 1
-        try:
+        with file.skipping(block.line):
             _check_rows(rows, block.lines, layout)
             tree = _tree(rows, block.lines, layout)
             frames = _frames(rows, block.lines, layout)
-        except InputError as error:
-            file.skip(block.line, error)
-            continue
-        if rows[0][layout.word] == "[WORD]":
-            file.warn("this is a skeleton file: its words are all written [WORD].")
-        id = f"{document}:{counts[document]}" if document else block.comments.get("sent_id")
-        yield Sentence(file.name, block.line, id, document, block.comments, {"tree": tree}, frames=frames)
+            if rows[0][layout.word] == "[WORD]":
+                file.warn("this is a skeleton file: its words are all written [WORD].")
+            id = f"{document}:{counts[document]}" if document else block.comments.get("sent_id")
+            yield Sentence(file.name, block.line, id, document, block.comments, {"tree": tree}, frames=frames)
 
 
 def _check_rows(rows: list[list[str]], lines: list[int], layout: _Layout) -> None:

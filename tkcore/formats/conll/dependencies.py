@@ -14,7 +14,7 @@ from tkcore.formats.conll import layouts
 from tkcore.formats.conll.columns import Block, find_blocks, split_at_tabs, with_space_tokens_on_one_line
 from tkcore.formats.conll.layouts import Columns, Layout
 from tkcore.formats.conll.roles import read_frames
-from tkcore.formats.conll.unparsed import comment_trees, without_dummy_heads
+from tkcore.formats.conll.unparsed import comment_trees, tree_keys, without_dummy_heads
 from tkcore.formats.heads import checked, without_white_space
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.sentence import Dependencies, Sentence
@@ -83,17 +83,18 @@ def _read(own: Sequence[Layout], file: InputFile) -> Iterator[Sentence]:
     # A sentence's width varies with its predicates, and `read_frames` checks it.
     width = max(layout.width, usual if layout.predicate is None else min(usual, layout.predicate + 1))
     blocks = _blocks(file.text, layout)
-    described = headings(file.name, [block.comments for block in blocks])
+    comments = [block.comments for block in blocks]
+    keys = tree_keys(comments)
+    trees = [comment_trees(file, block, keys) for block in blocks]
     sentences = []
-    for block, heading in zip(file.progress.track(blocks), described, strict=True):
-        sentence = Sentence(file.name, block.line, *heading, comment_trees(file, block.comments, block.line))
-        try:
+    for block, heading, own_trees in zip(
+        file.progress.track(blocks), headings(file.name, comments), trees, strict=True
+    ):
+        with file.skipping(block.line):
+            sentence = Sentence(file.name, block.line, *heading, own_trees)
             _add_columns(file, sentence, *_word_rows(block, layout, width), layout)
-        except InputError as error:
-            file.skip(block.line, error)
-            continue
-        sentences.append(sentence)
-    return without_dummy_heads(file, sentences) if layout.relation else iter(sentences)
+            sentences.append(sentence)
+    return without_dummy_heads(file, sentences, labelled=bool(layout.relation))
 
 
 def _blocks(text: str, layout: Layout) -> list[Block]:

@@ -66,7 +66,7 @@ def declared_layout(head: str) -> Layout | None:
     """CoNLL-U Plus names its columns in a comment."""
     declared = _DECLARED.search(head, 0, 2000)
     names = declared[1].upper().split() if declared else []
-    if not {"FORM", "HEAD"} <= set(names):
+    if "FORM" not in names:
         return None
     form, head_column, relation, lemma, upos, xpos, features, misc = (
         (names.index(name),) if name in names else ()

@@ -3,44 +3,64 @@
 Stanza then makes each word depend on the one before, and gives its constituency tree in a comment.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tkcore.common.errors import InputError
-from tkcore.formats.brackets.one_tree import mended, read_tree, starts_like_tree
+from tkcore.formats.brackets.one_tree import (
+    is_whole_tree,
+    mended,
+    read_tree,
+    starts_like_tree,
+    without_empty_words,
+)
+from tkcore.formats.conll.columns import Block
 from tkcore.formats.reader import InputFile, quoted
-from tkcore.trees.sentence import Dependencies, Sentence
+from tkcore.formats.tables.records import TREE_NAMES
+from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 
-_TREE_COMMENTS = ("constituency", "tree", "parse")
+_SAMPLE = 50
 # Fewer words than this form a chain by chance.
-_TELLING_CHAIN = 3
+_TELLING = 3
 
 
-def comment_trees(file: InputFile, comments: dict[str, str], line: int) -> dict[str, Tree]:
+def tree_keys(comments: Sequence[dict[str, str]]) -> list[str]:
+    """The comments that hold a tree in most sentences, or that are named for one."""
+    sample = comments[:_SAMPLE]
+    counts = Counter(key for own in sample for key, value in own.items() if is_whole_tree(value))
+    return [*TREE_NAMES, *(key for key, count in counts.items() if count > len(sample) / 2 and key != "text")]
+
+
+def comment_trees(file: InputFile, block: Block, keys: Sequence[str]) -> dict[str, Tree]:
+    """The trees are taken out of the block's comments."""
     trees = {}
-    for key in _TREE_COMMENTS:
-        if key in comments and starts_like_tree(comments[key]):
+    for key in keys:
+        if starts_like_tree(block.comments.get(key, "")):
             try:
-                trees[key] = read_tree(mended(comments[key]))
+                trees[key] = read_tree(without_empty_words(file, block.line, mended(block.comments.pop(key))))
             except InputError as error:
-                file.warn(f"{quoted(key)} is left out where it is broken: {error.reason}.", line)
+                file.warn(f"{quoted(key)} is left out where it is broken: {error.reason}.", block.line)
     return trees
 
 
-def without_dummy_heads(file: InputFile, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    """Heads are dummies if they have no relations, and every such parse of the file is a mere chain."""
-    unlabelled = [parse for each in sentences if (parse := each.dependencies) and not any(parse.relations)]
-    telling = any(len(parse.heads) >= _TELLING_CHAIN for parse in unlabelled)
-    telling = telling or any(sentence.trees for sentence in sentences)
-    are_dummies = telling and all(map(_is_mechanical, unlabelled))
+def without_dummy_heads(
+    file: InputFile, sentences: Sequence[Sentence], *, labelled: bool
+) -> Iterator[Sentence]:
+    """Heads without relations are dummies if no word of the file depends on another.
+
+    Where the format is `labelled`, so are those that only ever chain each word to the one before.
+    """
+    bare = [parse.heads for each in sentences if (parse := each.dependencies) and not any(parse.relations)]
+    are_roots = not any(map(any, bare)) and sum(map(len, bare)) >= _TELLING
+    telling = any(len(heads) >= _TELLING for heads in bare) or any(each.trees for each in sentences)
+    are_chains = (
+        labelled and telling and all(heads == tuple(range(len(heads))) or not any(heads) for heads in bare)
+    )
     for sentence in sentences:
-        if are_dummies and sentence.dependencies and not any(sentence.dependencies.relations):
+        if (are_roots or are_chains) and sentence.dependencies and not any(sentence.dependencies.relations):
             sentence.dependencies = None
         if sentence.dependencies or sentence.trees:
             yield sentence
         else:
             file.skip(sentence.line, InputError("the heads only fill the column: the sentence is not parsed"))
-
-
-def _is_mechanical(parse: Dependencies) -> bool:
-    return parse.heads == tuple(range(len(parse.heads))) or not any(parse.heads)

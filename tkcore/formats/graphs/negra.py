@@ -34,21 +34,18 @@ def read(file: InputFile) -> Iterator[Sentence]:
     sample = [row for entry in entries[:200] for _, row in entry.rows]
     column = max(_PARENT_COLUMNS, key=lambda at: sum(len(row) > at and row[at].isdecimal() for row in sample))
     for entry in file.progress.track(entries):
-        try:
+        with file.skipping(entry.line):
             if not entry.closed:
                 raise InputError("the sentence is cut short: #BOS has no #EOS")
             if not entry.opening:
                 raise InputError("the sentence has no #BOS")
             tree, split = continuous_tree(_nodes(entry, column))
-        except InputError as error:
-            file.skip(entry.line, error)
-            continue
-        if split:
-            file.warn(MADE_CONTINUOUS, entry.line)
-        _, id, _, _, origin = [*entry.opening, "", "", "", ""][:5]
-        document = origins.get(origin) if len(origins) > 1 else None
-        metadata = {"origin": document} if document else {}
-        yield Sentence(file.name, entry.line, id or None, document, metadata, {"tree": tree})
+            if split:
+                file.warn(MADE_CONTINUOUS, entry.line)
+            _, id, _, _, origin = [*entry.opening, "", "", "", ""][:5]
+            document = origins.get(origin) if len(origins) > 1 else None
+            metadata = {"origin": document} if document else {}
+            yield Sentence(file.name, entry.line, id or None, document, metadata, {"tree": tree})
 
 
 def _entries(file: InputFile) -> tuple[list[_Entry], dict[str, str]]:

@@ -39,10 +39,8 @@ def read(file: InputFile) -> Iterator[Sentence]:
             name = _NAME.search(found[0])
             subcorpora += [name[2] if name else ""] * (not found[0].endswith("/>"))
         else:
-            try:
+            with file.skipping(line):
                 yield _sentence(file, line, _element(text[found.start() : end], line), subcorpora)
-            except InputError as error:
-                file.skip(line, error)
 
 
 def _element(text: str, line: int) -> Element:

@@ -18,6 +18,9 @@ _REMARK = r"(?:#|//|```)[^\n]*+"
 _START = re.compile(rf'(?:\s++|{_REMARK})*+(?:(?:\[\s*+)*+\{{\s*+"|\[\s*+"\()')
 _BETWEEN = re.compile(rf"(?:[\s,\[\]]++|{_REMARK})*+")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_TREE_FIELD = re.compile(
+    r"(?<![a-z])(?:tree|parse|constituen|dependenc|gold|pred|grct|lo?ct|label)\D*$", re.IGNORECASE
+)
 _DECODER = json.JSONDecoder(strict=False)
 _FIRST_WINDOW = 4096
 
@@ -94,6 +97,8 @@ def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
         return [dict(zip(map(str, lists["columns"]), row, strict=False)) for row in lists["data"]]
     if len(lists) == 1 and all(isinstance(record, dict) for inner in lists.values() for record in inner):
         return next(iter(lists.values()))
+    if len(by_id := _trees_by_id(value)) > 1:
+        return by_id
     if not value or not all(inner and isinstance(inner, list | dict) for inner in value.values()):
         return None
     columns = {key: dict(enumerate(inner)) if key in lists else inner for key, inner in value.items()}
@@ -102,9 +107,27 @@ def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
         return [{"label": key, "tree": tree} for key, trees in lists.items() for tree in trees]
     if of_trees and len({tuple(column) for column in columns.values()}) == 1 and len(of_trees) < len(value):
         return [{key: column[row] for key, column in columns.items()} for row in columns[of_trees[0]]]
+    texts = (
+        {}
+        if lists or (len(value) > 1 and _names_trees(value))
+        else {key: _trees_by_id(inner) for key, inner in value.items()}
+    )
+    if all(texts.values()) and any(len(rows) > 1 for rows in texts.values()):
+        return [{"document": key} | row if len(texts) > 1 else row for key in texts for row in texts[key]]
     if not lists and all(any(map(_is_tree, record.values())) for record in value.values()):
         return [{"id": key, **record} for key, record in value.items()]
     return None
+
+
+def _trees_by_id(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """An object of trees is one sentence only if its keys name kinds of tree."""
+    if _mostly_trees(list(value.values())) and not _names_trees(value):
+        return [{"id": key, "tree": tree} for key, tree in value.items()]
+    return []
+
+
+def _names_trees(value: dict[str, Any]) -> bool:
+    return any(map(_TREE_FIELD.search, value))
 
 
 def _is_tree(value: object) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from tkcore.common.errors import InputError
 from tkcore.common.plain import composed
+from tkcore.formats.brackets.annotation import refuse_annotated_words
 from tkcore.formats.brackets.historical import is_unlabelled, without_bookkeeping
-from tkcore.formats.brackets.one_tree import mended, read_tree, starts_like_tree
+from tkcore.formats.brackets.one_tree import mended, read_tree, starts_like_tree, without_empty_words
 from tkcore.formats.brackets.segmenting import whole_trees
 from tkcore.formats.reader import InputFile, quoted, some_of
 from tkcore.formats.tables.blank_documents import filled_down, set_apart
@@ -19,7 +20,7 @@ from tkcore.trees.tree import Tree
 
 _ID_NAMES = ("sentid", "sentenceid", "id", "treeid")
 DOCUMENT_NAMES = ("docid", "documentid", "document", "doc")
-_TREE_NAMES = ("tree", "constituency", "parse")
+TREE_NAMES = ("tree", "constituency", "parse")
 _TEXT_NAMES = ("text", "sentence")
 _SAMPLE_ROWS = 1000
 
@@ -80,7 +81,7 @@ def tree_columns(records: Sequence[Record]) -> list[str]:
             bracketed[name] += cell.startswith("(") and cell.endswith(")") and " " in cell
     columns = [name for name in filled if nested[name] > filled[name] / 4]
     columns = columns or [name for name in filled if bracketed[name] + nested[name] > filled[name] / 2][:1]
-    default = find_column(columns, _TREE_NAMES)
+    default = find_column(columns, TREE_NAMES)
     return sorted(columns, key=lambda name: name != default)
 
 
@@ -95,15 +96,15 @@ def read_records(file: InputFile, records: Sequence[Record]) -> Iterator[Sentenc
     rows = [(sentence, record.place) for sentence, record in zip(sentences, records, strict=True)]
     if len(columns) == 1:
         rows = _one_for_each_tree(file, rows, columns[0])
+    sound = []
     for sentence, place in file.progress.track(rows):
         written = {name: sentence.metadata.get(name, "") for name in columns}
         sentence.metadata = {name: cell for name, cell in sentence.metadata.items() if name not in written}
-        try:
+        with file.skipping(sentence.line, place):
             add_trees(file, sentence, written)
-        except InputError as error:
-            file.skip(sentence.line, error, place)
-            continue
-        yield sentence
+            sound.append(sentence)
+    refuse_annotated_words(sound)
+    yield from sound
 
 
 def _one_for_each_tree(file: InputFile, rows: list[_Placed], column: str) -> list[_Placed]:
@@ -134,7 +135,7 @@ def add_trees(file: InputFile, sentence: Sentence, written: Mapping[str, str]) -
         if position and not text:
             continue
         try:
-            trees[name] = _cell_tree(sentence, text)
+            trees[name] = _cell_tree(sentence, without_empty_words(file, sentence.line, text))
         except InputError as error:
             if position == 0:
                 raise InputError(f"{error.reason} (in {quoted(name)})") from None

@@ -75,10 +75,8 @@ def parse_texts(file: InputFile, texts: Sequence[RawText]) -> Iterator[Sentence]
         file.progress.update(start / len(texts))
         batch = []
         for text in texts[start : start + _BATCH]:
-            try:
+            with file.skipping(text.sentence.line, text.place):
                 batch.append((_tokenised(pipeline, text, marked), text.sentence))
-            except InputError as error:
-                file.skip(text.sentence.line, error, text.place)
         documents = pipeline.pipe(document for document, _ in batch)
         for document, (_, sentence) in zip(documents, batch, strict=True):
             yield from _sentences(file, document, sentence)
@@ -130,10 +128,7 @@ def _sentences(file: InputFile, document: Any, whole: Sentence) -> Iterator[Sent
             for token in part
         ]
         dependencies = Dependencies._make([*zip(*rows, strict=True), ("",) * len(rows)])
-        try:
+        with file.skipping(whole.line):
             check_heads(dependencies.forms, dependencies.heads)
-        except InputError as error:
-            file.skip(whole.line, error)
-            continue
-        id = f"{whole.id}-{number}" if whole.id and len(parts) > 1 else whole.id
-        yield replace(whole, id=id, dependencies=dependencies)
+            id = f"{whole.id}-{number}" if whole.id and len(parts) > 1 else whole.id
+            yield replace(whole, id=id, dependencies=dependencies)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tkcore.common.errors import InputError
+from tkcore.formats.conll.unparsed import without_dummy_heads
 from tkcore.formats.reader import InputFile, quoted
 from tkcore.formats.tables.records import column_names, plain_name
 from tkcore.formats.tables.rows import Record
@@ -13,7 +14,7 @@ from tkcore.formats.words.fields import Fields
 from tkcore.formats.words.parses import read_parse, whole_number
 from tkcore.trees.sentence import Sentence
 
-_RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+(?:[-–][0-9]+|\.[1-9][0-9]*)")
+_RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+(?:[-–][0-9]+|\.[1-9][0-9]*)|[(\[][0-9]+(?:, ?[0-9]+)+[)\]]")
 _OF_WORDS = ("misc", "deps", "entity", "enttype", "entiob", "ner", "spaceafter", "whitespace")
 
 
@@ -29,17 +30,18 @@ def read_words(file: InputFile, words: Sequence[Word], fields: Fields) -> Iterat
     groups = [part for group in _groups(words, fields) for part in _cut_between_roots(group, fields)]
     shared = _sentence_wide_columns(groups, fields)
     described = _described(file, groups, shared, fields)
+    sound = []
     for group, sentence in zip(file.progress.track(groups), described, strict=True):
         records = [word.record for word in group]
         try:
             if faulty := next((word for word in group if word.fault), None):
                 raise InputError(faulty.fault, line=faulty.record.line)
             sentence.dependencies = read_parse(file, records, fields)
+            sound.append(sentence)
         except InputError as error:
             place = next((record.place for record in records if record.line == error.line), records[0].place)
             file.skip(sentence.line, error, place)
-            continue
-        yield sentence
+    return without_dummy_heads(file, sound, labelled=bool(fields.relation))
 
 
 def _groups(words: Sequence[Word], fields: Fields) -> list[list[Word]]:
