@@ -8,7 +8,7 @@ import pytest
 import tkcore
 from tests.tasks.annotated import relation_file, relation_record
 from tkcore.cli.main import main
-from tkcore.labels.numbers import are_numbers, number_in
+from tkcore.labels.numbers import are_numbers
 from tkcore.labels.pieces import find_separators
 from tkcore.reading.read import read_like
 
@@ -36,19 +36,6 @@ def table(**columns):
 )
 def test_packed_values_are_told_from_numbers_and_prose(values, separators):
     assert find_separators(values) == separators
-
-
-@pytest.mark.parametrize(
-    ("value", "number"),
-    [
-        *[(odd, 1507) for odd in ("1507?", "?1507", "c1507", "ca. 1507", "[1507]", "1507/8", "1507-1520")],
-        *[(date, 1641) for date in ("31/12/1641", "31.12.1641", "1641-12-31", "1641/12/31", "3 May 1641")],
-        ("-2.5", -2.5),
-        *[(text, None) for text in ("E2", "n/a", "1,5", "OWL_001", "2 May", "")],
-    ],
-)
-def test_odd_numbers(value, number):
-    assert number_in(value) == number
 
 
 def test_a_few_strays_do_not_stop_a_column_from_being_numbers():

@@ -3,22 +3,24 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from tkcore.common.errors import InputError
-from tkcore.labels.numbers import is_odd, number_in, plain_number, written
+from tkcore.labels.numbers import NumberColumn, is_odd, number_of, typed_parts, written
+from tkcore.labels.spellings import plain_number
 
 # The share of a part by which a boundary may miss the even cut for the sake of being round.
 _UNEVENNESS = 0.25
+_BLANK_MARK = re.compile(r"[-–—−_.]+")
 
 
 def parse_boundaries(text: str) -> tuple[float, ...]:
-    numbers = [plain_number(part) for part in re.split(r"[,;\s]+", text.strip(",; "))]
+    numbers = [typed_parts(part) for part in re.split(r"[,;\s]+", text.strip(",; "))]
     if None in numbers:
-        raise InputError(f"{text!r} is not numbers joined by commas, such as 1400, 1700")
-    return tuple(sorted({number for number in numbers if number is not None}))
+        raise InputError(f"{text!r} is not numbers or dates joined by commas, such as 1400, 1700 or 2020-07")
+    return tuple(sorted({number_of(parts) for parts in numbers if parts}))
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,9 @@ class ClassEdits:
     `bins` are the numbers at which a new class starts, and `bin_width` makes even bins instead, such as
     centuries. Classes renamed alike are merged. An empty `keep` keeps all.
 
-    `fitted` learns the last two fields from the training data, so that other files get the same classes.
+    `fitted` learns the last four fields from the training data, so that other files get the same classes.
     `whole` says that the numbers are whole, and `mostly_plain` that `1641?` is an odd way to write 1641.
+    `dates` says that they are dates. `missing` are the marks that stand for no value, such as a dash.
     """
 
     bins: tuple[float, ...] = ()
@@ -39,6 +42,8 @@ class ClassEdits:
     drop: tuple[str, ...] = ()
     whole: bool | None = None
     mostly_plain: bool = False
+    dates: bool = False
+    missing: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.bins and self.bin_width is not None:
@@ -58,40 +63,52 @@ class ClassEdits:
         """For a label whose values have these counts."""
         plain = sum(count for value, count in counts.items() if plain_number(value) is not None)
         filled = sum(count for value, count in counts.items() if value)
-        return replace(self, whole=self._are_whole(counts), mostly_plain=0 < filled <= 2 * plain)
+        column = NumberColumn(counts)
+        return replace(
+            self,
+            whole=self._are_whole(column),
+            mostly_plain=0 < filled <= 2 * plain,
+            dates=column.are_dates,
+            missing=tuple(mark for mark in _blank_marks(counts) if not self._is_named(mark)),
+        )
 
-    def _are_whole(self, values: Iterable[str]) -> bool:
-        numbers = (*map(number_in, values), *self.bins, self.bin_width) if self.has_bins else ()
-        return all(number % 1 == 0 for number in numbers if number)
+    def _are_whole(self, column: NumberColumn) -> bool:
+        numbers = (*(parts[0] for parts in column.parts.values()), *self.bins, self.bin_width or 0)
+        return not self.has_bins or all(number % 1 == 0 for number in numbers)
 
-    def binned(self, values: Iterable[str]) -> dict[str, str]:
-        """Each value's bin, or "" if it is no number. Without bins, each value is its own."""
-        if not self.has_bins:
-            return {value: self._tidied(value) for value in values}
-        numbers = {value: number_in(value) for value in values}
-        whole = self._are_whole(numbers) if self.whole is None else self.whole
-        return {value: "" if n is None else self._bin(n, whole) for value, n in numbers.items()}
+    def _is_named(self, value: str) -> bool:
+        return value in (*self.rename, *self.keep, *self.drop)
 
-    def _tidied(self, value: str) -> str:
-        """An odd number joins the plain one, unless the user has named it as a class of its own."""
-        if not self.mostly_plain or not is_odd(value) or value in (*self.rename, *self.keep, *self.drop):
-            return value
-        return written(number_in(value) or 0)
+    def binned(self, values: Collection[str]) -> dict[str, str]:
+        """Each value's class before renaming, or "" if it is missing or fits no bin."""
+        column = NumberColumn(values if self.has_bins or self.mostly_plain else ())
+        if self.has_bins:
+            whole = self._are_whole(column) if self.whole is None else self.whole
+            names = {value: self._bin(number, whole) for value, number in column.numbers.items()}
+            return {value: names.get(value, "") for value in values}
+        # An odd number joins the plain one, unless the user has named it as a class of its own.
+        odd = [value for value in column.parts if is_odd(value) and not self._is_named(value)]
+        names = {value: written(column.parts[value][0]) for value in odd} | dict.fromkeys(self.missing, "")
+        return {value: names.get(value, value) for value in values}
 
     def _bin(self, number: float, whole: bool) -> str:
         """Years are named as linguists name them, and so that the names sort in order of time."""
+
+        def name(number: float) -> str:
+            return written(number, as_date=True) if self.dates else f"{number:.12g}"
+
         if self.bin_width is not None:
             # Rounding keeps 0.3 out of the bin that ends at 0.30000000000000004.
             start = round(number / self.bin_width, 9) // 1 * self.bin_width
             end = start + self.bin_width
-            return f"{start:.12g}-{end - 1:.12g}" if whole else f"{start:.12g} to {end:.12g}"
+            return f"{name(start)}-{name(end - 1)}" if whole else f"{name(start)} to {name(end)}"
         position = bisect_right(self.bins, number)
         if position == 0:
-            return f"before {self.bins[0]:.12g}"
+            return f"before {name(self.bins[0])}"
         if position == len(self.bins):
-            return f"from {self.bins[-1]:.12g}"
+            return f"from {name(self.bins[-1])}"
         start, end = self.bins[position - 1 : position + 1]
-        return f"from {start:.12g} to {end - 1 if whole else end:.12g}"
+        return f"from {name(start)} to {name(end - 1 if whole else end)}"
 
     def final_name(self, name: str) -> str | None:
         """What becomes of a class once it is binned: its name, or None if it is dropped."""
@@ -112,9 +129,17 @@ class ClassEdits:
             )
 
 
+def _blank_marks(values: Collection[str]) -> list[str]:
+    """A dash among words marks a gap. Beside + it is a class, and so it is beside one word alone."""
+    marks = sorted(filter(_BLANK_MARK.fullmatch, values))
+    others = set(values) - {"", *marks}
+    return marks if marks and len(others) > 1 and all(re.search(r"\w", each) for each in others) else []
+
+
 def even_boundaries(counts: Mapping[str, int], parts: int) -> tuple[float, ...]:
     """Boundaries that cut numbers into parts of about as many trees, at round values where that is close."""
-    pairs = sorted((n, count) for value, count in counts.items() if (n := number_in(value)) is not None)
+    column = NumberColumn(counts)
+    pairs = sorted((number, counts[value]) for value, number in column.numbers.items())
     numbers = [number for number, _ in pairs]
     below = [0, *accumulate(count for _, count in pairs)]
 
@@ -122,7 +147,7 @@ def even_boundaries(counts: Mapping[str, int], parts: int) -> tuple[float, ...]:
         return abs(below[bisect_left(numbers, boundary)] * parts / below[-1] - part)
 
     def best(part: int) -> float:
-        for step in (100, 50, 10):
+        for step in (100, 50, 10, 1, 0.25) if column.are_dates else (100, 50, 10):
             rounded = min((number // step * step for number in numbers), key=lambda at: miss(at, part))
             if miss(rounded, part) < _UNEVENNESS:
                 return rounded

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tkcore.labels.numbers import number_in
+from tkcore.labels.numbers import is_number
 
 MOST_PIECES = 12
 # The surest signs first. In `WRITER_A:FEMALE` the colon parts the facts, and the underscore does not.
@@ -15,7 +15,7 @@ _NO_VALUE = "_"
 
 def find_separators(values: Sequence[str], *, file_names: bool = False) -> str:
     """The characters that part the facts in these distinct values, or "" if they are not packed."""
-    if not values or _share([number_in(value) is not None for value in values]) > _MOST:
+    if not values or _share(list(map(is_number, values))) > _MOST:
         return ""
     if _share(["://" in value for value in values]) > _MOST:
         return ""

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tkcore.labels.metadata import Metadata
-from tkcore.labels.numbers import are_numbers, is_date, number_in
+from tkcore.labels.numbers import NumberColumn, are_numbers, is_date, written
 from tkcore.labels.outcomes import MAX_CLASSES
 from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
@@ -160,8 +160,12 @@ def _all_hold(pairs: set[tuple[str, str]]) -> bool:
 
 
 def _range_of(counts: Counter[str]) -> str:
-    numbers = [number for value in counts.elements() if (number := number_in(value)) is not None]
-    return f"{min(numbers):g} to {max(numbers):g}, median {np.median(numbers):g}" if numbers else "none"
+    column = NumberColumn(counts)
+    numbers = [column.numbers[value] for value in counts.elements() if value in column.numbers]
+    if not numbers:
+        return "none"
+    figures = (min(numbers), max(numbers), np.median(numbers))
+    return "{} to {}, median {}".format(*(written(each, column.are_dates) for each in figures))
 
 
 def _commonest_of(counts: Counter[str]) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.formats.reader import some_of
-from tkcore.labels.numbers import number_in, odd_numbers_note, plain_number
+from tkcore.labels.numbers import NumberColumn
+from tkcore.labels.spellings import plain_number
 from tkcore.reading.options import ReadOptions
 from tkcore.trees.sentence import Sentence
 
@@ -40,7 +41,8 @@ def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: Rea
     dropped: Counter[str] = Counter()
     for position, (sentence, value) in enumerate(zip(sentences, values, strict=True)):
         if not binned[value]:
-            selection.skipped.append(_without_a_label(sentence, value, ", so it fits no bin"))
+            written = "" if value in options.classes.missing else value
+            selection.skipped.append(_without_a_label(sentence, written, ", so it fits no bin"))
         elif name := final[value]:
             selection.positions.append(position)
             labels.append(name)
@@ -51,8 +53,8 @@ def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: Rea
         selection.warnings.append(f"Left out {dropped.total():,} trees of the dropped classes: {names}.")
         if not labels:
             raise InputError("every tree belongs to a class that was dropped")
-    read_as_numbers = [value for value, name in binned.items() if name != value]
-    selection.warnings += odd_numbers_note(options.label or "the class", read_as_numbers)
+    if any(name and name != value for value, name in binned.items()):
+        selection.warnings += NumberColumn(binned).checked(options.label or "the class")
     if not options.numeric:
         selection.warnings += _doubtful_names(set(labels))
     return selection
@@ -64,16 +66,16 @@ def _as_numbers(sentences: Sequence[Sentence], values: Sequence[str], options: R
         sentences, values, replace(options, classes=replace(options.classes, mostly_plain=False))
     )
     names = edited.labels or []
-    number_of = {name: number_in(name) for name in set(names)}
+    column = NumberColumn(names)
     numbers: list[float] = []
     selection = Selection([], numbers, edited.skipped, edited.warnings)
     for position, name in zip(edited.positions, names, strict=True):
-        if (number := number_of[name]) is None:
+        if (number := column.numbers.get(name)) is None:
             selection.skipped.append(_without_a_label(sentences[position], name))
         else:
             selection.positions.append(position)
             numbers.append(number)
-    selection.warnings += odd_numbers_note(options.label or "the label", number_of)
+    selection.warnings += column.checked(options.label or "the label")
     return selection
 
 

@@ -12,6 +12,7 @@ from pages.widgets.shell.session import workspace
 from pages.widgets.text import escape, notice, user_errors
 from tkcore.common.errors import InputError
 from tkcore.labels.classes import ClassEdits, parse_boundaries
+from tkcore.labels.numbers import written
 from tkcore.labels.offers import KeyOffer
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.resolving import table_columns
@@ -128,7 +129,7 @@ def _choose_bins(source: KeyOffer, defaults: ReadOptions) -> ClassEdits | None:
         st.text_input,
         "A new class starts at",
         f"bins {source.key}",
-        ", ".join(f"{boundary:.12g}" for boundary in suggested),
+        ", ".join(written(boundary, source.column.are_dates) for boundary in suggested),
         help="Numbers joined by commas. Two numbers make three classes.",
     )
     try:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets.data.state import ask
 from pages.widgets.text import escape
-from tkcore.labels.filters import Filter
+from tkcore.labels.filters import Filter, range_filter
 from tkcore.labels.offers import KeyOffer
 from tkcore.reading.suggestions import Survey
 
@@ -72,6 +72,18 @@ def _choose_way(offer: KeyOffer) -> str:
 
 
 def _choose_range(offer: KeyOffer) -> Filter | None:
+    if offer.column.are_dates:
+        first, last = (
+            ask(
+                st.text_input,
+                f"{escape(offer.key)} {end}",
+                f"{end} date of {offer.key}",
+                "",
+                placeholder=date,
+            )
+            for end, date in zip(("from", "up to"), offer.written_extremes, strict=True)
+        )
+        return range_filter(offer.key, first.strip(), last.strip()) if (first + last).strip() else None
     low, high = (
         ask(
             st.number_input,

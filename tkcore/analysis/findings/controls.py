@@ -10,7 +10,7 @@ from scipy import sparse
 
 from tkcore.analysis.findings.population import Population
 from tkcore.common.jit import Flags, Floats, Ints
-from tkcore.labels.numbers import are_numbers, number_in
+from tkcore.labels.numbers import NumberColumn, are_numbers, written
 from tkcore.reading.tables import values_of
 from tkcore.reading.treebank import Treebank
 
@@ -87,12 +87,14 @@ def grouped_values(values: np.ndarray) -> tuple[Ints, list[str], bool]:
     codes, names = pd.factorize(values, sort=True)
     if len(names) <= _FEW_NUMBERS or not are_numbers(Counter(filter(None, values))):
         return codes, list(names), False
-    numbers = np.array([number_in(name) for name in names], float)[codes]
+    column = NumberColumn(names)
+    numbers = np.array([column.numbers.get(name) for name in names], float)[codes]
     known = ~np.isnan(numbers)
     codes = np.full(len(values), NUMBER_BANDS)
     codes[known] = bands(numbers[known], NUMBER_BANDS)
     ranges = (numbers[codes == band] for band in range(NUMBER_BANDS))
-    return codes, [*(f"{each.min():g} to {each.max():g}" if len(each) else "" for each in ranges), ""], True
+    ends = ([written(end(each), column.are_dates) for end in (min, max) if len(each)] for each in ranges)
+    return codes, [*map(" to ".join, ends), ""], True
 
 
 def bands(numbers: np.ndarray, count: int) -> Ints:

@@ -10,11 +10,12 @@ import pandas as pd
 
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
-from tkcore.labels.numbers import are_numbers, are_years, number_in, odd_numbers_note, written
+from tkcore.labels.numbers import NumberColumn, are_numbers, are_years, written
 from tkcore.reading.tables import values_of
 from tkcore.reading.treebank import Treebank
 
 MOST_BINS = 12
+MONTH = 1 / 12
 # An id that agrees this often with another key, such as the year in its file's name, only repeats it.
 _SAME_KEY = 0.9
 _DIGITS = 9
@@ -31,14 +32,17 @@ class Scale:
     key: str
     numbers: np.ndarray
     values: np.ndarray
+    is_dates: bool = False
 
     @classmethod
     def of(cls, bank: Treebank, key: str) -> "Scale":
         values = values_of(bank, key)
         if _is_the_outcome(bank, key):
-            return cls(key, np.array(bank.labels, float), values)
+            return cls(key, np.array(bank.labels, float), values, bank.options.classes.dates)
         codes, distinct = pd.factorize(values)
-        return cls(key, np.array([number_in(value) for value in distinct], float)[codes], values)
+        column = NumberColumn(distinct)
+        numbers = np.array([column.numbers.get(value) for value in distinct], float)
+        return cls(key, numbers[codes], values, column.are_dates)
 
     @property
     def known(self) -> np.ndarray:
@@ -55,22 +59,30 @@ class Scale:
     @property
     def is_years(self) -> bool:
         could_be = self.is_whole and are_years(*self.ends)
-        return could_be and bool(_NAMELESS.search(self.key) or _ABOUT_TIME.search(self.key))
+        return self.is_dates or (
+            could_be and bool(_NAMELESS.search(self.key) or _ABOUT_TIME.search(self.key))
+        )
 
     @property
     def title(self) -> str:
         """For an axis."""
         if not self.is_years:
             return self.key
-        return "Year" if _NAMELESS.search(self.key) or self.key.lower() == "year" else f"Year ({self.key})"
+        unit = "Date" if self.is_dates else "Year"
+        return unit if _NAMELESS.search(self.key) or self.key.capitalize() == unit else f"{unit} ({self.key})"
+
+    def written(self, number: float) -> str:
+        return written(number, as_date=True) if self.is_dates else f"{number:.10g}"
 
     @property
     def range_text(self) -> str:
-        return " to ".join(map(written, self.ends))
+        return " to ".join(map(self.written, self.ends))
 
     def step(self, most: int = MOST_BINS) -> float:
         """The width of round bins."""
         step = round_step(*self.ends, most)
+        if self.is_dates and step < 1:
+            return next(months / 12 for months in (1, 3, 6, 12) if np.ptp(self.ends) * 12 / months <= most)
         return max(step, 1.0) if self.is_whole else step
 
     @property
@@ -78,6 +90,8 @@ class Scale:
         """A power of ten to state a slope by: a century for IcePaHC, a decade for a lifetime."""
         low, high = self.ends
         step = 10.0 ** math.floor(math.log10((high - low) / 2))
+        if self.is_dates and step < 1:
+            return 1.0 if high - low >= 1 else MONTH
         return max(step, 1.0) if self.is_whole else step
 
     def check(self, others: list[str]) -> None:
@@ -88,11 +102,13 @@ class Scale:
             raise InputError(f"the values of {self.key}, such as {example!r}, are not numbers.{advice}")
         low, high = self.ends
         if low == high:
-            raise InputError(f"{self.key} is {low:g} throughout, so nothing can change with it.{advice}")
+            causes = "".join(f" {note}" for note in NumberColumn(self.values).checked(self.key))
+            finding = f"{self.key} is {self.written(low)} throughout"
+            raise InputError(f"{finding}, so nothing can change with it.{causes}{advice}")
 
     def notes(self, bank: Treebank) -> list[str]:
         """On odd spellings, and on the examples that have no number."""
-        notes = odd_numbers_note(self.key, set(self.values))
+        notes = NumberColumn(self.values).checked(self.key)
         if len(missing := np.flatnonzero(~self.known)):
             first = bank.contexts[missing[0]]
             spelt = [repr(value) for value in dict.fromkeys(self.values[missing]) if value]
@@ -143,4 +159,4 @@ def round_step(low: float, high: float, most: int) -> float:
 
 def bin_starts(numbers: np.ndarray, width: float) -> np.ndarray:
     """Rounded, or 0.3 would fall in the bin of 0.2."""
-    return np.round(np.floor(np.round(numbers / width, _DIGITS)) * width, _DIGITS)
+    return np.round(np.floor(np.round(numbers / width, _DIGITS - 3)) * width, _DIGITS)

@@ -10,9 +10,8 @@ import pandas as pd
 
 from tkcore.analysis.trends.binomial import BinomialCounts
 from tkcore.analysis.trends.logistic import Counts, Line, why_no_line
-from tkcore.analysis.trends.scales import Scale, bin_starts
+from tkcore.analysis.trends.scales import MONTH, Scale, bin_starts
 from tkcore.analysis.trends.units import Units
-from tkcore.labels.numbers import written
 from tkcore.labels.wording import share_text
 from tkcore.patterns.matches import Matches
 
@@ -124,7 +123,7 @@ class Trend:
         """Such as "1200 to 1299", for each row of `bins`."""
         ends = zip(self.bins["start"], self.bins["end"], strict=True)
         if not self.scale.is_whole or self.width % 1:
-            return [f"{written(start)} to under {written(end)}" for start, end in ends]
+            return [f"{self.scale.written(start)} to under {self.scale.written(end)}" for start, end in ends]
         return [f"{start} to {end - 1}" if self.width > 1 else str(start) for start, end in ends]
 
     def table(self) -> pd.DataFrame:
@@ -161,10 +160,10 @@ class Trend:
         odds, low, high = (f"{each:.2f}" if 0.1 <= each < 1000 else f"{each:.2g}" for each in np.exp(logs))
         every = f"for every {step:g} more of {self.scale.key}"
         if self.scale.is_years:
-            every = "every year" if step == 1 else f"every {step:g} years"
+            every = {MONTH: "every month", 1: "every year"}.get(step, f"every {step:g} years")
         verdict = "Rises" if logs[1] > 0 else "Falls" if logs[2] < 0 else "No clear change"
         start, end = (
-            f"{share_text(share)} {'in' if self.scale.is_years else 'at'} {number:g}"
+            f"{share_text(share)} {'in' if self.scale.is_years else 'at'} {self.scale.written(number)}"
             for number, share in zip(series.ends, series.line.share(series.ends), strict=True)
         )
         return (

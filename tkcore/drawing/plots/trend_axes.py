@@ -10,6 +10,7 @@ from tkcore.analysis.trends.trend import Trend
 
 _MOST_TICKS = 10
 _MOST_SHARE_TICKS = 7
+_MOST_DATE_TICKS = 8
 _LARGEST_TO_MEAN = 3
 _ROOM_AT_THE_ENDS = 0.04
 
@@ -27,10 +28,15 @@ def number_range(trend: Trend) -> tuple[float, float]:
     return float(numbers.min() - room), float(numbers.max() + room)
 
 
-def number_ticks(trend: Trend) -> list[float]:
+def number_ticks(trend: Trend) -> dict[float, str]:
+    """Each tick's place and its text. Dates within a month or two have a tick at either end."""
     low, high = number_range(trend)
     step = max(round_step(low, high, _MOST_TICKS), float(trend.scale.is_whole))
-    return [step * number for number in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    if trend.scale.is_dates and step < 1:
+        step = trend.scale.step(_MOST_DATE_TICKS)
+    places = [step * number for number in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    places = list(trend.scale.ends) if trend.scale.is_dates and len(places) < 2 else places
+    return {place: trend.scale.written(place) for place in places}
 
 
 def share_ticks(trend: Trend) -> list[float]:

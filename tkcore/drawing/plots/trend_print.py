@@ -104,7 +104,7 @@ def _scene(trend: Trend, titles: Titles) -> Scene:
     labels = [
         _text(titles.share or trend_axes.share_title(trend), 0, _TOP - 16, "left"),
         _text(titles.number or trend.scale.title, (_LEFT + _RIGHT) / 2, _BOTTOM + 23),
-        *(_text(f"{each:.10g}", frame.x(each), _BOTTOM + 10) for each in numbers),
+        *(_text(text, frame.x(each), _BOTTOM + 10) for each, text in numbers.items()),
         *(_text(f"{100 * each:g}%", _LEFT - _TICK - 2, frame.y(each), "right") for each in shares),
     ]
     y = _BOTTOM + 28

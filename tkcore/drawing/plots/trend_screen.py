@@ -41,7 +41,9 @@ def trend_figure(trend: Trend) -> go.Figure:
         )
     shares, numbers = trend_axes.share_ticks(trend), trend_axes.number_ticks(trend)
     room = _ROOM_FOR_POINTS * shares[-1]
-    figure.update_xaxes(range=trend_axes.number_range(trend), tickvals=numbers, tickformat=".10~g")
+    figure.update_xaxes(
+        range=trend_axes.number_range(trend), tickvals=list(numbers), ticktext=list(numbers.values())
+    )
     figure.update_yaxes(range=[-room, shares[-1] + room], tickvals=shares, tickformat=".3~%")
     return figure.update_layout(showlegend=trend.split is not None, legend_itemsizing="constant")
 
