@@ -71,7 +71,7 @@ def test_a_tagged_file_is_refused_as_unparsed():
 
 def test_document_comments_hold_for_the_document_even_if_its_first_sentence_is_broken():
     corpus = read(
-        "# newdoc id = a\n# meta::genre = news\n# sent_id = 1\n# mood = q\n"
+        "# newdoc id = a\n# meta::genre = news\n# sent_id = 1\n# text = a\n"
         + conllu((1, "a", 1))
         + f"# sent_id = 2\n{SOUND}# newdoc\n# sent_id = 3\n{SOUND}"
     )

@@ -204,7 +204,7 @@ def test_none_means_no_edit_of_the_classes(write):
 
 def test_a_label_table_in_the_corpus_folder_is_not_listed_as_skipped(write):
     table = "file,genre\na,x\nb,y\n"
-    folder = write({"a.mrg": "(S (N a))", "b.mrg": "(S (N b))", "labels.csv": table, "other.csv": table})
+    folder = write({"a.mrg": "(S (N a))", "b.mrg": "(S (N b))", "labels.csv": table, "other.csv": "k,v\n1,2"})
     bank = tkcore.read(folder, label_table=folder / "labels.csv")
     assert bank.labels == ["x", "y"]
     assert [skipped.file.rpartition("/")[2] for skipped in bank.skipped] == ["other.csv"]

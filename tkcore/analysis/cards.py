@@ -49,8 +49,9 @@ class Cards:
         """For a number, add the halves whose rates are given as `side` and `other`. For variants, shares."""
         if self._bank.numeric:
             least = self._dividing_number
-            below = "before" if are_years(least, least) else "below"
-            sides = np.array([f"from {written(least)}", f"{below} {written(least)}"])
+            dates = self._bank.options.classes.dates
+            below = "before" if dates or are_years(least, least) else "below"
+            sides = np.array([f"{side} {written(least, dates)}" for side in ("from", below)])
             is_lower = (rows["class"] == LOWER).to_numpy(int)
             rows = rows.assign(side=sides[is_lower], other=sides[1 - is_lower])
         return with_shares(rows) if self._bank.options.task == VARIANTS else rows

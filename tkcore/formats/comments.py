@@ -10,7 +10,7 @@ _KEY_AND_VALUE = re.compile(r"#+\s*+(?:([^=]{1,60}?)\s*=|([\w.-]{1,60}):\s)\s*+(
 _KEY_AND_WORD = re.compile(r"#+\s*+(sent_id|newdoc id|newdoc|newpar)(?:\s++(\S++))?\s*")
 _DOCUMENT_KEYS = ("newdoc id", "newdoc_id", "newdoc", "doc_id", "document_id", "docid", "doc id")
 _ID_KEYS = ("sent_id", "sentence_id", "sentid", "id")
-_SENTENCE_KEYS = (*_ID_KEYS, "text", "newpar", "newpar id")
+_SENTENCE_KEYS = (*_ID_KEYS, "text", "newpar", "newpar id", "newpar_block")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*+)([^<>]*+)>([^<>]*+)")
 _ATTRIBUTE = re.compile(r"""([\w:.-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
 _ID_OF_ELEMENT = dict.fromkeys(("doc", "document", "text"), "newdoc id") | {"s": "sent_id", "seg": "sent_id"}

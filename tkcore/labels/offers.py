@@ -8,7 +8,7 @@ from itertools import islice
 
 from tkcore.labels.guessing import BOOKKEEPING, are_classes, field_patterns, guess_label
 from tkcore.labels.metadata import DOCUMENT, FILE, FOLDER, ID, ROOT, Metadata
-from tkcore.labels.numbers import are_numbers, number_in, written
+from tkcore.labels.numbers import NumberColumn, are_numbers, written
 from tkcore.labels.root import labels_every_node
 from tkcore.labels.wording import shortened
 from tkcore.trees.tree_sources import spread
@@ -42,16 +42,23 @@ class KeyOffer:
         return are_numbers(self.counts)
 
     @cached_property
+    def column(self) -> NumberColumn:
+        return NumberColumn(self.counts)
+
+    @cached_property
     def extremes(self) -> tuple[float, float]:
         """The lowest and the highest number of a numeric key."""
-        numbers = [number for value in self.counts if (number := number_in(value)) is not None]
-        return min(numbers), max(numbers)
+        return min(self.column.numbers.values()), max(self.column.numbers.values())
+
+    @property
+    def written_extremes(self) -> list[str]:
+        return [written(end, self.column.are_dates) for end in self.extremes]
 
     @cached_property
     def samples(self) -> str:
         """Such as "news (765), voyage (827), bio (771) and 12 more", or "44 values from 1150 to 2008"."""
         if len(self.counts) > _NUMBERS_LISTED and self.numeric:
-            return f"{len(self.counts):,} values from {' to '.join(map(written, self.extremes))}"
+            return f"{len(self.counts):,} values from {' to '.join(self.written_extremes)}"
         first = islice(self.counts.items(), _SAMPLES)
         shown = ", ".join(f"{shortened(value, _LONGEST_SAMPLE)} ({count:,})" for value, count in first)
         more = len(self.counts) - _SAMPLES
