@@ -8,9 +8,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import tkcore
 from tkcore.drawing.tables import to_r_csv
 
 MANUAL = (Path(__file__).parents[2] / "docs/variants.md").read_text("utf-8")
+MANUALS_LINES = re.findall(r"^sites(?:\[\])? <- .*", MANUAL, re.MULTILINE)
 # For each column its name, its type, and its values as the bytes of their text.
 DESCRIBE = """for (name in names(sites)) {
     x <- sites[[name]]
@@ -58,5 +60,24 @@ def test_numbers_and_signed_words_need_only_read_csv(tmp_path):
 
 
 def test_the_manuals_lines_give_every_value_back(tmp_path):
-    lines = re.findall(r"^sites(?:\[\])? <- .*", MANUAL, re.MULTILINE)
-    assert read_in_r(PLAIN | GUARDED, lines, tmp_path) == as_text(PLAIN | GUARDED)
+    assert read_in_r(PLAIN | GUARDED, MANUALS_LINES, tmp_path) == as_text(PLAIN | GUARDED)
+
+
+def test_a_studys_metadata_is_numeric_where_that_loses_nothing(tmp_path):
+    rows = [
+        "class,offset,age,feature,speaker,section,tree",
+        "a,-18,NA,+wh,007,1.1,(S (N owls))",
+        "b,-1,4.5,-wh,12,1.10,(S (V nap))",
+    ]
+    (tmp_path / "small.csv").write_text("\n".join(rows))
+    sites = tkcore.Study(tkcore.read(tmp_path / "small.csv", label="class")).sites()
+    expected = {
+        "offset": ("numeric", [-18, -1]),
+        "age": ("numeric", [None, 4.5]),
+        "feature": ("character", ["+wh", "-wh"]),
+        "speaker": ("character", ["007", "12"]),
+        "section": ("character", ["1.1", "1.10"]),
+    }
+    assert (sites["offset"].sum(), sites["age"].sum()) == (-19, 4.5)
+    columns = {name: (mode, sites[name]) for name, (mode, _) in expected.items()}
+    assert read_in_r(columns, MANUALS_LINES, tmp_path) == as_text(expected)

@@ -136,6 +136,15 @@ def test_an_archive_is_named_and_not_what_it_holds(count):
     assert "tkcore train texts.zip " in command_that_reads_the_same(Path("texts.zip").resolve())
 
 
+@pytest.mark.parametrize("count", [2, 8])
+def test_a_table_of_labels_that_lay_among_the_files_is_named(count):
+    files = texts(count)
+    labels = "file,hand\n" + "".join(f"{name},{'ab'[at % 2]}\n" for at, name in enumerate(files))
+    write("data", files | {"hands.csv": labels})
+    write(".", {"hands.csv": labels})
+    assert "Put a copy of 'hands.csv'" in command_that_reads_the_same("data", label="hand")
+
+
 def test_uploads_keep_their_order_and_do_without_the_file_of_a_dropped_class():
     files = texts(8)
     write(".", files)

@@ -3,6 +3,7 @@ import io
 from dataclasses import replace
 
 import pytest
+from tkcore.studies.training import Training
 
 import tkcore
 from tests.studies.conftest import PERSONAL
@@ -22,7 +23,6 @@ from tkcore.server.workspace import Workspaces
 from tkcore.studies.comparison import compare_studies
 from tkcore.studies.storage.archive import MANIFEST, write_archive
 from tkcore.studies.study import Annotation
-from tkcore.studies.training import Training
 
 SHARED = replace(PERSONAL, shared=True, upload_megabytes=1, storage_megabytes=1)
 KEY = ("LOC", Fragment("(WRB Where)"))
@@ -139,7 +139,7 @@ def test_the_mode_comes_from_the_environment(monkeypatch):
     assert not ServerMode.from_environment().shared
     monkeypatch.setenv("TKCORE_SHARED", "1")
     monkeypatch.setenv("TKCORE_UPLOAD_MB", "7")
-    assert ServerMode.from_environment() == ServerMode(True, 2, 2, 7, 500, needs_token=True)
+    assert ServerMode.from_environment() == ServerMode(True, 2, 2, 7, 500, 10_000, needs_token=True)
     monkeypatch.setenv("TKCORE_RUNNING_JOBS", "0")
     with pytest.raises(InputError, match="TKCORE_RUNNING_JOBS"):
         ServerMode.from_environment()

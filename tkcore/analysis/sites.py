@@ -8,6 +8,7 @@ import pandas as pd
 
 from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.findings.results import Keys, Question
+from tkcore.labels.numbers import plain_number
 from tkcore.patterns.match import running_text
 from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.query import Query
@@ -54,7 +55,18 @@ def _examples(bank: Treebank) -> pd.DataFrame:
     # A part may have the name of another column, so the names are made distinct first.
     names = valid_names(name for name, _ in columns)
     table = pd.DataFrame({name: values for name, (_, values) in zip(names, columns, strict=True)})
-    return with_metadata(table, bank, range(len(bank)))
+    described = with_metadata(table, bank, range(len(bank)))
+    return described.assign(**{key: _as_numbers(described[key]) for key in described if key not in table})
+
+
+def _as_numbers(texts: pd.Series) -> pd.Series:
+    """A column of numbers as such, unless they are codes that would lose by it: 007, or 1.1 beside 1.10."""
+    numbers = {text: plain_number(text) for text in set(texts.dropna()) - {"NA"}}
+    distinct = set(numbers.values()) - {None}
+    if not distinct or len(distinct) < len(numbers) or any(re.match(r"0\d", text) for text in numbers):
+        return texts
+    column = texts.map(numbers).astype(float)
+    return column.astype(int) if (column % 1 == 0).all() else column
 
 
 def _titles(analysis: Analysis, starred: Sequence[Pattern], keys: Keys) -> Iterator[tuple[Pattern, str]]:

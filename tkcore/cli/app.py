@@ -17,8 +17,9 @@ _EXAMPLES = """examples:
   tkcore app                        for you alone, on this computer
   tkcore app --shared --port 8080   for a class: a private workspace for each visitor
 
-TKCORE_HOME names the folder for studies. A shared server's limits are TKCORE_RUNNING_JOBS (2),
-and for each visitor TKCORE_VISITOR_JOBS (2), TKCORE_UPLOAD_MB (50) and TKCORE_STORAGE_MB (500)."""
+TKCORE_HOME names the folder for studies. A shared server's limits are TKCORE_RUNNING_JOBS (2) and
+TKCORE_TOTAL_STORAGE_MB (10000), and for each visitor TKCORE_VISITOR_JOBS (2), TKCORE_UPLOAD_MB (50)
+and TKCORE_STORAGE_MB (500)."""
 
 
 def add_parser(subparsers: Any) -> None:

@@ -28,7 +28,8 @@ class ReadOptions:
     `resolve_options` guesses the label, fits the view and the classes, and finds the `sources` that
     `source_names` ask for. It also finds the `separators` of packed values, and `labelled_nodes`, which is
     "root" or "all" where the trees spell out the class.
-    `labelled` is False for sentences whose class is to be predicted.
+    `labelled` is False for sentences whose class is to be predicted. `found_tables` names the tables of
+    labels that lay among the files.
     """
 
     label: str | None = None
@@ -50,6 +51,7 @@ class ReadOptions:
     separators: Mapping[str, str] = field(default_factory=dict)
     labelled_nodes: str | None = None
     labelled: bool = True
+    found_tables: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for name, key in (("label", self.label), ("document", self.document)):

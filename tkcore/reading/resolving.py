@@ -22,7 +22,8 @@ from tkcore.views.view import View
 
 
 def resolve_options(corpus: CorpusData, options: ReadOptions) -> ReadOptions:
-    options = replace(options, **corpus.read_with)
+    found_tables = tuple(dict.fromkeys(corpus.table_columns.values()))
+    options = replace(options, **corpus.read_with, found_tables=found_tables)
     offered = tree_sources(corpus.sentences)
     if not offered:
         raise InputError("the files hold no trees", next(iter(corpus.files), None))

@@ -2,6 +2,8 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from tkcore.common.errors import InputError
 from tkcore.common.units import MEGABYTE
@@ -14,18 +16,23 @@ _LIMITS = {
     "visitor_jobs": ("TKCORE_VISITOR_JOBS", None, 2),
     "upload_megabytes": ("TKCORE_UPLOAD_MB", 2000, 50),
     "storage_megabytes": ("TKCORE_STORAGE_MB", None, 500),
+    "total_megabytes": ("TKCORE_TOTAL_STORAGE_MB", None, 10_000),
 }
 
 
 @dataclass(frozen=True)
 class ServerMode:
-    """`running_jobs` counts the whole server's; the other limits are for one visitor. None is no limit."""
+    """Who may come, and the limits, of which None is none.
+
+    `running_jobs` and `total_megabytes` are for all visitors together. The others are for one.
+    """
 
     shared: bool
     running_jobs: int
     visitor_jobs: int | None
     upload_megabytes: int
     storage_megabytes: int | None
+    total_megabytes: int | None = None
     needs_token: bool = False
 
     @classmethod
@@ -46,6 +53,29 @@ class ServerMode:
                 f"This upload holds {size / MEGABYTE:,.1f} MB, and this server takes up to"
                 f" {self.upload_megabytes:,} MB at a time. Use fewer files, or zip them."
             )
+
+
+class Quota(NamedTuple):
+    """The most that a folder may hold, and the end of the message that says so."""
+
+    folder: Path
+    megabytes: int | None
+    wording: str
+
+    def check(self, more: int = 0) -> None:
+        if self.megabytes is None:
+            return
+        # Unlike a glob, a walk passes over a folder that is deleted meanwhile.
+        files = (Path(folder, name) for folder, _, names in os.walk(self.folder) for name in names)
+        if more + sum(map(file_size, files)) > self.megabytes * MEGABYTE:
+            raise InputError(f"This server keeps up to {self.megabytes:,} MB {self.wording}")
+
+
+def file_size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0  # Deleted since the folder was listed.
 
 
 def _whole_number(variable: str) -> int | None:

@@ -14,6 +14,7 @@ from tkcore.analysis.findings.results import Keys
 from tkcore.common.atomic import atomic_write, describe, lock_file, locked
 from tkcore.common.errors import InputError
 from tkcore.common.units import MEGABYTE
+from tkcore.server.limits import Quota, file_size
 from tkcore.studies.storage.archive import open_archive
 from tkcore.studies.storage.migrations import upgraded
 from tkcore.studies.storage.study_file import (
@@ -28,6 +29,7 @@ from tkcore.studies.storage.study_file import (
     save_work,
 )
 from tkcore.studies.study import Study
+from tkcore.studies.work import Work
 
 _STUDIES_KEPT_OPEN = 6
 _VALUES_OF_L_KEPT = 3
@@ -46,6 +48,10 @@ class Listing:
     problem: str | None = None
 
 
+class StaleNote(InputError):
+    """A note that was changed elsewhere while it was being edited."""
+
+
 class _Opened(NamedTuple):
     checksums: dict[str, str]
     fingerprint: str
@@ -61,9 +67,9 @@ _opened_lock = threading.Lock()
 class Shelf:
     """Every method raises `InputError` for a study that is gone, damaged or cannot be written."""
 
-    def __init__(self, folder: Path, megabytes: int | None = None) -> None:
+    def __init__(self, folder: Path, *quotas: Quota) -> None:
         self.folder = folder
-        self._megabytes = megabytes
+        self._quotas = [each for each in quotas if each.megabytes is not None]
 
     def listings(self) -> list[Listing]:
         """Newest first, then those that cannot be opened."""
@@ -112,11 +118,20 @@ class Shelf:
     def rename(self, id: str, name: str) -> None:
         save_name(self._path(id), checked_name(name))
 
-    def annotate(self, id: str, subject: Subject, **changes: Any) -> None:
-        """Save whether a pattern is `starred`, its `note` or its `rival`. What is not given keeps its value."""
+    def annotate(self, id: str, subject: Subject, *, was: str | None = None, **changes: Any) -> None:
+        """Save whether a pattern is `starred`, its `note` or its `rival`. The others keep their values.
+
+        `was` is the note as its writer last saw it. If another has been saved since, `StaleNote` is raised.
+        """
+
+        def changed(work: Work) -> Work:
+            if was is not None and work.remark(subject).note not in (was, changes.get("note")):
+                raise StaleNote("This note was changed in another tab, so your text has not been saved.")
+            return work.with_remark(subject, **changes)
+
         if len(changes.get("note", "")) > _LONGEST_NOTE:
             raise InputError(f"A note can hold up to {_LONGEST_NOTE:,} characters.")
-        save_work(self._path(id), lambda work: work.with_remark(subject, **changes))
+        save_work(self._path(id), changed)
 
     def set_controls(self, id: str, keys: Keys) -> None:
         """Save the user's choice of controls, with the findings under them."""
@@ -140,7 +155,7 @@ class Shelf:
     def import_file(self, file_name: str, data: bytes) -> str:
         """Check an exported study through and through, add it beside the others, and return its id."""
         self.check_room(len(data))
-        limit = None if self._megabytes is None else _MOST_UNPACKED_PER_BYTE * max(len(data), MEGABYTE)
+        limit = _MOST_UNPACKED_PER_BYTE * max(len(data), MEGABYTE) if self._quotas else None
         with open_archive(data, file_name, limit) as archive:
             name = read_study(upgraded(archive)).name
         path = self._new_path(name)
@@ -163,11 +178,8 @@ class Shelf:
             _opened.pop(path, None)
 
     def check_room(self, size: int = 0) -> None:
-        if self._megabytes is not None and size + sum(map(_size, self._files())) > self._megabytes * MEGABYTE:
-            raise InputError(
-                f"This server keeps up to {self._megabytes:,} MB of studies for each visitor."
-                " Export and delete some of yours to make room."
-            )
+        for quota in self._quotas:
+            quota.check(size)
 
     def _files(self) -> list[Path]:
         return [path for path in self.folder.glob(f"*{SUFFIX}") if not path.name.startswith(".")]
@@ -186,9 +198,9 @@ class Shelf:
     def _listing(self, path: Path) -> Listing:
         try:
             with open_archive(path, path.name) as archive:
-                return Listing(path.stem, _size(path), read_summary(upgraded(archive)))
+                return Listing(path.stem, file_size(path), read_summary(upgraded(archive)))
         except InputError as error:
-            return Listing(path.stem, _size(path), problem=str(error))
+            return Listing(path.stem, file_size(path), problem=str(error))
 
 
 def checked_name(name: str) -> str:
@@ -196,10 +208,3 @@ def checked_name(name: str) -> str:
     if not 0 < len(name) <= _LONGEST_NAME:
         raise InputError(f"A study needs a name, of up to {_LONGEST_NAME} characters.")
     return name
-
-
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0  # Deleted since the folder was listed.

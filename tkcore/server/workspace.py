@@ -19,12 +19,14 @@ from tkcore.reading.treebank import Treebank
 from tkcore.server.job_list import JobList, Steps
 from tkcore.server.jobs import Job, JobQueue, Work
 from tkcore.server.journal import Journal
-from tkcore.server.limits import ServerMode
+from tkcore.server.limits import Quota, ServerMode
 from tkcore.server.recipes import NewModel, NewStudy, Reading, Recipe, Sweeping
 from tkcore.server.shelf import Shelf, checked_name
 from tkcore.studies.study import Study
 
 _SHORTEST_TOKEN = 16
+_OWN = "of studies for each visitor. Export and delete some of yours to make room."
+_TOTAL = "for all its visitors together, and is full. Delete some studies, or tell whoever runs it."
 _ANALYSING = "Analysing "
 # Leaves room in a name for its number.
 _LONGEST_NUMBERED = 190
@@ -34,9 +36,11 @@ _LISTING_SHARE = 0.3
 class Workspace:
     """`studies` lists and opens what is saved, `jobs` what is under way. The methods start jobs."""
 
-    def __init__(self, folder: Path, mode: ServerMode, queue: JobQueue) -> None:
-        self.mode = mode
-        self.studies = Shelf(folder / "studies", mode.storage_megabytes)
+    def __init__(self, folder: Path, mode: ServerMode, queue: JobQueue, total: Quota) -> None:
+        self.mode, self._total = mode, total
+        self.studies = Shelf(
+            folder / "studies", Quota(folder / "studies", mode.storage_megabytes, _OWN), total
+        )
         self.jobs = JobList(Journal(folder / "jobs"), queue, mode.visitor_jobs, self._steps_for)
 
     def analyse(
@@ -74,7 +78,9 @@ class Workspace:
 
     def read(self, title: str, reading: Reading, key: str = "read") -> Job:
         """Read or parse files. The job's result is the `Corpus`."""
-        self.mode.check_upload(sum(len(each.data) for each in reading.sources if isinstance(each, Upload)))
+        size = sum(len(each.data) for each in reading.sources if isinstance(each, Upload))
+        self.mode.check_upload(size)
+        self._total.check(size)  # The uploads are kept on disk while the job lasts.
         return self.jobs.start(title, key, self._steps_for(reading))
 
     def submit(self, title: str, work: Work, key: str) -> Job:
@@ -140,6 +146,8 @@ class Workspaces:
         self.mode = mode or ServerMode.from_environment()
         self._folder = folder or home()
         self._queue = JobQueue(self.mode.running_jobs)
+        kept = self._folder / ("visitors" if self.mode.shared else "studies")
+        self._total = Quota(kept, self.mode.total_megabytes, _TOTAL)
         self._open: dict[Path, Workspace] = {}
         self._lock = threading.Lock()
 
@@ -155,5 +163,5 @@ class Workspaces:
             folder = folder / "visitors" / hashlib.sha256(token.encode(errors="replace")).hexdigest()[:32]
         with self._lock:
             if folder not in self._open:
-                self._open[folder] = Workspace(folder, self.mode, self._queue)
+                self._open[folder] = Workspace(folder, self.mode, self._queue, self._total)
             return self._open[folder]

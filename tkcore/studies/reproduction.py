@@ -79,7 +79,13 @@ def _inputs(parts: Parts) -> tuple[Treebank, _Files, _Files]:
     """The bank that was given, its files, and the test files, which may be none."""
     own = _file_names(parts.given)
     tested = _file_names(parts.test) if parts.test else []
-    return parts.given, _files(own, tested, "corpus"), _files(tested, own, "test")
+    files, options = _files(own, tested, "corpus"), parts.given.options
+    files.paths.extend(map(_as_argument, options.found_tables))
+    named = (table.name for table in (options.label_table, options.view.replacements) if table)
+    files.notes.extend(
+        f"Put a copy of {name!r} where you run this." for name in (*options.found_tables, *named)
+    )
+    return parts.given, files, _files(tested, own, "test")
 
 
 def _file_names(bank: Treebank) -> list[str]:

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from tkcore.common.errors import InputError, Skipped
+from tkcore.reading.options import ReadOptions
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.storage.archive import Members, encode
-from tkcore.studies.storage.options import dump_options, load_options
+from tkcore.studies.storage.schema import dump, load
 from tkcore.studies.storage.sentences import dump_sentences, load_sentences
 from tkcore.studies.storage.trees import checked_trees
 from tkcore.trees.context import Context
@@ -44,7 +45,7 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
         "kind": bank.kind,
         "has_words": bank.has_words,
         "background": bank.background,
-        "options": dump_options(bank.options),
+        "options": dump(bank.options, ReadOptions),
         "skipped": [[each.file, each.line, each.reason] for each in bank.skipped],
         "markup": bank.markup,
         "sampled_from": bank.sampled_from,
@@ -92,7 +93,7 @@ def load_treebank(archive: Members, folder: str, later: Later | None = None) -> 
     sentences = load_sentences(archive, folder)
     if set(data["sentence_rows"]) != set(range(len(sentences))):
         raise InputError("its examples and its table of sentences do not agree")
-    options = load_options(data["options"])
+    options = load(data["options"], ReadOptions)
     return Treebank(
         trees=checked_trees(data["trees"]),
         labels=_load_numbers(data["labels"]) if options.numeric and data["labels"] else data["labels"],

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
+from tkcore.reading.options import ReadOptions
 from tkcore.studies.storage.archive import Members
 from tkcore.studies.storage.migrations.rewritten import Json, Makers, Rewritten
-from tkcore.studies.storage.options import load_options
+from tkcore.studies.storage.schema import load
 from tkcore.studies.storage.sentences import dump_sentences, member_names
 from tkcore.studies.storage.trees import checked_trees
 from tkcore.trees.sentence import Dependencies, Sentence
@@ -55,7 +56,7 @@ def _sentences_3(old: Members, folder: str) -> Json:
 
 def _trees_of_examples(examples: Json) -> list[Json]:
     """Format 1 kept no annotation. An example's tree stands for it if nothing was cut, hidden or rebuilt."""
-    options = load_options(examples["options"])
+    options = load(examples["options"], ReadOptions)
     source = options.sources[0] if options.sources else None
     is_whole = examples["units"] is None and not options.labelled_nodes and options.view.keeps_brackets()
     if not (source and is_whole and source.written in ("constituents", options.view.structure)):
