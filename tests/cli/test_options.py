@@ -52,6 +52,7 @@ def test_any_class_can_be_given_a_number(values):
         {"rename": {"-1": "a=b"}, "keep": "a=b", "bins": [-5, 1500.5], "view": "lct,lemma"},
         {"where": {"genre": ["news", "voyage"], "year": (None, 1600)}, "tree": ["a", "b"], "numeric": True},
         {"where": ["year=1500..", "year=..1600"], "bin_width": 0.5, "max_per_document": 3},
+        {"where": {"date": ("2020-03", 2021)}, "bins": "2020-03,2020-07-15"},
         {"task": "boundaries", "adjuncts": True, "nearby_candidates": True, "encoding": "cp1251"},
     ],
 )

@@ -65,15 +65,16 @@ def test_the_manuals_lines_give_every_value_back(tmp_path):
 
 def test_a_studys_metadata_is_numeric_where_that_loses_nothing(tmp_path):
     rows = [
-        "class,offset,age,feature,speaker,section,tree",
-        "a,-18,NA,+wh,007,1.1,(S (N owls))",
-        "b,-1,4.5,-wh,12,1.10,(S (V nap))",
+        "class,offset,age,feature,speaker,section,rating,tree",
+        'a,-18,NA,+wh,007,1.1,"1,5",(S (N owls))',
+        "b,-1,4.5,-wh,12,1.10,2,(S (V nap))",
     ]
     (tmp_path / "small.csv").write_text("\n".join(rows))
     sites = tkcore.Study(tkcore.read(tmp_path / "small.csv", label="class")).sites()
     expected = {
         "offset": ("numeric", [-18, -1]),
         "age": ("numeric", [None, 4.5]),
+        "rating": ("numeric", [1.5, 2]),
         "feature": ("character", ["+wh", "-wh"]),
         "speaker": ("character", ["007", "12"]),
         "section": ("character", ["1.1", "1.10"]),

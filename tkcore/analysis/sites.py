@@ -8,7 +8,7 @@ import pandas as pd
 
 from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.findings.results import Keys, Question
-from tkcore.labels.numbers import plain_number
+from tkcore.labels.numbers import NumberColumn
 from tkcore.patterns.match import running_text
 from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.query import Query
@@ -21,6 +21,7 @@ _RESERVED_IN_R = frozenset(
     | {"Inf", "NaN", "NA"}
 )
 _LONGEST_NAME = 48
+_NUMBER = re.compile(r"(?!0\d)[-+−]?[\d.,]{1,15}([eE]-\d+)?")
 
 
 def sites_table(analysis: Analysis, starred: Sequence[Pattern], keys: Keys) -> pd.DataFrame:
@@ -61,11 +62,13 @@ def _examples(bank: Treebank) -> pd.DataFrame:
 
 def _as_numbers(texts: pd.Series) -> pd.Series:
     """A column of numbers as such, unless they are codes that would lose by it: 007, or 1.1 beside 1.10."""
-    numbers = {text: plain_number(text) for text in set(texts.dropna()) - {"NA"}}
-    distinct = set(numbers.values()) - {None}
-    if not distinct or len(distinct) < len(numbers) or any(re.match(r"0\d", text) for text in numbers):
+    given = set(texts.dropna()) - {"NA"}
+    if not given or not all(map(_NUMBER.fullmatch, given)):
         return texts
-    column = texts.map(numbers).astype(float)
+    read = NumberColumn(given)
+    if read.are_dates or len(set(read.numbers.values())) < len(given) or "," in "".join(read.doubtful):
+        return texts
+    column = texts.map(read.numbers).astype(float)
     return column.astype(int) if (column % 1 == 0).all() else column
 
 

@@ -146,11 +146,13 @@ class Findings:
         name = f"the {label} half" if self._bank.numeric else label
         found = notes.length_note(self.population, inside, name, test.controls)
         found += notes.family_notes(self.candidates, test.controls)
-        if not any(test.entries(number, against, words) for words in (False, True)):
+        if not self.candidates.features:
+            found.append(notes.why_no_candidates(self._bank.trees, self.candidates))
+        elif not any(test.entries(number, against, words) for words in (False, True)):
             found.append(
-                notes.why_no_change(self.population, self.candidates, test)
+                notes.why_no_change(self.population, test)
                 if self._bank.numeric
-                else notes.why_empty(self.population, inside, number, label, self.candidates, test)
+                else notes.why_empty(self.population, inside, number, label, test)
             )
         return found
 

@@ -1,5 +1,7 @@
 """What to say above a list of findings: on sentence length, on the family, and on why a list is empty."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import special
 
@@ -8,6 +10,7 @@ from tkcore.analysis.findings.comparison import Comparison
 from tkcore.analysis.findings.controls import NUMBER_BANDS, Controls
 from tkcore.analysis.findings.population import Population
 from tkcore.common.jit import Flags
+from tkcore.trees.tree import Tree
 
 _NOTABLE_RATIO = 1.1
 _NOTABLE_P = 0.01
@@ -60,7 +63,6 @@ def why_empty(
     inside: Flags,
     number: int,
     name: str,
-    family: CandidateSet,
     comparison: Comparison,
 ) -> str:
     by_document = comparison.shuffling.unit == "documents"
@@ -68,8 +70,6 @@ def why_empty(
     documents = f"{name} has {own:,} and the other classes have {other:,}"
     keys = " and ".join(comparison.controls.metadata_keys)
     few_documents = "There are too few documents for any"
-    if not family.features:
-        return _no_candidates(family)
     if not comparison.shuffling.can_tell(number):
         if keys:
             unit = "documents" if by_document else "sentences"
@@ -90,12 +90,10 @@ def why_empty(
     return nothing
 
 
-def why_no_change(population: Population, family: CandidateSet, comparison: Comparison) -> str:
+def why_no_change(population: Population, comparison: Comparison) -> str:
     """As `why_empty`, for a number."""
     unit = "documents" if comparison.shuffling.unit == "documents" else "sentences"
     keys = " and ".join(comparison.controls.metadata_keys)
-    if not family.features:
-        return _no_candidates(family)
     if not comparison.shuffling.can_tell(0):
         alike = f" with the same {keys}" if keys else ""
         return f"Nothing can pass: the number varies over too few {unit}{alike}."
@@ -105,5 +103,10 @@ def why_no_change(population: Population, family: CandidateSet, comparison: Comp
     return nothing
 
 
-def _no_candidates(family: CandidateSet) -> str:
+def why_no_candidates(trees: Sequence[Tree], family: CandidateSet) -> str:
+    if 2 * (copies := len(trees) - len(set(trees))) > len(trees):
+        return (
+            f"Nothing can pass: {copies:,} of the {len(trees):,} trees look the same as another. "
+            "Check that the right trees were read, and that the view does not hide what differs."
+        )
     return f"{_FEW_MATCHES}: none occurs in {family.least} different trees. Add trees, or hide the words."

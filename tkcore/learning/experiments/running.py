@@ -151,6 +151,8 @@ def _without_fragments(folds: Sequence[FoldResult], data: Labelled) -> list[str]
     empty = ", ".join(str(data.outcome.names[number]) for number in np.flatnonzero(is_empty))
     if not empty:
         return []
+    if all(len(model.mined) and not model.retained_norm.any() for model in models):
+        return ["The kernel sees no difference between the classes. Check the label, the trees and the view."]
     return [f"No fragment is frequent enough for {empty}: add trees, or allow fewer occurrences."]
 
 
