@@ -1,4 +1,6 @@
 import shlex
+import shutil
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -87,6 +89,16 @@ def test_a_study_without_a_model_is_made_again_with_its_controls(capsys):
     assert main([*line[1:], "--save", "again.study"]) == 0
     again = tkcore.load_study("again.study")
     assert (again.bank.options, again.bank.ids, again.work.controls) == (bank.options, study.bank.ids, ())
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
+@pytest.mark.parametrize("name", ["two words", "it's", 'say "so"', "$HOME", "`x`", "a\\ b", "<*>"])
+def test_a_shell_passes_on_every_name_as_it_is(name):
+    bank = tkcore.read("my questions.tsv", label="class", rename={"HUM": name})
+    script = 'tkcore() { printf "%s\\n" "$@"; }\n' + tkcore.Study(bank).command()
+    words = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True).stdout
+    assert words.splitlines()[-2:] == ["--rename", f"HUM={name}"]
+    assert 'findings "my questions.tsv"' in script
 
 
 def test_a_kernel_that_flags_cannot_say_is_given_in_python():

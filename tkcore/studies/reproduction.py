@@ -61,7 +61,7 @@ def as_python(parts: Parts, model: Experiment | None, keys: Keys) -> str:
 
 
 def as_command(parts: Parts, model: Experiment | None, keys: Keys) -> str:
-    """For a POSIX shell."""
+    """For a POSIX shell, and mostly for others too."""
     bank, files, test = _inputs(parts)
     reading, training = _reading(bank), _training(model) if model else {}
     if isinstance(training.get("kernel"), KernelSum):
@@ -72,7 +72,15 @@ def as_command(parts: Parts, model: Experiment | None, keys: Keys) -> str:
     if model:
         flags = [*_flags(reading, READING), *_flags(training, TRAINING)]
         commands = [["train", *paths, *flags, "--out", _STUDY], ["findings", _STUDY, *controls]]
-    return "\n".join([*_comments(files, test), *(shlex.join(["tkcore", *each]) for each in commands), ""])
+    return "\n".join(
+        [*_comments(files, test), *(" ".join(["tkcore", *map(_quoted, each)]) for each in commands), ""]
+    )
+
+
+def _quoted(word: str) -> str:
+    """In double quotation marks where every shell takes those alike, since cmd.exe knows no others."""
+    quoted = shlex.quote(word)
+    return quoted if quoted == word or set(word) & set('"$`\\!%') else f'"{word}"'
 
 
 def _inputs(parts: Parts) -> tuple[Treebank, _Files, _Files]:
