@@ -100,10 +100,7 @@ def filters_of(where: Mapping[str, Any] | None) -> tuple[Filter, ...]:
 
 def _filter_of(key: str, wanted: Any) -> Filter:
     if isinstance(wanted, tuple) and len(wanted) == 2 and all(map(_is_end, wanted)):
-        low, high = (float(end) if isinstance(end, Real) else end and str(end)[:10] for end in wanted)
-        return Filter(
-            key, (), *(None if end in (-math.inf, math.inf) or end != end else end for end in (low, high))
-        )
+        return range_filter(key, *wanted)
     values = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
     return Filter(
         key, tuple(written(float(each)) if isinstance(each, Real) else str(each) for each in values)
@@ -129,11 +126,16 @@ def parse_filters(texts: Sequence[str]) -> tuple[Filter, ...]:
     return (*(Filter(key, tuple(wanted)) for key, wanted in values.items()), *ranges)
 
 
-def range_filter(key: str, low: str, high: str) -> Filter:
-    """From ends as they are typed, where "" is an open end."""
-    return Filter(
-        key, (), *(end or None if (number := plain_number(end)) is None else number for end in (low, high))
-    )
+def range_filter(key: str, low: Any, high: Any) -> Filter:
+    """From numbers or dates, or their text. None, "" and infinity leave an end open."""
+
+    def end(given: Any) -> float | str | None:
+        if isinstance(given, Real):
+            return float(given) if math.isfinite(given) else None
+        text = f"{given:%Y-%m-%d}" if isinstance(given, date) else (given or "").strip()
+        return text or None if (number := plain_number(text)) is None else number
+
+    return Filter(key, low=end(low), high=end(high))
 
 
 def apply_filters(metadata: Metadata, filters: Sequence[Filter]) -> tuple[list[int], list[str]]:

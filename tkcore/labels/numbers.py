@@ -45,7 +45,9 @@ class NumberColumn:
             if len(english) > 1:
                 notes = [f"{either}, so only the year of such dates was used. Write them year first."]
             elif "," in value or has_hundreds:
-                raise InputError(f"{either}, and no other value tells which. Write the one that you mean")
+                raise InputError(
+                    f"{either}, and no other value tells which. Leave out marks between thousands"
+                )
             else:
                 notes = [f"{either}. The point was taken for a decimal point."]
         if odd := [

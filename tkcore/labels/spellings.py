@@ -43,7 +43,9 @@ def plain_number(value: str) -> float | None:
 @lru_cache(maxsize=1 << 16)
 def readings(value: str) -> Readings:
     """The English reading and the continental one. Each is None if the value makes no sense that way."""
-    bare = _UNCERTAIN.fullmatch(value.strip().replace("−", "-")) if len(value) < 60 else None
+    bare = (
+        _UNCERTAIN.fullmatch(value.strip().replace("−", "-").replace("．", ".")) if len(value) < 60 else None
+    )
     if bare is None:
         return None, None
     digits = _GAP_IN_DIGITS.sub("", bare[1])

@@ -83,7 +83,7 @@ def _choose_range(offer: KeyOffer) -> Filter | None:
             )
             for end, date in zip(("from", "up to"), offer.written_extremes, strict=True)
         )
-        return range_filter(offer.key, first.strip(), last.strip()) if (first + last).strip() else None
+        return range_filter(offer.key, first, last) if (first + last).strip() else None
     low, high = (
         ask(
             st.number_input,

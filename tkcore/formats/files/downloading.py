@@ -54,22 +54,18 @@ def _download(session: "requests.Session", file: Pinned, progress: Progress) -> 
     import requests
 
     progress.update(0.0)
-    try:
-        reply = session.get(file.address, stream=True, timeout=_TIMEOUT_SECONDS)
-    except requests.RequestException:
-        raise InputError("The download site cannot be reached; this computer may be offline") from None
     data = bytearray()
-    with reply:
-        if reply.status_code != 200:
-            raise InputError(f"{file.name} is not at its address (the site answers {reply.status_code})")
-        try:
+    try:
+        with session.get(file.address, stream=True, timeout=_TIMEOUT_SECONDS) as reply:
+            if reply.status_code != 200:
+                raise InputError(f"{file.name} is not at its address (the site answers {reply.status_code})")
             for piece in reply.iter_content(_PIECE_BYTES):
                 data += piece
                 progress.update(len(data) / file.size)
                 if len(data) > file.size:
                     break
-        except requests.RequestException:
-            raise InputError(f"The download of {file.name} was cut off") from None
+    except requests.RequestException:
+        raise InputError(f"{file.name} was cut off or never came; this computer may be offline") from None
     if not file.matches(bytes(data)):
         raise InputError(f"{file.name} arrived damaged or changed: it does not match its checksum")
     return bytes(data)

@@ -21,6 +21,7 @@ _MARKS_BY_BRACKET = re.compile(
     rf"(?<=[()])[{_DIRECTION_MARKS}]++|(?<![{_DIRECTION_MARKS}])[{_DIRECTION_MARKS}]++(?= *+\()"
 )
 _BEYOND_ASCII = re.compile(r"(?<![A-Za-z])[A-Za-z]{0,20}+[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,20}+")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[mK]")
 _WORDS_SHOWN = 5
 
 
@@ -80,6 +81,8 @@ def _refuse_damaged_utf8(data: bytes) -> None:
 
 def _tidied(text: str) -> str:
     text = text.rstrip("\x1a").replace("\x00", "")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if any(mark in text for mark in _DIRECTION_MARKS):

@@ -13,9 +13,7 @@ from tkcore.common.plain import composed
 from tkcore.formats.brackets.one_tree import starts_like_tree
 from tkcore.formats.reader import InputFile, quoted
 from tkcore.formats.tables.grid import name_cells
-from tkcore.formats.tables.records import read_records, with_documents_filled
 from tkcore.formats.tables.rows import Record, Row
-from tkcore.trees.sentence import Sentence
 
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+[0-9]+:[A-Z]+[0-9]+)")
 
@@ -25,26 +23,25 @@ def recognises(file: InputFile) -> bool:
 
 
 def records(file: InputFile) -> list[Record]:
-    return [record for sheet in _named_rows(file, read_sheets(file)) for record in sheet]
+    return [record for sheet in named_rows(file, read_sheets(file)) for record in sheet]
 
 
-def read(file: InputFile, sheets: dict[str, list[Row]]) -> Iterator[Sentence]:
-    filled = (with_documents_filled(file, sheet) for sheet in _named_rows(file, sheets))
-    return read_records(file, [record for sheet in filled for record in sheet])
-
-
-def _named_rows(file: InputFile, sheets: dict[str, list[Row]]) -> Iterator[list[Record]]:
-    """The rows of each sheet with trees, or else of the longest. With several, "sheet" is a column."""
-    chosen = [
-        name for name, rows in sheets.items() if any(any(map(starts_like_tree, row.cells)) for row in rows)
-    ]
-    chosen = chosen or [max(sheets, key=lambda name: len(sheets[name]))]
-    for name, rows in sheets.items():
-        if name not in chosen:
-            file.warn(f"the sheet {quoted(name)} was not read, as it holds no trees.")
-            continue
-        sheet = {"sheet": name} if len(chosen) > 1 else {}
+def named_rows(file: InputFile, sheets: dict[str, list[Row]]) -> Iterator[list[Record]]:
+    """The rows of each sheet with trees, or else of the longest."""
+    names = [name for name in sheets if any(any(map(starts_like_tree, row.cells)) for row in sheets[name])]
+    for rows, sheet in chosen(file, sheets, names or [max(sheets, key=lambda name: len(sheets[name]))]):
         yield [record._replace(cells=sheet | record.cells) for record in name_cells(file, rows)]
+
+
+def chosen(
+    file: InputFile, sheets: dict[str, list[Row]], names: list[str]
+) -> Iterator[tuple[list[Row], dict[str, str]]]:
+    """Each named sheet's rows, and the cells that they all get. With several, "sheet" is a column."""
+    for name, rows in sheets.items():
+        if name in names:
+            yield rows, {"sheet": name} if len(names) > 1 else {}
+        else:
+            file.warn(f"the sheet {quoted(name)} was not read, as it holds no trees.")
 
 
 def read_sheets(file: InputFile) -> dict[str, list[Row]]:

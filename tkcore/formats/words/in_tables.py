@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from tkcore.common.errors import InputError
 from tkcore.formats.brackets.one_tree import starts_like_tree
-from tkcore.formats.reader import Format, InputFile, quoted
+from tkcore.formats.reader import Format, InputFile
 from tkcore.formats.tables import delimited, excel
 from tkcore.formats.tables.grid import distinct_names, width_fault
+from tkcore.formats.tables.records import read_records, with_documents_filled
 from tkcore.formats.tables.rows import Record, Row
 from tkcore.formats.words.fields import Fields, find_fields
 from tkcore.formats.words.parses import whole_number
@@ -31,10 +32,8 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
-    separator = _separator(file)
-    if separator is None:
-        raise InputError("there is no header that names a column of words and one of heads")
-    return _read_rows(file, [row for row in delimited.grid(file, separator) if any(row.cells)], {})
+    rows = delimited.grid(file, _separator(file) or _SEPARATORS[0])
+    return _read_rows(file, [row for row in rows if any(row.cells)], {})
 
 
 def read_workbook(file: InputFile) -> Iterator[Sentence]:
@@ -42,13 +41,9 @@ def read_workbook(file: InputFile) -> Iterator[Sentence]:
     sheets = excel.read_sheets(file)
     of_words = [name for name, rows in sheets.items() if _find_header(rows)]
     if not of_words or any(map(_has_trees, sheets.values())):
-        yield from excel.read(file, sheets)
-        return
-    for name, rows in sheets.items():
-        if name in of_words:
-            yield from _read_rows(file, rows, {"sheet": name} if len(of_words) > 1 else {})
-        else:
-            file.warn(f"the sheet {quoted(name)} was not read, as it holds no trees.")
+        filled = (with_documents_filled(file, sheet) for sheet in excel.named_rows(file, sheets))
+        return read_records(file, list(chain.from_iterable(filled)))
+    return chain.from_iterable(_read_rows(file, *sheet) for sheet in excel.chosen(file, sheets, of_words))
 
 
 def _separator(file: InputFile) -> str | None:
