@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,7 +115,7 @@ class Lists:
 
     def split(self, items: Any) -> list[Any]:
         """Cut an item for each entry into the rows' slices."""
-        ends = np.cumsum(self.size).tolist()
+        ends = list(accumulate(self.size.tolist()))
         return list(map(items.__getitem__, map(slice, [0, *ends], ends)))
 
     def tuples(self) -> list[list[tuple[Any, ...]]]:
@@ -124,6 +124,8 @@ class Lists:
         return [self.split(tuple(_at(field, entries).tolist())) for field in self.fields.values()]
 
     def _entries(self) -> slice | Ints:
+        if len(self.size) == 1:
+            return slice(self.start[0], self.start[0] + self.size[0])
         ends = np.cumsum(self.size)
         shifts = self.start - (ends - self.size)
         if len(ends) and (shifts == shifts[0]).all():
