@@ -2,7 +2,6 @@ import pytest
 
 import tkcore
 from tkcore.queries import search
-from tkcore.queries.index.keeping import kept_index
 from tkcore.reading.search.like import query_like
 from tkcore.views.coarse import coarse_relation, coarse_tag
 from tkcore.views.tagsets import HISTORICAL
@@ -69,4 +68,4 @@ def test_a_variants_finite_verb_stays_finite_and_can_be_searched_for(write):
     bank = tkcore.read(write({"a.psd": "\n".join(trees)}), view="coarse-tags", variants=variants)
     assert sum("(VB-FIN-verb " in str(tree) for tree in bank.trees) == 4
     query, source = query_like(bank, "OV", "(VB-FIN-verb)", 0, False)
-    assert len(search(kept_index(bank, source), query)) == 2
+    assert len(search(bank.index(source), query)) == 2

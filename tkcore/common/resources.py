@@ -1,8 +1,10 @@
 """The memory, cache and cores that this process may use, and a thread pool over them."""
 
+import gc
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from functools import cache
 from numbers import Integral
 from pathlib import Path
@@ -103,3 +105,15 @@ def run_parallel(
         finally:
             failed.set()
     return [future.result() for future in futures]  # type: ignore[misc]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes many objects and no cycles. The search for those took 70% of loading a treebank."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

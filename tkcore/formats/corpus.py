@@ -1,6 +1,7 @@
 """Read any mix of files, folders and archives into sentences."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
@@ -9,6 +10,7 @@ from typing import Any, cast
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
+from tkcore.common.resources import collector_paused
 from tkcore.formats import limits
 from tkcore.formats.documents import settle_recurring_ids
 from tkcore.formats.files.archives import Unpacker
@@ -157,7 +159,8 @@ class _Reading:
                 return
             members = unpacker.members(file)
             if members is None:
-                self._read(file, progress)
+                with nullcontext() if self.text else collector_paused():  # A parser does leave cycles.
+                    self._read(file, progress)
                 return
         except TreelessTableError as error:
             self.tables.append((replace(listed, origin=file), error))

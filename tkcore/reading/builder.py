@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tkcore.common.progress import Progress
+from tkcore.common.resources import collector_paused
 from tkcore.formats.corpus import CorpusData
 from tkcore.labels.documents import short_names
 from tkcore.labels.filters import Filter, apply_filters
@@ -28,6 +29,7 @@ from tkcore.views.fitting import has_lemma_leaves
 from tkcore.views.view import View
 
 
+@collector_paused()
 def assemble(
     corpus: CorpusData, options: ReadOptions, progress: Progress | None = None, *, check_names: bool = False
 ) -> Treebank:

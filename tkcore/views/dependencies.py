@@ -4,10 +4,11 @@ GRCT: `(nsubj (det (DET the)) (NOUN cat))`. LCT: `(cat (the DET det) NOUN nsubj)
 """
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tkcore.trees.brackets import UNLABELLED_ROOT, safe_label
+from tkcore.trees.brackets import UNLABELLED_ROOT, guard_backslashes, safe_label
 from tkcore.trees.sentence import Dependencies
 from tkcore.trees.tree import Tree
 from tkcore.views.tags import shown_relation, shown_tag
@@ -54,14 +55,16 @@ class DependencyViewer:
         tags = list(map(self._tag, sentence.upos, sentence.xpos, sentence.features))
         relations = [name if name == marker else self._relation(name) for name in sentence.relations]
         if structure == "grct":
-            if self._view.words != "none":
-                words = [word or MASK for word in words]
-            tree, word_nodes = _relation_centred(dependents, words, tags, relations)
+            if self._view.words == "none":
+                own = [" " + tag for tag in tags]
+            else:
+                own = [f" ({tag} {word or MASK})" for tag, word in zip(tags, words, strict=True)]
+            tree, word_nodes = _written(dependents, relations, own, in_order=True)
         else:
             # These trees hang on their words, so a hidden word shows its tag.
             shown = [word or f"[{tag}]" for word, tag in zip(words, tags, strict=True)]
-            extras = list(zip(tags, relations, strict=True)) if structure == "lct" else [()] * len(tags)
-            tree, word_nodes = _word_centred(dependents, shown, extras)
+            own = list(map(" {} {}".format, tags, relations)) if structure == "lct" else [""] * len(tags)
+            tree, word_nodes = _written(dependents, shown, own, in_order=False)
         return Viewed(tree, sentence.forms, word_nodes, sentence.heads, sentence.relations)
 
     def show_word(self, word: tuple[str, ...], structure: str) -> tuple[str | None, ...]:
@@ -101,49 +104,37 @@ def _dependents(heads: Sequence[int], kept: Sequence[bool]) -> list[list[int]]:
     return dependents
 
 
-def _start(roots: list[int]) -> tuple[list[str], list[int], list[tuple[int, int]]]:
-    """Labels, parents and the stack of (word, parent) to write. Several roots hang from one more node."""
-    if len(roots) == 1:
-        return [], [], [(roots[0], -1)]
-    return [UNLABELLED_ROOT], [-1], [(root, 0) for root in reversed(roots)]
-
-
-def _relation_centred(
-    dependents: list[list[int]], words: Sequence[str | None], tags: list[str], relations: list[str]
+def _written(
+    dependents: list[list[int]], tops: list[str], own: list[str], *, in_order: bool
 ) -> tuple[Tree, list[int]]:
-    labels, parents, pending = _start(dependents[-1])
-    word_nodes = [-1] * len(words)
-    opened = [False] * len(words)
-    while pending:
-        word, parent = pending.pop()
-        node = len(labels)
-        parents.append(parent)
-        if not opened[word]:
-            opened[word] = True
-            labels.append(relations[word])
-            pending += [(child, node) for child in sorted([word, *dependents[word]], reverse=True)]
-            continue
-        labels.append(tags[word])
-        if (label := words[word]) is not None:
-            labels.append(label)
-            parents.append(node)
-        word_nodes[word] = len(labels) - 1
-    return Tree.from_nodes(labels, parents), word_nodes
+    """The tree and each word's node. Several roots hang from one more node.
 
-
-def _word_centred(
-    dependents: list[list[int]], words: list[str], extras: Sequence[tuple[str, ...]]
-) -> tuple[Tree, list[int]]:
-    labels, parents, pending = _start(dependents[-1])
-    word_nodes = [-1] * len(words)
+    Below a word's top stand its dependents and its `own` nodes, which are written with a space before each.
+    `in_order` puts those where the word stands, and the last of them carries it. Else they come at the end.
+    """
+    pending: list[int | None] = [*reversed(dependents[-1])]  # None closes a bracket, and ~word is its own.
+    pieces, size, word_nodes = [], 0, [-1] * len(tops)
+    if len(pending) > 1:
+        pending, pieces, size = [None, *pending], [f" ({UNLABELLED_ROOT}"], 1
     while pending:
-        word, parent = pending.pop()
-        if word_nodes[word] >= 0:
-            labels += extras[word]
-            parents += [parent] * len(extras[word])
-            continue
-        word_nodes[word] = node = len(labels)
-        labels.append(words[word])
-        parents.append(parent)
-        pending += [(child, node) for child in (word, *reversed(dependents[word]))]
-    return Tree.from_nodes(labels, parents), word_nodes
+        word = pending.pop()
+        if word is None:
+            pieces.append(")")
+        elif word < 0:
+            pieces.append(own[~word])
+            size += own[~word].count(" ")
+            if in_order:
+                word_nodes[~word] = size - 1
+        else:
+            word_nodes[word], below = size, dependents[word]
+            size += 1
+            if not (below or own[word] or size == 1):
+                pieces.append(" " + tops[word])
+                continue
+            pieces.append(" (" + tops[word])
+            if below:
+                at = bisect(below, word) if in_order else len(below)
+                pending += (None, *reversed(below[at:]), ~word, *reversed(below[:at]))
+            else:
+                pending += (None, ~word)
+    return Tree.trusted(guard_backslashes("".join(pieces)[1:])), word_nodes

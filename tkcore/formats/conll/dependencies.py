@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
-from sys import intern
 
 from tkcore.common.errors import InputError
 from tkcore.formats.brackets.one_tree import is_whole_tree, starts_like_tree
@@ -170,7 +169,7 @@ def _column(table: list[tuple[str, ...]], columns: Columns) -> tuple[str, ...]:
     if not columns or columns[0] >= len(table):
         return ("",) * len(table[0])
     cells = table[columns[0]]
-    values = tuple(map(intern, map(_AS_MISSING.get, cells, cells)))
+    values = tuple(map(_AS_MISSING.get, cells, cells)) if "_" in cells else cells
     if len(columns) == 1:
         return values
     return tuple(value or other for value, other in zip(values, _column(table, columns[1:]), strict=True))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from sys import intern
 from typing import Any
 
 from tkcore.common.errors import InputError
@@ -81,7 +80,7 @@ def _dependencies(value: dict[str, Any], words: tuple[str, ...]) -> Dependencies
             return ("",) * len(words)
         if len(items) != len(words):
             raise InputError(f"the record has {len(words)} words but {len(items)} values of {names[0]}")
-        return tuple(intern(cell_text(item)) for item in items)
+        return tuple(map(cell_text, items))
 
     heads = tuple(
         int(head) if head.isdecimal() and len(head) < 10 else _whole_number(head, "a word's head")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from sys import intern
 
 from tkcore.common.errors import InputError
 from tkcore.formats.heads import checked, without_white_space
@@ -21,14 +20,12 @@ def whole_number(cell: str) -> int | None:
 
 
 def read_parse(file: InputFile, words: Sequence[Record], fields: Fields) -> Dependencies:
-    forms = tuple(intern(word.cells.get(fields.form) or "_") for word in words)
+    forms = tuple(word.cells.get(fields.form) or "_" for word in words)
 
     def column(name: str) -> tuple[str, ...]:
         cells = (word.cells.get(name, "") for word in words)
         pairs = zip(cells, forms, strict=True)
-        return tuple(
-            "" if cell in _MISSING and not cell == form == "NA" else intern(cell) for cell, form in pairs
-        )
+        return tuple("" if cell in _MISSING and not cell == form == "NA" else cell for cell, form in pairs)
 
     relations = column(fields.relation)
     heads = _heads(words, fields, relations)

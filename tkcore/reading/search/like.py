@@ -6,7 +6,6 @@ from typing import NamedTuple
 from tkcore.common.errors import InputError
 from tkcore.queries import Index, QueryError, parse_query, query_for_fragment
 from tkcore.queries.index.constituents import ConstituentIndex
-from tkcore.queries.index.keeping import kept_index
 from tkcore.queries.tregex.fragments import tregex_for_category
 from tkcore.reading.search.searchable import is_searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
@@ -31,7 +30,7 @@ def query_like(bank: Treebank, label: str, fragment: str, slot: int, gapped: boo
     options = bank.options
     # Listing the sources reads every sentence, so it is done only where the options do not name them.
     source = (options.sources if options.sources and is_searchable(bank) else searchable_sources(bank))[slot]
-    index = kept_index(bank, source)
+    index = bank.index(source)
     if options.task == SENTENCES:
         return query_for_fragment(index, fragment, gapped=gapped, view=options.view), source
     if options.task == VARIANTS:

@@ -1,15 +1,13 @@
 """A treebank as members of an archive."""
 
-import gc
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from tkcore.common.errors import InputError, Skipped
+from tkcore.common.resources import collector_paused
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.storage.archive import Members, encode
@@ -22,10 +20,6 @@ from tkcore.trees.tree import Tree
 
 _TEXT_COLUMNS = ("labels", "groups", "ids", "units")
 _NO_WORD_NODES = -1
-_UNEQUAL_LISTS = "its lists of trees, classes and sentences differ in length"
-
-# Takes what reads a column from the members, and gives that column: perhaps one that is not yet read.
-Later = Callable[[Callable[[Members], list[Any]]], Any]
 
 
 def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
@@ -63,31 +57,17 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
     return {folder + name: encode(name, value) for name, value in members.items()}
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Its searches for cycles, of which a treebank has none, took 70% of the time to load a large one."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@_collector_paused()
-def load_treebank(archive: Members, folder: str, later: Later | None = None) -> Treebank:
-    """The sentences and the contexts are most of the work. `later` may put them off."""
-    data, read = archive.value(folder + "examples.json.gz"), later or (lambda reader: reader(archive))
-    count = len(data["trees"])
+@collector_paused()
+def load_treebank(archive: Members, folder: str) -> Treebank:
+    data = archive.value(folder + "examples.json.gz")
+    contexts = _load_contexts(
+        archive.value(folder + "contexts.json.gz"), archive.value(folder + "word_nodes.npy")
+    )
+    columns = (data[name] for name in ("trees", "sentence_rows", "other_trees", "vectors", *_TEXT_COLUMNS))
     if any(
-        column is not None and (not isinstance(column, list) or len(column) != count)
-        for column in (
-            data[name] for name in ("trees", "sentence_rows", "other_trees", "vectors", *_TEXT_COLUMNS)
-        )
+        each is not None and (not isinstance(each, list) or len(each) != len(contexts)) for each in columns
     ):
-        raise InputError(_UNEQUAL_LISTS)
+        raise InputError("its lists of trees, classes and sentences differ in length")
     if any(set(map(type, data[name] or ())) - {str} for name in _TEXT_COLUMNS):
         raise InputError("a class, document or id is not text")
     sentences = load_sentences(archive, folder)
@@ -99,7 +79,7 @@ def load_treebank(archive: Members, folder: str, later: Later | None = None) -> 
         labels=_load_numbers(data["labels"]) if options.numeric and data["labels"] else data["labels"],
         groups=data["groups"],
         ids=list(data["ids"]),
-        contexts=read(partial(_read_contexts, folder, count)),
+        contexts=contexts,
         sentence_rows=list(map(int, data["sentence_rows"])),
         sentences=sentences,
         units=data["units"],
@@ -115,14 +95,6 @@ def load_treebank(archive: Members, folder: str, later: Later | None = None) -> 
         sampled_from=data["sampled_from"] and int(data["sampled_from"]),
         warnings=list(data["warnings"]),
     )
-
-
-@_collector_paused()
-def _read_contexts(folder: str, count: int, archive: Members) -> list[Context]:
-    data, word_nodes = archive.value(folder + "contexts.json.gz"), archive.value(folder + "word_nodes.npy")
-    if len(contexts := _load_contexts(data, word_nodes)) != count:
-        raise InputError(_UNEQUAL_LISTS)
-    return contexts
 
 
 def _plain_vector(vector: Mapping[str, float]) -> dict[str, float]:
