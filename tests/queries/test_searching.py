@@ -119,7 +119,7 @@ def test_grew_sees_misc_and_metadata(request_, words):
 
 
 def test_a_basic_category_keeps_its_opening_hyphen():
-    assert found(tree_index(["(S (-NONE- *) (-LRB--1 x) (NP=2 y))"]), "@-NONE-|-LRB-|NP") == ["*", "x", "y"]
+    assert found(tree_index(["(S (-NONE- *) (-LRB--1 x) (NP=2 y))"]), "@-NONE-|-LRB-|NP") == ["", "x", "y"]
 
 
 @pytest.mark.parametrize(

@@ -65,11 +65,12 @@ def naive_view(phrase, view, words):
     """The viewed brackets, or "". Adds each word and the label that carries it to `words`."""
     label, below = phrase
     if isinstance(below, str):
+        word = "" if label == "-NONE-" else below
         if (label == "," and not view.punctuation) or (label == "-NONE-" and not view.empty_elements):
-            words.append((below, None))
+            words.append((word, None))
             return ""
         shown = (below if view.indices else "*T*") if label == "-NONE-" else naive_word(label, below, view)
-        words.append((below, shown or label))
+        words.append((word, shown or label))
         return f"({label} {shown or ''} )"
     category, *rest = label.split("-")
     kept = [part for part in rest if (view.indices if part.isdigit() else view.function_tags)]

@@ -9,12 +9,12 @@ import pandas as pd
 from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.findings.results import Keys, Question
 from tkcore.labels.numbers import NumberColumn
-from tkcore.patterns.match import running_text
 from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.query import Query
 from tkcore.reading.tables import with_metadata
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import VARIANTS
+from tkcore.trees.context import running_text
 
 _RESERVED_IN_R = frozenset(
     {"if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE", "FALSE", "NULL"}

@@ -1,15 +1,16 @@
 """One match: the words that it covers in its sentence, and its nodes in its tree."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.variants.pieces import PLACE
-from tkcore.trees.brackets import Nodes, readable
-from tkcore.trees.context import Context
+from tkcore.trees.brackets import Nodes
+from tkcore.trees.context import Context, running_text
 from tkcore.trees.tree import Tree
+from tkcore.views.constituents import spoken_words
 
 Role = Literal["word", "tag", "relation", "mark"]
 # Finding a match, quoting it and reading its order each take the same tree's nodes.
@@ -67,17 +68,13 @@ class Match:
         return running_text(words[:start]), running_text(words[start:end]), running_text(words[end:])
 
 
-def running_text(words: Iterable[str]) -> str:
-    return readable(" ".join(words))
-
-
 def tree_in_context(bank: Treebank, position: int, slot: int) -> tuple[Tree, Context]:
     """One of an example's trees. Only the first is tied to the sentence, so another speaks by its leaves."""
     context = bank.contexts[position]
     other = bank.other_trees[position][slot - 1] if slot and bank.other_trees else None
     if other is None:
         return bank.trees[position], context
-    leaves = tuple(other.leaves())
+    leaves = spoken_words(other, bank.options.view)
     if len(leaves) == len(context.words):
         return other, context._replace(word_nodes=None, marked_nodes=(), heads=None, relations=None)
     return other, Context(context.file, context.line, leaves)
@@ -109,8 +106,8 @@ def locate(
 def owners_of(nodes: Nodes, context: Context, above: Sequence[Role]) -> dict[int, tuple[int, Role]]:
     """The word that each node of a dependency tree belongs to, and what the node says of it.
 
-    `above` are a word's own nodes from its carrier upwards, among which a task may have put marks. A node that
-    only joins others, or stands for a word that was cut away, is left out.
+    `above` are a word's own nodes from its carrier upwards, among which a task may have put marks. A node
+    that only joins others, or stands for a word that was cut away, is left out.
     """
     children, owners = nodes.children(), dict[int, tuple[int, Role]]()
     carriers = {int(node): word for word, node in enumerate(context.word_nodes or ()) if node >= 0}

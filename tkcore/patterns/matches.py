@@ -12,9 +12,10 @@ from tkcore.common.errors import InputError
 from tkcore.common.jit import Ints
 from tkcore.patterns.counting.aspects import MOST_READ, NO_VALUE, Aspect, in_order
 from tkcore.patterns.counting.tally import PER, totals
-from tkcore.patterns.match import InTree, Match, running_text
+from tkcore.patterns.match import InTree, Match
 from tkcore.reading.tables import values_of, with_metadata
 from tkcore.reading.treebank import Treebank
+from tkcore.trees.context import running_text
 
 if TYPE_CHECKING:
     from tkcore.patterns.pattern import Pattern
@@ -106,6 +107,8 @@ class Matches:
         fixed = ["id", "file", "line", "left", "words", "right"]
         named = [f"{name} (node)" if name in (*fixed, "class") else name for name in self.names]
         table = pd.DataFrame(rows, columns=[*fixed, *named])
+        for aspect in self._code_aspects():
+            table[aspect.title] = [each or None for each in self._values(aspect)]
         if bank.labels is not None:
             table["class"] = [each or None for each in self._values(Aspect("class"))]
         return with_metadata(table, bank, self.positions.tolist())
@@ -146,6 +149,10 @@ class Matches:
 
     def _own_aspects(self) -> list[Aspect]:
         return [Aspect("words"), Aspect("length")]
+
+    def _code_aspects(self) -> list[Aspect]:
+        """The columns that CorpusSearch coded for the matches' clauses."""
+        return []
 
     def _column(self, aspect: Aspect) -> np.ndarray:
         bank = self.bank

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -16,6 +16,7 @@ from tkcore.patterns.match import InTree, Match
 from tkcore.patterns.matches import Matches
 from tkcore.patterns.pattern import Pattern
 from tkcore.queries import Limits, explain_no_matches, parse_query
+from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.reading.search.searchable import Searchable
 from tkcore.trees.sentence import Span
 from tkcore.trees.tree_sources import TreeSource
@@ -28,7 +29,7 @@ _INDEXING_SHARE = 0.7
 
 @dataclass(frozen=True, slots=True)
 class Query(Pattern):
-    """Tregex or Grew. A match counts for an example that was cut from its sentence if it has a marked word."""
+    """Tregex or Grew. A match counts for an example cut from its sentence if it has a marked word."""
 
     kind: Literal["query"] = "query"
 
@@ -89,9 +90,19 @@ class QueryMatches(Matches):
         kinds: list[Kind] = ["words", "lemmas", "label", "length"]
         if not self.searchable.has_lemmas:
             kinds.remove("lemmas")
-        return [Aspect(kind, name) for name in (*self.names, "") for kind in kinds]
+        return [Aspect(kind, name) for name in (*self.names, "") for kind in kinds] + self._code_aspects()
+
+    def _code_aspects(self) -> list[Aspect]:
+        return [Aspect("code", str(column + 1)) for column in range(max(map(len, self._codes), default=0))]
+
+    @cached_property
+    def _codes(self) -> list[list[str]]:
+        index = self.searchable.index()
+        return index.codes(self.nodes.top[self.roots]) if isinstance(index, ConstituentIndex) else []
 
     def _values(self, aspect: Aspect) -> list[str]:
+        if aspect.kind == "code":
+            return ["".join(codes[int(aspect.name) - 1 :][:1]) for codes in self._codes]
         if aspect.kind == "lemmas":
             rows = self.bank.sentence_rows
             return [aspect.of(match, self.searchable.lemmas(rows[match.position])) for match in self]
@@ -101,7 +112,7 @@ class QueryMatches(Matches):
         nodes = (self.nodes.named[aspect.name] if aspect.name else self.nodes.top)[self.roots].tolist()
         # A word of a dependency tree is as long as the phrase that it heads.
         return [
-            index.label(node) if aspect.kind == "label" else str(len(index.positions(node))) for node in nodes
+            index.label(node) if aspect.kind == "label" else str(len(index.words(node))) for node in nodes
         ]
 
     def _match(self, position: int, root: int) -> Match:

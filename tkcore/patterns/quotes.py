@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tkcore.patterns.match import Match, nodes_of
+from tkcore.patterns.match import Match
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.frames import ARGUMENT
 from tkcore.tasks.roles import ARGUMENT_MARK
 from tkcore.trees.brackets import readable
-from tkcore.views.tagsets import HISTORICAL, detect_tagset
-from tkcore.views.words import is_empty_element
 
 _EASY_LENGTH = 10
 _LONGEST = 20
@@ -48,7 +46,7 @@ def quote(match: Match) -> Quote:
     context = match.context
     # The words of a dependency fragment need not be neighbours, and those between them are not part of it.
     covered = set(match.focus if context.heads is not None and match.focus else range(match.start, match.end))
-    spoken = _spoken(match)
+    spoken = [place for place, word in enumerate(context.words) if word]
     first = next((place for place, word in enumerate(spoken) if word >= match.start), len(spoken))
     start = max(0, min(first - _LONGEST // 4, len(spoken) - _LONGEST))
     words = list(map(readable, context.words))
@@ -74,21 +72,3 @@ def _with_halves_joined(words: list[tuple[str, bool]]) -> list[tuple[str, bool]]
         else:
             joined.append((word, marked))
     return joined
-
-
-def _spoken(match: Match) -> list[int]:
-    """The positions of the words that are no traces or other empty elements."""
-    context, nodes = match.context, nodes_of(match.tree)
-    if context.heads is not None:
-        return list(range(len(context.words)))
-    carriers = nodes.leaves() if context.word_nodes is None else context.word_nodes
-    # Where the view shows no words, the tag itself carries the word.
-    tags = [
-        "" if node < 0 else "-NONE-" if nodes.labels[node] == "-NONE-" else nodes.labels[nodes.parents[node]]
-        for node in carriers
-    ]
-    historical = (
-        any(label.startswith(("IP-", "CP-")) for label in nodes.labels) or detect_tagset(tags) == HISTORICAL
-    )
-    pairs = enumerate(zip(tags, context.words, strict=False))
-    return [place for place, (tag, word) in pairs if not is_empty_element(tag, word, historical=historical)]

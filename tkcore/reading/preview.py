@@ -2,7 +2,7 @@
 
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
-from tkcore.trees.context import Context
+from tkcore.trees.context import Context, running_text
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import sources_by_file, spread
 
@@ -38,13 +38,14 @@ def marked_sentence(context: Context) -> str:
     """The words around a task's marks, with each mark in square brackets."""
     words = list(map(readable, context.words))
     for _, start, end in context.marks:
-        words[start] = "[" + words[start]
-        words[end - 1] += "]"
+        spoken = [at for at in range(start, end) if words[at]] or [start]
+        words[spoken[0]] = "[" + words[spoken[0]]
+        words[spoken[-1]] += "]"
     first = max(0, min((span.start for span in context.marks), default=0) - _WORDS_BESIDE)
     last = max((span.end for span in context.marks), default=0) + _WORDS_BESIDE
     before = "… " if first > 0 else ""
     after = " …" if last < len(words) else ""
-    return before + " ".join(words[first:last]) + after
+    return before + running_text(words[first:last]) + after
 
 
 def _awkwardness(words: tuple[str, ...]) -> tuple[bool, bool]:

@@ -106,7 +106,7 @@ def _describe(bank: Treebank, positions: list[int]) -> dict[str, Any]:
     return {
         "copies": len(positions),
         "classes": _classes(bank, positions),
-        "sentence": " ".join(context.words),
+        "sentence": " ".join(filter(None, context.words)),
         "file": context.file,
         "line": context.line,
     }

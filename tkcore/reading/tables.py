@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tkcore.labels.metadata import Metadata
 from tkcore.reading.treebank import Treebank
-from tkcore.trees.brackets import readable
+from tkcore.trees.context import running_text
 
 
 def values_of(bank: Treebank, key: str) -> NDArray[np.object_]:
@@ -45,7 +45,7 @@ def examples_table(bank: Treebank) -> pd.DataFrame:
             "number" if bank.numeric else "class": bank.labels,
             "document": bank.groups,
             "id": bank.ids,
-            "sentence": [readable(" ".join(context.words)) for context in bank.contexts],
+            "sentence": [running_text(context.words) for context in bank.contexts],
             "file": [context.file for context in bank.contexts],
             "line": [context.line for context in bank.contexts],
         }

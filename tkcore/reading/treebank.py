@@ -23,6 +23,8 @@ from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import Sentences
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource
+from tkcore.views.constituents import spoken_words
+from tkcore.views.view import View
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,7 +84,7 @@ class Treebank:
             labels=None,
             groups=None,
             ids=[f"{file}:{line}" for line in lines],
-            contexts=[Context(file, line, tuple(trees[line - 1].leaves())) for line in lines],
+            contexts=[Context(file, line, spoken_words(trees[line - 1], View())) for line in lines],
             sentence_rows=list(range(len(trees))),
             sentences=Sentences.of(Sentence(file, line, trees={"tree": trees[line - 1]}) for line in lines),
         )
@@ -140,10 +142,8 @@ class Treebank:
         ]
 
     def lengths(self) -> list[int]:
-        """The number of words in each example's sentence. Traces, which some views keep, do not count."""
-        by_row = {row: context.words for row, context in zip(self.sentence_rows, self.contexts, strict=True)}
-        counts = {row: len(words) - sum(word[:1] == "*" for word in words) for row, words in by_row.items()}
-        return [counts[row] for row in self.sentence_rows]
+        """The number of words in each example's sentence. Empty elements do not count."""
+        return [len(context.words) - context.words.count("") for context in self.contexts]
 
     def part_lengths(self) -> dict[str, list[int]]:
         """For each part that variants name, its number of words in each example. Other tasks have none."""

@@ -21,8 +21,7 @@ from tkcore.reading.treebank import Treebank
 from tkcore.studies.study import Study
 from tkcore.tasks.frames import PREDICATE, arguments_of, has_frames
 from tkcore.tasks.registry import BOUNDARIES, ROLES
-from tkcore.trees.brackets import readable
-from tkcore.trees.context import Context
+from tkcore.trees.context import Context, running_text
 from tkcore.trees.sentence import Frame, Sentence, Span
 from tkcore.trees.tree import Tree
 
@@ -150,7 +149,7 @@ def _place(context: Context) -> _Place:
 
 
 def _text(context: Context, words: Iterable[int]) -> str:
-    return " ".join(readable(context.words[word]) for word in words)
+    return running_text(context.words[word] for word in words)
 
 
 def without_overlaps(scored: Sequence[tuple[float, Span]]) -> dict[Span, float]:

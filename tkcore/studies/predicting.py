@@ -12,7 +12,7 @@ from tkcore.reading.treebank import Treebank
 
 
 def predict_trees(experiment: Experiment, bank: Treebank, runner: Runner) -> pd.DataFrame:
-    places = [(each.file, each.line, " ".join(each.words)) for each in bank.contexts]
+    places = [(each.file, each.line, " ".join(filter(None, each.words))) for each in bank.contexts]
     table = pd.DataFrame(places, columns=["file", "line", "sentence"])
     table.insert(0, "id", bank.ids)
     table["predicted" if experiment.bank.numeric else "class"] = experiment.predict(bank, runner)

@@ -12,6 +12,7 @@ from tkcore.trees.context import Context
 from tkcore.trees.sentence import Sentence, Span
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource, sources_by_file
+from tkcore.views.fitting import knowing_empty_elements
 from tkcore.views.view import View, Viewed
 from tkcore.views.viewer import Viewer
 
@@ -50,7 +51,7 @@ class Cutter:
         self.progress = progress
         self.source = source
         self.source_of = sources_by_file(corpus.sentences, source)
-        self.viewer = Viewer(view)
+        self.viewer = Viewer(knowing_empty_elements(view, corpus.sentences, source))
         self.view = view
         self.skipped: list[Skipped] = []
         self.warnings: list[str] = []

@@ -33,8 +33,8 @@ def show_whole(sentence: Sentence, cutter: Cutter) -> Shown | None:
         cutter.skip(sentence, "the view leaves nothing of it: it has only punctuation or empty elements")
         return None
     words, word_nodes = viewed.words, viewed.word_nodes
-    if viewed.dropped_empty and word_nodes is not None:
-        spoken = sorted(set(range(len(words))).difference(viewed.dropped_empty))
-        words, word_nodes = tuple(words[at] for at in spoken), [word_nodes[at] for at in spoken]
+    if "" in words and word_nodes is not None:
+        kept = [at for at, word in enumerate(words) if word or word_nodes[at] >= 0]
+        words, word_nodes = tuple(words[at] for at in kept), [word_nodes[at] for at in kept]
     context = Context(sentence.file, sentence.line, words, word_nodes, viewed.heads, viewed.relations)
     return Shown(viewed.tree, context)

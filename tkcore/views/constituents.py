@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tkcore.trees.brackets import guard_backslashes, pieces_of
+from tkcore.trees.coding import is_coding
 from tkcore.trees.tree import Tree
 from tkcore.views.dependencies import with_features
 from tkcore.views.labels import Annotated, LabelRules, split_annotation
@@ -17,19 +18,27 @@ def tagged_words(tree: Tree) -> list[tuple[str, str]]:
     return [(tag, word or bare) for tag, word, _, bare in pieces_of(str(tree)) if word or bare]
 
 
+def spoken_words(tree: Tree, view: View) -> tuple[str, ...]:
+    """The leaves, with "" for each empty element."""
+    is_empty = WordRules(view).is_empty
+    return tuple("" if is_empty(tag, word) else word for tag, word in tagged_words(tree))
+
+
 class _Leaf(NamedTuple):
     """`text` is what to write, with `size` nodes, the last of which carries the word."""
 
     word: str
     text: str
     size: int
-    empty: bool = False
     label: str = ""
 
 
 class ConstituentViewer:
-    def __init__(self, view: View) -> None:
+    """Shows constituency trees. A clause's codes may give its class away, so they go unless `with_codes`."""
+
+    def __init__(self, view: View, *, with_codes: bool = False) -> None:
         self._view = view
+        self._with_codes = with_codes
         self._rules = WordRules(view)
         self._labels = LabelRules(view.separators)
         self._leaf = lru_cache(maxsize=1 << 18)(self._decide_leaf)
@@ -40,7 +49,6 @@ class ConstituentViewer:
         pieces: list[str] = []
         words: list[str] = []
         word_nodes: list[int] = []
-        dropped_empty: list[int] = []
         # A phrase is written only once a word inside it is, so that emptied phrases vanish.
         waiting: list[str] = []
         size = 0
@@ -54,8 +62,6 @@ class ConstituentViewer:
                     pieces += waiting
                     pieces.append(leaf.text)
                     waiting.clear()
-                elif leaf.empty:
-                    dropped_empty.append(len(words))
                 words.append(leaf.word)
                 word_nodes.append(size - 1 if leaf.size else -1)
             elif waiting:
@@ -66,7 +72,7 @@ class ConstituentViewer:
             return None
         text = "".join(pieces)[1:] if size > 1 else f"({pieces[0][1:]})"
         shown = Tree.trusted(guard_backslashes(text))
-        return Viewed(shown, tuple(words), word_nodes, dropped_empty=tuple(dropped_empty))
+        return Viewed(shown, tuple(words), word_nodes)
 
     def show_piece(self, piece: tuple[str, ...]) -> str:
         """What the view writes for one of `pieces_of` a tree."""
@@ -97,9 +103,9 @@ class ConstituentViewer:
         label: str | None
         plain_tag, tag_lemma, _ = self._annotated(tag)
         if rules.is_empty(plain_tag, leaf):
-            if not view.empty_elements:
-                return _Leaf(leaf, "", 0, empty=True)
-            form, label = leaf, leaf if view.indices else self._labels.without_indices(leaf)
+            if not view.empty_elements or (is_coding(tag) and not self._with_codes):
+                return _Leaf("", "", 0)
+            form, label = "", leaf if view.indices else self._labels.without_indices(leaf)
         else:
             form, lemma = split_lemma(leaf) if view.split_lemmas else (leaf, "")
             if not view.punctuation and rules.is_punctuation(plain_tag, form):

@@ -49,6 +49,16 @@ def learn_view(view: View, sentences: Sequence[Sentence], sources: Sequence[Tree
     return replace(view, tagsets=tuple(dict.fromkeys(tagsets)), function_words=tuple(sorted(function_words)))
 
 
+def knowing_empty_elements(view: View, sentences: Sequence[Sentence], source: TreeSource) -> View:
+    """A view that shows trees as they are written learns nothing, but must still tell `(C 0)` from a word."""
+    if view.tagsets is not None or source.kind != "constituency":
+        return view
+    learnt = learn_view(View(empty_elements=False, split_lemmas=False), sentences, [source])
+    return replace(
+        view, tagsets=learnt.tagsets, starred_empty=learnt.starred_empty, separators=learnt.separators
+    )
+
+
 def tagset_of(sentences: Sequence[Sentence], source: TreeSource) -> str | None:
     view = _with_label_habits(View(), _sample_pieces(sentences, source))
     return detect_tagset([tag for tag, _ in _spoken_words(view, sentences, source, _SAMPLE)])

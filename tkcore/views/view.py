@@ -171,7 +171,7 @@ class Viewed(NamedTuple):
     """A sentence through a view, with one entry in `words` and `word_nodes` for each word of the file.
 
     `word_nodes` is as in `Context`: -1 for a word left out, and None if the leaves are the words.
-    `dropped_empty` are the positions of the empty elements that the view took out.
+    An empty element, such as a trace, has the word "".
     """
 
     tree: Tree
@@ -179,4 +179,3 @@ class Viewed(NamedTuple):
     word_nodes: Sequence[int] | None
     heads: tuple[int, ...] | None = None
     relations: tuple[str, ...] | None = None
-    dropped_empty: tuple[int, ...] = ()

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from tkcore.trees.brackets import readable, safe_label
+from tkcore.trees.coding import is_coding
 from tkcore.views.labels import LabelRules
 from tkcore.views.replacements import WORD
 from tkcore.views.tagsets import HISTORICAL, PUNCTUATION, TAGSETS
@@ -13,6 +14,8 @@ _TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\d+)*|\*-\d+")
 _STARRED = re.compile(r"\*(?=[^*]*?[^\W\d_])[^*]++\*([-=]\d+)*|\*")
 _SYMBOL_TAGS = PUNCTUATION | {"SYM", "LS", "PONCT"}
 _BRACKET_NAME = re.compile(r"-[LR][RSC]B-")
+# Found in the tag or the leaf of every empty element, and so in its tree. Most trees need no closer look.
+MAY_BE_EMPTY = re.compile(r"\*|0(?<![^ ]0)(?![^ )])|-NONE-|CODING")
 
 
 class WordRules:
@@ -54,6 +57,7 @@ class WordRules:
         return not known and all(unicodedata.category(letter)[0] == "P" for letter in readable(form))
 
     def is_empty(self, tag: str, leaf: str) -> bool:
+        """Whether a leaf is no word of the sentence. All that counts or quotes words goes by this."""
         if self._view.starred_empty:
             starred = is_starred_empty(self._bare(tag), leaf)
             if starred or leaf == "*":
@@ -76,7 +80,7 @@ def _lower(word: str) -> str:
 
 def is_empty_element(tag: str, leaf: str, *, historical: bool) -> bool:
     """The historical corpora write `(C 0)` and `(TO *)`, which elsewhere are a number and a symbol."""
-    if tag == "-NONE-" or _TRACE.fullmatch(leaf):
+    if tag == "-NONE-" or _TRACE.fullmatch(leaf) or is_coding(tag):
         return True
     return historical and leaf in ("0", "*") and not tag.startswith("NUM")
 

@@ -193,7 +193,7 @@ def tree_diagram(
             nodes[carrier] = nodes[carrier]._replace(label=readable(nodes[carrier].label), role="word")
     if context is not None and len(carriers) == len(context.words):
         for word, carrier in zip(context.words, carriers, strict=True):
-            if carrier >= 0:
+            if word and carrier >= 0:
                 _place_word(short_label(readable(word)), int(carrier), nodes, children, original_words)
     return _in_preorder(nodes, children).shortened(MOST_NODES)
 

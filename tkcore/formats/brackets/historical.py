@@ -3,6 +3,7 @@
 import re
 
 from tkcore.trees.brackets import Nodes
+from tkcore.trees.coding import is_coding
 from tkcore.trees.tree import Tree
 
 _PLAIN_CODE = re.compile(r" \(CODE ([^()\\]++)\)")
@@ -34,7 +35,7 @@ def without_bookkeeping(tree: Tree, *, unlabelled: bool) -> tuple[Tree | None, d
 
 
 def split_metadata(tree: Tree) -> tuple[Tree | None, dict[str, str]]:
-    """The tree without its ID, METADATA, CODE and CODING nodes, or None if nothing else is left.
+    """The tree without its ID, METADATA and CODE nodes, or None if nothing else is left.
 
     The usual cases, plain CODE nodes and a final ID, need no parsing. `split_nodes` does them all.
     """
@@ -61,7 +62,10 @@ def split_nodes(nodes: Nodes) -> tuple[Tree | None, dict[str, str]]:
     labels, parents = nodes
     leaves = nodes.leaves()
     keys = _metadata_keys(nodes, set(leaves))
-    metadata: dict[str, str] = {}
+    # Codes stay with their clauses. Those of the main clause describe the sentence too.
+    codings = (leaf for leaf in leaves[::-1] if leaf and is_coding(labels[parents[leaf]]))
+    main = (leaf for leaf in codings if parents[leaf] and parents[parents[parents[leaf]]] <= 0)
+    metadata = {labels[parents[leaf]]: labels[leaf] for leaf in main}
     kept = [False] * len(labels)
     for leaf in leaves:
         if (key := keys[leaf]) is not None:
@@ -91,8 +95,7 @@ def _metadata_keys(nodes: Nodes, leaves: set[int]) -> list[str | None]:
         above = keys[parent] if parent >= 0 else None
         if node in leaves:
             holder = labels[parent] if parent >= 0 else ""
-            is_code = holder == "CODE" or holder.partition("-")[0] == "CODING"
-            keys[node] = above or (holder if is_code else None)
+            keys[node] = above or (holder if holder == "CODE" else None)
         elif above:
             keys[node] = label if above == "METADATA" else f"{above}.{label}"[:200]
         elif label == "METADATA" or (label in _UNDER_THE_ROOT and parent <= 0):

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from tkcore.labels.numbers import plain_number
-from tkcore.patterns.match import Match, running_text
+from tkcore.patterns.match import Match
+from tkcore.trees.brackets import readable
+from tkcore.trees.context import running_text
 
-Kind = Literal["class", "key", "words", "lemmas", "label", "length", "before", "after"]
+Kind = Literal["class", "key", "words", "lemmas", "label", "length", "before", "after", "code"]
 NO_VALUE = "(none)"
 # Looking at the words of more matches than this would hold up a page for many seconds.
 MOST_READ = 100_000
@@ -19,11 +21,12 @@ _TITLES = {
     "length": "The length of {}",
     "before": "The word before {}",
     "after": "The word after {}",
+    "code": "CODING.{}",
 }
 
 
 class Aspect(NamedTuple):
-    """Something that each match has. `name` is a key or a node, and "" stands for the whole match."""
+    """What each match has. `name` is a key, a node or a code's column, or "" for the whole match."""
 
     kind: Kind
     name: str = ""
@@ -43,11 +46,12 @@ class Aspect(NamedTuple):
 
     def of(self, match: Match, words: Sequence[str]) -> str:
         """Its value for one match, given the sentence's words or lemmas."""
+        if self.kind in ("before", "after"):
+            beside = words[: match.start][::-1] if self.kind == "before" else words[match.end :]
+            return readable(next(filter(None, beside), "")).lower()
         positions = match.parts[self.name] if self.name else range(match.start, match.end)
-        if self.kind == "length":
-            return str(len(positions))
-        chosen = {"before": [match.start - 1], "after": [match.end]}.get(self.kind, positions)
-        return running_text(words[at] for at in chosen if 0 <= at < len(words)).lower()
+        own = [words[at] for at in positions if words[at]]
+        return str(len(own)) if self.kind == "length" else running_text(own).lower()
 
 
 def in_order(value: str) -> tuple[bool, float, str, str]:

@@ -49,9 +49,8 @@ class Index(ABC):
         return [range(self.starts[first], self.starts[last]) for first, last in cuts]
 
     def lengths(self) -> Ints:
-        """The number of words in each sentence. Traces do not count."""
-        is_spoken = self.column("form").passes(lambda word: word[:1] != "*")
-        return np.bincount(self.sentence_of[self.is_word & is_spoken], minlength=len(self))
+        """The number of words in each sentence. Empty elements do not count."""
+        return np.bincount(self.sentence_of[self.is_word], minlength=len(self))
 
     def sentence_start(self, nodes: Ints) -> Ints:
         return self.starts[self.sentence_of[nodes]]
@@ -78,10 +77,11 @@ class Index(ABC):
         """
 
     def words(self, node: int, *, subtree: bool = True) -> list[str]:
-        """The words at `positions`, as the file writes them."""
+        """The words at `positions`, as the file writes them, without empty elements."""
         positions = self.positions(node, subtree=subtree)
         words = self.sentence_words(int(self.sentence_of[node])) if positions else []
-        return [words[position] for position in positions]
+        return [words[position] for position in positions if words[position]]
 
     @abstractmethod
-    def sentence_words(self, sentence: int) -> list[str]: ...
+    def sentence_words(self, sentence: int) -> list[str]:
+        """One for each position. An empty element is ""."""

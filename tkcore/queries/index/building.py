@@ -12,7 +12,9 @@ from tkcore.queries.index.dependencies import DependencyIndex
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import Sentences
 from tkcore.trees.tree_sources import TreeSource, find_source, holders, sources_by_file, tree_sources
-from tkcore.views.fitting import dependencies_of
+from tkcore.views.fitting import dependencies_of, knowing_empty_elements
+from tkcore.views.view import View
+from tkcore.views.words import WordRules
 
 
 def build_index(
@@ -39,7 +41,8 @@ def _constituents(table: Sentences, source: TreeSource, progress: Progress) -> I
     wanted = np.zeros(len(names.codes), bool)
     for own, rows in holders(table, sources_by_file(table, source)).items():
         wanted |= np.repeat(rows, table.nodes.size) & names.passes(own.name.__eq__)
-    return ConstituentIndex(table.nodes.where(wanted), progress)
+    rules = WordRules(knowing_empty_elements(View(), table, source))
+    return ConstituentIndex(table.nodes.where(wanted), rules, progress)
 
 
 def _dependencies(table: Sentences, source: TreeSource, progress: Progress) -> Index:

@@ -7,7 +7,6 @@ For `(S (NP I) ran)`:    label  S  NP  I  ran
                          arity   2  1  0  0
 """
 
-import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,19 +14,13 @@ import numpy as np
 
 from tkcore.common.progress import Progress
 from tkcore.queries.index.base import Index
+from tkcore.trees.coding import is_coding
 from tkcore.trees.columns import Column, Ints, Lists
+from tkcore.trees.heads import basic_category
+from tkcore.views.words import MAY_BE_EMPTY, WordRules
 
 LABEL = "label"
 CATEGORY = "category"
-
-_MARK = r"[-=|#^~_\[]"
-_LETTER = r"[^-=|#^~_\[]"
-# A mark ends the category, unless it is the first letter or the twin of that, as in -NONE-.
-_CATEGORY = re.compile(rf"({_MARK}){_LETTER}+\1{_LETTER}*|.?{_LETTER}*")
-
-
-def basic_category(label: str) -> str:
-    return next(_CATEGORY.finditer(label))[0]
 
 
 class _Shape(NamedTuple):
@@ -40,7 +33,7 @@ class _Shape(NamedTuple):
 class ConstituentIndex(Index):
     kind = "constituency"
 
-    def __init__(self, trees: Lists, progress: Progress) -> None:
+    def __init__(self, trees: Lists, rules: WordRules, progress: Progress) -> None:
         """`trees` has the `label` and the `depth` of each sentence's nodes."""
         super().__init__(trees.size)
         self._labels, depth = Column.joined([trees["label"]]), trees["depth"]
@@ -50,10 +43,17 @@ class ConstituentIndex(Index):
             for whole, piece in zip(shape, _shape_of(depth[span], block.start), strict=True):
                 whole[span] = piece
         self.parent, self.end, self.rank, self.arity = shape
-        self.is_word = is_leaf = self.arity == 0
+        is_leaf = self.arity == 0
         # Both have one more entry, so that the end of the last tree can be looked up.
         self.leaves: Ints = np.flatnonzero(np.append(is_leaf, True)).astype(np.int32)
         self.leaves_before: Ints = np.cumsum(np.append(False, is_leaf), dtype=np.int32)
+        self.is_word = is_leaf.copy()
+        doubtful, leaves = self._labels.passes(MAY_BE_EMPTY.search), self.leaves[:-1]
+        leaves = leaves[doubtful[leaves] | doubtful[self.parent[leaves]]]
+        pairs = zip(
+            self._labels.at(self.parent[leaves]).tolist(), self._labels.at(leaves).tolist(), strict=True
+        )
+        self.is_word[leaves] = Column.of(pairs).passes(lambda pair: not rules.is_empty(*pair))
 
     def column(self, name: str) -> Column:
         return self._categories if name == CATEGORY else self._labels
@@ -76,7 +76,26 @@ class ConstituentIndex(Index):
 
     def sentence_words(self, sentence: int) -> list[str]:
         first, last = self.leaves_before[self.starts[sentence : sentence + 2]]
-        return self._labels.texts[self._labels.codes[self.leaves[first:last]]].tolist()
+        leaves = self.leaves[first:last]
+        return np.where(self.is_word[leaves], self._labels.texts[self._labels.codes[leaves]], "").tolist()
+
+    def codes(self, nodes: Ints) -> list[list[str]]:
+        """For each node, the codes that CorpusSearch gave to it or else to the nearest phrase above it."""
+        if not self.codings:
+            return [[]] * len(nodes)
+
+        def of(node: int) -> list[str]:
+            while node >= 0 and node not in self.codings:
+                node = self.parent[node]
+            return self.codings.get(node, [])
+
+        return list(map(of, nodes.tolist()))
+
+    @cached_property
+    def codings(self) -> dict[int, list[str]]:
+        """Each coded clause's codes."""
+        holders = np.flatnonzero(self._labels.passes(is_coding) & (self.arity == 1)).tolist()
+        return {int(self.parent[node]): self.label(node + 1).split(":") for node in reversed(holders)}
 
 
 def _shape_of(depth: Ints, first_node: int) -> _Shape:

@@ -7,6 +7,7 @@ from tkcore.queries.originals import Originals, categories_behind, either, endin
 from tkcore.queries.syntax import escaped
 from tkcore.queries.tregex.writer import category_description, description, unbracketed, with_conditions
 from tkcore.trees.brackets import Nodes
+from tkcore.trees.coding import CODING
 from tkcore.views.constituents import ConstituentViewer
 from tkcore.views.labels import LabelRules
 from tkcore.views.view import MASK, View
@@ -26,7 +27,8 @@ def tregex_for_fragment(
 ) -> str:
     children = nodes.children()
     is_word = [flag and view.words != "none" for flag in bare]
-    visible = _visible(view)
+    # No view shows a clause's codes.
+    visible = " ".join(filter(None, [_visible(view), f"== !@{CODING}" if index.codings else ""]))
 
     def written(node: int, after: list[str], named: bool = False) -> str:
         label, below = nodes.labels[node], children[node]

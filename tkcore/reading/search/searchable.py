@@ -1,5 +1,6 @@
 """Sentences that can be searched, with what is known of each."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from tkcore.common.errors import InputError
@@ -12,7 +13,7 @@ from tkcore.trees.brackets import readable
 from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource, sources_by_file, spread, tree_sources
-from tkcore.views.fitting import has_lemma_leaves
+from tkcore.views.fitting import has_lemma_leaves, knowing_empty_elements
 from tkcore.views.view import View
 from tkcore.views.viewer import Viewer
 from tkcore.views.words import split_lemma
@@ -52,10 +53,10 @@ class Searchable:
         return self._bank.index(self.source, progress)
 
     def words(self, row: int) -> list[str]:
-        """As they are printed, and so without the lemma of `word-lemma`."""
+        """As they are printed, and so without the lemma of `word-lemma`. An empty element is ""."""
         words = self.index().sentence_words(row)
         if self._has_lemma_leaves:
-            words = [word if word.startswith("*") else split_lemma(word)[0] for word in words]
+            words = [split_lemma(word)[0] for word in words]
         return list(map(readable, words))
 
     def lemmas(self, row: int) -> list[str]:
@@ -94,7 +95,8 @@ class Searchable:
 
     @cached_property
     def _viewer(self) -> Viewer:
-        return Viewer(View(split_lemmas=self._has_lemma_leaves))
+        view = knowing_empty_elements(View(), self.sentences, self.source)
+        return Viewer(replace(view, split_lemmas=self._has_lemma_leaves), with_codes=True)
 
     @cached_property
     def _source_of(self) -> dict[str, TreeSource]:

@@ -61,7 +61,7 @@ class ConstituentPieces:
     def _is_spoken(self, leaf: int) -> bool:
         tag, word = self._index.label(self._index.parent[leaf]), self._index.label(leaf)
         form = split_lemma(word)[0] if self._splits_lemmas else word
-        return not self._words.is_empty(tag, word) and not self._words.is_punctuation(tag, form)
+        return bool(self._index.is_word[leaf]) and not self._words.is_punctuation(tag, form)
 
     def _piece(self, top: int, name: str, left_out: Collection[int], blank: int = UNMATCHED) -> Piece:
         nodes, words = self._subtree(top, left_out, blank)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from tkcore.common.progress import Progress
 from tkcore.queries import UNMATCHED, Index, explain_no_matches, search
 from tkcore.tasks.variants.definition import Choice, blaming
+from tkcore.tasks.variants.recipes import READY_QUERIES
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Place:
 
 
 def find_places(index: Index, choice: Choice, progress: Progress) -> tuple[dict[int, list[Place]], list[str]]:
-    """The places of each sentence that has any, in order, and a note on each variant that has none."""
+    """The places of each sentence that has any, in order, and notes on what the variants did not find."""
     places: dict[tuple[int, ...], Place] = {}
     notes = []
     for variant, query in choice.queries.items():
@@ -31,6 +32,8 @@ def find_places(index: Index, choice: Choice, progress: Progress) -> tuple[dict[
             why = None if len(matches) else explain_no_matches(index, query, progress=progress)
         if why is not None:
             notes.append(f"The variant “{variant}” has no match. {why.message}")
+        elif query.text not in READY_QUERIES:  # A recipe lists words that no corpus need have.
+            notes += (f"In the variant “{variant}”: {note}" for note in matches.notes)
         columns = [matches.named[name].tolist() for name in query.names]
         for top, *nodes in progress.track(list(zip(matches.top.tolist(), *columns, strict=True))):
             named = dict(zip(query.names, nodes, strict=True))

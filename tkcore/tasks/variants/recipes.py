@@ -84,3 +84,4 @@ RECIPES = {
         ),
     ),
 }
+READY_QUERIES = {query for recipes in RECIPES.values() for each in recipes for _, query in each.variants}

@@ -13,7 +13,7 @@ from tkcore.tasks.variants.dependencies import DependencyPieces
 from tkcore.tasks.variants.lengths import length_features
 from tkcore.tasks.variants.pieces import joined
 from tkcore.tasks.variants.places import Place, find_places
-from tkcore.trees.brackets import readable
+from tkcore.trees.context import running_text
 from tkcore.trees.sentence import Sentence, Span
 from tkcore.views.view import View, Viewed
 
@@ -75,5 +75,5 @@ def _spans(name: str, words: Sequence[int]) -> list[Span]:
 
 def _ambiguity(place: Place, index: Index, viewed: Viewed) -> str:
     positions = [at for node in place.named for at in index.positions(node, subtree=False)]
-    words = readable(" ".join(viewed.words[min(positions, default=0) : max(positions, default=-1) + 1]))
+    words = running_text(viewed.words[min(positions, default=0) : max(positions, default=-1) + 1])
     return f"the place “{words[:_LONGEST_QUOTATION]}” matches several variants: {', '.join(place.variants)}"

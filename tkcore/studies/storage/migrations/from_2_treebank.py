@@ -13,8 +13,11 @@ from tkcore.studies.storage.sentences import dump_sentences, member_names
 from tkcore.studies.storage.trees import checked_trees
 from tkcore.trees.sentence import Dependencies, Sentence
 from tkcore.trees.table import Sentences
+from tkcore.views.constituents import tagged_words
+from tkcore.views.fitting import knowing_empty_elements
+from tkcore.views.words import MAY_BE_EMPTY, WordRules
 
-_EXAMPLES, _SENTENCES = "examples.json.gz", "sentences.json.gz"
+_EXAMPLES, _SENTENCES, _CONTEXTS = "examples.json.gz", "sentences.json.gz", "contexts.json.gz"
 _SAMPLE = re.compile(r"Using a random sample of [\d,]+ of the ([\d,]+) trees")
 
 
@@ -22,9 +25,15 @@ def with_treebanks_3(old: Members) -> Members:
     makers: Makers = {}
     for folder in (name.removesuffix(_EXAMPLES) for name in old.names if name.endswith(_EXAMPLES)):
         makers[folder + _EXAMPLES] = partial(_examples_3, old, folder)
-        arrays = cache(partial(_sentences_3, old, folder))
+        sentences = cache(partial(_sentences_3, old, folder))
+        makers[folder + _CONTEXTS] = partial(_contexts_3, old, folder, sentences)
+        arrays = cache(partial(_dumped, sentences))
         makers |= {folder + name: partial(_member, arrays, name) for name in member_names()}
     return Rewritten(old, makers, gone=[name for name in old.names if name.endswith(_SENTENCES)])
+
+
+def _dumped(sentences: Callable[[], Sentences]) -> Json:
+    return dump_sentences(sentences())
 
 
 def _member(members: Callable[[], Json], name: str) -> Any:
@@ -38,7 +47,26 @@ def _examples_3(old: Members, folder: str) -> Json:
     return examples | {"sampled_from": found and int(found[1].replace(",", ""))}
 
 
-def _sentences_3(old: Members, folder: str) -> Json:
+def _contexts_3(old: Members, folder: str, sentences: Callable[[], Sentences]) -> Json:
+    """Format 2 spelt out the empty elements among a sentence's words."""
+    data, examples = old.value(folder + _CONTEXTS), old.value(folder + _EXAMPLES)
+    options = load(examples["options"], ReadOptions)
+    if examples["kind"] != "constituency" or not options.sources:
+        return data
+    source, rows = options.sources[0], dict(zip(data["sentence"], examples["sentence_rows"], strict=True))
+    is_empty = WordRules(knowing_empty_elements(options.view, sentences(), source)).is_empty
+    entries = list(data["sentences"])
+    for number, (file, line, words, *rest) in enumerate(entries):
+        if MAY_BE_EMPTY.search(" ".join(words)):
+            tree = sentences()[rows[number]].trees.get(source.name)
+            tags = [tag for tag, _ in tagged_words(tree)] if tree else []
+            # Without their tags, only traces can be told from words.
+            tagged = zip(tags if len(tags) == len(words) else ["NUM"] * len(words), words, strict=True)
+            entries[number] = [file, line, ["" if is_empty(*pair) else pair[1] for pair in tagged], *rest]
+    return data | {"sentences": entries}
+
+
+def _sentences_3(old: Members, folder: str) -> Sentences:
     """Format 2 held them as JSON, and without the column MISC."""
     data: Json = old.value(folder + _SENTENCES)
     trees = list(_mappings(data["trees"], checked_trees(data["trees"]["values"])))
@@ -51,7 +79,7 @@ def _sentences_3(old: Members, folder: str) -> Json:
         (each and Dependencies._make([*each, [""] * len(each[0])]) for each in data["dependencies"]),
         *(data[name] for name in ("vector", "frames", "relation")),
     )
-    return dump_sentences(Sentences.of(Sentence(*row) for row in zip(*columns, strict=True)))
+    return Sentences.of(Sentence(*row) for row in zip(*columns, strict=True))
 
 
 def _trees_of_examples(examples: Json) -> list[Json]:
