@@ -159,7 +159,7 @@ def test_only_input_errors_escape(seed, random, noise):
         except QueryError as error:
             assert 0 <= error.offset <= len(error.query)
         else:
-            assert (explain_no_matches(indexes[query.kind], query) is None) == bool(matches)
+            assert (explain_no_matches(indexes[query.kind], query) == "") == bool(matches)
 
 
 @settings(max_examples=100)

@@ -5,34 +5,28 @@ from tkcore.queries import QueryError, explain_no_matches, nearest_labels, parse
 
 
 @pytest.mark.parametrize(
-    ("query", "part", "words"),
+    ("query", "words"),
     [
-        ("vp < NP", "vp", "There is no label or word “vp”. The nearest is “VP”."),
-        ("VP < (NP < (NN < boook)) < PRT", "< boook", "The nearest is “book”."),
-        ("VP < /^VBZ/=verb", "< /^VBZ/=verb", "matches the regular expression “^VBZ”. The nearest is “VBD”."),
-        ("VP < NP <1 PRT < VBD", "<1 PRT", "The query has matches until “<1 PRT” is added"),
-        ("VP < (NP < VBD) < PRT", "< VBD", "until “< VBD”"),
-        ("VP !< missing !< NP", "!< NP", "until “!< NP”"),
-        ("VP [< PRT | < missing] < S", "< S", "until “< S”"),
-        ("(NP < S) | (S < S)", "(NP < S) | (S < S)", "Nothing matches"),
-        ("pattern { V -[dobj]-> O }", "V -[dobj]-> O", "There is no relation “dobj”. The nearest is “obj”."),
-        ("pattern { V -[compound]-> O }", "V -[compound]-> O", "“compound:prt”"),
-        (
-            "pattern { V [lemma=picked] }",
-            "V [lemma=picked]",
-            "There is no lemma “picked”. The nearest is “pick”",
-        ),
-        ("pattern { V [tense=Past] }", "V [tense=Past]", "the feature “tense”. The nearest is “Tense”."),
-        ('pattern { V [form=re"it|up"] }', 'V [form=re"it|up"]', "alternatives are written with \\|"),
-        ("pattern { V -[obj]-> O; O << V; O [] }", "O << V", "until “O << V”"),
-        ("pattern { V -[obj]-> O } without { V -> S }", "without { V -> S }", "until “without"),
+        ("vp < NP", "There is no label or word “vp”. The nearest is “VP”."),
+        ("VP < (NP < (NN < boook)) < PRT", "The nearest is “book”."),
+        ("VP < /^VBZ/=verb", "matches the regular expression “^VBZ”. The nearest is “VBD”."),
+        ("VP < NP <1 PRT < VBD", "The query has matches until “<1 PRT” is added"),
+        ("VP < (NP < VBD) < PRT", "until “< VBD”"),
+        ("VP !< missing !< NP", "until “!< NP”"),
+        ("VP [< PRT | < missing] < S", "until “< S”"),
+        ("(NP < S) | (S < S)", "Nothing matches"),
+        ("pattern { V -[dobj]-> O }", "There is no relation “dobj”. The nearest is “obj”."),
+        ("pattern { V -[compound]-> O }", "“compound:prt”"),
+        ("pattern { V [lemma=picked] }", "There is no lemma “picked”. The nearest is “pick”"),
+        ("pattern { V [tense=Past] }", "the feature “tense”. The nearest is “Tense”."),
+        ('pattern { V [form=re"it|up"] }', "alternatives are written with \\|"),
+        ("pattern { V -[obj]-> O; O << V; O [] }", "until “O << V”"),
+        ("pattern { V -[obj]-> O } without { V -> S }", "until “without"),
     ],
 )
-def test_no_matches_are_explained(query, part, words):
+def test_no_matches_are_explained(query, words):
     index = tree_index() if parse_query(query).language == "Tregex" else word_index()
-    explanation = explain_no_matches(index, query)
-    assert query[explanation.start : explanation.end] == part
-    assert words in explanation.message
+    assert words in explain_no_matches(index, query)
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,7 @@ def test_requests_agree_with_the_naive_matcher(corpus, random):
             matches = search(index, request)
             columns = [(matches.named[name] - index.starts[matches.sentence]).tolist() for name in names]
             assert sorted(zip(matches.sentence.tolist(), *columns, strict=True)) == expected, request
-        assert (explain_no_matches(index, request) is None) == bool(expected)
+        assert (explain_no_matches(index, request) == "") == bool(expected)
 
 
 @given(sentences())

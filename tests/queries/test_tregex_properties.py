@@ -82,7 +82,7 @@ def test_queries_agree_with_the_naive_matcher(forest, random):
             pattern = random_pattern(random)
             actual, names = rows(index, written(pattern))
             assert actual == naive_matches(forest, pattern, names), written(pattern)
-        assert (explain_no_matches(index, written(pattern)) is None) == bool(actual)
+        assert (explain_no_matches(index, written(pattern)) == "") == bool(actual)
 
 
 @settings(max_examples=15)

@@ -1,6 +1,7 @@
 """Empty elements and CorpusSearch's codes can be searched for, but are never counted or shown as words."""
 
 import gzip
+import hashlib
 import json
 import zipfile
 from pathlib import Path
@@ -12,6 +13,7 @@ from tkcore.formats.files.sources import Upload
 from tkcore.patterns.counting.aspects import Aspect
 from tkcore.patterns.quotes import quote
 from tkcore.queries import query_for_fragment
+from tkcore.studies.storage.archive import MANIFEST
 
 PENN = """(S (NP (PRP We)) (VP (VBD said)
   (SBAR (-NONE- 0) (S (NP (-NONE- *T*-1)) (VP (VBD won) (CD 0))))) (SYM *))"""
@@ -63,13 +65,15 @@ def test_nor_does_a_study(tree, clause, sentence, of_variants, view):
 
 def test_nor_does_a_study_of_an_older_format(tmp_path):
     released = Path(__file__).parents[1] / "studies" / "released" / "version-2-variants.study"
-    with zipfile.ZipFile(released) as old, zipfile.ZipFile(tmp_path / "traced.study", "w") as traced:
-        for name in old.namelist():
-            member = old.read(name)
-            if name.endswith("contexts.json.gz"):
-                contexts = json.loads(gzip.decompress(member))
-                contexts["sentences"][0][2][0] = "*T*-1"
-                member = gzip.compress(json.dumps(contexts).encode())
+    with zipfile.ZipFile(released) as old:
+        members = {name: old.read(name) for name in old.namelist()}
+    name = "treebank/contexts.json.gz"
+    contexts, manifest = json.loads(gzip.decompress(members[name])), json.loads(members[MANIFEST])
+    contexts["sentences"][0][2][0] = "*T*-1"
+    members[name] = gzip.compress(json.dumps(contexts).encode())
+    manifest["sha256"][name] = hashlib.sha256(members[name]).hexdigest()
+    with zipfile.ZipFile(tmp_path / "traced.study", "w") as traced:
+        for name, member in (members | {MANIFEST: json.dumps(manifest)}).items():
             traced.writestr(name, member)
     before, after = (tkcore.load_study(path).bank for path in (released, tmp_path / "traced.study"))
     assert after.contexts[0].words == ("", *before.contexts[0].words[1:])

@@ -41,9 +41,9 @@ class Query(Pattern):
         indexing = 0.0 if searchable.is_indexed else _INDEXING_SHARE
         index = searchable.index(progress.part(0, indexing, "Indexing the trees"))
         nodes = queries.search(index, query, limits=limits, progress=progress.part(indexing, 1, "Searching"))
-        why = None if len(nodes) else explain_no_matches(index, query, limits=limits, progress=progress)
+        why = "" if len(nodes) else explain_no_matches(index, query, limits=limits, progress=progress)
         pairs = _with_examples(nodes.sentence, np.asarray(matcher.bank.sentence_rows))
-        found = QueryMatches(matcher.bank, self, *pairs, searchable, nodes, why.message if why else "")
+        found = QueryMatches(matcher.bank, self, *pairs, searchable, nodes, why)
         if matcher.bank.units is None:
             return found
         contexts = matcher.bank.contexts

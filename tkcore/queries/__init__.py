@@ -7,7 +7,7 @@ verbs = [index.words(node) for node in matches.named["verb"]]
 """
 
 from tkcore.queries.errors import QueryError
-from tkcore.queries.explanation import Explanation, explain_no_matches
+from tkcore.queries.explanation import explain_no_matches
 from tkcore.queries.index.base import Index
 from tkcore.queries.index.building import build_index
 from tkcore.queries.languages import parse_query, query_for_fragment, query_for_nodes
@@ -19,7 +19,6 @@ from tkcore.queries.searching import Matches, search
 
 __all__ = [
     "UNMATCHED",
-    "Explanation",
     "Index",
     "Limits",
     "Matches",

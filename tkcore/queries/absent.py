@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
 
 from tkcore.queries.errors import QueryError
 from tkcore.queries.index.constituents import CATEGORY, LABEL
@@ -24,11 +23,6 @@ _NOT_PLAIN = re.compile(r"\\.|\(\?\w*:?|\[[^\]]*\]")
 _EMPTY_ELEMENT = re.compile(r"\*([^*]+\*)?(-\d+)?")
 
 
-class Absent(NamedTuple):
-    message: str
-    nearest: tuple[str, ...]
-
-
 def notes_on_labels(labels: LabelTester, query: Query) -> list[str]:
     """A note for each test that names what the trees lack. A wildcard taken for a label is refused."""
     tests = dict.fromkeys(replace(test, negated=False) for part in query.parts for test in part.tests)
@@ -37,29 +31,29 @@ def notes_on_labels(labels: LabelTester, query: Query) -> list[str]:
             if "*" in label and not _EMPTY_ELEMENT.fullmatch(label):
                 problem = f"there is no label “{label}”, and “*” is no wildcard in Tregex"
                 raise QueryError(f"{problem}. Write {_wildcard(label)}", query.text, query.text.find(label))
-    found = (absent_labels(labels, test) for test in tests)
-    return list(dict.fromkeys(absent.message for absent in found if absent))
+    return list(dict.fromkeys(filter(None, (absent_labels(labels, test) for test in tests))))
 
 
-def absent_labels(labels: LabelTester, test: LabelTest) -> Absent | None:
-    """What a test names that no node has, and the nearest texts that exist."""
+def absent_labels(labels: LabelTester, test: LabelTest) -> str:
+    """What a test names that no node has, and the nearest texts that exist. Otherwise ""."""
     literals = _absent_literals(labels, test)
     if not literals and labels.is_ever_passed(replace(test, negated=False)):
-        return None
+        return ""
     labels.budget.check()
     index, noun = labels.index, _NOUNS.get(test.column, test.column)
     frequencies = index.column(test.column).frequencies()
     if test.column.startswith(META) and not frequencies:
-        return _absent(f"No sentence has the metadata “{test.column.removeprefix(META)}”.", [])
+        return f"No sentence has the metadata “{test.column.removeprefix(META)}”."
     if isinstance(index, DependencyIndex) and not frequencies:
         if test.column in _NOUNS:
-            return _absent(f"No word has a {noun}.", [])
-        return _absent(f"No word has the feature “{noun}”.", nearest_labels(noun, index.feature_names()))
+            return f"No word has a {noun}."
+        nearest = nearest_labels(noun, index.feature_names())
+        return f"No word has the feature “{noun}”.{nearest_sentence(nearest)}"
     if literals:
         wanted = " or ".join(f"“{literal}”" for literal in literals)
-        return _absent(f"There is no {noun} {wanted}.", nearest_labels(literals[0], frequencies))
+        return f"There is no {noun} {wanted}.{nearest_sentence(nearest_labels(literals[0], frequencies))}"
     if test.pattern is None:
-        return None
+        return ""
     message = f"No {noun} matches the regular expression “{test.pattern.text}”."
     if test.whole:
         message += " In Grew it must match from the first letter to the last."
@@ -68,11 +62,7 @@ def absent_labels(labels: LabelTester, test: LabelTest) -> Absent | None:
     stretches = _PLAIN_STRETCH.findall(_NOT_PLAIN.sub(" ", test.pattern.text))
     longest = max(stretches, key=len, default="")
     exact = [longest] if longest in frequencies else []
-    return _absent(message, [*exact, *nearest_labels(longest, frequencies, 3 - len(exact))])
-
-
-def _absent(message: str, nearest: list[str]) -> Absent:
-    return Absent(message + nearest_sentence(nearest), tuple(nearest))
+    return message + nearest_sentence([*exact, *nearest_labels(longest, frequencies, 3 - len(exact))])
 
 
 def _absent_literals(labels: LabelTester, test: LabelTest) -> list[str]:

@@ -1,7 +1,6 @@
 """Why a query has no matches, in plain words."""
 
 from bisect import bisect_left
-from typing import NamedTuple
 
 from tkcore.common.progress import Progress
 from tkcore.queries.absent import absent_labels
@@ -14,34 +13,25 @@ from tkcore.queries.query import Query
 from tkcore.queries.searching import checked
 
 
-class Explanation(NamedTuple):
-    """`query.text[start:end]` is the part that failed, and `nearest` are labels to offer in its place."""
-
-    message: str
-    start: int
-    end: int
-    nearest: tuple[str, ...] = ()
-
-
 def explain_no_matches(
     index: Index, query: Query | str, *, limits: Limits | None = None, progress: Progress | None = None
-) -> Explanation | None:
-    """Blames the first part with which the matches run out. None if the query does have a match."""
+) -> str:
+    """Blames the first part with which the matches run out. It is "" if the query does have a match."""
     query = checked(index, query)
     labels = LabelTester(index, Budget(limits, progress))
     # Each part can only lose matches, so the first that loses them all is found by halving.
     counts = range(1, len(query.parts) + 1)
     failing = bisect_left(counts, True, key=lambda count: not _has_match(labels, query.shortened(count)))
     if failing == len(query.parts):
-        return None
+        return ""
     start, end, tests = query.parts[failing]
     for test in tests:
         if not labels.is_ever_passed(test) and (absent := absent_labels(labels, test)):
-            return Explanation(absent.message, start, end, absent.nearest)
+            return absent
     part = " ".join(query.text[start:end].split())
     if failing == 0:
-        return Explanation(f"Nothing matches “{part}”.", start, end)
-    return Explanation(f"The query has matches until “{part}” is added, which none of them fits.", start, end)
+        return f"Nothing matches “{part}”."
+    return f"The query has matches until “{part}” is added, which none of them fits."
 
 
 def _has_match(labels: LabelTester, plan: Plan) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from tkcore.common.errors import InputError
 from tkcore.queries.errors import QueryError
-from tkcore.queries.grew.fragments import request_for_fragment
+from tkcore.queries.grew.fragments import FragmentRequest
 from tkcore.queries.grew.parser import parse_grew
 from tkcore.queries.grew.writer import request_for_words
 from tkcore.queries.index.base import Index
@@ -78,13 +78,13 @@ def query_for_fragment(
     `view` is the learnt `View` that the fragment was seen through. In a dependency fragment, the labels in
     `any_relation` stand for any relation, and `top` is a name for the top word.
     """
-    nodes, bare = parse_brackets(fragment)
+    (nodes, bare), view = parse_brackets(fragment), view or View()
     if len(nodes.labels) > MAX_NODES:
         raise InputError(TOO_MANY_NODES)
     if isinstance(index, DependencyIndex):
-        return _readable(request_for_fragment(index, nodes, bare, gapped, view or View(), any_relation, top))
+        return _readable(FragmentRequest(index, nodes, bare, gapped, view, any_relation, top).written())
     assert isinstance(index, ConstituentIndex)
-    return _readable(tregex_for_fragment(index, nodes, bare, gapped, view or View()))
+    return _readable(tregex_for_fragment(index, nodes, bare, gapped, view))
 
 
 def _readable(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from tkcore.common.errors import InputError
 from tkcore.drawing.trees.diagram import ANY_WORD, Diagram, Highlight, Role, short_label
 from tkcore.drawing.trees.painter import paint, text_widths
-from tkcore.drawing.trees.scene import FONT_SIZE, LABEL_HEIGHT, SMALL_SIZE, Label, Line, Scene, straight
+from tkcore.drawing.trees.scene import LABEL_HEIGHT, SMALL_SIZE, Label, Line, Scene, straight
 from tkcore.trees.brackets import readable
 from tkcore.trees.context import Context
 
@@ -36,7 +36,7 @@ def arcs_scene(context: Context, highlighted: Highlighted = ()) -> Scene:
     relations = [short_label(relation) for relation in context.relations or [""] * len(words)]
     heads = [head - 1 for head in context.heads]
     widths = [width + _WORD_PADDING for width in text_widths(words)]
-    relation_widths = _small_widths(relations)
+    relation_widths = text_widths(relations, SMALL_SIZE)
     xs = _across(heads, widths, relation_widths)
     levels = _levels(heads)
     base = max(levels) * _LEVEL_HEIGHT + SMALL_SIZE + 2
@@ -61,7 +61,8 @@ def slots_scene(diagram: Diagram) -> Scene:
     tags = [slot.caption for slot in slots]
     heads = [slot.head for slot in slots]
     widths = [width + _WORD_PADDING for width in text_widths(names)]
-    tag_widths, relation_widths = _small_widths(tags), _small_widths([slot.relation for slot in slots])
+    tag_widths = text_widths(tags, SMALL_SIZE)
+    relation_widths = text_widths([slot.relation for slot in slots], SMALL_SIZE)
     gap = _ROOM_FOR_DOTS if diagram.skips_children else 0.0
     rooms = [max(pair) + gap for pair in zip(widths, tag_widths, strict=True)]
     xs, levels = _across(heads, rooms, relation_widths), _levels(heads)
@@ -86,10 +87,6 @@ def slots_scene(diagram: Diagram) -> Scene:
     width = max(label.x + label.width / 2 for label in labels)
     height = base + LABEL_HEIGHT + (_TAG_DROP if any(tags) else 0)
     return Scene(width, height, labels, lines)
-
-
-def _small_widths(texts: Sequence[str]) -> list[float]:
-    return [width * SMALL_SIZE / FONT_SIZE for width in text_widths(texts)]
 
 
 def _arrow(xs: Sequence[float], word: int, head: int, base: float, top: float) -> tuple[float, Line]:

@@ -112,7 +112,7 @@ def sheet_scene(captioned: Sequence[tuple[str, Diagram]], title: str) -> Scene:
 def _paragraph(text: str, size: float, characters: int) -> Scene:
     wrapped = [row for line in text.splitlines() for row in textwrap.wrap(line, characters)]
     rows = [left_to_right(printable(row)) for row in wrapped]
-    widths = [width * size / FONT_SIZE for width in text_widths(rows)]
+    widths = text_widths(rows, size)
     return _stack(
         [
             Scene(width, size * 1.3, [Label(row, width / 2, size * 0.65, width, size=size)])

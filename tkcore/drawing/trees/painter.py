@@ -66,15 +66,15 @@ def paint(scene: Scene, format: str, *, dark: bool = False, light: Palette = LIG
     return _tidy(picture.decode()).encode() if format == "svg" else picture
 
 
-def text_widths(texts: Sequence[str]) -> list[float]:
-    """Widths at the usual size in the fonts that will draw them, upright or italic, whichever is wider."""
+def text_widths(texts: Sequence[str], size: float = FONT_SIZE) -> list[float]:
+    """Widths in the fonts that will draw them, upright or italic, whichever is wider."""
     with _LOCK:
         if len(_widths) > _MOST_REMEMBERED_WIDTHS:
             _widths.clear()
         if new := list(set(texts) - _widths.keys()):
             upright, italic = (_measure(new, font) for font in _fonts())
             _widths.update(zip(new, map(max, upright, italic), strict=True))
-        return [_widths[text] for text in texts]
+        return [_widths[text] * size / FONT_SIZE for text in texts]
 
 
 def _measure(texts: Sequence[str], font: str) -> list[float]:

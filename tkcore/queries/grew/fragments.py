@@ -31,29 +31,9 @@ class _Word:
     closed: bool = False
 
 
-def request_for_fragment(
-    index: DependencyIndex,
-    nodes: Nodes,
-    bare: list[bool],
-    gapped: bool,
-    view: View,
-    any_relation: Collection[str],
-    top: str,
-) -> str:
-    words = _Reader(index, nodes, bare, gapped, view, any_relation, top).read()
-    clauses = [f"{word.name} [{', '.join(dict.fromkeys(word.features))}]" for word in words]
-    for word in words:
-        if word.head != "*" or word.relations:
-            clauses.append(f"{word.head} {arrow(*word.relations)} {word.name}")
-    # Where order is not recorded, this still keeps two alike dependents from matching both ways round.
-    order = "{} << {}" if index.has_word_order else "{}.__id__ < {}.__id__"
-    clauses += [order.format(*pair) for word in words for pair in pairwise(word.order)]
-    other = "->" if view.punctuation else "-[^punct]->"
-    closures = [item("without", [f"{word.name} {other} X"]) for word in words if word.closed]
-    return "\n".join([item("pattern", clauses), *closures])
+class FragmentRequest:
+    """A fragment that is read as words, to be written as a request."""
 
-
-class _Reader:
     def __init__(
         self,
         index: DependencyIndex,
@@ -81,7 +61,20 @@ class _Reader:
         self._relations = grouped(index.column(RELATION).texts, lambda name: shown_relation(name, view))
         self._relations |= {name: [] for name in any_relation}
 
-    def read(self) -> list[_Word]:
+    def written(self) -> str:
+        words = self._read()
+        clauses = [f"{word.name} [{', '.join(dict.fromkeys(word.features))}]" for word in words]
+        for word in words:
+            if word.head != "*" or word.relations:
+                clauses.append(f"{word.head} {arrow(*word.relations)} {word.name}")
+        # Where order is not recorded, this still keeps two alike dependents from matching both ways round.
+        order = "{} << {}" if self._index.has_word_order else "{}.__id__ < {}.__id__"
+        clauses += [order.format(*pair) for word in words for pair in pairwise(word.order)]
+        other = "->" if self._view.punctuation else "-[^punct]->"
+        closures = [item("without", [f"{word.name} {other} X"]) for word in words if word.closed]
+        return "\n".join([item("pattern", clauses), *closures])
+
+    def _read(self) -> list[_Word]:
         top, label = self._new_word("*"), self._labels[0]
         structure = self._structure
         is_alone = not self._children[0]

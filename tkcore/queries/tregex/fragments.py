@@ -11,9 +11,9 @@ from tkcore.trees.coding import CODING
 from tkcore.views.constituents import ConstituentViewer
 from tkcore.views.labels import LabelRules
 from tkcore.views.view import MASK, View
+from tkcore.views.words import is_empty_element
 
 _INDEX = re.compile(r"(?<=.)([-=]\d+)(?=[-=]|$)")
-_TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\d+)*|\*(-\d+)?")
 _ANY_INDICES = r"([-=]\d+)*"
 _ANY_FUNCTION_TAGS = r"([-=](?!\d+\b)[^-=]+)*"
 _LAST_INDICES = re.compile(r"(?<=.)([-=]\d+)+$")
@@ -134,7 +134,7 @@ def _category(label: str, view: View) -> str:
 def _word(word: str, view: View) -> str:
     if word == MASK:
         return "__"
-    if _TRACE.fullmatch(word):
+    if word == "*" or is_empty_element("", word, historical=False):
         return description(word) if view.indices else f"/^{escaped(word)}{_ANY_INDICES}$/"
     flag = "" if view.words == "all" or word.lower() == word.upper() else "(?i)"
     if not view.split_lemmas:

@@ -29,9 +29,9 @@ def find_places(index: Index, choice: Choice, progress: Progress) -> tuple[dict[
     for variant, query in choice.queries.items():
         with blaming(variant):
             matches = search(index, query, progress=progress)
-            why = None if len(matches) else explain_no_matches(index, query, progress=progress)
-        if why is not None:
-            notes.append(f"The variant “{variant}” has no match. {why.message}")
+            why = "" if len(matches) else explain_no_matches(index, query, progress=progress)
+        if why:
+            notes.append(f"The variant “{variant}” has no match. {why}")
         elif query.text not in READY_QUERIES:  # A recipe lists words that no corpus need have.
             notes += (f"In the variant “{variant}”: {note}" for note in matches.notes)
         columns = [matches.named[name].tolist() for name in query.names]
