@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import tkcore
 from tests.formats.samples import workbook
 from tkcore.common.errors import InputError
+from tkcore.drawing.plots.trend_axes import number_ticks
 from tkcore.formats.files.sources import Upload
 from tkcore.labels.numbers import NumberColumn, written
 
@@ -127,3 +128,10 @@ def test_a_dash_among_words_is_a_missing_label(values, options, classes):
     bank = read(values.split(), **options)
     assert bank.labels == classes.split()
     assert [each.reason for each in bank.skipped] == ["it has no label"] * (len(values.split()) - len(bank))
+
+
+def test_a_curve_over_dates_has_months_on_its_axis():
+    rows = [f"2019-{month:02}-15,(S ({tag} w))" for month in range(2, 9) for tag in "NV"[: 1 + month % 2]]
+    trend = tkcore.Corpus(Upload("t.csv", "\n".join(["sent,tree", *rows]).encode())).trend("V", over="sent")
+    assert list(number_ticks(trend).values()) == [f"2019-{month:02}" for month in range(3, 9)]
+    assert (trend.scale.title, trend.bins["total"].tolist()) == ("Date (sent)", [1, 2, 1, 2, 1, 2, 1])

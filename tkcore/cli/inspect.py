@@ -58,8 +58,8 @@ def _print_overview(report: dict[str, Any]) -> None:
         "First tree": report["example"][:300] + (" ..." if len(report["example"]) > 300 else ""),
     }
     if numbers := report.get("numbers"):
-        lines["Label"] += ", a number from {least:.12g} to {most:.12g}".format(**numbers)
-        lines["Label"] += f" (the higher half starts at {numbers['higher_from']:.12g})"
+        extent = ", a number from {least} to {most} (the higher half starts at {higher_from})"
+        lines["Label"] += extent.format(**numbers["written"])
     for name, value in lines.items():
         print(f"{name:<12}{value}")
 

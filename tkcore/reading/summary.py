@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from tkcore.formats.corpus import CorpusData
+from tkcore.labels.numbers import written
 from tkcore.labels.outcomes import dividing_number, halves
 from tkcore.reading.repeats import repeated_trees, shared_trees
 from tkcore.reading.suggestions import survey
@@ -43,11 +44,9 @@ def summarise(bank: Treebank, test: Treebank | None = None) -> dict[str, Any]:
     }
     if bank.numeric and bank.labels:
         numbers = bank.labels
-        summary["numbers"] = {
-            "least": min(numbers),
-            "higher_from": dividing_number(numbers),
-            "most": max(numbers),
-        }
+        figures = {"least": min(numbers), "higher_from": dividing_number(numbers), "most": max(numbers)}
+        texts = {name: written(number, bank.options.classes.dates) for name, number in figures.items()}
+        summary["numbers"] = figures | {"written": texts}
     if test is not None:
         summary["test"] = {
             "trees": len(test),

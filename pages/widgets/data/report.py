@@ -46,7 +46,7 @@ def show_classes(prepared: Prepared) -> None:
     outcome = counted(len(classes), "class", "classes")
     totals = [
         counted(summary["trees"], "tree"),
-        "from {least:.12g} to {most:.12g}".format(**numbers) if numbers else outcome,
+        "from {least} to {most}".format(**numbers["written"]) if numbers else outcome,
     ]
     if summary["documents"]:
         totals.append(counted(summary["documents"], "document"))
@@ -56,7 +56,7 @@ def show_classes(prepared: Prepared) -> None:
     if numbers:
         st.caption(
             "The number is used whole. Only where rates are compared is it cut in two: the higher half "
-            f"starts at {numbers['higher_from']:.12g}."
+            f"starts at {numbers['written']['higher_from']}."
         )
     kernel = KERNELS[suggested_kernel(prepared.data.bank)]
     st.caption(

@@ -123,7 +123,8 @@ class Trend:
         """Such as "1200 to 1299", for each row of `bins`."""
         ends = zip(self.bins["start"], self.bins["end"], strict=True)
         if not self.scale.is_whole or self.width % 1:
-            return [f"{self.scale.written(start)} to under {self.scale.written(end)}" for start, end in ends]
+            joint = " to before " if self.scale.is_dates else " to under "
+            return [joint.join(map(self.scale.written, pair)) for pair in ends]
         return [f"{start} to {end - 1}" if self.width > 1 else str(start) for start, end in ends]
 
     def table(self) -> pd.DataFrame:

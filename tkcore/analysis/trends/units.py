@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from tkcore.analysis.trends.scales import Scale, bin_starts
-from tkcore.labels.numbers import written
 from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
 
@@ -36,9 +35,9 @@ def units_of(bank: Treebank, scale: Scale) -> Units:
         documents = np.array(bank.groups, object)
         return Units(numbered(documents), documents, "document")
     codes, distinct = pd.factorize(scale.numbers, use_na_sentinel=False)
-    names = [written(number) for number in distinct]
+    names = [scale.written(number) for number in distinct]
     if len(distinct) > _MOST_POINTS:
-        names = [f"from {written(start)}" for start in bin_starts(distinct, scale.step(_MOST_POINTS))]
+        names = [f"from {scale.written(start)}" for start in bin_starts(distinct, scale.step(_MOST_POINTS))]
     points = np.array(names, object)[codes]
     start = "This study is not divided into documents, so"
     if np.count_nonzero(~np.isnan(distinct)) >= _FEWEST_NUMBERS:

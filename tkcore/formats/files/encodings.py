@@ -87,8 +87,9 @@ def _tidied(text: str) -> str:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if any(mark in text for mark in _DIRECTION_MARKS):
         text = _MARKS_BY_BRACKET.sub("", text)
-    # Files joined with `cat` carry a byte-order mark at the start of each part.
-    return composed(text.lstrip("\ufeff").replace("\n\ufeff", "\n"))
+    if "\ufeff" in text:  # Files joined with `cat` carry a byte-order mark at the start of each part.
+        text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
+    return composed(text)
 
 
 def telling_words(text: str) -> str:
