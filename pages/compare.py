@@ -5,62 +5,64 @@ import streamlit as st
 
 from pages.widgets.charts import show_chart
 from pages.widgets.evidence.cards import show_cards
-from pages.widgets.evidence.controls import choose_control, chosen_control, control_words
-from pages.widgets.evidence.dialog import show_opened_fragment
+from pages.widgets.evidence.controls import choose_controls
+from pages.widgets.evidence.dialog import show_opened_pattern
+from pages.widgets.evidence.lists import show_sample_notes
 from pages.widgets.evidence.state import (
     chart_round,
     choice_in_address,
-    current_evidence,
-    open_fragment,
-    opened_fragment,
+    is_opened,
+    open_pattern,
+    tested_study,
     width_for,
 )
 from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.text import counted, escape
-from tkcore.analysis.evidence import Evidence
 from tkcore.drawing.plots.comparisons import scatter_figure
-from tkcore.patterns.pattern import published
+from tkcore.studies.lists import between, conditions, control_words, with_verdicts
+from tkcore.studies.study import Study
 
 PAGE_LENGTH = 8
 
 
-def show_pages(evidence: Evidence, rows: pd.DataFrame, name: str) -> None:
+def show_pages(study: Study, rows: pd.DataFrame, name: str) -> None:
     """Cards whose bars and counts are those of the two classes."""
     gallery = st.container()
-    page = choose_page(len(rows), PAGE_LENGTH, f"{name}-{hash(tuple(rows['feature']))}")
+    page = choose_page(len(rows), PAGE_LENGTH, f"{name}-{hash(tuple(rows['pattern']))}")
     rows = rows.assign(rank=range(1, len(rows) + 1))[page]
     with gallery:
-        show_cards(evidence, evidence.cards.describe_pair(rows, chosen_control()), name, brief=True)
+        show_cards(study, with_verdicts(study, rows), name, brief=True)
 
 
 st.title("Compare")
 st.caption(
-    "The findings of two classes and the first fragments of their models, counted in just those two. "
+    "The findings of two classes and the first fragments of any model, counted in just those two. "
     "Of several that match nearly the same trees, one is shown."
 )
-evidence = current_evidence(needs_model=False)
-classes = evidence.classes
+study = tested_study()
+classes = study.classes
 with st.container(horizontal=True, vertical_alignment="bottom"):
     first = choice_in_address("first", classes, st.selectbox, label="Class", width=width_for(classes))
     others = [name for name in classes if name != first]
     second = choice_in_address("second", others, st.selectbox, label="Set against", width=width_for(classes))
-    control = choose_control(evidence)
-rates = evidence.compare_classes(first, second, control)
+    choose_controls(study)
+rates = between(study, first, second)
 st.caption(
-    f"The findings and verdicts are controlled for {escape(control_words(control))}. "
+    f"The findings and verdicts are controlled for {escape(control_words(study.work.controls))}. "
     "The rates are plain counts: how many of every 1,000 trees have the fragment."
 )
+show_sample_notes(study)
 
 shared = rates[rates["other_trees"] > 0].reset_index(drop=True)
 if len(shared):
     st.subheader("In both")
-    named = published(shared)[["fragment", "tree", "first", "second", "log_ratio", "keyness"]]
-    named["fragment"] = [feature.spelling for feature in shared["feature"]]
+    named = study.notation.spelt_out(shared)[["fragment", "tree", "first", "second", "log_ratio", "keyness"]]
+    named["fragment"] = [each.spelling for each in shared["pattern"]]
     table = named.rename(columns={"first": f"per 1,000 in {first}", "second": f"per 1,000 in {second}"})
     points = show_chart(
         scatter_figure(named, first, second).update_layout(height=480),
-        table,
+        table.assign(conditions=conditions(study)),
         f"{first} against {second}",
         key=f"scatter-{first}-{second}-{chart_round()}",
         selectable=True,
@@ -72,9 +74,9 @@ if len(shared):
         there = shared[(shared["first"] == clicked["first"]) & (shared["second"] == clicked["second"])]
         if len(there) > 1:
             st.markdown(f"##### The {counted(len(there), 'fragment')} at that point")
-            show_pages(evidence, there, "-point")
-        elif opened_fragment() is None:
-            open_fragment(clicked["class"], clicked["feature"])
+            show_pages(study, there, "-point")
+        elif not is_opened():
+            open_pattern(clicked["class"], clicked["pattern"])
 
 for number, (own, other) in enumerate(((first, second), (second, first))):
     only = rates[(rates["other_trees"] == 0) & (rates["class"] == own)]
@@ -85,7 +87,7 @@ for number, (own, other) in enumerate(((first, second), (second, first))):
         * (len(classes) > 2 and len(only) > 0)
     )
     if len(only):
-        show_pages(evidence, only, f"-{number}")
+        show_pages(study, only, f"-{number}")
 
-show_opened_fragment(evidence)
-next_step("explain", "Explain single trees", primary=False)
+show_opened_pattern(study)
+next_step("search", "Search for a construction", primary=False)

@@ -1,4 +1,4 @@
-"""Choose the trees, the classes to compare and what the model gets to see."""
+"""Choose the trees, the classes to compare and what the study gets to see."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets.data.classes import choose_classes
 from pages.widgets.data.extras import choose_label_table, choose_test_files
 from pages.widgets.data.keys import choose_document, choose_filters
-from pages.widgets.data.preparing import offer_training, prepare, run_ready_study
+from pages.widgets.data.preparing import offer_findings, prepare, run_ready_study
 from pages.widgets.data.profile import show_profile
 from pages.widgets.data.question import choose_question
 from pages.widgets.data.report import show_classes, show_details, show_doubts, show_files, show_preview
@@ -16,9 +16,7 @@ from pages.widgets.data.state import OpenFiles, open_files, surveyed
 from pages.widgets.data.task import choose_task, choose_trees
 from pages.widgets.data.variants import choose_variants, show_variants
 from pages.widgets.data.view import choose_view
-from pages.widgets.shell.navigation import next_step
-from pages.widgets.shell.session import loaded_data
-from pages.widgets.text import counted, notice, user_errors
+from pages.widgets.text import user_errors
 from tkcore.reading.suggestions import suggested_view
 from tkcore.tasks.registry import SENTENCES
 
@@ -41,7 +39,7 @@ def configure(files: OpenFiles) -> None:
             choose_label_table(files)
         choose_test_files(files)
     doubts = st.container()
-    st.markdown("##### What the model sees")
+    st.markdown("##### What the study sees")
     suggested = suggested_view(survey, label, options.document)
     options = replace(options, view=choose_view(files, survey, sources, suggested))
     with classes:
@@ -58,8 +56,8 @@ def configure(files: OpenFiles) -> None:
     show_profile(prepared)
     show_details(prepared)
     with action:
-        offer_training(prepared, "Train on these trees", width="stretch")
-    offer_training(prepared, "Next: training", width="content")
+        offer_findings(prepared, "See the findings", width="stretch")
+    offer_findings(prepared, "Next: the findings", width="content")
 
 
 is_first_screen = open_files() is None
@@ -74,6 +72,3 @@ choose_files()
 if (files := open_files()) is not None:
     with user_errors():
         configure(files)
-elif (data := loaded_data()) is not None:
-    notice("info", f"{data.name} is loaded, with {counted(len(data.bank), 'tree')}.")
-    next_step("train", "Train on these trees")

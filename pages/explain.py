@@ -2,19 +2,25 @@
 
 import streamlit as st
 
-from pages.widgets.evidence.dialog import show_opened_fragment
+from pages.widgets.evidence.dialog import show_opened_pattern
 from pages.widgets.evidence.explanation import choose_held_out_point, choose_held_out_tree, show_explanation
-from pages.widgets.evidence.state import current_evidence
+from pages.widgets.evidence.state import load_styles, require_mined
 from pages.widgets.shell.choices import Choices
-from pages.widgets.shell.session import shown_study
+from pages.widgets.shell.study import require_study
 from pages.widgets.text import user_errors
+from tkcore.reading.read import tree_like
 
 ask = Choices("explain").ask
 
 st.title("Explain")
-st.caption("Why a tree gets its prediction: the fragments that speak for and against it, added up.")
-evidence = current_evidence()
-bank = evidence.bank
+st.caption(
+    "Why the model gives a tree its class or number: the fragments that speak for and against it, added up."
+)
+study = require_study()
+load_styles()
+require_mined(study)
+model = study.trained()
+bank = model.bank
 source = ask(
     st.segmented_control,
     "Tree to explain",
@@ -25,19 +31,19 @@ source = ask(
     label_visibility="collapsed",
 )
 if source == "A held-out tree":
-    position = (choose_held_out_point if bank.numeric else choose_held_out_tree)(evidence)
+    position = (choose_held_out_point if bank.numeric else choose_held_out_tree)(model)
     if position is not None:
-        show_explanation(evidence, position)
+        show_explanation(study, position)
 else:
     text = ask(
         st.text_area,
         "One tree in brackets, or one sentence in CoNLL-U. It is read as the training trees were.",
         "pasted tree",
         "",
-        placeholder=str(bank.trees[evidence.experiment.shown.train[0]])[:300],
+        placeholder=str(bank.trees[model.shown.train[0]])[:300],
     )
     st.button("Explain this tree", type="primary")  # Leaving the box is what sends its text.
     if text.strip():
         with user_errors():
-            show_explanation(evidence, shown_study().example_of(text))
-show_opened_fragment(evidence)
+            show_explanation(study, tree_like(bank, text))
+show_opened_pattern(study)

@@ -5,37 +5,41 @@ import streamlit as st
 from pages.widgets.charts import table_download
 from pages.widgets.diagrams import sheet_downloads
 from pages.widgets.evidence.cards import show_cards
-from pages.widgets.evidence.controls import choose_control
-from pages.widgets.evidence.dialog import show_opened_fragment
+from pages.widgets.evidence.controls import choose_controls
+from pages.widgets.evidence.dialog import show_opened_pattern
 from pages.widgets.evidence.filters import choose_options, choose_search
-from pages.widgets.evidence.lists import findings_list, model_list, starred_list, with_figures
+from pages.widgets.evidence.lists import findings_list, model_list, starred_list
 from pages.widgets.evidence.sites import sites_download
 from pages.widgets.evidence.state import (
+    MODEL_ADDS,
     choice_in_address,
     choose_class,
     choose_list,
-    current_evidence,
-    open_fragment,
-    require_model,
+    open_text,
+    require_mined,
+    tested_study,
 )
 from pages.widgets.evidence.tables import glossary_html
 from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import next_step
-from pages.widgets.shell.session import require_study, shown_study
+from pages.widgets.shell.session import current_study_id
+from pages.widgets.studies.cards import report_button
 from pages.widgets.studies.methods import methods_button
 from pages.widgets.text import counted
-from tkcore.analysis.glossary import ORDERS, VERDICTS, WEIGHTS, Term
+from pages.widgets.warnings import show_warnings
 from tkcore.drawing.captions import list_title
-from tkcore.drawing.sheets import captioned_fragments, for_spreadsheet, with_annotations
+from tkcore.drawing.glossary import ORDERS, VERDICTS, WEIGHTS, Term
+from tkcore.drawing.sheets import captioned_fragments
 from tkcore.drawing.trees.markup import key_to
-from tkcore.patterns.pattern import Fragment
+from tkcore.studies.lists import conditions, exported, with_figures
+from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 
 PAGE_LENGTH = 24
 
 st.title("Fragments")
-evidence, annotations = current_evidence(needs_model=False), require_study().notes
+study = tested_study()
 
-label = choose_class(evidence)
+label = choose_class(study)
 with st.container(horizontal=True, vertical_alignment="center"):
     which = choose_list("findings", "model", "starred")
     looks = {
@@ -46,49 +50,50 @@ with st.container(horizontal=True, vertical_alignment="center"):
     }
     side = (
         "for"
-        if which == "starred" or evidence.bank.numeric
+        if which == "starred" or study.bank.numeric
         else choice_in_address("side", ["for", "against"], st.segmented_control, **looks)
     )
-    control = choose_control(evidence)
+    choose_controls(study)
 if which == "model":
-    require_model(evidence)
+    require_mined(study, MODEL_ADDS)
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
     search = choose_search()
-    options = choose_options(evidence, side == "against", search) if which == "model" else None
-    st.button("Type a fragment", icon=":material/edit:", on_click=open_fragment, args=(label, Fragment("")))
-    sites_download()
-    methods_button(shown_study())
-show_opened_fragment(evidence, options)
+    options = choose_options(study, side == "against", search) if which == "model" else None
+    st.button("Type a fragment", icon=":material/edit:", on_click=open_text, args=(label, ""))
+    sites_download(study)
+    methods_button(study)
+    report_button(current_study_id() or "", study.name)
+show_opened_pattern(study, options)
+if doubts := [*study.data_warnings, *[SAMPLE_NOTE] * is_sample(study.bank)]:
+    with st.expander(
+        f"{counted(len(doubts), 'thing')} to bear in mind about these data", icon=":material/warning:"
+    ):
+        show_warnings(doubts, study.bank.skipped)
 
 if options is not None:
-    entries, title = model_list(evidence, label, options), f"Fragments {side} {label}"
+    entries, title = model_list(study, label, options), f"Fragments {side} {label}"
 elif which == "starred":
-    entries, title = starred_list(evidence, label, search), f"Starred for {label}"
+    entries, title = starred_list(study, label, search), f"Starred for {label}"
 else:
     entries, title = (
-        findings_list(evidence, label, side == "against", search, control),
-        list_title(evidence, label, side == "against"),
+        findings_list(study, label, side == "against", search),
+        list_title(study.bank, label, side == "against"),
     )
 if entries.empty:
     st.stop()
 
 gallery = st.container()
-page = choose_page(len(entries), PAGE_LENGTH, f"{title}-{hash((options, search, control))}")
-shown = with_figures(evidence, entries.iloc[page], control)
+page = choose_page(len(entries), PAGE_LENGTH, f"{title}-{hash((options, search, study.work.controls))}")
+shown = with_figures(study, entries.iloc[page])
 with gallery:
-    show_cards(evidence, shown)
+    show_cards(study, shown)
 
-captioned = captioned_fragments(evidence, shown)
+captioned = captioned_fragments(study.analysis, shown)
 with toolbar, st.popover("Export", icon=":material/download:"):
     st.caption(f"The {counted(len(captioned), 'diagram')} of this page, on one sheet:")
-    sheet_downloads(captioned, title, "sheet")
-    table_download(
-        lambda: for_spreadsheet(with_annotations(evidence.cards.describe(entries, control), annotations)),
-        title,
-        "ranking-csv",
-        "The whole list as CSV",
-    )
+    sheet_downloads(captioned, title, "sheet", conditions(study))
+    table_download(lambda: exported(study, entries), title, "ranking-csv", "The whole list as CSV")
 
 terms = [
     Term("Diagram", key_to(diagram for _, diagram in captioned)),

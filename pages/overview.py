@@ -4,66 +4,66 @@ import streamlit as st
 
 from pages.widgets.charts import show_chart
 from pages.widgets.evidence.cards import show_cards
-from pages.widgets.evidence.controls import choose_control
-from pages.widgets.evidence.dialog import show_opened_fragment
-from pages.widgets.evidence.lists import with_figures
+from pages.widgets.evidence.controls import TESTING, choose_controls
+from pages.widgets.evidence.dialog import show_opened_pattern
+from pages.widgets.evidence.lists import show_sample_notes
 from pages.widgets.evidence.state import (
+    MODEL_ADDS,
     chart_round,
     choose_list,
     class_title,
-    current_evidence,
+    is_opened,
     matching_the_model,
-    open_fragment,
-    opened_fragment,
-    require_model,
+    open_pattern,
+    require_mined,
+    tested_study,
 )
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.navigation import link_to, next_step
 from pages.widgets.shell.session import current_study_id
 from pages.widgets.text import escape
 from tkcore.drawing.plots.comparisons import heat_map_figure
+from tkcore.studies.lists import leading, with_figures
 
 st.title("Overview")
-evidence = current_evidence(needs_model=False)
+study = tested_study()
 with st.container(horizontal=True, vertical_alignment="center"):
     which = choose_list("findings", "model")
-    control = choose_control(evidence)
+    choose_controls(study)
     looks = {"options": [2, 4, 8], "required": True, "label_visibility": "collapsed"}
     top = Choices("overview", current_study_id).ask(
         st.segmented_control, "For each class", "top", 4, format_func="First {}".format, **looks
     )
 if which == "model":
-    require_model(evidence)
-    with matching_the_model():
-        leading = evidence.leading(top, control, mined=True)
-else:
-    leading = evidence.leading(top, control, mined=False)
-leading = with_figures(evidence, leading, control)
+    require_mined(study, MODEL_ADDS)
+with matching_the_model() if which == "model" else st.spinner(TESTING):
+    first = with_figures(study, leading(study, top, mined=which == "model"))
+show_sample_notes(study)
 
 cards, heat_map = st.tabs(["Cards", "Heat map"])
 with cards:
-    for number, label in enumerate(evidence.classes):
+    for number, label in enumerate(study.classes):
         with st.container(key=f"class-{number}"):
-            link_to("fragments", f"**{class_title(evidence, label)}**", **{"class": label, "list": which})
-            if len(own := leading[leading["class"] == label]):
-                show_cards(evidence, own, f"-{number}", brief=True)
+            link_to("fragments", f"**{class_title(study, label)}**", **{"class": label, "list": which})
+            if len(own := first[first["class"] == label]):
+                show_cards(study, own, f"-{number}", brief=True)
             elif which == "findings":
-                st.caption(escape(evidence.findings.why_no_constructions(label, control)))
+                st.caption(escape(study.analysis.why_no_constructions(label, study.work.controls)))
 
 with heat_map:
-    if leading.empty:
+    if first.empty:
         st.caption("No class has a construction to show.")
     else:
         st.caption(
-            "Each number is a log ratio: +1 is twice as common in that class as in the others, +2 four "
-            "times, and −1 half as common. Click a cell for its evidence."
+            "Each number is a plain log ratio: +1 is twice as common in that class as in the others, +2 four "
+            "times, and −1 half as common. It controls for nothing. Click a cell for its evidence."
         )
-        features = list(dict.fromkeys(leading["feature"]))
-        ratios, key = evidence.log_ratios(features), f"heat-map-{hash(tuple(features))}-{chart_round()}"
+        patterns = list(dict.fromkeys(first["pattern"]))
+        ratios, key = study.analysis.log_ratios(patterns), f"heat-map-{hash(tuple(patterns))}-{chart_round()}"
         points = show_chart(heat_map_figure(ratios), ratios, "log ratios by class", key=key, selectable=True)
-        if points and opened_fragment() is None:
+        if points and not is_opened():
             row, column = map(int, points[0]["customdata"][:2])
-            open_fragment(evidence.classes[column], features[row])
+            open_pattern(study.classes[column], patterns[row])
 
-show_opened_fragment(evidence)
+show_opened_pattern(study)
 next_step("compare", "Compare two classes", primary=False)

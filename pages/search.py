@@ -1,38 +1,35 @@
-"""Find a construction in the loaded trees or in a study, with no training."""
+"""Find, count and plot a construction in the loaded files or in a study."""
 
 import streamlit as st
 
+from pages.widgets.evidence.dialog import show_opened_pattern
+from pages.widgets.evidence.state import is_opened, load_styles
 from pages.widgets.search.query import ask_query, show_mistake
-from pages.widgets.search.results import heading, show_results
-from pages.widgets.search.running import is_ready, results_of
+from pages.widgets.search.results import show_heading, show_results
+from pages.widgets.search.running import is_ready, matches_of
 from pages.widgets.search.state import Scope, choose_scope
-from pages.widgets.search.testing import offer_evidence, show_opened_query
 from pages.widgets.shell.navigation import next_step
-from pages.widgets.shell.session import offer_recent_studies
+from pages.widgets.shell.session import current_study
+from pages.widgets.shell.study import offer_recent_studies
 from pages.widgets.text import as_sentence, notice
 from tkcore.common.errors import InputError
-from tkcore.common.locations import RESOURCES
 from tkcore.queries import QueryError
 
 
 def search_in(scope: Scope) -> None:
-    query = ask_query(scope) if is_ready(scope.searchable) else None
-    results = None if query is None else results_of(scope.searchable, query)
-    if results is None:
-        return
-    if len(results):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.subheader(heading(results), anchor=False)
-            offer_evidence(results.matches.query.text)
-    show_results(results)
+    query = ask_query(scope) if is_ready(scope.searchable, "search") else None
+    found = None if query is None else matches_of(scope.analysis.matcher, query, "search")
+    if found is not None:
+        show_heading(scope.analysis, found)
+        # The evidence window has the same widgets, and covers these.
+        if len(found) and not (study and is_opened()):
+            show_results(scope.analysis, found)
 
 
 st.title("Search")
-st.html(RESOURCES / "assets" / "evidence.css")
-st.html(RESOURCES / "assets" / "search.css")
-st.caption(
-    "Find a construction in the sentences as they are annotated. This needs no classes and no training."
-)
+load_styles()
+st.caption("Find, count and plot a construction as it is annotated. This needs no classes and no study.")
+study = current_study()
 try:
     if (scope := choose_scope()) is not None:
         search_in(scope)
@@ -44,4 +41,5 @@ except QueryError as error:
     show_mistake(error)
 except InputError as error:
     notice("error", as_sentence(error))
-show_opened_query()
+if study is not None:
+    show_opened_pattern(study)

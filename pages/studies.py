@@ -4,15 +4,14 @@ import streamlit as st
 
 from pages.widgets.shell.jobs import show_all_jobs
 from pages.widgets.shell.navigation import next_step
-from pages.widgets.shell.session import loaded_data, workspace
+from pages.widgets.shell.session import workspace
 from pages.widgets.studies.cards import show_importer, show_studies
 from pages.widgets.studies.comparison import show_comparison
 from pages.widgets.text import notice
 
 st.title("Studies")
 st.caption(
-    "Every training is saved as a study, with its trees, settings, results, stars and notes. "
-    "Opening one needs no retraining."
+    "A study is saved as you work, with its trees, findings, controls, stars and notes, and any model."
 )
 show_all_jobs()
 
@@ -24,11 +23,8 @@ with saved:
     if listings:
         show_studies(listings)
     else:
-        notice("info", "There are no studies yet. Train on some trees, or import a colleague's study.")
-        if loaded_data() is None:
-            next_step("data", "Choose data")
-        else:
-            next_step("train", "Go to Train")
+        notice("info", "There are no studies yet. Load some trees, or import a colleague's study.")
+        next_step("data", "Choose data")
 with comparing:
     if comparing.open:
         show_comparison(listings)

@@ -30,10 +30,12 @@ def diagram_downloads(diagram: Diagram, name: str, key: str) -> None:
     _downloads(partial(render, diagram), [diagram], "", name, key)
 
 
-def sheet_downloads(captioned: Sequence[tuple[str, Diagram]], title: str, key: str) -> None:
-    text = title + "".join(caption for caption, _ in captioned)
+def sheet_downloads(captioned: Sequence[tuple[str, Diagram]], title: str, key: str, note: str = "") -> None:
+    """The `note` follows the title on the sheet."""
+    heading = f"{title}. {note}" if note else title
+    text = heading + "".join(caption for caption, _ in captioned)
     diagrams = [diagram for _, diagram in captioned]
-    _downloads(partial(render_sheet, captioned, title=title), diagrams, text, title, key)
+    _downloads(partial(render_sheet, captioned, title=heading), diagrams, text, title, key)
 
 
 def _downloads(make: Callable[[str], bytes], diagrams: list[Diagram], text: str, name: str, key: str) -> None:

@@ -26,13 +26,11 @@ def upload(page, name, data):
     uploader.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
 
 
-def train(page):
-    """From the Data page to a saved study, with the settings as they are."""
-    page.get_by_role("button", name="Train on these trees").click()
-    expect(page).to_have_title("Train · Fragment Explorer")
+def see_findings(page):
+    """From the Data page to a saved study."""
+    page.get_by_role("button", name="See the findings").click()
+    page.wait_for_url("**/fragments?*study=*")
     settle(page)
-    page.locator(".st-key-train button").click()
-    page.wait_for_url("**study=*")
 
 
 def click_point(page, point, shows=None):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import go_to, settle, train, upload
+from tests.browser.steps import go_to, see_findings, settle, upload
 from tkcore.server.shelf import Shelf
 
 
@@ -34,7 +34,7 @@ def test_choices_and_trees_outlast_bad_input_another_page_and_a_reload(server, p
 
 
 @pytest.mark.slow
-def test_gum_as_a_zip_is_labelled_by_genre_and_trained_with_nothing_but_clicks(corpora, server, page):
+def test_gum_as_a_zip_is_labelled_by_genre_and_compared_with_nothing_but_clicks(corpora, server, page):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
         for path in sorted((corpora / "gum" / "const").iterdir()):
@@ -47,15 +47,10 @@ def test_gum_as_a_zip_is_labelled_by_genre_and_trained_with_nothing_but_clicks(c
     expect(page.get_by_text("There is only one class")).to_be_visible()
     page.get_by_role("button", name="voyage", exact=True).click()
     expect(heading(page, "2 classes")).to_be_visible()
-    train(page)
+    see_findings(page)
 
     shelf = Shelf(server.home / "studies")
-    experiment = shelf.open(shelf.listings()[0].id).experiment
-    bank = experiment.bank
-    assert experiment.outcome.names == ("news", "voyage")
-    assert bank.options.label == "file.2"
-    assert bank.options.view.words == "grammar"
-    assert {bank.groups[at] for at in experiment.shown.train}.isdisjoint(
-        bank.groups[at] for at in experiment.shown.test
-    )
-    assert not experiment.fragments.empty
+    study = shelf.open(shelf.listings()[0].id)
+    assert study.classes == ["news", "voyage"] and study.model is None
+    assert (study.bank.options.label, study.bank.options.view.words) == ("file.2", "grammar")
+    expect(page.locator(".card .mark.finding").first).to_be_visible()

@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.server import ForkedServer
-from tests.browser.steps import go_to, settle
+from tests.browser.steps import go_to, settle, upload
+from tkcore import SAMPLE
+from tkcore.server.shelf import Shelf
 
 GATED = [str(Path(__file__).with_name("gated.py"))]
 
@@ -25,19 +27,18 @@ def sidebar(page):
     return page.get_by_test_id("stSidebar")
 
 
-def load_sample(page, server):
-    page.goto(server.url)
-    page.get_by_role("button", name="Try the sample").click()
-    page.get_by_role("button", name="Train on these trees").click()
-    expect(page).to_have_title("Train · Fragment Explorer")
-
-
 def start_training(page, name, stage="Held at the gate"):
+    """From the Data page, on the sample under another name."""
     settle(page)
-    page.get_by_text("Settings", exact=True).click()
-    page.get_by_label("Name of the study").fill(name)
+    upload(page, f"{name}.tsv", SAMPLE.read_bytes())
+    expect(sidebar(page)).to_contain_text(name)
+    go_to(page, "Train")
+    if "study=" in page.url:
+        page.get_by_role("button", name="Study the loaded trees instead").click()
+        expect(main(page)).to_contain_text(f"{name}: 655 trees")
+        page.wait_for_url(f"**study={name}*")
+        settle(page)
     page.locator(".st-key-train button").click()
-    expect(main(page)).to_contain_text(f"Training {name}")
     expect(main(page)).to_contain_text(stage)
 
 
@@ -53,7 +54,7 @@ def scores(page, name):
 
 @pytest.mark.slow
 def test_training_survives_a_reload_and_a_closed_tab(server, page):
-    load_sample(page, server)
+    page.goto(server.url)
     start_training(page, "survivor")
     page.reload()
     expect(main(page)).to_contain_text("Held at the gate")
@@ -63,18 +64,22 @@ def test_training_survives_a_reload_and_a_closed_tab(server, page):
     page.close()
     page = context.new_page()
     page.goto(f"{server.url}/train")
-    expect(main(page)).to_contain_text("Training survivor")
+    expect(main(page)).to_contain_text("Held at the gate")
     release(server, "survivor")
     assert len(scores(page, "survivor")) == 4
 
 
 @pytest.mark.slow
 def test_a_cancelled_training_saves_nothing_and_can_be_run_again(server, page):
-    load_sample(page, server)
+    page.goto(server.url)
     start_training(page, "halted")
     page.get_by_role("button", name="Cancel").click()
-    expect(main(page)).to_contain_text("Cancelled: Training halted")
-    assert not list(server.home.glob("studies/halted*"))
+    expect(main(page)).to_contain_text("Cancelled: ")
+    assert not [
+        each
+        for each in Shelf(server.home / "studies").listings()
+        if each.summary.name == "halted" and each.summary.settings
+    ]
     release(server, "halted")
     page.get_by_role("button", name="Run again").click()
     assert len(scores(page, "halted")) == 4
@@ -82,14 +87,14 @@ def test_a_cancelled_training_saves_nothing_and_can_be_run_again(server, page):
 
 @pytest.mark.slow
 def test_two_tabs_train_at_once_and_each_keeps_its_study(server, page):
-    load_sample(page, server)
+    page.goto(server.url)
     start_training(page, "left")
     other = page.context.new_page()
-    other.goto(page.url)
+    other.goto(server.url)
     start_training(other, "right")
     release(server, "right")
     scores(other, "right")
-    expect(main(page)).to_contain_text("Training left")
+    expect(main(page)).to_contain_text("Held at the gate")
     release(server, "left")
     scores(page, "left")
     other.reload()
@@ -98,11 +103,11 @@ def test_two_tabs_train_at_once_and_each_keeps_its_study(server, page):
 
 @pytest.mark.slow
 def test_after_a_crash_studies_reopen_and_the_interrupted_job_runs_again(server, page):
-    load_sample(page, server)
+    page.goto(server.url)
     start_training(page, "finished")
     release(server, "finished")
     before, address = scores(page, "finished"), page.url
-    page.reload()
+    go_to(page, "Data")
     start_training(page, "unlucky")
     page.goto("about:blank")
     server.kill()
@@ -114,7 +119,7 @@ def test_after_a_crash_studies_reopen_and_the_interrupted_job_runs_again(server,
     expect(main(page)).to_contain_text("Interrupted: Training unlucky")
     release(server, "unlucky")
     page.get_by_role("button", name="Run again").click()
-    page.get_by_role("link", name="See the new results").click()
+    page.get_by_role("button", name="Finished: Training unlucky").click()
     assert scores(page, "unlucky") == before
 
 
@@ -135,12 +140,12 @@ def test_visitors_of_a_shared_server_queue_and_see_only_their_own_work(tmp_path,
         tmp_path, GATED, TKCORE_SHARED="1", TKCORE_NO_TOKEN="1", TKCORE_RUNNING_JOBS="1"
     ) as server:
         ada, ben = new_page(), new_page()
-        load_sample(ada, server)
+        ada.goto(server.url)
         start_training(ada, "adas")
         ben.goto(ada.url)
-        expect(main(ben)).to_contain_text("nothing to train on yet")
+        expect(main(ben)).to_contain_text("no study to show yet")
         expect(sidebar(ben)).not_to_contain_text("adas")
-        load_sample(ben, server)
+        ben.goto(server.url)
         start_training(ben, "bens", stage="Waiting for other jobs")
         release(server, "adas")
         release(server, "bens")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import click_point, go_to, open_study, settle
+from tests.browser.steps import click_point, go_to, open_study, see_findings, settle
 from tkcore.common.locations import SAMPLE
 
 
@@ -13,7 +13,10 @@ def test_upload_train_sweep_and_read_the_fragments(server, page):
     settle(page)
     upload = {"name": "my questions.tsv", "mimeType": "text/plain", "buffer": SAMPLE.read_bytes()}
     page.locator("input[type=file]").first.set_input_files(upload)
-    page.get_by_role("button", name="Train on these trees").click()
+    see_findings(page)
+    expect(page.locator(".card .example mark").first).to_be_visible()
+    page.get_by_role("radio", name="The model's list").click()
+    page.get_by_role("button", name="Train a model").click()
     page.locator(".st-key-train button").click()
     expect(page.get_by_test_id("stMetricValue")).to_have_text([re.compile(r"[6-9]\d\.\d%")] * 4)
 
@@ -21,9 +24,7 @@ def test_upload_train_sweep_and_read_the_fragments(server, page):
     page.get_by_role("button", name="Run the sweep").click()
     expect(page.locator(".js-plotly-plot").nth(2)).to_be_visible()
 
-    go_to(page, "Fragments")
-    expect(page.locator(".card .example mark").first).to_be_visible()
-    page.get_by_role("radio", name="The model's list").click()
+    page.get_by_role("button", name="See these fragments").click()
     expect(page.get_by_test_id("stMain").get_by_role("img", name="Tree diagram").nth(10)).to_be_visible()
     expect(page.get_by_test_id("stSidebar")).to_contain_text("my questions")
     assert "Traceback" not in server.log.read_text()

@@ -6,7 +6,7 @@ import zipfile
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.steps import go_to, settle, train, upload
+from tests.browser.steps import go_to, see_findings, settle, upload
 from tests.browser.test_data import heading
 from tests.tasks.particles import write_corpus
 
@@ -22,7 +22,7 @@ def test_particle_placement_from_upload_to_the_table_for_r_with_no_typed_query(s
     expect(page.get_by_text("An example is made of: verb, particle, object.")).to_be_visible()
     expect(page.get_by_text("split: ")).to_be_visible()
     settle(page)
-    train(page)
+    see_findings(page)
 
     go_to(page, "Search")
     picture, box = page.locator(".picture"), page.get_by_label("Query in Tregex").first

@@ -5,6 +5,7 @@ import random
 import re
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,8 +13,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 
 import tkcore
 from tests.browser.server import ForkedServer
-from tests.browser.steps import go_to, open_study, settle, upload
-from tests.browser.test_jobs import GATED, main, release, start_training
+from tests.browser.steps import go_to, open_study, see_findings, settle, upload
+from tests.browser.test_jobs import GATED, main, release
 from tests.labels.letters import letter_files
 from tests.pages.harness import sample_study
 from tkcore.kernels import KERNELS
@@ -90,7 +91,7 @@ class DataWalk:
         totals = f"{sum(SIZES[name] for name in kept)} trees, {len(kept)} class"
         expect(self.page.get_by_role("heading", name=totals)).to_be_visible()
         leaves = {"All words": "The NN Tree", "Lower case": "the NN tree", "Grammar": "the NN _"}[self.words]
-        seen = self.page.get_by_test_id("stColumn").filter(has_text="After: what the model sees")
+        seen = self.page.get_by_test_id("stColumn").filter(has_text="After: what the study sees")
         expect(seen.get_by_role("img", name=re.compile(leaves))).to_be_visible()
         expect(self.page.get_by_role("radio", name=self.words)).to_be_checked()
         for name in SIZES:
@@ -188,22 +189,23 @@ def test_letters_are_grouped_by_sex_with_writers_as_documents_and_a_range_of_yea
     type_in(page, "LETTER.3 up to", 1650)
     expect(page.get_by_role("heading", name="96 trees, 2 classes, 12 documents")).to_be_visible()
     settle(page)
-    page.get_by_role("button", name="Train on these trees").click()
-    expect(page).to_have_title("Train · Fragment Explorer")
-    start_training(page, "by sex")
+    see_findings(page)
+    go_to(page, "Train")
+    page.locator(".st-key-train button").click()
+    expect(main(page)).to_contain_text("Held at the gate")
 
-    # The sidebar polls while a job runs. A poll from Data that arrives after the move must not blank Train.
+    # The sidebar polls while a job runs. A poll from Data that arrives after the move must blank nothing.
     go_to(page, "Data")
     late = wait_for_polls(1)
-    page.get_by_role("button", name="Train on these trees").click()
-    expect(main(page)).to_contain_text("Held at the gate")
-    settle(page)
+    see_findings(page)
     sockets[-1].send(late)
     # Two more polls show that the page has dealt with it, and is still alive.
     wait_for_polls(2)
-    expect(main(page).get_by_role("heading", name="Train", exact=True)).to_be_visible()
-    release(server, "by sex")
-    expect(page.get_by_role("heading", name="Results: by sex")).to_be_visible()
+    expect(main(page).get_by_role("heading", name="Fragments", exact=True)).to_be_visible()
+    for name in letter_files():
+        release(server, Path(name).stem)
+    page.get_by_role("button", name="Finished: Training letters").click()
+    expect(page.get_by_role("heading", name="Results: letters")).to_be_visible()
 
     shelf = Shelf(server.home / "studies")
     study = shelf.open(shelf.listings()[0].id)
@@ -220,8 +222,9 @@ def test_the_report_is_of_the_L_on_the_screen(server, page):
     expect(page.get_by_test_id("stMetricValue")).to_have_count(4)
     shown = page.get_by_test_id("stMetricValue").all_inner_texts()
     assert shown != [f"{scores['accuracy']:.1%}" for scores in sample_study().scores.values()]
+    go_to(page, "Studies")
     with page.expect_download() as started:
-        page.get_by_role("button", name="Report").click()
+        page.get_by_role("button", name="Report").first.click()
     report = started.value.path().read_text("utf-8")
     assert [score for score in shown if score not in report] == []
     assert re.search(r"L = 2\b", report)

@@ -1,7 +1,5 @@
 """The Studies page, and text that Markdown would like to rewrite."""
 
-from dataclasses import replace
-
 import pytest
 from playwright.sync_api import expect
 
@@ -19,7 +17,7 @@ def download(page, label):
 
 @pytest.mark.slow
 def test_rename_export_delete_and_import(server, page):
-    open_study(page, server, "studies", replace(sample_study(), name="First name"))
+    open_study(page, server, "studies", sample_study().replace(name="First name"))
     sidebar = page.get_by_test_id("stSidebar")
     assert "First name" in download(page, "Report").read_text(encoding="utf-8")
 
@@ -39,6 +37,7 @@ def test_rename_export_delete_and_import(server, page):
     page.locator("input[type=file]").set_input_files(cut_short)
     expect(page.get_by_role("alert").filter(has_text="cut.study")).to_be_visible()
     page.locator("input[type=file]").set_input_files(exported)
-    expect(page.get_by_role("heading", name="Results:")).to_have_text(f"Results: {AWKWARD}")
+    expect(page).to_have_title("Fragments · Fragment Explorer")
+    expect(sidebar).to_contain_text(AWKWARD)
     go_to(page, "Studies")
     expect(page.get_by_text("open in this tab")).to_be_visible()

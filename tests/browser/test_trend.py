@@ -10,7 +10,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.trends import OBJECT_FIRST, VERB_FIRST
-from tests.browser.steps import click_point, go_to, settle, train, upload
+from tests.browser.steps import click_point, go_to, settle, upload
 from tests.browser.test_evidence import download
 
 _EVERY, _TREES = 7, 35
@@ -31,26 +31,22 @@ def test_icepahc_from_upload_to_a_pdf_of_the_share_of_objects_before_their_verbs
     page.goto(server.url)
     page.add_style_tag(content=_STILL)
     upload(page, "icepahc.zip", some_texts(corpora / "icepahc"))
-    page.get_by_role("radio", name="As a number").click()
-    expect(page.get_by_text("The number is used whole")).to_be_visible()
-    settle(page)
-    train(page)
-
+    expect(page.get_by_role("button", name="See the findings").first).to_be_enabled()
     go_to(page, "Search")
     page.get_by_label("Query in Tregex").first.fill(OBJECT_FIRST)
     page.keyboard.press("Control+Enter")
     page.get_by_role("button", name="Plot it").click()
-    dialog = page.get_by_role("dialog")
-    expect(dialog.get_by_text("sized by its trees")).to_be_visible()
+    main = page.get_by_test_id("stMain")
+    expect(main.get_by_text("sized by its trees")).to_be_visible()
     settle(page)
-    dialog.get_by_role("combobox", name="Its rival").click()
+    main.get_by_role("combobox", name="Its rival").click()
     page.get_by_role("option", name="Type a rival").click()
-    dialog.get_by_label("Edit this into the rival").fill(VERB_FIRST)
-    dialog.get_by_role("button", name="Compare").click()
-    expect(dialog.get_by_text("sized by its cases of A or B")).to_be_visible()
+    main.get_by_label("Edit this into the rival").fill(VERB_FIRST)
+    main.get_by_role("button", name="Compare").click()
+    expect(main.get_by_text("sized by its cases of A or B")).to_be_visible()
     settle(page)
 
-    files = dialog.locator(".st-key-curve-files")
+    files = main.locator(".st-key-curve-files")
     files.get_by_role("button", name="Titles in the figure").click()
     page.get_by_label("The number", exact=True).press_sequentially("Written", delay=80)
     assert b"Written" in download(page, files.get_by_role("button", name="SVG"))
@@ -61,9 +57,9 @@ def test_icepahc_from_upload_to_a_pdf_of_the_share_of_objects_before_their_verbs
         assert b"Share of A in A + B" in subprocess.check_output(["pdftotext", "-", "-"], input=pdf)
     assert set(table["kind"]) == {"point", "bin", "fit"}
 
-    points, first = dialog.locator(".scatterlayer .point:visible"), table.iloc[0]
+    points, first = main.locator(".scatterlayer .point:visible"), table.iloc[0]
     expect(points).to_have_count(list(table["kind"]).count("point"))
-    clicked = dialog.get_by_role("radio", name=f"A ({first['matches']:.0f})")
+    clicked = main.get_by_role("radio", name=f"A ({first['matches']:.0f})")
     click_point(page, points.first, clicked)
-    expect(dialog.locator(".sentence")).to_contain_text(first["document"])
+    expect(main.locator(".sentence")).to_contain_text(first["document"])
     assert "Traceback" not in server.log.read_text()

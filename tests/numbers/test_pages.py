@@ -4,7 +4,7 @@ from tests.pages.harness import checked, click, finish_jobs, open_page, shown_te
 
 
 def test_training_shows_errors_and_the_sweep_correlations():
-    app = open_page("train", data=LoadedData("Texts", dated_bank().take(range(0, 640, 2)), None, False))
+    app = open_page("train", data=LoadedData("Texts", dated_bank().take(range(0, 640, 2))))
     assert "320 trees with a number each" in shown_text(app)
     app = finish_jobs(click(app, "Train"))
     assert [metric.label for metric in app.metric][-1] == "**Always the mean**"
@@ -23,5 +23,5 @@ def test_cards_have_curves_and_both_orders_and_a_tree_is_explained():
     visit(visit(app, "overview"), "compare")
     app = visit(app, "explain")
     app.query_params["point"] = "3"
-    true = dated_study().experiment.truth[3]
+    true = dated_study().model.truth[3]
     assert f"; it is {true:g}" in shown_text(checked(app.run()))

@@ -8,10 +8,7 @@ from streamlit.testing.v1 import AppTest
 import tkcore
 from pages.widgets.shell.tabs import LoadedData
 from tkcore.common.locations import RESOURCES, SAMPLE, home
-from tkcore.learning.experiments.running import run_experiment
-from tkcore.learning.settings import Settings
 from tkcore.server.shelf import Shelf
-from tkcore.studies.study import Study
 
 _SCRIPT = """
 import streamlit as st
@@ -27,12 +24,17 @@ main()
 
 @cache
 def sample_data():
-    return LoadedData("Sample questions", tkcore.read(SAMPLE, label="class", tree="constituency"), None, True)
+    return LoadedData("Sample questions", tkcore.read(SAMPLE, label="class", tree="constituency"))
+
+
+@cache
+def untrained_study():
+    return tkcore.Study(sample_data().bank, name="Sample questions")
 
 
 @cache
 def sample_study():
-    return Study("Sample questions", run_experiment(sample_data().bank, Settings()))
+    return untrained_study().with_model()
 
 
 def open_page(name, *, data=None, study=None, **address):

@@ -9,7 +9,7 @@ import streamlit as st
 
 from tests.labels.letters import letter_files
 from tests.numbers.texts import table
-from tests.pages.harness import checked, click, finish_jobs, open_page, shown_text, visit
+from tests.pages.harness import checked, click, finish_jobs, open_page, shown_text, visit, workspace_of
 from tkcore.formats.files.catalogue import CATALOGUE
 from tkcore.server.workspace import Workspace
 
@@ -47,7 +47,7 @@ def periods(tmp_path):
 def test_the_sample_says_what_it_is_and_offers_both_trees():
     app = click(open_page("data"), "Try the sample")
     assert "model-written and model-labelled" in shown_text(app)
-    assert (len(loaded(app).bank), loaded(app).is_sample) == (655, True)
+    assert len(loaded(app).bank) == 655
     checked(widget(app.selectbox, "Trees").select("dependency").run())
     checked(widget(app.selectbox, "How dependencies").select("loct").run())
     assert (loaded(app).bank.kind, loaded(app).bank.options.view.structure) == ("dependency", "loct")
@@ -147,7 +147,7 @@ def test_a_bad_pattern_is_explained(periods):
     checked(widget(periods.selectbox, "Take the classes").set_value("a pattern of my own").run())
     checked(widget(periods.text_input, "Pattern").set_value("(a").run())
     assert "not a regular expression" in shown_text(periods)
-    assert widget(periods.button, "Train on these").disabled
+    assert widget(periods.button, "See the findings").disabled
     checked(widget(periods.text_input, "Pattern").set_value(r"\.(\w)").run())
     assert set(loaded(periods).bank.labels) == {"s", "l"}
 
@@ -236,13 +236,13 @@ def test_class_files_with_their_test_files_and_a_pattern_that_matches_nothing():
     assert loaded(app).test.labels == ["HUM"] * 12
     upload_all(click(app, "Remove the test data"), "Test files", {"other.mrg": TREES})
     assert "none of the test classes (other)" in shown_text(app)
-    assert widget(app.button, "Train on these").disabled
+    assert widget(app.button, "See the findings").disabled
 
-    assert not widget(click(app, "Remove the test data").button, "Train on these").disabled
+    assert not widget(click(app, "Remove the test data").button, "See the findings").disabled
     checked(widget(app.selectbox, "Take the classes").set_value("a pattern of my own").run())
     checked(widget(app.text_input, "Pattern").set_value("(zzz)").run())
     assert "matches no file name" in shown_text(app)
-    assert widget(app.button, "Train on these").disabled
+    assert widget(app.button, "See the findings").disabled
 
 
 def test_a_range_can_be_emptied_again_and_a_backward_one_stops_training():
@@ -253,7 +253,7 @@ def test_a_range_can_be_emptied_again_and_a_backward_one_stops_training():
     assert len(loaded(app).bank) == 96
     checked(widget(app.number_input, "LETTER.3 up to").set_value(1500).run())
     assert "must start with its lower end" in shown_text(app)
-    assert not [button for button in app.button if "rain" in button.label]
+    assert not [button for button in app.button if "findings" in button.label]
     checked(widget(app.number_input, "LETTER.3 up to").set_value(None).run())
     checked(widget(app.number_input, "LETTER.3 from").set_value(None).run())
     assert len(loaded(app).bank) == 144
@@ -273,12 +273,30 @@ def test_an_upload_outlasts_a_run_that_is_cut_short(monkeypatch):
 def test_one_click_on_an_example_leads_to_its_findings():
     app = open_page("data")
     app = finish_jobs(checked(app.button(key="example What city, or which city").click().run()))
-    app = finish_jobs(visit(app, "train"))
-    assert app.title[0].value == "Fragments"
+    app = finish_jobs(visit(app, "fragments"))
+    assert "by more than chance would explain" in shown_text(app)
+    assert workspace_of(app).studies.open(app.query_params["study"]).model is None
     assert loaded(app).bank.options.task == "variants"
     app = visit(app, "data")
     assert app.title[0].value == "Data"
     assert widget(app.radio, "What do you want to know?").value == "variants"
+
+
+def test_a_study_is_made_once_and_says_when_other_data_have_been_loaded():
+    def see_findings():
+        return finish_jobs(visit(click(visit(app, "data"), "See the findings"), "fragments"))
+
+    app = upload_all(open_page("data"), "Your files", letter_files())
+    see_findings()
+    assert "not what Data has now" not in shown_text(see_findings())
+    assert len(workspace_of(app).studies.listings()) == 1
+    checked(widget(visit(app, "data").checkbox, "Use a random sample").check().run())
+    checked(widget(app.number_input, "Most trees").set_value(2).run())
+    assert "not what Data has now" in shown_text(visit(app, "fragments"))
+    finish_jobs(click(app, "Study the loaded trees instead"))
+    for page in ("fragments", "overview", "compare"):
+        assert "from a random sample of" in shown_text(visit(app, page))
+        assert "not what Data has now" not in shown_text(app)
 
 
 def test_asking_what_changes_takes_the_year_as_a_number(tmp_path):

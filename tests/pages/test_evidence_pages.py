@@ -3,22 +3,26 @@ from html import escape
 
 import pytest
 
-from tests.analysis.corpora import PLANTED, confounded_study, genre_evidence, genres
-from tests.pages.harness import checked, click, open_page, sample_study, shown_text, visit, workspace_of
+import tkcore
+from tests.analysis.corpora import PLANTED, confounded_study, genre_study, genres
+from tests.pages.harness import (
+    checked,
+    click,
+    open_page,
+    sample_study,
+    shown_text,
+    untrained_study,
+    visit,
+    workspace_of,
+)
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.listing.explanation import held_out_predictions
-from tkcore.learning.settings import Settings
-from tkcore.studies.study import Study
+from tkcore.studies.lists import between, exported, leading
 from tkcore.trees.sentence import Span
 
 
 def markup(app):
     return "".join(element.proto.body for element in app.get("html"))
-
-
-def genre_study():
-    return Study("Genres", genre_evidence().experiment)
 
 
 @pytest.mark.parametrize("page", ["fragments", "overview", "compare", "explain"])
@@ -28,8 +32,8 @@ def test_a_page_opened_first_says_what_to_do(page):
 
 def test_the_page_opens_on_the_findings_of_the_library():
     app, found = (
-        open_page("fragments", study=sample_study(), **{"class": "LOC"}),
-        sample_study().findings("LOC"),
+        open_page("fragments", study=untrained_study(), **{"class": "LOC"}),
+        untrained_study().findings("LOC"),
     )
     assert (
         markup(app).count('<div class="card ') == markup(app).count('<div class="example"') == len(found) > 0
@@ -38,7 +42,7 @@ def test_the_page_opens_on_the_findings_of_the_library():
     assert app.button(key="word-0").label.lower().startswith("*where*")
     click(app, "Open fragment 1")
     assert app.text_input(key="typed-fragment").value.endswith(found["fragment"][0])
-    assert "kept out of training" in markup(app)
+    assert "at the same length" in markup(app)
 
 
 def test_the_chosen_class_is_still_there_on_returning():
@@ -62,17 +66,41 @@ def test_a_control_shows_its_effect_and_holds_on_the_next_run():
     app = open_page("fragments", study=confounded_study())
     assert "1 construction that **early**" in shown_text(app)
     checked(app.multiselect[0].set_value(["genre"]).run())
-    assert "1 of those no longer passes" in app.expander[0].label
+    assert "1 of those no longer passes" in app.expander[-1].label
     assert "before the control" in markup(app)
     assert "could be chance" in markup(app)
     click(app, "Open fragment 1")
     assert "at the same length and genre" in markup(app)
     checked(next(box for box in app.selectbox if box.label == "Break it down by").set_value("genre").run())
     assert "<td>sermon</td>" in markup(app)
+    saved = tkcore.load_study(workspace_of(app).studies.folder / f"{app.query_params['study']}.study")
+    assert saved.work.controls == ("length", "genre")
+    assert "controlled for length and genre" in shown_text(open_page("compare", study=saved))
+    entries = saved.analysis.entries([("early", saved.pattern("(RB not)"))])
+    assert exported(saved, entries)["conditions"].tolist() == ["Controlled for length and genre."]
+
+
+@pytest.mark.parametrize(
+    ("page", "address"),
+    [("sweep", {}), ("explain", {}), ("fragments", {"list": "model"}), ("overview", {"list": "model"})],
+)
+def test_what_needs_a_model_offers_to_train_one(page, address):
+    app = open_page(page, study=untrained_study(), **address)
+    assert click(app, "Train a model").title[0].value == "Train"
+
+
+@pytest.mark.parametrize("kernel", ["st", "pt"])
+def test_a_card_opens_its_own_pattern_whatever_the_kernel(kernel):
+    study = genre_study(kernel).with_controls(length=False)
+    for which in ("model", "findings"):
+        app = click(open_page("fragments", study=study, list=which), "Open fragment 1")
+        checked(app.button(key="star-opened").click().run())
+        [(_, pattern)] = workspace_of(app).studies.open(app.query_params["study"]).work.notes
+        assert [pattern] == leading(study, 1, mined=which == "model", labels=["guide"])["pattern"].tolist()
 
 
 def test_findings_need_no_mined_fragments():
-    study = Study("None mined", run_experiment(sample_study().bank, Settings(min_frequency=10_000)))
+    study = untrained_study().with_model(min_frequency=10_000)
     assert "✓ finding" in markup(open_page("fragments", study=study, **{"class": "LOC"}))
     assert "No fragment was frequent" in shown_text(open_page("fragments", study=study, list="model"))
 
@@ -85,11 +113,11 @@ def test_the_overview_has_every_class_and_a_heat_map():
 
 
 def test_compare_lists_what_only_one_class_has():
-    rates = sample_study().evidence.compare_classes("LOC", "NUM")
+    rates = between(sample_study(), "LOC", "NUM")
     only = rates[(rates["other_trees"] == 0) & (rates["class"] == "LOC")]
     assert all(
-        sample_study().evidence.statistics(each).set_index("class")["trees"]["NUM"] == 0
-        for each in only["feature"]
+        sample_study().analysis.statistics(each).set_index("class")["trees"]["NUM"] == 0
+        for each in only["pattern"]
     )
     app = open_page("compare", study=sample_study(), first="LOC", second="NUM")
     assert f"{len(only)} fragments that no tree of NUM has" in shown_text(app)
@@ -118,7 +146,7 @@ def test_cards_can_be_searched_starred_and_opened():
         ({"fragment": "(IN beside)"}, "No tree has “beside”"),
         ({"fragment": "(PP (IN))"}, "needs all its children"),
         ({"fragment": PLANTED, "tree": "7"}, "no tree number 7"),
-        ({"fragment": "x", "tree": "-1"}, "no tree number -1"),
+        ({"fragment": "x", "tree": "-1"}, "no flat feature named"),
         ({"class": "gone", "side": "neither", "list": "model"}, "hidden for being in under 3 documents"),
     ],
 )
@@ -136,7 +164,7 @@ def test_odd_names_marked_words_and_flat_features():
         ],
         vectors=[{f"kind=<{label}>": 1.0} for label in bank.labels],
     )
-    study = Study("Odd", run_experiment(bank, Settings(kernel=KernelSum((TreeKernel(),), vector="linear"))))
+    study = tkcore.train(bank, kernel=KernelSum((TreeKernel(),), vector="linear"))
     app = open_page(
         "fragments", study=study, fragment="kind=<guide>", tree="-1", list="model", **{"class": name}
     )
@@ -150,7 +178,7 @@ def test_odd_names_marked_words_and_flat_features():
 
 
 def test_explain_opens_a_cell_and_a_pasted_tree():
-    experiment = sample_study().experiment
+    experiment = sample_study().model
     wrong = held_out_predictions(experiment).query("true != predicted").iloc[0]
     app = open_page("explain", study=sample_study(), true=wrong["true"], predicted=wrong["predicted"])
     assert f"Predicted {wrong['predicted']}, but it is {wrong['true']}" in shown_text(app)

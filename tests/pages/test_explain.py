@@ -31,7 +31,7 @@ def test_the_library_gives_the_notes_as_warnings(recwarn):
 
 def test_with_five_folds_a_cell_opens_as_many_trees_as_it_counts():
     study = tkcore.train(sample_data().bank.take(range(150)), folds=5)
-    confusion = study.experiment.scores["lopt"].confusion
+    confusion = study.model.scores["lopt"].confusion
     true, predicted = confusion.stack().idxmax()
     app = open_page("explain", study=study, true=true, predicted=predicted)
     assert int(re.search(r"(\d+) trees\. Click", shown_text(app))[1]) == confusion.loc[true, predicted]

@@ -1,16 +1,26 @@
 """The Search page, and variants on the Data page, without a browser."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from pages.widgets.search import running
-from tests.pages.harness import checked, click, finish_jobs, open_page, sample_data, shown_text, workspace_of
+from tests.pages.harness import (
+    checked,
+    click,
+    finish_jobs,
+    open_page,
+    sample_data,
+    shown_text,
+    visit,
+    workspace_of,
+)
 from tests.pages.test_data import loaded, read_path, widget
+from tests.pages.test_evidence_pages import markup
 from tests.tasks.particles import JOINED, SPLIT, particle_study, write_corpus
-from tkcore import load_study
+from tests.trends.texts import table
+from tkcore import search
 from tkcore.common.locations import RESOURCES
+from tkcore.patterns.query import Query
 from tkcore.queries import Limits
 
 
@@ -31,26 +41,26 @@ def test_examples_mistakes_and_missing_labels():
     assert len(lines(app)) == 3
     assert searched(app, "VP < < NP").code[0].value.endswith("^")
     assert "There is no label or word “WHN”. The nearest" in shown_text(searched(app, "WHN"))
-    assert "Write a Tregex query" in shown_text(searched(app, "pattern { X [] }"))
+    assert "matches in 655 sentences" in shown_text(searched(app, "pattern { X [] }"))
 
 
 def test_counts_by_class():
     app = searched(open_page("search", data=sample_data()), "WRB < Where")
     app.session_state["search tab"] = "Counts"
-    assert checked(app.run()).dataframe[0].value["value"].iloc[0] == "LOC"
+    assert checked(app.run()).dataframe[0].value["Class"].iloc[0] == "LOC"
 
 
 @pytest.fixture
 def slow_for_np(monkeypatch):
-    def endless(searchable, query, progress=None, limits=None):
+    def endless(query, matcher, progress=None, limits=None):
         if progress is None:
-            return find(searchable, query, limits=Limits(seconds=1e-9))
+            return match(query, matcher, limits=limits and Limits(seconds=1e-9))
         while query.text == "NP":
             progress.check()
-        return find(searchable, query, progress)
+        return match(query, matcher, progress)
 
-    find = running.find
-    monkeypatch.setattr(running, "find", endless)
+    match = Query.match
+    monkeypatch.setattr(Query, "match", endless)
 
 
 def test_a_long_query_in_the_evidence_window_can_be_cancelled(slow_for_np):
@@ -68,9 +78,17 @@ def test_a_long_search_is_a_job_that_stays_cancelled(slow_for_np):
     assert len(lines(finish_jobs(searched(app, "VP")))) == 10
 
 
-def test_a_study_of_the_first_release_says_why_it_cannot_be_searched():
-    study = load_study(Path(__file__).parents[1] / "studies" / "released" / "version-1.study")
-    assert "did not keep the sentences" in shown_text(open_page("search", study=study))
+def test_files_are_plotted_with_no_study(tmp_path):
+    (tmp_path / "texts.tsv").write_bytes(table().data)
+    app = searched(visit(read_path(open_page("data"), tmp_path / "texts.tsv"), "search"), "VP < (NP $+ VB)")
+    click(app, "Plot it")
+    widget(app.selectbox, "Its rival").set_value("Type a rival…")
+    app.session_state["search tab"] = "Curve"  # AppTest does not send a tab's state back.
+    widget(checked(app.run()).text_area, "Edit this").set_value("VP < (VB $+ NP)")
+    app.session_state["search tab"] = "Curve"
+    own, rival = (len(search(tmp_path, query)) for query in ("VP < (NP $+ VB)", "VP < (VB $+ NP)"))
+    assert f"<td>All</td><td></td><td>{own}</td><td>{rival}</td>" in markup(checked(app.run()))
+    assert "The odds are multiplied" in shown_text(app) and not workspace_of(app).studies.listings()
 
 
 def test_variants_from_a_recipe_and_from_own_queries(tmp_path):

@@ -1,9 +1,7 @@
 from dataclasses import replace
 
 from tests.pages.harness import checked, click, open_page, sample_study, shown_text, workspace_of
-from tkcore.learning.experiments.linearising import at_L
 from tkcore.studies.sample import is_sample
-from tkcore.studies.study import Study
 
 
 def test_a_damaged_study_is_listed_with_its_problem_and_left_alone():
@@ -23,7 +21,7 @@ def test_asking_to_delete_deletes_nothing_yet():
 
 def test_two_studies_are_compared():
     app = open_page("studies", study=sample_study())
-    workspace_of(app).studies.add(Study("Fewer", at_L(sample_study().experiment, 5)))
+    workspace_of(app).studies.add(sample_study().with_L(5).replace(name="Fewer"))
     app.session_state["studies-section"] = "Compare two"
     differing, _, overlap, _ = (table.value for table in checked(app.run()).dataframe)
     assert differing.to_numpy().tolist() == [["L", "5", "25"]]
@@ -31,7 +29,7 @@ def test_two_studies_are_compared():
 
 
 def test_a_file_that_only_shares_the_name_of_the_sample_is_not_taken_for_it():
-    bank = sample_study().experiment.bank
+    bank = sample_study().bank
     assert is_sample(bank)
     others = [context._replace(words=context.words[::-1]) for context in bank.contexts]
     assert not is_sample(replace(bank, contexts=others))

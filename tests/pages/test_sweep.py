@@ -1,7 +1,9 @@
 import json
+import threading
 from dataclasses import replace
 from functools import cache
 
+import tkcore
 from tests.pages.harness import (
     checked,
     click,
@@ -10,12 +12,10 @@ from tests.pages.harness import (
     sample_data,
     sample_study,
     shown_text,
+    visit,
     workspace_of,
 )
 from tkcore.drawing.plots.theory import margin_verdict
-from tkcore.learning.experiments.linearising import at_L
-from tkcore.learning.experiments.running import run_experiment
-from tkcore.learning.settings import Settings
 from tkcore.studies.study import Study
 
 
@@ -45,6 +45,19 @@ def test_a_sweep_runs_as_a_job_and_is_saved_in_the_study():
     assert saved.overall["L"].tolist() == [2, 5]
     assert len(plots(app)) == 4
     assert "Fewest occurrences" in shown_text(app)
+
+
+def test_a_sweep_belongs_to_its_study(monkeypatch):
+    gate = threading.Event()
+    monkeypatch.setattr(Study, "with_sweep", lambda study, *given, **options: gate.wait(120) and study)
+    app = click(open_page("sweep", study=sample_study()), "Run the sweep")
+    study_id = app.query_params["study"]
+    assert "Cancel" in [each.label for each in open_page("sweep", study=study_id).main.button]
+    assert "Cancel" not in [each.label for each in open_page("sweep", study=sample_study()).main.button]
+    checked(visit(app, "studies").button(f"delete-{study_id}").click().run())
+    app.button(f"delete-{study_id}").click()
+    assert not list(workspace_of(click(app, "Delete for good")).jobs)
+    gate.set()
 
 
 def test_bad_values_of_L_are_explained_and_start_no_job():
@@ -86,12 +99,12 @@ def test_miners_are_compared_with_what_the_greedy_one_missed():
     app = open_page("sweep", study=sample_study())
     finish_jobs(click(app, "Compare"))
     exact, greedy = app.dataframe[0].value["fragments"]
-    assert exact == len(sample_study().experiment.fragments) > greedy
+    assert exact == len(sample_study().fragments) > greedy
     assert "It missed" in shown_text(app)
 
 
 def test_a_study_trained_in_parts_has_no_kernel_or_mlin_curve():
-    study = Study("Parts", run_experiment(sample_data().bank, Settings(splits=2))).with_sweep([2, 5])
+    study = tkcore.train(sample_data().bank, splits=2).with_sweep([2, 5])
     app = open_page("sweep", study=study)
     names = {trace["name"] for plot in plots(app) for trace in plot["data"]}
     assert "Kept fragments (LOpt)" in names
@@ -100,9 +113,9 @@ def test_a_study_trained_in_parts_has_no_kernel_or_mlin_curve():
 
 
 def test_no_L_is_shown_as_chosen_when_none_chose_the_fragments():
-    experiment = run_experiment(sample_data().bank.take(range(120)), Settings(top_k=5))
-    app = open_page("sweep", study=Study("Top", experiment).with_sweep([25]))
+    study = tkcore.train(sample_data().bank.take(range(120)), top_k=5)
+    app = open_page("sweep", study=study.with_sweep([25]))
     assert app.button_group[0].options[0] == "As trained"
     assert app.button_group[0].value == 0
     checked(app.button_group[0].set_value(25.0).run())
-    assert f"{len(at_L(experiment, 25).fragments.drop_duplicates('feature')):,} different" in shown_text(app)
+    assert f"{len(study.with_L(25).fragments.drop_duplicates('fragment')):,} different" in shown_text(app)

@@ -1,5 +1,4 @@
 import threading
-import time
 from dataclasses import replace
 
 import pytest
@@ -19,16 +18,13 @@ from tests.pages.harness import (
     visit,
     workspace_of,
 )
-from tkcore.analysis import ahead
 from tkcore.common.locations import SAMPLE
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiments import running
-from tkcore.learning.experiments.running import run_experiment
+from tkcore.learning import training
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm import plan
-from tkcore.studies.study import Study
-from tkcore.studies.training import Training
+from tkcore.learning.training import Training
 
 
 @pytest.fixture
@@ -47,7 +43,7 @@ def choose(app, **values):
 
 def trained(app, button="Train"):
     finish_jobs(click(app, button))
-    return workspace_of(app).studies.open(app.query_params["study"]).experiment
+    return workspace_of(app).studies.open(app.query_params["study"]).model
 
 
 def test_one_button_trains_saves_and_shows_the_four_scores():
@@ -122,11 +118,8 @@ def test_kernel_sums_and_flat_features_are_offered_when_the_data_have_them():
     assert set(trained(app).scores) == {"kernel", "bow"}
 
 
-@pytest.mark.parametrize(("view", "warned"), [(None, False), ("grammar", True)])
-def test_results_from_another_view_are_not_passed_off_as_those_of_the_loaded_trees(view, warned):
-    data = LoadedData("Sample", tkcore.read(SAMPLE, label="class", tree="constituency", view=view))
-    app = open_page("train", data=data, study=sample_study())
-    assert ("results below are from other trees" in shown_text(app)) == warned
+def test_results_of_a_saved_study_are_not_passed_off_as_those_of_the_loaded_trees(few):
+    assert "not what Data has now" in shown_text(open_page("train", data=few, study=sample_study()))
 
 
 def test_one_class_is_explained(few):
@@ -134,29 +127,30 @@ def test_one_class_is_explained(few):
     assert "at least two classes" in shown_text(app)
 
 
-def test_a_study_gives_back_its_training_and_test_trees(few):
-    test = sample_data().bank.take(range(200, 230))
-    app = open_page("train", study=Study("Kept", run_experiment(few.bank, Settings(), test=test)))
-    click(app, "Load this study's trees, to train on them again")
+def test_the_study_gets_the_model_and_a_second_one_goes_to_a_copy(few):
+    study = tkcore.Study(few.bank, sample_data().bank.take(range(200, 230)), name="Mine")
+    study = study.with_note("HUM", "(WP Who)", "mine", starred=True).with_controls(length=False)
+    app = choose(open_page("train", study=study), top_k=5)
     assert "120 trees in 6 classes, and 30 to test on" in shown_text(app)
-
-
-def test_a_typed_name_is_numbered_the_second_time_and_the_settings_outlast_another_page(few):
-    app = choose(open_page("train", data=few), name="Mine", top_k=5)
+    study_id, shelf = app.query_params["study"], workspace_of(app).studies
     trained(app)
+    assert app.query_params["study"] == study_id
     assert trained(visit(visit(app, "studies"), "train")).settings.top_k == 5
-    assert {each.summary.name for each in workspace_of(app).studies.listings()} == {"Mine", "Mine (2)"}
+    assert {each.summary.name for each in shelf.listings()} == {"Mine", "Mine (2)"}
+    assert [shelf.open(each.id).work for each in shelf.listings()] == [study.work] * 2
 
 
 def test_a_training_that_finished_unseen_does_not_displace_a_study_that_is_opened(few, monkeypatch):
     gate, run = threading.Event(), Training.run
-    monkeypatch.setattr(Training, "run", lambda *given, **options: gate.wait() and run(*given, **options))
+    monkeypatch.setattr(Training, "run", lambda *given: gate.wait() and run(*given))
     app = open_page("train", data=few)
-    older = workspace_of(app).studies.add(replace(sample_study(), name="Older"))
+    older = workspace_of(app).studies.add(sample_study().replace(name="Older"))
     visit(click(app, "Train"), "studies")
     gate.set()
     checked(finish_jobs(app).button(f"open-{older}").click().run())
-    assert "Results: Older" in shown_text(app)
+    assert "Results: Older" in shown_text(visit(app, "train"))
+    assert "Results: A few" in shown_text(visit(click(app, "Finished: Analysing A few"), "train"))
+    assert "not what Data has now" not in shown_text(app)
 
 
 def test_a_degenerate_kernel_is_mended_with_one_click():
@@ -171,7 +165,7 @@ def test_a_tree_that_is_too_large_is_left_out_with_one_click():
     app = open_page("train", data=LoadedData("Mixed", bank_of(sentences_and_one_huge_tree())))
     assert "line 26: this tree is too large" in shown_text(app)
     assert len(trained(app, "Leave out 1 tree and train").bank) == 24
-    assert "other trees" not in shown_text(app)
+    assert "not what Data has now" not in shown_text(app)
 
 
 def test_values_for_single_classes_are_shown_again_and_reach_the_study(few):
@@ -182,18 +176,10 @@ def test_values_for_single_classes_are_shown_again_and_reach_the_study(few):
     assert trained(visit(visit(app, "studies"), "train")).settings.C["HUM"] == 3
 
 
-def test_findings_show_while_the_models_train(monkeypatch):
-    go_on, train = threading.Event(), running._train_and_test
-    monkeypatch.setattr(ahead, "MANY_TREES", 0)
-    monkeypatch.setattr(running, "_train_and_test", lambda *given: go_on.wait(120) and train(*given))
+def test_a_sample_is_suggested_for_the_model_alone(monkeypatch):
+    monkeypatch.setattr(training, "_LARGE_CORPUS", 100)
+    monkeypatch.setattr(training, "_SAMPLE_SIZE", 200)
     app = open_page("train", data=LoadedData("Genres", genres(8, 8)))
-    click(app, "Train")
-    [job] = workspace_of(app).jobs
-    while job.active and not job.previews:
-        time.sleep(0.02)
-    early = job.previews[0]
-    cards = [each for each in checked(app.run()).get("html") if 'class="card' in each.proto.body]
-    go_on.set()
-    job.wait()
-    assert len(cards) == len(early.found(["guide"], top=12)) > 0
-    assert workspace_of(app).studies.open(job.result).evidence.findings is early.findings
+    assert len(trained(app, "Train on a sample of 10 trees a document").bank) == 160
+    assert "random sample of 160 of the 240 trees" in shown_text(app)
+    assert "random sample" not in shown_text(visit(app, "fragments"))

@@ -2,7 +2,8 @@
 
 from html import escape
 
-from tests.pages.harness import checked, open_page, shown_text
+import tkcore
+from tests.pages.harness import checked, open_page, shown_text, workspace_of
 from tests.pages.test_evidence_pages import markup
 from tests.tasks.particles import particle_study
 from tests.trends.texts import GENRES, OV, VO, history
@@ -31,6 +32,10 @@ def test_a_fragment_is_plotted_against_a_rival_that_was_found_or_typed():
     assert "no number for written: 8 of 320" in shown_text(app)
     choose(app, {RIVAL: "Type a rival…"})
     assert "the rival has no match" in shown_text(choose(app, {"Edit this into the rival": "VP < XP"}))
+    choose(app, {"Edit this into the rival": "VP <1 VB"})
+    saved = tkcore.load_study(workspace_of(app).studies.folder / f"{app.query_params['study']}.study")
+    again = on_tab(open_page("search", study=saved, fragment=OV))
+    assert [box.value for box in again.text_area if "rival" in box.label] == ["VP <1 VB"]
 
 
 def test_a_study_without_numbers_has_the_table_by_class():

@@ -71,13 +71,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(study: "Study", rows: "pd.DataFrame") -> list[str]:
-    from tkcore.drawing.captions import choice_text, order_text, spread_text
+    from tkcore.drawing.captions import card_figures, rates_text, spread_text
 
     lines = ["rank  per 1,000  elsewhere  fragment"]
     for _, row in rows.iterrows():
         figures = f"{row['rank']:4} {row['rate']:10.1f} {row['other_rate']:10.1f}  "
         lines.append(figures + listing.fragment_text(study, row))
-        order = row["rival"] and f"rather than {row['rival'].spelling}: {order_text(row)}"
-        lines += [" " * len(figures) + text for text in (order, choice_text(row)) if text]
+        if row["rival"] or card_figures(row).kind != "rate":
+            rival = f"rather than {row['rival'].spelling}: " if row["rival"] else ""
+            lines.append(" " * len(figures) + rival + rates_text(row))
         lines.append(f"{' ' * len(figures)}{spread_text(row)}: {row['example'].bracketed()}")
     return lines

@@ -1,7 +1,7 @@
 """A card's figures and a list's title in words, for the dashboard, the report and the command alike."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -11,6 +11,26 @@ from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 
 Row: TypeAlias = Mapping[Any, Any] | pd.Series
+
+
+class Figures(NamedTuple):
+    """The two numbers that a card sets side by side."""
+
+    kind: Literal["order", "choice", "rate", "adjusted"]
+    own: float
+    other: float
+
+
+def card_figures(row: Row) -> Figures:
+    """Those that were plainly counted, unless it takes the controls to make them agree with the verdict."""
+    plain = Figures("rate", row["rate"], row["other_rate"])
+    if row.get("rival") and not pd.isna(row["order_share"]):
+        plain = Figures("order", row["order_share"], row["other_order_share"])
+    elif not pd.isna(row.get("share_with")):
+        plain = Figures("choice", row["share_with"], row["share_without"])
+    adjusted = Figures("adjusted", row.get("adjusted_rate", 0), row.get("adjusted_other_rate", 0))
+    sign = -1 if row["against"] else 1
+    return next((each for each in (plain, adjusted) if sign * (each.own - each.other) > 0), plain)
 
 
 def other_fillers(fillers: tuple[str, ...], most: int) -> str:
@@ -35,7 +55,8 @@ def spread_text(row: Row) -> str:
     text = f"{trees:,} other {noun}" if row["against"] else f"{trees:,} {noun}"
     if pd.isna(row["documents"]):
         return text
-    return f"{text} in {row['documents']:,.0f} of {row['of_documents']:,.0f} documents"
+    whose = _where(row)[bool(row["against"])]
+    return f"{text}, in {row['documents']:,.0f} of the {row['of_documents']:,.0f} documents {whose}"
 
 
 def percent(share: float) -> str:
@@ -49,24 +70,24 @@ def choice_text(row: Row) -> str:
     return f"with this, {percent(row['share_with'])} {row['class']}; without, {percent(row['share_without'])}"
 
 
-def order_text(row: Row) -> str:
-    """For one of two orders: "this order in 31% of cases before 1600, and 14% from 1600"."""
-    if not row.get("rival"):
-        return ""
-    own, other = _where(row)
-    share, other_share = percent(row["order_share"]), percent(row["other_order_share"])
-    return f"this order in {share} of cases {own}, and {other_share} {other}"
-
-
 def rates_text(row: Row) -> str:
     """A card's figures in one phrase, whichever kind it has."""
-    own, other = _where(row)
-    rates = f"{row['rate']:.1f} per 1,000 trees {own}, and {row['other_rate']:.1f} {other}"
-    return order_text(row) or choice_text(row) or rates
+    (kind, own, other), (here, there) = card_figures(row), _where(row)
+    if kind == "order":
+        return f"this order in {percent(own)} of cases {here}, and {percent(other)} {there}"
+    if kind == "choice":
+        return choice_text(row)
+    text = f"{own:.1f} per 1,000 trees {here}, and {other:.1f} {there}"
+    plain = f", allowing for the controls ({row['rate']:.1f} and {row['other_rate']:.1f} without them)"
+    return text + plain * (kind == "adjusted")
 
 
 def _where(row: Row) -> tuple[str, str]:
-    return (row["side"], row["other"]) if "side" in row else (f"in {row['class']}", "elsewhere")
+    return (
+        (row["side"], row["other"])
+        if "side" in row
+        else (f"in {row['class']}", f"in {row['other']}" if "other" in row else "elsewhere")
+    )
 
 
 def list_title(bank: Treebank, label: str, against: bool = False) -> str:

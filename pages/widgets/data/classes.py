@@ -31,7 +31,7 @@ def choose_classes(
     """The options with the label, the class edits and the cap, and the label's source if there is one."""
     if TASKS[options.task].cuts:
         edits = _edit_classes(recall(task_classes_name(options), []), ClassEdits(), options.task)
-        return replace(options, classes=edits, max_per_document=_choose_cap(None, options.task)), None
+        return replace(options, classes=edits, max_per_document=_choose_cap(options.task)), None
     source = _choose_label(files, survey)
     if source is None:
         return replace(options, labelled=False), None  # Or else the reader would guess a label.
@@ -44,7 +44,7 @@ def choose_classes(
         is_edited = edits.rename or edits.drop or recall(f"keep {source.key}", [])
         if is_edited and recall(_label_question(files), None) is None:
             remember(_label_question(files), source.key)  # It was a guess, until the user built on it.
-    cap = _choose_cap(survey.cap if source.by_document or options.numeric else None, options.task)
+    cap = _choose_cap(options.task)
     table = files.label_table
     return replace(options, label=source.key, label_table=table, classes=edits, max_per_document=cap), source
 
@@ -186,14 +186,14 @@ def _rename(scope: str, classes: list[str], before: dict[str, str], after: dict[
     remember(f"rename {scope}", after)
 
 
-def _choose_cap(suggested: int | None, task: str) -> int | None:
+def _choose_cap(task: str) -> int | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if not ask(
             st.checkbox,
-            "Use a random sample, with at most this many trees a document",
+            "Use a random sample for the findings, with at most this many trees a document",
             f"sample {task}",
-            suggested is not None,
-            help="A sample trains faster, and keeps long documents from drowning short ones. "
+            False,
+            help="It is quicker, and finds less. Curves, counts and matches still use every tree. "
             "Where there are no documents, the limit is for each file.",
         ):
             return None
@@ -201,7 +201,7 @@ def _choose_cap(suggested: int | None, task: str) -> int | None:
             st.number_input,
             "Most trees a document",
             f"cap {task}",
-            suggested or 150,
+            150,
             min_value=1,
             step=50,
             label_visibility="collapsed",

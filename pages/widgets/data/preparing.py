@@ -9,9 +9,9 @@ from pages.widgets.data.state import OpenFiles, chosen_question, open_files, rec
 from pages.widgets.shell.jobs import follow_job, start_job, tab_job
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import loaded_data, set_loaded_data, this_tab, workspace
+from pages.widgets.shell.study import study_the_data
 from pages.widgets.shell.tabs import LoadedData
 from pages.widgets.text import notice
-from pages.widgets.train.advice import ON_TO_FINDINGS, START_AT_ONCE
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.labels.outcomes import MAX_CLASSES
@@ -42,7 +42,7 @@ class Prepared:
     test_problem: str | None
 
     @property
-    def can_train(self) -> bool:
+    def is_usable(self) -> bool:
         return self.profile is not None and self.test_problem is None
 
 
@@ -59,7 +59,7 @@ def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
             return prepared  # A newer run of the page has asked for other trees meanwhile.
         # The job loads the trees itself, because the user may have gone on to another page.
         tab.memory["prepared"] = prepared
-        if prepared.can_train:
+        if prepared.is_usable:
             tab.data = prepared.data
         return prepared
 
@@ -94,7 +94,7 @@ def _build(files: OpenFiles, options: ReadOptions, progress: Progress) -> Prepar
                 check_test_classes(bank, test)
         except InputError as error:
             test, problem = None, f"The test data cannot be used: {error}. Remove it, or choose other classes"
-    data = LoadedData(files.name, bank, test, files.is_sample)
+    data = LoadedData(files.name, bank, test)
     warnings = data_warnings(bank, test, profile)
     return Prepared(
         (files, options), data, summarise(bank, test), warnings, profile, readable_examples(bank), problem
@@ -142,18 +142,21 @@ def _refuse(reason: str) -> None:
     notice("warning", f"{reason[:1].upper()}{reason[1:]}.{kept}")
 
 
-def offer_training(prepared: Prepared, label: str, width: Literal["stretch", "content"]) -> None:
+def offer_findings(prepared: Prepared, label: str, width: Literal["stretch", "content"]) -> None:
     if st.button(
-        label, type="primary", icon=":material/play_circle:", disabled=not prepared.can_train, width=width
+        label, type="primary", icon=":material/account_tree:", disabled=not prepared.is_usable, width=width
     ):
-        set_loaded_data(prepared.data)  # Another page may have loaded a saved study's trees since.
-        go_to("train")
+        _go_to_findings(prepared)
 
 
 def run_ready_study(files: OpenFiles, prepared: Prepared) -> None:
     """Only once, so that the user can come back and change its choices."""
-    if files.is_ready_study and prepared.can_train and not recall("has run", False):
+    if files.is_ready_study and prepared.is_usable and not recall("has run", False):
         remember("has run", True)
-        set_loaded_data(prepared.data)
-        st.session_state[START_AT_ONCE] = st.session_state[ON_TO_FINDINGS] = True
-        go_to("train")
+        _go_to_findings(prepared)
+
+
+def _go_to_findings(prepared: Prepared) -> None:
+    set_loaded_data(prepared.data)
+    study_the_data(prepared.data)
+    go_to("fragments")

@@ -38,7 +38,7 @@ def _offer(ready: ReadyStudy) -> None:
         key=f"example {ready.title}",
         icon=":material/play_arrow:",
         type="tertiary",
-        help="One click loads the trees, trains on them and shows the findings.",
+        help="One click loads the trees and shows the findings.",
         on_click=open_ready_study,
         args=(ready,),
     )

@@ -17,9 +17,7 @@ from pages.widgets.warnings import show_warnings
 from tkcore.common.errors import Skipped
 from tkcore.drawing.trees.diagram import tree_diagram
 from tkcore.formats.registry import FORMATS
-from tkcore.kernels import KERNELS
 from tkcore.reading.preview import written_tree
-from tkcore.reading.suggestions import suggested_kernel
 from tkcore.reading.tables import examples_table
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
@@ -58,10 +56,6 @@ def show_classes(prepared: Prepared) -> None:
             "The number is used whole. Only where rates are compared is it cut in two: the higher half "
             f"starts at {numbers['written']['higher_from']}."
         )
-    kernel = KERNELS[suggested_kernel(prepared.data.bank)]
-    st.caption(
-        f"For {summary['kind']} trees, training starts with this kind of fragment: {escape(kernel.title)}."
-    )
 
 
 def show_doubts(prepared: Prepared) -> None:
@@ -110,7 +104,7 @@ def show_preview(prepared: Prepared) -> None:
         elif bank.contexts[position].heads is not None:
             show_arcs(bank.contexts[position])
     with after:
-        st.caption("After: what the model sees")
+        st.caption("After: what the study sees")
         draw_example(bank, position)
 
 
@@ -121,7 +115,7 @@ def _show_sentence(bank: Treebank, position: int) -> None:
 
 
 def draw_example(bank: Treebank, position: int, max_height: int = _TREE_HEIGHT) -> None:
-    """As the model sees it."""
+    """As the study sees it."""
     tree, context = bank.trees[position], bank.contexts[position]
     diagram = tree_diagram(tree, context, original_words=False, has_words=bank.has_words)
     show_diagram(diagram, max_height=max_height)

@@ -21,7 +21,6 @@ from pages.widgets.shell.session import job_key, tab_memory, workspace
 from pages.widgets.text import escape, user_errors
 from tkcore.common.locations import SAMPLE
 from tkcore.common.progress import Progress
-from tkcore.formats.corpus import CorpusData, read_corpus
 from tkcore.formats.files.catalogue import CATALOGUE, Entry, fetch_corpus, is_cached
 from tkcore.formats.files.encodings import COMMON_ENCODINGS
 from tkcore.formats.files.sources import Source, Upload
@@ -30,6 +29,7 @@ from tkcore.formats.registry import FORMATS
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import catalogue_options, corpus_name
 from tkcore.server.recipes import Reading
+from tkcore.studies.corpus import Corpus
 from tkcore.studies.ready import READY_STUDIES, ReadyStudy
 
 _JOB = "read"
@@ -145,7 +145,7 @@ def _dismiss_job() -> None:
         workspace().jobs.dismiss(job)
 
 
-def _open(result: CorpusData | OpenFiles) -> None:
+def _open(result: Corpus | OpenFiles) -> None:
     if isinstance(result, OpenFiles):
         tab_memory()["open sources"] = tab_memory()["last sources"] = []
         set_open_files(result)
@@ -166,8 +166,8 @@ def _open(result: CorpusData | OpenFiles) -> None:
 
 def _open_sample(ready: ReadyStudy | None = None) -> None:
     _dismiss_job()
-    corpus = read_corpus(Upload(SAMPLE.name, SAMPLE.read_bytes()))
-    _open(_for_study(OpenFiles("Sample questions", corpus, credit=_SAMPLE_CREDIT, is_sample=True), ready))
+    corpus = Corpus(Upload(SAMPLE.name, SAMPLE.read_bytes()))
+    _open(_for_study(OpenFiles("Sample questions", corpus, credit=_SAMPLE_CREDIT), ready))
 
 
 def _for_study(files: OpenFiles, ready: ReadyStudy | None) -> OpenFiles:
@@ -197,7 +197,7 @@ def _offer_catalogue() -> None:
         label = f"Get ({size})" if (size := download_size(key)) else "Open"
         get.button(label, key=f"fetch-{key}", width="stretch", on_click=_start_fetching, args=(entry,))
         for ready in (each for each in READY_STUDIES if each.corpus == key):
-            help = f"{ready.title}: one click loads, trains and shows the findings."
+            help = f"{ready.title}: one click loads it and shows the findings."
             run.button("Ready study", f"ready-{key}", help, open_ready_study, (ready,), width="stretch")
 
 
@@ -209,8 +209,8 @@ def _start_fetching(entry: Entry, ready: ReadyStudy | None = None) -> None:
 
 def _fetch(entry: Entry, ready: ReadyStudy | None, progress: Progress) -> OpenFiles:
     fetched = fetch_corpus(entry.key, progress.part(0, 0.6, "downloading"))
-    corpus = read_corpus(_by_name(fetched.train), progress=progress.part(0.6, 0.95, "reading"))
-    test = read_corpus(_by_name(fetched.test), progress=progress.part(0.95, 1)) if fetched.test else None
+    corpus = Corpus(_by_name(fetched.train), progress=progress.part(0.6, 0.95, "reading"))
+    test = Corpus(_by_name(fetched.test), progress=progress.part(0.95, 1)) if fetched.test else None
     credit = f"{entry.credit}. Licence: {entry.licence}."
     return _for_study(OpenFiles(entry.title, corpus, catalogue_options(entry), test, credit=credit), ready)
 

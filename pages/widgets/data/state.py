@@ -12,10 +12,10 @@ from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import tab_memory
 from pages.widgets.text import notice
 from tkcore.common.errors import InputError
-from tkcore.formats.corpus import CorpusData
 from tkcore.formats.tables.label_table import LabelTable
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import Survey, offered_tasks, survey
+from tkcore.studies.corpus import Corpus
 from tkcore.studies.ready import GROUPS
 from tkcore.trees.tree_sources import TreeSource, tree_sources
 
@@ -24,16 +24,15 @@ from tkcore.trees.tree_sources import TreeSource, tree_sources
 class OpenFiles:
     """`defaults` are where the choices start, and `token` keeps one corpus's choices from the next.
 
-    The files of a ready study go on to training by themselves.
+    The files of a ready study go on to the findings by themselves.
     """
 
     name: str
-    corpus: CorpusData
+    corpus: Corpus
     defaults: ReadOptions = field(default_factory=ReadOptions)
-    test: CorpusData | None = None
+    test: Corpus | None = None
     label_table: LabelTable | None = None
     credit: str = ""
-    is_sample: bool = False
     is_ready_study: bool = False
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     surveys: dict[TreeSource, Survey] = field(default_factory=dict)

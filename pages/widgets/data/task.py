@@ -61,6 +61,6 @@ def choose_trees(files: OpenFiles, task: str) -> list[TreeSource]:
             options=[name for name in offered if name != main],
             format_func=title,
             placeholder="No other trees",
-            help="The model can learn from several trees of each sentence at once.",
+            help="A study can use several trees of each sentence at once.",
         )
     return [offered[name] for name in (main, *others)]

@@ -61,7 +61,7 @@ def _recipes(files: OpenFiles, source: TreeSource) -> tuple[Recipe, ...]:
 
 
 def _edit(start: tuple[Variant, ...], scope: str, kind: str) -> tuple[Variant, ...]:
-    st.caption("Give the nodes to compare the same names in every query. The model sees only those.")
+    st.caption("Give the nodes to compare the same names in every query. The study sees only those.")
     count, variants = recall(f"variants {scope}", len(start)), []
     for number in range(1, count + 1):
         name, query = start[number - 1] if number <= len(start) else (f"variant {number}", "")
@@ -84,7 +84,7 @@ def _edit(start: tuple[Variant, ...], scope: str, kind: str) -> tuple[Variant, .
 
 
 def show_variants(prepared: Prepared) -> None:
-    """Each variant's count, and a few of its examples as the model will see them."""
+    """Each variant's count, and a few of its examples as the study will see them."""
     bank = prepared.data.bank
     if bank.options.task != VARIANTS:
         return

@@ -63,7 +63,7 @@ def choose_view(files: OpenFiles, survey: Survey, sources: list[TreeSource], sug
         )
     if survey.is_historical:
         st.caption(_HISTORICAL_ADVICE + _LEMMAS_ADVICE[survey.lemmas])
-    with st.expander("More about what the model sees"):
+    with st.expander("More about what the study sees"):
         common, *columns = st.columns(1 + len({source.kind for source in sources}))
         with common:
             chosen = {

@@ -7,13 +7,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.evidence.state import open_fragment
-from pages.widgets.search.like import search_button
-from pages.widgets.shell.session import current_study_id, require_study, workspace
+from pages.widgets.evidence.state import open_pattern
+from pages.widgets.search.state import search_button
+from pages.widgets.shell.session import current_study_id, workspace
 from pages.widgets.text import escape, user_errors
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.findings.findings import CHANCE, FINDING, HOLDS_ALONE
+from tkcore.analysis.cards import Subject
+from tkcore.analysis.findings.results import CHANCE, FINDING, HOLDS_ALONE
 from tkcore.drawing.captions import (
+    card_figures,
     choice_text,
     other_fillers,
     per_thousand,
@@ -24,66 +25,60 @@ from tkcore.drawing.captions import (
 from tkcore.drawing.sheets import small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.markup import diagram_html, quote_html, small_curve_html
 from tkcore.labels.outcomes import HIGHER
-from tkcore.patterns.pattern import QueryFeature
-from tkcore.studies.study import Subject
+from tkcore.patterns.query import Query
+from tkcore.studies.study import Study
 from tkcore.views.view import MASK
 
 _LOOKS = {FINDING: ("finding", "✓ "), HOLDS_ALONE: ("single", ""), CHANCE: ("chance", "")}
 _FILLERS_SHOWN = 3
 
 
-def show_cards(
-    evidence: Evidence,
-    entries: pd.DataFrame,
-    name: str = "",
-    *,
-    brief: bool = False,
-    with_buttons: bool = True,
-) -> None:
+def show_cards(study: Study, entries: pd.DataFrame, name: str = "", *, brief: bool = False) -> None:
     """`entries` have their cards' figures. `name` tells apart the lists of one page.
 
     `other`, if a column, names the class that a row is set against, and `before` holds its earlier ratio.
     """
-    rows = with_annotations(entries, require_study().notes if with_buttons else {}).to_dict("records")
-    curves = small_curves(evidence, entries)
+    analysis, rows = study.analysis, with_annotations(entries, study.work.notes).to_dict("records")
+    curves = small_curves(analysis, entries)
     with st.grid(min_column_width=232, gap="small", key=f"cards{name}"):
         for place, row in enumerate(rows):
-            key, widget = (row["class"], row["feature"]), f"{place}{name}"
+            key, widget = (row["class"], row["pattern"]), f"{place}{name}"
             with st.container(key=f"card-{widget}", gap=None, height="stretch"):
-                st.html(_card(evidence, row, curves[place], 170 if brief else 300))
-                if not with_buttons:
-                    continue
-                st.button(f"Open fragment {row['rank']}", f"open-{widget}", on_click=open_fragment, args=key)
+                st.html(_card(study, row, curves[place], 170 if brief else 300))
+                st.button(f"Open fragment {row['rank']}", f"open-{widget}", on_click=open_pattern, args=key)
                 star_button(key, row["starred"], f"star-{widget}", "tertiary")
-                search_button(evidence, *key, f"like-{widget}", small=True)
+                search_button(analysis, *key, f"like-{widget}", small=True)
 
 
 def show_words(entries: pd.DataFrame, label: str) -> None:
     """Single words, tags and punctuation, as a strip of small buttons."""
     rows = entries.to_dict("records")
-    if choice_text(rows[0]):
-        unit = f"the share of {label} with each and without it"
-        figures = [
-            f"{percent(row['share_with'])} with, {percent(row['share_without'])} without" for row in rows
-        ]
-    else:
-        # A number reads from its lower half to its higher, whichever has more.
-        order, sign = (-1 if label == HIGHER else 1, "→") if "side" in entries else (1, "against")
-        sides = rows[0].get("side", f"in {label}"), rows[0].get("other", "elsewhere")
-        unit = "trees per 1,000 " + f" {sign} ".join(sides[::order])
-        figures = [
-            f" {sign} ".join(map(per_thousand, (row["rate"], row["other_rate"])[::order])) for row in rows
-        ]
+    # A number reads from its lower half to its higher, whichever has more.
+    order, sign = (-1 if label == HIGHER else 1, " → ") if "side" in entries else (1, " against ")
+    sides = rows[0].get("side", f"in {label}"), rows[0].get("other", "elsewhere")
+    unit = (
+        f"how often {label} is chosen"
+        if choice_text(rows[0])
+        else f"trees per 1,000, {sign.join(sides[::order])}"
+    )
+
+    def figure(kind: str, own: float, other: float) -> str:
+        if kind == "choice":
+            return f"{percent(own)} with, {percent(other)} without"
+        rates = sign.join(map(per_thousand, (own, other)[::order]))
+        return f"{rates} per 1,000, controlled" if kind == "adjusted" else rates
+
     masked = f". {MASK} is any masked word" * any(row["name"].endswith(f" {MASK}") for row in rows)
     with st.container(key="words", horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.caption(escape(f"Single words and tags ({unit}{masked})"), width="content")
-        for place, (row, figure) in enumerate(zip(rows, figures, strict=True)):
+        for place, row in enumerate(rows):
             name = escape(row["name"])
+            name = f"*{name}*" if row["words"] and row["name"].isalpha() else name
             st.button(
-                f"{f'*{name}*' if row['words'] and row['name'].isalpha() else name} :gray[{figure}]",
+                f"{name} :gray[{figure(*card_figures(row))}]",
                 f"word-{place}",
-                on_click=open_fragment,
-                args=(row["class"], row["feature"]),
+                on_click=open_pattern,
+                args=(row["class"], row["pattern"]),
             )
 
 
@@ -110,16 +105,16 @@ def times(log_ratio: float) -> str:
     return f"{ratio:,.0f}" if ratio >= 9.95 else f"{ratio:.1f}" if ratio >= 0.95 else f"{ratio:.2f}"
 
 
-def _card(evidence: Evidence, row: Mapping[Any, Any], curve: str, height: int) -> str:
-    diagram = study_diagram(evidence, row["feature"], row["words"])
-    is_query = isinstance(row["feature"], QueryFeature)
+def _card(study: Study, row: Mapping[Any, Any], curve: str, height: int) -> str:
+    diagram = study_diagram(study.analysis, row["pattern"], row["words"])
+    is_query = isinstance(row["pattern"], Query)
     picture = (
-        f"<code>{literal(row['feature'].text)}</code>"
+        f"<code>{literal(row['pattern'].text)}</code>"
         if is_query
         else diagram_html(diagram, max_height=height)
     )
     if row["rival"]:
-        rival = diagram_html(study_diagram(evidence, row["rival"]), max_height=height)
+        rival = diagram_html(study_diagram(study.analysis, row["rival"]), max_height=height)
         picture = f'<div class="orders">{picture}<span>rather than</span>{rival}</div>'
     others = other_fillers(row["fillers"], _FILLERS_SHOWN)
     facts = [
@@ -133,10 +128,10 @@ def _card(evidence: Evidence, row: Mapping[Any, Any], curve: str, height: int) -
         f'<div class="card {"against" if row["against"] else "for"}" style="--tallest:{height - 10}px">'
         f'<div class="top"><b>{row["rank"]}</b>{verdict_html(row["verdict"], row["against"])}'
         f'<span>{folded}</span></div><div class="picture">{picture}'
-        + _line("source", evidence.source(row["feature"].term))
+        + _line("source", row["pattern"].source(study.analysis.matcher))
         + _line("source", f"{MASK} is any masked word" * is_masked)
         + (f'<div class="fillers">or <i dir="auto">{literal(others)}</i></div>' if others else "")
-        + f"</div>{example}{_line('note', row['note'])}{_curve(evidence, curve)}{_bars(row)}"
+        + f"</div>{example}{_line('note', row['note'])}{_curve(study, curve)}{_bars(row)}"
         + f"{_line('facts', ' · '.join(facts))}{_line('facts', _effect(row))}</div>"
     )
 
@@ -152,23 +147,25 @@ def _line(style: str, text: str) -> str:
     return f'<div class="{style}" dir="auto">{literal(text)}</div>' if text else ""
 
 
-def _curve(evidence: Evidence, curve: str) -> str:
+def _curve(study: Study, curve: str) -> str:
     if not curve:
         return ""
-    low, high = (f"<span>{end(evidence.bank.labels or ()):.6g}</span>" for end in (min, max))
+    low, high = (f"<span>{end(study.bank.labels or ()):.6g}</span>" for end in (min, max))
     return f'<div class="trend">{low}{small_curve_html(curve)}{high}</div>'
 
 
 def _bars(row: Mapping[Any, Any]) -> str:
     names = row.get("side", row["class"]), row.get("other", "others")
-    if row["rival"] and not pd.isna(row["order_share"]):
-        shares = row["order_share"], row["other_order_share"]
-        return _line("choice", "Share of this order") + _two_bars(names, shares, map(percent, shares))
-    if choice := choice_text(row):
-        shares = row["share_with"], row["share_without"]
-        return _line("choice", "W" + choice[1:]) + _two_bars(("with", "without"), shares, ("", ""))
-    rates = row["rate"], row["other_rate"]
-    return _two_bars(names, (rate / (max(rates) or 1) for rate in rates), map(per_thousand, rates))
+    kind, *figures = card_figures(row)
+    if kind == "order":
+        return _line("choice", "Share of this order") + _two_bars(names, figures, map(percent, figures))
+    if kind == "choice":
+        return _line("choice", "W" + choice_text(row)[1:]) + _two_bars(("with", "without"), figures, ("", ""))
+    bars = _two_bars(names, (rate / (max(figures) or 1) for rate in figures), map(per_thousand, figures))
+    if kind == "rate":
+        return bars
+    plain = f"Without the controls: {per_thousand(row['rate'])} against {per_thousand(row['other_rate'])}"
+    return _line("choice", "Per 1,000 like trees, controlled") + bars + _line("facts", plain)
 
 
 def _two_bars(names: Iterable[str], lengths: Iterable[float], texts: Iterable[str]) -> str:

@@ -1,49 +1,40 @@
-"""What the findings hold constant. The choice belongs to the study and holds on every page."""
+"""What the findings hold constant. The choice is saved in the study, and holds on every page."""
 
 import streamlit as st
 
-from pages.widgets.shell.choices import Choices
-from pages.widgets.shell.session import current_study_id
-from pages.widgets.text import escape
-from tkcore.analysis.evidence import Evidence
+from pages.widgets.shell.session import current_study_id, workspace
+from pages.widgets.text import escape, user_errors
 from tkcore.analysis.findings.controls import LENGTH
+from tkcore.studies.lists import control_words
+from tkcore.studies.study import Study
 
-_CONTROLS = Choices("controls", current_study_id)
-
-
-def chosen_control(study_id: str | None = None) -> tuple[str, ...]:
-    """By default, that of the open study."""
-    choices = Choices("controls", lambda: study_id or current_study_id())
-    return (*[LENGTH] * choices.recall("length", True), *choices.recall("keys", ()))
+TESTING = "Testing the fragments of your trees on every document…"
 
 
-def without_keys(control: tuple[str, ...]) -> tuple[str, ...]:
-    """What the user's own keys are set against, to show their effect."""
-    return tuple(key for key in control if key == LENGTH)
-
-
-def control_words(control: tuple[str, ...]) -> str:
-    return " and ".join(control) or "nothing"
-
-
-def choose_control(evidence: Evidence) -> tuple[str, ...]:
-    title = f"Controlled for {escape(control_words(chosen_control()))}"
+def choose_controls(study: Study) -> None:
+    saved, titles = study.work.controls, study.analysis.breakdown.titles
+    keys = [key for key in saved if key != LENGTH]
+    # New keys make the widgets show what is saved, even if another tab saved it.
+    subject, title = f"{current_study_id()} {saved}", f"Controlled for {escape(control_words(saved))}"
     with st.popover(title, icon=":material/balance:", key="controls"), st.container(width=420):
         st.caption(
             "A control compares like with like. To compare periods, hold the genre constant; to compare "
-            "writers, the period. Nothing is trained again."
+            "writers, the period. The choice is saved with the study."
         )
-        _CONTROLS.ask(st.checkbox, "Sentence length", "length", True)
-        if keys := evidence.breakdown.keys:
-            _CONTROLS.ask(
-                st.multiselect,
+        length = st.checkbox("Sentence length", LENGTH in saved, key=f"length {subject}")
+        if offered := list(dict.fromkeys([*study.analysis.breakdown.keys, *keys])):
+            keys = st.multiselect(
                 "Also hold constant",
-                "keys",
-                [],
-                options=keys,
-                format_func=evidence.breakdown.titles.get,
+                offered,
+                keys,
+                lambda key: titles.get(key, key),
+                key=f"keys {subject}",
                 placeholder="Choose a key",
             )
         else:
             st.caption("These files say nothing else about their sentences that could be held constant.")
-    return chosen_control()
+    with user_errors():
+        if (chosen := study.controls(keys, length)) != saved and {*chosen} != {*saved}:
+            with st.spinner(TESTING, show_time=True):
+                workspace().studies.set_controls(current_study_id() or "", chosen)
+            st.rerun()

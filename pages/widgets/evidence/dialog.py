@@ -1,32 +1,37 @@
-"""Everything about the fragment that the address names, in a window over the page."""
+"""Everything about the fragment or query that the address names, in a window over the page."""
 
+from typing import Any
+
+import pandas as pd
 import streamlit as st
 
 from pages.widgets.diagrams import diagram_downloads, show_diagram
 from pages.widgets.evidence.cards import annotate, star_button
-from pages.widgets.evidence.controls import chosen_control
-from pages.widgets.evidence.matches import show_matches
-from pages.widgets.evidence.state import close_fragment, open_fragment, opened_fragment
+from pages.widgets.evidence.controls import TESTING
+from pages.widgets.evidence.matches import show_by_class
+from pages.widgets.evidence.state import close_pattern, is_opened, open_pattern, open_text
 from pages.widgets.evidence.summary import summary_html
 from pages.widgets.evidence.tables import show_similar, show_spread, show_statistics
-from pages.widgets.search.like import search_button
-from pages.widgets.search.running import is_searched
-from pages.widgets.shell.session import current_study_id, require_study, shown_study
+from pages.widgets.search.running import matches_of
+from pages.widgets.search.state import search_button
+from pages.widgets.shell.session import current_study, current_study_id
 from pages.widgets.text import counted, is_dark, notice, user_errors
-from pages.widgets.trend.state import OPEN_TAB, tab_title
 from pages.widgets.trend.tab import show_trend
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.findings.findings import Verdict
+from tkcore.analysis.cards import Subject
 from tkcore.drawing.sheets import study_diagram
 from tkcore.drawing.trees.markup import key_to
 from tkcore.learning.listing.ranking import RankingOptions
-from tkcore.patterns.pattern import Feature, Fragment, QueryFeature, feature_of
-from tkcore.studies.study import Annotation, Subject
+from tkcore.patterns.matches import Matches
+from tkcore.patterns.pattern import Pattern
+from tkcore.patterns.query import Query
+from tkcore.studies.lists import cards_of
+from tkcore.studies.study import Study
 
 _HOW_TO_TYPE = (
     "Write a fragment in brackets, such as `(NP (DT the) (NN))`, and press Enter. A label alone in "
     "brackets is an open node, which matches whatever is below it. A word has no brackets of its own. "
-    "Start with three dots to let a match skip children, as in `... (VP (MD) (VP))`."
+    "Start with three dots to let a match skip children, as in `... (VP (MD) (VP))`. "
+    "A query in Tregex or Grew will do too."
 )
 # A download's button is disabled while its file is made, so the focus falls out of the window that hears Esc.
 _ESCAPE = """<script>document.body.onkeydown = (event) => {
@@ -35,132 +40,136 @@ _ESCAPE = """<script>document.body.onkeydown = (event) => {
 }</script>"""
 
 
-def show_opened_fragment(evidence: Evidence, options: RankingOptions | None = None) -> None:
+def show_opened_pattern(study: Study, options: RankingOptions | None = None) -> None:
     """`options` are those of the model's list, if it was opened from there: they say what is folded."""
-    if (opened := opened_fragment()) is not None:
-        title = f"The evidence for a {'query' if isinstance(opened, QueryFeature) else 'fragment'}"
-        st.dialog(title, width="large", on_dismiss=close_fragment)(_dialog)(evidence, options)
+    if is_opened():
+        st.dialog("The evidence", width="large", on_dismiss=close_pattern)(_dialog)(study, options)
 
 
-def _dialog(evidence: Evidence, options: RankingOptions | None) -> None:
+def _dialog(study: Study, options: RankingOptions | None) -> None:
     # A dialog stands outside the element that tells styles and diagrams which theme is on.
     scheme = "dark" if is_dark() else "light"
     st.html(f'<style>[data-testid="stDialog"] {{ color-scheme: {scheme}; }}</style>')
     st.html(_ESCAPE, unsafe_allow_javascript=True)
-    classes = evidence.classes
-    label = st.query_params.get("class", "")
-    label = label if label in classes else classes[0]
-    typed = opened_fragment() or Fragment("")
-    _editor(evidence, label, typed)
-    if not typed.text.strip():
+    label, text, number = (st.query_params.get(name, "") for name in ("class", "fragment", "tree"))
+    label = label if label in study.classes else next(iter(study.classes), "")
+    tree, pattern = int(number) if number.removeprefix("-").isdecimal() else 0, None
+    editor = st.container()
+    if not text.strip():
         st.caption(_HOW_TO_TYPE)
-        return
+    else:
+        with user_errors():
+            pattern = study.pattern(text, tree, None if "kernel" in st.query_params else False)
+    with editor:
+        _editor(study, label, text, tree, is_query=isinstance(pattern, Query))
     with user_errors():
-        if isinstance(typed, QueryFeature) and not is_searched(evidence, typed.text, "evidence query"):
-            return
-        _show_evidence(evidence, label, evidence.feature(typed.spelling, typed.term), options)
+        if (
+            pattern is not None
+            and (found := matches_of(study.analysis.matcher, pattern, "evidence")) is not None
+        ):
+            _show_evidence(study, label, found, options)
 
 
-def _editor(evidence: Evidence, label: str, typed: Feature) -> None:
+def _editor(study: Study, label: str, text: str, tree: int, *, is_query: bool) -> None:
     def reopen() -> None:
-        term = st.session_state.get("typed-tree", typed.term) if typed.term in terms else typed.term
-        open_fragment(label, feature_of(st.session_state["typed-fragment"], term))
+        chosen = st.session_state["typed-tree"] if has_choice else 0 if is_query else tree
+        open_text(label, st.session_state["typed-fragment"], chosen, of_model=of_model)
 
-    terms = list(range(len(evidence.kernel.terms)))
-    st.session_state["typed-fragment"] = typed.spelling
-    if isinstance(typed, QueryFeature):
-        st.text_area(
-            "Query", key="typed-fragment", on_change=reopen, label_visibility="collapsed", height="content"
-        )
+    names, of_model = study.bank.source_names, "kernel" in st.query_params
+    has_choice = len(names) > 1 and tree in range(len(names)) and not is_query and not of_model
+    st.session_state["typed-fragment"] = text
+    looks: dict[str, Any] = {"on_change": reopen, "label_visibility": "collapsed"}
+    if is_query:
+        st.text_area("Query", key="typed-fragment", height="content", **looks)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
             "Fragment",
             key="typed-fragment",
-            on_change=reopen,
-            label_visibility="collapsed",
             placeholder="(NP (DT the) (NN))",
             icon=":material/edit:",
+            **looks,
         )
-        if len(terms) > 1 and typed.term in terms:
-            st.session_state["typed-tree"] = typed.term
+        if has_choice:
+            st.session_state["typed-tree"] = tree
             st.selectbox(
-                "Tree",
-                terms,
-                key="typed-tree",
-                format_func=evidence.source,
-                on_change=reopen,
-                label_visibility="collapsed",
-                width=240,
+                "Tree", range(len(names)), key="typed-tree", format_func=names.__getitem__, width=240, **looks
             )
-        if typed.text.strip() and isinstance(typed, Fragment):
+        if text.strip():
             st.caption("Edit it and press Enter", help=_HOW_TO_TYPE, width="content")
 
 
-def _show_evidence(evidence: Evidence, label: str, feature: Feature, options: RankingOptions | None) -> None:
-    statistics, control = evidence.statistics(feature), chosen_control()
-    diagram = study_diagram(evidence, feature, evidence.words(feature))
-    is_query = isinstance(feature, QueryFeature)
-    if not statistics["trees"].any():
-        if not is_query:
+def _show_evidence(study: Study, label: str, found: Matches, options: RankingOptions | None) -> None:
+    analysis, pattern = study.analysis, found.pattern
+    matcher, is_drawn = analysis.matcher, not isinstance(pattern, Query)
+    diagram = study_diagram(analysis, pattern, pattern.words(matcher))
+    if not len(found):
+        if is_drawn:
             show_diagram(diagram)
-        notice("info", evidence.why_unmatched(feature))
-        if gapped := evidence.with_skipping(feature):
-            trees = counted(int(evidence.present(gapped).sum()), "tree")
-            st.button(
-                f"Let children be skipped, which finds {trees}", on_click=open_fragment, args=(label, gapped)
-            )
-        _star_and_note((label, feature))
+        notice("info", pattern.why_unmatched(matcher))
+        gapped = study.pattern(pattern.text, analysis.notation.name(pattern)[1], gapped=True)
+        if trees := int(matcher.present(gapped).sum()):
+            offer = f"Let children be skipped, which finds {counted(trees, 'tree')}"
+            st.button(offer, on_click=open_pattern, args=(label, gapped))
+        _star_and_note((label, pattern))
         return
-    verdict = evidence.verdict(label, feature, control)
+    with st.spinner(TESTING):
+        card = cards_of(study, [(label, pattern)]).iloc[0]
     left, right = st.columns([3, 7], gap="medium")
     with left:
-        if not is_query:
+        if is_drawn:
             with st.container(border=True):
                 show_diagram(diagram, max_height=320)
-        st.html(summary_html(evidence, label, feature, verdict, control))
-        for warning in evidence.breakdown.dominance(evidence.present(feature), label, verdict.against):
+        st.html(summary_html(study, card))
+        for warning in (
+            *found.notes(),
+            *analysis.breakdown.dominance(matcher.present(pattern), label, card["against"]),
+        ):
             notice("warning", warning)
-        _star_and_note((label, feature))
-        search_button(evidence, label, feature, "like-opened")
-        if not is_query:
+        _star_and_note((label, pattern))
+        search_button(analysis, label, pattern, "like-opened")
+        if is_drawn:
             with st.container(key="fragment-files"):
-                diagram_downloads(diagram, f"{label} {feature.text}", "fragment")
+                diagram_downloads(diagram, f"{label} {pattern.text}", "fragment")
             st.caption(key_to([diagram]))
     with right:
-        _show_tabs(evidence, label, feature, verdict, evidence.similar(label, feature, control, options))
+        if options is None:
+            _show_tabs(study, card, found, analysis.similar(label, pattern, study.work.controls))
+        else:
+            _show_tabs(study, card, found, study.model_list.similar(label, pattern, options))
 
 
-def _show_tabs(
-    evidence: Evidence, label: str, feature: Feature, verdict: Verdict, similar: list[Feature]
-) -> None:
-    trends = shown_study().trends
-    titles = ["Matches", tab_title(trends), "Where it occurs", "Statistics"]
+def _show_tabs(study: Study, card: pd.Series, found: Matches, similar: list[Pattern]) -> None:
+    analysis, label, pattern = study.analysis, card["class"], found.pattern
+    titles = ["Matches", "Curve" if analysis.trends.scales else "Rivals", "Where it occurs", "Statistics"]
     matches, curve, spread, figures, *others = st.tabs(
         titles + ["Similar fragments"] * (len(similar) > 1),
-        default=tab_title(trends) if evidence.bank.numeric else None,
-        key=OPEN_TAB,
+        default=titles[study.bank.numeric],
+        key="evidence tab",
         on_change="rerun",
     )
     # Rivals are looked for only when they are wanted, and the curve has a concordance of its own.
     if curve.open:
         with curve:
-            show_trend(trends, label, feature, verdict.rival)
+            show_trend(analysis, pattern, label, card["rival"])
         return
+    statistics = analysis.statistics(pattern)
     with matches:
-        show_matches(evidence, label, feature, verdict.against)
+        show_by_class(found, study.classes, label, card["against"])
     with spread:
-        show_spread(evidence, label, feature, evidence.statistics(feature))
+        show_spread(analysis, label, pattern, statistics)
     with figures:
-        show_statistics(evidence, feature)
+        show_statistics(statistics, pattern)
     for tab in others:
         with tab:
-            show_similar(evidence, label, similar, feature)
+            show_similar(study, label, similar, pattern)
 
 
 @st.fragment
 def _star_and_note(key: Subject) -> None:
-    saved = require_study().notes.get(key, Annotation())
+    if (study := current_study()) is None:
+        return
+    saved = study.work.remark(key)
     note_key = f"note-{current_study_id()}-{key}"
     with st.container(horizontal=True, wrap=False):
         star_button(key, saved.starred, "star-opened")

@@ -7,19 +7,20 @@ import streamlit as st
 
 from pages.widgets.charts import show_chart, table_download
 from pages.widgets.diagrams import diagram_downloads, show_diagram
-from pages.widgets.evidence.matches import sentence_html, source_of
-from pages.widgets.evidence.state import choice_in_address, open_fragment
+from pages.widgets.evidence.matches import source_of, words_html
+from pages.widgets.evidence.state import choice_in_address, open_pattern
 from pages.widgets.paging import choose_page
 from pages.widgets.text import counted, escape, notice
 from pages.widgets.warnings import show_warnings
-from tkcore.analysis.evidence import Evidence
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.plots.predictions import prediction_curves
 from tkcore.drawing.scores import round_number
 from tkcore.drawing.trees.diagram import tree_diagram
-from tkcore.learning.listing.explanation import Explanation
-from tkcore.patterns.concordance import running_text, tree_in_context
+from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.listing.explanation import Explanation, explain, held_out_predictions
+from tkcore.patterns.match import running_text, tree_in_context
 from tkcore.reading.treebank import Treebank
+from tkcore.studies.study import Study
 from tkcore.trees.brackets import labels_of
 from tkcore.views.view import MASK
 
@@ -29,13 +30,13 @@ _WIDE_MATRIX = 8
 _EASY_LENGTHS = range(5, 16)
 
 
-def choose_held_out_tree(evidence: Evidence) -> int | None:
+def choose_held_out_tree(model: Experiment) -> int | None:
     """The position of the tree that the user picked, or None if the chosen cell is empty."""
-    held_out, bank = evidence.held_out_predictions(), evidence.bank
+    held_out, bank = held_out_predictions(model), model.bank
     # Headings and very long sentences go last: they make a poor first example.
     awkward = [len(bank.contexts[position].words) not in _EASY_LENGTHS for position in held_out["position"]]
     held_out = held_out.assign(awkward=awkward).sort_values("awkward", kind="stable")
-    classes = [*evidence.classes, *sorted(set(held_out["true"]) - {*evidence.classes, _ANY})]
+    classes = [*model.outcome.names, *sorted(set(held_out["true"]) - {*model.outcome.names, _ANY})]
     if len(classes) > _WIDE_MATRIX:
         matrix = st.expander("Confusion matrix: click a cell to open its trees").container()
         choice = st.container()
@@ -66,9 +67,9 @@ def choose_held_out_tree(evidence: Evidence) -> int | None:
     return int(listed[row])
 
 
-def choose_held_out_point(evidence: Evidence) -> int:
+def choose_held_out_point(experiment: Experiment) -> int:
     """The same for a number. The address holds the point that was clicked, here or on the Train page."""
-    held_out, experiment = evidence.held_out_predictions(), evidence.experiment
+    held_out = held_out_predictions(experiment)
     curve = prediction_curves(experiment, experiment.settings.predictor)[-1]
     plot, choice = st.columns([2, 3], gap="large")
     with plot:
@@ -86,7 +87,7 @@ def choose_held_out_point(evidence: Evidence) -> int:
         )
     listed = held_out.loc[order.sort_values(kind="stable").index[:_LISTED]]
     with choice:
-        row = _show_list(evidence.bank, listed.assign(predicted=listed["predicted"].map(round_number)), 330)
+        row = _show_list(experiment.bank, listed.assign(predicted=listed["predicted"].map(round_number)), 330)
         st.caption(f"The held-out trees {which}. Click one here, or a point of the plot.")
     return int(listed["position"].iloc[row])
 
@@ -123,25 +124,27 @@ def _show_list(bank: Treebank, trees: pd.DataFrame, height: int = 178) -> int:
     return next((row for row, _ in event["selection"]["cells"]), 0)
 
 
-def show_explanation(evidence: Evidence, example: Treebank | int) -> None:
+def show_explanation(study: Study, example: Treebank | int) -> None:
     """Of a new tree, or of the test tree at a position."""
-    explanation = evidence.explain(example)
-    bank, position = (example, 0) if isinstance(example, Treebank) else (evidence.bank, example)
+    explanation = explain(study.trained(), example)
+    is_new = isinstance(example, Treebank)
+    bank, position = (example, 0) if isinstance(example, Treebank) else (study.trained().bank, example)
     true, context = bank.label_text(position), bank.contexts[position]
     verdict = (
         "" if not true else ", rightly" if true == explanation.predicted else f", but it is {escape(true)}"
     )
-    if explanation.matches_nothing and bank is not evidence.bank:
+    if explanation.matches_nothing and is_new:
         st.subheader(f"No evidence for any {'number' if bank.numeric else 'class'}", anchor=False)
-    elif evidence.bank.numeric:
+    elif study.bank.numeric:
         st.subheader(
             f"Predicted {round_number(explanation.predicted)}{f'; it is {true}' * bool(true)}", anchor=False
         )
     else:
         st.subheader(f"Predicted {escape(explanation.predicted)}{verdict}", anchor=False)
     show_warnings(explanation.notes, ())
-    origin = literal(" · ".join(source_of(bank, position)[1:])) if bank is evidence.bank else ""
-    st.html(f'<div class="sentence"><p dir="auto">{sentence_html(context)}</p><small>{origin}</small></div>')
+    origin = "" if is_new else literal(" · ".join(source_of(bank, position)[1:]))
+    sentence = " ".join(words_html(context.words, context.marks))
+    st.html(f'<div class="sentence"><p dir="auto">{sentence}</p><small>{origin}</small></div>')
     key = f"{position}-{hash(bank.trees[position])}"
     scores = explanation.scores.sort_values(ascending=False)
     picture, sums = st.columns([11, 9], gap="medium")
@@ -157,13 +160,13 @@ def show_explanation(evidence: Evidence, example: Treebank | int) -> None:
             )
         )
         if label != explanation.label:
-            explanation = evidence.explain(example, label)
-        row = _show_sums(evidence, explanation, f"{key}-{label}")
+            explanation = explain(study.trained(), example, label)
+        row = _show_sums(study, explanation, f"{key}-{label}")
     with picture:
         _show_trees(explanation, row)
 
 
-def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | None:
+def _show_sums(study: Study, explanation: Explanation, key: str) -> int | None:
     table = explanation.contributions
     amounts = table["contribution"]
     parts = {
@@ -172,7 +175,7 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
         "Starting score": explanation.bias,
         "= Score": explanation.scores[explanation.label],
     }
-    if evidence.bank.numeric:
+    if study.bank.numeric:
         names = [
             f"{(amounts > 0).sum():,} raise it",
             f"{(amounts < 0).sum():,} lower it",
@@ -184,8 +187,9 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
         names, texts = list(parts), [f"{amount:+.3f}" for amount in parts.values()]
     figures = "".join(f"<span>{name}<b>{text}</b></span>" for name, text in zip(names, texts, strict=True))
     st.html(f'<div class="figures">{figures}</div>')
-    texts = [feature.text for feature in table["feature"]]
-    sources = [evidence.source(feature.term) for feature in table["feature"]]
+    texts = table["fragment"].tolist()
+    patterns = list(map(study.notation.of_term, texts, table["tree"]))
+    sources = [each.source(study.analysis.matcher) for each in patterns]
     shown = pd.DataFrame({"Adds": amounts, "Fragment": texts, **({"From": sources} if any(sources) else {})})
     adds = st.column_config.NumberColumn(
         format="%+.3f", width=70, help="The fragment's value in this tree times its linear weight."
@@ -206,8 +210,8 @@ def _show_sums(evidence: Evidence, explanation: Explanation, key: str) -> int | 
             masked = f" {escape(MASK)} is any masked word." * any(MASK in labels_of(f) for f in texts)
             st.caption(f"Click a fragment to see it alone on the tree.{masked}")
         else:
-            subject = (explanation.label, table["feature"][row])
-            st.button("Evidence for this fragment", on_click=open_fragment, args=subject)
+            subject = (explanation.label, patterns[row])
+            st.button("Evidence for this fragment", on_click=open_pattern, args=subject)
         table_download(explanation.ledger(), f"contributions {explanation.label}", "contributions-csv")
     return row
 

@@ -8,9 +8,9 @@ import streamlit as st
 
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.glossary import ORDERS
+from tkcore.drawing.glossary import ORDERS
 from tkcore.learning.listing.ranking import RankingOptions
+from tkcore.studies.study import Study
 
 _WORDS = {"any": "Either", "with": "With words", "without": "Without words"}
 _DEFAULTS = RankingOptions()
@@ -22,13 +22,13 @@ def choose_search() -> str:
     return str(_ask(st.text_input, "Search", "", icon=":material/search:", **looks))
 
 
-def choose_options(evidence: Evidence, against: bool, search: str) -> RankingOptions:
+def choose_options(study: Study, against: bool, search: str) -> RankingOptions:
     with st.popover("Order and filter", icon=":material/tune:"), st.container(width=620):
         left, right = st.columns(2, gap="medium")
         with left:
-            options = _order_and_folding(evidence)
+            options = _order_and_folding(study)
         with right:
-            options = _filters(evidence, options)
+            options = _filters(study, options)
             st.button("Reset", on_click=reset_filters, icon=":material/restart_alt:", type="tertiary")
     return replace(options, against=against, search=search)
 
@@ -41,7 +41,7 @@ def _ask(widget: Callable[..., Any], label: str, default: Any, **settings: Any) 
     return _FILTERS.ask(widget, label, label, default, **settings)
 
 
-def _order_and_folding(evidence: Evidence) -> RankingOptions:
+def _order_and_folding(study: Study) -> RankingOptions:
     meanings = [term.meaning for term in ORDERS.values()]
     order = _ask(
         st.radio,
@@ -57,15 +57,15 @@ def _order_and_folding(evidence: Evidence) -> RankingOptions:
         True,
         help="Fragments that contain one another and match nearly the same trees.",
     )
-    patterns = _ask(st.checkbox, "Group fragments that differ in one word", True)
+    frames = _ask(st.checkbox, "Group fragments that differ in one word", True)
     least = _DEFAULTS.min_documents
-    if evidence.subsets.training.has_documents:
+    if study.bank.groups is not None:
         least = _ask(st.number_input, "Found in at least this many documents", least, min_value=1)
-    return RankingOptions(order=order, fold=fold, patterns=patterns, min_documents=least)
+    return RankingOptions(order=order, fold=fold, frames=frames, min_documents=least)
 
 
-def _filters(evidence: Evidence, options: RankingOptions) -> RankingOptions:
-    mined = evidence.experiment.fragments
+def _filters(study: Study, options: RankingOptions) -> RankingOptions:
+    mined = study.fragments
     words = _ask(
         st.segmented_control,
         "Words",
@@ -88,13 +88,13 @@ def _filters(evidence: Evidence, options: RankingOptions) -> RankingOptions:
     if sizes[0] < sizes[1]:
         unit = (
             "nodes"
-            if any(term.kind.skips_children for term in evidence.kernel.terms)
+            if any(term.kind.skips_children for term in study.settings.kernel.terms)
             else "a node with its children counts as one"
         )
         chosen = _ask(st.slider, f"Size ({unit})", sizes, min_value=sizes[0], max_value=sizes[1])
         if chosen != sizes:
             options = replace(options, min_size=chosen[0], max_size=chosen[1])
-    terms = sorted({feature.term for feature in mined["feature"]})
+    terms = sorted(set(mined["tree"]))
     if len(terms) > 1:
         term = _ask(
             st.selectbox,
@@ -102,7 +102,9 @@ def _filters(evidence: Evidence, options: RankingOptions) -> RankingOptions:
             None,
             options=terms,
             placeholder="Any",
-            format_func=lambda term: evidence.source(term) or "the tree",
+            format_func=lambda term: (
+                study.notation.of_term("", term).source(study.analysis.matcher) or "the tree"
+            ),
         )
-        options = replace(options, term=term)
+        options = replace(options, batch=None if term is None else study.notation.of_term("", term).batch)
     return options

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from pages.widgets.evidence.controls import chosen_control
-from pages.widgets.shell.session import require_study
 from tkcore.drawing.tables import safe_file_name, to_r_csv
+from tkcore.studies.lists import control_words
+from tkcore.studies.study import Study
 
 
-def sites_download() -> None:
-    study, control = require_study(), chosen_control()
+def sites_download(study: Study) -> None:
+    name = f"{study.name} sites controlled for {control_words(study.work.controls)}"
     st.download_button(
         "Table for R",
-        lambda: to_r_csv(study.sites(control=control)),
-        file_name=f"{safe_file_name(study.name)}-sites.csv",
+        lambda: to_r_csv(study.sites()),
+        file_name=f"{safe_file_name(name)}.csv",
         mime="text/csv",
         help="A row for each example, with its metadata and a 0/1 column for each finding and each star.",
         icon=":material/table:",

@@ -1,4 +1,4 @@
-"""What the evidence pages share: the open study's evidence, and choices that live in the address."""
+"""What the evidence pages share: the open study, and choices that live in the address."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -7,47 +7,41 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets.evidence.controls import chosen_control
+from pages.widgets.evidence.controls import TESTING
 from pages.widgets.shell.choices import Choices
-from pages.widgets.shell.session import current_study_id, shown_study
+from pages.widgets.shell.session import current_study, current_study_id
+from pages.widgets.shell.study import require_fragments, require_study
 from pages.widgets.text import escape, notice
-from tkcore.analysis.evidence import Evidence
 from tkcore.common.locations import RESOURCES
 from tkcore.drawing.captions import list_title
-from tkcore.patterns.pattern import Feature, feature_of
+from tkcore.patterns.pattern import Pattern
+from tkcore.studies.study import Study
 
 # Class names longer than this, all told, do not fit on one row of buttons.
 _ROW_OF_BUTTONS = 145
 _BUTTON_PADDING = 5
+MODEL_ADDS = "The model's list has the fragments that predict best together, which need not be findings."
 LAST_SHOWN = Choices("shown", current_study_id)
 _LISTS = {"findings": "Findings", "model": "The model's list", "starred": "Starred"}
 
 
-def current_evidence(*, needs_model: bool = True) -> Evidence:
-    """The evidence at the chosen L. Findings need nothing from the model."""
-    evidence = shown_study().evidence
+def tested_study() -> Study:
+    """The open study, with its findings ready. Stops the page if there is none."""
+    study = require_study()
     load_styles()
-    if needs_model:
-        require_model(evidence)
-    with st.spinner("Testing the fragments of your trees on every document…", show_time=True):
-        evidence.findings.design(chosen_control())
-    return evidence
+    with st.spinner(TESTING, show_time=True):
+        study.analysis.design(study.work.controls)
+    return study
 
 
 def load_styles() -> None:
     st.html(RESOURCES / "assets" / "evidence.css")
 
 
-def require_model(evidence: Evidence) -> None:
-    """Stop the page, with the reason, if the model has no fragments."""
-    if not evidence.kernel.linearisable:
-        notice(
-            "info",
-            "This study's kernel has a polynomial part, which cannot be written as a list of fragments. "
-            "Train with a linear kernel on the flat features to see them.",
-        )
-        st.stop()
-    if evidence.mined_list.is_empty:
+def require_mined(study: Study, what_it_adds: str = "") -> None:
+    """Stop the page, with the reason, unless the study's model has kept some fragments."""
+    require_fragments(study, what_it_adds)
+    if not study.model_list:
         notice(
             "info",
             "No fragment was frequent and heavy enough to be mined. On the Train page, lower the least "
@@ -88,13 +82,13 @@ def choose_list(*names: str) -> str:
     return choice_in_address("list", names, st.segmented_control, **looks)
 
 
-def class_title(evidence: Evidence, label: str) -> str:
+def class_title(study: Study, label: str) -> str:
     """In Markdown."""
-    return list_title(evidence, label) if evidence.bank.numeric else escape(label)
+    return list_title(study.bank, label) if study.bank.numeric else escape(label)
 
 
-def choose_class(evidence: Evidence) -> str:
-    classes = evidence.classes
+def choose_class(study: Study) -> str:
+    classes = study.classes
     if sum(len(name) + _BUTTON_PADDING for name in classes) > _ROW_OF_BUTTONS:
         return choice_in_address(
             "class",
@@ -108,21 +102,30 @@ def choose_class(evidence: Evidence) -> str:
         "label": "Class",
         "label_visibility": "collapsed",
         "required": True,
-        "format_func": partial(class_title, evidence),
+        "format_func": partial(class_title, study),
     }
     return choice_in_address("class", classes, st.segmented_control, **looks)
 
 
-def open_fragment(label: str, feature: Feature) -> None:
-    """Name a feature in the address, which opens its evidence."""
-    term = {"tree": str(feature.term)} if feature.term else {}
-    if not term:
-        st.query_params.pop("tree", None)
-    st.query_params.update({"class": label, "fragment": feature.spelling} | term)
+def open_pattern(label: str, pattern: Pattern) -> None:
+    """Name a pattern of the open study in the address, which opens its evidence."""
+    if (study := current_study()) is not None:
+        text, tree = study.analysis.notation.name(pattern)
+        is_plain = study.analysis.notation.read(text, tree, query=tree < -1) == pattern
+        # Only a model can say how a fragment matches under its own kernel.
+        open_text(label, *((text, tree) if is_plain else study.notation.name(pattern)), of_model=not is_plain)
 
 
-def close_fragment() -> None:
-    for name in ("fragment", "tree"):
+def open_text(label: str, text: str, tree: int = 0, *, of_model: bool = False) -> None:
+    wanted = {"tree": str(tree)} if tree else {}
+    wanted |= {"kernel": "1"} if of_model else {}
+    for name in {"tree", "kernel"} - set(wanted):
+        st.query_params.pop(name, None)
+    st.query_params.update({"class": label, "fragment": text} | wanted)
+
+
+def close_pattern() -> None:
+    for name in ("fragment", "tree", "kernel"):
         st.query_params.pop(name, None)
     st.session_state["fragments closed"] = chart_round() + 1
 
@@ -132,9 +135,5 @@ def chart_round() -> int:
     return int(st.session_state.get("fragments closed", 0))
 
 
-def opened_fragment() -> Feature | None:
-    """As the address has it, which may be anything: `Evidence.feature` checks it."""
-    if "fragment" not in st.query_params:
-        return None
-    term = st.query_params.get("tree", "0")
-    return feature_of(st.query_params["fragment"], int(term) if term.removeprefix("-").isdecimal() else 0)
+def is_opened() -> bool:
+    return "fragment" in st.query_params

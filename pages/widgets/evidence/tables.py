@@ -1,7 +1,6 @@
 """The tables of a fragment's evidence: its statistics, where it occurs, and what is folded with it."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from html import escape as literal
 from typing import Any
 
@@ -9,45 +8,30 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.charts import show_chart, table_download
-from pages.widgets.evidence.controls import chosen_control
-from pages.widgets.evidence.state import open_fragment
+from pages.widgets.evidence.state import open_pattern
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
-from tkcore.analysis.evidence import Evidence
-from tkcore.analysis.glossary import STATISTICS, Term
+from tkcore.analysis.analysis import Analysis
 from tkcore.drawing.captions import per_thousand
+from tkcore.drawing.glossary import STATISTICS, Term
 from tkcore.drawing.plots.comparisons import documents_figure, rates_figure
-from tkcore.learning.listing.subsets import SubsetName
-from tkcore.patterns.pattern import Feature
+from tkcore.patterns.pattern import Pattern
+from tkcore.studies.lists import cards_of, exported
+from tkcore.studies.study import Study
 
-_SUBSETS: dict[SubsetName, str] = {"all": "All trees", "training": "Training", "held_out": "Held out"}
 _BREAKDOWN = Choices("breakdown", current_study_id)
 _MOST_VALUES = 30
 _MOST_SIMILAR = 40
 
 
-def show_statistics(evidence: Evidence, feature: Feature) -> None:
-    subset = st.segmented_control(
-        "Counted on",
-        list(_SUBSETS),
-        default="all",
-        required=True,
-        format_func=_SUBSETS.__getitem__,
-        label_visibility="collapsed",
-        size="small",
-        key="statistics-part",
-    )
-    table = evidence.statistics(feature, subset)
-    names = [
-        name
-        for name in STATISTICS
-        if evidence.subsets.all.has_documents or name not in ("documents", "dispersion")
-    ]
+def show_statistics(table: pd.DataFrame, pattern: Pattern) -> None:
+    has_documents = table["documents"].notna().any()
+    names = [name for name in STATISTICS if has_documents or name not in ("documents", "dispersion")]
     rows = ([row["class"], *(_cell(row, name) for name in names)] for row in table.to_dict("records"))
     st.html(table_html(["Class", *(STATISTICS[name].title for name in names)], rows))
     st.html(glossary_html(STATISTICS[name] for name in names))
     st.caption("These figures control for nothing, and do not allow for how many fragments were looked at.")
-    table_download(table, f"statistics {feature.text}", "statistics-csv")
+    table_download(table, f"statistics {pattern.text}", "statistics-csv")
 
 
 def _cell(row: dict[Any, Any], name: str) -> str:
@@ -78,20 +62,20 @@ def glossary_html(terms: Iterable[Term]) -> str:
     return f'<dl class="glossary">{entries}</dl>'
 
 
-def show_spread(evidence: Evidence, label: str, feature: Feature, statistics: pd.DataFrame) -> None:
+def show_spread(analysis: Analysis, label: str, pattern: Pattern, statistics: pd.DataFrame) -> None:
     """By any key, and then by class with a point for each document."""
-    present, name = evidence.present(feature), f"rates {feature.text}"
-    if keys := evidence.breakdown.keys_with_label:
+    present, name = analysis.matcher.present(pattern), f"rates {pattern.text}"
+    if keys := analysis.breakdown.keys_with_label:
         looks = {
             "options": keys,
             "placeholder": "Choose a key",
             "width": 420,
-            "format_func": evidence.breakdown.titles.get,
+            "format_func": analysis.breakdown.titles.get,
         }
         key = _BREAKDOWN.ask(st.selectbox, "Break it down by", "key", None, **looks)
         if key is not None:
-            _show_breakdown(evidence.breakdown.by_key(present, label, key), label, key)
-    documents = evidence.breakdown.by_document(present)
+            _show_breakdown(analysis.breakdown.by_key(present, label, key), label, key)
+    documents = analysis.breakdown.by_document(present)
     if documents.empty:
         show_chart(rates_figure(statistics), statistics, name, key="fragment-rates")
     else:
@@ -119,40 +103,39 @@ def _show_breakdown(table: pd.DataFrame, label: str, key: str) -> None:
     table_download(table, f"{label} by {key}", "breakdown-csv")
 
 
-def show_similar(evidence: Evidence, label: str, features: list[Feature], opened: Feature) -> None:
-    """`features` are the entry of a list that the `opened` one stands under."""
+def show_similar(study: Study, label: str, patterns: list[Pattern], opened: Pattern) -> None:
+    """`patterns` are the entry of a list that the `opened` one stands under."""
 
     def open_row() -> None:
         for row, _ in st.session_state[key].selection.cells:
-            open_fragment(label, features[row])
+            open_pattern(label, patterns[row])
 
-    def described(count: int) -> pd.DataFrame:
-        rows = pd.DataFrame({"class": label, "feature": features[:count]})
-        table = evidence.cards.describe(rows, control)
-        return table.assign(
-            feature=[each.spelling for each in features[:count]], example=table["example"].map(str)
-        )
+    def cards(count: int) -> pd.DataFrame:
+        return cards_of(study, [(label, each) for each in patterns[:count]])
 
-    key, control = f"similar-{opened}", chosen_control()
+    key, shown = f"similar-{opened}", cards(_MOST_SIMILAR)
+    shown = shown.assign(
+        pattern=[each.spelling for each in shown["pattern"]], example=shown["example"].map(str)
+    )
     st.caption(
-        f"The list shows {len(features):,} fragments as one entry, the first of these: the others have "
+        f"The list shows {len(patterns):,} fragments as one entry, the first of these: the others have "
         "another word in the same place, or add little to it. Click one for its own evidence."
         + f" The first {_MOST_SIMILAR} are here, and the file has them all."
-        * (len(features) > _MOST_SIMILAR)
+        * (len(patterns) > _MOST_SIMILAR)
     )
     number = st.column_config.NumberColumn
     st.dataframe(
-        described(_MOST_SIMILAR)[["feature", "rate", "other_rate", "verdict", "example"]],
+        shown[["pattern", "rate", "other_rate", "verdict", "example"]],
         hide_index=True,
         key=key,
         on_select=open_row,
         selection_mode="single-cell",
         column_config={
-            "feature": st.column_config.TextColumn("Fragment", width=330),
+            "pattern": st.column_config.TextColumn("Fragment", width=330),
             "rate": number("Per 1,000", format="%.1f"),
             "other_rate": number("Elsewhere", format="%.1f"),
             "verdict": "Verdict",
             "example": "Example",
         },
     )
-    table_download(partial(described, len(features)), f"similar {opened.text}", "variants-csv")
+    table_download(lambda: exported(study, cards(len(patterns))), f"similar {opened.text}", "variants-csv")

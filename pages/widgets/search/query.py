@@ -4,8 +4,12 @@ import streamlit as st
 
 from pages.widgets.search.clicking import show_clickable_tree
 from pages.widgets.search.state import CHOICES, Scope, set_query
+from pages.widgets.shell.session import remembered
 from pages.widgets.text import as_sentence, escape, notice
-from tkcore.queries import Query, QueryError, parse_query
+from tkcore.patterns.query import Query
+from tkcore.queries import QueryError
+from tkcore.reading.search.ready import ReadyQuery, offers_for
+from tkcore.reading.search.searchable import Searchable
 
 _HELP = {
     "constituency": """
@@ -34,8 +38,8 @@ _HELP = {
 
 
 def ask_query(scope: Scope) -> Query | None:
-    """None if the box is empty or holds a mistake, which is then shown."""
-    examples, kind = scope.offers.examples, scope.searchable.source.kind
+    """None if the box is empty."""
+    examples, kind = remembered("examples", _examples, scope.searchable), scope.searchable.source.kind
     with st.container(horizontal=True, vertical_alignment="bottom", key="query"):
         text = CHOICES.ask(
             st.text_area,
@@ -57,13 +61,11 @@ def ask_query(scope: Scope) -> Query | None:
     if clicking.open:
         with clicking:
             show_clickable_tree(scope.searchable)
-    if not text.strip():
-        return None
-    try:
-        return parse_query(text)
-    except QueryError as error:
-        show_mistake(error)
-        return None
+    return Query(text.strip()) if text.strip() else None
+
+
+def _examples(searchable: Searchable) -> tuple[ReadyQuery, ...]:
+    return offers_for(searchable.sentences, searchable.source).examples
 
 
 def show_mistake(error: QueryError) -> None:

@@ -1,50 +1,80 @@
-"""What a search found: its lines, in an order or as a sample, and its counts."""
+"""What a search found: its lines, in an order or as a sample, its counts and its curve."""
 
-import math
-from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from pages.widgets.charts import table_download
-from pages.widgets.search.lines import LINES, show_lines
+from pages.widgets.evidence.matches import show_lines
+from pages.widgets.evidence.state import open_pattern, width_for
+from pages.widgets.search.clicking import start_from
 from pages.widgets.search.state import CHOICES
-from pages.widgets.shell.session import tab_memory
+from pages.widgets.shell.session import current_study, remembered
 from pages.widgets.text import counted, notice
-from tkcore.reading.search.counting import MOST_READ, Aspect, aspects_of, counts, sorted_by
-from tkcore.reading.search.results import Results
+from pages.widgets.trend.tab import show_trend
+from tkcore.analysis.analysis import Analysis
+from tkcore.patterns.counting.aspects import MOST_READ, Aspect
+from tkcore.patterns.matches import Matches
+from tkcore.patterns.query import QueryMatches
 
-Made = TypeVar("Made")
+_TAB = "search tab"
 _ROW_PIXELS = 28
 _COLUMNS: dict[str, Any] = {
-    "share": st.column_config.NumberColumn("Share", format="percent"),
-    "sentences": st.column_config.NumberColumn("Sentences", format="localized"),
-    "per_1000": st.column_config.NumberColumn("Per 1,000 sentences", format="%.1f"),
+    "share": st.column_config.NumberColumn("Share of the matches", format="percent"),
+    "sentences": st.column_config.NumberColumn("Sentences searched", format="localized"),
+    "words": st.column_config.NumberColumn("Their words", format="localized"),
+    "per_1000_words": st.column_config.NumberColumn("Matches per 1,000 words", format="%.2f"),
 }
 
 
-def show_results(results: Results) -> None:
-    for note in results.notes():
-        notice("warning", note)
-    if not len(results):
+def show_heading(analysis: Analysis, found: Matches) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        matches, sentences = (
+            counted(len(found), "match", "matches"),
+            counted(found.sentence_count, "sentence"),
+        )
+        st.subheader(f"{matches} in {sentences}", anchor=False)
+        if len(found):
+            st.button(
+                "Plot it",
+                icon=":material/show_chart:",
+                on_click=st.session_state.update,
+                args=({_TAB: "Curve"},),
+            )
+        if len(found) and (study := current_study()) is not None and (classes := study.classes):
+            looks = {"options": classes, "label_visibility": "collapsed", "width": width_for(classes)}
+            st.button(
+                "Test and star",
+                help="Opens the query's evidence for this class of the open study, where you can star it.",
+                icon=":material/star:",
+                on_click=open_pattern,
+                args=(CHOICES.ask(st.selectbox, "Class", "class", classes[0], **looks), found.pattern),
+            )
+    with st.container():
+        unsearched = analysis.bank.warnings if analysis.bank.labels is None else ()
+        for note in (*found.notes(), *analysis.bank.sample_notes(), *unsearched):
+            notice("warning", note)
+
+
+def show_results(analysis: Analysis, found: Matches) -> None:
+    lines, tallies, curve = st.tabs(["Matches", "Counts", "Curve"], key=_TAB, on_change="rerun")
+    if curve.open:
+        with curve:
+            show_trend(analysis, found.pattern)
         return
-    offered = {"options": aspects_of(results), "format_func": attrgetter("title")}
-    lines, tallies = st.tabs(["Matches", "Counts"], key="search tab", on_change="rerun")
     with tallies if tallies.open else lines:
-        (_show_counts if tallies.open else _show_matches)(results, offered)
-        if len(results) > MOST_READ:
+        offered = {"options": found.aspects(), "format_func": attrgetter("title")}
+        (_show_counts if tallies.open else _show_matches)(found, offered)
+        if len(found) > MOST_READ:
             st.caption(
                 f"Over {MOST_READ:,} matches are too many to count or sort by words, or to download whole."
             )
 
 
-def heading(results: Results) -> str:
-    return f"{counted(len(results), 'match', 'matches')} in {counted(results.sentence_count, 'sentence')}"
-
-
-def _show_matches(results: Results, offered: dict[str, Any]) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+def _show_matches(found: Matches, offered: dict[str, Any]) -> None:
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
         order = CHOICES.ask(
             st.selectbox, "Sort by", "order", None, placeholder="The order of the files", width=230, **offered
         )
@@ -59,35 +89,29 @@ def _show_matches(results: Results, offered: dict[str, Any]) -> None:
             width=150,
         )
         seed = CHOICES.ask(st.number_input, "Seed", "seed", 0, min_value=0, width=120) if size else 0
-        shown = _remembered("search order", _arranged, results, order, size, seed)
-        st.space("stretch")
-        key = str(hash((results.searchable, results.matches.query, order, size, seed)))
-        pages = math.ceil(len(shown) / LINES)
-        page = st.pagination(pages, max_visible_pages=3, key=f"page-{key}") if pages > 1 else 1
+        shown = remembered("search order", _arranged, found, order, size, seed)
         if len(shown) <= MOST_READ:
             table_download(shown.table, "matches", "matches-csv", f"{counted(len(shown), 'line')} as CSV")
-    show_lines(shown, page, key)
+    if len(shown) < len(found):
+        st.caption(f"These are a random sample of {len(shown):,} of the {len(found):,} matches.")
+    picked = show_lines(shown, row, str(hash((found, order, size, seed))))
+    if picked is not None and isinstance(found, QueryMatches):
+        start = found.searchable, found.bank.sentence_rows[picked.position]
+        st.button(
+            "Write a query from this tree", icon=":material/ads_click:", on_click=start_from, args=start
+        )
 
 
-def _arranged(results: Results, order: Aspect | None, size: int | None, seed: int) -> Results:
-    sampled = results.sample(size, seed) if size else results
-    return sampled if order is None else sorted_by(sampled, order)
+def _arranged(found: Matches, order: Aspect | None, size: int | None, seed: int) -> Matches:
+    sampled = found.sample(size, seed) if size else found
+    return sampled if order is None else sampled.sorted_by(order)
 
 
-def _show_counts(results: Results, offered: dict[str, Any]) -> None:
+def _show_counts(found: Matches, offered: dict[str, Any]) -> None:
     aspect = CHOICES.ask(st.selectbox, "Count by", "count by", offered["options"][0], width=320, **offered)
-    table = _remembered("search counts", counts, results, aspect)
+    table = remembered("search counts", Matches.counts, found, (aspect,))
     bars = st.column_config.ProgressColumn(
         "Matches", format="localized", min_value=0, max_value=int(table["matches"].max())
     )
-    columns: dict[str, Any] = _COLUMNS | {"value": "Value", "matches": bars}
-    st.dataframe(table, hide_index=True, column_config=columns, row_height=_ROW_PIXELS)
+    st.dataframe(table, hide_index=True, column_config=_COLUMNS | {"matches": bars}, row_height=_ROW_PIXELS)
     table_download(table, f"counts by {aspect.title}", "counts-csv", "These counts as CSV")
-
-
-def _remembered(name: str, make: Callable[..., Made], *arguments: object) -> Made:
-    """The page runs again at every click, and this need not."""
-    memory = tab_memory()
-    if memory.get(name, [None])[0] != arguments:
-        memory[name] = (arguments, make(*arguments))
-    return memory[name][1]

@@ -1,92 +1,87 @@
 """What the Search page searches, and the query that it remembers."""
 
-from typing import NamedTuple, NoReturn, TypeVar
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
 from pages.widgets.data.state import open_files
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.navigation import go_to
-from pages.widgets.shell.session import current_study, loaded_data, tab_memory
-from pages.widgets.text import counted
-from tkcore.formats.corpus import CorpusData
-from tkcore.reading.search.ready import Offers, offers_for
+from pages.widgets.shell.session import current_study, loaded_data, remembered
+from pages.widgets.text import counted, user_errors
+from tkcore.analysis.analysis import Analysis
+from tkcore.patterns.pattern import FlatFeature, Pattern
+from tkcore.reading.parts import Parts
 from tkcore.reading.search.searchable import Searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
-from tkcore.trees.tree_sources import TreeSource
 
-FILES, STUDY = "files", "study"
+FILES, CHOSEN, STUDY = "files", "chosen", "study"
 CHOICES = Choices("search")
 Option = TypeVar("Option")
 
 
 class Scope(NamedTuple):
-    """`name` is FILES or STUDY."""
+    """The examples that are searched, and the trees of theirs that the help and the examples are about."""
 
-    name: str
+    analysis: Analysis
     searchable: Searchable
-    offers: Offers
-
-
-class _Candidate(NamedTuple):
-    title: str
-    holder: CorpusData | Treebank
-    labelled: Treebank | None
 
 
 def set_query(text: str) -> None:
     CHOICES.remember("query", text)
 
 
-def search_the_study(label: str, query: str, source: TreeSource) -> NoReturn:
-    """Go to the Search page, with this query on these trees of the open study, for this class."""
-    set_query(query)
-    CHOICES.remember("class", label)
-    CHOICES.remember("scope", STUDY)
-    CHOICES.remember("trees", source)
-    go_to("search")
+def search_button(analysis: Analysis, label: str, pattern: Pattern, key: str, *, small: bool = False) -> None:
+    """The way from a pattern of the open study to the Search page, if a query can stand for it."""
+    if isinstance(pattern, FlatFeature) and not analysis.trends.variants:
+        return
+    looks: dict[str, Any] = {"type": "tertiary", "help": "Search like this"} if small else {}
+    if st.button("Search like this", key, icon=":material/search:", **looks):
+        with user_errors(), st.spinner("Writing the query…"):
+            if found := pattern.as_query(analysis.matcher, label):
+                choices = {"query": found[0], "trees": found[1], "class": label, "scope": STUDY}
+                for name, value in choices.items():
+                    CHOICES.remember(name, value)
+                go_to("search")
 
 
 def choose_scope() -> Scope | None:
-    """None if nothing is loaded. Raises `InputError` for a study that cannot be searched."""
-    candidates = _candidates()
-    if not candidates:
+    """None if nothing is loaded."""
+    files, data, study = open_files(), loaded_data(), current_study()
+    titles = {
+        FILES: files and f"The files: {files.name}, {counted(len(files.corpus), 'sentence')}",
+        CHOSEN: data and f"The classes chosen on Data: {counted(len(data.whole), 'tree')}",
+        STUDY: study and f"The study: {study.name}, {counted(len(study.bank), 'tree')}",
+    }
+    if not any(titles.values()):
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = _choose("Search in", "scope", {name: each.title for name, each in candidates.items()})
-        _, holder, labelled = candidates[name]
-        memory = tab_memory()
-        if memory.get("search sources", [None])[0] is not holder:
-            memory["search sources"] = (holder, searchable_sources(holder))
-        titles = {each: f"{each.name} ({each.kind})" for each in memory["search sources"][1]}
-        source = _choose("Trees", "trees", titles) if len(titles) > 1 else next(iter(titles))
-    scope: Scope | None = memory.get("search scope")
-    old = scope and scope.searchable
-    if not old or old.holder is not holder or old.source != source or old.labelled is not labelled:
-        scope = Scope(name, Searchable(holder, source, labelled), offers_for(holder.sentences, source))
-        memory["search scope"] = scope
-    return scope
+        name = _choose("Search in", "scope", [name for name in titles if titles[name]], titles.get)
+        if files and name == FILES:
+            source = _choose_trees(files.tree_sources)
+            with st.spinner("Getting the sentences ready…"):
+                analysis = remembered("searched", _analysis, files.corpus.matcher(tree=source.name).bank)
+        else:
+            analysis = (
+                study.analysis
+                if study and name == STUDY
+                else remembered("searched", _analysis, data and data.whole)
+            )
+            kinds = dict.fromkeys(
+                each.kind for each in remembered("sources", searchable_sources, analysis.bank)
+            )
+            source = _choose_trees([analysis.matcher.searchable(kind).source for kind in kinds])
+    return Scope(analysis, analysis.matcher.searchable(source.kind))
 
 
-def _candidates() -> dict[str, _Candidate]:
-    files, data, study = open_files(), loaded_data(), current_study()
-    found = {}
-    if files is not None:
-        size = counted(len(files.corpus.sentences), "sentence")
-        found[FILES] = _Candidate(
-            f"The files: {files.name}, {size}", files.corpus, data.bank if data else None
-        )
-    elif data is not None:
-        size = counted(len(data.bank.sentences), "sentence")
-        found[FILES] = _Candidate(f"The loaded trees: {data.name}, {size}", data.bank, data.bank)
-    if study is not None:
-        size = counted(len(study.bank.sentences), "sentence")
-        found[STUDY] = _Candidate(f"The study: {study.name}, {size}", study.bank, study.bank)
-    return found
+def _analysis(bank: Treebank) -> Analysis:
+    return Analysis(Parts(bank))
 
 
-def _choose(label: str, name: str, titles: dict[Option, str]) -> Option:
-    options = list(titles)
-    return CHOICES.ask(
-        st.selectbox, label, name, options[0], options=options, format_func=titles.get, width=400
-    )
+def _choose_trees(sources: list[Option]) -> Option:
+    return _choose("Trees", "trees", sources, "{0.name} ({0.kind})".format) if sources[1:] else sources[0]
+
+
+def _choose(label: str, name: str, options: list[Option], title: Callable[[Option], object]) -> Option:
+    return CHOICES.ask(st.selectbox, label, name, options[0], options=options, format_func=title, width=400)

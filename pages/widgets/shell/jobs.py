@@ -12,8 +12,8 @@ from tkcore.common.errors import BudgetError
 from tkcore.server.jobs import Job, Work
 
 POLL_SECONDS = 0.5
-# Jobs whose result goes into a study. The failure of any other matters only on its own page.
-_SAVED_WORK = ("train", "sweep")
+# Jobs whose result goes into a study. Any other is a tab's, and its failure matters only on its page.
+_SAVED_WORK = ("analyse", "train", "sweep")
 
 
 def start_job(title: str, work: Work, key: str) -> None:
@@ -28,12 +28,6 @@ def tab_job(key: str) -> Job | None:
 def is_running(key: str) -> bool:
     job = tab_job(key)
     return job is not None and job.active
-
-
-def preview_of(key: str) -> Any:
-    """The last thing that this tab's job has to show while it is under way, or None."""
-    job = tab_job(key)
-    return next(reversed(job.previews), None) if job is not None and job.active else None
 
 
 def result_of(
@@ -75,7 +69,7 @@ def follow_job(key: str, on_done: Callable[[Any], object] | None = None) -> bool
     if job.active:
         if job.id not in st.session_state.get("watched jobs", {job.id}):
             st.rerun()  # It was started after the sidebar was drawn.
-        _progress_panel(job, len(job.previews))
+        _progress_panel(job)
         return True
     if job.state == "done":
         _hand_over(job, on_done)
@@ -100,14 +94,14 @@ def show_all_jobs() -> None:
     """Every job of the workspace that is under way or was left unfinished, whichever tab started it."""
     for job in workspace().jobs:
         if job.active:
-            _progress_panel(job, len(job.previews))
+            _progress_panel(job)
         elif job.state == "interrupted" or (job.state == "failed" and job.key.startswith(_SAVED_WORK)):
             _show_unfinished(job)
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _progress_panel(job: Job, previews_seen: int) -> None:
-    if not job.active or len(job.previews) != previews_seen:
+def _progress_panel(job: Job) -> None:
+    if not job.active:
         st.rerun()
     with st.container(border=True, key=f"job-{job.id}"):
         st.markdown(f"**{escape(job.title)}**")
@@ -151,6 +145,7 @@ def _show_unfinished(job: Job) -> None:
     if again:
         with user_errors():
             # The result belongs in the tab that asked for it, whichever started the job first.
-            job.key = job_key(job.key.partition("@")[0])
+            if not job.key.startswith(_SAVED_WORK):
+                job.key = job_key(job.key.partition("@")[0])
             jobs.run_again(job)
             st.rerun()

@@ -13,18 +13,18 @@ class _Entry(NamedTuple):
     section: str
 
 
-_STEPS, _CLOSER, _SPECIALIST = "Your study", "Look closer", "For specialists"
+_STEPS, _MODEL, _SPECIALIST = "Your study", "With a model", "For specialists"
 # By the name of the page's file, which is also its address. The first is the front page.
 PAGES = {
     "data": _Entry("Data", ":material/folder_open:", _STEPS),
-    "train": _Entry("Train", ":material/play_circle:", _STEPS),
-    "sweep": _Entry("Sweep", ":material/show_chart:", _STEPS),
     "fragments": _Entry("Fragments", ":material/account_tree:", _STEPS),
+    "overview": _Entry("Overview", ":material/grid_view:", _STEPS),
+    "compare": _Entry("Compare", ":material/compare_arrows:", _STEPS),
+    "search": _Entry("Search", ":material/search:", _STEPS),
     "studies": _Entry("Studies", ":material/library_books:", _STEPS),
-    "overview": _Entry("Overview", ":material/grid_view:", _CLOSER),
-    "compare": _Entry("Compare", ":material/compare_arrows:", _CLOSER),
-    "explain": _Entry("Explain", ":material/lightbulb:", _CLOSER),
-    "search": _Entry("Search", ":material/search:", _CLOSER),
+    "train": _Entry("Train", ":material/play_circle:", _MODEL),
+    "sweep": _Entry("Sweep", ":material/show_chart:", _MODEL),
+    "explain": _Entry("Explain", ":material/lightbulb:", _MODEL),
     "kernel_lab": _Entry("Kernel lab", ":material/science:", _SPECIALIST),
     "imported_model": _Entry("Imported model", ":material/upload_file:", _SPECIALIST),
 }

@@ -2,21 +2,22 @@
 
 import math
 import time
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.widgets.shell.cookies import visitor_token
-from pages.widgets.shell.navigation import link_to, next_step
 from pages.widgets.shell.tabs import LoadedData, Tab, Tabs
-from pages.widgets.text import escape, notice
+from pages.widgets.text import notice
 from tkcore.common.errors import InputError
+from tkcore.server.jobs import Job
 from tkcore.server.workspace import Workspace, Workspaces
 from tkcore.studies.study import Study
 
-_RECENT_STUDIES = 3
+Made = TypeVar("Made")
 
 
 @st.cache_resource(show_spinner=False)
@@ -49,8 +50,16 @@ def _is_connected(session: str) -> bool:
 
 
 def job_key(key: str) -> str:
-    """A key for the workspace's jobs that only this tab uses, so that two tabs can work at once."""
-    return f"{key}@{this_tab().id}"
+    """A job belongs to whatever follows the @ in its key: a study, some data, or by default this tab."""
+    return key if "@" in key else f"{key}@{this_tab().id}"
+
+
+def study_key(kind: str) -> str:
+    return f"{kind}@{current_study_id()}"
+
+
+def gives_a_study(job: Job) -> bool:
+    return job.key.startswith(("analyse@", "train@"))
 
 
 def _tabs_with_jobs(space: Workspace, active_only: bool = False) -> set[str]:
@@ -61,6 +70,14 @@ def _tabs_with_jobs(space: Workspace, active_only: bool = False) -> set[str]:
 def tab_memory() -> dict[str, Any]:
     """Files and results, which survive a reload. A new tab gets a shallow copy. Controls use `Choices`."""
     return this_tab().memory
+
+
+def remembered(name: str, make: Callable[..., Made], *arguments: object) -> Made:
+    """The page runs again at every click, and this need not. Large arguments must be the same objects."""
+    memory, asked = tab_memory(), [each if isinstance(each, Hashable) else id(each) for each in arguments]
+    if memory.get(name, [None])[0] != asked:
+        memory[name] = (asked, make(*arguments), arguments)  # While they are kept, their ids are not reused.
+    return memory[name][1]
 
 
 def loaded_data() -> LoadedData | None:
@@ -77,12 +94,14 @@ def open_study(study_id: str | None) -> None:
 
 
 def _set_study(study_id: str | None, L: float | None) -> None:
-    tab, training = this_tab(), workspace().jobs.latest(job_key("train"))
-    is_another = study_id not in (None, tab.study_id)
+    tab = this_tab()
     tab.study_id, tab.L = study_id, L
-    # A finished training waits to be shown, and must not displace a study that was asked for since.
-    if is_another and training is not None and training.state == "done":
-        workspace().jobs.dismiss(training)
+    for job in workspace().jobs:
+        owner = job.key.partition("@")[2]
+        # A finished job waits to be shown, and must not displace a study that was asked for since.
+        if job.state == "done" and gives_a_study(job) and study_id in (job.result, owner):
+            tab.origins[job.result] = tab.origins.get(owner, owner)
+            workspace().jobs.dismiss(job)
 
 
 def current_study_id() -> str | None:
@@ -102,45 +121,6 @@ def current_study() -> Study | None:
         return None
 
 
-def require_study() -> Study:
-    """The open study. Without one, this offers a way on and stops the page."""
-    study = current_study()
-    if study is None:
-        _offer_way_to_results()
-        st.stop()
-    return study
-
-
-def _offer_way_to_results() -> None:
-    training = workspace().jobs.latest(job_key("train"))
-    if training is not None and training.state == "done":
-        open_study(training.result)
-        workspace().jobs.dismiss(training)
-        st.rerun()
-    if training is not None and training.active:
-        notice("info", "Training is under way. This page will fill in when it has finished.")
-        if training.previews:
-            next_step("train", "See the first findings")
-    elif loaded_data() is not None:
-        notice("info", "This page shows the results of training. Your trees are loaded: train on them next.")
-        next_step("train", "Go to Train")
-    else:
-        notice("info", "This page shows the results of training. First choose some trees, or the sample.")
-        next_step("data", "Choose data")
-    offer_recent_studies()
-
-
-def offer_recent_studies() -> None:
-    saved = [(each.id, each.summary.name) for each in workspace().studies.listings() if each.summary]
-    if not saved:
-        return
-    st.caption("Or open a saved study:")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for study_id, name in saved[:_RECENT_STUDIES]:
-            st.button(escape(name), key=f"recent-{study_id}", on_click=open_study, args=(study_id,))
-        link_to("studies", "All studies")
-
-
 def chosen_L() -> float | None:
     """The L that the user picked, or None for the one that the study was trained with."""
     return this_tab().L
@@ -149,20 +129,6 @@ def chosen_L() -> float | None:
 def choose_L(L: float | None) -> None:
     this_tab().L = L
     write_address()
-
-
-def shown_study() -> Study:
-    """The open study at the chosen L. Stops the page if no study is open."""
-    trained, L = require_study(), chosen_L()
-    if L is None:
-        return trained
-    try:
-        with st.spinner("Finding the fragments at this L…", show_time=True):
-            return workspace().studies.open(current_study_id() or "", L)
-    except InputError as error:
-        choose_L(None)
-        notice("warning", f"L = {L:g} cannot be shown, so this is the study as it was trained. {error}")
-        return trained
 
 
 def follow_address() -> None:

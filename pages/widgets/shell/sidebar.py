@@ -4,9 +4,9 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.widgets.shell.compilation import is_compiling
-from pages.widgets.shell.jobs import POLL_SECONDS, describe_progress, tab_job
+from pages.widgets.shell.jobs import POLL_SECONDS, describe_progress
 from pages.widgets.shell.navigation import PAGES, go_to, link_to
-from pages.widgets.shell.session import chosen_L, loaded_data, workspace
+from pages.widgets.shell.session import chosen_L, gives_a_study, loaded_data, open_study, workspace
 from pages.widgets.text import counted, escape
 from tkcore.studies.study import Study
 
@@ -38,12 +38,16 @@ def show_jobs(page: str) -> None:
             ":material/hourglass_top: Compiling for this computer. It happens once and takes about a "
             "minute; you can carry on meanwhile."
         )
-    training = tab_job("train")
-    if training is not None and not training.active and page != "train":
-        link_to("train", "See the new results" if training.state == "done" else "Training did not finish")
-    interrupted = sum(job.state == "interrupted" for job in workspace().jobs)
-    if interrupted and page != "studies":
-        link_to("studies", f":orange[{counted(interrupted, 'interrupted job')}]")
+    for job in filter(gives_a_study, workspace().jobs):
+        if job.state == "done" and st.button(f"Finished: {escape(job.title)}", f"finished-{job.id}"):
+            open_study(job.result)
+            go_to("train" if job.key.startswith("train") else "fragments")
+    unfinished = sum(
+        job.state == "interrupted" or (job.state == "failed" and gives_a_study(job))
+        for job in workspace().jobs
+    )
+    if unfinished and page != "studies":
+        link_to("studies", f":orange[{counted(unfinished, 'unfinished job')}]")
 
 
 def _under_way() -> set[str]:

@@ -18,12 +18,21 @@ _CLOSED_TAB_SECONDS = 24 * 3600
 
 @dataclass(frozen=True, eq=False)
 class LoadedData:
-    """Trees ready to train on, with those of a test file if there is one."""
+    """Trees ready to be studied, with those of a test file if there is one."""
 
     name: str
     bank: Treebank
     test: Treebank | None = None
-    is_sample: bool = False
+    token: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    @property
+    def whole(self) -> Treebank:
+        return self.bank.whole or self.bank
+
+    @property
+    def job_key(self) -> str:
+        """Of the job that makes a study of them."""
+        return f"analyse@{self.token}"
 
 
 class Choice(NamedTuple):
@@ -37,7 +46,10 @@ class Choice(NamedTuple):
 
 @dataclass(eq=False)
 class Tab:
-    """`session` is the Streamlit session that shows it. `L` is None for the study's own."""
+    """`session` is the Streamlit session that shows it. `L` is None for the study's own.
+
+    `origins` has the token of the data that each study was made from here.
+    """
 
     id: str
     session: str
@@ -46,6 +58,7 @@ class Tab:
     L: float | None = None
     memory: dict[str, Any] = field(default_factory=dict)
     choices: dict[tuple[str, str], Choice] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)
     used: float = field(default_factory=time.monotonic)
 
 

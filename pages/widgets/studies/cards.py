@@ -5,14 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets.evidence.controls import chosen_control
 from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import go_to
-from pages.widgets.shell.session import current_study_id, open_study, workspace
+from pages.widgets.shell.session import chosen_L, current_study_id, open_study, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import describe_settings
 from tkcore.drawing.scores import round_number
 from tkcore.drawing.tables import safe_file_name
+from tkcore.labels.outcomes import Numbers
 from tkcore.server.shelf import Listing
 from tkcore.studies.report.page import write_report
 from tkcore.studies.storage.study_file import SUFFIX, Summary
@@ -50,19 +50,17 @@ def _card(study_id: str, summary: Summary) -> None:
         with user_errors(), st.spinner("Opening the study…"):
             workspace().studies.open(study_id)
             open_study(study_id)
-            go_to("train")
+            go_to("fragments")
 
 
 def _facts(summary: Summary) -> str:
+    is_numeric = set(summary.classes) == set(Numbers.names)
+    outcome = "with a number" if is_numeric else f"in {counted(len(summary.classes), 'class', 'classes')}"
+    facts = [describe_date(summary), f"{counted(summary.trees, 'tree')} {outcome}"]
+    if summary.settings is None:
+        return " · ".join([*facts, "no model"])
     scores = summary.scores.get(summary.settings.predictor, {})
-    outcome = (
-        "with a number" if "error" in scores else f"in {counted(len(summary.classes), 'class', 'classes')}"
-    )
-    facts = [
-        describe_date(summary),
-        f"{counted(summary.trees, 'tree')} {outcome}",
-        counted(summary.fragments, "fragment"),
-    ]
+    facts.append(f"a model of {counted(summary.fragments, 'fragment')}")
     if accuracy := scores.get("accuracy"):
         facts.append(f"{accuracy:.1%} correct")
     if error := scores.get("document_error", scores.get("error")):
@@ -77,16 +75,17 @@ def _damaged_card(listing: Listing) -> None:
         _delete_button(listing.id, listing.id + SUFFIX)
 
 
-def report_button(study_id: str, name: str, L: float | None = None) -> None:
-    studies, control = workspace().studies, chosen_control(study_id)
+def report_button(study_id: str, name: str) -> None:
+    """The open study's is at the L that its pages show."""
+    studies, L = workspace().studies, chosen_L() if study_id == current_study_id() else None
     st.download_button(
         "Report",
-        lambda: write_report(studies.open(study_id, L), control),
+        lambda: write_report(studies.open(study_id, L)),
         file_name=f"{safe_file_name(name)}.html",
         mime="text/html",
         key=f"report-{study_id}",
         icon=":material/description:",
-        help="One web page that works offline: data, findings and examples, settings, scores and curves.",
+        help="One web page that works offline: data, findings and examples, and any model's scores.",
         on_click="ignore",
     )
 
@@ -129,6 +128,9 @@ def _confirm_deletion(study_id: str, name: str) -> None:
     if confirmed:
         with user_errors():
             workspace().studies.delete(study_id)
+            for job in workspace().jobs:
+                if job.key.endswith(f"@{study_id}"):
+                    workspace().jobs.dismiss(job)
             if study_id == current_study_id():
                 open_study(None)
             st.rerun()
@@ -136,7 +138,7 @@ def _confirm_deletion(study_id: str, name: str) -> None:
 
 def show_importer() -> None:
     st.caption(
-        "Add a study that was exported here or made with `tkcore train`. It is checked first, "
+        "Add a study that was exported here or made with the `tkcore` command. It is checked first, "
         "runs no code, and never replaces one of yours."
     )
     upload = st.file_uploader("A study file", max_upload_size=workspace().mode.upload_megabytes)
@@ -144,4 +146,4 @@ def show_importer() -> None:
         with user_errors(), st.spinner("Checking the study…"):
             workspace().mode.check_upload(upload.size)
             open_study(workspace().studies.import_file(upload.name, upload.getvalue()))
-            go_to("train")  # Leaving the page empties the uploader, so the file is imported once.
+            go_to("fragments")  # Leaving the page empties the uploader, so the file is imported once.

@@ -8,7 +8,7 @@ from pages.widgets.shell.session import workspace
 from pages.widgets.studies.cards import describe_date
 from pages.widgets.text import notice, user_errors
 from pages.widgets.wording import score_column
-from tkcore.analysis.glossary import CLASSIFIERS, MEASURES
+from tkcore.drawing.glossary import CLASSIFIERS, MEASURES
 from tkcore.server.shelf import Listing
 from tkcore.studies.comparison import StudyComparison, compare_studies
 

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from pages.widgets.evidence.controls import chosen_control
 from tkcore.studies.report.methods import REFERENCES, methods_paragraphs
 from tkcore.studies.study import Study
 
@@ -14,10 +13,9 @@ def methods_button(study: Study) -> None:
 
 @st.dialog("Methods", width="large")
 def _show_methods(study: Study) -> None:
-    control = chosen_control()
     words, command, python = st.tabs(["In words", "As a command", "In Python"])
     with words:
-        text = "\n\n".join([*methods_paragraphs(study, control), "\n".join(REFERENCES)])
+        text = "\n\n".join([*methods_paragraphs(study), "\n".join(REFERENCES)])
         st.code(text, language=None, wrap_lines=True)
-    command.code(study.command(control=control), language="bash", wrap_lines=True)
-    python.code(study.python(control=control), language="python", wrap_lines=True)
+    command.code(study.command(), language="bash", wrap_lines=True)
+    python.code(study.python(), language="python", wrap_lines=True)

@@ -7,10 +7,9 @@ from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import (
     choose_L,
     chosen_L,
+    current_study,
     current_study_id,
-    job_key,
-    require_study,
-    shown_study,
+    study_key,
     workspace,
 )
 from pages.widgets.text import counted, escape, user_errors
@@ -39,19 +38,18 @@ def offer_sweep(study: Study) -> None:
         )
     if pressed:
         with user_errors():
-            workspace().sweep(current_study_id() or "", parse_values_of_L(typed), key=job_key("sweep"))
+            workspace().sweep(current_study_id() or "", parse_values_of_L(typed), key=study_key("sweep"))
             st.rerun()
 
 
-def shown_L() -> float | None:
+def shown_L(study: Study) -> float | None:
     """None if no one L chose the study's fragments and the user has chosen none."""
-    return chosen_L() or require_study().settings.common_L
+    return chosen_L() or study.settings.common_L
 
 
-def choose_shown_L(sweep: Sweep) -> None:
-    experiment = shown_study().experiment
-    trained = require_study().settings.common_L or _AS_TRAINED
-    shown = shown_L() or _AS_TRAINED
+def choose_shown_L(study: Study, sweep: Sweep) -> None:
+    experiment, trained = study.trained(), (current_study() or study).settings.common_L or _AS_TRAINED
+    shown = shown_L(study) or _AS_TRAINED
     values = {*sweep.overall["L"].tolist(), shown, trained}
     # Set on every run, because a click on the curve or the address can change L too.
     st.session_state["sweep-L"] = shown
@@ -64,7 +62,7 @@ def choose_shown_L(sweep: Sweep) -> None:
         on_change=lambda: choose_L(st.session_state["sweep-L"] or None),
         help="It holds on the Fragments, Compare and Explain pages too. Nothing is trained from the start.",
     )
-    fragments = counted(len(set(experiment.fragments["feature"])), "different fragment")
+    fragments = counted(len(study.model_list), "different fragment")
     measure = experiment.outcome.merit_name
     score = score_text(measure, experiment.figures["lopt"][measure])
     result = (

@@ -13,20 +13,22 @@ from tkcore.drawing.plots.curves import automatic_table, is_numeric, norm_cap_no
 from tkcore.drawing.plots.figures import Curve
 from tkcore.drawing.plots.theory import margin_verdict, theory_curves
 from tkcore.learning.experiments.sweep import Sweep
-from tkcore.learning.settings import Settings
+from tkcore.studies.study import Study
 
 
-def show_curves(sweep: Sweep, settings: Settings) -> None:
+def show_curves(sweep: Sweep, study: Study) -> None:
     classes = list(sweep.points["class"].unique())
     chosen = classes
     if len(classes) > 2:
         chosen = SWEEP.ask(
             st.multiselect, "Classes to plot", "plotted", classes[: len(SERIES)], options=classes
         )
-    if (clicked := _in_pairs(sweep_curves(sweep, chosen or classes, shown_L()), selectable=True)) is not None:
+    if (
+        clicked := _in_pairs(sweep_curves(sweep, chosen or classes, shown_L(study)), selectable=True)
+    ) is not None:
         choose_L(clicked)
         st.rerun()
-    for note in filter(None, [norm_cap_note(settings.min_frequency), *sweep.notes]):
+    for note in filter(None, [norm_cap_note(study.settings.min_frequency), *sweep.notes]):
         notice("info", note)
     with st.expander("The automatic L of each class"):
         st.caption(
@@ -38,7 +40,7 @@ def show_curves(sweep: Sweep, settings: Settings) -> None:
 
 def show_theory(sweep: Sweep) -> None:
     st.caption(
-        "The method comes with mathematical guarantees, from Pighin's thesis “Greedy Feature Selection in "
+        "The method comes with mathematical guarantees, from Pighin's thesis “Greedy Pattern Selection in "
         "Tree Kernel Spaces” (2010). Here they stand beside what happens on your trees."
     )
     classes = list(sweep.points["class"].unique())

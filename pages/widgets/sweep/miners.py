@@ -5,7 +5,7 @@ import streamlit as st
 from pages.widgets.charts import table_download
 from pages.widgets.gallery import show_gallery
 from pages.widgets.shell.jobs import result_of
-from pages.widgets.shell.session import chosen_L, current_study_id, shown_study
+from pages.widgets.shell.session import chosen_L, current_study_id
 from pages.widgets.sweep.choice import SWEEP
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import percent_column, score_column
@@ -15,8 +15,7 @@ from tkcore.learning.experiments.miner_comparison import MinerComparison
 from tkcore.studies.study import Study
 
 
-def show_miner_comparison() -> None:
-    study = shown_study()
+def show_miner_comparison(study: Study) -> None:
     st.caption(
         "A miner is the search that picks fragments out of the kernel SVM. Each one ticked here is run on "
         "the same SVMs, at the L shown."
@@ -41,7 +40,7 @@ def show_miner_comparison() -> None:
                 lambda progress: study.compare_miners(compared, progress=progress),
             )
             if comparison is not None:
-                _show_summary(comparison, study.experiment.outcome.merit_name)
+                _show_summary(comparison, study.trained().outcome.merit_name)
                 _show_missed(comparison, study)
 
 

@@ -1,29 +1,35 @@
 """What stands in the way of a good training, each with a button that mends it and starts."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from pages.widgets.shell.compilation import is_compiling
-from pages.widgets.shell.session import set_loaded_data, tab_memory
+from pages.widgets.shell.session import tab_memory
 from pages.widgets.text import as_sentence, counted, notice
 from pages.widgets.train.form import Form
 from tkcore.learning.svm.plan import Plan
-from tkcore.studies.training import Training
+from tkcore.learning.training import Training, suggested_sample
 
-START_AT_ONCE, ON_TO_FINDINGS = "start at once", "on to the findings"
+START_AT_ONCE = "start at once"
 _TREES_NAMED = 5
 
 
 def advise(training: Training, plan: Plan, form: Form) -> None:
-    if not training.settings.kernel.linearisable:
+    if not training.options.settings.kernel.linearisable:
         notice(
             "warning",
             "A polynomial kernel cannot be taken apart into single features (linearised), so this "
             "training will give scores but no fragments. Choose the linear one to see fragments.",
         )
+    if training.options.sample is None and (sample := suggested_sample(form.bank)):
+        notice(
+            "info",
+            "A corpus of this size trains slowly. A random sample is much quicker, and the "
+            "findings, curves and counts still use every tree.",
+        )
+        _offer(f"Train on a sample of {sample:,} trees a document", partial(form.remember, "sample", sample))
     _advise_on_size(plan, form)
     # These checks need the compiled code. The training makes them too, so nothing is lost by not waiting.
     if not is_compiling():
@@ -34,7 +40,14 @@ def advise(training: Training, plan: Plan, form: Form) -> None:
 
 def _checked(training: Training, form: Form) -> Training:
     """An earlier training if it has the same trees and kernel, since it has been checked already."""
-    subject = form.data, training.settings.kernel, training.settings.splits
+    options = training.options
+    subject = (
+        training.parts,
+        options.settings.kernel,
+        options.settings.splits,
+        options.sample,
+        options.skip_large_trees,
+    )
     if tab_memory().get("checked training", (None,))[0] != subject:
         tab_memory()["checked training"] = subject, training
     return tab_memory()["checked training"][1]
@@ -68,12 +81,13 @@ def _advise_on_decay(training: Training, form: Form) -> None:
 def _advise_on_large_trees(training: Training, form: Form) -> None:
     if not (large := list(training.large_trees.values())):
         return
-    notice("error", "\n".join(f"{each}." for each in large[:_TREES_NAMED]))
-    if training.degeneracies:
-        return  # A lower decay may well make room for them all.
-    rest = training.without_large_trees()
-    load_rest = partial(set_loaded_data, replace(form.data, bank=rest.bank, test=rest.test))
-    _offer(f"Leave out {counted(len(large), 'tree')} and train", load_rest)
+    is_skipped = training.options.skip_large_trees
+    notice("warning" if is_skipped else "error", "\n".join(f"{each}." for each in large[:_TREES_NAMED]))
+    # A lower decay may well make room for them all.
+    if not is_skipped and not training.degeneracies:
+        _offer(
+            f"Leave out {counted(len(large), 'tree')} and train", partial(form.remember, "skip large", True)
+        )
 
 
 def _offer(label: str, mend: Callable[[], None]) -> None:

@@ -6,19 +6,15 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets.shell.choices import Choices
-from pages.widgets.shell.tabs import LoadedData
+from tkcore.reading.treebank import Treebank
 
 
 class Form(Choices):
     """Another view of the same corpus keeps the values. Other data starts from the defaults."""
 
-    def __init__(self, data: LoadedData) -> None:
-        bank = data.bank
-        super().__init__(
-            f"training {data.name} {bank.kind} {bank.source_names} {bank.vectors is None} {bank.numeric}"
-        )
-        self.data = data
-        self.classes = sorted(set(bank.classes()) - {""})
+    def __init__(self, bank: Treebank, test: Treebank | None) -> None:
+        self.bank, self.test, self.classes = bank, test, sorted(set(bank.classes()) - {""})
+        super().__init__(f"training {len(bank)} {self.classes} {bank.source_names} {bank.vectors is None}")
 
     def number(self, name: str, label: str, default: Any, help: str, **options: Any) -> Any:
         """A float's range is left to `Settings`, whose message says more than the widget's would."""

@@ -18,7 +18,7 @@ _VECTORS = {"linear": "Linear: one by one", "polynomial": "Polynomial: in combin
 
 def choose_kernel(form: Form) -> dict[str, Any]:
     """The kernel's options of `Settings.of`."""
-    bank = form.data.bank
+    bank = form.bank
     st.caption("The kernel measures how alike two trees are, by counting the fragments that they share.")
     has_features = any(bank.vectors or ())
     summed = has_features or len(bank.source_names) > 1
@@ -38,7 +38,7 @@ def choose_kernel(form: Form) -> dict[str, Any]:
 
 
 def _choose_term(form: Form, slot: int, summed: bool) -> TreeKernel:
-    suggested = suggested_kernel(form.data.bank)
+    suggested = suggested_kernel(form.bank)
     titles = {
         name: kind.title + (" (suggested for these trees)" if name == suggested and slot == 0 else "")
         for name, kind in KERNELS.items()

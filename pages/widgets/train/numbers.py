@@ -5,7 +5,7 @@ import streamlit as st
 from pages.widgets.charts import show_curve
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.text import escape
-from tkcore.analysis.glossary import CLASSIFIERS, MEASURES
+from tkcore.drawing.glossary import CLASSIFIERS, MEASURES
 from tkcore.drawing.plots.predictions import prediction_curves
 from tkcore.drawing.scores import score_text
 from tkcore.studies.study import Study
@@ -13,7 +13,7 @@ from tkcore.studies.study import Study
 
 def show_errors(study: Study) -> None:
     figures = study.scores
-    by_document = study.experiment.documents is not None
+    by_document = study.trained().documents is not None
     prefix, unit = ("document_", "document") if by_document else ("", "tree")
     help = "\n\n".join(f"**{MEASURES[name].title}.** {MEASURES[name].meaning}" for name in figures["mean"])
     for column, (key, scores) in zip(st.columns(len(figures), border=True), figures.items(), strict=True):
@@ -29,7 +29,7 @@ def show_errors(study: Study) -> None:
 
 
 def show_predictions(study: Study) -> None:
-    experiment = study.experiment
+    experiment = study.trained()
     predictor = experiment.settings.predictor
     key = st.segmented_control(
         "Model",

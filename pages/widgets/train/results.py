@@ -5,15 +5,14 @@ import streamlit as st
 
 from pages.widgets.charts import show_chart, table_download
 from pages.widgets.shell.navigation import go_to, next_step
-from pages.widgets.shell.session import choose_L, chosen_L, current_study_id, require_study
+from pages.widgets.shell.session import choose_L, chosen_L, current_study, current_study_id
 from pages.widgets.studies.cards import report_button
 from pages.widgets.studies.methods import methods_button
 from pages.widgets.text import counted, escape
-from pages.widgets.train.advice import ON_TO_FINDINGS
 from pages.widgets.train.numbers import show_errors, show_predictions
 from pages.widgets.warnings import show_warnings
 from pages.widgets.wording import PER_CLASS, describe_settings, percent_column
-from tkcore.analysis.glossary import CLASSIFIERS, MEASURES
+from tkcore.drawing.glossary import CLASSIFIERS, MEASURES
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
@@ -22,15 +21,13 @@ _MOST_CLASSES_SIDE_BY_SIDE = 8
 
 
 def show_results(study: Study) -> None:
-    experiment = study.experiment
-    if st.session_state.pop(ON_TO_FINDINGS, False):
-        go_to("fragments")
+    experiment = study.trained()
     st.header(f"Results: {escape(study.name)}", anchor=False)
     _show_ways_on(study)
     (show_errors if study.bank.numeric else _show_classifiers)(study)
     if is_sample(experiment.bank):
         st.caption(SAMPLE_NOTE)
-    show_warnings(experiment.warnings, experiment.bank.skipped)
+    show_warnings(list(dict.fromkeys([*experiment.warnings, *study.data_warnings])), study.bank.skipped)
     (show_predictions if study.bank.numeric else _show_classes)(study)
     if experiment.tuning is not None:
         _show_tuning(experiment.tuning)
@@ -41,16 +38,16 @@ def show_results(study: Study) -> None:
 def _show_ways_on(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if study.settings.kernel.linearisable:
-            next_step("fragments", "See the findings")
+            next_step("fragments", "See the model's list", list="model")
             next_step("sweep", "How many are needed?", primary=False)
-        report_button(current_study_id() or "", study.name, chosen_L())
+        report_button(current_study_id() or "", study.name)
         methods_button(study)
-        if (L := chosen_L()) is not None and require_study().settings.common_L != L:
+        if (L := chosen_L()) is not None and (trained := current_study()) and trained.settings.common_L != L:
             st.button(f"Shown at L = {L:g}: back to the trained L", on_click=choose_L, args=(None,))
 
 
 def _show_classifiers(study: Study) -> None:
-    experiment = study.experiment
+    experiment = study.trained()
     # Where most examples are of a "none" class, accuracy rewards a classifier that finds nothing.
     names = ("accuracy", "macro_f1") if experiment.bank.background is None else ("micro_f1", "accuracy")
     lead, other = (MEASURES[name] for name in names)
@@ -72,13 +69,13 @@ def _show_classifiers(study: Study) -> None:
 
 
 def _baseline(study: Study) -> str:
-    experiment = study.experiment
+    experiment = study.trained()
     support = next(iter(experiment.scores.values())).per_class["support"]
     return f"Always guessing the largest class would get {support.max() / support.sum():.1%} right."
 
 
 def _show_classes(study: Study) -> None:
-    experiment = study.experiment
+    experiment = study.trained()
     st.subheader("Class by class", anchor=False)
     keys = [key for key in CLASSIFIERS if key in experiment.scores]
     predictor = experiment.settings.predictor
@@ -152,7 +149,7 @@ def _show_tuning(tuning: pd.DataFrame) -> None:
 
 
 def _show_method(study: Study) -> None:
-    experiment = study.experiment
+    experiment = study.trained()
     seconds = sum(experiment.timings.values())
     stages = ", ".join(f"{stage} {spent:.1f} s" for stage, spent in experiment.timings.items())
     in_fold = " in the first fold, whose fragments are shown" if len(experiment.folds) > 1 else ""

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.shell.session import workspace
 from pages.widgets.train.form import Form
 from pages.widgets.train.kernel import choose_kernel
 from pages.widgets.wording import PER_CLASS
@@ -14,7 +13,7 @@ from tkcore.common.errors import InputError
 from tkcore.fragments.miners import DEFAULT_NUMBER, MINERS
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import CLASS_WEIGHTS, Settings
-from tkcore.studies.training import Training
+from tkcore.learning.training import TrainingOptions
 
 _DEFAULT, _DEFAULT_EVALUATION = Settings(), Evaluation()
 _METHODS = {"holdout": "Hold out a share of the trees", "cv": "Cross-validate: test on each part in turn"}
@@ -22,12 +21,8 @@ _ARCHITECTURES = {"lopt": "LOpt: learn the weights afresh", "mlin": "MLin: keep 
 _FEATURES = {"weighted": "Weighted by size", "counts": "Plain counts (as in the thesis)"}
 
 
-def choose_training(form: Form) -> Training:
+def choose_training(form: Form) -> TrainingOptions:
     """Raises `InputError` for a setting out of range, once all the widgets have been drawn."""
-    suggested = workspace().unused_name(form.data.name.strip() or "Study")
-    name = (
-        form.ask(st.text_input, "Name of the study", "name", "", placeholder=suggested).strip() or suggested
-    )
     sections = {
         "Kernel": choose_kernel,
         "Fragments": _choose_mining,
@@ -44,12 +39,13 @@ def choose_training(form: Form) -> Training:
                 errors.append(error)
     if errors:
         raise errors[0]
-    tune, evaluation, by_class = chosen.pop("tune"), chosen.pop("evaluation"), chosen.pop("by class")
+    own = {name: chosen.pop(name) for name in ("tune", "evaluation", "sample")}
+    by_class = chosen.pop("by class")
     for setting, values in by_class.items():
         common = chosen.get(setting)
         chosen[setting] = values if common is None else dict.fromkeys(form.classes, common) | values
-    settings = Settings.of(form.data.bank, **chosen)
-    return Training(name, form.data.bank, form.data.test, settings, evaluation, tune)
+    skip = form.recall("skip large", False)
+    return TrainingOptions(Settings.of(form.bank, **chosen), skip_large_trees=skip, **own)
 
 
 def _choose_mining(form: Form) -> dict[str, Any]:
@@ -106,7 +102,7 @@ def _choose_learning(form: Form) -> dict[str, Any]:
         "The kernel SVM, a classifier that compares whole trees, learns first. LOpt then learns again "
         "from the fragments that were kept."
     )
-    is_numeric, defaults = form.data.bank.numeric, Settings.of(form.data.bank)
+    is_numeric, defaults = form.bank.numeric, Settings.of(form.bank)
     tune = form.switch(
         "tune",
         f"Choose {'C and L' if is_numeric else 'C, j and L for each class'} automatically",
@@ -150,6 +146,16 @@ def _choose_learning(form: Form) -> dict[str, Any]:
                 "Both are scored. LOpt is usually the better.",
             )
     with right:
+        chosen["sample"] = form.number(
+            "sample",
+            "Learn from a sample, with at most this many trees a document",
+            None,
+            "A sample is suggested for a large corpus, which would train slowly. It is for the model alone: "
+            "findings, curves and counts stay as they are.",
+            min_value=1,
+            step=50,
+            placeholder="Every tree",
+        )
         chosen["features"] = form.choice(
             "features",
             "How LOpt counts fragments",
@@ -192,12 +198,12 @@ def _choose_testing(form: Form) -> dict[str, Any]:
     left, right = st.columns(2)
     chosen: dict[str, Any] = {}
     with left:
-        if form.data.test is not None:
+        if form.test is not None:
             st.caption("Scores will come from your test file, and all the other trees are for learning.")
         else:
             chosen = _choose_split(form)
     with right:
-        if form.data.bank.groups is not None:
+        if form.bank.groups is not None:
             chosen["by_document"] = form.switch(
                 "by_document",
                 "Keep each document whole",

@@ -1,10 +1,12 @@
 """The button that starts a training, with what it will do and what it will need."""
 
+from typing import Any
+
 import streamlit as st
 
 from pages.widgets.shell.compilation import is_compiling
 from pages.widgets.shell.navigation import next_step
-from pages.widgets.shell.session import job_key, set_loaded_data, workspace
+from pages.widgets.shell.session import current_study_id, remembered, study_key, workspace
 from pages.widgets.shell.tabs import LoadedData
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.train.advice import START_AT_ONCE, advise
@@ -12,14 +14,20 @@ from pages.widgets.train.form import Form
 from pages.widgets.train.settings import choose_training
 from pages.widgets.wording import describe_settings
 from tkcore.common.errors import InputError
+from tkcore.learning.training import Training, TrainingOptions
+from tkcore.reading.parts import Parts
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
-from tkcore.studies.training import Training
 
 
-def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
-    """`again` says that these trees' results are below, and should then draw the eye."""
-    form = Form(data)
+def show_start(subject: Study | LoadedData, *, busy: bool) -> None:
+    """For the open study, or for data that have no study yet."""
+    parts = (
+        subject.analysis.parts
+        if isinstance(subject, Study)
+        else remembered("parts", Parts.of, subject.whole, subject.test)
+    )
+    form, again = Form(parts.given, parts.test), isinstance(subject, Study) and subject.model is not None
     if len(form.classes) < 2:
         found = "are all of one class" if form.classes else "have no classes"
         notice("warning", f"Training needs at least two classes to compare, and these trees {found}.")
@@ -30,41 +38,44 @@ def show_start(data: LoadedData, *, busy: bool, again: bool) -> None:
         try:
             # A new key folds the settings away, so that progress and results come into view.
             with st.expander("Settings", icon=":material/tune:", key=f"settings {_trainings()}"):
-                training = choose_training(form)
+                training = Training(parts, choose_training(form))
             plan = training.plan()
         except InputError as error:
             with heading:
-                _show_heading(form, "", primary=False, disabled=True)
+                _show_heading(subject.name, form, "", primary=False, disabled=True)
             with advice:
                 notice("error", f"A setting needs changing: {error}")
             return
-        detail = (
-            f"{describe_settings(training.settings, training.tune)}\n{plan.description if plan.fits else ''}"
-        )
+        options = training.options
+        detail: list[Any] = [
+            describe_settings(options.settings, options.tune),
+            options.sample and f"On a random sample of at most {counted(options.sample, 'tree')} a document.",
+            plan.fits and plan.description,
+            again and "Training again makes a copy of this study, with its stars, notes and controls.",
+        ]
         with heading:
-            primary = not again and not plan.suggested_splits
-            start = _show_heading(form, detail, primary=primary, disabled=busy or not plan.fits)
+            primary, text = not again and not plan.suggested_splits, "\n".join(filter(None, detail))
+            start = _show_heading(subject.name, form, text, primary=primary, disabled=busy or not plan.fits)
         with advice:
-            if data.is_sample and not again:
+            if not again and is_sample(form.bank):
                 st.caption(SAMPLE_NOTE)
             if not busy:
                 if start or st.session_state.pop(START_AT_ONCE, False):
                     with user_errors():
-                        _start(training)
+                        _start(subject, options)
                 with user_errors():
                     advise(training, plan, form)
             elif is_compiling():
                 notice("info", "The program is compiling for this computer, so this first run is slower.")
 
 
-def _show_heading(form: Form, detail: str, *, primary: bool, disabled: bool) -> bool:
+def _show_heading(name: str, form: Form, detail: str, *, primary: bool, disabled: bool) -> bool:
     """Whether the button was pressed."""
-    data = form.data
-    outcome = "with a number each" if data.bank.numeric else f"in {len(form.classes)} classes"
-    sizes = f"{counted(len(data.bank), 'tree')} {outcome}"
-    if data.test is not None:
-        sizes += f", and {len(data.test):,} to test on"
-    st.markdown(f"**{escape(data.name)}**: {sizes}  \n:small[{escape(detail)}]", width="stretch")
+    outcome = "with a number each" if form.bank.numeric else f"in {len(form.classes)} classes"
+    sizes = f"{counted(len(form.bank), 'tree')} {outcome}"
+    if form.test is not None:
+        sizes += f", and {len(form.test):,} to test on"
+    st.markdown(f"**{escape(name)}**: {sizes}  \n:small[{escape(detail)}]", width="stretch")
     return st.button(
         "Train",
         key="train",
@@ -75,19 +86,14 @@ def _show_heading(form: Form, detail: str, *, primary: bool, disabled: bool) -> 
     )
 
 
-def _start(training: Training) -> None:
-    workspace().train(training, job_key("train"))
+def _start(subject: Study | LoadedData, options: TrainingOptions) -> None:
+    if isinstance(subject, Study):
+        workspace().train(current_study_id() or "", options, study_key("train"))
+    else:
+        workspace().analyse(subject.name, subject.bank, subject.test, options, subject.job_key)
     st.session_state["trainings"] = _trainings() + 1
     st.rerun()
 
 
 def _trainings() -> int:
     return st.session_state.get("trainings", 0)
-
-
-def offer_study_data(study: Study) -> None:
-    """For a study whose trees are not the loaded ones."""
-    if st.button("Load this study's trees, to train on them again", icon=":material/replay:"):
-        bank, test = study.experiment.banks()
-        set_loaded_data(LoadedData(study.name, bank, test, is_sample(bank)))
-        st.rerun()

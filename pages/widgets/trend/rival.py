@@ -1,54 +1,62 @@
-"""Choose a rival from those that were found, or type one."""
+"""Choose a rival from those that were found, or type one. A study keeps the choice."""
+
+from contextlib import suppress
 
 import streamlit as st
 
-from pages.widgets.search.running import is_searched
+from pages.widgets.evidence.cards import annotate
+from pages.widgets.search.running import matches_of
+from pages.widgets.shell.choices import Choices
+from pages.widgets.shell.session import current_study, current_study_id
 from pages.widgets.text import counted
-from pages.widgets.trend.state import CHOICES
-from tkcore.analysis.trends.trends import Trends
-from tkcore.patterns.pattern import Feature, Fragment, QueryFeature
+from tkcore.analysis.analysis import Analysis
+from tkcore.common.errors import InputError
+from tkcore.patterns.pattern import Pattern
 
+CHOICES = Choices("curve", current_study_id)
 _NONE, _TYPED = "None: the share of all trees", "Type a rival…"
 _OFFERED = 10
 _WHY = (
     "A construction may be rare only because its occasion is. With this one as A and a rival as B, the share "
-    "says how often A is chosen where either could stand. It is counted on the study's own trees."
+    "says how often A is chosen where either could stand."
 )
 
 
-def choose_rival(trends: Trends, feature: Feature, preselected: Feature | None) -> Feature | None:
+def choose_rival(analysis: Analysis, pattern: Pattern, preselected: Pattern | None) -> Pattern | None:
+    study, subject = current_study(), ("", pattern)  # A rival is the same in every class.
+    is_kept = study is not None and study.analysis is analysis
+    start = (study.work.remark(subject).rival if study and is_kept else None) or preselected
     offers = {} if preselected is None else {preselected.spelling: (preselected, preselected.spelling)}
-    if isinstance(feature, Fragment):
-        for row in trends.rivals(feature)[:_OFFERED].itertuples():
-            title = f"{row.feature.spelling}  ·  {row.change}, {row.rival_matches:,} matches"
-            offers[row.feature.spelling] = row.feature, title
+    with suppress(InputError):
+        for row in analysis.trends.rivals(pattern)[:_OFFERED].itertuples():
+            title = f"{row.pattern.spelling}  ·  {row.change}, {row.rival_matches:,} matches"
+            offers[row.pattern.spelling] = row.pattern, title
     titles = {option: title for option, (_, title) in offers.items()}
     if offers:
         titles[_NONE] = f"{_NONE} ({counted(len(offers), 'rival')} to choose from)"
     chosen = CHOICES.ask(
         st.selectbox,
         "Its rival, for the share A / (A + B)",
-        f"rival of {feature}",
-        _NONE if preselected is None else preselected.spelling,
+        f"rival of {pattern}",
+        _NONE if start is None else start.spelling if start.spelling in offers else _TYPED,
         options=[_NONE, *offers, _TYPED],
         format_func=lambda option: titles.get(option, option),
         help=_WHY,
     )
-    if chosen == _TYPED:
-        return _typed_rival(trends, feature)
-    return None if chosen == _NONE else offers[chosen][0]
+    rival = _typed_rival(analysis, pattern, start) if chosen == _TYPED else offers.get(chosen, [None])[0]
+    if is_kept and rival != start and (rival is not None or chosen == _NONE):
+        annotate(subject, rival=rival)
+    return rival
 
 
-def _typed_rival(trends: Trends, feature: Feature) -> Feature | None:
-    """The box starts with the feature itself, which its rival is usually a small change from."""
+def _typed_rival(analysis: Analysis, pattern: Pattern, start: Pattern | None) -> Pattern | None:
+    """The box starts with the pattern itself, which its rival is usually a small change from."""
     with st.container(horizontal=True, vertical_alignment="bottom", key="typed-rival"):
-        name = f"typed rival of {feature}"
-        text = CHOICES.ask(st.text_area, "Edit this into the rival", name, feature.spelling, height="content")
+        label, name = "Edit this into the rival", f"typed rival of {pattern}"
+        text = CHOICES.ask(st.text_area, label, name, (start or pattern).spelling, height="content")
         # Pressing it takes the focus from the box, which is what sends the text.
         st.button("Compare")
-    if text.strip() in ("", feature.spelling):
+    if text.strip() in ("", pattern.spelling):
         return None
-    rival = trends.read(text, max(feature.term, 0))
-    if isinstance(rival, QueryFeature) and not is_searched(trends.evidence, rival.text, "rival query"):
-        return None
-    return rival
+    rival = analysis.notation.read(text, max(analysis.notation.name(pattern)[1], 0))
+    return None if matches_of(analysis.matcher, rival, "rival") is None else rival

@@ -6,11 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.charts import table_download
-from pages.widgets.evidence.matches import choose_page, show_page
+from pages.widgets.evidence.matches import choose_side, offer_lines, show_lines
 from pages.widgets.evidence.tables import table_html
 from pages.widgets.text import counted, escape, notice, user_errors
-from pages.widgets.trend.rival import choose_rival
-from pages.widgets.trend.state import CHOICES
+from pages.widgets.trend.rival import CHOICES, choose_rival
+from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.trends.binomial import BinomialCounts
 from tkcore.analysis.trends.trend import Trend
 from tkcore.analysis.trends.trends import CLASS, Trends
@@ -19,34 +19,34 @@ from tkcore.drawing.plots.trend_axes import point_meaning
 from tkcore.drawing.plots.trend_print import FORMATS, Titles, trend_file, trend_font_warning
 from tkcore.drawing.plots.trend_screen import trend_figure
 from tkcore.drawing.tables import safe_file_name
-from tkcore.patterns.pattern import Feature
+from tkcore.patterns.pattern import Pattern
 
 _MOST_ROWS = 60
 
 
-def show_trend(trends: Trends, label: str, feature: Feature, preselected: Feature | None) -> None:
-    """`preselected` is the rival until the user chooses another."""
+def show_trend(
+    analysis: Analysis, pattern: Pattern, label: str = "", preselected: Pattern | None = None
+) -> None:
+    """`label` is the class in view, and `preselected` the rival until the user chooses one."""
+    trends = analysis.trends
     with user_errors():
-        if trends.variants and trends.scales and _is_about_the_variant(label):
-            lines = trends.split_by_presence(feature)
-            trend = trends.trend(trends.variant_contest(label), _choose_number(trends), lines)
-            _show_curve(trend)
-            _show_bins(trend)
+        if label in trends.variants and trends.scales and _is_about_the_variant(label):
+            lines = trends.split_by_presence(pattern)
+            _show_curve(trends.trend(trends.variant_counts(label), _choose_number(trends), lines))
             return
-        contest = trends.contest(feature, choose_rival(trends, feature, preselected))
+        counts = trends.counts(pattern, choose_rival(analysis, pattern, preselected))
         if not trends.scales:
-            _show_shares(trends, contest, _choose_key(trends, "A row for each", default=CLASS) or CLASS)
-            for note in contest.notes:
+            _show_shares(trends, counts, _choose_key(analysis, "A row for each") or CLASS)
+            for note in (*analysis.bank.sample_notes(), *counts.notes):
                 notice("info", note)
-            st.caption("A curve needs a number, such as a year, and no key of this study holds one.")
+            st.caption("A curve needs a number, such as a year, and no key of these sentences holds one.")
             return
         with st.container(horizontal=True):
             over = _choose_number(trends)
-            trend = trends.trend(contest, over, _choose_key(trends, "A line for each", over))
+            trend = trends.trend(counts, over, _choose_key(analysis, "A line for each", over))
         _show_curve(trend)
-        if not trends.evidence.bank.numeric:
-            _show_shares(trends, contest, CLASS)
-        _show_bins(trend)
+        if analysis.classes and not analysis.bank.numeric:
+            _show_shares(trends, counts, CLASS)
 
 
 def _is_about_the_variant(label: str) -> bool:
@@ -61,20 +61,21 @@ def _choose_number(trends: Trends) -> str:
     return CHOICES.ask(st.selectbox, "Over", "over", keys[0], options=keys, format_func=titles.get)
 
 
-def _choose_key(trends: Trends, label: str, over: str = "", default: str | None = None) -> str | None:
-    breakdown = trends.evidence.breakdown
-    titles = {} if trends.evidence.bank.numeric else {CLASS: CLASS}
-    titles |= {key: breakdown.titles[key] for key in breakdown.keys if key not in (over, CLASS)}
-    looks = {"format_func": titles.get, "placeholder": "One line for all"}
-    return CHOICES.ask(st.selectbox, label, "by", default, options=list(titles), **looks)
+def _choose_key(analysis: Analysis, label: str, over: str = "") -> str | None:
+    """For the lines of a curve `over` a number, or else for the rows of a table."""
+    breakdown = analysis.breakdown
+    titles = {CLASS: CLASS} if analysis.classes and not analysis.bank.numeric else {}
+    titles |= {key: breakdown.titles[key] for key in breakdown.keys if key not in (over, *titles)}
+    looks = {"options": list(titles), "format_func": titles.get, "placeholder": "One for all"}
+    return CHOICES.ask(st.selectbox, label, "by", None if over else next(iter(titles), None), **looks)
 
 
 def _show_curve(trend: Trend) -> None:
     summary = escape(trend.summary)
     st.markdown(f"**All together**. {summary}" if trend.split else summary)
-    name = f"curve {trend.contest.names[0]}"
+    name = f"curve {trend.counts.names[0]}"
     # Another curve needs another key, or it would inherit this one's clicked point.
-    key = f"curve-{trend.contest.names}-{trend.scale.key}-{trend.split and trend.split.title}"
+    key = f"curve-{trend.counts.names}-{trend.scale.key}-{trend.split and trend.split.title}"
     event = st.plotly_chart(
         trend_figure(trend), key=key, config=plot_config(name), on_select="rerun", selection_mode="points"
     )
@@ -89,38 +90,20 @@ def _show_curve(trend: Trend) -> None:
     if trend.notes:
         notice("info", *trend.notes)
     _offer_files(trend, name)
-
-
-def _show_bins(trend: Trend) -> None:
     heads = {"Line": trend.bins["line"]} if trend.split else {}
-    st.html(
-        _counts_html(trend.contest, heads | {trend.scale.title: pd.Series(trend.bin_names())}, trend.bins)
-    )
+    st.html(_counts_html(trend.counts, heads | {trend.scale.title: pd.Series(trend.bin_names())}, trend.bins))
 
 
 def _show_point(trend: Trend, point: int, key: str) -> None:
-    document, sides = trend.points["document"][point], trend.matches_at(point)
-    titles = [
-        f"{escape(name)} ({len(found):,})" for name, found in zip(trend.contest.sides, sides, strict=False)
-    ]
-    key = f"{key}-{point}"
+    document, sides, key = trend.points["document"][point], trend.matches_at(point), f"{key}-{point}"
     with st.container(border=True):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        row = st.container(horizontal=True, vertical_alignment="center")
+        with row:
             st.markdown(f"**{escape(document)}**", width="content")
-            side = 0
-            if len(sides) > 1:
-                side = st.segmented_control(
-                    "Matches of",
-                    [0, 1],
-                    default=0 if len(sides[0]) else 1,
-                    required=True,
-                    format_func=titles.__getitem__,
-                    label_visibility="collapsed",
-                    key=f"side-{key}",
-                    size="small",
-                )
-            page = choose_page(sides[side], f"{key}-{side}")
-        show_page(sides[side], page, f"{key}-{side}", f"matches {document}")
+            named = dict(zip(trend.counts.sides, sides, strict=False))
+            side = choose_side(named, not len(sides[0]), key) if sides[1:] else 0
+        show_lines(sides[side], row, f"{key}-{side}")
+        offer_lines(sides[side], f"matches {document}")
 
 
 @st.fragment
@@ -132,7 +115,7 @@ def _offer_files(trend: Trend, name: str) -> None:
         with st.popover("Titles in the figure", type="tertiary"):
             titles = Titles(
                 ask("The number", f"title of {trend.scale.key}"),
-                ask("The share", f"title of {trend.contest.names}", placeholder="Object first"),
+                ask("The share", f"title of {trend.counts.names}", placeholder="Object first"),
             )
     for format, kind in FORMATS.items():
         buttons.download_button(
@@ -148,17 +131,17 @@ def _offer_files(trend: Trend, name: str) -> None:
         notice("warning", warning)
 
 
-def _show_shares(trends: Trends, contest: BinomialCounts, by: str) -> None:
-    table = trends.shares(contest, by)
-    st.html(_counts_html(contest, {"Class" if by == CLASS else by: table.iloc[:, 0]}, table))
-    table_download(table, f"shares {contest.names[0]}", "shares-csv", f"{counted(len(table), 'row')} as CSV")
+def _show_shares(trends: Trends, counts: BinomialCounts, by: str) -> None:
+    table = trends.shares(counts, by)
+    st.html(_counts_html(counts, {"Class" if by == CLASS else by: table.iloc[:, 0]}, table))
+    table_download(table, f"shares {counts.names[0]}", "shares-csv", f"{counted(len(table), 'row')} as CSV")
 
 
-def _counts_html(contest: BinomialCounts, heads: dict[str, pd.Series], table: pd.DataFrame) -> str:
+def _counts_html(counts: BinomialCounts, heads: dict[str, pd.Series], table: pd.DataFrame) -> str:
     """`heads` are the columns that name the rows."""
     titles = {"documents": "Documents", "matches": "Trees that match", "total": "Trees", "share": "Share"}
-    if contest.has_rival:
-        own, other = contest.sides
+    if counts.has_rival:
+        own, other = counts.sides
         titles = {
             "documents": "Documents",
             "matches": own,
@@ -170,4 +153,6 @@ def _counts_html(contest: BinomialCounts, heads: dict[str, pd.Series], table: pd
     columns.append(table["share"].map("{:.1%}".format))
     rows = [[cell or "(none)" for cell in row] for row in zip(*columns, strict=True)]
     more = [[f"and {len(rows) - _MOST_ROWS:,} more, in the file"]] if len(rows) > _MOST_ROWS else []
-    return table_html([*heads, *map(titles.__getitem__, shown)], rows[:_MOST_ROWS] + more)
+    sums = [f"{table[name].sum():,}" * (name != "documents") for name in shown[:-1]]
+    total = ["All", *[""] * (len(heads) - 1), *sums, f"{table['matches'].sum() / table['total'].sum():.1%}"]
+    return table_html([*heads, *map(titles.__getitem__, shown)], [*rows[:_MOST_ROWS], *more, total])
