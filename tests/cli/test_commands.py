@@ -207,7 +207,7 @@ def test_a_terminal_gets_a_progress_bar():
 
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
-    script = "from tkcore.cli.output import *\nwith terminal_progress() as p: p.part(0.5, 1, 'Mining')"
+    script = "from tkcore.cli.shared.output import *\nwith terminal_progress() as p: p.part(0.5, 1, 'Mining')"
     subprocess.run([sys.executable, "-c", script], stderr=terminal, check=True)
     os.close(terminal)
     shown = os.read(screen, 4096).decode()

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from tkcore import SAMPLE
-from tkcore.cli.destination import INPUTS, OUTPUTS
 from tkcore.cli.main import build_parser
+from tkcore.cli.shared.destination import INPUTS, OUTPUTS
 
 TREES = "".join(f"(S (NP (N w{number})) (VP (V runs)))\n" for number in range(12))
 REFUSAL = "one of the files to read"

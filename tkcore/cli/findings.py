@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli import listing, source
-from tkcore.cli.destination import check_destination
-from tkcore.cli.output import tell, terminal_progress
+from tkcore.cli.shared import listing, source
+from tkcore.cli.shared.destination import check_destination
+from tkcore.cli.shared.output import tell, terminal_progress
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,8 +4,8 @@ import argparse
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli import listing
-from tkcore.cli.output import tell, warn
+from tkcore.cli.shared import listing
+from tkcore.cli.shared.output import tell, warn
 
 if TYPE_CHECKING:
     import pandas as pd

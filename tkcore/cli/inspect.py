@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
-from tkcore.cli.output import print_json, print_table, terminal_progress, warn
+from tkcore.cli.shared.output import print_json, print_table, terminal_progress, warn
 from tkcore.common.errors import Skipped
 from tkcore.options.option import add_flags, given
 from tkcore.options.reading import READING

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from tkcore import __version__
 from tkcore.cli import app, findings, fragments, inspect, predict, report, search, sweep, train, trend
-from tkcore.cli.destination import protect_inputs
-from tkcore.cli.output import tell, warn, whole_output
+from tkcore.cli.shared.destination import protect_inputs
+from tkcore.cli.shared.output import tell, warn, whole_output
 from tkcore.common.errors import InputError
 
 # Each module is named after its subcommand and has `add_parser` and `run`. It leaves heavy imports to

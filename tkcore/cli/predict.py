@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from tkcore.cli.output import print_json, records, tell, terminal_progress, warn, warn_skipped
+from tkcore.cli.shared.output import print_json, records, tell, terminal_progress, warn, warn_skipped
 
 _EXAMPLES = """examples:
   tkcore predict questions.study new.tsv

@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from tkcore.cli.destination import check_destination
-from tkcore.cli.listing import add_control_arguments, controls_of
-from tkcore.cli.output import tell
+from tkcore.cli.shared.destination import check_destination
+from tkcore.cli.shared.listing import add_control_arguments, controls_of
+from tkcore.cli.shared.output import tell
 
 _EXAMPLES = """example:
   tkcore report questions.study --out questions.html"""

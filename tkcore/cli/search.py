@@ -4,7 +4,7 @@ import argparse
 import sys
 from typing import Any
 
-from tkcore.cli.output import print_json, records, tell, terminal_progress, warn
+from tkcore.cli.shared.output import print_json, records, tell, terminal_progress, warn
 from tkcore.options.option import add_flags
 from tkcore.options.reading import READING
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli.output import print_json, print_table, records, tell, terminal_progress
+from tkcore.cli.shared.output import print_json, print_table, records, tell, terminal_progress
 
 if TYPE_CHECKING:
     from tkcore.learning.experiments.sweep import Sweep

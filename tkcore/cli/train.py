@@ -6,8 +6,8 @@ from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli.destination import check_destination
-from tkcore.cli.output import (
+from tkcore.cli.shared.destination import check_destination
+from tkcore.cli.shared.output import (
     percent,
     print_json,
     print_table,
@@ -16,7 +16,7 @@ from tkcore.cli.output import (
     terminal_progress,
     warn,
 )
-from tkcore.cli.source import new_study
+from tkcore.cli.shared.source import new_study
 from tkcore.common.plain import without_nan
 from tkcore.options.option import add_flags, given
 from tkcore.options.reading import READING

@@ -3,12 +3,11 @@
 import argparse
 import json
 import math
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli import source
-from tkcore.cli.destination import chosen_format, write_out
-from tkcore.cli.output import aligned, percent, records, terminal_progress, warn
+from tkcore.cli.shared import source
+from tkcore.cli.shared.destination import add_destination, chosen_format, write_out
+from tkcore.cli.shared.output import aligned, percent, records, terminal_progress, warn
 
 if TYPE_CHECKING:
     from tkcore.analysis.trends.trend import Trend
@@ -49,14 +48,7 @@ def add_parser(subparsers: Any) -> None:
     add("--query", action="store_const", const=True, help="read it as a query, even if it is in brackets")
     add("--x-title", default="", metavar="TEXT", help="the figure's title for the number")
     add("--y-title", default="", metavar="TEXT", help="its title for the share, in the place of its key")
-    add(
-        "--format",
-        dest="out_format",
-        choices=_FORMATS,
-        help="default: by the extension of --out, and otherwise text",
-    )
-    add("--out", type=Path, metavar="FILE", help="write to a file, not to standard output")
-    add("--force", action="store_true", help="replace the file if it exists")
+    add_destination(parser, _FORMATS)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,6 +43,13 @@ def _files_to_read(args: argparse.Namespace) -> Iterator["Listed"]:
         for source in given if isinstance(given, list) else [given]:
             with suppress(InputError):  # The command itself says what is wrong with a path.
                 yield from list_sources(source)
+
+
+def add_destination(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
+    add = parser.add_argument
+    add("--format", dest="out_format", choices=formats, help="default: by the extension of --out, or text")
+    add("--out", type=Path, metavar="FILE", help="write to a file, not to standard output")
+    add("--force", action="store_true", help="replace the file if it exists")
 
 
 def check_destination(out: Path, force: bool) -> None:

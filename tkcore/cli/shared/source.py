@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tkcore.cli.output import terminal_progress, warn, warn_skipped
+from tkcore.cli.shared.output import terminal_progress, warn, warn_skipped
 from tkcore.common.errors import InputError
 from tkcore.options.option import add_flags, given, renamed
 from tkcore.options.reading import READING

@@ -3,11 +3,10 @@
 import argparse
 import json
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tkcore.cli.destination import chosen_format, write_out
-from tkcore.cli.output import records, warn
+from tkcore.cli.shared.destination import add_destination, chosen_format, write_out
+from tkcore.cli.shared.output import records, warn
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,14 +24,7 @@ def add_listing_arguments(parser: argparse.ArgumentParser, what: str) -> None:
     add("--class", dest="classes", action="append", metavar="C", help="this class only; may be repeated")
     add("--top", type=int, default=20, metavar="N", help=f"{what} for each class (default: 20)")
     add("--against", action="store_true", help=f"the {what} against a class, not those for it")
-    add(
-        "--format",
-        dest="out_format",
-        choices=_FORMATS,
-        help="default: by the extension of --out, and otherwise text",
-    )
-    add("--out", type=Path, metavar="FILE", help="write to a file, not to standard output")
-    add("--force", action="store_true", help="replace the file if it exists")
+    add_destination(parser, _FORMATS)
 
 
 def add_control_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,0 +1,1 @@
+"""What several commands share: their input, their output and its destination."""
