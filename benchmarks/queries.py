@@ -6,6 +6,7 @@ finds top nodes only, so the two are compared on those. It has no dependencies t
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -70,7 +71,9 @@ def main() -> None:
     for folder, queries in REFERENCE.items():
         sentences = read_corpus(corpora() / folder).sentences
         index = build_index(sentences)
-        indexing.append([folder, len(index), index.starts[-1], timed(partial(build_index, sentences), 3)])
+        # A table keeps its index, so each run gets a copy.
+        building = timed(partial(lambda table: build_index(replace(table)), sentences), 3)
+        indexing.append([folder, len(index), index.starts[-1], building])
         peer = tgrep_results(sentences, list(queries)) if index.kind == "constituency" else {}
         for query, expected in queries.items():
             matches = search(index, query)

@@ -4,10 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tkcore
+from tests.strategies import odd_trees
 from tkcore.formats.files.sources import Upload
 from tkcore.trees.bracketed_dependencies import recover_dependencies
 from tkcore.trees.brackets import safe_label
 from tkcore.trees.sentence import Dependencies, Sentence
+from tkcore.trees.table import Sentences
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.view import View
@@ -155,3 +157,16 @@ def test_odd_trees_give_well_formed_trees_or_an_input_error(lines, view, label):
         carriers = nodes.leaves() if context.word_nodes is None else context.word_nodes
         assert len(carriers) == len(context.words)
         assert max(carriers) < len(nodes.labels)
+
+
+@settings(max_examples=300)
+@given(st.lists(phrases.map(brackets).map(Tree) | odd_trees() | st.none(), max_size=5), views)
+def test_many_trees_at_once_are_shown_as_each_is_alone(trees, view):
+    def plain(viewed):
+        return viewed and viewed._replace(word_nodes=viewed.word_nodes or viewed.tree.nodes().leaves())
+
+    sentences = [
+        Sentence("f", 1, trees={"other": Tree("(a b)")} | ({"tree": tree} if tree else {})) for tree in trees
+    ]
+    together = Viewer(view).show_all(Sentences.of(sentences), {"f": BRACKETS})
+    assert list(map(plain, together)) == [plain(Viewer(view).show(each, BRACKETS)) for each in sentences]

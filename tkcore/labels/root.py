@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tkcore.trees.brackets import categories_of, with_categories
 from tkcore.trees.sentence import Sentence
+from tkcore.trees.table import Sentences
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import spread
 
@@ -40,10 +41,10 @@ def labels_every_node(sentences: Sequence[Sentence], source: str = "") -> bool:
     return len(roots) > 1 and categories <= roots
 
 
-def hide_label(sentence: Sentence, labelled_nodes: str | None) -> Sentence:
-    """The sentence with X where its trees spell out the class: at the "root", at "all" nodes, or nowhere."""
+def hide_labels(sentences: Sentences, labelled_nodes: str | None) -> Sentences:
+    """With X where their trees spell out the class: at the "root", at "all" nodes, or nowhere."""
     if not labelled_nodes:
-        return sentence
+        return sentences
 
     def blanked(line: str) -> Tree:
         top = _top_node(line)
@@ -52,4 +53,7 @@ def hide_label(sentence: Sentence, labelled_nodes: str | None) -> Sentence:
         )
         return Tree.trusted(hidden)
 
-    return replace(sentence, trees={name: blanked(str(tree)) for name, tree in sentence.trees.items()})
+    return Sentences.of(
+        replace(each, trees={name: blanked(str(tree)) for name, tree in each.trees.items()})
+        for each in sentences
+    )

@@ -1,10 +1,8 @@
 """The one way from a corpus to a treebank: filter the sentences, find the task's sites, label and select."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
-
-import numpy as np
 
 from tkcore.common.progress import Progress
 from tkcore.common.resources import collector_paused
@@ -12,7 +10,7 @@ from tkcore.formats.corpus import CorpusData
 from tkcore.labels.documents import short_names
 from tkcore.labels.filters import Filter, apply_filters
 from tkcore.labels.metadata import Metadata
-from tkcore.labels.root import hide_label
+from tkcore.labels.root import hide_labels
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.resolving import described, resolved_keys
 from tkcore.reading.selection import Selection, select
@@ -21,12 +19,11 @@ from tkcore.reading.units import documents_of, undocumented_note
 from tkcore.tasks.cutter import Cutter, Site
 from tkcore.tasks.options import SWITCHES
 from tkcore.tasks.registry import TASKS
-from tkcore.tasks.sentences import show_whole
-from tkcore.trees.lazy import Lazy
-from tkcore.trees.tree import Tree
-from tkcore.trees.tree_sources import TreeSource, holders
+from tkcore.tasks.sentences import as_whole
+from tkcore.trees.columns import Lazy
+from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.fitting import has_lemma_leaves
-from tkcore.views.view import View
+from tkcore.views.view import View, Viewed
 
 
 @collector_paused()
@@ -42,7 +39,8 @@ def assemble(
     kept, filter_notes = apply_filters(metadata, options.where)
     cutter = Cutter(corpus, options.sources[0], options.view, progress.muted())
     finding_share = 0.9 if task.cuts else 0.1
-    tracked = zip(progress.part(0, finding_share).track(kept), metadata.sentences.at(kept), strict=True)
+    sentences = metadata.sentences if task.cuts else metadata.sentences.only("metadata")
+    tracked = zip(progress.part(0, finding_share).track(kept), sentences.at(kept), strict=True)
     sites = list(task.sites((sentence for _, sentence in tracked), cutter, options.task_options))
 
     values = _label_values(sites, metadata, options)
@@ -83,13 +81,15 @@ def sentences_bank(
     options = resolved_keys(metadata, options)
     kept, notes = apply_filters(metadata, options.where)
     cutter = Cutter(corpus, source, view, Progress())
-    has_tree = sum(holders(corpus.sentences, cutter.source_of).values(), np.zeros(len(corpus.sentences)))
-    rows = [row for row in kept if has_tree[row]]
+    rows = [row for row in kept if cutter.has_tree[row]]
     if treeless := len(kept) - len(rows):
         notes.append(f"Sentences with no {source.kind} tree, which were not searched: {treeless:,}.")
 
+    annotated = corpus.sentences.only("nodes", "words")
+
     def shown(position: int) -> Any:
-        return show_whole(corpus.sentences[rows[position]], cutter)
+        sentence = annotated[rows[position]]
+        return as_whole(sentence, cutter.viewer.show(sentence, cutter.source_of[sentence.file]), cutter)
 
     short = short_names(cutter.source_of)
     trees: Any = Lazy(len(rows), lambda position: shown(position).tree)
@@ -131,19 +131,20 @@ def _gather(
     progress: Progress,
 ) -> Treebank:
     """The selected sites as columns."""
-    shown = [
-        sites[position].shown
-        or show_whole(hide_label(sites[position].sentence, options.labelled_nodes), cutter)
-        for position in progress.track(selection.positions)
-    ]
+    selected = [sites[position] for position in selection.positions]
+    shown: list[Any] = [site.shown for site in selected]
+    if not TASKS[options.task].cuts:
+        views = _shown([site.sentence.row for site in selected], cutter.source_of, cutter, options)
+        pairs = zip(progress.track(selected), views, strict=True)
+        shown = [as_whole(site.sentence, viewed, cutter) for site, viewed in pairs]
     visible = [number for number, each in enumerate(shown) if each]
-    positions = [selection.positions[number] for number in visible]
-    chosen = [sites[position] for position in positions]
+    chosen = [selected[number] for number in visible]
     labels = [selection.labels[number] for number in visible] if selection.labels else None
     units = [site.unit or "" for site in chosen] if TASKS[options.task].cuts else None
     short = short_names(cutter.source_of)
     rows = [site.sentence.row for site in chosen]
     own_rows = {row: own for own, row in enumerate(dict.fromkeys(rows))}
+    others = [_shown(rows, dict.fromkeys(short, source), cutter, options) for source in options.sources[1:]]
     return Treebank(
         trees=[each.tree for each in shown if each],
         labels=labels,
@@ -153,7 +154,7 @@ def _gather(
         sentence_rows=[own_rows[row] for row in rows],
         sentences=metadata.sentences.take(list(own_rows)),
         units=units,
-        other_trees=[_other_trees(site, cutter, options) for site in chosen] if options.sources[1:] else None,
+        other_trees=[tuple(each and each.tree for each in row) for row in zip(*others, strict=True)] or None,
         vectors=[site.vector or {} for site in chosen] if any(site.vector for site in chosen) else None,
         source_names=tuple(source.name for source in options.sources),
         kind=options.sources[0].kind,
@@ -162,10 +163,11 @@ def _gather(
     )
 
 
-def _other_trees(site: Site, cutter: Cutter, options: ReadOptions) -> tuple[Tree | None, ...]:
-    sentence = hide_label(site.sentence, options.labelled_nodes)
-    views = (cutter.viewer.show(sentence, source) for source in options.sources[1:])
-    return tuple(viewed.tree if viewed else None for viewed in views)
+def _shown(
+    rows: list[int], source_of: Mapping[str, TreeSource], cutter: Cutter, options: ReadOptions
+) -> Iterator[Viewed | None]:
+    sentences = hide_labels(cutter.corpus.sentences.take(rows), options.labelled_nodes)
+    return cutter.viewer.show_all(sentences, source_of)
 
 
 def _ids(

@@ -10,7 +10,7 @@ from tkcore.common.jit import Ints
 from tkcore.formats.corpus import Sources
 from tkcore.labels.outcomes import Classes, Numbers, Outcome
 from tkcore.reading.read import check_alike, read_like
-from tkcore.reading.relative import RelativePaths
+from tkcore.reading.relative import with_relative_paths
 from tkcore.reading.treebank import Treebank
 from tkcore.reading.warnings import check_test_classes
 
@@ -45,7 +45,7 @@ class Parts:
             test = read_like(bank, test)
         bank = bank.snapshot()
         parts = cls.of(bank.whole or bank, test and test.snapshot())
-        return replace(parts, bank=RelativePaths(parts.bank).bank(parts.bank))
+        return replace(parts, bank=with_relative_paths(parts.bank))
 
     def take(self, positions: Ints) -> "Parts":
         """The examples at these positions, which ascend."""

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+from tkcore.common.errors import Skipped
 from tkcore.labels.documents import short_names
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.columns import Column
@@ -23,50 +25,33 @@ def _with_archive(file: str, short: str) -> str:
     return max(short, file[archive.start() :], key=len) if archive else short
 
 
-class RelativePaths:
-    """Writes the files of these banks from their corpus's folder or archive down, wherever they are named."""
+def with_relative_paths(bank: Treebank) -> Treebank:
+    """With the files written from their corpus's folder or archive down, wherever they are named."""
+    files = bank.sentences.column("file")
+    short = {file: _with_archive(file, name) for file, name in short_names(files.texts).items()}
+    folders = sorted({file.removesuffix(name) for file, name in short.items()} - {""}, key=len, reverse=True)
+    if not folders:
+        return bank
+    shortened = partial(re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, folders))})").sub, "")
+    of_examples = [context.file for context in bank.contexts]
 
-    def __init__(self, *banks: Treebank | None) -> None:
-        tables = ((bank.whole or bank).sentences for bank in filter(None, banks))
-        files = (file for table in tables for file in table.column("file").texts)
-        self._short = {file: _with_archive(file, short) for file, short in short_names(files).items()}
-        folders = {file.removesuffix(short) for file, short in self._short.items()} - {""}
-        longest_first = sorted(folders, key=len, reverse=True)
-        self._folders = (
-            re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, longest_first))})") if folders else None
-        )
-
-    def message(self, text: str) -> str:
-        return self._folders.sub("", text) if self._folders else text
-
-    def bank(self, bank: Treebank) -> Treebank:
-        if self._folders is None:
-            return bank
-        files = [context.file for context in bank.contexts]
-        own_files = bank.sentences.column("file")
-        documents = map(self._name, bank.sentences.column("document").tolist(), own_files.tolist())
-
-        def column(names: Sequence[str]) -> list[str]:
-            return list(map(self._name, names, files))
-
-        return replace(
-            bank,
-            groups=bank.groups and column(bank.groups),
-            ids=column(bank.ids),
-            units=bank.units and column(bank.units),
-            contexts=[each._replace(file=self._name(each.file, each.file)) for each in bank.contexts],
-            sentences=bank.sentences.with_columns(
-                file=own_files.derived(self._short.get), document=Column.of(documents)
-            ),
-            skipped=[
-                replace(each, file=self.message(each.file), reason=self.message(each.reason))
-                for each in bank.skipped
-            ],
-            whole=bank.whole and self.bank(bank.whole),
-            warnings=list(map(self.message, bank.warnings)),
-        )
-
-    def _name(self, name: str, file: str) -> str:
+    def renamed(names: Sequence[str], own_files: Sequence[str] = of_examples) -> list[str]:
         """An id or a document may be named after its file."""
-        is_named_after = isinstance(name, str) and name.startswith(file)
-        return self._short.get(file, file) + name[len(file) :] if is_named_after else name
+        return [
+            short.get(file, file) + name[len(file) :]
+            if isinstance(name, str) and name.startswith(file)
+            else name
+            for name, file in zip(names, own_files, strict=True)
+        ]
+
+    documents = Column.of(renamed(bank.sentences.column("document").tolist(), files.tolist()))
+    return replace(
+        bank,
+        groups=bank.groups and renamed(bank.groups),
+        ids=renamed(bank.ids),
+        units=bank.units and renamed(bank.units),
+        contexts=[each._replace(file=short.get(each.file, each.file)) for each in bank.contexts],
+        sentences=bank.sentences.with_columns(file=files.derived(short.get), document=documents),
+        skipped=[Skipped(shortened(each.file), each.line, shortened(each.reason)) for each in bank.skipped],
+        warnings=list(map(shortened, bank.warnings)),
+    )

@@ -6,10 +6,10 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from tkcore.labels.root import hide_label
+from tkcore.labels.root import hide_labels
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.columns import Lists
-from tkcore.trees.table import Sentences, read_rare
+from tkcore.trees.table import read_rare
 
 
 def _keys(bank: Treebank) -> Sequence[Hashable]:
@@ -33,9 +33,7 @@ def shared_trees(bank: Treebank, test: Treebank) -> int:
 
 def first_copies(bank: Treebank) -> list[int]:
     """For each of the bank's sentences, the row of the first that is the same as annotated."""
-    table = bank.sentences
-    if hidden := bank.options.labelled_nodes:
-        table = Sentences.of(hide_label(sentence, hidden) for sentence in table)
+    table = hide_labels(bank.sentences, bank.options.labelled_nodes)
     relations, vectors = (table.entries[name] for name in ("relation", "vector"))
     trees = _as_bytes(table.nodes, ["label", "depth"])
     for position in np.flatnonzero((table.nodes.size + table.words.size)[bank.sentence_rows] == 0).tolist():

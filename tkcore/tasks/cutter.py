@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from tkcore.common.errors import Skipped
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData
@@ -11,7 +13,7 @@ from tkcore.tasks.sentence_tree import Cut, SentenceTree
 from tkcore.trees.context import Context
 from tkcore.trees.sentence import Sentence, Span
 from tkcore.trees.tree import Tree
-from tkcore.trees.tree_sources import TreeSource, sources_by_file
+from tkcore.trees.tree_sources import TreeSource, holders, sources_by_file
 from tkcore.views.fitting import knowing_empty_elements
 from tkcore.views.view import View, Viewed
 from tkcore.views.viewer import Viewer
@@ -51,6 +53,9 @@ class Cutter:
         self.progress = progress
         self.source = source
         self.source_of = sources_by_file(corpus.sentences, source)
+        self.has_tree = np.any(
+            [[False] * len(corpus.sentences), *holders(corpus.sentences, self.source_of).values()], 0
+        )
         self.viewer = Viewer(knowing_empty_elements(view, corpus.sentences, source))
         self.view = view
         self.skipped: list[Skipped] = []

@@ -7,6 +7,7 @@ from tkcore.tasks.cutter import Cutter, Shown, Site
 from tkcore.tasks.options import TaskOptions
 from tkcore.trees.context import Context
 from tkcore.trees.sentence import Sentence
+from tkcore.views.view import Viewed
 
 
 def sentence_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskOptions) -> Iterator[Site]:
@@ -15,7 +16,7 @@ def sentence_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskO
         source = cutter.source_of.get(sentence.file)
         if source is None:
             unused_files[sentence.file] += 1
-        elif source.is_in(sentence):
+        elif cutter.has_tree[sentence.row]:
             yield Site(sentence, name=sentence.id, vector=sentence.vector)
         else:
             cutter.skip(sentence, f"it has no tree in {source.name!r}")
@@ -26,9 +27,8 @@ def sentence_sites(sentences: Iterable[Sentence], cutter: Cutter, options: TaskO
         )
 
 
-def show_whole(sentence: Sentence, cutter: Cutter) -> Shown | None:
+def as_whole(sentence: Sentence, viewed: Viewed | None, cutter: Cutter) -> Shown | None:
     """None, with the sentence reported, if the view leaves nothing of it."""
-    viewed = cutter.viewer.show(sentence, cutter.source_of[sentence.file])
     if viewed is None:
         cutter.skip(sentence, "the view leaves nothing of it: it has only punctuation or empty elements")
         return None

@@ -1,16 +1,17 @@
-"""The two layouts that a corpus is kept in: texts coded by a dictionary, and a list for each row."""
+"""The kinds of column: texts coded by a dictionary, a list for each row, and items made when read."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
+Item = TypeVar("Item")
 
 
 class Column(NamedTuple):
@@ -131,6 +132,20 @@ class Lists:
         if len(ends) and (shifts == shifts[0]).all():
             return slice(shifts[0], shifts[0] + ends[-1])
         return np.repeat(shifts, self.size) + np.arange(self.size.sum())
+
+
+class Lazy(Sequence[Item]):
+    """A sequence whose item at a position is `make(position)`. Nothing is kept."""
+
+    def __init__(self, length: int, make: Callable[[int], Item]) -> None:
+        self._positions, self._make = range(length), make
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    def __getitem__(self, place: Any) -> Any:
+        chosen = self._positions[place]
+        return list(map(self._make, chosen)) if isinstance(chosen, range) else self._make(chosen)
 
 
 def _at(field: Column | Ints, entries: Any) -> Column | Ints:

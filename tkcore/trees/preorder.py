@@ -40,3 +40,23 @@ def write_trees(labels: Column, depth: Ints) -> list[Tree]:
     pieces[:, 1] = joints[3 * closings + np.append(opens[1:], True) + (following == 0)]
     text = guard_backslashes("(" + "".join(pieces.ravel().tolist()))
     return list(map(Tree.trusted, text.split("\n")[:-1]))
+
+
+def by_depth(depth: Ints) -> Ints:
+    """The nodes level by level. NumPy sorts 16-bit numbers in linear time."""
+    return np.argsort(depth.astype(np.min_scalar_type(depth.max(initial=0))), kind="stable")
+
+
+def subtree_ends(depth: Ints) -> Ints:
+    """For each node, the first one after its subtree.
+
+    A leaf ends the nodes from its own depth up to the next node's.
+    At each depth, the nth end is that of the nth node.
+    """
+    following = np.append(depth[1:], 0)
+    ending = depth - following + 1
+    last_nodes = np.repeat(np.arange(len(depth)), ending)
+    ended_depths = np.arange(len(depth)) - (np.cumsum(ending) - ending - following)[last_nodes]
+    end = np.empty(len(depth), np.int32)
+    end[by_depth(depth)] = last_nodes[by_depth(ended_depths)] + 1
+    return end

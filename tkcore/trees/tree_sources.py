@@ -9,7 +9,7 @@ import numpy as np
 
 from tkcore.common.errors import InputError
 from tkcore.trees.bracketed_dependencies import detect_structure
-from tkcore.trees.columns import Bools
+from tkcore.trees.columns import Bools, Lists
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import Sentences
 
@@ -106,5 +106,17 @@ def sources_by_file(sentences: Sequence[Sentence], wanted: TreeSource) -> dict[s
 def holders(table: Sentences, source_of: Mapping[str, TreeSource]) -> dict[TreeSource, Bools]:
     """For each of the files' sources, which sentences take their tree from it."""
     own = table.column("file").derived(source_of.get)
-    sources = set(source_of.values())
-    return {source: own.passes({source}.__contains__) & source.held_by(table) for source in sources}
+    return {
+        source: own.passes({source}.__contains__) & source.held_by(table)
+        for source in set(source_of.values())
+    }
+
+
+def constituents_of(table: Sentences, source_of: Mapping[str, TreeSource]) -> Lists:
+    """The nodes of each sentence's tree, if its file's source is one of constituents."""
+    names = table.nodes["source"]
+    wanted = np.zeros(len(names.codes), bool)
+    for source, rows in holders(table, source_of).items():
+        if source.kind == "constituency":
+            wanted |= np.repeat(rows, table.nodes.size) & names.passes(source.name.__eq__)
+    return table.nodes.where(wanted)

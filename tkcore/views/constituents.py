@@ -3,8 +3,12 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from tkcore.trees.brackets import guard_backslashes, pieces_of
 from tkcore.trees.coding import is_coding
+from tkcore.trees.columns import Column, Lists
+from tkcore.trees.preorder import subtree_ends, write_trees
 from tkcore.trees.tree import Tree
 from tkcore.views.dependencies import with_features
 from tkcore.views.labels import Annotated, LabelRules, split_annotation
@@ -73,6 +77,39 @@ class ConstituentViewer:
         text = "".join(pieces)[1:] if size > 1 else f"({pieces[0][1:]})"
         shown = Tree.trusted(guard_backslashes(text))
         return Viewed(shown, tuple(words), word_nodes)
+
+    def show_all(self, trees: Lists) -> list[Viewed | None]:
+        """As `show`, for the `label` and `depth` of many trees. Each distinct word is decided once."""
+        (texts, codes), depth = trees["label"], trees["depth"]
+        following = np.append(depth[1:], 0)
+        is_leaf = (following <= depth) & (depth > 0)
+        leaves = np.flatnonzero(is_leaf)
+        is_tagged = (depth[leaves - 1] < depth[leaves]) & (following[leaves] < depth[leaves])
+        tags = np.where(is_tagged, codes[leaves - 1].astype(np.int64), -1)
+        pairs, pair_of = np.unique(tags * len(texts) + codes[leaves], return_inverse=True)
+        tags, words = np.divmod(pairs, len(texts))
+        decided = Column(
+            np.fromiter(map(self._leaf, np.where(tags < 0, "", texts[tags]), texts[words]), object), pair_of
+        )
+
+        # A word is carried by its leaf or, where that is hidden, by its tag. All above a carrier is kept.
+        stays = decided.passes(lambda leaf: leaf.size)
+        carriers = leaves - decided.passes(lambda leaf: leaf.size and not leaf.label)
+        carried = np.cumsum(np.bincount(carriers[stays] + 1, minlength=len(depth) + 1))
+        kept = carried[subtree_ends(depth)] > carried[:-1]
+
+        categories = Column.joined([Column(texts, codes[~is_leaf])]).derived(self._category)
+        labels = np.empty(len(depth), np.int64)
+        labels[~is_leaf], labels[leaves] = categories.codes, len(categories.texts) + pair_of
+        written = np.append(categories.texts, decided.derived(lambda leaf: leaf.label).texts)
+        shown = iter(write_trees(Column(written, labels[kept]), depth[kept]))
+
+        before, roots, owners = np.cumsum(kept) - kept, np.flatnonzero(depth == 0), trees.owners()[leaves]
+        nodes = np.where(stays, before[carriers] - before[roots[owners]], -1)
+        sentences = Lists.of(np.bincount(owners, minlength=len(roots)))
+        forms = sentences.split(tuple(decided.derived(lambda leaf: leaf.word).tolist()))
+        rows = zip(kept[roots].tolist(), forms, sentences.split(nodes.tolist()), strict=True)
+        return [Viewed(next(shown), words, nodes) if is_left else None for is_left, words, nodes in rows]
 
     def show_piece(self, piece: tuple[str, ...]) -> str:
         """What the view writes for one of `pieces_of` a tree."""

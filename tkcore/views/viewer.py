@@ -1,13 +1,21 @@
 """Show sentences through a view."""
 
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+import numpy as np
+
 from tkcore.trees.bracketed_dependencies import recover_dependencies
 from tkcore.trees.brackets import bare_leaves
 from tkcore.trees.sentence import Sentence
-from tkcore.trees.tree_sources import TreeSource
+from tkcore.trees.table import Sentences
+from tkcore.trees.tree_sources import TreeSource, constituents_of
 from tkcore.views.constituents import ConstituentViewer
 from tkcore.views.dependencies import DependencyViewer
 from tkcore.views.view import View, Viewed
 from tkcore.views.words import MAY_BE_EMPTY
+
+_TREES_AT_ONCE = 4000
 
 
 class Viewer:
@@ -36,3 +44,20 @@ class Viewer:
         if self._as_written and not MAY_BE_EMPTY.search(str(tree)):
             return Viewed(tree, tuple(bare_leaves(str(tree))), None)
         return self._constituents.show(tree)
+
+    def show_all(self, table: Sentences, source_of: Mapping[str, TreeSource]) -> Iterator[Viewed | None]:
+        """As `show` for each sentence with its file's source, and several times as fast for constituents."""
+        nodes = constituents_of(table, source_of)
+        is_changed = nodes.size > 0
+        if self._as_written:
+            is_changed = (
+                np.bincount(nodes.owners(), nodes["label"].passes(MAY_BE_EMPTY.search), len(table)) > 0
+            )
+        rows = np.flatnonzero(is_changed)
+        batches = (
+            nodes.take(rows[first : first + _TREES_AT_ONCE]) for first in range(0, len(rows), _TREES_AT_ONCE)
+        )
+        changed = chain.from_iterable(map(self._constituents.show_all, batches))
+        others = table.only("nodes", "words").at(np.flatnonzero(~is_changed).tolist())
+        shown = (self.show(sentence, source_of[sentence.file]) for sentence in others)
+        return (next(changed if each else shown) for each in is_changed.tolist())

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.queries.index.base import Index
@@ -11,7 +9,7 @@ from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.index.dependencies import DependencyIndex
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import Sentences
-from tkcore.trees.tree_sources import TreeSource, find_source, holders, sources_by_file, tree_sources
+from tkcore.trees.tree_sources import TreeSource, constituents_of, find_source, sources_by_file, tree_sources
 from tkcore.views.fitting import dependencies_of, knowing_empty_elements
 from tkcore.views.view import View
 from tkcore.views.words import WordRules
@@ -37,12 +35,8 @@ def build_index(
 
 
 def _constituents(table: Sentences, source: TreeSource, progress: Progress) -> Index:
-    names = table.nodes["source"]
-    wanted = np.zeros(len(names.codes), bool)
-    for own, rows in holders(table, sources_by_file(table, source)).items():
-        wanted |= np.repeat(rows, table.nodes.size) & names.passes(own.name.__eq__)
     rules = WordRules(knowing_empty_elements(View(), table, source))
-    return ConstituentIndex(table.nodes.where(wanted), rules, progress)
+    return ConstituentIndex(constituents_of(table, sources_by_file(table, source)), rules, progress)
 
 
 def _dependencies(table: Sentences, source: TreeSource, progress: Progress) -> Index:

@@ -17,6 +17,7 @@ from tkcore.queries.index.base import Index
 from tkcore.trees.coding import is_coding
 from tkcore.trees.columns import Column, Ints, Lists
 from tkcore.trees.heads import basic_category
+from tkcore.trees.preorder import by_depth, subtree_ends
 from tkcore.views.words import MAY_BE_EMPTY, WordRules
 
 LABEL = "label"
@@ -99,19 +100,7 @@ class ConstituentIndex(Index):
 
 
 def _shape_of(depth: Ints, first_node: int) -> _Shape:
-    def by_depth(depths: Ints) -> Ints:
-        # NumPy sorts 16-bit numbers in linear time.
-        return np.argsort(depths.astype(np.min_scalar_type(depths.max(initial=0))), kind="stable")
-
-    # A leaf ends the nodes from its own depth up to the next node's.
-    # At each depth, the nth end is that of the nth node.
-    level_order, following = by_depth(depth), np.append(depth[1:], 0)
-    ending = depth - following + 1
-    last_nodes = np.repeat(np.arange(len(depth)), ending)
-    ended_depths = np.arange(len(depth)) - (np.cumsum(ending) - ending - following)[last_nodes]
-    end = np.empty(len(depth), np.int32)
-    end[level_order] = last_nodes[by_depth(ended_depths)] + 1
-
+    level_order, end = by_depth(depth), subtree_ends(depth)
     # Level by level, sisters are neighbours, and each run of them starts right after its parent.
     below_roots = level_order[np.count_nonzero(depth == 0) :]
     run_starts = np.flatnonzero(end[below_roots - 1] > below_roots)
