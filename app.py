@@ -14,8 +14,7 @@ from pages.widgets.shell.frame import show_page
 from pages.widgets.shell.navigation import menu
 from pages.widgets.text import explain_failure
 from tkcore.common.locations import RESOURCES, home
-from tkcore.server.access import access_token
-from tkcore.server.limits import ServerMode
+from tkcore.server import ServerMode, access_token
 
 # Python looks for garbage after every 700 new objects, and so walks the loaded trees again and again.
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000

@@ -19,9 +19,9 @@ from pages.widgets.evidence.state import (
 from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.text import counted, escape
-from tkcore.drawing.plots.comparisons import scatter_figure
+from tkcore import Study
+from tkcore.drawing import scatter_figure
 from tkcore.studies.lists import between, conditions, control_words, with_verdicts
-from tkcore.studies.study import Study
 
 PAGE_LENGTH = 8
 

@@ -27,10 +27,7 @@ from pages.widgets.studies.cards import report_button
 from pages.widgets.studies.methods import methods_button
 from pages.widgets.text import counted
 from pages.widgets.warnings import show_warnings
-from tkcore.drawing.captions import list_title
-from tkcore.drawing.glossary import ORDERS, VERDICTS, WEIGHTS, Term
-from tkcore.drawing.sheets import captioned_fragments
-from tkcore.drawing.trees.markup import key_to
+from tkcore.drawing import ORDERS, VERDICTS, WEIGHTS, Term, captioned_fragments, key_to, list_title
 from tkcore.studies.lists import conditions, exported, with_figures
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 

@@ -6,8 +6,8 @@ from pages.widgets.imported.results import describe_model, offer_scoring, show_m
 from pages.widgets.shell.navigation import link_to
 from pages.widgets.shell.session import tab_memory, workspace
 from pages.widgets.text import user_errors
+from tkcore import load_svmlight_model
 from tkcore.formats.files.sources import Upload
-from tkcore.learning.imported import load_svmlight_model
 
 st.title("Imported model")
 st.caption(

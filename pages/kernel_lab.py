@@ -7,8 +7,8 @@ import streamlit as st
 from pages.widgets.lab.results import show_deltas, show_shared, show_values
 from pages.widgets.lab.trees import LAB, choose_tree
 from pages.widgets.text import escape, user_errors
+from tkcore import TreeKernel
 from tkcore.kernels import KERNELS
-from tkcore.kernels.kernel import TreeKernel
 
 _GAPS = {"skipped": "Skipped children only", "span": "The whole span, as in the thesis"}
 

@@ -22,7 +22,7 @@ from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.navigation import link_to, next_step
 from pages.widgets.shell.session import current_study_id
 from pages.widgets.text import escape
-from tkcore.drawing.plots.comparisons import heat_map_figure
+from tkcore.drawing import heat_map_figure
 from tkcore.studies.lists import leading, with_figures
 
 st.title("Overview")

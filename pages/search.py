@@ -12,7 +12,7 @@ from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import current_study
 from pages.widgets.shell.study import offer_recent_studies
 from pages.widgets.text import as_sentence, notice
-from tkcore.common.errors import InputError
+from tkcore import InputError
 from tkcore.queries import QueryError
 
 

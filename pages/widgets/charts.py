@@ -8,8 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.widgets.text import escape
-from tkcore.drawing.plots.figures import Curve, plot_config
-from tkcore.drawing.tables import safe_file_name, to_csv
+from tkcore.drawing import Curve, plot_config, safe_file_name, to_csv
 
 
 def show_chart(

@@ -6,12 +6,19 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets.text import notice
-from tkcore.drawing.tables import safe_file_name
-from tkcore.drawing.trees.arcs import Highlighted, arcs_svg
-from tkcore.drawing.trees.diagram import Diagram
-from tkcore.drawing.trees.markup import diagram_html, picture_html
-from tkcore.drawing.trees.render import EXPORTS, font_warning, render, render_sheet
-from tkcore.trees.context import Context
+from tkcore.drawing import (
+    EXPORTS,
+    Diagram,
+    Highlighted,
+    arcs_svg,
+    diagram_html,
+    font_warning,
+    picture_html,
+    render,
+    render_sheet,
+    safe_file_name,
+)
+from tkcore.trees.context import Context, running_text
 
 _TALLEST = 640
 
@@ -21,7 +28,7 @@ def show_diagram(diagram: Diagram, *, max_height: int = _TALLEST) -> None:
 
 
 def show_arcs(context: Context, highlighted: Highlighted = ()) -> None:
-    description = f"Dependency arcs: {' '.join(context.words)}"
+    description = f"Dependency arcs: {running_text(context.words)}"
     st.html(picture_html(arcs_svg(context, highlighted), description, max_height=_TALLEST))
 
 

@@ -9,8 +9,7 @@ import streamlit as st
 from pages.widgets.charts import table_download
 from pages.widgets.diagrams import sheet_downloads
 from pages.widgets.paging import choose_page
-from tkcore.drawing.trees.diagram import Diagram
-from tkcore.drawing.trees.markup import gallery_html, key_to
+from tkcore.drawing import Diagram, gallery_html, key_to
 
 PAGE_SIZE = 24
 

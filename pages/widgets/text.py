@@ -7,7 +7,7 @@ from typing import Literal
 
 import streamlit as st
 
-from tkcore.common.errors import InputError
+from tkcore import InputError
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&{}]|:(?! )|^ *[-+=:]|^ *\d+[.)]", re.MULTILINE)
 # Streamlit makes emoji, arrows, dashes and links out of text after it has removed the backslashes.

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from tkcore.drawing.glossary import Term
+from tkcore.drawing import Term
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.settings import Settings
 

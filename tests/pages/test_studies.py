@@ -1,5 +1,8 @@
+import re
 from dataclasses import replace
 
+import tkcore
+from tests.numbers.texts import dated_study
 from tests.pages.harness import checked, click, open_page, sample_study, shown_text, workspace_of
 from tkcore.studies.sample import is_sample
 
@@ -26,6 +29,17 @@ def test_two_studies_are_compared():
     differing, _, overlap, _ = (table.value for table in checked(app.run()).dataframe)
     assert differing.to_numpy().tolist() == [["L", "5", "25"]]
     assert overlap["only_first"].sum() == 0 < overlap["only_second"].sum()
+
+
+def test_a_comparison_is_in_words_and_says_not_trained_only_of_what_was_not():
+    bank = tkcore.read(tkcore.SAMPLE, label="class", tree=["constituency", "dependency"]).take(range(90))
+    app = open_page("studies", study=tkcore.train(bank))
+    workspace_of(app).studies.add(dated_study())
+    app.session_state["studies-section"] = "Compare two"
+    settings, scores = (table.value for table in checked(app.run()).dataframe[:2])
+    assert not re.search(r"[{\[]|True|None", settings.to_csv())
+    assert set(scores[scores.eq("not trained").any(axis=1)]["Classifier"]) == {"Always the mean"}
+    assert f"a model of {dated_study().fragments['fragment'].nunique():,} fragments" in shown_text(app)
 
 
 def test_a_file_that_only_shares_the_name_of_the_sample_is_not_taken_for_it():

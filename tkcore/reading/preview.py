@@ -1,6 +1,18 @@
-"""Examples to look at, beside the trees from which they were made."""
+"""What some choices make of a corpus, with examples to look at beside the trees that they were made from."""
 
+from dataclasses import dataclass
+from typing import Any, Self
+
+from tkcore.common.errors import InputError
+from tkcore.common.progress import Progress
+from tkcore.formats.corpus import CorpusData
+from tkcore.labels.outcomes import MAX_CLASSES
+from tkcore.reading.options import ReadOptions
+from tkcore.reading.profile import Profile, profile_of
+from tkcore.reading.read import build_like, build_treebank
+from tkcore.reading.summary import summarise
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.warnings import check_test_classes, data_warnings
 from tkcore.trees.brackets import readable
 from tkcore.trees.context import Context, running_text
 from tkcore.trees.tree import Tree
@@ -9,6 +21,52 @@ from tkcore.trees.tree_sources import sources_by_file, spread
 _READABLE_WORDS = range(5, 10)
 _EXAMPLES = 50
 _WORDS_BESIDE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """A treebank with all that a user should see before studying it, and any `problem` that prevents that."""
+
+    bank: Treebank
+    test: Treebank | None
+    summary: dict[str, Any]
+    warnings: list[str]
+    profile: Profile | None
+    examples: dict[str, list[int]]
+    problem: str
+
+    @classmethod
+    def of(
+        cls, corpus: CorpusData, options: ReadOptions, tested: CorpusData | None, progress: Progress
+    ) -> Self:
+        bank = build_treebank(corpus, options, progress.part(0, 0.85, "applying the view"))
+        test, profile, problem = None, profile_of(bank), ""
+        if tested is not None and profile is not None:
+            try:
+                test = build_like(bank, tested, progress.part(0.85, 1, "preparing the test trees"))
+                if test.labels is None:
+                    raise InputError("its trees have no label of the kind chosen here")
+                check_test_classes(bank, test)
+            except InputError as error:
+                test = None
+                problem = f"The test data cannot be used: {error}. Remove it, or choose other classes"
+        summary, warnings = summarise(bank, test), data_warnings(bank, test, profile)
+        if profile is None:
+            problem = _why_no_comparison(list(summary["classes"]), options)
+        return cls(bank, test, summary, warnings, profile, readable_examples(bank), problem)
+
+
+def _why_no_comparison(classes: list[str], options: ReadOptions) -> str:
+    if not classes:
+        return "These trees have no classes yet, and a comparison needs at least two"
+    if len(classes) > MAX_CLASSES:
+        return f"There are {len(classes):,} classes, and at most {MAX_CLASSES} can be compared"
+    if options.numeric:
+        return "Every tree has the same number, so there is no change to study"
+    advice = (
+        "Choose another" if options.classes.keep else "Add more files, or take the classes from elsewhere"
+    )
+    return f"There is only one class, {classes[0]}, and a comparison needs at least two. {advice}"
 
 
 def readable_examples(bank: Treebank) -> dict[str, list[int]]:

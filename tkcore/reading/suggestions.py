@@ -28,18 +28,15 @@ from tkcore.views.tagsets import HISTORICAL
 from tkcore.views.view import View
 
 # Up to the first size, training takes about a minute; a sample of the second takes seconds.
-_LARGE_CORPUS = 20_000
-_SAMPLE_SIZE = 10_000
 _LONGEST_NAME = 60
 _MOST_UNBINNED = 12
-_CAPS = (2000, 1000, 500, 300, 200, 150, 100, 50, 20, 10)
 
 
 @dataclass(frozen=True)
 class Survey:
     """For one source of trees. `keys` are all that could be a class, a document or a filter.
 
-    `label` is the likeliest of them, and `cap` makes a large corpus quick to train on.
+    `label` is the likeliest of them.
     """
 
     metadata: Metadata
@@ -50,7 +47,6 @@ class Survey:
     lemmas: bool
     two_tagsets: bool
     features: list[str]
-    cap: int | None
     is_historical: bool
 
     @cached_property
@@ -91,7 +87,6 @@ def survey(corpus: CorpusData, source: TreeSource, defaults: ReadOptions) -> Sur
         or any(any(parse.lemmas) for parse in parses),
         two_tagsets=any(any(parse.upos) and any(parse.xpos) and parse.upos != parse.xpos for parse in parses),
         features=[name for name, _ in features.most_common(50)] or tag_features(sentences, source),
-        cap=_suggested_cap(Counter(metadata.documents_or_files)),
         is_historical=source.kind == "constituency" and tagset_of(sentences, source) == HISTORICAL,
     )
 
@@ -134,14 +129,6 @@ def needs_bins(label: KeyOffer) -> bool:
 
 def suggested_kernel(bank: Treebank) -> str:
     return "pt" if bank.kind == "dependency" else "sst"
-
-
-def _suggested_cap(sizes: Counter[str]) -> int | None:
-    if sizes.total() <= _LARGE_CORPUS:
-        return None
-    return next(
-        (cap for cap in _CAPS if sum(min(size, cap) for size in sizes.values()) <= _SAMPLE_SIZE), None
-    )
 
 
 def offered_tasks(corpus: CorpusData) -> list[str]:

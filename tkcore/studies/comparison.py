@@ -63,6 +63,7 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
     pending: list[tuple[str, Any]] = [
         ("trees", len(study.bank)),
         ("classes", ", ".join(map(str, study.classes))),
+        ("controls", study.work.controls or "none"),
     ]
     if model := study.model:
         pending += [
@@ -77,9 +78,19 @@ def _settings(study: Study) -> dict[tuple[str, ...], str]:
     for name, value in pending:
         if isinstance(value, Mapping):
             pending.extend((f"{name}: {key}", inner) for key, inner in value.items())
+        elif isinstance(value, list | tuple) and any(isinstance(each, Mapping) for each in value):
+            pending.extend((f"{name} {number}", each) for number, each in enumerate(value, 1))
         elif value is not None:
-            settings[(name,)] = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+            settings[(name,)] = _as_text(value)
     return settings
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_as_text, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _weights(study: Study, classes: Sequence[str]) -> dict[tuple[str, ...], float]:

@@ -10,7 +10,7 @@ from pages.widgets.data.preparing import task_classes_name
 from pages.widgets.data.state import OpenFiles, ask, chosen_question, recall, remember
 from pages.widgets.shell.session import workspace
 from pages.widgets.text import escape, notice, user_errors
-from tkcore.common.errors import InputError
+from tkcore import InputError
 from tkcore.labels.classes import ClassEdits, parse_boundaries
 from tkcore.labels.numbers import written
 from tkcore.labels.offers import KeyOffer

@@ -1,7 +1,7 @@
 """Keep the loaded treebank in step with the Data page's choices."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import streamlit as st
 
@@ -12,15 +12,9 @@ from pages.widgets.shell.session import loaded_data, set_loaded_data, this_tab, 
 from pages.widgets.shell.study import study_the_data
 from pages.widgets.shell.tabs import LoadedData
 from pages.widgets.text import notice
-from tkcore.common.errors import InputError
-from tkcore.common.progress import Progress
-from tkcore.labels.outcomes import MAX_CLASSES
+from tkcore import InputError, Progress
 from tkcore.reading.options import ReadOptions
-from tkcore.reading.preview import readable_examples
-from tkcore.reading.profile import Profile, profile_of
-from tkcore.reading.read import build_like, build_treebank
-from tkcore.reading.summary import summarise
-from tkcore.reading.warnings import check_test_classes, data_warnings
+from tkcore.reading.preview import Preview
 from tkcore.studies.ready import CHANGE
 from tkcore.tasks.registry import SENTENCES
 
@@ -29,21 +23,10 @@ _JOB = "prepare"
 _SENTENCES_WITHOUT_A_JOB = 7000
 
 
-@dataclass(frozen=True, eq=False)
-class Prepared:
-    """`test_problem` says why the test files are not used, and `examples` are positions for each class."""
-
+class Prepared(NamedTuple):
     request: tuple[OpenFiles, ReadOptions]
     data: LoadedData
-    summary: dict[str, Any]
-    warnings: list[str]
-    profile: Profile | None
-    examples: dict[str, list[int]]
-    test_problem: str | None
-
-    @property
-    def is_usable(self) -> bool:
-        return self.profile is not None and self.test_problem is None
+    preview: Preview
 
 
 def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
@@ -53,13 +36,14 @@ def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
     earlier, tab.memory["wanted"] = tab.memory.get("wanted"), request
 
     def work(progress: Progress) -> Prepared:
-        prepared = _build(files, options, progress)
+        preview = Preview.of(files.corpus, options, files.test, progress)
+        prepared = Prepared(request, LoadedData(files.name, preview.bank, preview.test), preview)
         progress.check()
         if tab.memory["wanted"] != request:
             return prepared  # A newer run of the page has asked for other trees meanwhile.
         # The job loads the trees itself, because the user may have gone on to another page.
         tab.memory["prepared"] = prepared
-        if prepared.is_usable:
+        if not prepared.preview.problem:
             tab.data = prepared.data
         return prepared
 
@@ -81,50 +65,17 @@ def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
     return _accept(tab.memory["prepared"])
 
 
-def _build(files: OpenFiles, options: ReadOptions, progress: Progress) -> Prepared:
-    bank = build_treebank(files.corpus, options, progress.part(0, 0.85, "applying the view"))
-    test, problem = None, None
-    profile = profile_of(bank)
-    if files.test is not None and bank.labels is not None:
-        try:
-            test = build_like(bank, files.test, progress.part(0.85, 1, "preparing the test trees"))
-            if test.labels is None:
-                raise InputError("its trees have no label of the kind chosen here")
-            if profile is not None:
-                check_test_classes(bank, test)
-        except InputError as error:
-            test, problem = None, f"The test data cannot be used: {error}. Remove it, or choose other classes"
-    data = LoadedData(files.name, bank, test)
-    warnings = data_warnings(bank, test, profile)
-    return Prepared(
-        (files, options), data, summarise(bank, test), warnings, profile, readable_examples(bank), problem
-    )
-
-
 def _accept(prepared: Prepared) -> Prepared:
-    options, classes = prepared.request[1], prepared.summary["classes"]
+    options, classes = prepared.request[1], prepared.preview.summary["classes"]
     if options.task != SENTENCES and not recall(task_classes_name(options), None):
         # A task's classes are known only once its examples are cut, and the class widgets need them.
         remember(task_classes_name(options), list(classes))
         if classes:
             st.rerun()
-    if prepared.test_problem:
-        _refuse(prepared.test_problem)
-    elif len(classes) == 1 and options.numeric:
-        _refuse("Every tree has the same number, so there is no change to study")
-    elif len(classes) == 1:
-        advice = (
-            "Choose another" if options.classes.keep else "Add more files, or take the classes from elsewhere"
-        )
-        _refuse(
-            f"There is only one class, {next(iter(classes))}, and a comparison needs at least two. {advice}"
-        )
-    elif len(classes) > MAX_CLASSES:
-        _refuse(f"There are {len(classes):,} classes, and at most {MAX_CLASSES} can be compared")
-    elif not classes and chosen_question() == CHANGE:
+    if not classes and chosen_question() == CHANGE:
         _refuse("These trees have no numbers yet")
-    elif not classes:
-        _refuse("These trees have no classes yet, and a comparison needs at least two")
+    elif prepared.preview.problem:
+        _refuse(prepared.preview.problem)
     return prepared
 
 
@@ -144,14 +95,18 @@ def _refuse(reason: str) -> None:
 
 def offer_findings(prepared: Prepared, label: str, width: Literal["stretch", "content"]) -> None:
     if st.button(
-        label, type="primary", icon=":material/account_tree:", disabled=not prepared.is_usable, width=width
+        label,
+        type="primary",
+        icon=":material/account_tree:",
+        disabled=bool(prepared.preview.problem),
+        width=width,
     ):
         _go_to_findings(prepared)
 
 
 def run_ready_study(files: OpenFiles, prepared: Prepared) -> None:
     """Only once, so that the user can come back and change its choices."""
-    if files.is_ready_study and prepared.is_usable and not recall("has run", False):
+    if files.is_ready_study and not prepared.preview.problem and not recall("has run", False):
         remember("has run", True)
         _go_to_findings(prepared)
 

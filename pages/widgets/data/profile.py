@@ -17,7 +17,7 @@ _HEADINGS = {
 
 
 def show_profile(prepared: Prepared) -> None:
-    if (profile := prepared.profile) is None:
+    if (profile := prepared.preview.profile) is None:
         return
     if prepared.data.bank.numeric:
         groups, doubt = "halves", "changes with the number may really belong to something that goes with it"

@@ -14,13 +14,13 @@ from pages.widgets.data.state import OpenFiles, ask, recall, remember
 from pages.widgets.diagrams import show_arcs, show_diagram
 from pages.widgets.text import counted, escape
 from pages.widgets.warnings import show_warnings
+from tkcore import Treebank
 from tkcore.common.errors import Skipped
-from tkcore.drawing.trees.diagram import tree_diagram
+from tkcore.drawing import tree_diagram
 from tkcore.formats.registry import FORMATS
 from tkcore.reading.preview import written_tree
 from tkcore.reading.tables import examples_table
-from tkcore.reading.treebank import Treebank
-from tkcore.trees.brackets import readable
+from tkcore.trees.context import running_text
 
 _TREE_HEIGHT = 420
 _TREES_DRAWN = 6
@@ -38,7 +38,7 @@ def show_files(files: OpenFiles) -> None:
 
 
 def show_classes(prepared: Prepared) -> None:
-    summary = prepared.summary
+    summary = prepared.preview.summary
     classes = summary["classes"]
     numbers = summary.get("numbers")
     outcome = counted(len(classes), "class", "classes")
@@ -59,7 +59,7 @@ def show_classes(prepared: Prepared) -> None:
 
 
 def show_doubts(prepared: Prepared) -> None:
-    show_warnings(prepared.warnings, _skipped(prepared))
+    show_warnings(prepared.preview.warnings, _skipped(prepared))
 
 
 def _skipped(prepared: Prepared) -> list[Skipped]:
@@ -84,7 +84,7 @@ def _show_class_table(summary: dict[str, Any]) -> None:
 
 
 def show_preview(prepared: Prepared) -> None:
-    bank, examples = prepared.data.bank, prepared.examples
+    bank, examples = prepared.data.bank, prepared.preview.examples
     turn = recall("example", 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = next(iter(examples))
@@ -110,7 +110,7 @@ def show_preview(prepared: Prepared) -> None:
 
 def _show_sentence(bank: Treebank, position: int) -> None:
     context = bank.contexts[position]
-    st.text(readable(" ".join(context.words))[:500])
+    st.text(running_text(context.words)[:500])
     st.caption(escape(f"{context.file.rpartition('/')[2]}, line {context.line}"))
 
 
@@ -122,8 +122,8 @@ def draw_example(bank: Treebank, position: int, max_height: int = _TREE_HEIGHT) 
 
 
 def show_details(prepared: Prepared) -> None:
-    summary = prepared.summary
-    if len(prepared.examples) > 1:
+    summary = prepared.preview.summary
+    if len(prepared.preview.examples) > 1:
         with st.expander("A tree from each class"):
             _show_gallery(prepared)
     if skipped := _skipped(prepared):
@@ -144,11 +144,11 @@ def show_details(prepared: Prepared) -> None:
 
 
 def _show_gallery(prepared: Prepared) -> None:
-    shown = list(prepared.examples.items())[:_TREES_DRAWN]
+    shown = list(prepared.preview.examples.items())[:_TREES_DRAWN]
     for start in range(0, len(shown), 2):
         for column, (name, positions) in zip(st.columns(2), shown[start : start + 2], strict=False):
             with column:
                 st.markdown(f"**{escape(name)}**")
                 draw_example(prepared.data.bank, positions[-1])
-    if len(prepared.examples) > len(shown):
+    if len(prepared.preview.examples) > len(shown):
         st.caption(f"These are the first {len(shown)} classes. The example above can show any other.")

@@ -19,8 +19,7 @@ from pages.widgets.data.state import (
 from pages.widgets.shell.jobs import follow_job, tab_job
 from pages.widgets.shell.session import job_key, tab_memory, workspace
 from pages.widgets.text import escape, user_errors
-from tkcore.common.locations import SAMPLE
-from tkcore.common.progress import Progress
+from tkcore import SAMPLE, Corpus, Progress
 from tkcore.formats.files.catalogue import CATALOGUE, Entry, fetch_corpus, is_cached
 from tkcore.formats.files.encodings import COMMON_ENCODINGS
 from tkcore.formats.files.sources import Source, Upload
@@ -28,8 +27,7 @@ from tkcore.formats.reader import TextOptions
 from tkcore.formats.registry import FORMATS
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import catalogue_options, corpus_name
-from tkcore.server.recipes import Reading
-from tkcore.studies.corpus import Corpus
+from tkcore.server import Reading
 from tkcore.studies.ready import READY_STUDIES, ReadyStudy
 
 _JOB = "read"

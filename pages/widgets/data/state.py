@@ -11,11 +11,10 @@ import streamlit as st
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import tab_memory
 from pages.widgets.text import notice
-from tkcore.common.errors import InputError
+from tkcore import Corpus, InputError
 from tkcore.formats.tables.label_table import LabelTable
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.suggestions import Survey, offered_tasks, survey
-from tkcore.studies.corpus import Corpus
 from tkcore.studies.ready import GROUPS
 from tkcore.trees.tree_sources import TreeSource, tree_sources
 

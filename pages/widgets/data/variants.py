@@ -89,7 +89,7 @@ def show_variants(prepared: Prepared) -> None:
     if bank.options.task != VARIANTS:
         return
     for name, positions in smallest_examples(bank, _SHOWN).items():
-        st.markdown(f"**{escape(name)}**: {counted(prepared.summary['classes'][name], 'place')}")
+        st.markdown(f"**{escape(name)}**: {counted(prepared.preview.summary['classes'][name], 'place')}")
         for column, position in zip(st.columns(_SHOWN, border=True), positions, strict=False):
             with column:
                 st.text(marked_sentence(bank.contexts[position]))

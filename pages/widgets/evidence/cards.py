@@ -11,22 +11,25 @@ from pages.widgets.evidence.state import open_pattern
 from pages.widgets.search.state import search_button
 from pages.widgets.shell.session import current_study_id, workspace
 from pages.widgets.text import escape, user_errors
+from tkcore import Query, Study
 from tkcore.analysis.cards import Subject
 from tkcore.analysis.findings.results import CHANCE, FINDING, HOLDS_ALONE
-from tkcore.drawing.captions import (
+from tkcore.drawing import (
     card_figures,
     choice_text,
+    diagram_html,
     other_fillers,
     per_thousand,
     percent,
+    quote_html,
+    small_curve_html,
+    small_curves,
     spread_text,
+    study_diagram,
     verdict_text,
+    with_annotations,
 )
-from tkcore.drawing.sheets import small_curves, study_diagram, with_annotations
-from tkcore.drawing.trees.markup import diagram_html, quote_html, small_curve_html
 from tkcore.labels.outcomes import HIGHER
-from tkcore.patterns.query import Query
-from tkcore.studies.study import Study
 from tkcore.views.view import MASK
 
 _LOOKS = {FINDING: ("finding", "✓ "), HOLDS_ALONE: ("single", ""), CHANCE: ("chance", "")}

@@ -4,9 +4,9 @@ import streamlit as st
 
 from pages.widgets.shell.session import current_study_id, workspace
 from pages.widgets.text import escape, user_errors
+from tkcore import Study
 from tkcore.analysis.findings.controls import LENGTH
 from tkcore.studies.lists import control_words
-from tkcore.studies.study import Study
 
 TESTING = "Testing the fragments of your trees on every document…"
 

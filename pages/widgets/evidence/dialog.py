@@ -17,15 +17,11 @@ from pages.widgets.search.state import search_button
 from pages.widgets.shell.session import current_study, current_study_id
 from pages.widgets.text import counted, is_dark, notice, user_errors
 from pages.widgets.trend.tab import show_trend
+from tkcore import Matches, Pattern, Query, Study
 from tkcore.analysis.cards import Subject
-from tkcore.drawing.sheets import study_diagram
-from tkcore.drawing.trees.markup import key_to
+from tkcore.drawing import key_to, study_diagram
 from tkcore.learning.listing.ranking import RankingOptions
-from tkcore.patterns.matches import Matches
-from tkcore.patterns.pattern import Pattern
-from tkcore.patterns.query import Query
 from tkcore.studies.lists import cards_of
-from tkcore.studies.study import Study
 
 _HOW_TO_TYPE = (
     "Write a fragment in brackets, such as `(NP (DT the) (NN))`, and press Enter. A label alone in "

@@ -12,16 +12,12 @@ from pages.widgets.evidence.state import choice_in_address, open_pattern
 from pages.widgets.paging import choose_page
 from pages.widgets.text import counted, escape, notice
 from pages.widgets.warnings import show_warnings
-from tkcore.drawing.plots.comparisons import confusion_figure
-from tkcore.drawing.plots.predictions import prediction_curves
-from tkcore.drawing.scores import round_number
-from tkcore.drawing.trees.diagram import tree_diagram
+from tkcore import Study, Treebank
+from tkcore.drawing import confusion_figure, prediction_curves, round_number, tree_diagram
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.listing.explanation import Explanation, explain, held_out_predictions
-from tkcore.patterns.match import running_text, tree_in_context
-from tkcore.reading.treebank import Treebank
-from tkcore.studies.study import Study
-from tkcore.trees.brackets import labels_of
+from tkcore.patterns.match import tree_in_context
+from tkcore.trees.context import running_text
 from tkcore.views.view import MASK
 
 _ANY = ""
@@ -207,7 +203,9 @@ def _show_sums(study: Study, explanation: Explanation, key: str) -> int | None:
     row = next((row for row, _ in event["selection"]["cells"]), None)
     with st.container(horizontal=True, vertical_alignment="center"):
         if row is None:
-            masked = f" {escape(MASK)} is any masked word." * any(MASK in labels_of(f) for f in texts)
+            masked = f" {escape(MASK)} is any masked word." * any(
+                f" {MASK})" in each or f"({MASK} " in each for each in texts
+            )
             st.caption(f"Click a fragment to see it alone on the tree.{masked}")
         else:
             subject = (explanation.label, patterns[row])

@@ -8,9 +8,9 @@ import streamlit as st
 
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
-from tkcore.drawing.glossary import ORDERS
+from tkcore import Study
+from tkcore.drawing import ORDERS
 from tkcore.learning.listing.ranking import RankingOptions
-from tkcore.studies.study import Study
 
 _WORDS = {"any": "Either", "with": "With words", "without": "Without words"}
 _DEFAULTS = RankingOptions()

@@ -8,10 +8,10 @@ from pages.widgets.evidence.filters import reset_filters
 from pages.widgets.evidence.state import matching_the_model
 from pages.widgets.paging import choose_page
 from pages.widgets.text import counted, escape, notice
+from tkcore import Study
 from tkcore.labels.outcomes import HIGHER
 from tkcore.learning.listing.ranking import RankingOptions, answering
 from tkcore.studies.lists import control_words, lost_findings, usual_controls, with_figures
-from tkcore.studies.study import Study
 
 _WORDS_SHOWN = 14
 _LOST_SHOWN = 12

@@ -11,13 +11,10 @@ from pages.widgets.diagrams import diagram_downloads, show_arcs, show_diagram
 from pages.widgets.evidence.state import width_for
 from pages.widgets.paging import choose_page
 from pages.widgets.text import counted, escape
-from tkcore.drawing.trees.diagram import tree_diagram
-from tkcore.drawing.trees.markup import HIDDEN_KEY
+from tkcore import Matches, Query, Treebank
+from tkcore.drawing import HIDDEN_KEY, tree_diagram
 from tkcore.patterns.match import Match
-from tkcore.patterns.matches import Matches
-from tkcore.patterns.query import Query
-from tkcore.reading.treebank import Treebank
-from tkcore.trees.brackets import readable
+from tkcore.trees.context import running_text
 from tkcore.trees.sentence import Span
 
 _LINES = 10
@@ -76,8 +73,8 @@ def show_lines(found: Matches, row: Any, key: str) -> Match | None:
         return None
     key = f"picked-{key}-{page.start}"
     picked = min(st.session_state.get(key, 0), len(matches) - 1)
-    widest = max(len(" ".join(match.words[: match.start])) for match in matches)
-    rest = max(len(" ".join(match.words[match.start :])) for match in matches)
+    widest = max(len(match.texts()[0]) for match in matches)
+    rest = max(len(" ".join(match.texts()[1:])) for match in matches)
     # The words before the keyword get what the rest of the line can spare.
     room = min(widest, max(_LEAST_ROOM, _LINE_LENGTH - rest))
     with st.container(key="lines", gap=None):
@@ -111,7 +108,9 @@ def _halves(found: Matches, match: Match) -> tuple[str, str]:
         for last in own[-1:]:
             words[last] += f"<sub>{literal(name)}</sub>"
     keyword, after = " ".join(words[match.start : match.end]), " ".join(words[match.end :][:_MOST_WORDS])
-    return " ".join(words[: match.start][-_MOST_WORDS:]), f"<mark>{keyword or '∅'}</mark> {after}"
+    return " ".join(
+        words[: match.start][-_MOST_WORDS:]
+    ), f"<mark>{keyword if match.texts()[1] else '∅' + keyword}</mark> {after}"
 
 
 def source_of(bank: Treebank, position: int) -> list[str]:
@@ -123,7 +122,7 @@ def source_of(bank: Treebank, position: int) -> list[str]:
 def words_html(words: Sequence[str], marks: Sequence[Span], focus: Sequence[int] = ()) -> list[str]:
     """Those in `focus` are bold, and a predicate, argument or entity is underlined."""
     pieces = []
-    for position, word in enumerate(literal(readable(each)) for each in words):
+    for position, word in enumerate(literal(running_text([each])) for each in words):
         word = f"<b>{word}</b>" if position in focus else word
         for number, span in enumerate(marks):
             if span.start <= position < span.end:

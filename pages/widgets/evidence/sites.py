@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from tkcore.drawing.tables import safe_file_name, to_r_csv
+from tkcore import Study
+from tkcore.drawing import safe_file_name, to_r_csv
 from tkcore.studies.lists import control_words
-from tkcore.studies.study import Study
 
 
 def sites_download(study: Study) -> None:

@@ -12,10 +12,9 @@ from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study, current_study_id
 from pages.widgets.shell.study import require_fragments, require_study
 from pages.widgets.text import escape, notice
+from tkcore import Pattern, Study
 from tkcore.common.locations import RESOURCES
-from tkcore.drawing.captions import list_title
-from tkcore.patterns.pattern import Pattern
-from tkcore.studies.study import Study
+from tkcore.drawing import list_title
 
 # Class names longer than this, all told, do not fit on one row of buttons.
 _ROW_OF_BUTTONS = 145

@@ -5,11 +5,10 @@ from html import escape as literal
 import pandas as pd
 
 from pages.widgets.evidence.cards import times, verdict_html
-from tkcore.drawing.captions import rates_text
-from tkcore.drawing.glossary import VERDICTS, WEIGHTS
+from tkcore import Study
+from tkcore.drawing import VERDICTS, WEIGHTS, rates_text
 from tkcore.labels.outcomes import HIGHER
 from tkcore.studies.lists import control_words, log_ratios, usual_controls
-from tkcore.studies.study import Study
 
 
 def summary_html(study: Study, card: pd.Series) -> str:

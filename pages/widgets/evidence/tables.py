@@ -11,13 +11,10 @@ from pages.widgets.charts import show_chart, table_download
 from pages.widgets.evidence.state import open_pattern
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
+from tkcore import Pattern, Study
 from tkcore.analysis.analysis import Analysis
-from tkcore.drawing.captions import per_thousand
-from tkcore.drawing.glossary import STATISTICS, Term
-from tkcore.drawing.plots.comparisons import documents_figure, rates_figure
-from tkcore.patterns.pattern import Pattern
+from tkcore.drawing import STATISTICS, Term, documents_figure, per_thousand, rates_figure
 from tkcore.studies.lists import cards_of, exported
-from tkcore.studies.study import Study
 
 _BREAKDOWN = Choices("breakdown", current_study_id)
 _MOST_VALUES = 30

@@ -13,9 +13,8 @@ from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.jobs import result_of
 from pages.widgets.shell.session import tab_memory, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
-from tkcore.common.progress import Progress
-from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve
-from tkcore.drawing.trees.diagram import Diagram, row_diagram
+from tkcore import Progress
+from tkcore.drawing import Diagram, norm_cap_note, plain_norm_curve, row_diagram
 from tkcore.formats.files.sources import Upload
 from tkcore.learning.imported import ImportedModel
 

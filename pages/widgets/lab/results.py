@@ -11,14 +11,11 @@ from pages.widgets.charts import table_download
 from pages.widgets.gallery import show_gallery
 from pages.widgets.lab.trees import LAB
 from pages.widgets.text import counted, notice
+from tkcore import Tree, TreeKernel, compare_trees, gram
 from tkcore.common.errors import BudgetError
-from tkcore.drawing.tables import node_table
-from tkcore.drawing.trees.diagram import Diagram, fragment_diagram
-from tkcore.fragments.shared import Comparison, compare_trees, delta_table
+from tkcore.drawing import Diagram, fragment_diagram, node_table
+from tkcore.fragments.shared import Comparison, delta_table
 from tkcore.kernels import KERNELS
-from tkcore.kernels.gram import gram
-from tkcore.kernels.kernel import TreeKernel
-from tkcore.trees.tree import Tree
 
 _COMPILING = "Working it out. The first time, this takes up to a minute…"
 

@@ -8,13 +8,9 @@ from pages.widgets.diagrams import diagram_downloads, show_diagram
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study, loaded_data
 from pages.widgets.text import notice
-from tkcore.common.errors import InputError
-from tkcore.common.locations import SAMPLE
-from tkcore.drawing.trees.diagram import tree_diagram
-from tkcore.reading.read import read
-from tkcore.reading.treebank import Treebank
-from tkcore.trees.brackets import readable
-from tkcore.trees.tree import Tree
+from tkcore import SAMPLE, InputError, Tree, Treebank, read
+from tkcore.drawing import tree_diagram
+from tkcore.trees.context import running_text
 
 LAB = Choices("lab")
 _MOST_OFFERED = 100
@@ -56,7 +52,7 @@ def _offer_sentences(key: str) -> None:
     wanted = st.text_input("Find by words or id", key=f"{key} search").casefold()
 
     def sentence(position: int) -> str:
-        return f"{bank.ids[position]}: {readable(' '.join(bank.contexts[position].words))}"
+        return f"{bank.ids[position]}: {running_text(bank.contexts[position].words)}"
 
     def pick() -> None:
         if (position := st.session_state[f"{key} picked"]) is not None:

@@ -8,7 +8,7 @@ from pages.widgets.search.state import set_query
 from pages.widgets.shell.session import tab_memory
 from pages.widgets.text import is_dark, user_errors
 from tkcore.common.locations import RESOURCES
-from tkcore.drawing.trees.targets import Picture, clickable_picture
+from tkcore.drawing import Picture, clickable_picture
 from tkcore.queries import query_for_nodes
 from tkcore.reading.search.searchable import Searchable
 

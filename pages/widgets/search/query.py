@@ -6,7 +6,7 @@ from pages.widgets.search.clicking import show_clickable_tree
 from pages.widgets.search.state import CHOICES, Scope, set_query
 from pages.widgets.shell.session import remembered
 from pages.widgets.text import as_sentence, escape, notice
-from tkcore.patterns.query import Query
+from tkcore import Query
 from tkcore.queries import QueryError
 from tkcore.reading.search.ready import ReadyQuery, offers_for
 from tkcore.reading.search.searchable import Searchable

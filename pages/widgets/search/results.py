@@ -13,9 +13,9 @@ from pages.widgets.search.state import CHOICES
 from pages.widgets.shell.session import current_study, remembered
 from pages.widgets.text import counted, notice
 from pages.widgets.trend.tab import show_trend
+from tkcore import Matches
 from tkcore.analysis.analysis import Analysis
 from tkcore.patterns.counting.aspects import MOST_READ, Aspect
-from tkcore.patterns.matches import Matches
 from tkcore.patterns.query import QueryMatches
 
 _TAB = "search tab"

@@ -3,10 +3,8 @@
 from functools import partial
 
 from pages.widgets.shell.jobs import result_of
+from tkcore import Matches, Pattern, Query
 from tkcore.patterns.matcher import Matcher
-from tkcore.patterns.matches import Matches
-from tkcore.patterns.pattern import Pattern
-from tkcore.patterns.query import Query
 from tkcore.queries import Limits, parse_query
 from tkcore.reading.search.searchable import Searchable
 

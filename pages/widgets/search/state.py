@@ -10,11 +10,11 @@ from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import current_study, loaded_data, remembered
 from pages.widgets.text import counted, user_errors
+from tkcore import Pattern, Treebank
 from tkcore.analysis.analysis import Analysis
-from tkcore.patterns.pattern import FlatFeature, Pattern
+from tkcore.patterns.pattern import FlatFeature
 from tkcore.reading.parts import Parts
 from tkcore.reading.search.searchable import Searchable, searchable_sources
-from tkcore.reading.treebank import Treebank
 
 FILES, CHOSEN, STUDY = "files", "chosen", "study"
 CHOICES = Choices("search")

@@ -9,7 +9,7 @@ import streamlit as st
 from pages.widgets.shell.session import job_key, tab_memory, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
 from tkcore.common.errors import BudgetError
-from tkcore.server.jobs import Job, Work
+from tkcore.server import Job, Work
 
 POLL_SECONDS = 0.5
 # Jobs whose result goes into a study. Any other is a tab's, and its failure matters only on its page.

@@ -12,10 +12,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from pages.widgets.shell.cookies import visitor_token
 from pages.widgets.shell.tabs import LoadedData, Tab, Tabs
 from pages.widgets.text import notice
-from tkcore.common.errors import InputError
-from tkcore.server.jobs import Job
-from tkcore.server.workspace import Workspace, Workspaces
-from tkcore.studies.study import Study
+from tkcore import InputError, Study
+from tkcore.server import Job, Workspace, Workspaces
 
 Made = TypeVar("Made")
 

@@ -8,7 +8,7 @@ from pages.widgets.shell.jobs import POLL_SECONDS, describe_progress
 from pages.widgets.shell.navigation import PAGES, go_to, link_to
 from pages.widgets.shell.session import chosen_L, gives_a_study, loaded_data, open_study, workspace
 from pages.widgets.text import counted, escape
-from tkcore.studies.study import Study
+from tkcore import Study
 
 
 def show_what_is_open(study: Study | None) -> None:

@@ -17,8 +17,7 @@ from pages.widgets.shell.session import (
 )
 from pages.widgets.shell.tabs import LoadedData
 from pages.widgets.text import counted, escape, notice, user_errors
-from tkcore.common.errors import InputError
-from tkcore.studies.study import Study
+from tkcore import InputError, Study
 
 _RECENT_STUDIES = 3
 

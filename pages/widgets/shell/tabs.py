@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from tkcore.reading.treebank import Treebank
+from tkcore import Treebank
 
 _ID = re.compile(r"[0-9a-f]{6}")
 # A closed tab holds its trees in memory, so only a few are kept, and not for ever.

@@ -10,10 +10,9 @@ from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import chosen_L, current_study_id, open_study, workspace
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import describe_settings
-from tkcore.drawing.scores import round_number
-from tkcore.drawing.tables import safe_file_name
+from tkcore.drawing import round_number, safe_file_name
 from tkcore.labels.outcomes import Numbers
-from tkcore.server.shelf import Listing
+from tkcore.server import Listing
 from tkcore.studies.report.page import write_report
 from tkcore.studies.storage.study_file import SUFFIX, Summary
 

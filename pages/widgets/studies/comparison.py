@@ -1,5 +1,7 @@
 """Two studies side by side: their scores, settings and fragments."""
 
+import math
+
 import pandas as pd
 import streamlit as st
 
@@ -7,10 +9,10 @@ from pages.widgets.charts import table_download
 from pages.widgets.shell.session import workspace
 from pages.widgets.studies.cards import describe_date
 from pages.widgets.text import notice, user_errors
-from pages.widgets.wording import score_column
-from tkcore.drawing.glossary import CLASSIFIERS, MEASURES
-from tkcore.server.shelf import Listing
-from tkcore.studies.comparison import StudyComparison, compare_studies
+from tkcore import Study, compare_studies
+from tkcore.drawing import CLASSIFIERS, MEASURES, score_text
+from tkcore.server import Listing
+from tkcore.studies.comparison import StudyComparison
 
 _SIDES = {"first": "First study", "second": "Second study"}
 _FRAGMENTS_SHOWN = 200
@@ -19,7 +21,7 @@ _FRAGMENTS_SHOWN = 200
 def show_comparison(listings: list[Listing]) -> None:
     summaries = {each.id: each.summary for each in listings if each.summary}
     if len(summaries) < 2:
-        notice("info", "Comparing takes two studies. Train again with another view or kernel for a second.")
+        notice("info", "Comparing takes two studies. Try another view or kernel for a second.")
         return
     # Numbered, because a choice is told by its label and two studies may share a name and a minute.
     names = {
@@ -35,10 +37,15 @@ def show_comparison(listings: list[Listing]) -> None:
         return
     with user_errors():
         with st.spinner("Comparing…"):
-            comparison = compare_studies(workspace().studies.open(first), workspace().studies.open(second))
+            studies = [workspace().studies.open(each) for each in (first, second)]
+            comparison = compare_studies(*studies)
         _show_settings(comparison.settings)
-        _show_scores(comparison)
-        _show_fragments(comparison)
+        if any(study.model for study in studies):
+            _show_scores(comparison, studies)
+        if all(study.model for study in studies):
+            _show_fragments(comparison)
+        else:
+            st.caption("Once both studies have a model, their scores and fragments are compared here too.")
 
 
 def _show_settings(settings: pd.DataFrame) -> None:
@@ -50,23 +57,26 @@ def _show_settings(settings: pd.DataFrame) -> None:
         st.dataframe(differing, hide_index=True, column_config={"setting": "Setting", **_SIDES})
 
 
-def _show_scores(comparison: StudyComparison) -> None:
+def _show_scores(comparison: StudyComparison, studies: list[Study]) -> None:
     st.subheader("Scores", anchor=False)
-    if not comparison.same_test:
+    if not comparison.same_test and all(study.model for study in studies):
         notice("warning", "The studies were scored on different trees, so their scores compare only roughly.")
-    scores = comparison.scores.assign(
-        model=comparison.scores["model"].map(lambda key: CLASSIFIERS[key].both_names),
-        measure=comparison.scores["measure"].map(lambda key: MEASURES[key].title),
-    )
-    measure = "error" if (comparison.scores["measure"] == "error").any() else "accuracy"
-    columns = {side: score_column(label, measure) for side, label in _SIDES.items()}
-    st.dataframe(
-        scores,
-        hide_index=True,
-        height="content",
-        placeholder="not trained",
-        column_config={"model": "Classifier", "measure": "Measure", **columns},
-    )
+
+    def cell(study: Study, model: str, measure: str) -> str:
+        if study.model is None or model not in study.scores:
+            return "not trained"
+        return score_text(measure, study.scores[model].get(measure, math.nan))
+
+    rows = [
+        (
+            CLASSIFIERS[model].both_names,
+            MEASURES[measure].title,
+            *(cell(each, model, measure) for each in studies),
+        )
+        for model, measure in zip(comparison.scores["model"], comparison.scores["measure"], strict=True)
+    ]
+    table = pd.DataFrame(rows, columns=["Classifier", "Measure", *_SIDES.values()])
+    st.dataframe(table, hide_index=True, height="content")
 
 
 def _show_fragments(comparison: StudyComparison) -> None:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from tkcore import Study
 from tkcore.studies.report.methods import REFERENCES, methods_paragraphs
-from tkcore.studies.study import Study
 
 
 def methods_button(study: Study) -> None:

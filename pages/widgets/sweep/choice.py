@@ -13,10 +13,10 @@ from pages.widgets.shell.session import (
     workspace,
 )
 from pages.widgets.text import counted, escape, user_errors
-from tkcore.drawing.scores import score_text
+from tkcore import Study
+from tkcore.drawing import score_text
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES, Sweep
-from tkcore.server.recipes import parse_values_of_L
-from tkcore.studies.study import Study
+from tkcore.server import parse_values_of_L
 
 SWEEP = Choices("sweep", current_study_id)
 _AS_TRAINED = 0.0

@@ -8,12 +8,18 @@ from pages.widgets.charts import show_curve, table_download
 from pages.widgets.shell.session import choose_L
 from pages.widgets.sweep.choice import SWEEP, shown_L
 from pages.widgets.text import notice
-from tkcore.drawing.palette import SERIES
-from tkcore.drawing.plots.curves import automatic_table, is_numeric, norm_cap_note, sweep_curves
-from tkcore.drawing.plots.figures import Curve
-from tkcore.drawing.plots.theory import margin_verdict, theory_curves
+from tkcore import Study
+from tkcore.drawing import (
+    SERIES,
+    Curve,
+    automatic_table,
+    is_numeric,
+    margin_verdict,
+    norm_cap_note,
+    sweep_curves,
+    theory_curves,
+)
 from tkcore.learning.experiments.sweep import Sweep
-from tkcore.studies.study import Study
 
 
 def show_curves(sweep: Sweep, study: Study) -> None:

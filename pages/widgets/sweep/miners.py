@@ -9,10 +9,10 @@ from pages.widgets.shell.session import chosen_L, current_study_id
 from pages.widgets.sweep.choice import SWEEP
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import percent_column, score_column
-from tkcore.drawing.trees.diagram import row_diagram
+from tkcore import Study
+from tkcore.drawing import row_diagram
 from tkcore.fragments.miners import MINERS
 from tkcore.learning.experiments.miner_comparison import MinerComparison
-from tkcore.studies.study import Study
 
 
 def show_miner_comparison(study: Study) -> None:

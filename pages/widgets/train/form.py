@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets.shell.choices import Choices
-from tkcore.reading.treebank import Treebank
+from tkcore import Treebank
 
 
 class Form(Choices):

@@ -6,9 +6,8 @@ import streamlit as st
 
 from pages.widgets.text import escape
 from pages.widgets.train.form import Form
-from tkcore.common.errors import InputError
+from tkcore import InputError, KernelSum, TreeKernel
 from tkcore.kernels import KERNELS
-from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.reading.suggestions import suggested_kernel
 
 _DEFAULT = TreeKernel()

@@ -5,10 +5,8 @@ import streamlit as st
 from pages.widgets.charts import show_curve
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.text import escape
-from tkcore.drawing.glossary import CLASSIFIERS, MEASURES
-from tkcore.drawing.plots.predictions import prediction_curves
-from tkcore.drawing.scores import score_text
-from tkcore.studies.study import Study
+from tkcore import Study
+from tkcore.drawing import CLASSIFIERS, MEASURES, prediction_curves, score_text
 
 
 def show_errors(study: Study) -> None:

@@ -12,10 +12,9 @@ from pages.widgets.text import counted, escape
 from pages.widgets.train.numbers import show_errors, show_predictions
 from pages.widgets.warnings import show_warnings
 from pages.widgets.wording import PER_CLASS, describe_settings, percent_column
-from tkcore.drawing.glossary import CLASSIFIERS, MEASURES
-from tkcore.drawing.plots.comparisons import confusion_figure
+from tkcore import Study
+from tkcore.drawing import CLASSIFIERS, MEASURES, confusion_figure
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
-from tkcore.studies.study import Study
 
 _MOST_CLASSES_SIDE_BY_SIDE = 8
 

@@ -9,7 +9,7 @@ import streamlit as st
 from pages.widgets.train.form import Form
 from pages.widgets.train.kernel import choose_kernel
 from pages.widgets.wording import PER_CLASS
-from tkcore.common.errors import InputError
+from tkcore import InputError
 from tkcore.fragments.miners import DEFAULT_NUMBER, MINERS
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import CLASS_WEIGHTS, Settings

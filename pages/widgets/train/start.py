@@ -13,11 +13,10 @@ from pages.widgets.train.advice import START_AT_ONCE, advise
 from pages.widgets.train.form import Form
 from pages.widgets.train.settings import choose_training
 from pages.widgets.wording import describe_settings
-from tkcore.common.errors import InputError
+from tkcore import InputError, Study
 from tkcore.learning.training import Training, TrainingOptions
 from tkcore.reading.parts import Parts
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
-from tkcore.studies.study import Study
 
 
 def show_start(subject: Study | LoadedData, *, busy: bool) -> None:

@@ -9,9 +9,8 @@ from pages.widgets.search.running import matches_of
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study, current_study_id
 from pages.widgets.text import counted
+from tkcore import InputError, Pattern
 from tkcore.analysis.analysis import Analysis
-from tkcore.common.errors import InputError
-from tkcore.patterns.pattern import Pattern
 
 CHOICES = Choices("curve", current_study_id)
 _NONE, _TYPED = "None: the share of all trees", "Type a rival…"

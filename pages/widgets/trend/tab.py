@@ -10,16 +10,20 @@ from pages.widgets.evidence.matches import choose_side, offer_lines, show_lines
 from pages.widgets.evidence.tables import table_html
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.trend.rival import CHOICES, choose_rival
+from tkcore import Pattern, Trend
 from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.trends.binomial import BinomialCounts
-from tkcore.analysis.trends.trend import Trend
 from tkcore.analysis.trends.trends import CLASS, Trends
-from tkcore.drawing.plots.figures import plot_config
-from tkcore.drawing.plots.trend_axes import point_meaning
-from tkcore.drawing.plots.trend_print import FORMATS, Titles, trend_file, trend_font_warning
-from tkcore.drawing.plots.trend_screen import trend_figure
-from tkcore.drawing.tables import safe_file_name
-from tkcore.patterns.pattern import Pattern
+from tkcore.drawing import (
+    FORMATS,
+    Titles,
+    plot_config,
+    point_meaning,
+    safe_file_name,
+    trend_figure,
+    trend_file,
+    trend_font_warning,
+)
 
 _MOST_ROWS = 60
 

@@ -68,8 +68,13 @@ class Shapes:
         return _OPENING.get(name, name)
 
     def title(self, candidate: int) -> str:
-        """A single word or tag as a reader would write it, with both halves of a pair."""
+        """A single word or tag as a reader would write it, with both halves of a pair.
+
+        A tag over a masked word keeps the mask, since it leaves out the tag's function words.
+        """
         name = self.name(candidate)
+        if labels_of(self._family.features[candidate].text) == [name, MASK]:
+            return f"{name} {MASK}"
         closing = [each for each, opening in _OPENING.items() if opening == name]
         return " ".join(map(readable, [name, *closing]))
 
