@@ -11,5 +11,6 @@ from tkcore.studies.warmup import warm_up
 for module in walk_packages(widgets.__path__, f"{widgets.__name__}."):
     import_module(module.name)
 import_module("streamlit.web.cli")
+import_module("pydantic.type_adapter")
 warm_up()
 gc.freeze()

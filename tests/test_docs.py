@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import tkcore
 from tkcore.cli.main import build_parser
 
 ROOT = Path(__file__).parents[1]
@@ -43,3 +44,8 @@ def test_links_lead_somewhere(name):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_every_public_name_is_documented():
+    manual = PAGES["docs/library.md"].read_text("utf-8")
+    assert [name for name in tkcore.__all__ if not re.search(rf"(`|tkcore\.){name}\b", manual)] == []

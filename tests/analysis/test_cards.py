@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import tkcore
-from tests.analysis.corpora import bank_of, findings_of
+from tests.analysis.corpora import bank_of
 from tkcore.drawing.sheets import study_diagram
 from tkcore.drawing.trees.render import render
 from tkcore.patterns.word_order import Slot
@@ -28,26 +28,26 @@ def dependency_study(folder, view):
         for number in range(12 if kind == "before" else 8)
     ]
     (folder / "words.conllu").write_text("\n".join(blocks), encoding="utf-8")
-    return tkcore.train(tkcore.read(folder / "words.conllu", label="kind", view=view))
+    return tkcore.Study(tkcore.read(folder / "words.conllu", label="kind", view=view))
 
 
 def test_a_head_stands_where_the_matches_have_it(tmp_path):
-    evidence = dependency_study(tmp_path, "grct").evidence
-    feature = evidence.feature("... (root (nsubj (PRON)) (advmod (ADV often)))")
-    assert evidence.word_order(feature) == (
+    study = dependency_study(tmp_path, "grct")
+    feature = study.pattern("... (root (nsubj (PRON)) (advmod (ADV often)))")
+    assert study.analysis.matcher.word_order(feature) == (
         Slot("", "PRON", "nsubj", 2),
         Slot("often", "ADV", "advmod", 2, is_settled=False),
         Slot("", "", "root", -1),
     )
-    diagram = study_diagram(evidence, feature)
+    diagram = study_diagram(study.analysis, feature)
     assert all(f">{text}<" in render(diagram).decode() for text in ("nsubj", "often", "any word", "…"))
     assert r"\depedge[edge style=dotted]{5}{3}{advmod}" in render(diagram, "forest").decode()
-    assert not study_diagram(evidence, evidence.feature("(ADV often)")).slots
+    assert not study_diagram(study.analysis, study.pattern("(ADV often)")).slots
 
 
 def test_trees_that_hang_on_their_words_get_arcs_too(tmp_path):
-    evidence = dependency_study(tmp_path, "lct").evidence
-    assert evidence.word_order(evidence.feature("... (run (often advmod) VERB)")) == (
+    study = dependency_study(tmp_path, "lct")
+    assert study.analysis.matcher.word_order(study.pattern("... (run (often advmod) VERB)")) == (
         Slot("run", "VERB", "", -1),
         Slot("often", "", "advmod", 0),
     )
@@ -65,8 +65,8 @@ def traced():
 
 
 def test_an_example_has_no_traces_and_marks_the_match():
-    evidence = tkcore.train(traced()).evidence
-    card = evidence.cards.describe(evidence.listed([("a", evidence.feature("(VB go)"))])).iloc[0]
+    study = tkcore.Study(traced())
+    card = study.with_cards(study.analysis.entries([("a", study.pattern("(VB go)"))]), ()).iloc[0]
     assert card["example"].bracketed() == "[go] skipinu ( w0 ) ."
     assert (card["trees"], card["other_trees"], card["words"]) == (20, 0, ("go",))
 
@@ -77,7 +77,7 @@ def test_paired_brackets_are_one_item():
         for n in range(40)
     ]
     texts += [f"(S (NN v{n}) (A a) (X y) (A a))" for n in range(40)]
-    words = findings_of(bank_of(texts, ["a"] * 40 + ["b"] * 40)).entries("a", words=True)
+    words = tkcore.Study(bank_of(texts, ["a"] * 40 + ["b"] * 40)).findings("a", words=True)
     assert words["name"].tolist() == ["( )"]
 
 

@@ -5,19 +5,15 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from tests.analysis.corpora import genre_evidence
+from tests.analysis.corpora import genre_study
+from tkcore import load_study, save_study
 from tkcore.cli.main import main
-from tkcore.patterns.pattern import published
-from tkcore.studies.storage.study_file import load_study, save_study
-from tkcore.studies.study import Annotation, Study
 
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    evidence, path = genre_evidence(), tmp_path_factory.mktemp("command") / "genres.study"
-    first = evidence.ranking("guide").table["feature"].iloc[0]
-    notes = {("guide", first): Annotation(True, "=for chapter 2")}
-    save_study(Study("Genres", evidence.experiment, notes=notes), path)
+    path, first = tmp_path_factory.mktemp("command") / "genres.study", genre_study().ranking("guide").iloc[0]
+    save_study(genre_study().with_note("guide", first["fragment"], "=for chapter 2", starred=True), path)
     return str(path)
 
 
@@ -33,8 +29,8 @@ def run(study, capsysbinary):
 def test_json_follows_the_default_ranking(run):
     printed = run("--top", "5", "--format", "json")
     records = json.loads(printed.out, parse_constant=pytest.fail)
-    expected = [genre_evidence().ranking(label).table.head(5) for label in ("guide", "news")]
-    assert [record["fragment"] for record in records] == published(pd.concat(expected))["fragment"].tolist()
+    expected = [genre_study().ranking(label, 5) for label in ("guide", "news")]
+    assert [record["fragment"] for record in records] == pd.concat(expected)["fragment"].tolist()
     assert [record["class"] for record in records] == ["guide"] * 5 + ["news"] * 5
     assert all(record["weight"] > 0 and "___" not in record["fragment"] for record in records)
     assert any(record["pattern"] and len(record["fillers"]) > 1 for record in records)
@@ -79,7 +75,7 @@ def test_mistakes_get_one_line(run, arguments, cause):
 def test_findings_are_those_of_the_library(study, capsysbinary):
     assert main(["findings", study, "--format", "json", "--no-length", "--top", "3"]) == 0
     records = json.loads(capsysbinary.readouterr().out, parse_constant=pytest.fail)
-    expected = load_study(study).findings(top=3, control=())
+    expected = load_study(study).findings(top=3, length=False)
     assert len(expected) > 1
     assert pd.DataFrame(records)[["fragment", "example", "p"]].equals(expected[["fragment", "example", "p"]])
     assert main(["findings", study, "--class", "guide", "--no-length"]) == 0

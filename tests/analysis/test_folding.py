@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import sparse
 
-from tkcore.patterns.folding import Pattern, find_patterns, fold
+from tkcore.patterns.folding import Frame, find_frames, fold
 
 
 def leaders(trees, *contains):
@@ -23,7 +23,7 @@ def test_a_chain_of_near_copies_does_not_drift_from_its_representative():
     assert leaders([100, 75, 55], (1, 0), (2, 1), (2, 0)) == [0, 0, 2]
 
 
-def test_a_fragment_joins_its_fullest_pattern_and_only_within_its_own_tree():
+def test_a_fragment_joins_its_fullest_frame_and_only_within_its_own_tree():
     frames = {
         0: [("(N ___ cat)", "a"), ("(N a ___)", "cat")],
         1: [("(N ___ cat)", "the"), ("(N the ___)", "cat")],
@@ -31,5 +31,5 @@ def test_a_fragment_joins_its_fullest_pattern_and_only_within_its_own_tree():
         3: [("(N ___ hen)", "a"), ("(N a ___)", "hen")],
         4: [("(N ___ owl)", "a"), ("(N a ___)", "owl")],
     }
-    found = find_patterns(frames, np.array([0, 0, 0, 0, 1]))
-    assert found == {0: Pattern("(N a ___)", {0: "cat", 2: "dog", 3: "hen"})}
+    found = find_frames(frames, [0, 0, 0, 0, 1])
+    assert found == {0: Frame("(N a ___)", {0: "cat", 2: "dog", 3: "hen"})}

@@ -1,12 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tkcore.patterns.concordance import locate
 
 from tests import naive
 from tests.strategies import trees
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import TreeKernel
+from tkcore.kernels.kind import Shape
+from tkcore.patterns.match import locate
 from tkcore.patterns.matching import find_matches
 from tkcore.trees.context import Context
 from tkcore.trees.tree import Tree
@@ -20,7 +21,7 @@ def test_matches_are_the_naive_ones_and_spell_the_fragment(name, text, other, da
     rooted = [dict(naive.occurrences(node, kernel)) for node in naive.nodes(naive.parse(text))]
     for fragment in data.draw(st.lists(st.sampled_from(pool), min_size=5, max_size=5)):
         shape = Tree(naive.write(fragment)).nodes()
-        found = find_matches(shape, tree, name)
+        found = find_matches(shape, tree, kernel.kind.shape)
         assert list(found) == [node for node, fragments in enumerate(rooted) if fragment in fragments]
         for nodes in found.values():
             assert nodes == sorted(set(nodes))
@@ -30,12 +31,12 @@ def test_matches_are_the_naive_ones_and_spell_the_fragment(name, text, other, da
 
 def test_a_very_deep_match_needs_no_recursion():
     deep = Tree("".join(f"(n{level} " for level in range(3000)) + "w" + ")" * 3000).nodes()
-    assert find_matches(deep, deep, "pt") == {0: list(range(3001))}
+    assert find_matches(deep, deep, Shape.SUBSEQUENCES) == {0: list(range(3001))}
 
 
 def keyword(fragment, tree, kernel, words, above=(), **context):
     nodes, words = Tree(tree).nodes(), tuple(words.split())
-    [matched] = find_matches(Tree(fragment).nodes(), nodes, kernel).values()
+    [matched] = find_matches(Tree(fragment).nodes(), nodes, TreeKernel(kernel).kind.shape).values()
     focus, start, end = locate(matched, nodes, Context("file", 1, words, **context), above)
     return [words[word] for word in focus], " ".join(words[start:end]), start
 

@@ -15,7 +15,7 @@ from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
-from tkcore.patterns.pattern import Fragment
+from tkcore.patterns.fragment import Fragment
 from tkcore.server.shelf import Shelf
 
 COMMANDS = ("app", "inspect", "train", "sweep", "findings", "fragments", "predict", "report")
@@ -64,7 +64,7 @@ def test_help_names_every_setting_kernel_and_miner(command):
 
 def test_train_holds_data_out_and_says_how(train, out):
     outcome = train()
-    experiment = tkcore.load_study(out).experiment
+    experiment = tkcore.load_study(out).model
     assert outcome.status == 0
     assert 25 <= len(experiment.shown.test) <= 35
     assert experiment.split_description in outcome.out
@@ -90,8 +90,8 @@ def test_flags_reach_the_study(train, out):
     expected = Settings.of(
         None, kernel="sst", lam=0.5, C=3, j=2, L=4, miner="greedy", min_frequency=2, linear_C=1, seed=7
     )
-    assert (study.name, study.experiment.settings) == ("Mine", expected)
-    assert study.experiment.evaluation == Evaluation("cv", folds=2, by_document=False)
+    assert (study.name, study.model.settings) == ("Mine", expected)
+    assert study.model.evaluation == Evaluation("cv", folds=2, by_document=False)
 
 
 def test_tuning_shows_its_choices(train):
@@ -110,7 +110,7 @@ def test_every_tree_that_is_read_is_used(train, out):
 def test_a_sum_of_kernels(train, out):
     train("--tree", "constituency", "--tree", "dependency", "--kernel", "sst+pt:dependency:0.5")
     study = tkcore.load_study(out)
-    assert study.experiment.settings.kernel == KernelSum([TreeKernel(), TreeKernel("pt", tree=1, weight=0.5)])
+    assert study.model.settings.kernel == KernelSum([TreeKernel(), TreeKernel("pt", tree=1, weight=0.5)])
     assert set(study.fragments["tree"]) == {0, 1}
 
 
@@ -189,7 +189,7 @@ def test_the_command_and_the_dashboard_open_each_others_studies(train, command, 
 
 def test_predict_reads_files_as_the_study_did(train, command, questions, out, tmp_path):
     train("--test", questions / "test.tsv", "--view", "lower")
-    expected = tkcore.load_study(out).experiment.predictions["lopt"]
+    expected = tkcore.load_study(out).model.predictions["lopt"]
     lines = command("predict", out, questions / "test.tsv").out.splitlines()
     assert lines == [f"q{number}\t{name}" for number, name in enumerate(expected, 121)]
     rows = (questions / "test.tsv").read_text("utf-8").splitlines()[1:]

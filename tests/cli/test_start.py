@@ -3,20 +3,31 @@
 import subprocess
 import sys
 
+import pytest
+
 from tkcore.cli.main import main
 
 _SLOW = ("sklearn", "scipy.stats", "plotly", "streamlit", "numba.np.linalg")
-_SCRIPT = f"""
+_SCRIPT = """
 import sys
 from tkcore.__main__ import program
 status = program()
-print(status, [name for name in {_SLOW} if name in sys.modules])
+print(status, [name for name in {} if name in sys.modules])
 """
 
 
-def test_training_with_compiled_code_imports_no_slow_library(questions, tmp_path):
-    arguments = ["train", str(questions / "train.tsv"), "--label", "class", "--force"]
-    arguments += ["--out", str(tmp_path / "questions.study")]
+@pytest.mark.parametrize(
+    ("command", "unneeded"),
+    [
+        ("train {file} --label class --force --out {study}", _SLOW),
+        ("findings {file} --label class", _SLOW),
+        ("search WP {file}", (*_SLOW, "tkcore.learning", "tkcore.analysis")),
+        ("trend {file} WP --over id:(\\d+)", ("sklearn", "plotly", "tkcore.learning")),
+    ],
+)
+def test_a_command_with_compiled_code_imports_nothing_slow(command, unneeded, questions, tmp_path):
+    arguments = [each.format(file=questions / "train.tsv", study=tmp_path / "s") for each in command.split()]
     assert main(arguments) == 0
-    fresh = subprocess.run([sys.executable, "-c", _SCRIPT, *arguments], capture_output=True, text=True)
+    script = _SCRIPT.format(unneeded)
+    fresh = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
     assert fresh.stdout.splitlines()[-1] == "0 []", fresh.stderr

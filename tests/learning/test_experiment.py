@@ -17,6 +17,7 @@ from tkcore.learning.experiments.running import run_experiment
 from tkcore.learning.experiments.scores import score
 from tkcore.learning.experiments.sweep import run_sweep
 from tkcore.learning.folds import Evaluation
+from tkcore.learning.listing.explanation import explain, held_out_predictions
 from tkcore.learning.settings import Settings
 from tkcore.learning.svm import kernel_svm, plan
 
@@ -62,10 +63,10 @@ def test_cross_validation_tests_every_tree_once_with_one_matrix(questions, monke
 
 
 def test_each_tree_is_explained_by_the_model_of_its_own_fold(questions):
-    evidence = tkcore.train(questions.take(range(200)), folds=3, L=5).evidence
-    held_out = evidence.held_out_predictions()
+    model = tkcore.train(questions.take(range(200)), folds=3, L=5).model
+    held_out = held_out_predictions(model)
     assert sorted(held_out["position"]) == list(range(200))
-    explained = [evidence.explain(position).predicted for position in held_out["position"][::5]]
+    explained = [explain(model, position).predicted for position in held_out["position"][::5]]
     assert explained == held_out["predicted"][::5].tolist() != held_out["true"][::5].tolist()
 
 
@@ -142,7 +143,7 @@ def test_progress_rises_to_the_end_and_cancelling_stops_it(questions):
 
 def test_a_tiny_class_is_warned_of_and_stops_nothing(questions):
     study = tkcore.train(replace(questions, labels=["odd", *questions.labels[1:]]))
-    experiment = study.experiment
+    experiment = study.model
     assert any("odd (1)" in warning for warning in study.warnings)
     assert 0 in experiment.shown.train
     assert experiment.scores["lopt"].accuracy > 0.6

@@ -78,7 +78,7 @@ def test_the_line_for_documents_is_fitted_without_the_test_documents():
     study = dated_study()
     tested = set(study.documents["document"])
     bank = dated_bank()
-    inner = [position for fold in study.experiment.shown.inner for position in (*fold.train, *fold.test)]
+    inner = [position for fold in study.model.shown.inner for position in (*fold.train, *fold.test)]
     assert {bank.groups[position] for position in inner} == set(bank.groups) - tested
 
 

@@ -9,20 +9,27 @@ from tests.tasks.particles import conllu
 from tkcore.analysis.sites import valid_names
 from tkcore.cli.main import main
 from tkcore.formats.files.sources import Upload
-from tkcore.patterns.pattern import FlatFeature, Fragment, QueryFeature
 from tkcore.queries import search
-from tkcore.queries.index.keeping import kept_index
 from tkcore.reading.search.like import query_like
 from tkcore.tasks.variants.recipes import RECIPES, UD_ENGLISH
 
 PRONOUN = "NP < PRP"
 
 
+def verdict(study, label, text, **how):
+    entries = study.analysis.entries([(label, study.pattern(text, **how))])
+    return study.with_cards(entries, study.controls())["verdict"][0]
+
+
+def why_unmatched(study, text):
+    return study.pattern(text).why_unmatched(study.analysis.matcher)
+
+
 def test_a_finding_of_a_variant_has_its_shares_and_a_long_part_is_not_controlled_away(study):
     # The sentences differ in length only by their objects, so holding their length constant would hide it.
     first = study.findings("joined").iloc[0]
     assert first["fragment"].startswith("length of object≥") or "JJ" in first["fragment"]
-    assert study.evidence.verdict("joined", FlatFeature("length of object≥4")).status == "finding"
+    assert verdict(study, "joined", "length of object≥4", tree=-1) == "finding"
     sites = study.sites()
     [name] = [name for name in sites if name.startswith("joined_1_")]
     shares = (sites["variant"] == "joined").groupby(sites[name]).mean()
@@ -34,15 +41,14 @@ def test_a_query_has_the_evidence_of_a_fragment_but_is_tested_alone(study):
     assert study.statistics(PRONOUN, query=True).equals(study.statistics(fragment))
     columns = ["id", "left", "match", "right"]
     assert study.concordance(PRONOUN, query=True)[columns].equals(study.concordance(fragment)[columns])
-    verdict = study.evidence.verdict("split", QueryFeature(PRONOUN))
-    assert (verdict.status, verdict.is_single) == ("passes a single test", True)
-    assert not study.evidence.verdict("split", Fragment(fragment)).is_single
+    assert verdict(study, "split", PRONOUN) == "passes a single test"
+    assert verdict(study, "split", fragment) == "finding"
 
 
 def test_a_match_counts_only_for_the_example_that_it_touches(study):
-    assert not study.statistics("NP-SBJ", query=True)["trees"].any()
-    assert "none shares a word" in study.evidence.why_unmatched(QueryFeature("NP-SBJ"))
-    assert not study.statistics("S < NP-SBJ=subject", query=True)["trees"].any()
+    for query in ("NP-SBJ", "S < NP-SBJ=subject"):
+        with pytest.warns(UserWarning, match="has matches, but none in"):
+            assert not study.statistics(query)["trees"].any()
     assert study.statistics("S < NP-SBJ", query=True)["trees"].sum() == len(study.bank)
 
 
@@ -80,26 +86,24 @@ def test_names_are_valid_and_distinct_in_r():
     assert valid_names(titles) == ["x_if", "x_1st", "a_b", "a_b_2", "a_b_2_2", "attur", "x", "x_2"]
 
 
-def test_an_unmatched_fragment_gets_the_nearest_label_and_an_offer_to_skip(study):
-    evidence = study.evidence
-    assert "The nearest is “PRP”" in evidence.why_unmatched(Fragment("(NP-object (PR))"))
-    assert evidence.with_skipping(Fragment("(NP-object (JJ) (NN))")).gapped
-    assert evidence.with_skipping(Fragment("(NP-object (NN) (JJ))")) is None
+def test_an_unmatched_fragment_gets_the_nearest_label_or_the_rule(study):
+    assert "The nearest is “PRP”" in why_unmatched(study, "(NP-object (PR))")
+    assert "needs all its children" in why_unmatched(study, "(NP-object (JJ) (NN))")
 
 
 @pytest.mark.parametrize(
-    "feature",
+    "fragment",
     [
-        Fragment("(NP-object (DT the) (NN))"),
-        Fragment("(PLACE (VBD-verb held) (NP-object (PRP)))"),
-        Fragment("(PLACE (NP-object (JJ)))", gapped=True),
-        Fragment("(PLACE)", gapped=True),
+        "(NP-object (DT the) (NN))",
+        "(PLACE (VBD-verb held) (NP-object (PRP)))",
+        "... (PLACE (NP-object (JJ)))",
+        "... (PLACE)",
     ],
 )
-def test_the_query_like_a_fragment_finds_its_places_in_the_variant(study, feature):
-    query, source = study.evidence.query_for("split", feature)
-    expected = study.evidence.statistics(feature).set_index("class")["trees"]["split"]
-    assert len(search(kept_index(study.bank, source), query)) == expected > 0
+def test_the_query_like_a_fragment_finds_its_places_in_the_variant(study, fragment):
+    query, source = study.pattern(fragment).as_query(study.analysis.matcher, "split")
+    expected = study.statistics(fragment).set_index("class")["trees"]["split"]
+    assert len(search(study.bank.index(source), query)) == expected > 0
 
 
 @pytest.mark.parametrize(
@@ -117,14 +121,14 @@ def test_the_same_in_dependencies(view, fragment):
     variants = dict(RECIPES[UD_ENGLISH][0].variants)
     bank = tkcore.read(Upload("a.conllu", text.encode()), view=view, variants=variants)
     query, source = query_like(bank, "joined", fragment, 0, False)
-    assert search(kept_index(bank, source), query).sentence.tolist() == [0]
+    assert search(bank.index(source), query).sentence.tolist() == [0]
 
 
 def test_queries_on_whole_sentences_of_either_kind():
     bank = tkcore.read(tkcore.SAMPLE, label="class", tree="constituency", keep=["LOC", "HUM"])
-    study = tkcore.train(bank, L=2)
+    study = tkcore.Study(bank)
     counts = study.statistics("(WRB Where)")["trees"].tolist()
-    written, _ = study.evidence.query_for("LOC", Fragment("(WRB Where)"))
+    written, _ = study.pattern("(WRB Where)").as_query(study.analysis.matcher, "LOC")
     for query in (written, 'pattern { W [form="Where"] }'):
         assert study.statistics(query, query=True)["trees"].tolist() == counts
         assert set(study.concordance(query, query=True)["match"]) == {"Where"}

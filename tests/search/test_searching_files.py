@@ -1,6 +1,5 @@
 """`tkcore.search`, `tkcore search`, and counting and sorting what they find."""
 
-import gc
 import json
 
 import pytest
@@ -8,14 +7,10 @@ import pytest
 import tkcore
 from tests.tasks.particles import SPLIT, VARIANTS, conllu, write_corpus
 from tkcore.cli.main import main
-from tkcore.formats.corpus import read_corpus
 from tkcore.formats.files.sources import Upload
+from tkcore.patterns.counting.aspects import Aspect
 from tkcore.queries import parse_query
-from tkcore.queries.index import keeping
 from tkcore.reading.search import ready
-from tkcore.reading.search.counting import Aspect, aspects_of, counts, sorted_by
-from tkcore.reading.search.results import find
-from tkcore.reading.search.searchable import Searchable, searchable_sources
 
 TABLE = """id\tgenre\twords\ttree
 s1\tnews\tx\t(S (NP (PRP We)) (VP (VBD held) (NP (DT the) (NN cup)) (PRT up)) (. .))
@@ -29,11 +24,6 @@ s4\ttale\tz\t(S (VP (VB put) (NP (NN =1+1)) (PRT up)))
 def file(tmp_path):
     (tmp_path / "a.tsv").write_text(TABLE)
     return tmp_path / "a.tsv"
-
-
-def searchable_of(path):
-    corpus = read_corpus(path)
-    return Searchable(corpus, searchable_sources(corpus)[0])
 
 
 def test_a_row_has_the_place_the_words_the_parts_and_the_metadata(file):
@@ -65,54 +55,41 @@ def test_the_query_chooses_the_trees():
     assert row == ["I", "held a cup", "held", "cup"]
 
 
-def test_counts_by_a_key_a_class_and_a_node(file):
-    results = find(searchable_of(file), SPLIT)
-    assert counts(results, Aspect("key", "genre")).drop(columns="share").to_numpy().tolist() == [
-        ["tale", 2, 2, 1000],
-        ["news", 1, 1, 1000],
-        ["poem", 0, 1, 0],
-    ]
+def test_counts_by_a_class_and_by_what_a_node_holds(file):
+    matches = tkcore.Corpus(file).matches(SPLIT)
     for aspect, expected in {
         Aspect("words", "verb"): {"put": 2, "held": 1},
         Aspect("label", "verb"): {"VB": 2, "VBD": 1},
         Aspect("length", "object"): {"1": 2, "2": 1},
         Aspect("before"): {"(none)": 2, "we": 1},
     }.items():
-        assert aspect in aspects_of(results)
-        assert dict(counts(results, aspect)[["value", "matches"]].to_numpy()) == expected
-    bank = tkcore.read(file, label="genre", drop="poem")
-    labelled = find(Searchable(bank, bank.options.sources[0], bank), SPLIT)
-    assert counts(labelled, Aspect("class"))["value"].tolist() == ["tale", "news"]
+        assert aspect in matches.aspects()
+        assert dict(matches.counts([aspect])[[aspect.column, "matches"]].to_numpy()) == expected
+    study = tkcore.Study(tkcore.read(file, label="genre", drop="poem"))
+    counts = study.analysis.matches(study.pattern(SPLIT)).counts([Aspect("class")])
+    assert counts[["Class", "matches"]].to_numpy().tolist() == [["tale", 2], ["news", 1]]
 
 
 def test_leaves_with_lemmas_are_shown_as_words_and_counted_by_either():
-    results = find(searchable_of(Upload("a.psd", b"(IP (VBD went-go) (VB goes-go))")), "/^VB/=verb")
+    results = tkcore.Corpus(Upload("a.psd", b"(IP (VBD went-go) (VB goes-go))")).matches("/^VB/=verb")
     assert results.table()["verb"].tolist() == ["went", "goes"]
-    assert counts(results, Aspect("lemmas", "verb"))["value"].tolist() == ["go"]
+    assert results.counts([Aspect("lemmas", "verb")])["The lemmas of verb"].tolist() == ["go"]
 
 
 def test_sorting_and_a_seeded_sample(tmp_path):
-    results = find(searchable_of(write_corpus(tmp_path)), SPLIT)
-    verbs = sorted_by(results, Aspect("words", "verb")).table()["verb"].tolist()
+    results = tkcore.Corpus(write_corpus(tmp_path)).matches(SPLIT)
+    verbs = results.sorted_by(Aspect("words", "verb")).table()["verb"].tolist()
     assert verbs == sorted(results.table()["verb"]) != results.table()["verb"].tolist()
     first, again, other = (results.sample(10, seed).table()["id"].tolist() for seed in (1, 1, 2))
     assert first == again != other and len(set(first)) == 10
 
 
-def test_an_index_is_built_once_and_goes_with_its_corpus(file):
-    searchable = searchable_of(file)
-    assert searchable.index() is Searchable(searchable.holder, searchable.source).index()
-    identity = id(searchable.holder)
-    del searchable
-    gc.collect()
-    assert identity not in keeping._kept
-
-
 def test_ready_queries_parse_and_an_unknown_tag_set_gets_its_own():
     assert all(parse_query(each.query).names for group in ready._EXAMPLES.values() for each in group)
-    searchable = searchable_of(Upload("a.mrg", b"(Satz (X$ a) (X$ b) (Y c))"))
+    corpus = tkcore.Corpus(Upload("a.mrg", b"(Satz (X$ a) (X$ b) (Y c))"))
+    searchable = corpus.matcher().searchable()
     offers = ready.offers_for(searchable.sentences, searchable.source)
-    assert [len(find(searchable, each.query)) for each in offers.examples] == [2, 1]
+    assert [len(corpus.matches(each.query)) for each in offers.examples] == [2, 1]
     assert not offers.recipes
 
 

@@ -3,8 +3,13 @@ import pytest
 import tkcore
 from tkcore.server.limits import ServerMode
 from tkcore.server.workspace import Workspaces
+from tkcore.studies.storage.study_file import save_work
 
 PERSONAL = ServerMode(False, running_jobs=2, visitor_jobs=None, upload_megabytes=100, storage_megabytes=None)
+
+
+def save_annotation(path, subject, **changes):
+    save_work(path, lambda work: work.with_remark(subject, **changes))
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +20,7 @@ def bank():
 @pytest.fixture(scope="session")
 def study(bank):
     made = tkcore.train(bank, name="Questions", L=5).with_sweep([2, 5])
+    made.findings()  # So that its file has them.
     return made.with_note("HUM", "(WP Who)", "asks for a person", starred=True)
 
 

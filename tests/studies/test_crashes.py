@@ -6,20 +6,18 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 
 import psutil
 import pytest
 
 from tests.forking import process_context
-from tests.studies.conftest import PERSONAL
+from tests.studies.conftest import PERSONAL, save_annotation
 from tkcore import InputError, load_study, save_study
 from tkcore.common import atomic
-from tkcore.patterns.pattern import Fragment
+from tkcore.learning.training import Training, TrainingOptions
+from tkcore.patterns.fragment import Fragment
 from tkcore.server.workspace import Workspaces
 from tkcore.studies.storage import archive
-from tkcore.studies.storage.study_file import save_annotation
-from tkcore.studies.training import Training
 
 KEY = ("LOC", Fragment("(WRB Where)"))
 
@@ -40,7 +38,7 @@ def run_all(processes, function, *argument_lists):
 
 def save_and_die(source, target, action, moment):
     """Be killed before the given line of the code that writes."""
-    study = replace(load_study(source), name="New")
+    study = load_study(source).replace(name="New")
     lines = itertools.count()
 
     def trace(frame, event, argument):
@@ -72,7 +70,7 @@ def test_a_kill_during_a_save_leaves_the_old_study_or_the_new(processes, study, 
         else:
             found = load_study(target)
             assert found.fragments.equals(study.fragments)
-            outcomes.append("new" if found.name == "New" or KEY in found.notes else "old")
+            outcomes.append("new" if found.name == "New" or KEY in found.work.notes else "old")
         save_annotation(target, KEY, starred=True)  # The dead process holds no lock.
         if status == 0:
             break
@@ -81,7 +79,7 @@ def test_a_kill_during_a_save_leaves_the_old_study_or_the_new(processes, study, 
 
 
 def race_to_create(source, target, name, barrier):
-    study = replace(load_study(source), name=name)
+    study = load_study(source).replace(name=name)
     barrier.wait()
     try:
         save_study(study, target)
@@ -106,7 +104,7 @@ def write_notes(path, name, barrier):
 def test_two_writers_lose_none_of_each_others_notes(processes, saved):
     barrier = processes.Barrier(2)
     assert run_all(processes, write_notes, (saved, "a", barrier), (saved, "b", barrier)) == [0, 0]
-    assert len(load_study(saved).notes) == 21
+    assert len(load_study(saved).annotations) == 21
 
 
 def test_a_disk_without_links_still_refuses_to_overwrite(tmp_path, monkeypatch):
@@ -129,8 +127,7 @@ def live_through_a_full_disk(disk, source):
     with (disk / "filler").open("wb", buffering=0) as filler, pytest.raises(OSError, match="No space"):
         while True:
             filler.write(bytes(4096))
-    experiment = study.experiment
-    job = workspace.train(Training("Late", experiment.bank, None, experiment.settings, experiment.evaluation))
+    job = workspace.analyse("Late", study.bank, options=TrainingOptions(study.settings))
     job.wait()
     assert job.state == "interrupted"
     assert "disk is full" in job.error
@@ -164,7 +161,7 @@ def test_a_full_disk_loses_nothing(saved, tmp_path):
 def save_past_a_size_limit(path):
     import resource
 
-    study = replace(load_study(path), name="New")
+    study = load_study(path).replace(name="New")
     resource.setrlimit(resource.RLIMIT_FSIZE, (path.stat().st_size // 2, resource.RLIM_INFINITY))
     with pytest.raises(InputError, match="could not be saved"):
         save_study(study, path, overwrite=True)
@@ -178,18 +175,19 @@ def test_a_write_that_fails_halfway_leaves_the_old_study(processes, saved):
 
 
 def train_and_die(home, source):
-    experiment = load_study(source).experiment
+    experiment = load_study(source).model
     bank, test = experiment.bank.take(experiment.shown.train), experiment.bank.take(experiment.shown.test)
     Training.run = lambda *arguments, **options: psutil.Process().kill()
-    training = Training("Cut off", bank, test, experiment.settings, experiment.evaluation)
-    Workspaces(home, PERSONAL).of().train(training).wait()
+    Workspaces(home, PERSONAL).of().analyse(
+        "Cut off", bank, test, TrainingOptions(experiment.settings)
+    ).wait()
 
 
 def test_a_killed_job_is_found_and_can_be_run_again(processes, study, saved, tmp_path):
     assert run_all(processes, train_and_die, (tmp_path / "home", saved)) != [0]
     workspace = Workspaces(tmp_path / "home", PERSONAL).of()
     (job,) = workspace.jobs
-    assert (job.title, job.key, job.state) == ("Training Cut off", "train", "interrupted")
+    assert (job.title, job.key, job.state) == ("Analysing Cut off", "analyse", "interrupted")
     again = workspace.jobs.run_again(job)
     again.wait()
     assert workspace.studies.open(again.result).scores == study.scores

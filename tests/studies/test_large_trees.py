@@ -49,8 +49,9 @@ def test_a_tree_that_overflows_is_named_and_can_be_skipped(tmp_path, capsys):
     with pytest.raises(tkcore.InputError, match=r"trees\.tsv, line 26: this tree is too large"):
         tkcore.train(bank)
     study = tkcore.train(bank, bank_of([("x", HUGE), ("y", "(S (A y))")]), skip_large_trees=True)
-    assert (len(study.bank), [each.line for each in study.bank.skipped]) == (25, [26, 2])
-    assert "too large" in study.warnings[0]
+    assert (len(study.bank), len(study.model.bank)) == (27, 25)
+    skipped = [each for each in study.warnings if "too large" in each]
+    assert [each.split(":")[0] for each in skipped] == [f"Skipped trees.tsv, line {line}" for line in (26, 2)]
 
     file = tmp_path / "trees.tsv"
     file.write_text("label\ttree\n" + "".join(f"{a}\t{b}\n" for a, b in sentences_and_one_huge_tree()))

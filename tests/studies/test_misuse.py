@@ -24,7 +24,7 @@ def test_choices_that_do_not_go_together_are_refused(bank, choices, cause):
 def test_numpy_numbers_are_saved(bank, tmp_path):
     study = tkcore.train(bank, L=np.int64(5), C={"LOC": np.float32(2)})
     tkcore.save_study(study, tmp_path / "q.study")
-    settings = tkcore.load_study(tmp_path / "q.study").experiment.settings
+    settings = tkcore.load_study(tmp_path / "q.study").model.settings
     assert (settings.L, settings.C) == (5, {"LOC": 2})
 
 
@@ -46,8 +46,8 @@ def test_another_view_is_warned_of(bank, study):
 def test_a_note_needs_a_fragment_and_a_tree_of_the_study(study):
     with pytest.raises(tkcore.InputError, match="brackets"):
         study.with_note("LOC", "(NP (DT", "x")
-    for tree in (-1, 1):
-        with pytest.raises(tkcore.InputError, match="no tree number"):
+    for tree, cause in ((-1, "no flat feature"), (1, "no tree number")):
+        with pytest.raises(tkcore.InputError, match=cause):
             study.with_note("LOC", "(WRB Where)", "x", tree=tree)
     assert study.with_note("HUM", "(WP  Who)", "again").annotations.keys() == study.annotations.keys()
 

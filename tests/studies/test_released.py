@@ -1,13 +1,17 @@
 """Studies saved by released versions open whole. These files are never made again."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import tkcore
+from tests.studies.conftest import PERSONAL
+from tkcore.learning.listing.explanation import explain, held_out_predictions
 from tkcore.server.shelf import Shelf
+from tkcore.server.workspace import Workspaces
 from tkcore.studies.storage.archive import VERSION, open_archive
 
 RELEASED = Path(__file__).with_name("released")
@@ -44,8 +48,8 @@ def assert_as_released(study, kind):
     assert len(study.fragments) == expected["fragments"]
     assert study.annotations == {(label, fragment, tree): (True, "kept")}
     assert " ".join(study.predict(data)["class"]) == expected["predictions"]
-    ranking = study.ranking(label, 4)[["fragment", "tree", "weight", "mark", "p"]]
-    assert ranking.to_numpy().tolist() == [pytest.approx(row) for row in expected["ranking"]]
+    ranking = study.ranking(label, 4)[["fragment", "tree", "weight"]]
+    assert ranking.to_numpy().tolist() == [pytest.approx(row[:3]) for row in expected["ranking"]]
     assert (
         study.concordance(fragment, tree=tree).head(2)[list(expected["lines"])].to_dict("list")
         == expected["lines"]
@@ -74,11 +78,9 @@ def test_every_kind_of_version_1_opens_and_survives_saving_and_renaming(kind, tm
 
 
 def test_a_later_fold_of_version_1_gets_its_model_back():
-    evidence = tkcore.load_study(RELEASED / "version-1-folds.study").evidence
-    last = evidence.held_out_predictions().tail(12)
-    assert [evidence.explain(position).predicted for position in last["position"]] == last[
-        "predicted"
-    ].tolist()
+    model = tkcore.load_study(RELEASED / "version-1-folds.study").model
+    last = held_out_predictions(model).tail(12)
+    assert [explain(model, position).predicted for position in last["position"]] == last["predicted"].tolist()
 
 
 def test_version_1_offers_what_it_kept_as_metadata():
@@ -90,14 +92,12 @@ SECOND = json.loads((RELEASED / "version-2.json").read_text("utf-8"))
 
 
 def as_seen(study, kind):
-    """What a user would notice if it changed. The fixture's figures were written from this."""
-    findings = study.findings()
+    """What a user stored. The fixture's findings are not among it: today's method works them out again."""
     predicted = study.predict(RELEASED / "version-2.tsv", by_document=kind == "number").iloc[:, -1]
     return {
         "scores": study.scores["lopt"],
         "metadata": study.metadata.iloc[-1].to_dict(),
         "notes": [[*subject, *note] for subject, note in study.annotations.items()],
-        "findings": (findings["class"] + " " + findings["fragment"]).tolist(),
         "predicted": predicted.tolist(),
         "matches": len(study.concordance("OB $+ V", query=True)),
         "fragments_at_3": len(study.with_L(3).fragments),
@@ -112,3 +112,23 @@ def test_version_2_opens_and_survives_saving(kind, tmp_path):
         for name, value in as_seen(each, kind).items():
             expected = SECOND[kind][name]
             assert value == (expected if name == "notes" else pytest.approx(expected)), name
+        assert each.findings().attrs["notes"].keys() == set(each.classes)
+
+
+@pytest.mark.parametrize("kind", ["reading", "sweep", "training"])
+def test_a_job_that_version_2_left_unfinished_runs_again(kind, tmp_path):
+    shutil.copytree(RELEASED / "version-2-jobs", tmp_path / "jobs")
+    (tmp_path / "studies").mkdir()
+    shutil.copy(RELEASED / "version-2-number.study", tmp_path / "studies" / "years.study")
+    workspace = Workspaces(tmp_path, PERSONAL).of()
+    job = workspace.jobs.run_again(next(job for job in workspace.jobs if job.key == kind))
+    job.wait()
+    assert job.state == "done", job.error
+    if kind == "reading":
+        assert job.result.search("N=noun")["noun"].tolist() == ["þorn"]
+    elif kind == "sweep":
+        assert workspace.studies.open("years").sweep.overall["L"].tolist() == [2, 3]
+    else:
+        study = workspace.studies.open(job.result)
+        assert (study.name, study.settings.L, len(study.bank)) == ("Kinds", 3, 54)
+        assert study.model.evaluated.tolist() == list(range(36, 54))

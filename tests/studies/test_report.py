@@ -9,11 +9,7 @@ import pytest
 
 import tkcore
 from tkcore.common.locations import SAMPLE
-from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiments.running import run_experiment
-from tkcore.learning.settings import Settings
 from tkcore.studies.report.page import write_report
-from tkcore.studies.study import Study
 
 MARKUP = "</script><blink>$a$ *T*-1 &amp; 中文"
 
@@ -49,7 +45,7 @@ def bank():
 
 @cache
 def study():
-    return Study(MARKUP, run_experiment(bank(), Settings(L=10)))
+    return tkcore.train(bank(), name=MARKUP, L=10)
 
 
 def test_the_report_stands_alone_and_keeps_text_as_text():
@@ -76,24 +72,24 @@ def test_the_report_stands_alone_and_keeps_text_as_text():
         for row in table
         if row.get("against") == "False" and "weight" not in row
     ]
-    assert found == study().findings()["fragment"].tolist() != []
+    assert found == study().findings(top=None)["fragment"].tolist() != []
 
 
 def test_without_a_sweep_the_norm_curve_ends_at_the_retained_norm():
     last = [row for row in Page(write_report(study())).tables()[-1] if row["class"] == "LOC"][-1]
     assert int(last["fragments"]) == (study().fragments["class"] == "LOC").sum()
-    assert float(last["retained_norm"]) == pytest.approx(study().experiment.retained_norm["LOC"])
+    assert float(last["retained_norm"]) == pytest.approx(study().model.retained_norm["LOC"])
 
 
 @pytest.mark.parametrize(
     ("settings", "wanted"),
     [
-        (Settings(splits=2, L={"LOC": 3, MARKUP: 4}), "each of 2 stratified parts"),
-        (Settings(min_frequency=10_000), "has no fragments"),
-        (Settings(KernelSum([TreeKernel()], "linear"), L=5), "linear kernel on flat features"),
-        (Settings(KernelSum([TreeKernel()], "polynomial")), "has no fragments"),
+        ({"splits": 2, "L": {"LOC": 3, MARKUP: 4}}, "each of 2 stratified parts"),
+        ({"min_frequency": 10_000}, "has no fragments"),
+        ({"vector": "linear", "L": 5}, "linear kernel on flat features"),
+        ({"vector": "polynomial"}, "has no fragments"),
     ],
 )
 def test_other_kinds_of_study_are_described(settings, wanted):
     trees = replace(bank(), vectors=[{f"first={context.words[0]}": 1.0} for context in bank().contexts])
-    assert wanted in Page(write_report(Study("Other", run_experiment(trees, settings)))).text
+    assert wanted in Page(write_report(tkcore.train(trees, **settings))).text

@@ -4,7 +4,6 @@ import json
 import pickle
 import random
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +11,13 @@ import pandas as pd
 import pytest
 
 import tkcore
+from tests.studies.conftest import save_annotation
 from tkcore import InputError, load_study, save_study
 from tkcore.kernels.kernel import KernelSum, TreeKernel
-from tkcore.learning.experiments.linearising import at_L
-from tkcore.patterns.pattern import Fragment
+from tkcore.patterns.fragment import Fragment
 from tkcore.studies.storage.archive import MANIFEST, VERSION, encode, open_archive, write_archive
-from tkcore.studies.storage.study_file import save_annotation, save_sweep
-from tkcore.studies.study import Annotation
+from tkcore.studies.storage.study_file import save_model
+from tkcore.studies.work import Annotation
 
 
 def members_of(path):
@@ -47,11 +46,11 @@ def assert_refused(path, match="damaged"):
 
 
 def assert_same(first, second):
-    bank = first.experiment.bank
+    bank = first.model.bank
     pd.testing.assert_frame_equal(first.fragments, second.fragments, check_exact=True)
-    assert np.array_equal(first.experiment.decision_function(bank), second.experiment.decision_function(bank))
-    assert first.experiment.predictions == second.experiment.predictions
-    assert first.experiment.settings == second.experiment.settings
+    assert np.array_equal(first.model.decision_function(bank), second.model.decision_function(bank))
+    assert first.model.predictions == second.model.predictions
+    assert first.model.settings == second.model.settings
     assert (first.name, first.created, first.scores) == (second.name, second.created, second.scores)
 
 
@@ -60,7 +59,7 @@ def test_a_reopened_study_is_the_same(study, saved):
     assert_same(study, again)
     assert again.annotations == {("HUM", "(WP Who)", 0): Annotation(True, "asks for a person")}
     pd.testing.assert_frame_equal(study.sweep.points, again.sweep.points)
-    pd.testing.assert_frame_equal(at_L(study.experiment, 8).fragments, at_L(again.experiment, 8).fragments)
+    pd.testing.assert_frame_equal(study.with_L(8).fragments, again.with_L(8).fragments)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +93,7 @@ def test_other_programs_can_read_it(saved):
 
 
 def test_nothing_is_overwritten_unasked(study, saved):
-    other = replace(study, name="Other")
+    other = study.replace(name="Other")
     with pytest.raises(InputError, match="already exists"):
         save_study(other, saved)
     assert load_study(saved).name == "Questions"
@@ -197,11 +196,11 @@ def test_a_malformed_treebank_is_refused(saved, change):
 
 def test_a_sweep_keeps_newer_notes_and_never_joins_another_study(study, saved, bank):
     save_annotation(saved, ("LOC", Fragment("(WRB Where)")), note="meanwhile")
-    save_sweep(saved, study)
+    save_model(saved, study)
     assert len(load_study(saved).annotations) == 2
     save_study(tkcore.train(bank, L=2), saved, overwrite=True)
     with pytest.raises(InputError, match="replaced"):
-        save_sweep(saved, study)
+        save_model(saved, study)
     assert load_study(saved).sweep is None
 
 

@@ -3,7 +3,6 @@ import io
 from dataclasses import replace
 
 import pytest
-from tkcore.studies.training import Training
 
 import tkcore
 from tests.studies.conftest import PERSONAL
@@ -12,20 +11,21 @@ from tkcore import InputError
 from tkcore.common.errors import BudgetError
 from tkcore.common.units import MEGABYTE
 from tkcore.formats.files.sources import Upload
-from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import Settings
-from tkcore.patterns.pattern import Fragment
+from tkcore.learning.training import Training, TrainingOptions
+from tkcore.patterns.fragment import Fragment
 from tkcore.server.jobs import Job
 from tkcore.server.journal import Journal
 from tkcore.server.limits import ServerMode
-from tkcore.server.recipes import Reading, Sweeping
+from tkcore.server.recipes import NewModel, Reading, Sweeping
 from tkcore.server.workspace import Workspaces
 from tkcore.studies.comparison import compare_studies
 from tkcore.studies.storage.archive import MANIFEST, write_archive
-from tkcore.studies.study import Annotation
+from tkcore.studies.work import Annotation
 
 SHARED = replace(PERSONAL, shared=True, upload_megabytes=1, storage_megabytes=1)
 KEY = ("LOC", Fragment("(WRB Where)"))
+OPTIONS = TrainingOptions(Settings(L=4))
 
 
 def result(job):
@@ -35,7 +35,7 @@ def result(job):
 
 
 def test_training_and_sweeping_are_saved_unasked(workspace, bank):
-    id = result(workspace.train(Training("Mine", bank, None, Settings(L=4), Evaluation())))
+    id = result(workspace.analyse("Mine", bank, options=OPTIONS))
     assert result(workspace.sweep(id, [2, 4])) == id
     saved = tkcore.load_study(workspace.studies.folder / f"{id}.study")
     assert list(saved.sweep.overall["L"]) == [2, 4]
@@ -44,15 +44,43 @@ def test_training_and_sweeping_are_saved_unasked(workspace, bank):
     assert listing.summary.scores == saved.scores
 
 
+def test_a_first_model_joins_its_study_and_a_second_makes_a_copy(workspace, bank, monkeypatch):
+    shelf = workspace.studies
+    id = result(workspace.analyse("Mine", bank))
+    assert shelf.open(id).model is shelf.listings()[0].summary.settings is None
+    shelf.set_controls(id, ())
+    run = Training.run
+
+    def run_while_a_note_is_written(training, runner):
+        shelf.annotate(id, KEY, note=f"during L = {training.options.settings.L:g}")
+        return run(training, runner)
+
+    monkeypatch.setattr(Training, "run", run_while_a_note_is_written)
+    assert result(workspace.train(id, OPTIONS)) == id
+    assert shelf.open(id).work.notes == {KEY: (False, "during L = 4")}
+    copy = result(workspace.train(id, TrainingOptions(Settings(L=2))))
+    first, second = (tkcore.load_study(shelf.folder / f"{each}.study") for each in (id, copy))
+    assert [(each.name, each.settings.L) for each in (first, second)] == [("Mine", 4), ("Mine (2)", 2)]
+    assert first.work == second.work
+    assert (second.work.controls, second.work.notes) == ((), {KEY: (False, "during L = 2")})
+    assert first.analysis.results.keys() == second.analysis.results.keys() != set()
+
+
 def test_training_that_will_not_fit_is_refused_before_it_starts(workspace, bank, monkeypatch):
+    id = workspace.studies.add(tkcore.Study(bank))
     monkeypatch.setattr("tkcore.learning.svm.plan.available_memory", lambda: 1000)
     with pytest.raises(BudgetError, match="memory"):
-        workspace.train(Training("Big", bank, None, Settings(), Evaluation()))
+        workspace.train(id, OPTIONS)
     assert not list(workspace.jobs)
 
 
 @pytest.mark.parametrize(
-    "recipe", [Reading((Upload("a/é.mrg", b"(S a)"), "b.mrg"), "latin-1"), Sweeping("id", (2, 2.5))]
+    "recipe",
+    [
+        Reading((Upload("a/é.mrg", b"(S a)"), "b.mrg"), "latin-1"),
+        Sweeping("id", (2, 2.5)),
+        NewModel("id", OPTIONS),
+    ],
 )
 def test_inputs_come_back_from_the_journal(tmp_path, recipe):
     job = Job("Title", "key")
@@ -70,8 +98,8 @@ def test_notes_and_names_are_saved_without_reopening_the_model(workspace, study)
     shelf.annotate(id, ("HUM", Fragment("(WP Who)")), starred=False, note="")
     shelf.rename(id, " ../Þorn: *new* ")
     changed = shelf.open(id)
-    assert changed.experiment is opened.experiment
-    assert (changed.name, changed.notes) == ("../Þorn: *new*", {KEY: Annotation(True, "a place")})
+    assert changed.model is opened.model
+    assert (changed.name, changed.work.notes) == ("../Þorn: *new*", {KEY: Annotation(True, "a place")})
     with pytest.raises(InputError, match="needs a name"):
         shelf.rename(id, " ")
 
@@ -80,17 +108,17 @@ def test_a_study_replaced_on_disk_is_reopened(workspace, study, bank):
     id = workspace.studies.add(study)
     workspace.studies.open(id)
     tkcore.save_study(tkcore.train(bank, L=2), workspace.studies.folder / f"{id}.study", overwrite=True)
-    assert workspace.studies.open(id).experiment.settings.L == 2
+    assert workspace.studies.open(id).model.settings.L == 2
 
 
 def test_export_import_and_delete(workspace, study):
     shelf = workspace.studies
-    first = shelf.add(replace(study, name="../../CON"))
+    first = shelf.add(study.replace(name="../../CON"))
     second = shelf.import_file("../copy.study", shelf.export(first))
     assert {listing.id for listing in shelf.listings()} == {first, second}
     shelf.delete(first)
     assert [path.stem for path in shelf.folder.iterdir()] == [second]
-    assert shelf.open(second).notes == study.notes
+    assert shelf.open(second).work == study.work
     with pytest.raises(InputError, match=r"bad\.study: this study is damaged"):
         shelf.import_file("bad.study", shelf.export(second)[:-30])
     assert len(shelf.listings()) == 1

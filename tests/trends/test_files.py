@@ -42,7 +42,7 @@ def test_a_figure_needs_no_line():
 def test_the_small_curve_falls_as_the_large_one_does():
     trend = history().trend(OV, "year")
     svg = ElementTree.fromstring(
-        small_curve(trend.contest.hits > 0, trend.scale.numbers, history().bank.groups)
+        small_curve(trend.counts.hits > 0, trend.scale.numbers, history().bank.groups)
     )
     heights = [float(point.split(",")[1]) for point in svg.find(f"{SVG}polyline").get("points").split()]
     zero = float(re.match(r"M0 ([\d.]+)", svg.find(f"{SVG}path").get("d"))[1])

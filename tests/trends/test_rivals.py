@@ -54,7 +54,7 @@ def test_dependencies_have_rivals(view, fragment, rival):
         )
         for name, rows in orders.items()
     ]
-    study = tkcore.train(tkcore.read(files, label="file", view=view), L=1, n_jobs=1)
+    study = tkcore.Study(tkcore.read(files, label="file", view=view))
     assert study.rivals(fragment)["rival"][0] == rival
 
 

@@ -10,7 +10,8 @@ from tests.tasks.particles import particle_study
 from tests.trends.texts import GENRES, OBJECT_FIRST, OV, VERB_FIRST, VO, history, rows
 from tkcore import InputError
 from tkcore.analysis.trends.scales import bin_starts, round_step
-from tkcore.patterns.pattern import Fragment, QueryFeature
+from tkcore.patterns.fragment import Fragment
+from tkcore.patterns.query import Query
 
 
 def counted(text, key):
@@ -43,12 +44,12 @@ def test_without_a_rival_it_is_a_share_of_trees():
     ("text", "kind"),
     [
         *((text, Fragment) for text in ("(C er)", "... (S (NEG))", "(C $)", "(er)")),
-        *((text, QueryFeature) for text in ("NEG", "(NEG)", "(C < er)", "(C < er) > CP-REL")),
+        *((text, Query) for text in ("NEG", "(NEG)", "(C < er)", "(C < er) > CP-REL")),
     ],
 )
 def test_the_text_says_whether_it_is_a_query(text, kind):
-    assert isinstance(history().trends.read(text), kind)
-    assert isinstance(history().trends.read("(er)", query=True), QueryFeature)
+    assert isinstance(history().pattern(text), kind)
+    assert isinstance(history().pattern("(er)", query=True), Query)
 
 
 def test_a_number_may_vary_within_a_document():
@@ -126,7 +127,7 @@ def test_a_variant_is_plotted_by_its_name():
     assert [set(each.lines()["class"]) for each in trend.matches_at(0)] == [{"split"}, {"joined"}]
     table = study.shares("(NP-object (PRP))", "(NP-object (DT) (NN))").set_index("class")
     assert table["share"]["split"] > table["share"]["joined"]
-    with pytest.raises(InputError, match="no key of this study holds one"):
+    with pytest.raises(InputError, match="no key of these sentences holds one"):
         study.trend("split")
 
 

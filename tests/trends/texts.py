@@ -41,4 +41,4 @@ def table(*, documents=True):
 @cache
 def history(*, documents=True):
     bank = tkcore.read(table(documents=documents), label="period", document="doc" if documents else None)
-    return tkcore.train(bank, name="History", L=2, n_jobs=1)
+    return tkcore.Study(bank, name="History")

@@ -107,7 +107,7 @@ class Cards:
 def counts(contrast: Contrast, against: np.ndarray) -> dict[str, Any]:
     """The figures of a card that are only counted."""
     inside, outside = contrast.inside, contrast.outside
-    known = 1 if contrast.has_documents else np.nan
+    known = 1.0 if contrast.has_documents else np.nan
     return {
         "rate": statistics.rate(inside),
         "other_rate": statistics.rate(outside),

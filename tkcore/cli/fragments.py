@@ -55,8 +55,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _top_fragments(study: "Study", args: argparse.Namespace) -> "pd.DataFrame":
-    from tkcore.learning.listing.ranking import RankingOptions
+    from tkcore.learning.listing.ranking import RankingOptions, check_top
 
+    check_top(args.top)
     if not study.model_list:
         warn("this study has no fragments: its kernel cannot be linearised, or none was frequent enough")
     folded = not args.unfolded

@@ -55,7 +55,7 @@ def as_python(parts: Parts, model: Experiment | None, keys: Keys) -> str:
             ["bank", repr(test.paths)] if test.paths else ["bank"],
             training,
         ),
-        f"print({_call('study.findings', [], controls)})",
+        "print(study)" if bank.labels is None else f"print({_call('study.findings', [], controls)})",
     ]
     return "\n".join([*imports, "", *_comments(files, test), *steps, ""])
 
@@ -69,7 +69,9 @@ def as_command(parts: Parts, model: Experiment | None, keys: Keys) -> str:
     controls = [f"--control={key}" for key in keys if key != LENGTH] + ["--no-length"] * (LENGTH not in keys)
     paths = [*files.paths, *(["--test", *test.paths] if test.paths else [])]
     commands = [["findings", *paths, *_flags(reading, renamed(READING, format="file-format")), *controls]]
-    if model:
+    if bank.labels is None:
+        commands = [["inspect", *files.paths, *_flags(reading, READING)]]
+    elif model:
         flags = [*_flags(reading, READING), *_flags(training, TRAINING)]
         commands = [["train", *paths, *flags, "--out", _STUDY], ["findings", _STUDY, *controls]]
     return "\n".join(

@@ -24,9 +24,12 @@ def dump(value: Any, kind: Any) -> Any:
     return json.loads(adapter.dump_json(adapter.validate_json(given, strict=False)))[0]
 
 
-def load(data: Any, kind: type[Value]) -> Value:
-    """The reverse of `dump`. A wrong type or an unknown key raises `ValueError`, a sign of damage."""
-    return _adapter(kind).validate_json(json.dumps([data]))[0]
+def load(data: Any, kind: type[Value], *, strict: bool = True) -> Value:
+    """The reverse of `dump`. A wrong type or an unknown key raises `ValueError`, a sign of damage.
+
+    JSON has no NaN or infinity, so those are dumped as texts. Only a load that is not `strict` takes them.
+    """
+    return _adapter(kind).validate_json(json.dumps([data]), strict=strict)[0]
 
 
 def _plain(value: np.generic | datetime) -> Any:
@@ -38,5 +41,5 @@ def _adapter(kind: Any) -> "TypeAdapter[list[Any]]":
     from pydantic import ConfigDict, TypeAdapter
 
     # Pydantic takes no configuration for a bare dataclass, but hands that of a list down to its items.
-    config = ConfigDict(strict=True, extra="forbid", ser_json_inf_nan="constants")
+    config = ConfigDict(strict=True, extra="forbid", ser_json_inf_nan="strings")
     return TypeAdapter(list[kind], config=config)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
 from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.findings.results import METHOD_VERSION, FindingList
@@ -79,7 +80,10 @@ def load_study(path: str | os.PathLike[str]) -> Study:
     Raises `InputError` if the file is damaged or from a newer version.
     """
     with open_archive(Path(path)) as archive:
-        return read_study(upgraded(archive))
+        study = read_study(upgraded(archive))
+    if _OTHER_METHOD in study.data_warnings:
+        warn(_OTHER_METHOD, stacklevel=2)
+    return study
 
 
 def read_study(members: Members, known: Study | None = None) -> Study:
@@ -148,7 +152,8 @@ def _encoded(values: Mapping[str, Any]) -> dict[str, bytes]:
 
 def _summary(study: Study) -> Summary:
     about = study.name, study.created, len(study.bank), list(map(str, study.classes))
-    summary = Summary(*about, study.analysis.parts.test_start, study.data_warnings)
+    warnings = [each for each in study.data_warnings if each != _OTHER_METHOD]
+    summary = Summary(*about, study.analysis.parts.test_start, warnings)
     if (model := study.model) is None:
         return summary
     scores = {name: without_nan(figures) for name, figures in study.scores.items()}
@@ -179,9 +184,9 @@ def _read_trees_and_model(members: Members, summary: Summary) -> Study:
         members.value(_FINDINGS) if _FINDINGS in members.names else {"method": METHOD_VERSION, "lists": []}
     )
     is_current = stored["method"] == METHOD_VERSION
-    lists = load(stored["lists"], list[FindingList]) if is_current else []
+    lists = load(stored["lists"], list[FindingList], strict=False) if is_current else []
     study = Study(Analysis(parts, lists))
-    study.data_warnings = list(dict.fromkeys(summary.warnings + ([] if is_current else [_OTHER_METHOD])))
+    study.data_warnings = summary.warnings if is_current else [*summary.warnings, _OTHER_METHOD]
     _check_findings(study, lists)
     if _MODEL not in members.names:
         return study
