@@ -18,7 +18,7 @@ from tkcore.studies.storage.archive import MANIFEST
 PENN = """(S (NP (PRP We)) (VP (VBD said)
   (SBAR (-NONE- 0) (S (NP (-NONE- *T*-1)) (VP (VBD won) (CD 0))))) (SYM *))"""
 HISTORICAL = """( (IP-MAT (CODING-IP-MAT main:pronoun) (NP-SBJ (PRO We)) (VBD said)
-  (CP-THT (C 0) (IP-SUB (CODING-IP-SUB sub:null:x) (NP-SBJ *pro*) (VBD won) (NUM 0)))
+  (CP-THT (C 0) (IP-SUB (CODING-IP-SUB sub:null:x) (NP-SBJ *pro*-D) (VBD won) (NUM 0)))
   (CP-REL (WNP-1 0) (C 0) (IP-SUB (CODING-IP-SUB sub:trace:y) (NP-SBJ *T*-1) (TO *) (VB go)))
   (CONJ and) (P at) (D the) (NS ends) (ADV now) (. .)) (ID TEXT,1.1))"""
 CORPORA = {

@@ -86,7 +86,11 @@ def _read(match: Match, above: Sequence[Role], markers: Collection[str]) -> _Rea
             slot = slot._replace(head=head)
         if role == "mark" or (role == "relation" and label in markers):
             slot = slot._replace(mark=f"{slot.mark} {label}".strip())
-        elif (role, label) != ("word", MASK):
-            slot = slot._replace(**{role: label})
+        elif role == "relation":
+            slot = slot._replace(relation=label)
+        elif role == "tag":
+            slot = slot._replace(tag=label)
+        elif label != MASK:
+            slot = slot._replace(word=label)
         slots[place] = slot
     return _Reading(tuple(place_of.values()), slots)

@@ -10,7 +10,8 @@ from tkcore.views.replacements import WORD
 from tkcore.views.tagsets import HISTORICAL, PUNCTUATION, TAGSETS
 from tkcore.views.view import MASK, View
 
-_TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\d+)*|\*-\d+")
+# An index may follow, or a case, as in IcePaHC's `*con*-D`.
+_TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\w+)*|\*-\d+")
 _STARRED = re.compile(r"\*(?=[^*]*?[^\W\d_])[^*]++\*([-=]\d+)*|\*")
 _SYMBOL_TAGS = PUNCTUATION | {"SYM", "LS", "PONCT"}
 _BRACKET_NAME = re.compile(r"-[LR][RSC]B-")
