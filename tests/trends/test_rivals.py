@@ -4,7 +4,7 @@ import pytest
 
 import tkcore
 from tests.tasks.particles import conllu
-from tests.trends.texts import OV, VO, history
+from tests.trends.texts import OBJECT_FIRST, OV, VERB_FIRST, VO, history
 from tkcore.analysis.trends.surroundings import Surroundings
 from tkcore.formats.files.sources import Upload
 from tkcore.trees.forest import pack
@@ -20,6 +20,10 @@ from tkcore.trees.forest import pack
         ("(CP-REL (C sem) (VB))", "(CP-REL (C er) (VB))", "word"),
         ("(NP (N))", "(NP (N) (CP-REL))", "node"),
         ("(NP (N) (CP-REL))", "(NP (N))", "node"),
+        (OBJECT_FIRST, VERB_FIRST, "order"),
+        ("VP < (NP=object .. VB=verb) < =verb", "VP < (NP=object ,, VB=verb) < =verb", "order"),
+        ("C < er", "C < sem", "word"),
+        ("CP-REL < (C < sem=word) !< (VB < fara)", "CP-REL < (C < er=word) !< (VB < fara)", "word"),
     ],
 )
 def test_the_best_rival(fragment, rival, kind):
@@ -32,8 +36,8 @@ def test_the_best_rival(fragment, rival, kind):
 def test_some_have_none():
     assert history().rivals("(NEG ekki)").empty
     assert history().rivals("(C hvort)").empty
-    with pytest.raises(tkcore.InputError, match="For a query, write the rival too"):
-        history().rivals("C < er")
+    assert history().rivals("C < /^er/").empty
+    assert history().rivals("S < NEG").empty
 
 
 @pytest.mark.parametrize(
@@ -43,6 +47,8 @@ def test_some_have_none():
         ("grct", "(obj (NOUN fish))", "(obj (NOUN rice))"),
         ("lct", "(fish NOUN obj)", "(rice NOUN obj)"),
         ("loct", "(eat fish)", "(eat rice)"),
+        ("grct", "pattern { V -[obj]-> O; O << V }", "pattern { V -[obj]-> O; O >> V }"),
+        ("grct", 'pattern { O [upos, lemma="fish"] }', "pattern { O [upos, lemma=rice] }"),
     ],
 )
 def test_dependencies_have_rivals(view, fragment, rival):

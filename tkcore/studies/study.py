@@ -48,7 +48,7 @@ NO_MODEL = "this study has no model yet. Train one on its trees first"
 
 
 class Study:
-    """A treebank with its findings, curves and concordances. It never changes: `with_` methods give a new one.
+    """A treebank with its findings, curves and concordances. Its `with_` methods give a changed copy.
 
     Nothing is trained until `with_model`. Wherever a method takes a `fragment`, that may also be a Tregex or
     Grew query, and `query` overrules the guess. `tree` and `gapped` are as in the table that it came from.
@@ -163,7 +163,7 @@ class Study:
     def concordance(
         self, fragment: str, *, tree: int = 0, gapped: bool | None = None, query: bool | None = None
     ) -> pd.DataFrame:
-        """Every match of any fragment, as keyword-in-context lines. `part` says what a model did with each."""
+        """Every match of any fragment, as keywords in context. `part` says what a model did with each."""
         matches = self.analysis.matches(self._counted(fragment, tree, gapped, query))
         lines = matches.lines()
         if self.model:
@@ -204,7 +204,7 @@ class Study:
         gapped: bool | None = None,
         query: bool | None = None,
     ) -> pd.DataFrame:
-        """What a fragment competes with, best first: another order, another word, or a node more or less."""
+        """Its competitors, best first: another order, another word or, for brackets, a node more or less."""
         if top is not None:
             check_top(top)
         rivals = self.analysis.trends.rivals(self._counted(fragment, tree, gapped, query))[:top]
@@ -268,7 +268,7 @@ class Study:
         progress: Progress | None = None,
         **options: Any,
     ) -> Self:
-        """A copy with tree-kernel SVMs that were trained, mined and scored. The arguments are those of `train`."""
+        """A copy with tree-kernel SVMs, trained, mined and scored. The arguments are those of `train`."""
         study = self
         if test is not None:
             analysis = Analysis(Parts.for_study(self.analysis.parts.given, test))

@@ -1,20 +1,22 @@
-"""The fragments that compete with a given one: another order, another word, or a node more or less."""
+"""The patterns that compete with a given one: another order, another word, or a node more or less."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tkcore.analysis.trends.binomial import divided
 from tkcore.analysis.trends.edits import Edits
-from tkcore.analysis.trends.surroundings import Surroundings
+from tkcore.analysis.trends.surroundings import Surroundings, settings_in
 from tkcore.patterns.fragment import Fragment, Layer
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.matches import Matches
+from tkcore.patterns.pattern import Pattern
+from tkcore.patterns.query import QueryMatches
+from tkcore.queries.edits import Edit, query_edits
 from tkcore.trees.brackets import readable
 from tkcore.views.tagsets import PUNCTUATION_LABELS
 
@@ -28,45 +30,36 @@ _FEWEST_MATCHES = 2
 _LEAST_LIKENESS = 0.05
 
 
-class _Edit(NamedTuple):
-    text: str
-    kind: str
-    change: str
-
-
 class Rivals:
-    """A search for rivals. Of a fragment's small edits, it prefers the common ones that stand where it does."""
+    """A search for rivals. Of a pattern's small edits, it prefers common ones that stand where it does."""
 
     def __init__(self, matcher: Matcher) -> None:
         self._matcher = matcher
         self._surroundings: dict[Layer, Surroundings] = {}
 
-    def of(self, fragment: Fragment) -> pd.DataFrame:
-        """`COLUMNS`, best first. `matches` and `share` are the fragment's own, against that rival."""
-        own = self._matcher.matches(fragment)
-        rows = [self._compared(own, edit) for edit in self._commonest_edits(fragment)] if len(own) else []
+    def of(self, pattern: Pattern) -> pd.DataFrame:
+        """`COLUMNS`, best first. `matches` and `share` are the pattern's own, against that rival."""
+        own = self._matcher.matches(pattern)
+        rows = [self._compared(own, edit) for edit in self._commonest_edits(own)] if len(own) else []
         ranked = sorted(filter(None, rows), key=lambda scored: -scored[0])
         return pd.DataFrame([row for _, row in ranked], columns=COLUMNS)
 
-    def _commonest_edits(self, fragment: Fragment) -> list[_Edit]:
-        tried = islice(self._edits(fragment), _MOST_EDITS)
-        edits = list({edit.text: edit for edit in tried}.values())
+    def _commonest_edits(self, own: Matches) -> list[Edit]:
+        edits = list({edit.text: edit for edit in islice(self._edits(own), _MOST_EDITS)}.values())
         if not edits:
             return []
-        presence = self._matcher.presence([replace(fragment, text=edit.text) for edit in edits])
+        presence = self._matcher.presence([replace(own.pattern, text=edit.text) for edit in edits])
         trees = np.asarray(presence.sum(axis=0)).ravel()
         common = [edits[at] for at in np.argsort(-trees, kind="stable") if trees[at]]
         by_kind = ([edit for edit in common if edit.kind == kind] for kind in _PROMISE)
         return [edit for alike in by_kind for edit in alike[:_COMPARED_OF_A_KIND]]
 
-    def _compared(self, own: Matches, edit: _Edit) -> tuple[float, tuple[object, ...]] | None:
-        assert isinstance(own.pattern, Fragment)
+    def _compared(self, own: Matches, edit: Edit) -> tuple[float, tuple[object, ...]] | None:
         rival = replace(own.pattern, text=edit.text)
-        around = self._around(rival)
         own, other, _ = divided(own, self._matcher.matches(rival))
         if min(len(own), len(other)) < _FEWEST_MATCHES:
             return None
-        settings = pd.concat([around.of_matches(own), around.of_matches(other)], axis=1)
+        settings = pd.concat([self._settings(own), self._settings(other)], axis=1)
         likeness = float(settings.fillna(0).min(axis=1).sum())
         if likeness < _LEAST_LIKENESS:
             return None
@@ -74,23 +67,35 @@ class Rivals:
         share = len(own) / (len(own) + len(other))
         return score, (rival, edit.kind, edit.change, len(own), len(other), share, likeness)
 
-    def _edits(self, fragment: Fragment) -> Iterator[_Edit]:
+    def _settings(self, found: Matches) -> pd.Series:
+        if isinstance(found, QueryMatches):
+            return settings_in(found.searchable.index(), found.nodes.top[found.roots])
+        assert isinstance(found.pattern, Fragment)
+        return self._around(found.pattern).of_matches(found)
+
+    def _edits(self, own: Matches) -> Iterable[Edit]:
+        """A flat feature has none."""
+        if isinstance(own, QueryMatches):
+            return query_edits(own.nodes.query, own.searchable.index(), _COMPARED_OF_A_KIND)
+        return self._fragment_edits(own.pattern) if isinstance(own.pattern, Fragment) else ()
+
+    def _fragment_edits(self, fragment: Fragment) -> Iterator[Edit]:
         edits, around = Edits(fragment.text), self._around(fragment)
         for node, label in enumerate(edits.labels):
             for text in edits.reordered(node):
-                yield _Edit(text, "order", f"another order in {readable(label)}")
+                yield Edit(text, "order", f"another order in {readable(label)}")
         for node in self._word_nodes(fragment, edits):
             for word in self._words_for(edits, node, around)[: _LABELS_TRIED["word"]]:
                 change = f"{readable(word)} for {readable(edits.labels[node])}"
-                yield _Edit(edits.relabelled(node, word), "word", change)
+                yield Edit(edits.relabelled(node, word), "word", change)
         for node, children in enumerate(edits.children):
             for child in children if len(children) > 1 else ():
                 if edits.labels[child] not in PUNCTUATION_LABELS:
-                    yield _Edit(edits.without(child), "node", f"without {readable(edits.labels[child])}")
+                    yield Edit(edits.without(child), "node", f"without {readable(edits.labels[child])}")
             labels = around.below(edits.labels[node], leaves=None if self._has_bare_tags else False)
             for label in labels[: _LABELS_TRIED["node"]] if children else ():
                 for text in edits.with_child(node, label) if label not in PUNCTUATION_LABELS else ():
-                    yield _Edit(text, "node", f"with {readable(label)}")
+                    yield Edit(text, "node", f"with {readable(label)}")
 
     def _word_nodes(self, fragment: Fragment, edits: Edits) -> list[int]:
         words = fragment.words(self._matcher)

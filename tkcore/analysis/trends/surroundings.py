@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 
 from tkcore.patterns.matches import Matches
+from tkcore.queries.index.base import Index
+from tkcore.queries.index.constituents import LABEL, ConstituentIndex
+from tkcore.queries.index.dependencies import RELATION, DependencyIndex
 from tkcore.trees.forest import Forest
 
 _NOTHING = -1
@@ -21,7 +24,7 @@ class Surroundings:
 
     def below(self, label: str, *, leaves: bool | None) -> list[str]:
         """The labels of the children of such nodes, the commonest first: leaves, other nodes, or both."""
-        chosen = self._label_of(self._parents) == self._numbers.get(label, len(self._numbers))
+        chosen = _of(self._parents, self._label) == self._numbers.get(label, len(self._numbers))
         if leaves is not None:
             chosen &= (self._size == 1) == leaves
         return self._commonest(self._label[chosen])
@@ -32,14 +35,9 @@ class Surroundings:
         return self._commonest(self._label[parents[parents != _NOTHING]])
 
     def of_matches(self, found: Matches) -> pd.Series:
-        """The share of a fragment's matches in each setting: under one parent and grandparent."""
-        parents = self._parents[self._forest.nodes.tree_start[found.positions] + found.roots]
-        grandparents = np.where(parents == _NOTHING, _NOTHING, self._parents[parents])
-        settings = self._label_of(grandparents) * (len(self._numbers) + 1) + self._label_of(parents)
-        return pd.Series(settings).value_counts(normalize=True)
-
-    def _label_of(self, nodes: np.ndarray) -> np.ndarray:
-        return np.where(nodes == _NOTHING, _NOTHING, self._label[nodes]).astype(np.int64)
+        """The share of a fragment's matches in each setting."""
+        nodes = self._forest.nodes.tree_start[found.positions] + found.roots
+        return _settings(nodes, self._parents, self._label)
 
     def _commonest(self, labels: np.ndarray) -> list[str]:
         distinct, counts = np.unique(labels, return_counts=True)
@@ -57,3 +55,21 @@ class Surroundings:
             has_more = children < above + self._size[above]
             above, children = above[has_more], children[has_more]
         return parents
+
+
+def settings_in(index: Index, nodes: np.ndarray) -> pd.Series:
+    """The share of some nodes of the annotated sentences in each setting."""
+    if isinstance(index, DependencyIndex):
+        return _settings(nodes, index.head, index.column(RELATION).codes)
+    assert isinstance(index, ConstituentIndex)
+    return _settings(nodes, index.parent, index.column(LABEL).codes)
+
+
+def _settings(nodes: np.ndarray, parents: np.ndarray, labels: np.ndarray) -> pd.Series:
+    """A setting is the labels of a node's parent and grandparent."""
+    above = {"parent": _of(parents[nodes], labels), "grandparent": _of(_of(parents[nodes], parents), labels)}
+    return pd.DataFrame(above).value_counts(normalize=True)
+
+
+def _of(nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return np.where(nodes == _NOTHING, _NOTHING, values[nodes].astype(np.int64))

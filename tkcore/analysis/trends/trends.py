@@ -16,7 +16,6 @@ from tkcore.analysis.trends.units import units_of
 from tkcore.common.errors import InputError
 from tkcore.common.rules import POSITIVE
 from tkcore.formats.reader import some_of
-from tkcore.patterns.fragment import Fragment
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.pattern import Pattern
 from tkcore.reading.tables import values_of
@@ -84,10 +83,6 @@ class Trends:
 
     def rivals(self, pattern: Pattern) -> pd.DataFrame:
         """See `Rivals.of`."""
-        if not isinstance(pattern, Fragment):
-            raise InputError(
-                "only a fragment in brackets has rivals to find. For a query, write the rival too"
-            )
         return self._rivals(pattern).copy()
 
     def shares(self, counts: BinomialCounts, by: str = CLASS) -> pd.DataFrame:

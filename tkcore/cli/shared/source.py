@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import tkcore
 from tkcore.cli.shared.output import terminal_progress, warn, warn_skipped
 from tkcore.common.errors import InputError
 from tkcore.options.option import add_flags, given, renamed
@@ -29,16 +30,15 @@ def reading_arguments(args: argparse.Namespace) -> dict[str, Any]:
 def saved_study(args: argparse.Namespace) -> "Study | None":
     """The study that the paths name, or None if they are files to read."""
     from tkcore.formats.files.own_files import is_study
-    from tkcore.studies.storage.study_file import SUFFIX, load_study
 
     path = Path(args.paths[0])
-    if len(args.paths) > 1 or path.is_dir() or not (path.suffix == SUFFIX or is_study(path)):
+    if len(args.paths) > 1 or path.is_dir() or not (path.suffix == ".study" or is_study(path)):
         return None
     if options := reading_arguments(args):
         raise InputError(
             f"a study has been read already, so it takes no option such as {min(options)}", str(path)
         )
-    return load_study(path)
+    return tkcore.load_study(path)
 
 
 def new_study(args: argparse.Namespace, name: str = "Study") -> "Study":
