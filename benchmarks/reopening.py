@@ -11,7 +11,7 @@ from pathlib import Path
 
 import tkcore
 from benchmarks.harness import corpora, print_table, timed
-from tkcore.patterns.pattern import Fragment
+from tkcore.patterns.fragment import Fragment
 from tkcore.server.shelf import Shelf
 from tkcore.studies.study import Study
 
@@ -40,7 +40,7 @@ def measure(name: str, make: Callable[[], Study], repeats: int) -> list[object]:
         listing = timed(shelf.listings)
         size = f"{path.stat().st_size / 1e6:.1f} MB"
     share = f"{reopening.median / making.median:.1%}"
-    return [name, f"{len(study.experiment.bank):,}", size, making, reopening, share, saving, noting, listing]
+    return [name, f"{len(study.bank):,}", size, making, reopening, share, saving, noting, listing]
 
 
 def main() -> None:

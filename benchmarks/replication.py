@@ -1,4 +1,4 @@
-"""Does the default ranking hold on unseen documents, and does confirmation keep to its error rate?
+"""Does the model's list hold on unseen documents?
 
 Each seed deals every class's documents into three sets: a quarter is put aside unseen, and the rest is
 split into training and held-out documents as the product does it. A fragment replicates if its rate in the
@@ -8,7 +8,6 @@ unseen documents leans the way that its list says. No match there counts as a fa
 import argparse
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,16 +15,10 @@ import pandas as pd
 
 import tkcore
 from benchmarks.harness import corpora, print_table
-from tkcore.analysis.evidence import Evidence
+from tkcore import Study, Treebank
 from tkcore.drawing.glossary import ORDERS
-from tkcore.fragments.index import build_index
-from tkcore.learning.experiments.running import run_experiment
-from tkcore.learning.listing.confirmation import CONFIRMED, ERROR_RATE
 from tkcore.learning.listing.ranking import RankingOptions
-from tkcore.learning.settings import Settings
-from tkcore.patterns.pattern import published
-from tkcore.reading.treebank import Treebank
-from tkcore.trees.forest import pack
+from tkcore.patterns.matcher import Matcher
 
 TOP = 20
 TARGET = 0.9
@@ -66,33 +59,25 @@ def put_aside(bank: Treebank, seed: int) -> tuple[Treebank, Treebank]:
     return bank.take(np.flatnonzero(~aside).tolist()), bank.take(np.flatnonzero(aside).tolist())
 
 
-def shuffled(bank: Treebank, seed: int) -> Treebank:
-    classes = class_of_documents(bank)
-    dealt = dict(zip(classes.index, np.random.default_rng(seed).permutation(classes.to_numpy()), strict=True))
-    return replace(bank, labels=[dealt[group] for group in bank.groups or ()])
-
-
-def replication(evidence: Evidence, unseen: Treebank) -> Iterator[dict[str, Any]]:
+def replication(study: Study, unseen: Treebank) -> Iterator[dict[str, Any]]:
     """A record for each of the top fragments of every list."""
-    forest, labels = pack(unseen.trees), np.array(unseen.labels)
-    for label in evidence.experiment.outcome.names:
+    matcher, labels = Matcher(unseen), np.array(unseen.labels)
+    for label in study.classes:
         for order, against in [*((order, False) for order in ORDERS), ("default", True)]:
-            top = published(evidence.ranking(label, RankingOptions(against, order)).top(TOP))
-            matched = (
-                build_index(top["fragment"].tolist(), evidence.kernel.terms[0]).count(forest).toarray() > 0
-            )
+            top = study.model_list.table([label], TOP, RankingOptions(against, order))
+            matched = matcher.presence(top["pattern"].tolist()).toarray()
             difference = matched[labels == label].mean(axis=0) - matched[labels != label].mean(axis=0)
             name = ORDERS[order].title + (", against" if against else "")
-            for held, mark in zip(np.sign(top["weight"]) * difference > 0, top["mark"], strict=True):
-                yield {"class": label, "list": name, "held": held, "confirmed": mark == CONFIRMED}
+            for held in np.sign(top["weight"]) * difference > 0:
+                yield {"class": label, "list": name, "held": held}
 
 
 def report_replication(name: str, bank: Treebank, seeds: list[int]) -> None:
     records = []
     for seed in seeds:
         given, unseen = put_aside(bank, seed)
-        evidence = Evidence(run_experiment(given, Settings(seed=seed)))
-        records += [record | {"seed": seed} for record in replication(evidence, unseen)]
+        study = tkcore.train(given, seed=seed)
+        records += [record | {"seed": seed} for record in replication(study, unseen)]
     table, rows = pd.DataFrame(records), []
     for title, own in table.groupby("list", sort=False):
         by_class, by_list = (own.groupby(keys)["held"].mean() for keys in ("class", ["class", "seed"]))
@@ -102,53 +87,20 @@ def report_replication(name: str, bank: Treebank, seeds: list[int]) -> None:
                 f"{own['held'].mean():.1%}",
                 f"{by_class.min():.0%} ({by_class.idxmin()})",
                 f"{(by_list >= TARGET).sum()} of {len(by_list)}, worst {by_list.min():.0%}",
-                f"{own['confirmed'].mean():.0%}",
-                f"{own.loc[own['confirmed'], 'held'].sum()} of {own['confirmed'].sum()}",
             ]
         )
-    header = [
-        name,
-        "Replicate",
-        "Worst class",
-        f"Lists at {TARGET:.0%}",
-        "Confirmed",
-        "Confirmed that replicate",
-    ]
-    print_table(header, rows)
-
-
-def count_confirmed(bank: Treebank, seed: int) -> int:
-    marks = Evidence(run_experiment(bank, Settings(seed=seed))).mined_list.marks["mark"]
-    return int((marks == CONFIRMED).sum())
-
-
-def report_shuffles(name: str, bank: Treebank, count: int) -> None:
-    """On all the documents. The true labels are the control: they show that something can be confirmed."""
-    confirmed = [count_confirmed(shuffled(bank, seed), seed) for seed in range(count)]
-    header = [
-        f"{name}, shuffles",
-        "Confirmed in all",
-        "Shuffles with any",
-        "Allowed on average",
-        "True labels",
-    ]
-    row = [count, sum(confirmed), np.count_nonzero(confirmed), count * ERROR_RATE, count_confirmed(bank, 0)]
-    print_table(header, [row])
+    print_table([name, "Replicate", "Worst class", f"Lists at {TARGET:.0%}"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", choices=list(CORPORA), action="append")
-    parser.add_argument("--seeds", type=int, nargs="*", default=list(REPORTED_SEEDS))
-    parser.add_argument("--shuffles", type=int, default=20)
+    parser.add_argument("--seeds", type=int, nargs="+", default=list(REPORTED_SEEDS))
     args = parser.parse_args()
     for name in args.corpus or CORPORA:
         bank = CORPORA[name]()
         print(f"{name}: {len(bank):,} trees; documents {class_of_documents(bank).value_counts().to_dict()}\n")
-        if args.seeds:
-            report_replication(name, bank, args.seeds)
-        if args.shuffles:
-            report_shuffles(name, bank, args.shuffles)
+        report_replication(name, bank, args.seeds)
 
 
 if __name__ == "__main__":

@@ -8,10 +8,10 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tkcore
 from benchmarks.harness import Timing, corpora, isolated, print_table
@@ -19,17 +19,10 @@ from tkcore.common.units import MEGABYTE
 
 THIS = Path(tkcore.__file__).parents[1]
 TITLES = {"qc": "QC", "constituents": "GUM constituents", "dependencies": "GUM dependencies"}
-FIRST_TARGETS = {"qc": 2, "constituents": 2, "dependencies": 3}
 MANY_CLASSES, TREES_IN_THEM, GROWTH = 200, 1200, 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
-_WARM_UP = """
-try:
-    from tkcore.studies.warmup import warm_up
-except ImportError:
-    from tkcore.learning.warmup import warm_up
-warm_up()
-"""
+_WARM_UP = "from tkcore.studies.warmup import warm_up; warm_up()"
 
 Arguments = tuple[str | Path, ...]
 
@@ -98,7 +91,7 @@ class Round(NamedTuple):
     folder: Path
 
 
-def reading(corpus: str) -> dict[str, str]:
+def reading(corpus: str) -> dict[str, Any]:
     """As arguments of `tkcore.read`."""
     if corpus == "qc":
         return {"paths": str(corpora() / "qc" / "qc_train.tsv"), "label": "coarse", "tree": "constituency"}
@@ -131,22 +124,29 @@ def write_every(step: int, corpus: str, path: Path) -> int:
     return len(rows)
 
 
-def first(corpus: str) -> Callable[[Round], Iterator[Pair]]:
-    def row(round: Round) -> Iterator[Pair]:
-        data = data_of(corpus)
-        costs = round.released.whole_job(data, "fragments"), round.this.whole_job(data, "findings")
-        yield Pair(f"`train` and a first listing, {TITLES[corpus]}", *costs, f"aim {FIRST_TARGETS[corpus]}")
+def findings(round: Round) -> Iterator[Pair]:
+    """The release has findings only once it has trained."""
+    for corpus in round.subjects:
+        costs = (
+            round.released.train(data_of(corpus)),
+            round.this.run("findings", *data_of(corpus), "--jobs", "1"),
+        )
+        yield Pair(f"From files to findings, {TITLES[corpus]}", *costs)
 
-    return row
+
+def train(round: Round) -> Iterator[Pair]:
+    for corpus in round.subjects:
+        costs = round.released.train(data_of(corpus)), round.this.train(data_of(corpus))
+        yield Pair(f"`train`, {TITLES[corpus]}", *costs)
 
 
 def later(round: Round) -> Iterator[Pair]:
     """A listing changes nothing on disk, so a later one costs what the first does."""
     for corpus in round.subjects:
-        released = round.released.open("fragments", data_of(corpus), "--top", "5")
         for listing in ("fragments", "findings"):
-            this = round.this.open(listing, data_of(corpus), "--top", "5")
-            yield Pair(f"A later `{listing} --top 5`, {TITLES[corpus]}", released, this, "aim 5")
+            both = (round.released, round.this)
+            released, this = (each.open(listing, data_of(corpus), "--top", "5") for each in both)
+            yield Pair(f"A later `{listing} --top 5`, {TITLES[corpus]}", released, this)
 
 
 def report(round: Round) -> Iterator[Pair]:
@@ -154,14 +154,14 @@ def report(round: Round) -> Iterator[Pair]:
         pages = {each: each.folder / f"{corpus}.html" for each in (round.released, round.this)}
         released, this = (each.open("report", data_of(corpus), "--out", page) for each, page in pages.items())
         sizes = " to ".join(f"{page.stat().st_size / MEGABYTE:.1f}" for page in pages.values())
-        yield Pair(f"`report`, {TITLES[corpus]}", released, this, f"aim 3, and half the size: {sizes} MB")
+        yield Pair(f"`report`, {TITLES[corpus]}", released, this, f"{sizes} MB")
 
 
 def classes(round: Round) -> Iterator[Pair]:
     data, both = questions_in_classes(round.folder, MANY_CLASSES), (round.released, round.this)
     released, this = (each.open("fragments", data, "--top", "1") for each in both)
     title = f"`fragments --top 1`, {MANY_CLASSES} classes, {TREES_IN_THEM:,} trees"
-    yield Pair(title, released, this, "aim 5")
+    yield Pair(title, released, this)
     yield Pair(
         "The same with its `train`",
         round.released.train(data).then(released),
@@ -186,15 +186,13 @@ def growth(round: Round) -> Iterator[Pair]:
     yield Pair(f"{TREES_IN_THEM:,} questions, from {few} to {many} classes", costs[0], costs[1])
 
 
-ROWS = {corpus: first(corpus) for corpus in TITLES} | {
-    row.__name__: row for row in (later, report, classes, growth)
-}
+ROWS = {row.__name__: row for row in (findings, train, later, report, classes, growth)}
 
 
 def cells(repeats: Sequence[Pair], *, is_growth: bool) -> list[object]:
     before = [pair.before.seconds for pair in repeats]
     after = [pair.after.seconds for pair in repeats]
-    ratios = [new / old if is_growth else old / new for old, new in zip(before, after, strict=True)]
+    ratios = [new / old for old, new in zip(before, after, strict=True)]
     peak_before = max(pair.before.megabytes for pair in repeats)
     peak_after = max(pair.after.megabytes for pair in repeats)
     memory = f"{peak_before:,.0f} to {peak_after:,.0f} MB ({peak_after / peak_before:.2f})"
@@ -211,7 +209,7 @@ def main() -> None:
         nargs="+",
         choices=list(TITLES),
         default=["constituents", "dependencies"],
-        help="the corpora for the rows later and report; growth takes the first",
+        help="the corpora for all rows but classes; growth takes the first",
     )
     args = parser.parse_args()
     if not (released := os.environ.get("TKCORE_RELEASED")):
@@ -231,7 +229,7 @@ def main() -> None:
                     )
                     measured[row == "growth"].setdefault(pair.title, []).append(pair)
     headers = {
-        False: ["Work", "Released", "Now", "Times as fast", "Peak memory", ""],
+        False: ["Work", "Released", "Now", "Times as long", "Peak memory", ""],
         True: ["`train` and `findings`", "Smaller", "Ten times as large", "Times as long", "Peak memory"],
     }
     for is_growth, rows in measured.items():

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import tkcore
-from benchmarks.findings import FIRST_SEED, SHUFFLES, Rows, anything_passes, findings_of
+from benchmarks.findings import FIRST_SEED, SHUFFLES, Rows
 from benchmarks.harness import corpora, print_table
 from tkcore.reading.treebank import Treebank
 
@@ -20,14 +20,13 @@ _TEXTS_OF_AN_AUTHOR = 3
 
 @cache
 def icepahc() -> Treebank:
-    return tkcore.read(
-        corpora() / "icepahc", label="file.1", numeric=True, view=VIEW, max_per_document=TREES_A_TEXT
-    )
+    bank = tkcore.read(corpora() / "icepahc", label="file.1", numeric=True, view=VIEW)
+    return bank.take(bank.sample_positions(TREES_A_TEXT))
 
 
 def falling(seed: int) -> Rows:
-    for rank, feature in enumerate(findings_of(icepahc()).entries("lower")["feature"][:10], 1):
-        yield [f"Falls, {rank}", feature.spelling]
+    for rank, fragment in enumerate(tkcore.Study(icepahc()).findings("lower", 10)["fragment"], 1):
+        yield [f"Falls, {rank}", fragment]
 
 
 def dating(seed: int) -> Rows:
@@ -47,13 +46,10 @@ def shuffles(seed: int) -> Rows:
     texts = pd.factorize(np.array(bank.groups, object))[0]
     by_author = replace(bank, groups=[f"author {text // _TEXTS_OF_AN_AUTHOR}" for text in texts])
     for name, base in (("texts", bank), ("authors of three texts", by_author)):
-        family, wrong = findings_of(base).family, 0
+        wrong = 0
         for run in range(SHUFFLES):
-            findings = findings_of(
-                replace(base, labels=between_texts(bank, np.random.default_rng(seed + run)))
-            )
-            findings.family = family
-            wrong += anything_passes(findings, ["length"], 1)
+            study = tkcore.Study(replace(base, labels=between_texts(bank, np.random.default_rng(seed + run))))
+            wrong += any(len(study.findings(words=words)) for words in (False, True))
         yield [
             f"Years shuffled between texts, with {name} as documents: runs with any finding, of {SHUFFLES}",
             wrong,
