@@ -40,7 +40,7 @@ def plain_number(value: str) -> float | None:
     return float(value) if _PLAIN.fullmatch(value.strip()) else None
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def readings(value: str) -> Readings:
     """The English reading and the continental one. Each is None if the value makes no sense that way."""
     bare = (
@@ -64,7 +64,7 @@ def _grouped(digits: str, locale: str) -> Parts | None:
 
     try:
         return (float(parse_decimal(digits, locale=locale, strict=True)),)
-    except NumberFormatError:
+    except (NumberFormatError, ArithmeticError):
         return None
 
 
