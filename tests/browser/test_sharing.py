@@ -2,6 +2,7 @@
 
 import re
 import stat
+import time
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -10,6 +11,7 @@ from pages.widgets.shell.navigation import PAGES
 from tests.browser.server import ForkedServer
 from tests.browser.steps import go_to, open_study, settle
 from tkcore.server.access import access_token
+from tkcore.server.shelf import Shelf
 
 # A headless browser does not fetch the icon of its tab, so the addresses that it is given are noted.
 NOTE_ICONS = """new MutationObserver(changes => {
@@ -66,3 +68,37 @@ def test_no_page_asks_an_outside_host(page, server):
         go_to(page, entry.title)
     assert asked and icons
     assert list(filter(is_outside, [*asked, *icons])) == []
+
+
+def test_a_stale_tab_asks_before_it_replaces_a_note(page, server):
+    study_id = open_study(page, server, "fragments")
+    page.get_by_role("button", name="Open fragment 1", exact=True).click()
+    expect(page).to_have_url(re.compile("fragment="))
+    other = page.context.new_page()
+    other.goto(page.url)
+    first, second = (tab.get_by_placeholder("Add a note") for tab in (page, other))
+    expect(second).to_be_visible()
+    settle(other)
+
+    def is_saved(note):
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline:
+            if [each.note for each in Shelf(server.home / "studies").open(study_id).work.remarks] == [note]:
+                return True
+            page.wait_for_timeout(100)
+        return False
+
+    first.fill("first")
+    assert is_saved("first")
+    second.fill("second")
+    expect(other.get_by_text("now reads “first”")).to_be_visible()
+    assert is_saved("first")
+    other.get_by_role("button", name="Save mine in its place").click()
+    assert is_saved("second")
+
+    first.fill("first, and more")
+    page.get_by_role("button", name="Keep the other").click()
+    expect(first).to_have_value("second")
+    first.press("End")
+    first.press_sequentially(", and more", delay=30)
+    assert is_saved("second, and more")

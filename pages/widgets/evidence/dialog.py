@@ -6,15 +6,16 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.diagrams import diagram_downloads, show_diagram
-from pages.widgets.evidence.cards import annotate, star_button
+from pages.widgets.evidence.cards import star_button
 from pages.widgets.evidence.controls import TESTING
 from pages.widgets.evidence.matches import show_by_class
+from pages.widgets.evidence.note import NoteBox
 from pages.widgets.evidence.state import close_pattern, is_opened, open_pattern, open_text
 from pages.widgets.evidence.summary import summary_html
 from pages.widgets.evidence.tables import show_similar, show_spread, show_statistics
 from pages.widgets.search.running import matches_of
 from pages.widgets.search.state import search_button
-from pages.widgets.shell.session import current_study, current_study_id
+from pages.widgets.shell.session import current_study
 from pages.widgets.text import counted, is_dark, notice, user_errors
 from pages.widgets.trend.tab import show_trend
 from tkcore import Matches, Pattern, Query, Study
@@ -166,16 +167,10 @@ def _star_and_note(key: Subject) -> None:
     if (study := current_study()) is None:
         return
     saved = study.work.remark(key)
-    note_key = f"note-{current_study_id()}-{key}"
+    box = NoteBox(key, saved.note)
     with st.container(horizontal=True, wrap=False):
         star_button(key, saved.starred, "star-opened")
-        # Esc closes the window without leaving the box, so every keystroke is sent.
-        st.text_input(
-            "Your note",
-            saved.note,
-            key=note_key,
-            placeholder="Add a note",
-            label_visibility="collapsed",
-            live="0ms",
-            on_change=lambda: annotate(key, note=st.session_state[note_key]),
-        )
+        box.show()
+    # Always one block, so that a warning in it does not move what follows.
+    with st.container():
+        box.show_conflict()
