@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tkcore.trees.brackets import guard_backslashes, pieces_of
-from tkcore.trees.coding import is_coding
 from tkcore.trees.columns import Column, Lists
 from tkcore.trees.preorder import subtree_ends, write_trees
 from tkcore.trees.tree import Tree
 from tkcore.views.dependencies import with_features
-from tkcore.views.labels import Annotated, LabelRules, split_annotation
+from tkcore.views.labels import Annotated, LabelRules, is_coding, split_annotation
 from tkcore.views.tags import shown_tag
 from tkcore.views.view import MASK, View, Viewed
 from tkcore.views.words import WordRules, split_lemma

@@ -11,6 +11,7 @@ from tkcore.views.tagsets import bare_tag
 # In `function_definition` or `Head:NP` the first part is no category, so those marks must follow capitals.
 _SEPARATED = re.compile(r"[^\W\d_]+\$?(?:[-+=]\w+\$?)*([\^*;|@~])\S|[A-Z]+\$?(?:([_.]|#(?!#))\w|(:)[A-Z])")
 _CATEGORY = re.compile(r"-[A-Z]+-|(?:-[LR]RB-|[^-=])+")
+CODING = "CODING"
 _LEAST_SHARE = 0.005
 _ANNOTATION = re.compile(r"(?<=.)##(_|.*=.*)##")
 _LEMMA_KEYS = ("lem", "lemma")
@@ -35,6 +36,11 @@ def split_annotation(label: str) -> Annotated:
         elif item != "_":
             features.append(item)
     return Annotated(label[: found.start()] + label[found.end() :], lemma, "|".join(features))
+
+
+def is_coding(label: str) -> bool:
+    """Whether CorpusSearch uses it for a clause's codes, as in `(CODING-IP-SUB sub:noun)`."""
+    return label.partition("-")[0] == CODING
 
 
 def find_tag_separators(labels: Sequence[str]) -> str:

@@ -4,8 +4,7 @@ import re
 import unicodedata
 
 from tkcore.trees.brackets import readable, safe_label
-from tkcore.trees.coding import is_coding
-from tkcore.views.labels import LabelRules
+from tkcore.views.labels import LabelRules, is_coding
 from tkcore.views.replacements import WORD
 from tkcore.views.tagsets import HISTORICAL, PUNCTUATION, TAGSETS
 from tkcore.views.view import MASK, View

@@ -14,7 +14,7 @@ _WORD_PADDING, _WORD_GAP = 9.0, 8.0
 _CORNER = 7.0
 _ARROW = 6.0
 _ROOM_FOR_DOTS = 12.0
-_TAG_DROP = 16.0
+_TAG_DROP = 18.0
 _FOOT = 5.0  # An arc leaves its head this far from the centre, where the head's own arrow lands.
 
 Highlighted = Collection[int] | Mapping[int, Highlight]

@@ -3,8 +3,8 @@
 import re
 
 from tkcore.trees.brackets import Nodes
-from tkcore.trees.coding import is_coding
 from tkcore.trees.tree import Tree
+from tkcore.views.labels import is_coding
 
 _PLAIN_CODE = re.compile(r" \(CODE ([^()\\]++)\)")
 _EMPTIED = re.compile(r"\([^ ()]++\)")

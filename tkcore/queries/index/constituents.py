@@ -14,10 +14,10 @@ import numpy as np
 
 from tkcore.common.progress import Progress
 from tkcore.queries.index.base import Index
-from tkcore.trees.coding import is_coding
 from tkcore.trees.columns import Column, Ints, Lists
 from tkcore.trees.heads import basic_category
 from tkcore.trees.preorder import by_depth, subtree_ends
+from tkcore.views.labels import is_coding
 from tkcore.views.words import MAY_BE_EMPTY, WordRules
 
 LABEL = "label"

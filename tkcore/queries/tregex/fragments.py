@@ -7,9 +7,8 @@ from tkcore.queries.originals import Originals, categories_behind, either, endin
 from tkcore.queries.syntax import escaped
 from tkcore.queries.tregex.writer import category_description, description, unbracketed, with_conditions
 from tkcore.trees.brackets import Nodes
-from tkcore.trees.coding import CODING
 from tkcore.views.constituents import ConstituentViewer
-from tkcore.views.labels import LabelRules
+from tkcore.views.labels import CODING, LabelRules
 from tkcore.views.view import MASK, View
 from tkcore.views.words import is_empty_element
 
