@@ -86,7 +86,7 @@ def test_a_misspelt_argument_is_refused():
 def test_help_describes_every_argument(function, table):
     names = inspect.signature(function).parameters
     assert names.keys() >= by_name(table).keys()
-    assert [name for name in names if f"\n    {name}: " not in function.__doc__] == []
+    assert set(re.findall(r"^    (\w+): ", function.__doc__, re.MULTILINE)) == set(names)
 
 
 def test_every_setting_has_an_option():

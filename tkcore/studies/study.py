@@ -425,7 +425,14 @@ def _warn_of(notes: Sequence[str]) -> None:
 
 @documented(TRAINING)
 def train(
-    bank: Treebank, test: Treebank | Sources | None = None, *, name: str = "Study", **options: Any
+    bank: Treebank,
+    test: Treebank | Sources | None = None,
+    *,
+    name: str = "Study",
+    n_jobs: int = -1,
+    client: Any = None,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> Study:
     """Make a study and give it a model, as `tkcore train` does. It is `Study(bank, test).with_model()`.
 
@@ -438,4 +445,4 @@ def train(
         client: A `distributed.Client`, to train the parts of `splits` on a Dask cluster.
         progress: Hears the stage and the share of the work done.
     """
-    return Study(bank, test, name=name).with_model(**options)
+    return Study(bank, test, name=name).with_model(n_jobs=n_jobs, client=client, progress=progress, **options)
