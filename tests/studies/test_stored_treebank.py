@@ -176,7 +176,7 @@ def test_nothing_is_stored_of_the_sentences_that_were_filtered_out():
 )
 def test_arrays_are_checked_before_they_are_trusted(name, numbers, cause):
     bank = replace(Treebank.of_trees([Tree("(a b)")], "file"), sentences=[EVERY_ANNOTATION])
-    name, file = f"sentences/{name}.npy", io.BytesIO()
+    name, file = f"sentences/{name}.npy.gz", io.BytesIO()
     write_archive(file, dump_treebank(bank, "") | {name: encode(name, np.array(numbers, np.uint8))})
     with pytest.raises(InputError, match=cause), open_archive(file.getvalue()) as archive:
         load_treebank(archive, "")

@@ -12,7 +12,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.plain import composed
 from tkcore.formats.tables.label_table import file_stem
 from tkcore.labels.pieces import MOST_PIECES, find_separators, split_value
-from tkcore.labels.root import root_label
+from tkcore.labels.root import root_labels
 from tkcore.trees.columns import Column
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import Sentences
@@ -47,6 +47,10 @@ class Metadata:
     def files(self) -> list[str]:
         """Each sentence's file, with its folders."""
         return self.sentences.entries["file"].tolist()
+
+    @cached_property
+    def lines(self) -> list[int]:
+        return self.sentences.entries["line"].tolist()
 
     @cached_property
     def ids(self) -> list[str]:
@@ -166,7 +170,7 @@ class Metadata:
                 key, *(each for each in self.own_keys if find_key([each], key))
             )
         if key == ROOT:
-            return Column.of(root_label(sentence, self.source) for sentence in self.sentences.only("nodes"))
+            return root_labels(self.sentences, self.source)
         if key in (ID, DOCUMENT):
             return self.sentences.column(key)
         if key in (FILE, FOLDER):

@@ -4,40 +4,40 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from tkcore.trees.brackets import categories_of, with_categories
+from tkcore.trees.columns import Column, Lists
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import Sentences
 from tkcore.trees.tree import Tree
 from tkcore.trees.tree_sources import spread
 
 BLANK_CATEGORY = "X"
-_WRAPPERS = ("(ROOT (", "(TOP (", "(VROOT (")
+_WRAPPERS = ("ROOT", "TOP", "VROOT")
 _SENTIMENT = re.compile(r"[-+]?\d+(\.\d+)?|(very.?)?(pos(itive)?|neg(ative)?|neu(tral)?)", re.IGNORECASE)
-_START = 300  # Characters, which hold the top two labels.
 
 
-def _brackets(sentence: Sentence, source: str) -> str:
-    return str(sentence.trees.get(source) or next(iter(sentence.trees.values()), ""))
+def root_labels(table: Sentences, source: str) -> Column:
+    """Each sentence's top node below any ROOT or TOP. Its first three nodes tell which that is."""
 
+    def top(labels: tuple[str, ...], depths: tuple[int, ...]) -> str:
+        return labels[labels[0] in _WRAPPERS and depths == (0, 1, 2)] if labels else ""
 
-def _top_node(line: str) -> int:
-    return int(line.startswith(_WRAPPERS))
-
-
-def root_label(sentence: Sentence, source: str) -> str:
-    """The top node below any ROOT or TOP."""
-    line = _brackets(sentence, source)
-    return next(iter(categories_of(line[:_START])[_top_node(line) :]), "")
+    lacks = np.repeat(~table.has_tree(source), table.nodes.size)
+    trees = table.nodes.where(lacks | table.nodes["source"].passes(source.__eq__))
+    _, labels, depths = Lists(trees.start, np.minimum(trees.size, 3), trees.fields).tuples()
+    return Column.of(map(top, labels, depths))
 
 
 def labels_every_node(sentences: Sequence[Sentence], source: str = "") -> bool:
     """Whether every node has a class in place of a category, as in a sentiment treebank."""
-    sample = spread(sentences, 300)
-    categories = {label for sentence in sample for label in categories_of(_brackets(sentence, source))}
-    categories -= {"ROOT", "TOP"}
+    sample = Sentences.of(spread(sentences, 300))
+    trees = (each.trees.get(source) or next(iter(each.trees.values()), "") for each in sample.only("nodes"))
+    categories = {label for tree in trees for label in categories_of(str(tree))} - {"ROOT", "TOP"}
     if categories and all(map(_SENTIMENT.fullmatch, categories)):
         return True
-    roots = {root_label(sentence, source) for sentence in sample}
+    roots = set(root_labels(sample, source).texts)
     return len(roots) > 1 and categories <= roots
 
 
@@ -47,7 +47,7 @@ def hide_labels(sentences: Sentences, labelled_nodes: str | None) -> Sentences:
         return sentences
 
     def blanked(line: str) -> Tree:
-        top = _top_node(line)
+        top = line.startswith(tuple(f"({wrapper} (" for wrapper in _WRAPPERS))
         hidden = with_categories(
             line, lambda node, label: BLANK_CATEGORY if labelled_nodes == "all" or node == top else label
         )

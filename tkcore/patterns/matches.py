@@ -101,9 +101,11 @@ class Matches:
         """A row for each match: id, file, line, left, words, right, each named node, and the metadata."""
         bank, rows = self.bank, []
         for match in self:
-            sentence = bank.sentences[bank.sentence_rows[match.position]]
+            row, known = bank.sentence_rows[match.position], bank.sentence_metadata
             parts = (running_text(match.words[at] for at in own) or None for own in match.parts.values())
-            rows.append((bank.ids[match.position], sentence.file, sentence.line, *match.texts(), *parts))
+            rows.append(
+                (bank.ids[match.position], known.files[row], known.lines[row], *match.texts(), *parts)
+            )
         fixed = ["id", "file", "line", "left", "words", "right"]
         named = [f"{name} (node)" if name in (*fixed, "class") else name for name in self.names]
         table = pd.DataFrame(rows, columns=[*fixed, *named])

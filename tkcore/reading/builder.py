@@ -175,10 +175,9 @@ def _ids(
 ) -> list[str]:
     """An example without a name gets its file and line, and a number if it is not the first there."""
     seen: Counter[str] = Counter()
-    lines = metadata.sentences.entries["line"].tolist()
 
     def place(row: int) -> str:
-        name = f"{short[metadata.files[row]]}:{lines[row]}"
+        name = f"{short[metadata.files[row]]}:{metadata.lines[row]}"
         seen[name] += 1
         return name if seen[name] == 1 else f"{name}.{seen[name]}"
 

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tkcore.labels.metadata import Metadata
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.context import running_text
 
 
 def values_of(bank: Treebank, key: str) -> NDArray[np.object_]:
     """A metadata key's text, or "". The key is spelt as `Metadata.resolve` gives it."""
-    return np.array(bank.sentence_metadata.values(key), object)[bank.sentence_rows]
+    texts, codes = bank.sentence_metadata.column(key)
+    return texts[codes[bank.sentence_rows]]
 
 
 def numbered(values: Sequence[Any] | NDArray[Any]) -> NDArray[np.integer]:
@@ -23,18 +23,18 @@ def numbered(values: Sequence[Any] | NDArray[Any]) -> NDArray[np.integer]:
 
 
 def with_metadata(table: pd.DataFrame, bank: Treebank, positions: Sequence[int]) -> pd.DataFrame:
-    """Add the metadata of the examples at these positions, which the table's rows are about."""
-    rows = [bank.sentence_rows[position] for position in positions]
-    return with_sentence_metadata(table, bank.sentence_metadata, rows)
+    """Add the metadata of the examples at these positions, which the table's rows are about.
 
-
-def with_sentence_metadata(table: pd.DataFrame, known: Metadata, rows: Sequence[int]) -> pd.DataFrame:
-    """A key that has the name of a column is left out if it is built in, and otherwise gets another name."""
-    columns = {}
-    for key in known.keys:
-        if key not in table or key in known.own_keys:
-            values = known.values(key)
-            columns[f"{key} (metadata)" if key in table else key] = [values[row] or None for row in rows]
+    A key that has the name of a column is left out if it is built in, and otherwise gets another name.
+    """
+    known, rows = bank.sentence_metadata, [bank.sentence_rows[position] for position in positions]
+    columns = {
+        f"{key} (metadata)" if key in table else key: [
+            text or None for text in known.column(key).at(rows).tolist()
+        ]
+        for key in known.keys
+        if key not in table or key in known.own_keys
+    }
     return pd.concat([table, pd.DataFrame(columns, table.index)], axis=1)
 
 

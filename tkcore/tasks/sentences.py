@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 from tkcore.tasks.cutter import Cutter, Shown, Site
 from tkcore.tasks.options import TaskOptions
@@ -33,8 +34,8 @@ def as_whole(sentence: Sentence, viewed: Viewed | None, cutter: Cutter) -> Shown
         cutter.skip(sentence, "the view leaves nothing of it: it has only punctuation or empty elements")
         return None
     words, word_nodes = viewed.words, viewed.word_nodes
-    if "" in words and word_nodes is not None:
-        kept = [at for at, word in enumerate(words) if word or word_nodes[at] >= 0]
-        words, word_nodes = tuple(words[at] for at in kept), [word_nodes[at] for at in kept]
+    if word_nodes is not None and -1 in word_nodes and "" in words:
+        kept = [word or node >= 0 for word, node in zip(words, word_nodes, strict=True)]
+        words, word_nodes = tuple(compress(words, kept)), list(compress(word_nodes, kept))
     context = Context(sentence.file, sentence.line, words, word_nodes, viewed.heads, viewed.relations)
     return Shown(viewed.tree, context)

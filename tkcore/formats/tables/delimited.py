@@ -85,7 +85,7 @@ def sample(file: InputFile, separator: str) -> list[Row]:
 def _tree_share(file: InputFile, separator: str) -> float:
     """Of the rows with a bracket, the share that has a tree as one cell and something else beside it."""
     all_quoted = file.head.startswith('"(') or '\n"(' in file.head
-    if not all_quoted and not _may_separate(separator, file.text):
+    if not all_quoted and not _may_separate(separator, file):
         return 0.0
     rows = [row.cells for row in sample(file, separator)]
     if not rows:
@@ -100,9 +100,9 @@ def _tree_share(file: InputFile, separator: str) -> float:
     return count / max(len(bracketed), 1)
 
 
-def _may_separate(separator: str, text: str) -> bool:
+def _may_separate(separator: str, file: InputFile) -> bool:
     """A space only ever follows a label, and so parts no line that starts with a bracket."""
-    return separator in text and (separator != " " or bool(_UNBRACKETED_LINE.search("\n" + text)))
+    return separator in file.text and (separator != " " or bool(_UNBRACKETED_LINE.search("\n" + file.head)))
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

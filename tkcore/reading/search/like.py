@@ -7,7 +7,7 @@ from tkcore.common.errors import InputError
 from tkcore.queries import Index, QueryError, parse_query, query_for_fragment
 from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.tregex.fragments import tregex_for_category
-from tkcore.reading.search.searchable import is_searchable, searchable_sources
+from tkcore.reading.search.searchable import searchable_sources
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import SENTENCES, VARIANTS
 from tkcore.tasks.variants.pieces import AROUND, BLANK, PLACE
@@ -28,8 +28,8 @@ class _Node(NamedTuple):
 def query_like(bank: Treebank, label: str, fragment: str, slot: int, gapped: bool) -> tuple[str, TreeSource]:
     """With the trees to search. A task's own nodes are left out, since no sentence has them."""
     options = bank.options
-    # Listing the sources reads every sentence, so it is done only where the options do not name them.
-    source = (options.sources if options.sources and is_searchable(bank) else searchable_sources(bank))[slot]
+    offered = searchable_sources(bank)
+    source = (options.sources or offered)[slot]
     index = bank.index(source)
     if options.task == SENTENCES:
         return query_for_fragment(index, fragment, gapped=gapped, view=options.view), source

@@ -20,21 +20,16 @@ from tkcore.views.words import split_lemma
 
 _SENTENCES_TRIED = 2000
 _AT_A_GLANCE = range(6, 11)
-_NOT_KEPT = (
-    "this study was saved by the first release, which did not keep the sentences as annotated, "
-    "so it cannot be searched. Load its files on the Data page and search those"
+_NO_TREES = (
+    "this study does not hold its sentences as annotated. Load its files on the Data page and search those"
 )
-
-
-def is_searchable(bank: Treebank) -> bool:
-    return any(sentence.trees or sentence.dependencies for sentence in bank.sentences[:1])
 
 
 def searchable_sources(holder: CorpusData | Treebank) -> list[TreeSource]:
     """The trees that can be searched, starting with those that a treebank's examples were made from."""
     offered = tree_sources(holder.sentences)
     if not offered:
-        raise InputError(_NOT_KEPT if isinstance(holder, Treebank) else "the files hold no trees")
+        raise InputError(_NO_TREES if isinstance(holder, Treebank) else "the files hold no trees")
     own = holder.options.sources[:1] if isinstance(holder, Treebank) else ()
     return sorted(offered, key=lambda source: source not in own)
 

@@ -1,6 +1,6 @@
 """The container of a study: a zip of JSON and NumPy files, with a version and checksums.
 
-The zip itself is not compressed; its large JSON members are. A note can then be saved by copying
+The zip itself is not compressed; its large members are. A note can then be saved by copying
 the other members as they are, where `zipfile` would unpack and pack each of them again.
 """
 
@@ -49,15 +49,15 @@ class NewerVersion(InputError):
 
 def encode(name: str, value: Any) -> bytes:
     """The bytes of a member. The end of its name says what kind it is."""
-    if name.endswith(".npy"):
+    if name.removesuffix(".gz").endswith(".npy"):
         buffer = io.BytesIO()
         np.lib.format.write_array(buffer, np.asarray(value), allow_pickle=False)
-        return buffer.getvalue()
-    # Settings may hold NumPy's numbers, as from a loop over `np.arange`.
-    if name.endswith(".gz"):
-        text = json.dumps(value, separators=(",", ":"), default=np.generic.item)
-        return gzip.compress(text.encode(), compresslevel=1, mtime=0)
-    return json.dumps(value, indent=1, default=np.generic.item).encode()
+        data = buffer.getvalue()
+    else:
+        layout: Any = {"separators": (",", ":")} if name.endswith(".gz") else {"indent": 1}
+        # Settings may hold NumPy's numbers, as from a loop over `np.arange`.
+        data = json.dumps(value, default=np.generic.item, **layout).encode()
+    return gzip.compress(data, compresslevel=1, mtime=0) if name.endswith(".gz") else data
 
 
 def write_archive(file: IO[bytes], members: Mapping[str, bytes]) -> None:
@@ -117,8 +117,6 @@ class Archive:
     def value(self, name: str) -> Any:
         """The reverse of `encode`."""
         data = self.raw(name)
-        if name.endswith(".npy"):
-            return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
         if name.endswith(".gz"):
             with gzip.open(io.BytesIO(data)) as packed:
                 pieces = []
@@ -126,6 +124,8 @@ class Archive:
                     self._admit(len(piece))
                     pieces.append(piece)
             data = b"".join(pieces)
+        if name.removesuffix(".gz").endswith(".npy"):
+            return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
         return json.loads(data)
 
     def _stored(self, name: str) -> bytes:

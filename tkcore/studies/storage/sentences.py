@@ -28,7 +28,9 @@ def dump_sentences(sentences: Sentences) -> dict[str, Any]:
         for name, field in {"size": lists.size, **lists.fields}.items():
             if isinstance(field, Column):
                 texts[f"{part}-{name}"], field = field.texts.tolist(), field.codes
-            members[f"sentences/{part}-{name}.npy"] = field.astype(np.min_scalar_type(field.max(initial=0)))
+            members[f"sentences/{part}-{name}.npy.gz"] = field.astype(
+                np.min_scalar_type(field.max(initial=0))
+            )
     return members | {TEXTS: texts}
 
 
@@ -36,7 +38,7 @@ def load_sentences(archive: Members, folder: str) -> Sentences:
     texts = archive.value(folder + TEXTS)
 
     def numbers(name: str, count: int | None, limit: int = 1 << 31) -> Ints:
-        array: Ints = archive.value(f"{folder}sentences/{name}.npy")
+        array: Ints = archive.value(f"{folder}sentences/{name}.npy.gz")
         is_list = array.dtype.kind == "u" and array.ndim == 1 and count in (None, len(array))
         _require(is_list and (array < limit).all(), f"the array {name} does not fit the others")
         return array
