@@ -83,6 +83,14 @@ def test_a_later_fold_of_version_1_gets_its_model_back():
     assert [explain(model, position).predicted for position in last["position"]] == last["predicted"].tolist()
 
 
+def test_version_1_is_searched_only_where_its_trees_are_as_annotated():
+    study = tkcore.load_study(RELEASED / "version-1.study")
+    assert len(study.concordance("WRB < Where", query=True)) == len(study.concordance("(WRB Where)")) == 10
+    assert len(study.concordance('pattern { W [form="Where"] }', query=True)) == 10
+    with pytest.raises(tkcore.InputError, match="as annotated"):
+        tkcore.load_study(RELEASED / "version-1-parts.study").concordance("NP", query=True)
+
+
 def test_version_1_offers_what_it_kept_as_metadata():
     metadata = tkcore.load_study(RELEASED / "version-1-parts.study").metadata
     assert (set(metadata["file"]), metadata["document"].nunique()) == ({"kinds"}, 9)

@@ -93,6 +93,7 @@ def read_corpus(
 
 def _joined(parts: Sequence[CorpusData]) -> CorpusData:
     whole = CorpusData(Sentences.joined([part.sentences for part in parts]))
+    whole.read_with = dict(set.intersection(*(set(part.read_with.items()) for part in parts)))
     for part in parts:
         if twice := [file for file in part.files if file in whole.files]:
             raise InputError("this file is in two of the corpora or paths that were given", twice[0])

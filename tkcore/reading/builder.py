@@ -12,8 +12,8 @@ from tkcore.labels.filters import Filter, apply_filters
 from tkcore.labels.metadata import Metadata
 from tkcore.labels.root import hide_labels
 from tkcore.reading.options import ReadOptions
-from tkcore.reading.resolving import described, resolved_keys
-from tkcore.reading.selection import Selection, select
+from tkcore.reading.steps.resolving import described, resolved_keys
+from tkcore.reading.steps.selection import Selection, select
 from tkcore.reading.treebank import Treebank, WholeSentences
 from tkcore.reading.units import documents_of, undocumented_note
 from tkcore.tasks.cutter import Cutter, Site

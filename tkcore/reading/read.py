@@ -15,7 +15,7 @@ from tkcore.options.option import documented
 from tkcore.options.reading import READING
 from tkcore.reading.builder import assemble
 from tkcore.reading.options import ReadOptions
-from tkcore.reading.resolving import described, options_for_other_files, resolve_options
+from tkcore.reading.steps.resolving import described, options_for_other_files, resolve_options
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS

@@ -17,7 +17,7 @@ from tkcore.labels.metadata import Metadata
 from tkcore.labels.numbers import are_years
 from tkcore.labels.offers import KeyOffer, offer_key, offer_keys
 from tkcore.reading.options import ReadOptions
-from tkcore.reading.resolving import described, sentences_with, table_columns
+from tkcore.reading.steps.resolving import described, sentences_with, table_columns
 from tkcore.reading.treebank import Treebank
 from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
 from tkcore.trees.tree_sources import TreeSource, spread

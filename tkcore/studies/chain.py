@@ -16,13 +16,14 @@ from tkcore.formats.corpus import CorpusData, read_corpus
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.builder import assemble
-from tkcore.reading.resolving import options_for_other_files
+from tkcore.reading.steps.resolving import options_for_other_files
 from tkcore.reading.treebank import Treebank
 from tkcore.studies.study import Study
 from tkcore.tasks.frames import PREDICATE, arguments_of, has_frames
 from tkcore.tasks.registry import BOUNDARIES, ROLES
 from tkcore.trees.context import Context, running_text
 from tkcore.trees.sentence import Frame, Sentence, Span
+from tkcore.trees.table import Sentences
 from tkcore.trees.tree import Tree
 
 COLUMNS = ["file", "line", "predicate", "predicate_position", "role", "start", "end", "text", "score"]
@@ -75,7 +76,7 @@ class Chain:
         if len(corpus.sentences) != 1:
             raise InputError(f"give one sentence, not {len(corpus.sentences)}")
         framed = replace(corpus.sentences[0], frames=(Frame("", tuple(sorted(map(int, words))), ()),))
-        arguments, skipped = self._find(replace(corpus, sentences=[framed]), Progress())
+        arguments, skipped = self._find(CorpusData(Sentences.of([framed])), Progress())
         if skipped:
             raise InputError(skipped[0].reason, skipped[0].file)
         return arguments[COLUMNS[4:]]
@@ -128,7 +129,7 @@ class Chain:
             unlabelled = tuple(span._replace(label=_ANY_ROLE) for span in spans)
             frames[place.file, place.line].append(Frame("", place.predicate, unlabelled))
         sentences = [replace(one, frames=tuple(frames[one.file, one.line])) for one in corpus.sentences]
-        pairs = _examples(self._roles, replace(corpus, sentences=sentences), progress)
+        pairs = _examples(self._roles, CorpusData(Sentences.of(sentences)), progress)
         rows: list[tuple[object, ...]] = []
         for context, role in zip(pairs.contexts, self._roles.predict(pairs), strict=True):
             place, span = _place(context), context.marks[-1]
@@ -141,7 +142,7 @@ class Chain:
 def _examples(experiment: Experiment, corpus: CorpusData, progress: Progress) -> Treebank:
     """Cut as the experiment's own were. There may be none."""
     options = options_for_other_files(corpus, experiment.bank.options, labelled=False)
-    return assemble(replace(corpus, skipped=[]), options, progress)
+    return assemble(CorpusData(corpus.sentences), options, progress)
 
 
 def _place(context: Context) -> _Place:

@@ -53,9 +53,8 @@ class Cutter:
         self.progress = progress
         self.source = source
         self.source_of = sources_by_file(corpus.sentences, source)
-        self.has_tree = np.any(
-            [[False] * len(corpus.sentences), *holders(corpus.sentences, self.source_of).values()], 0
-        )
+        held = holders(corpus.sentences, self.source_of).values()
+        self.has_tree = np.any([np.zeros(len(corpus.sentences), bool), *held], axis=0)
         self.viewer = Viewer(knowing_empty_elements(view, corpus.sentences, source))
         self.view = view
         self.skipped: list[Skipped] = []

@@ -92,10 +92,12 @@ class Sentences(Sequence[Sentence]):
     def only(self, *parts: str) -> "Sentences":
         """Without the other parts, and so quicker to go through. The `entries` always stay."""
         nothing = np.zeros(len(self), np.int32)
-        emptied = (part for part in PARTS[1:] if part not in parts)
-        return replace(
-            self, **{part: Lists(nothing, nothing, getattr(self, part).fields) for part in emptied}
-        )
+        emptied: dict[str, Any] = {
+            part: Lists(nothing, nothing, getattr(self, part).fields)
+            for part in PARTS[1:]
+            if part not in parts
+        }
+        return replace(self, **emptied)
 
     @property
     def origins(self) -> Ints:

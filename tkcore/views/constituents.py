@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tkcore.trees.brackets import guard_backslashes, pieces_of
-from tkcore.trees.columns import Column, Lists
+from tkcore.trees.columns import Column, Ints, Lists
 from tkcore.trees.preorder import subtree_ends, write_trees
 from tkcore.trees.tree import Tree
 from tkcore.views.dependencies import with_features
@@ -103,7 +103,8 @@ class ConstituentViewer:
         written = np.append(categories.texts, decided.derived(lambda leaf: leaf.label).texts)
         shown = iter(write_trees(Column(written, labels[kept]), depth[kept]))
 
-        before, roots, owners = np.cumsum(kept) - kept, np.flatnonzero(depth == 0), trees.owners()[leaves]
+        before: Ints = np.cumsum(kept) - kept
+        roots, owners = np.flatnonzero(depth == 0), trees.owners()[leaves]
         nodes = np.where(stays, before[carriers] - before[roots[owners]], -1)
         sentences = Lists.of(np.bincount(owners, minlength=len(roots)))
         forms = sentences.split(tuple(decided.derived(lambda leaf: leaf.word).tolist()))

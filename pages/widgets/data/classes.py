@@ -15,7 +15,7 @@ from tkcore.labels.classes import ClassEdits, parse_boundaries
 from tkcore.labels.numbers import written
 from tkcore.labels.offers import KeyOffer
 from tkcore.reading.options import ReadOptions
-from tkcore.reading.resolving import table_columns
+from tkcore.reading.steps.resolving import table_columns
 from tkcore.reading.suggestions import Survey, needs_bins, suggested_bins
 from tkcore.studies.ready import CHANGE
 from tkcore.tasks.registry import TASKS

@@ -13,6 +13,7 @@ from tkcore.studies.storage.sentences import dump_sentences, member_names
 from tkcore.studies.storage.trees import checked_trees
 from tkcore.trees.sentence import Dependencies, Sentence
 from tkcore.trees.table import Sentences
+from tkcore.trees.tree import Tree
 from tkcore.views.constituents import tagged_words
 from tkcore.views.fitting import knowing_empty_elements
 from tkcore.views.words import MAY_BE_EMPTY, WordRules
@@ -85,12 +86,19 @@ def _sentences_3(old: Members, folder: str) -> Sentences:
 def _trees_of_examples(examples: Json) -> list[Json]:
     """Format 1 kept no annotation. An example's tree stands for it if nothing was cut, hidden or rebuilt."""
     options = load(examples["options"], ReadOptions)
-    source = options.sources[0] if options.sources else None
     is_whole = examples["units"] is None and not options.labelled_nodes and options.view.keeps_brackets()
-    if not (source and is_whole and source.written in ("constituents", options.view.structure)):
+    if not is_whole or any(
+        each.written not in ("constituents", options.view.structure) for each in options.sources
+    ):
         return []
-    by_row = dict(zip(examples["sentence_rows"], checked_trees(examples["trees"]), strict=True))
-    return [{source.name: by_row[row]} for row in range(len(by_row))]
+    others = examples["other_trees"] or [[]] * len(examples["trees"])
+    by_row = {
+        row: {
+            each.name: Tree(line) for each, line in zip(options.sources, [first, *rest], strict=False) if line
+        }
+        for row, first, rest in zip(examples["sentence_rows"], examples["trees"], others, strict=True)
+    }
+    return [by_row[row] for row in range(len(by_row))]
 
 
 def _mappings(data: Json, values: Sequence[Any]) -> Iterator[Json]:
