@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import tkcore
+from tkcore.analysis.findings.controls import DEFAULT
+from tkcore.analysis.findings.results import Question
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.tree import Tree
 
@@ -51,6 +53,10 @@ def genre_study(kernel="sst"):
 
 def findings_of(bank):
     return tkcore.Study(bank).analysis.findings
+
+
+def listed(findings, label, keys=DEFAULT, **which):
+    return [entry.pattern for entry in findings.entries(Question(label, keys, **which))]
 
 
 NEGATION = "(VBP do) (RB not) (VP (VB go))"

@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 import tkcore
-from tests.analysis.corpora import NEGATION, bank_of, clause, confounded_study, findings_of, genres
+from tests.analysis.corpora import NEGATION, bank_of, clause, confounded_study, findings_of, genres, listed
 from tests.studies.test_released import RELEASED
-from tkcore.analysis.findings import candidates as family_module
-from tkcore.analysis.findings.findings import CHANCE, FINDING, TOO_RARE
-from tkcore.patterns.pattern import Fragment
+from tkcore.analysis.findings import candidates as candidates_module
+from tkcore.analysis.findings.controls import DEFAULT
+from tkcore.analysis.findings.results import CHANCE, FINDING, LIKELY, TOO_RARE, Question
+from tkcore.learning.listing.ranking import RankingOptions
+from tkcore.patterns.fragment import Fragment
 
 
 def corpus(chance_of, documents=24, size=25, seed=0):
@@ -39,7 +41,7 @@ def everything(findings, control=("length",)):
         each
         for label in "ab"
         for words in (False, True)
-        for each in findings.entries(label, control, words=words)["feature"]
+        for each in listed(findings, label, control, words=words)
     ]
 
 
@@ -62,21 +64,23 @@ def test_single_words_stand_apart_and_against_is_the_mirror():
     )
 
 
-def test_the_family_does_not_depend_on_the_labels():
+def test_the_candidates_do_not_depend_on_the_labels():
     bank = negating()
     other = replace(bank, labels=list(np.random.default_rng(1).choice(list("xyz"), len(bank))))
-    assert findings_of(bank).family.features == findings_of(other).family.features
+    assert findings_of(bank).candidates.patterns == findings_of(other).candidates.patterns
 
 
 def test_one_documents_habit_is_no_finding_and_is_named():
     bank = corpus(lambda document: 0.95 if document == 0 else 0.02, size=40)
     assert everything(findings_of(bank)) == []
-    evidence = tkcore.train(bank).evidence
-    [warning] = evidence.breakdown.dominance(evidence.present(Fragment("(RB not)")), "a", against=False)
+    [warning] = dominance(tkcore.Study(bank))
     assert warning.startswith("One document, d0, supplies")
-    assert (
-        study().evidence.breakdown.dominance(study().evidence.present(Fragment("(RB not)")), "a", False) == []
-    )
+    assert dominance(study()) == []
+
+
+def dominance(study):
+    present = study.analysis.matcher.present(Fragment("(RB not)"))
+    return study.analysis.breakdown.dominance(present, "a", against=False)
 
 
 def test_length_is_a_note_and_never_a_finding():
@@ -89,8 +93,8 @@ def test_length_is_a_note_and_never_a_finding():
     findings = findings_of(bank)
     assert everything(findings) == []
     assert everything(findings, ()) != []
-    assert findings.notes("a")[0].startswith("The sentences of a are longer")
-    assert "not controlled" in findings.notes("a", ())[0]
+    assert findings.notes(Question("a", DEFAULT))[0].startswith("The sentences of a are longer")
+    assert "not controlled" in findings.notes(Question("a", ()))[0]
 
 
 @pytest.fixture
@@ -102,9 +106,9 @@ def test_a_control_takes_away_what_it_explains(confounded):
     assert len(confounded.findings("early")) == 1
     assert confounded.findings(control=["length", "Genre"]).empty
     before, after = (
-        confounded.evidence.verdict("early", Fragment("(RB not)"), keys) for keys in ((), ["genre"])
+        confounded.analysis.cards.of([("early", Fragment("(RB not)"))], keys)[0] for keys in ((), ("genre",))
     )
-    assert (before.status, after.status) == (FINDING, CHANCE)
+    assert (before.verdict, after.verdict) == (FINDING, CHANCE)
     assert before.adjusted_log_ratio > 1 > 0.5 > abs(after.adjusted_log_ratio)
     with pytest.raises(tkcore.InputError, match="genre"):
         confounded.findings(control="gnere")
@@ -123,14 +127,14 @@ def test_a_breakdown_counts_each_value(confounded):
     assert table[["trees", "other_trees"]].to_numpy().tolist() == counts.to_numpy().tolist()
     assert table["of_trees"].tolist() == [75, 375]
     assert (
-        confounded.evidence.breakdown.by_document(sentences["present"].to_numpy())["of_trees"].tolist()
+        confounded.analysis.breakdown.by_document(sentences["present"].to_numpy())["of_trees"].tolist()
         == [15] * 60
     )
 
 
 def test_an_author_who_supplies_most_matches_is_named(confounded):
     present = (confounded.metadata["author"] == "w0").to_numpy()
-    [warning] = confounded.evidence.breakdown.dominance(present, "early", against=False)
+    [warning] = confounded.analysis.breakdown.dominance(present, "early", against=False)
     assert warning.startswith("One author, w0, supplies 60 of the 60")
 
 
@@ -141,8 +145,8 @@ def test_other_designs_find_what_is_there_and_nothing_else(design):
         None if design == "no documents" else [f"d{number}" for number in random.integers(20, size=len(bank))]
     )
     findings = findings_of(replace(bank, groups=groups))
-    assert findings.comparison().shuffling.unit.startswith("sentences")
-    assert "(RB" in findings.entries("a")["feature"][0].text
+    assert findings.design(DEFAULT).shuffled_unit.startswith("sentences")
+    assert "(RB" in listed(findings, "a")[0].text
     assert (
         everything(findings_of(replace(bank, groups=groups, labels=list(random.permutation(bank.labels)))))
         == []
@@ -167,24 +171,27 @@ def test_copies_of_a_sentence_count_once():
 )
 def test_an_empty_list_says_what_is_too_few(bank, reason):
     findings, label = findings_of(bank()), bank().labels[0]
-    assert findings.entries(label).empty
-    assert reason in findings.notes(label)[-1]
+    assert not listed(findings, label)
+    assert reason in findings.notes(Question(label, DEFAULT))[-1]
 
 
-def test_a_family_over_its_budget_raises_its_least_frequency(monkeypatch):
-    whole = findings_of(negating()).family
-    monkeypatch.setattr(family_module, "MOST_CANDIDATES", len(whole.features) // 3)
+def test_candidates_over_their_budget_raise_their_least_frequency(monkeypatch):
+    whole = findings_of(negating()).candidates
+    monkeypatch.setattr(candidates_module, "MOST_CANDIDATES", len(whole.patterns) // 3)
     findings = findings_of(negating())
-    assert 0 < len(findings.family.features) <= len(whole.features) // 3
-    assert findings.family.least > whole.least
-    assert f"at least {findings.family.least} trees" in " ".join(findings.notes("a"))
+    assert 0 < len(findings.candidates.patterns) <= len(whole.patterns) // 3
+    assert findings.candidates.least > whole.least
+    assert f"at least {findings.candidates.least} trees" in " ".join(findings.notes(Question("a", DEFAULT)))
 
 
 def test_very_wide_trees_stay_within_the_budget():
     texts = [
         f"(S {' '.join(f'(T{(number + place) % 150} w)' for place in range(120))})" for number in range(60)
     ]
-    assert len(findings_of(bank_of(texts, list("ab" * 30))).family.features) <= family_module.MOST_CANDIDATES
+    assert (
+        len(findings_of(bank_of(texts, list("ab" * 30))).candidates.patterns)
+        <= candidates_module.MOST_CANDIDATES
+    )
 
 
 @pytest.mark.parametrize("options", [{"folds": 3}, {"splits": 2}, {"min_frequency": 10_000}])
@@ -193,7 +200,7 @@ def test_findings_do_not_depend_on_how_the_model_was_made(options):
 
 
 def test_another_L_keeps_the_findings_that_were_worked_out():
-    assert study().with_L(3).evidence.findings is study().evidence.findings
+    assert study().with_L(3).analysis.findings is study().analysis.findings
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("version-1*.study")), ids=lambda path: path.stem)
@@ -206,9 +213,22 @@ def test_a_study_of_format_1_has_findings_or_says_why_not(path):
 
 
 def test_every_fragment_has_one_verdict():
-    evidence = study().evidence
-    mined = evidence.cards.describe(evidence.ranking("a").table[:8])
-    assert mined["verdict"].tolist() == [evidence.verdict("a", each).status for each in mined["feature"]]
-    assert FINDING in set(mined["verdict"]) <= {FINDING, CHANCE, TOO_RARE}
-    large = evidence.feature(f"... (S (NP (NN)) (UH well) {NEGATION} (ADVP))")
-    assert evidence.verdict("a", large).is_single
+    mined = study().with_cards(study().model_list.table(["a"], 8, RankingOptions()), DEFAULT)
+    alone = [
+        study().analysis.cards.of([("a", each)], DEFAULT, [each])[0].verdict for each in mined["pattern"]
+    ]
+    assert mined["verdict"].tolist() == alone
+    assert FINDING in set(alone) <= {FINDING, LIKELY, CHANCE, TOO_RARE}
+    typed = study().pattern("RB < not")
+    assert study().analysis.cards.of([("a", typed)], DEFAULT)[0].verdict == "passes a single test"
+
+
+def test_the_likely_tier_follows_the_findings_and_is_marked():
+    sample = tkcore.Study(tkcore.read(tkcore.SAMPLE))
+    findings, both = sample.findings("DESC"), sample.findings("DESC", likely=True)
+    assert both["fragment"][: len(findings)].equals(findings["fragment"])
+    likely = both[len(findings) :]
+    assert set(likely["verdict"]) == {LIKELY}
+    assert (likely["p"] > 0.05).all()
+    assert both["rank"].tolist() == list(range(1, len(both) + 1))
+    assert ((both["adjusted_rate"] > both["adjusted_other_rate"]) != both["against"]).all()

@@ -69,8 +69,8 @@ def test_one_document_or_one_author_that_supplies_most_of_a_class():
         bank_of(document=["d0"] * 14 + [f"d{n}" for n in range(1, 27)], label=labels)
     )
     authors = ["Ann"] * 14 + [f"w{number}" for number in range(26)]
-    warned = said(bank_of(document=range(40), author=authors, label=labels))
-    assert "One value of author supplies most of a class: “Ann” is 70% of “a”" in warned
+    warned = said(bank_of(document=range(40), scribe=authors, label=labels))
+    assert "One value of scribe supplies most of a class: “Ann” is 70% of “a”" in warned
 
 
 def test_library_command_and_report_give_the_same_warnings(write, capsys):

@@ -34,7 +34,7 @@ def test_parts_share_out_every_class_evenly(labels, count):
     assert np.ptp([np.bincount(y[part], minlength=4) for part in parts], axis=0).max() <= 1
 
 
-def test_a_class_with_one_document_falls_back_to_trees_with_a_warning(questions):
+def test_a_class_with_one_document_falls_back_to_stretches_with_a_warning(questions):
     y = np.repeat([0, 1], 40)
     groups = [f"a{place // 10}" for place in range(40)] + ["b"] * 40
     bank = replace(questions.take(range(80)), groups=groups, labels=["many"] * 40 + ["single"] * 40)
@@ -42,5 +42,5 @@ def test_a_class_with_one_document_falls_back_to_trees_with_a_warning(questions)
     [(train, test)], description = evaluation_folds(y, bundles, Evaluation(), seed=0)
     assert np.bincount(y[test]).tolist() == [10, 10]
     assert {groups[place] for place in train} & {groups[place] for place in test} == {"b"}
-    assert "split by document (by tree for classes with one document)" in description
+    assert "split by document (by stretch of text for classes with one document)" in description
     assert "Only one document for single" in bundles.warnings[0]

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.analysis.corpora import bank_of, findings_of
+from tests.analysis.corpora import bank_of, findings_of, listed
 from tests.analysis.test_findings_naively import document_scores, uneven_corpus
 from tests.numbers.texts import OBJECT_FIRST, VERB_FIRST, clause, dated_study
+from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.permutations.document_scores import FULL_DOCUMENT, SPREAD_FLOOR
 from tkcore.reading.options import ReadOptions
 
@@ -18,7 +19,7 @@ def numeric(bank, numbers):
 
 
 def texts(findings, label):
-    return [feature.text for feature in findings.entries(label)["feature"]]
+    return [pattern.text for pattern in listed(findings, label)]
 
 
 def test_what_falls_and_what_rises():
@@ -51,7 +52,7 @@ def test_more_occasions_are_no_change_of_order(documents):
     trees = [clause(random, 0.2, 0.95 if label == "a" else 0.2) for label in labels]
     findings = findings_of(bank_of(trees, labels, [f"d{n % 40}" for n in range(1600)] if documents else None))
     assert len(findings.orders.candidates) == 1
-    assert not findings.comparison().passed_orders(0)
+    assert not findings.test(DEFAULT).passed_orders(0)
     assert texts(findings, "a")
 
 
@@ -70,20 +71,20 @@ def authors(seed, age_of, spread):
 @pytest.mark.parametrize("spread", [10, 100])
 def test_a_change_is_found_between_authors_and_within_them(spread):
     findings = authors(0, lambda year, habit: (year - 1600 + spread / 2) / 100, spread)
-    assert findings.comparison().shuffling.unit == "documents"
+    assert findings.design(DEFAULT).shuffled_unit == "documents"
     assert VERB_FIRST in texts(findings, "higher")
 
 
 def test_the_habits_of_authors_are_no_change():
-    runs = [authors(seed, lambda year, habit: habit, 30).comparison() for seed in range(8)]
-    assert sum(any(run.entries(number, False, False) for number in (0, 1)) for run in runs) <= 1
+    runs = [authors(seed, lambda year, habit: habit, 30).test(DEFAULT) for seed in range(8)]
+    assert sum(any(run.entries(number, False, False, False) for number in (0, 1)) for run in runs) <= 1
 
 
 def test_without_documents_sentences_are_shuffled():
     random = np.random.default_rng(0)
     ages = random.random(600)
     findings = findings_of(numeric(bank_of([clause(random, age) for age in ages], None), ages))
-    assert findings.comparison().shuffling.unit == "sentences"
+    assert findings.design(DEFAULT).shuffled_unit == "sentences"
     assert OBJECT_FIRST in texts(findings, "lower")
 
 
@@ -97,7 +98,9 @@ def test_the_statistic_on_documents_is_a_weighted_correlation_with_ranks():
         return values - np.average(values, weights=weights)
 
     ranks = centred(pd.Series(bank.labels).rank().groupby(bank.groups, sort=False).mean().to_numpy())
-    scores = np.array([centred(document_scores(bank, each)) for each in findings.family.presence.toarray().T])
+    scores = np.array(
+        [document_scores(bank, each, True) for each in findings.candidates.presence.toarray().T]
+    )
     spreads = np.sqrt(scores**2 @ weights)
     expected = (
         scores
@@ -105,30 +108,30 @@ def test_the_statistic_on_documents_is_a_weighted_correlation_with_ranks():
         / np.sqrt(weights @ ranks**2)
         / (spreads + SPREAD_FLOOR * np.median(spreads))
     )
-    found = findings.comparison().test.statistics[:, : len(expected)]
+    found = findings.test(DEFAULT).max_t.statistics[:, : len(expected)]
     assert found == pytest.approx(np.array([expected, -expected]), abs=1e-4)
 
 
 def test_the_statistic_on_sentences_has_the_variance_of_its_shuffles():
     bank = replace(uneven_corpus(0, shared=False), groups=None)
     findings = findings_of(numeric(bank, np.random.default_rng(0).random(len(bank))))
-    comparison, presence = findings.comparison(), findings.family.presence.toarray()
-    sums = presence.T @ comparison.shuffling.numbers
+    test, presence = findings.test(DEFAULT), findings.candidates.presence.toarray()
+    sums = presence.T @ test.permutations.numbers
     varies = np.flatnonzero(sums.std(axis=1) > 0.1)
     assert len(varies) > 20
     expected = sums[varies, 0] / sums[varies].std(axis=1)
-    assert comparison.test.statistics[0, varies] == pytest.approx(expected, rel=0.1, abs=0.01)
+    assert test.max_t.statistics[0, varies] == pytest.approx(expected, rel=0.1, abs=0.01)
 
 
 def test_the_statistic_of_an_order_among_sentences():
     random = np.random.default_rng(1)
     findings = findings_of(bank_of([clause(random, 0.5) for _ in range(300)], list("abc" * 100)))
-    shuffling, balance = findings.comparison().shuffling, findings.orders.balance.toarray()[:, 0]
-    occasions = pd.DataFrame({"balance": balance, "stratum": shuffling.strata})[balance != 0]
+    permutations, balance = findings.test(DEFAULT).permutations, findings.orders.balance.toarray()[:, 0]
+    occasions = pd.DataFrame({"balance": balance, "stratum": permutations.strata})[balance != 0]
     surplus = occasions["balance"] - occasions.groupby("stratum")["balance"].transform("mean")
-    found = shuffling.order_extremes(findings.orders)
+    found = permutations.order_extremes(findings.orders, np.zeros(3))
     for arrangement in (0, 5):
-        sides = [shuffling.labels[occasions.index, arrangement] == number for number in range(3)]
+        sides = [permutations.labels[occasions.index, arrangement] == number for number in range(3)]
         expected = [surplus[side].sum() / np.sqrt((surplus**2).sum() * side.var() + 4) for side in sides]
         assert found.largest[arrangement] == pytest.approx(np.abs(expected), abs=1e-4)
         assert arrangement or found.observed[:, 0] == pytest.approx(expected, abs=1e-4)

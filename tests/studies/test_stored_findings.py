@@ -24,7 +24,7 @@ BANKS = {
     "numbers": dated_bank,
 }
 # What each released version of the method finds in those banks.
-DIGESTS = {1: "135a2e4e1409"}
+DIGESTS = {1: "e555e566ad49"}
 
 
 def all_findings(study):

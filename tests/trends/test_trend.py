@@ -71,7 +71,7 @@ def test_trees_with_no_number_are_reported():
 
 
 def test_without_documents_a_point_is_a_value():
-    with pytest.warns(UserWarning, match="not divided into documents"):
+    with pytest.warns(UserWarning, match="name no documents"):
         trend = history(documents=False).trend(OV, "year", VO)
     assert trend.interval == pytest.approx(history().trend(OV, "year", VO).interval)
     assert "documents" not in trend.bins

@@ -34,8 +34,9 @@ def rows():
 
 
 def table(*, documents=True):
-    header = ("period", "doc" if documents else "title", "year", "age", "written", "copy", "genre", "tree")
-    return Upload("texts.tsv", "\n".join("\t".join(map(str, row)) for row in [header, *rows()]).encode())
+    header = ("period", "doc", "year", "age", "written", "copy", "genre", "tree")
+    lines = [row if documents else (row[0], *row[2:]) for row in [header, *rows()]]
+    return Upload("texts.tsv", "\n".join("\t".join(map(str, row)) for row in lines).encode())
 
 
 @cache

@@ -11,8 +11,19 @@ from scipy import sparse
 from tkcore.analysis import comparison
 from tkcore.analysis.breakdown import Breakdown
 from tkcore.analysis.cards import Cards, Subject
+from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.findings import Findings
-from tkcore.analysis.findings.results import ENTRY_COLUMNS, Card, Design, Entry, FindingList, Keys, Question
+from tkcore.analysis.findings.results import (
+    ENTRY_COLUMNS,
+    FINDING,
+    LIKELY,
+    Card,
+    Design,
+    Entry,
+    FindingList,
+    Keys,
+    Question,
+)
 from tkcore.analysis.trends.trends import Trends
 from tkcore.common.errors import InputError
 from tkcore.common.runner import Runner
@@ -23,6 +34,7 @@ from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.matches import Matches
 from tkcore.patterns.notation import Notation
 from tkcore.patterns.pattern import Pattern
+from tkcore.patterns.query import Query
 from tkcore.reading.parts import Parts
 
 _NAMED = 10
@@ -40,7 +52,7 @@ class Analysis:
         self.matcher = Matcher(self.bank)
         self.notation = Notation(self.matcher)
         self.breakdown = Breakdown(self.bank)
-        self.trends = Trends(self.matcher)
+        self.trends = Trends(self.matcher, self._share_selected)
         self.results = {each.question: each for each in results}
 
     @cached_property
@@ -57,7 +69,7 @@ class Analysis:
     @cached_property
     def cards(self) -> Cards:
         cards = Cards(self.findings, self.parts.sample())
-        for (label, keys, _, _), result in list(self.results.items()):
+        for (label, keys, *_), result in list(self.results.items()):
             for entry, card in zip(result.entries, result.cards, strict=True):
                 cards.made[(label, entry.pattern), keys, False] = card
         return cards
@@ -84,13 +96,14 @@ class Analysis:
         top: int | None = None,
         against: bool = False,
         words: bool = False,
+        likely: bool = False,
     ) -> pd.DataFrame:
-        """Some classes' findings in one table, with their cards."""
+        """Some classes' findings in one table, with their cards, and after each its `likely` tier."""
         self.parts.check_labelled()
-        lists = self.lists([Question(label, keys, bool(against), bool(words)) for label in labels])
-        tables = [each.table()[:top] for each in lists]
+        tiers = product(labels, [keys], [bool(against)], [bool(words)], [False, True][: 1 + bool(likely)])
+        tables = [each.table()[:top] for each in self.lists([Question(*each) for each in tiers])]
         table = pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
-        return self.cards.in_words_of_question(table)
+        return self.cards.in_words_of_question(table.assign(rank=table.groupby("class").cumcount() + 1))
 
     def notes(self, label: str, keys: Keys, *, against: bool = False) -> list[str]:
         """What a reader of this class's list should know."""
@@ -125,7 +138,10 @@ class Analysis:
 
     def similar(self, label: str, pattern: Pattern, keys: Keys) -> list[Pattern]:
         """The finding that a pattern stands under, and all else that does."""
-        lists = self.lists([Question(label, keys, *each) for each in product((False, True), repeat=2)])
+        tiers = product((False, True), repeat=3)
+        lists = (
+            self.lists([Question(label, keys, against, words, likely)])[0] for likely, against, words in tiers
+        )
         groups = ([entry.pattern, *entry.folded] for each in lists for entry in each.entries)
         return next((list(group) for group in groups if pattern in group), [])
 
@@ -154,6 +170,16 @@ class Analysis:
         table = comparison.log_ratios(self.matcher.columns(patterns), self._cells, self.classes)
         return table.set_axis(pd.Index([pattern.spelling for pattern in patterns], name="fragment"))
 
+    def _share_selected(self, pattern: Pattern, key: str) -> float:
+        """The share of the candidates that passed with this one, if it passed by this key, or else 1."""
+        if key != self.bank.options.label or isinstance(pattern, Query) or len(set(self.bank.classes())) < 2:
+            return 1.0
+        verdicts = {
+            card.verdict for card in self.cards.of([(label, pattern) for label in self.classes], DEFAULT)
+        }
+        tier = next((each for each in (FINDING, LIKELY) if each in verdicts), None)
+        return 1.0 if tier is None else self.design(DEFAULT).shares_passed[tier]
+
     @cached_property
     def _cells(self) -> Cells:
         return Cells.of(self.bank)
@@ -166,7 +192,8 @@ class Analysis:
         listing, quoting = runner.part(_TESTING_SHARE, 1, "Listing the findings").equal_parts(2)
         entries: list[tuple[Entry, ...]] = [findings.entries(each) for each in listing.track(questions)]
         findings.matcher.trees_with([entry.pattern for own in entries for entry in own])
+        design = findings.design(keys)
         for question, own in quoting.track(list(zip(questions, entries, strict=True))):
             cards = self.cards.of([(question.label, entry.pattern) for entry in own], keys)
-            notes = (*self.parts.sample_notes(), *findings.notes(question))
-            self.results[question] = FindingList(question, own, tuple(cards), notes, findings.design(keys))
+            notes = (*self.parts.sample_notes(), *findings.notes(question)) if not question.likely else ()
+            self.results[question] = FindingList(question, own, tuple(cards), notes, design)

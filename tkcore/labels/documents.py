@@ -1,6 +1,6 @@
 """Which examples belong to one document: the unit that splits keep whole and that tests count."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path, PurePath
 
@@ -44,11 +44,3 @@ def named_documents(metadata: Metadata, key: str | None) -> list[str]:
         if len(set(values)) < len(short):  # As with news/1.mrg and travel/1.mrg.
             return [short[file] for file in metadata.files]
     return [value or document for value, document in zip(values, own, strict=True)]
-
-
-def files_are_documents(files: Sequence[str], labels: Sequence[str] | None) -> bool:
-    """Whether each file holds one class, and a class has several."""
-    if labels is None:
-        return False
-    pairs = set(zip(files, labels, strict=True))
-    return len(set(labels)) < len(pairs) == len(set(files))

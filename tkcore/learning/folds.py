@@ -11,8 +11,10 @@ from tkcore.common.jit import Floats, Ints
 from tkcore.common.rules import BOOLEAN, SHARE, enforce, one_of, whole
 from tkcore.labels.outcomes import Classes, Numbers, Outcome
 from tkcore.reading.repeats import first_copies
-from tkcore.reading.tables import numbered
+from tkcore.reading.tables import crossed, numbered
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.units.independence import SENTENCE, independent_units
+from tkcore.reading.units.running_text import stretches
 
 DEVELOPMENT_FOLDS = 3
 # With this many development examples, more folds would add time but little precision.
@@ -62,40 +64,44 @@ def ranges_of(numbers: Floats, units: Ints) -> Ints:
 
 
 def keep_together(bank: Treebank, outcome: Outcome, evaluation: Evaluation) -> KeptTogether:
-    """Keep each document together, but break up a document that is the only one of its main class."""
+    """Keep each witness together. One that is alone in its main class is cut into a few long stretches."""
     y = outcome.encode(bank.labels or ()) if isinstance(outcome, Classes) else np.zeros(len(bank), np.int64)
-    classes = outcome.names
+    classes, units = outcome.names, independent_units(bank)
     smallest = np.arange(len(bank)) if bank.units is None else numbered(bank.units)
     small_kind = "tree" if bank.units is None else "sentence"
-    if bank.groups is None and evaluation.copies_together:
+    if units.kind == SENTENCE and evaluation.copies_together:
         with_copies = _with_copies(bank, smallest)
         if len(np.unique(with_copies)) < len(np.unique(smallest)) and not hold_out(y, with_copies, 0.5, 0):
             leak = "There are so few different sentences that copies are on both sides of the split."
             return KeptTogether(smallest, small_kind, [f"{leak} The scores say nothing of new sentences."])
         smallest = with_copies
-    if bank.groups is None or not evaluation.by_document:
+    if units.kind == SENTENCE or not evaluation.by_document:
         leak = "Trees of one document are on both sides of the split, which flatters the scores."
-        return KeptTogether(smallest, small_kind, [leak] if bank.groups is not None else [])
-    documents = numbered(bank.groups)
+        return KeptTogether(smallest, small_kind, [leak] if units.kind != SENTENCE else [])
+    witnesses, warnings = units.witnesses, []
     if isinstance(outcome, Numbers):
-        if documents.max() + 1 >= FEWEST_DOCUMENTS:
-            return KeptTogether(documents, "document", [])
-        few = f"There are too few documents to hold any out, so they are split by {small_kind}."
-        return KeptTogether(smallest, small_kind, [f"{few} The scores say nothing of new documents."])
-    counts = pd.crosstab(documents, y).reindex(columns=range(len(classes)), fill_value=0).to_numpy()
-    per_class, main = np.count_nonzero(counts, axis=0), counts.argmax(axis=1)
-    broken = per_class[main] < 2
-    alone = sorted(set(main[broken]))
-    warnings = []
-    if alone:
-        warnings.append(
-            f"Only one document for {', '.join(str(classes[number]) for number in alone)}: it is split by "
-            f"{small_kind}, so the scores may reflect that document more than the class."
-        )
-    kind = small_kind if broken.all() else "document"
+        broken = np.full(witnesses.max() + 1, witnesses.max() + 1 < FEWEST_DOCUMENTS)
+        if broken.any():
+            few = f"There are too few {units.plural} to hold any out, so they are split into long stretches."
+            warnings.append(f"{few} The scores say nothing of new documents.")
+    else:
+        counts = pd.crosstab(witnesses, y).reindex(columns=range(len(classes)), fill_value=0).to_numpy()
+        main = counts.argmax(axis=1)
+        broken = np.count_nonzero(counts, axis=0)[main] < 2
+        if alone := ", ".join(str(classes[number]) for number in sorted(set(main[broken]))):
+            warnings.append(
+                f"Only one {units.kind} for {alone}: it is split into long stretches, so the scores may "
+                f"reflect that {units.kind} more than the class."
+            )
+    pieces = np.zeros(len(bank), np.int64)
+    count = evaluation.folds if evaluation.method == "cv" else max(round(1 / evaluation.share), 2)
+    for own in (np.flatnonzero(witnesses == each) for each in np.flatnonzero(broken)):
+        _, first, sentence = np.unique(smallest[own], return_index=True, return_inverse=True)
+        pieces[own] = stretches(bank, own, count)[first][sentence]  # A sentence is never parted.
+    kind = "stretch of text" if broken.all() else units.kind
     if broken.any() and not broken.all():
-        kind += f" (by {small_kind} for classes with one document)"
-    return KeptTogether(np.where(broken[documents], len(counts) + smallest, documents), kind, warnings)
+        kind += f" (by stretch of text for classes with one {units.kind})"
+    return KeptTogether(crossed(witnesses, pieces), kind, warnings)
 
 
 def _with_copies(bank: Treebank, units: Ints) -> Ints:

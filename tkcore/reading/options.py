@@ -20,6 +20,9 @@ from tkcore.tasks.variants.definition import variants_of
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.view import View
 
+# As the key of the documents, this says that the sentences are independent.
+EACH_SENTENCE = "sentence"
+
 
 @dataclass(frozen=True)
 class ReadOptions:

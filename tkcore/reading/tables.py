@@ -22,6 +22,14 @@ def numbered(values: Sequence[Any] | NDArray[Any]) -> NDArray[np.integer]:
     return pd.factorize(np.asarray(values, object))[0]
 
 
+def crossed(*codes: NDArray[np.integer]) -> NDArray[np.integer]:
+    """A number from 0 for each combination that occurs."""
+    combined = np.zeros(len(codes[0]), np.int64)
+    for each in codes:
+        combined = pd.factorize(combined * (int(each.max(initial=0)) + 1) + each)[0]
+    return combined
+
+
 def with_metadata(table: pd.DataFrame, bank: Treebank, positions: Sequence[int]) -> pd.DataFrame:
     """Add the metadata of the examples at these positions, which the table's rows are about.
 

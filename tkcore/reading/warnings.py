@@ -10,6 +10,8 @@ from tkcore.labels.wording import shortened
 from tkcore.reading.profile import Profile, profile_of
 from tkcore.reading.repeats import repeated_trees, shared_trees
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.units.description import unit_notes
+from tkcore.reading.units.independence import independent_units
 from tkcore.tasks.registry import SENTENCES, VARIANTS
 from tkcore.tasks.variants.giveaways import find_giveaway
 
@@ -36,6 +38,7 @@ def data_warnings(bank: Treebank, test: Treebank | None = None, profile: Profile
             warnings += _small_half(bank) + _few_numbers(bank)
         else:
             warnings += small_classes_note(bank.classes()) + _documents(profile)
+        warnings += unit_notes(bank, independent_units(bank))
         warnings += _other_keys(profile, bank.numeric) + _giveaway(bank)
     return list(dict.fromkeys(warnings))
 

@@ -112,19 +112,21 @@ class Study:
         length: bool | None = None,
         against: bool = False,
         words: bool = False,
+        likely: bool = False,
     ) -> pd.DataFrame:
         """The constructions that set a class apart, or every class, tested on all the documents.
 
         For a number, the classes are "higher" and "lower": what rises and what falls. Sentence length is held
         constant unless `length` is false, and so are the keys in `control`. Both default to `with_controls`.
         `words` gives the single words and tags instead. `attrs["notes"]` has each class's notes.
+        With `likely`, up to `top` more follow a class's findings. They are held to a 5% false discovery rate.
         """
         if top is not None:
             check_top(top)
         analysis, keys = self.analysis, self.controls(control, length)
         labels = self.classes if class_name is None else [class_name]
         table = analysis.notation.spelt_out(
-            analysis.found(labels, keys, top=top, against=against, words=words)
+            analysis.found(labels, keys, top=top, against=against, words=words, likely=likely)
         )
         table.attrs["notes"] = {each: analysis.notes(each, keys, against=against) for each in labels}
         return table

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tkcore.analysis.findings.definition import Definition
 from tkcore.analysis.findings.flat_phrases import with_words
 from tkcore.analysis.findings.population import Population
 from tkcore.common.errors import BudgetError
@@ -21,6 +22,8 @@ from tkcore.patterns.fragment import KERNEL_OF, Fragment
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.notation import AnyPattern
 from tkcore.patterns.pattern import FlatFeature
+from tkcore.reading.tables import crossed, numbered
+from tkcore.reading.treebank import Treebank
 from tkcore.trees.forest import Forest
 from tkcore.views.tagsets import PUNCTUATION_LABELS
 from tkcore.views.view import MASK
@@ -45,7 +48,7 @@ class CandidateSet:
     `is_word` marks the fragments of one node that is a leaf of the trees, which brackets cannot show.
     """
 
-    features: list[AnyPattern]
+    patterns: list[AnyPattern]
     is_word: Flags
     columns: Ints
     presence: sparse.csc_array
@@ -53,7 +56,7 @@ class CandidateSet:
     wanted_least: int
 
     def column_of(self, presence: sparse.csc_array) -> list[int | None]:
-        """For any features, by their presence: the column that matches the same trees, if there is one."""
+        """For any patterns, by their presence: the column that matches the same trees, if there is one."""
         return [self._by_signature.get(signature) for signature in _signatures(presence).tolist()]
 
     @cached_property
@@ -66,7 +69,9 @@ def least_trees(count: int) -> int:
     return int(np.clip(count // 50, LEAST_TREES, MOST_LEAST_TREES))
 
 
-def find_candidates(matcher: Matcher, population: Population, progress: Progress) -> CandidateSet:
+def find_candidates(
+    matcher: Matcher, population: Population, definition: Definition, progress: Progress
+) -> CandidateSet:
     least = wanted = least_trees(len(population))
     most = (
         min(MOST_CANDIDATES, MOST_CELLS // population.units) if population.has_documents else MOST_CANDIDATES
@@ -78,13 +83,15 @@ def find_candidates(matcher: Matcher, population: Population, progress: Progress
         except BudgetError:
             # Nothing occurs more often than there are nodes, so this ends.
             least = int(np.ceil(least * _RAISE_BY))
-    features = list(found)
-    presence = sparse.csc_array(matcher.presence(features)[population.positions])
-    kept = np.flatnonzero(is_frequent(presence, population, least))
-    columns = pd.factorize(_signatures(presence)[kept])[0]
+    patterns = list(found)
+    presence = sparse.csc_array(matcher.presence(patterns)[population.positions])
+    signatures = _signatures(presence)
+    is_given = np.isin(signatures, signatures[np.fromiter(map(definition.gives, patterns), bool)])
+    kept = np.flatnonzero(is_frequent(presence, population, least) & ~is_given)
+    columns = pd.factorize(signatures[kept])[0]
     first = np.unique(columns, return_index=True)[1]
     return CandidateSet(
-        features=[features[at] for at in kept],
+        patterns=[patterns[at] for at in kept],
         is_word=np.fromiter(found.values(), bool, len(found))[kept],
         columns=columns,
         presence=presence[:, kept[first]],
@@ -130,7 +137,8 @@ def _candidates(
     for layer, shape in dict.fromkeys([*usual, *((layer, Shape.SUBSEQUENCES) for layer in matcher.layers)]):
         forest = matcher.forest(layer)
         space = _without_idle_steps(fragment_space(KERNEL_OF[shape], forest), forest, shape)
-        search = Search(forest, shape, space, _distinct_trees(forest, population.positions), progress, most)
+        distinct = _distinct_trees(forest, matcher.bank, population.positions)
+        search = Search(forest, shape, space, distinct, progress, most)
         size = MOST_NODES[layer.kind] if shape == Shape.SUBSEQUENCES else MOST_PRODUCTIONS
         found = search.grow(0.0, least, max_size=size)
         table = search.describe(found, np.flatnonzero(found["kept"]))
@@ -145,12 +153,17 @@ def _candidates(
         yield from zip(fragments, chain(is_word, repeat(False)), strict=False)
 
 
-def _distinct_trees(forest: Forest, positions: Ints) -> np.ndarray:
-    """A one for the first of each tree, or a formula that recurs would bring all its fragments along."""
+def _distinct_trees(forest: Forest, bank: Treebank, positions: Ints) -> np.ndarray:
+    """A one for the first of each tree, or a formula that recurs would bring all its fragments along.
+
+    What a task cuts out of different sentences is no copy, however little is left of them.
+    """
     starts = forest.dag.tree_start
     positions = positions[starts[positions] < starts[positions + 1]]
-    chosen = np.zeros(len(forest))
-    chosen[positions[np.unique(forest.dag.subtree[starts[positions]], return_index=True)[1]]] = 1
+    chosen, trees = np.zeros(len(forest)), forest.dag.subtree[starts[positions]]
+    if bank.units is not None:
+        trees = crossed(trees, numbered([" ".join(bank.contexts[at].words) for at in positions.tolist()]))
+    chosen[positions[np.unique(trees, return_index=True)[1]]] = 1
     return chosen
 
 

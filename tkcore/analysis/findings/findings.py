@@ -1,25 +1,30 @@
 """A treebank's findings, and the verdict on any pattern."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from tkcore.analysis.findings import listing, notes
-from tkcore.analysis.findings.candidates import CandidateSet, find_candidates, is_frequent
-from tkcore.analysis.findings.comparison import Comparison
+from tkcore.analysis.findings.candidates import CandidateSet, find_candidates, is_frequent, membership
+from tkcore.analysis.findings.controlled_test import ControlledTest
 from tkcore.analysis.findings.controls import Controls, controls_of
+from tkcore.analysis.findings.definition import Definition
+from tkcore.analysis.findings.heads import head_words, verb_labels, verb_part
 from tkcore.analysis.findings.orders import Orders, find_orders
 from tkcore.analysis.findings.permutations.choosing import Labels, standard_ranks
 from tkcore.analysis.findings.population import Population, population_of
 from tkcore.analysis.findings.results import (
     CHANCE,
     FINDING,
+    GIVEN,
     HOLDS_ALONE,
+    LIKELY,
     TOO_RARE,
     UNTESTED,
+    WITHHELD,
     Design,
     Entry,
     Keys,
@@ -27,7 +32,7 @@ from tkcore.analysis.findings.results import (
     Verdict,
 )
 from tkcore.analysis.findings.shapes import Shapes
-from tkcore.common.jit import Floats, Ints
+from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.common.runner import Runner
 from tkcore.labels.outcomes import Classes, Outcome
 from tkcore.patterns.counting.tally import PER
@@ -35,8 +40,12 @@ from tkcore.patterns.folding import find_frames
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.query import Query
+from tkcore.reading.tables import numbered
+from tkcore.reading.units.description import describe_units, unit_notes
+from tkcore.trees.brackets import labels_of
 
 _TESTS_REMEMBERED = 8
+_SHARED_VERBS = 0.2
 
 
 class Findings:
@@ -45,12 +54,17 @@ class Findings:
     def __init__(self, matcher: Matcher, outcome: Outcome) -> None:
         self.matcher, self._bank, self._outcome = matcher, matcher.bank, outcome
         self._candidates: CandidateSet | None = None
-        self._tests: dict[Keys, Comparison] = {}
+        self._tests: dict[Keys, ControlledTest] = {}
         self._controls = lru_cache(maxsize=_TESTS_REMEMBERED)(self._find_controls)
+        self._heads = cache(partial(head_words, self._bank))
 
     @cached_property
     def population(self) -> Population:
         return population_of(self._bank, np.flatnonzero(self._classes < len(self._outcome)))
+
+    @cached_property
+    def definition(self) -> Definition:
+        return Definition(self._bank)
 
     @property
     def candidates(self) -> CandidateSet:
@@ -60,18 +74,21 @@ class Findings:
     def orders(self) -> Orders:
         return find_orders(self.candidates)
 
-    def test(self, keys: Keys, runner: Runner | None = None) -> Comparison:
+    def test(self, keys: Keys, runner: Runner | None = None) -> ControlledTest:
         test, runner = self._tests.get(keys), runner or Runner()
         if test is None:
             candidates = self._candidates or self._find_candidates(runner.part(0, 0.5))
-            data = self.population, self._labels, self._controls(keys)
-            test = Comparison(candidates, self.orders, self._shapes, *data, runner.part(0.5, 1))
+            held = self._held(keys)
+            controls = [self._controls(each) for each in dict.fromkeys([held, keys])]
+            which = self._name_the_verb & (held != keys)
+            data = self.population, self._labels, controls, which.astype(int)
+            test = ControlledTest(candidates, self.orders, self._shapes, *data, runner.part(0.5, 1))
             self._tests = dict([*self._tests.items(), (keys, test)][-_TESTS_REMEMBERED:])
         return test
 
     def entries(self, question: Question) -> tuple[Entry, ...]:
-        label, keys, against, words = question
-        entries = self.test(keys).entries(self._outcome.number(label), against, words)
+        label, keys, against, words, likely = question
+        entries = self.test(keys).entries(self._outcome.number(label), against, words, likely)
         if not words:
             return tuple(self._in_frames(entries))
         return tuple(self._entry([each])._replace(name=self._shapes.title(each.shown)) for each in entries)
@@ -99,62 +116,91 @@ class Findings:
         judged: dict[int | None, Any] = dict(zip(tested, figures, strict=True))
         verdicts = []
         for place, (pattern, column) in enumerate(zip(patterns, columns, strict=True)):
-            if column is None and pattern in selected:
-                status = UNTESTED if frequent[place] else TOO_RARE
+            untested = (UNTESTED if frequent[place] else TOO_RARE) * (column is None and pattern in selected)
+            withheld = WITHHELD * self.population.design.is_withheld
+            if status := withheld or GIVEN * self.definition.gives(pattern) or untested:
                 verdicts.append(Verdict(status, ratios[place] < 0, np.nan, np.nan))
                 continue
             if order := test.passed_orders(number).get(pattern):
-                rival = self.candidates.features[order.rival]
+                rival = self.candidates.patterns[order.rival]
                 verdicts.append(Verdict(FINDING, order.statistic < 0, order.p, order.statistic, rival))
                 continue
-            is_single = column is None or isinstance(pattern, Query)
-            if is_single:
-                [statistic], [p], [passed] = test.judge_alone(number, presence[:, [place]])
+            if column is None or isinstance(pattern, Query):
+                alone = presence[:, [place]]
+                statistic, p, passed = test.judge_alone(number, alone, self._has_one_verb(alone)[0])
+                status = HOLDS_ALONE if passed else CHANCE
             else:
-                statistic, p, passed = judged[column]
-            if_passed = HOLDS_ALONE if is_single else FINDING
-            status = if_passed if passed else CHANCE
+                statistic, p, passed, is_likely = judged[column]
+                status = FINDING if passed else LIKELY if is_likely else CHANCE
             verdicts.append(Verdict(status, bool(statistic < 0), float(p), float(statistic)))
         return verdicts
 
     def adjusted(self, label: str, presence: sparse.csc_array, keys: Keys) -> dict[str, Floats]:
         """Mantel and Haenszel's ratio between like examples, and the two rates that it is the ratio of."""
-        controls, inside = self._controls(keys), self._labels.y == self._outcome.number(label)
-        presence, cells = sparse.csc_array(presence[self.population.positions]), controls.cells()
-        share = np.bincount(cells, inside)[cells] / np.bincount(cells)[cells]
-        own, other = (
-            PER * (presence.T @ weights) / (weights.sum() or np.nan)
-            for weights in (inside * (1 - share), ~inside * share)
+        inside = self._labels.y == self._outcome.number(label)
+        presence = sparse.csc_array(presence[self.population.positions])
+        held, plain = (
+            np.array(self._controls(each).adjusted(presence, inside)) for each in (self._held(keys), keys)
         )
-        ratios = controls.log_ratios(presence, inside)
-        return {"adjusted_log_ratio": ratios, "adjusted_rate": own, "adjusted_other_rate": other}
+        ratios, own, other = np.where(self._has_one_verb(presence), plain, held)
+        return {"adjusted_log_ratio": ratios, "adjusted_rate": PER * own, "adjusted_other_rate": PER * other}
+
+    def _shares_passed(self, keys: Keys) -> dict[str, float]:
+        """For each tier, the share of all the tests in it or a better one."""
+        test, columns = self.test(keys), np.arange(self.candidates.presence.shape[1])
+        judged = [test.judge(number, columns) for number in range(len(self._outcome))]
+        least = 1 / max(len(columns), 1)
+        tiers = {
+            FINDING: [each.passed for each in judged],
+            LIKELY: [each.passed | each.likely for each in judged],
+        }
+        return {tier: max(float(np.mean(flags)), least) for tier, flags in tiers.items()}
 
     def design(self, keys: Keys) -> Design:
         test = self.test(keys)
         return Design(
-            candidates=len(self.candidates.features),
+            candidates=len(self.candidates.patterns),
             least=self.candidates.least,
             pairs=len(self.orders.candidates),
-            shuffled_unit=test.shuffling.unit,
-            shuffles=len(test.test.largest) - 1,
+            shuffled_unit=self.population.design.what_is_shuffled,
+            shuffles=len(test.max_t.largest) - 1,
+            shares_passed=self._shares_passed(keys),
+            witnesses=self._witnesses,
+            verb=self._verb if self._held(keys) != keys else None,
         )
 
     def notes(self, question: Question) -> list[str]:
-        label, keys, against, _ = question
+        label, keys, against, *_ = question
         number, test = self._outcome.number(label), self.test(keys)
         inside = self._labels.y == number
         name = f"the {label} half" if self._bank.numeric else label
-        found = notes.length_note(self.population, inside, name, test.controls)
-        found += notes.family_notes(self.candidates, test.controls)
-        if not self.candidates.features:
+        found = list(self._design_notes)
+        if self.population.design.is_withheld:
+            return found
+        if self._verb is not None and self._verb not in keys:
+            found.append("Findings that do not name the verb compare places that have the same verb.")
+        found += notes.length_note(self.population, inside, name, test.controls)
+        found += notes.candidate_notes(self.candidates, test.controls)
+        if not self.candidates.patterns:
             found.append(notes.why_no_candidates(self._bank.trees, self.candidates))
-        elif not any(test.entries(number, against, words) for words in (False, True)):
+        elif not any(test.entries(number, against, words, False) for words in (False, True)):
             found.append(
                 notes.why_no_change(self.population, test)
                 if self._bank.numeric
                 else notes.why_empty(self.population, inside, number, label, test)
             )
         return found
+
+    @cached_property
+    def _design_notes(self) -> list[str]:
+        is_verb_free = self._verb is None and verb_part(self._bank) is not None
+        return unit_notes(self._bank, self.population.design) + notes.variant_notes(
+            self.definition, is_verb_free
+        )
+
+    @cached_property
+    def _witnesses(self) -> str:
+        return describe_units(self._bank, self.population.design)
 
     @cached_property
     def _classes(self) -> Ints:
@@ -170,16 +216,54 @@ class Findings:
     def _shapes(self) -> Shapes:
         return Shapes(self.candidates, self.matcher.vocabulary)
 
+    @cached_property
+    def _verb(self) -> str | None:
+        """The part that is held constant unasked, since a verb's own preference would pass for syntax.
+
+        It cannot be where the variants hardly share a verb, as with "shall" against "will".
+        """
+        if (verb := verb_part(self._bank)) is None:
+            return None
+        verbs, y = numbered(self._heads(verb)), self._classes
+        shared = (
+            np.isin(verbs[y == number], verbs[y != number]).mean() for number in range(len(self._outcome))
+        )
+        return verb if max(shared) >= _SHARED_VERBS else None
+
+    def _held(self, keys: Keys) -> Keys:
+        """The controls of a pattern that does not name the verb."""
+        return keys if self._verb is None or self._verb in keys else (*keys, self._verb)
+
+    @cached_property
+    def _verbs(self) -> sparse.csr_array:
+        return membership(numbered(self._heads(self._verb)[self.population.positions]))
+
+    def _has_one_verb(self, presence: sparse.csc_array) -> Flags:
+        if self._verb is None:
+            return np.zeros(presence.shape[1], bool)
+        return np.diff(sparse.csc_array(self._verbs @ presence).indptr) == 1
+
+    @cached_property
+    def _name_the_verb(self) -> Flags:
+        """Whether each column has one verb, and a candidate that shows it. An idiom's object need not."""
+        candidates = self.candidates
+        names = self._has_one_verb(candidates.presence)
+        if self._verb is not None:
+            words = verb_labels(self._bank, self._verb)
+            shows = [not words.isdisjoint(labels_of(each.text)) for each in candidates.patterns]
+            names &= np.bincount(candidates.columns, shows, len(names)) > 0
+        return names
+
     def _find_candidates(self, runner: Runner) -> CandidateSet:
-        self._candidates = find_candidates(self.matcher, self.population, runner.progress)
+        self._candidates = find_candidates(self.matcher, self.population, self.definition, runner.progress)
         return self._candidates
 
     def _find_controls(self, keys: Keys) -> Controls:
         return controls_of(self._bank, self.population, keys)
 
-    def _in_frames(self, entries: list[listing.Entry]) -> list[Entry]:
+    def _in_frames(self, entries: list[listing.Place]) -> list[Entry]:
         """Entries that differ in one word become one, in the place of the best and led by the commonest."""
-        patterns = [self.candidates.features[entry.shown] for entry in entries]
+        patterns = [self.candidates.patterns[entry.shown] for entry in entries]
         choices = {
             place: self.matcher.vocabulary.frames(pattern.text, self._shapes.words(entry.shown))
             for place, (pattern, entry) in enumerate(zip(patterns, entries, strict=True))
@@ -198,8 +282,8 @@ class Findings:
                 rows.append(self._entry([entry]))
         return rows
 
-    def _entry(self, entries: list[listing.Entry]) -> Entry:
+    def _entry(self, entries: list[listing.Place]) -> Entry:
         shown, *others = (entry.shown for entry in entries)
         under = [*others, *(each for entry in entries for each in entry.under)]
-        folded = tuple(self.candidates.features[each] for each in under)
-        return Entry(self.candidates.features[shown], self._shapes.words(shown), folded=folded)
+        folded = tuple(self.candidates.patterns[each] for each in under)
+        return Entry(self.candidates.patterns[shown], self._shapes.words(shown), folded=folded)

@@ -22,8 +22,8 @@ _SAME_ON_THE_SIDE = 0.6
 _SAME_WORD = 0.7
 
 
-class Entry(NamedTuple):
-    """Numbers of candidates: the one that is `shown`, and those `under` it, best first."""
+class Place(NamedTuple):
+    """A place in a list, by the numbers of the candidate that is `shown` and of those `under` it."""
 
     shown: int
     under: list[int]
@@ -41,10 +41,10 @@ class Order(NamedTuple):
     standing: float
 
 
-class Contrast(NamedTuple):
-    """For each example: 1 on the side that is listed and else 0, its weight, and its cell of controls.
+class Response(NamedTuple):
+    """What a list's candidates are regressed on: for each example its class or number, in `values`.
 
-    `values` are what a finding goes with: the side again, or a number.
+    `side` is 1 on the side that is listed and else 0. Each example has a weight, and a cell of controls.
     """
 
     side: Floats
@@ -63,13 +63,13 @@ class Contrast(NamedTuple):
 
 
 def list_constructions(
-    family: CandidateSet,
+    tested: CandidateSet,
     shapes: Shapes,
     passed: Mapping[int, float],
     orders: Sequence[list[Order]],
-    contrast: Contrast,
-) -> list[Entry]:
-    """The best candidate left leads each entry, and is then allowed for.
+    response: Response,
+) -> list[tuple[float, Place]]:
+    """The best candidate left leads each entry, and is then allowed for. Entries come with their standing.
 
     `passed` are the candidates with their standing, best first. The first of each group of `orders` leads an
     entry in any case, and is allowed for before all else. It stands as high as the best that it accounts for.
@@ -78,50 +78,50 @@ def list_constructions(
         first.candidate: max(first.standing, passed.get(first.candidate, -np.inf)) for first, *_ in orders
     }
     leading = [first.candidate for first, *_ in orders]
-    candidates, presence = _by_trees(family, dict.fromkeys([*leading, *passed]))
+    candidates, presence = _by_trees(tested, dict.fromkeys([*leading, *passed]))
     entries = []
-    for leader, rows in _folded(presence, presence, contrast, len(orders)).items():
+    for leader, rows in _folded(presence, presence, response, len(orders)).items():
         if leader < len(orders):
             shown, *others = (each.candidate for each in orders[leader])
-            entry = Entry(
+            entry = Place(
                 shown, list(dict.fromkeys([*others, *_one_for_each(candidates, rows, shown, shapes)]))
             )
         else:
             entry = _entry(leader, rows, presence, candidates, shapes, SAME_TREES)
         entries.append((max(standing[candidates[row][0]] for row in rows), entry))
-    return [entry for _, entry in sorted(entries, key=lambda each: -each[0])]
+    return entries
 
 
 def fold_orders(
-    orders: Sequence[Order], family: CandidateSet, surplus: sparse.csc_array, contrast: Contrast
+    orders: Sequence[Order], tested: CandidateSet, surplus: sparse.csc_array, response: Response
 ) -> list[list[Order]]:
     """An order goes under a better one that accounts for it, or that has the same sisters."""
     if not orders:
         return []
     orders = sorted(orders, key=lambda each: -each.standing)
-    presence = sparse.csr_array(family.presence[:, family.columns[[each.candidate for each in orders]]].T)
+    presence = sparse.csr_array(tested.presence[:, tested.columns[[each.candidate for each in orders]]].T)
     signs = sparse.diags_array(np.array([each.sign for each in orders], float))
     effects = sparse.csr_array(signs @ surplus[:, [each.pair for each in orders]].T)
     by_sisters: dict[tuple[str, ...], list[Order]] = defaultdict(list)
-    for leader, rows in _folded(presence, effects, contrast).items():
-        by_sisters[sisters_of(family.features[orders[leader].candidate].text)] += [
+    for leader, rows in _folded(presence, effects, response).items():
+        by_sisters[sisters_of(tested.patterns[orders[leader].candidate].text)] += [
             orders[row] for row in rows
         ]
     return list(by_sisters.values())
 
 
 def _folded(
-    presence: sparse.csr_array, effects: sparse.csr_array, contrast: Contrast, leading: int = 0
+    presence: sparse.csr_array, effects: sparse.csr_array, response: Response, leading: int = 0
 ) -> dict[int, list[int]]:
     """Each leading row with all that go under it, itself too.
 
     `effects` are what was tested of each row. The first `leading` rows go under no other.
     """
-    side = contrast.residual(contrast.values)
-    whole = left = _differences(effects, side, contrast)
+    side = response.residual(response.values)
+    whole = left = _differences(effects, side, response)
     must_lead = np.arange(len(whole)) < leading
     waiting = (whole > 0) | must_lead
-    trees_on_side = presence @ contrast.side
+    trees_on_side = presence @ response.side
     leaders: list[int] = []
     members: list[list[int]] = []
     allowed_for: list[Floats] = []
@@ -130,11 +130,11 @@ def _folded(
     while waiting.any() and len(leaders) < MOST_ENTRIES:
         leader = int(waiting.argmax())
         present = presence[[leader]].toarray()[0].astype(float)
-        side = _allow_for(contrast.residual(effects[[leader]].toarray()[0]), allowed_for, side, contrast)
-        before, left = left, _differences(effects, side, contrast)
+        side = _allow_for(response.residual(effects[[leader]].toarray()[0]), allowed_for, side, response)
+        before, left = left, _differences(effects, side, response)
         nearest[before - left > greatest_loss] = len(leaders)
         greatest_loss = np.maximum(greatest_loss, before - left)
-        on_side = present * contrast.side
+        on_side = present * response.side
         is_same = _overlaps(presence, on_side, trees_on_side) >= _SAME_ON_THE_SIDE
         is_same |= _overlaps(presence, present) >= SAME_TREES
         nearest[is_same] = len(leaders)
@@ -147,11 +147,11 @@ def _folded(
     return dict(zip(leaders, members, strict=True))
 
 
-def list_words(family: CandidateSet, shapes: Shapes, passed: Sequence[int]) -> list[Entry]:
+def list_words(tested: CandidateSet, shapes: Shapes, passed: Sequence[int]) -> list[Place]:
     """A word goes under a better one only if it has the same name or much the same trees."""
-    candidates, presence = _by_trees(family, passed)
+    candidates, presence = _by_trees(tested, passed)
     names = [set(map(shapes.name, same)) for same in candidates]
-    waiting, entries = np.ones(len(candidates), bool), list[Entry]()
+    waiting, entries = np.ones(len(candidates), bool), list[Place]()
     while waiting.any() and len(entries) < MOST_ENTRIES:
         leader = int(waiting.argmax())
         is_same = _overlaps(presence, presence[[leader]].toarray()[0]) >= _SAME_WORD
@@ -162,30 +162,30 @@ def list_words(family: CandidateSet, shapes: Shapes, passed: Sequence[int]) -> l
     return entries
 
 
-def _by_trees(family: CandidateSet, passed: Iterable[int]) -> tuple[list[list[int]], sparse.csr_array]:
+def _by_trees(tested: CandidateSet, passed: Iterable[int]) -> tuple[list[list[int]], sparse.csr_array]:
     """The candidates in groups that match the very same trees, and a row of those trees for each group."""
     by_column = defaultdict(list)
     for candidate in passed:
-        by_column[int(family.columns[candidate])].append(candidate)
-    return list(by_column.values()), sparse.csr_array(family.presence[:, list(by_column)].T)
+        by_column[int(tested.columns[candidate])].append(candidate)
+    return list(by_column.values()), sparse.csr_array(tested.presence[:, list(by_column)].T)
 
 
-def _differences(presence: sparse.csr_array, side: Floats, contrast: Contrast) -> Floats:
+def _differences(presence: sparse.csr_array, side: Floats, response: Response) -> Floats:
     """Each candidate's rate on the side less its rate elsewhere, holding constant what `side` is free of."""
-    variation = contrast.product(side, side)
+    variation = response.product(side, side)
     return (
-        presence @ (contrast.weights * side) / variation if variation > 1e-9 else np.zeros(presence.shape[0])
+        presence @ (response.weights * side) / variation if variation > 1e-9 else np.zeros(presence.shape[0])
     )
 
 
-def _allow_for(new: Floats, earlier: list[Floats], side: Floats, contrast: Contrast) -> Floats:
+def _allow_for(new: Floats, earlier: list[Floats], side: Floats, response: Response) -> Floats:
     """One step of Gram and Schmidt's process: free `side` of `new`, and add that to the `earlier` ones."""
     for each in earlier:
-        new = new - contrast.product(new, each) * each
-    if (length := contrast.product(new, new) ** 0.5) < 1e-6:
+        new = new - response.product(new, each) * each
+    if (length := response.product(new, new) ** 0.5) < 1e-6:
         return side
     earlier.append(new / length)
-    return side - contrast.product(side, earlier[-1]) * earlier[-1]
+    return side - response.product(side, earlier[-1]) * earlier[-1]
 
 
 def _overlaps(presence: sparse.csr_array, present: Floats, trees: Floats | None = None) -> Floats:
@@ -201,7 +201,7 @@ def _entry(
     candidates: list[list[int]],
     shapes: Shapes,
     least: float,
-) -> Entry:
+) -> Place:
     rows = sorted(rows)
     overlaps = _overlaps(presence[rows], presence[[leader]].toarray()[0])
     alike = [
@@ -211,7 +211,7 @@ def _entry(
         for each in candidates[row]
     ]
     shown = max(alike, key=shapes.size)
-    return Entry(shown, list(_one_for_each(candidates, rows, shown, shapes)))
+    return Place(shown, list(_one_for_each(candidates, rows, shown, shapes)))
 
 
 def _one_for_each(candidates: list[list[int]], rows: list[int], shown: int, shapes: Shapes) -> Iterator[int]:

@@ -1,4 +1,4 @@
-"""What to say above a list of findings: on sentence length, on the family, and on why a list is empty."""
+"""What to say above a list of findings: on length, the candidates, the variants, and why a list is empty."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,12 @@ import numpy as np
 from scipy import special
 
 from tkcore.analysis.findings.candidates import CandidateSet
-from tkcore.analysis.findings.comparison import Comparison
+from tkcore.analysis.findings.controlled_test import ControlledTest
 from tkcore.analysis.findings.controls import NUMBER_BANDS, Controls
+from tkcore.analysis.findings.definition import Definition
 from tkcore.analysis.findings.population import Population
 from tkcore.common.jit import Flags
+from tkcore.formats.reader import some_of
 from tkcore.trees.tree import Tree
 
 _NOTABLE_RATIO = 1.1
@@ -17,6 +19,7 @@ _NOTABLE_P = 0.01
 _FEW_DOCUMENTS = 6
 _FEW_TREES = 30
 _FEW_FOR_A_TREND = 12
+_LESS_CONTROL = "Add some that do, or take the control away."
 _FEW_MATCHES = "There are too few matches for any fragment to pass"
 
 
@@ -46,67 +49,79 @@ def length_note(population: Population, inside: Flags, name: str, controls: Cont
     return [f"The sentences of {name} are {word}: {means}. {effect}"]
 
 
-def family_notes(family: CandidateSet, controls: Controls) -> list[str]:
+def candidate_notes(candidates: CandidateSet, controls: Controls) -> list[str]:
     notes = [
         f"{key} is controlled for in up to {NUMBER_BANDS} ranges of its numbers." for key in controls.banded
     ]
-    if family.least > family.wanted_least:
+    if candidates.least > candidates.wanted_least:
         notes.append(
             "These trees have too many fragments to test them all, so only those in at least "
-            f"{family.least:,} trees were tested, and not those in {family.wanted_least:,}."
+            f"{candidates.least:,} trees were tested, and not those in {candidates.wanted_least:,}."
         )
     return notes
 
 
-def why_empty(
-    population: Population,
-    inside: Flags,
-    number: int,
-    name: str,
-    comparison: Comparison,
-) -> str:
-    by_document = comparison.shuffling.unit == "documents"
+def variant_notes(definition: Definition, is_verb_free: bool) -> list[str]:
+    notes = []
+    if pieces := some_of(list(definition.pieces)):
+        notes.append(f"Given by the definition of the variants, and so not tested: {pieces}.")
+    if is_verb_free:
+        notes.append(
+            "The variants share too few verbs to hold the verb constant. A finding may be due to it."
+        )
+    return notes
+
+
+def why_empty(population: Population, inside: Flags, number: int, name: str, test: ControlledTest) -> str:
+    """Why nothing passes, and what would help."""
+    unit, keys = population.design.shuffled_plural, " and ".join(test.controls.metadata_keys)
     own, other = (len(np.unique(population.unit[side])) for side in (inside, ~inside))
-    documents = f"{name} has {own:,} and the other classes have {other:,}"
-    keys = " and ".join(comparison.controls.metadata_keys)
-    few_documents = "There are too few documents for any"
-    if not comparison.shuffling.can_tell(number):
+    counts = f"{name} has {own:,} and the other classes have {other:,}"
+    if not test.permutations.can_tell(number):
         if keys:
-            unit = "documents" if by_document else "sentences"
-            return f"Nothing can pass: too few {unit} of {name} share their {keys} with another class's."
-        if by_document:
-            return f"{few_documents} fragment to pass: {documents}. It takes about {_FEW_DOCUMENTS} of each."
-        return f"{_FEW_MATCHES}: {name} has too few sentences that can be set against others like them."
+            shared = f"too few {unit} of {name} share their {keys} with another class's"
+            return f"Nothing can pass: {shared}. {_LESS_CONTROL}"
+        if population.shuffles_units:
+            needed = f"It takes about {_FEW_DOCUMENTS} of each."
+            return f"There are too few {unit} for any fragment to pass: {counts}. {needed}"
+        alike = f"{name} has too few sentences that can be set against others like them"
+        return f"{_FEW_MATCHES}: {alike}. Add trees, or merge small classes."
     nothing = "No fragment differs in this direction by more than chance would explain."
-    strata = comparison.controls.of_units
+    strata = test.controls.of_units
     comparable = len(np.unique(population.unit[inside & np.isin(strata, strata[~inside])]))
-    if by_document and comparable < own:
-        shared = f"share their {keys} with a document of another class"
-        return f"{nothing} Only {comparable:,} of the {own:,} documents of {name} {shared}."
-    if by_document and min(own, other) < _FEW_DOCUMENTS:
-        return f"{nothing} {few_documents} but the sharpest difference to pass: {documents}."
-    if (trees := min(inside.sum(), (~inside).sum())) < _FEW_TREES:
-        return f"{nothing} With {trees} trees on one side, there are too few matches for most to pass."
-    return nothing
+    if population.shuffles_units and keys and comparable < own:
+        shared = f"share their {keys} with one of another class"
+        return f"{nothing} Only {comparable:,} of the {own:,} {unit} of {name} {shared}. {_LESS_CONTROL}"
+    if population.shuffles_units and min(own, other) < _FEW_DOCUMENTS:
+        nothing += f" There are too few {unit} for any but the sharpest difference to pass: {counts}."
+    elif (trees := min(inside.sum(), (~inside).sum())) < _FEW_TREES:
+        nothing += f" With {trees} trees on one side, there are too few matches for most to pass."
+    return f"{nothing} {_more(population)}"
 
 
-def why_no_change(population: Population, comparison: Comparison) -> str:
+def why_no_change(population: Population, test: ControlledTest) -> str:
     """As `why_empty`, for a number."""
-    unit = "documents" if comparison.shuffling.unit == "documents" else "sentences"
-    keys = " and ".join(comparison.controls.metadata_keys)
-    if not comparison.shuffling.can_tell(0):
-        alike = f" with the same {keys}" if keys else ""
-        return f"Nothing can pass: the number varies over too few {unit}{alike}."
+    unit, keys = population.design.shuffled_plural, " and ".join(test.controls.metadata_keys)
+    if not test.permutations.can_tell(0):
+        few = f"Nothing can pass: the number varies over too few {unit}"
+        return f"{few} with the same {keys}. {_LESS_CONTROL}" if keys else f"{few}. {_more(population)}"
     nothing = "No fragment changes in this direction by more than chance would explain."
-    if unit == "documents" and population.units < _FEW_FOR_A_TREND:
-        return f"{nothing} With {population.units} documents, only the sharpest change could pass."
-    return nothing
+    if population.shuffles_units and population.units < _FEW_FOR_A_TREND:
+        nothing += f" With {population.units} {unit}, only the sharpest change could pass."
+    return f"{nothing} {_more(population)}"
 
 
-def why_no_candidates(trees: Sequence[Tree], family: CandidateSet) -> str:
+def why_no_candidates(trees: Sequence[Tree], candidates: CandidateSet) -> str:
     if 2 * (copies := len(trees) - len(set(trees))) > len(trees):
         return (
             f"Nothing can pass: {copies:,} of the {len(trees):,} trees look the same as another. "
             "Check that the right trees were read, and that the view does not hide what differs."
         )
-    return f"{_FEW_MATCHES}: none occurs in {family.least} different trees. Add trees, or hide the words."
+    return f"{_FEW_MATCHES}: none occurs in {candidates.least} different trees. Add trees, or hide the words."
+
+
+def _more(population: Population) -> str:
+    more = f"More {population.design.shuffled_plural} would help"
+    return (
+        f"{more} most, rather than more text from the same ones." if population.shuffles_units else f"{more}."
+    )

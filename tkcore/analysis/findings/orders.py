@@ -20,7 +20,7 @@ _MOST_WITH_BOTH = 1 / 3
 
 
 class Orders(NamedTuple):
-    """`candidates` is pairs by their two orders, as numbers in the family.
+    """Pairs of sisters. `candidates` is pairs by their two orders, as numbers of candidates.
 
     `balance` is examples by pairs: 1 where only the first order occurs, and -1 where only the second does.
     """
@@ -37,19 +37,19 @@ class Orders(NamedTuple):
         return surplus
 
 
-def find_orders(family: CandidateSet) -> Orders:
+def find_orders(tested: CandidateSet) -> Orders:
     numbers: dict[tuple[int, str, str, str], int] = {}
-    for number, feature in enumerate(family.features):
-        found = _SISTERS.fullmatch(feature.text)
-        if found and isinstance(feature, Fragment) and feature.skips_children:
-            numbers[feature.layer.slot, found[1], found[2], found[3]] = number
+    for number, pattern in enumerate(tested.patterns):
+        found = _SISTERS.fullmatch(pattern.text)
+        if found and isinstance(pattern, Fragment) and pattern.skips_children:
+            numbers[pattern.layer.slot, found[1], found[2], found[3]] = number
     pairs = [
         (number, numbers[slot, parent, second, first])
         for (slot, parent, first, second), number in numbers.items()
         if first < second and (slot, parent, second, first) in numbers
     ]
     candidates = np.array(pairs, np.int64).reshape(-1, 2)
-    one, other = (family.presence[:, family.columns[side]] for side in candidates.T)
+    one, other = (tested.presence[:, tested.columns[side]] for side in candidates.T)
     balance = sparse.csc_array(one - other)
     kept = np.flatnonzero(np.diff(balance.indptr) >= (1 - _MOST_WITH_BOTH) * np.diff((one + other).indptr))
     return Orders(candidates[kept], balance[:, kept])

@@ -12,7 +12,8 @@ from tkcore.patterns.quotes import Quote
 METHOD_VERSION = 1
 Keys = tuple[str, ...]  # Controls as `resolve_controls` gives them.
 FINDING, CHANCE, TOO_RARE, UNTESTED = "finding", "could be chance", "too rare to test", "not tested"
-HOLDS_ALONE = "passes a single test"
+HOLDS_ALONE, LIKELY = "passes a single test", "likely"
+GIVEN, WITHHELD = "given by the definition", "withheld"
 
 
 class Verdict(NamedTuple):
@@ -75,22 +76,33 @@ ENTRY_COLUMNS = ["class", "rank", *Entry._fields[:-1]]
 
 
 class Design(NamedTuple):
-    """The facts of a test that a paragraph on methods needs. Candidates are in at least `least` trees."""
+    """The facts of a test that a paragraph on methods needs. Candidates are in at least `least` trees.
+
+    `shares_passed` has, for each tier, the share of the tests that reached it. `witnesses` is a sentence on
+    the independent unit, and `verb` the part that is held constant for all that does not name it.
+    """
 
     candidates: int
     least: int
     pairs: int
     shuffled_unit: str
     shuffles: int
+    shares_passed: dict[str, float]
+    witnesses: str
+    verb: str | None
 
 
 class Question(NamedTuple):
-    """Which list is meant: what a class has more of or `against` it less, as constructions or as `words`."""
+    """Which list is meant: what a class has more of or `against` it less, as constructions or as `words`.
+
+    The `likely` ones are the second tier, without the findings.
+    """
 
     label: str
     controls: Keys
     against: bool = False
     words: bool = False
+    likely: bool = False
 
 
 @dataclass(frozen=True)

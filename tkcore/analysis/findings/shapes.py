@@ -31,40 +31,42 @@ _OPENING = {
 
 
 class Shapes:
-    def __init__(self, family: CandidateSet, vocabulary: Vocabulary) -> None:
-        self._family, self._vocabulary = family, vocabulary
+    """The kind, size, words and name of each candidate."""
+
+    def __init__(self, candidates: CandidateSet, vocabulary: Vocabulary) -> None:
+        self._candidates, self._vocabulary = candidates, vocabulary
         # A candidate is asked about for each class, side and list.
         self.kind, self.size = cache(self._kind), cache(self._size)
 
     def _kind(self, candidate: int) -> Kind:
         """A "word" is a single word, tag or punctuation mark."""
-        feature = self._family.features[candidate]
-        if not isinstance(feature, Fragment):
+        pattern = self._candidates.patterns[candidate]
+        if not isinstance(pattern, Fragment):
             return "construction"
-        labels, opened = labels_of(feature.text), categories_of(feature.text)
+        labels, opened = labels_of(pattern.text), categories_of(pattern.text)
         if labels == [MASK]:
             return "neither"
-        if self._vocabulary.structure == "lct" and feature.layer.slot == 0:
+        if self._vocabulary.structure == "lct" and pattern.layer.slot == 0:
             return "word" if len(opened) == 1 else "construction"
         is_tagged_word = len(labels) == 2 and len(opened) == 1 and self._vocabulary.structure != "loct"
         if len(labels) == 1 or is_tagged_word:
             return "word"
-        return "neither" if self._is_disguised(candidate, feature) else "construction"
+        return "neither" if self._is_disguised(candidate, pattern) else "construction"
 
     def _size(self, candidate: int) -> int:
         """Its nodes, without the `_` that a masked word leaves."""
-        return sum(label != MASK for label in labels_of(self._family.features[candidate].text))
+        return sum(label != MASK for label in labels_of(self._candidates.patterns[candidate].text))
 
     def words(self, candidate: int) -> tuple[str, ...]:
-        feature = self._family.features[candidate]
-        if not isinstance(feature, Fragment):
+        pattern = self._candidates.patterns[candidate]
+        if not isinstance(pattern, Fragment):
             return ()
-        bare = labels_of(feature.text) if self._family.is_word[candidate] else bare_leaves(feature.text)
-        return self._vocabulary.words(feature.text, bare, feature.layer.slot == 0)
+        bare = labels_of(pattern.text) if self._candidates.is_word[candidate] else bare_leaves(pattern.text)
+        return self._vocabulary.words(pattern.text, bare, pattern.layer.slot == 0)
 
     def name(self, candidate: int) -> str:
         """A single word or tag. A closing bracket or quotation mark goes by the one that opens it."""
-        name = _word_or_tag(self._family.features[candidate])
+        name = _word_or_tag(self._candidates.patterns[candidate])
         return _OPENING.get(name, name)
 
     def title(self, candidate: int) -> str:
@@ -73,7 +75,7 @@ class Shapes:
         A tag over a masked word keeps the mask, since it leaves out the tag's function words.
         """
         name = self.name(candidate)
-        if labels_of(self._family.features[candidate].text) == [name, MASK]:
+        if labels_of(self._candidates.patterns[candidate].text) == [name, MASK]:
             return f"{name} {MASK}"
         closing = [each for each, opening in _OPENING.items() if opening == name]
         return " ".join(map(readable, [name, *closing]))
@@ -99,18 +101,18 @@ class Shapes:
 
     @cached_property
     def _trees(self) -> np.ndarray:
-        return np.diff(self._family.presence.indptr)[self._family.columns]
+        return np.diff(self._candidates.presence.indptr)[self._candidates.columns]
 
     @cached_property
     def _trees_of(self) -> dict[tuple[int, str], int]:
-        pairs = zip(self._family.features, self._trees.tolist(), strict=True)
+        pairs = zip(self._candidates.patterns, self._trees.tolist(), strict=True)
         return {
-            (feature.layer.slot, feature.text): trees
-            for feature, trees in pairs
-            if isinstance(feature, Fragment) and feature.text.count("(") == 1
+            (pattern.layer.slot, pattern.text): trees
+            for pattern, trees in pairs
+            if isinstance(pattern, Fragment) and pattern.text.count("(") == 1
         }
 
 
-def _word_or_tag(feature: Pattern) -> str:
+def _word_or_tag(pattern: Pattern) -> str:
     """The word of a fragment that is one, or else its tag."""
-    return [label for label in labels_of(feature.text)[:2] if label != MASK][-1]
+    return [label for label in labels_of(pattern.text)[:2] if label != MASK][-1]

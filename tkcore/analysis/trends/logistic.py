@@ -15,7 +15,7 @@ from scipy.special import expit, logit, stdtrit
 
 FEWEST_DOCUMENTS = 5
 FEWEST_WITH_EACH_OUTCOME = 3
-_UPPER_TAIL = 0.975
+_TAIL = 0.025
 _REWEIGHTINGS = 3
 _MOST_STEPS = 100
 _SMALL_STEP = 1e-9
@@ -25,7 +25,7 @@ _SLOPE = np.array([0.0, 1.0])
 
 
 class Counts(NamedTuple):
-    """A row for each number in each document: `hits` out of `trials`. Documents are numbered from 0."""
+    """Binomial counts, in a row for each number in each document: `hits` out of `trials`."""
 
     number: np.ndarray
     document: np.ndarray
@@ -90,9 +90,10 @@ def _rests_on_one_document(counts: Counts) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """The log-odds are `coefficients` times (1, (number - centre) / spread).
+    """A logistic line. The log-odds are `coefficients` times (1, (number - centre) / spread).
 
     `correlation` is that between two trials of one document, which decides how much a long one counts.
+    If a test of these numbers picked the pattern out, `selected` is the share of candidates that it picked.
     """
 
     counts: Counts
@@ -100,9 +101,10 @@ class Line:
     spread: float
     coefficients: np.ndarray
     correlation: float
+    selected: float
 
     @classmethod
-    def through(cls, counts: Counts) -> "Line":
+    def through(cls, counts: Counts, selected: float = 1.0) -> "Line":
         """For counts that `why_no_line` has no objection to."""
         centre, spread = float(counts.number.mean()), float(counts.number.std())
         design = _design(counts.number, centre, spread)
@@ -111,7 +113,7 @@ class Line:
         for _ in range(_REWEIGHTINGS):
             correlation = _correlation(counts, expit(design @ coefficients))
             coefficients = _maximise(design, counts, _weights(counts, correlation), coefficients)
-        return cls(counts, centre, spread, coefficients, correlation)
+        return cls(counts, centre, spread, coefficients, correlation, selected)
 
     @property
     def weights(self) -> np.ndarray:
@@ -125,9 +127,15 @@ class Line:
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        """The slope's 95% interval."""
-        margin = self._margin(_SLOPE) / self.spread
-        return self.slope - margin, self.slope + margin
+        """The slope's 95% interval.
+
+        What is picked for being steep is too steep on average. The end towards zero therefore leaves out
+        only the `selected` share of its tail (Benjamini and Yekutieli's false coverage rate).
+        """
+        near, far = (self._margin(_SLOPE, _TAIL * share) / self.spread for share in (self.selected, 1))
+        return (
+            (self.slope - near, self.slope + far) if self.slope > 0 else (self.slope - far, self.slope + near)
+        )
 
     def share(self, numbers: np.ndarray) -> np.ndarray:
         return expit(_design(numbers, self.centre, self.spread) @ self.coefficients)
@@ -138,7 +146,7 @@ class Line:
         log_odds, margins = design @ self.coefficients, np.array([self._margin(row) for row in design])
         return expit(log_odds - margins), expit(log_odds + margins)
 
-    def _margin(self, contrast: np.ndarray) -> float:
+    def _margin(self, contrast: np.ndarray, tail: float = _TAIL) -> float:
         """Half the interval of a weighted sum of the coefficients (Bell and McCaffrey's CR2, and their t)."""
         whitening, leverages, corrections, scores = self._by_document
         contrast = whitening @ contrast
@@ -151,7 +159,7 @@ class Line:
         trace = np.sum(own - shared)
         trace_of_square = np.sum(own**2 - 2 * own * shared) + np.sum((pulls.T @ pulls) ** 2)
         freedom = max(trace**2 / max(trace_of_square, _TINY), 1.0)
-        return float(stdtrit(freedom, _UPPER_TAIL) * np.sqrt(variance))
+        return float(stdtrit(freedom, 1 - tail) * np.sqrt(variance))
 
     @cached_property
     def _by_document(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

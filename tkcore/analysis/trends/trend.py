@@ -11,11 +11,14 @@ import pandas as pd
 from tkcore.analysis.trends.binomial import BinomialCounts
 from tkcore.analysis.trends.logistic import Counts, Line, why_no_line
 from tkcore.analysis.trends.scales import MONTH, Scale, bin_starts
-from tkcore.analysis.trends.units import Units
+from tkcore.analysis.trends.units import CurveUnits
 from tkcore.labels.wording import share_text
 from tkcore.patterns.matches import Matches
 
 _PLACES_ON_A_LINE = 61
+_SELECTED = (
+    " These numbers picked the fragment out, so its line is probably too steep. The interval allows for that."
+)
 _LARGEST_LOG_ODDS = 700  # Above this, exp overflows.
 
 
@@ -28,9 +31,9 @@ class Series(NamedTuple):
     why: str
 
     @classmethod
-    def of(cls, name: str, counts: Counts, unit: str) -> "Series":
-        why = why_no_line(counts, unit)
-        return cls(name, counts, None if why else Line.through(counts), why)
+    def of(cls, name: str, counts: Counts, units: CurveUnits, selected: float) -> "Series":
+        why = units.objection or why_no_line(counts, units.name)
+        return cls(name, counts, None if why else Line.through(counts, selected), why)
 
     @property
     def ends(self) -> np.ndarray:
@@ -50,14 +53,16 @@ class Trend:
     """A share plotted over a number. Slopes are in log-odds for a rise of 1 in the key, and NaN with no line.
 
     With a `split`, every table has a column `line`, and `slope` and `interval` are still of all the data.
+    `selected` is as in `Line`.
     """
 
     counts: BinomialCounts
     scale: Scale
-    units: Units
+    units: CurveUnits
     width: float
     split: Split | None
     notes: list[str]
+    selected: float = 1.0
 
     def __repr__(self) -> str:
         return f"<Trend over {self.scale.key}: {self.summary}>"
@@ -170,7 +175,7 @@ class Trend:
         return (
             f"{verdict}: the line goes from {start} to {end}. "
             f"The odds are multiplied by {odds} {every} (95% interval {low} to {high})."
-        )
+        ) + _SELECTED * (self.selected < 1)
 
     @cached_property
     def _whole(self) -> Series:
@@ -178,7 +183,7 @@ class Trend:
 
     def _series(self, name: str, chosen: np.ndarray) -> Series:
         columns = (self.scale.numbers, self.units.independent, self.counts.hits, self.counts.trials)
-        return Series.of(name, Counts.of(*(column[chosen] for column in columns)), self.units.name)
+        return Series.of(name, Counts.of(*(column[chosen] for column in columns)), self.units, self.selected)
 
     @cached_property
     def _examples(self) -> pd.DataFrame:

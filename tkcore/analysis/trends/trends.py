@@ -29,8 +29,9 @@ MOST_LINES = 6
 class Trends:
     """The shares of patterns in one treebank: over a number, by class, and against their rivals."""
 
-    def __init__(self, matcher: Matcher) -> None:
-        self._matcher, self._bank = matcher, matcher.bank
+    def __init__(self, matcher: Matcher, selected: Callable[[Pattern, str], float] = lambda *_: 1.0) -> None:
+        """`selected` gives `Line.selected` for a pattern and a key."""
+        self._matcher, self._bank, self._selected = matcher, matcher.bank, selected
         self._rivals = lru_cache(maxsize=64)(Rivals(matcher).of)
 
     @cached_property
@@ -75,7 +76,8 @@ class Trends:
         split = self._split(by, counts.trials * has_data) if isinstance(by, str) else by
         notes = [*self._bank.sample_notes(), *scale.notes(self._bank), *units.notes, *counts.notes]
         notes += split.notes if split else ()
-        return Trend(counts, scale, units, width or scale.step(), split, notes)
+        selected = 1.0 if counts.is_of_variants else self._selected(counts.matches[0].pattern, scale.key)
+        return Trend(counts, scale, units, width or scale.step(), split, notes, selected)
 
     def split_by_presence(self, pattern: Pattern) -> Split:
         names = np.where(self._matcher.present(pattern), f"with {pattern.spelling}", "without it")

@@ -6,42 +6,39 @@ import numpy as np
 import pandas as pd
 
 from tkcore.analysis.trends.scales import Scale, bin_starts
-from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.units.description import WITHHELD_BECAUSE
+from tkcore.reading.units.independence import SENTENCE, independent_units
 
-# With fewer distinct numbers than this, too little would be left to judge the scatter by.
-_FEWEST_NUMBERS = 10
 _MOST_POINTS = 100
 
 
-class Units(NamedTuple):
-    """For each example, the number of its `independent` unit and the name of its point.
+class CurveUnits(NamedTuple):
+    """A curve's units: for each example, the number of its `independent` one and the name of its point.
 
-    `name` is what a message calls a unit.
+    `name` is what a message calls a unit. `are_documents` says that the points are named by the files.
     """
 
     independent: np.ndarray
     points: np.ndarray
     name: str
+    are_documents: bool
+    objection: str = ""
     notes: tuple[str, ...] = ()
 
-    @property
-    def are_documents(self) -> bool:
-        return self.name == "document"
 
-
-def units_of(bank: Treebank, scale: Scale) -> Units:
-    if bank.groups is not None and len(set(bank.groups)) > 1:
-        documents = np.array(bank.groups, object)
-        return Units(numbered(documents), documents, "document")
+def units_of(bank: Treebank, scale: Scale) -> CurveUnits:
+    units = independent_units(bank, scale.numbers)
+    if units.names is not None:
+        return CurveUnits(units.witnesses, units.names, units.kind, True)
     codes, distinct = pd.factorize(scale.numbers, use_na_sentinel=False)
-    names = [scale.written(number) for number in distinct]
+    names = list(map(scale.written, distinct))
     if len(distinct) > _MOST_POINTS:
         names = [f"from {scale.written(start)}" for start in bin_starts(distinct, scale.step(_MOST_POINTS))]
+    note = f"The files name no documents, so the line takes the {units.plural} for independent."
+    if units.kind == SENTENCE:
+        note += " If many come from one text, the band is too narrow."
     points = np.array(names, object)[codes]
-    start = "This study is not divided into documents, so"
-    if np.count_nonzero(~np.isnan(distinct)) >= _FEWEST_NUMBERS:
-        note = f"{start} the sentences that share a value of {scale.key} are taken for one."
-        return Units(codes, points, "value", (note,))
-    note = f"{start} each sentence counts as independent. If many come from one text, the band is too narrow."
-    return Units(np.array(bank.sentence_rows), points, "sentence", (note,))
+    if units.is_withheld:
+        return CurveUnits(units.witnesses, points, units.kind, False, WITHHELD_BECAUSE)
+    return CurveUnits(units.witnesses, points, units.kind, False, notes=(note,))

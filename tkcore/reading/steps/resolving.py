@@ -11,7 +11,7 @@ from tkcore.labels.classes import ClassEdits
 from tkcore.labels.guessing import guess_label
 from tkcore.labels.metadata import ROOT, Metadata, find_key
 from tkcore.labels.root import labels_every_node
-from tkcore.reading.options import ReadOptions
+from tkcore.reading.options import EACH_SENTENCE, ReadOptions
 from tkcore.tasks.registry import TASKS, VARIANTS
 from tkcore.tasks.variants.definition import parse_choice
 from tkcore.trees.sentence import Sentence
@@ -46,10 +46,11 @@ def resolve_options(corpus: CorpusData, options: ReadOptions) -> ReadOptions:
 
 def resolved_keys(metadata: Metadata, options: ReadOptions) -> ReadOptions:
     """With the keys of the document and the filters as the files spell them."""
+    key = options.document
     return replace(
         options,
         separators=metadata.separators(),
-        document=options.document and _filled(metadata, options.document, "take the documents from"),
+        document=_filled(metadata, key, "take the documents from") if key and key != EACH_SENTENCE else key,
         where=tuple(each.resolved(metadata) for each in options.where),
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from tkcore import __version__
 from tkcore.analysis.findings.controls import LENGTH
 from tkcore.analysis.findings.listing import ACCOUNTED_FOR
-from tkcore.analysis.findings.permutations.shuffling import ERROR_RATE
+from tkcore.analysis.findings.permutations.max_t import ERROR_RATE
 from tkcore.analysis.findings.results import Keys
 from tkcore.drawing.glossary import METHODS
 from tkcore.drawing.scores import score_text

@@ -16,7 +16,7 @@ from scipy import sparse
 from tkcore.analysis.findings.controls import Controls
 from tkcore.analysis.findings.orders import Orders
 from tkcore.analysis.findings.permutations.document_scores import DocumentScores, Scored
-from tkcore.analysis.findings.permutations.shuffling import (
+from tkcore.analysis.findings.permutations.max_t import (
     ERROR_RATE,
     Extremes,
     affordable_shuffles,
@@ -25,12 +25,15 @@ from tkcore.analysis.findings.permutations.shuffling import (
 from tkcore.common.jit import Floats, Ints, compiled
 
 BUDGET = 2.5e10
+LIKE_SIZES = 1.3
 _AT_ONCE = 512  # Candidates whose scores fit the processor's cache together.
+_RUN = 128
 
 
 class Arrangements(NamedTuple):
-    """In arrangement a, the document `holder[a, e]` has the `share[e]` of the class `label[e]`.
+    """Ways to deal the documents' classes out.
 
+    In arrangement a, the document `holder[a, e]` has the `share[e]` of the class `label[e]`.
     `scale` is arrangements by classes: one over the spread of the class's shares.
     """
 
@@ -41,33 +44,35 @@ class Arrangements(NamedTuple):
 
 
 class ByDocument:
-    unit = "documents"
+    """Permutations of whole documents' classes."""
 
     def __init__(
-        self, y: Ints, classes: int, documents: Ints, controls: Controls, family: sparse.csc_array
+        self, y: Ints, classes: int, documents: Ints, controls: Controls, candidates: sparse.csc_array
     ) -> None:
-        self._scores = scores = DocumentScores(documents, controls, family)
+        self._scores = scores = DocumentScores(documents, controls, candidates, _differ_in_size(y, documents))
         self._sizes, self._weights, self._strata = scores.sizes, scores.weights, scores.strata
-        self.pair_cells = scores.pair_cells
-        shuffles = affordable_shuffles(len(self._sizes) * family.shape[1], BUDGET)
+        self.classes, self.pair_cells = classes, scores.pair_cells
+        shuffles = affordable_shuffles(len(self._sizes) * candidates.shape[1], BUDGET)
         self.arrangements = self._arrange(y, classes, documents, shuffles)
 
-    def extremes(self, presence: sparse.csc_array) -> Extremes:
-        return self._extremes(self._scores.of_rates(presence))
+    def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
+        return self._extremes(self._scores.of_rates(presence), floors)
 
-    def order_extremes(self, orders: Orders) -> Extremes:
-        return self._extremes(self._scores.of_orders(orders))
+    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
+        return self._extremes(self._scores.of_orders(orders), floors)
 
-    def _extremes(self, scored: Scored) -> Extremes:
+    def _extremes(self, scored: Scored, floors: Floats) -> Extremes:
         standard = self._weights[:, None] * scored.between / scored.spread
         observed = np.zeros((self.arrangements.scale.shape[1], standard.shape[1]), np.float32)
         largest = np.zeros(self.arrangements.scale.shape, np.float32)
+        tails = [np.zeros((0, 4))]
         for start in range(0, standard.shape[1], _AT_ONCE):
             block = np.ascontiguousarray(standard[:, start : start + _AT_ONCE], np.float32)
             sums = np.empty((len(observed), block.shape[1]), np.float32)
-            _correlate(block, self.arrangements, sums, largest)
+            tail = _correlate(block, self.arrangements, floors.astype(np.float32), sums, largest)
+            tails.append(tail + np.array([0, 0, start, 0]))
             observed[:, start : start + _AT_ONCE] = sums * self.arrangements.scale[0, :, None]
-        return Extremes(observed, largest)
+        return Extremes(observed, largest, np.vstack(tails))
 
     def can_tell(self, number: int) -> bool:
         """An arrangement that gives a class its own documents, or all the others, ties with the true one."""
@@ -79,7 +84,7 @@ class ByDocument:
         ties = np.isclose(overlaps, overlaps[0]) | (is_half & (overlaps == 0))
         return bool(scale[0, number] > 0 and ties.mean() <= ERROR_RATE)
 
-    def is_steady(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
+    def witnesses_agree(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         return np.ones(len(signs), bool)
 
     def _arrange(self, y: Ints, classes: int, documents: Ints, shuffles: int) -> Arrangements:
@@ -101,13 +106,25 @@ class ByDocument:
         return Arrangements(holder, label, share.astype(np.float32), scale.astype(np.float32))
 
 
+def _differ_in_size(y: Ints, documents: Ints) -> bool:
+    """Whether some class's documents are typically longer or shorter than all are."""
+    sizes = np.bincount(documents)
+    logs, shares = np.log(sizes), 1 / sizes[documents]
+    of_classes = np.bincount(y, shares * logs[documents]) / np.bincount(y, shares)
+    return bool(np.abs(of_classes - logs.mean()).max() > np.log(LIKE_SIZES))
+
+
 @compiled
-def _correlate(scores: Floats, arrangements: Arrangements, sums: Floats, largest: Floats) -> None:
+def _correlate(
+    scores: Floats, arrangements: Arrangements, floors: Floats, sums: Floats, largest: Floats
+) -> Floats:
     """Raise `largest` to each arrangement's greatest correlation, and leave the true one's in `sums`.
 
-    `scores` is documents by candidates, weighted and standardised, so that a correlation is a sum of rows.
+    Returns the tail. `scores` is documents by candidates, weighted and standardised, so that a correlation
+    is a sum of rows.
     """
     holder, label, share, scale = arrangements
+    tail = [(0.0, 0.0, 0.0, 0.0)]  # Numba makes no array of an empty list.
     for arrangement in range(len(holder) - 1, -1, -1):
         sums[:] = 0
         for entry in range(len(label)):
@@ -117,13 +134,18 @@ def _correlate(scores: Floats, arrangements: Arrangements, sums: Floats, largest
             for candidate in range(len(row)):
                 total[candidate] += weight * row[candidate]
         for number in range(len(sums)):
-            bar = largest[arrangement, number]
+            floor = floors[number]
             factor = scale[arrangement, number]
-            total = sums[number]
-            # Counting vectorises where a running maximum does not, and a new record soon becomes rare.
-            above = 0
-            for candidate in range(len(total)):
-                above += abs(total[candidate]) * factor > bar
-            for candidate in range(len(total) if above else 0):
-                bar = max(bar, abs(total[candidate]) * factor)
-            largest[arrangement, number] = bar
+            for start in range(0, sums.shape[1], _RUN):
+                total = sums[number, start : start + _RUN]
+                # Counting vectorises where a running maximum does not, and few runs hold anything to note.
+                bar = min(largest[arrangement, number], floor)
+                above = 0
+                for candidate in range(len(total)):
+                    above += abs(total[candidate]) * factor > bar
+                for candidate in range(len(total) if above else 0):
+                    size = abs(total[candidate]) * factor
+                    largest[arrangement, number] = max(largest[arrangement, number], size)
+                    if size > floor:
+                        tail.append((float(arrangement), float(number), float(start + candidate), size + 0.0))
+    return np.array(tail)[1:]

@@ -12,23 +12,24 @@ import numpy as np
 from scipy import sparse
 
 from tkcore.analysis.findings.candidates import membership
-from tkcore.analysis.findings.controls import Controls, crossed
+from tkcore.analysis.findings.controls import Controls
 from tkcore.analysis.findings.orders import Orders
-from tkcore.analysis.findings.permutations.shuffling import Extremes, affordable_shuffles, shuffles_within
+from tkcore.analysis.findings.permutations.max_t import Extremes, affordable_shuffles, shuffles_within
 from tkcore.analysis.findings.population import Population
 from tkcore.common.jit import Floats, Ints, compiled
+from tkcore.reading.tables import crossed
+from tkcore.reading.units.independence import ENOUGH_WITNESSES
 
 # Lengths are pooled until a stratum has this many examples, and documents with fewer are pooled too.
 SMALLEST_STRATUM = 6
-# Documents must agree by this many of their own standard errors, which takes at least four of them.
-STEADY = 1.96
-DOCUMENTS_TO_AGREE = 8
+# Witnesses must agree by this many of their own standard errors, which takes at least four of them.
+AGREEMENT = 1.96
 _FEWEST_EXAMPLES = 4
 BUDGET = 3e9
 
 
 class Moments(NamedTuple):
-    """Of the number of matching examples in a class, candidates by classes, under the shuffles."""
+    """The mean and variance of a class's number of matches under the shuffles, candidates by classes."""
 
     mean: Floats
     variance: Floats
@@ -38,7 +39,6 @@ class ExampleStrata:
     """The groups of examples that are alike, within which the outcome is shuffled."""
 
     def __init__(self, population: Population, controls: Controls) -> None:
-        self.unit = "sentences within documents" if population.has_documents else "sentences"
         self.strata = self.pair_cells = _strata(population, controls)
         self.members, self.sizes = membership(self.strata), np.bincount(self.strata)
 
@@ -52,56 +52,58 @@ class ExampleStrata:
 
 
 class ByExample(ExampleStrata):
+    """Permutations of the examples' classes."""
+
     def __init__(
-        self, y: Ints, classes: int, population: Population, controls: Controls, family: sparse.csc_array
+        self, y: Ints, classes: int, population: Population, controls: Controls, candidates: sparse.csc_array
     ) -> None:
         super().__init__(population, controls)
-        self._y, self._population = y, population
+        self.classes, self._y, self._population = classes, y, population
         self._shares = (self.members @ membership(y).T).toarray() / self.sizes[:, None]
         self._shares = np.pad(self._shares, ((0, 0), (0, classes - self._shares.shape[1])))
         random, labels = np.random.default_rng(0), y.astype(np.uint16)
-        shuffles = affordable_shuffles(family.nnz + 100 * len(y), BUDGET)
+        shuffles = affordable_shuffles(candidates.nnz + 100 * len(y), BUDGET)
         self.labels = np.stack(
             [labels, *(labels[order] for order in shuffles_within(self.strata, random, shuffles))], 1
         )
 
-    def extremes(self, presence: sparse.csc_array) -> Extremes:
+    def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
         matched, spread = self.drawn(presence)
         moments = Moments(matched.T @ self._shares, spread.T @ (self._shares * (1 - self._shares)))
-        classes = self._shares.shape[1]
+        classes = self.classes
         observed = np.zeros((classes, presence.shape[1]), np.float32)
         largest = np.zeros((self.labels.shape[1], classes), np.float32)
         starts, rows = presence.indptr.astype(np.int64), presence.indices.astype(np.int32)
-        _count(starts, rows, self.labels, moments, observed, largest)
-        return Extremes(observed, largest)
+        tail = _count(starts, rows, self.labels, moments, floors, observed, largest)
+        return Extremes(observed, largest, tail)
 
-    def order_extremes(self, orders: Orders) -> Extremes:
-        surplus, classes = orders.surplus(self.strata), self._shares.shape[1]
+    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
+        surplus, classes = orders.surplus(self.strata), self.classes
         observed = np.zeros((classes, surplus.shape[1]), np.float32)
         largest = np.zeros((self.labels.shape[1], classes), np.float32)
         starts, rows = surplus.indptr.astype(np.int64), surplus.indices.astype(np.int32)
-        _weigh_orders(starts, rows, surplus.data, self.labels, observed, largest)
-        return Extremes(observed, largest)
+        tail = _weigh_orders(starts, rows, surplus.data, self.labels, floors, observed, largest)
+        return Extremes(observed, largest, tail)
 
     def can_tell(self, number: int) -> bool:
         """Only examples that share a stratum with another class count."""
         comparable = self.sizes * np.minimum(self._shares[:, number], 1 - self._shares[:, number])
         return bool(comparable.sum() >= _FEWEST_EXAMPLES)
 
-    def is_steady(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
+    def witnesses_agree(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         """Shuffles inside documents would let one document's habit pass, so the documents must also agree."""
         population = self._population
-        if not population.has_documents or population.units < DOCUMENTS_TO_AGREE:
+        if not population.has_documents or population.units < ENOUGH_WITNESSES:
             return np.ones(len(signs), bool)
         surplus = (self._y == number) - self._shares[self.strata, number]
         by_document = membership(population.unit) @ sparse.diags_array(surplus) @ presence
-        return signs * by_document.sum(axis=0) > STEADY * np.sqrt((by_document * by_document).sum(axis=0))
+        return signs * by_document.sum(axis=0) > AGREEMENT * np.sqrt((by_document * by_document).sum(axis=0))
 
 
 def _strata(population: Population, controls: Controls) -> Ints:
-    sizes = np.bincount(population.unit)[population.unit]
-    documents = np.where(population.has_documents & (sizes >= SMALLEST_STRATUM), population.unit + 1, 0)
-    alike = crossed(documents, controls.of_units, controls.of_examples)
+    pools = (population.unit, population.strata) if population.has_documents else ()
+    large = [np.where(np.bincount(each)[each] >= SMALLEST_STRATUM, each + 1, 0) for each in pools]
+    alike = crossed(*large, controls.of_units, controls.of_examples)
     return _by_length(alike, population.lengths) if controls.has_length else alike
 
 
@@ -136,14 +138,21 @@ def signed_root(count: float, matched: float, mean: float, variance: float) -> f
 
 @compiled
 def _count(
-    starts: Ints, rows: Ints, labels: Ints, moments: Moments, observed: Floats, largest: Floats
-) -> None:
-    """Fill `observed`, and raise `largest` to each arrangement's greatest statistic.
+    starts: Ints,
+    rows: Ints,
+    labels: Ints,
+    moments: Moments,
+    floors: Floats,
+    observed: Floats,
+    largest: Floats,
+) -> Floats:
+    """Fill `observed`, raise `largest` to each arrangement's greatest statistic, and return the tail.
 
     `starts` and `rows` list each candidate's examples. `labels` is examples by arrangements.
     """
     arrangements, classes = largest.shape
     counts = np.empty((arrangements, classes), np.int32)
+    tail = [(0.0, 0.0, 0.0, 0.0)]  # Numba makes no array of an empty list.
     for candidate in range(len(starts) - 1):
         counts[:] = 0
         for row in rows[starts[candidate] : starts[candidate + 1]]:
@@ -157,16 +166,20 @@ def _count(
             observed[number, candidate] = signed_root(float(counts[0, number]), matched, mean, variance)
             for arrangement in range(arrangements):
                 count = float(counts[arrangement, number])
-                bar = largest[arrangement, number]
+                bar = min(largest[arrangement, number], floors[number])
                 # The statistic's square is at most twice the usual z's, so most logarithms can be spared.
                 if 2 * (count - mean) ** 2 > bar * bar * variance:
-                    largest[arrangement, number] = max(bar, abs(signed_root(count, matched, mean, variance)))
+                    size = np.float32(abs(signed_root(count, matched, mean, variance)))
+                    largest[arrangement, number] = max(largest[arrangement, number], size)
+                    if size > floors[number]:
+                        tail.append((float(arrangement), float(number), float(candidate), size + 0.0))
+    return np.array(tail)[1:]
 
 
 @compiled
 def _weigh_orders(
-    starts: Ints, rows: Ints, surplus: Floats, labels: Ints, observed: Floats, largest: Floats
-) -> None:
+    starts: Ints, rows: Ints, surplus: Floats, labels: Ints, floors: Floats, observed: Floats, largest: Floats
+) -> Floats:
     """As `_count`, for each class's surplus of a pair's first order, in standard deviations.
 
     Its variance follows from the class's own number of occasions, so having more of them decides nothing.
@@ -174,6 +187,7 @@ def _weigh_orders(
     arrangements, classes = largest.shape
     sums = np.empty((arrangements, classes))
     counts = np.empty((arrangements, classes))
+    tail = [(0.0, 0.0, 0.0, 0.0)]  # Numba makes no array of an empty list.
     for pair in range(len(starts) - 1):
         sums[:] = 0
         counts[:] = 0
@@ -191,3 +205,6 @@ def _weigh_orders(
                 statistic = sums[arrangement, number] / math.sqrt(squares * share * (1 - share) + 4)
                 observed[number, pair] = statistic
                 largest[arrangement, number] = max(largest[arrangement, number], abs(statistic))
+                if abs(statistic) > floors[number]:
+                    tail.append((float(arrangement), float(number), float(pair), abs(statistic)))
+    return np.array(tail)[1:]

@@ -2,23 +2,21 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.analysis.findings.candidates import membership
 from tkcore.analysis.findings.controls import Controls
 from tkcore.analysis.findings.permutations.by_document import ByDocument
-from tkcore.analysis.findings.permutations.by_example import DOCUMENTS_TO_AGREE, ByExample
+from tkcore.analysis.findings.permutations.by_example import ByExample
+from tkcore.analysis.findings.permutations.max_t import Permutations
 from tkcore.analysis.findings.permutations.numbers_by_document import NumbersByDocument
 from tkcore.analysis.findings.permutations.numbers_by_example import NumbersByExample
-from tkcore.analysis.findings.permutations.shuffling import Permutations, less_group_means
 from tkcore.analysis.findings.population import Population
 from tkcore.common.jit import Floats, Ints
 
 
 class Labels(NamedTuple):
-    """Which of so many `classes` each example is in, and for a number its `standard_ranks`."""
+    """The outcome: which of so many `classes` each example is in, and for a number its `standard_ranks`."""
 
     y: Ints
     classes: int
@@ -37,29 +35,14 @@ def standard_ranks(numbers: Floats) -> Floats:
     return (ranks - ranks.mean()) / (ranks.std() or 1)
 
 
-def choose_shuffling(
-    labels: Labels, population: Population, controls: Controls, family: sparse.csc_array
+def choose_permutations(
+    labels: Labels, population: Population, controls: Controls, candidates: sparse.csc_array
 ) -> Permutations:
     y, classes, ranks = labels
+    if population.shuffles_units:
+        if ranks is None:
+            return ByDocument(y, classes, population.unit, controls, candidates)
+        return NumbersByDocument(ranks, population.unit, controls, candidates)
     if ranks is None:
-        if population.has_documents and not share_documents(y, population.unit):
-            return ByDocument(y, classes, population.unit, controls, family)
-        return ByExample(y, classes, population, controls, family)
-    # A few files of rated sentences, say, are too few to shuffle, and hardly differ.
-    is_within = less_group_means(ranks, population.unit).var() > ranks.var() / 2
-    if population.has_documents and not (is_within and population.units < DOCUMENTS_TO_AGREE):
-        return NumbersByDocument(ranks, population.unit, controls, family)
-    return NumbersByExample(ranks, population, controls, family)
-
-
-def share_documents(y: Ints, documents: Ints) -> bool:
-    """Whether two examples of one document differ in class at least half as often as any two do."""
-    counts = sparse.csr_array(membership(documents) @ membership(y).T, dtype=np.float64)
-    sizes = counts.sum(axis=1)
-    several = sizes > 1
-    if not several.any():
-        return True
-    alike = ((counts * counts).sum(axis=1) - sizes)[several] / (sizes * (sizes - 1))[several]
-    return bool(
-        np.average(1 - alike, weights=sizes[several]) >= (1 - ((np.bincount(y) / len(y)) ** 2).sum()) / 2
-    )
+        return ByExample(y, classes, population, controls, candidates)
+    return NumbersByExample(ranks, population, controls, candidates)

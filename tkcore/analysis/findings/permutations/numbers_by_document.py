@@ -8,11 +8,11 @@ also reverses the direction of each document, as a whole, by the toss of a coin.
 import numpy as np
 from scipy import sparse
 
-from tkcore.analysis.findings.controls import Controls, crossed
+from tkcore.analysis.findings.controls import Controls
 from tkcore.analysis.findings.orders import Orders
 from tkcore.analysis.findings.permutations.by_document import BUDGET
 from tkcore.analysis.findings.permutations.document_scores import DocumentScores, Scored
-from tkcore.analysis.findings.permutations.shuffling import (
+from tkcore.analysis.findings.permutations.max_t import (
     ERROR_RATE,
     Extremes,
     affordable_shuffles,
@@ -20,46 +20,47 @@ from tkcore.analysis.findings.permutations.shuffling import (
     shuffles_within,
 )
 from tkcore.common.jit import Floats, Ints
+from tkcore.reading.tables import crossed
 
 _NO_VARIATION = 1e-9
 
 
 class NumbersByDocument:
-    """`means` and `directions` are arrangements by documents, the true one first."""
+    """Permutations of documents' numbers. `means` and `directions` are arrangements by documents."""
 
-    unit = "documents"
+    classes = 2
 
     def __init__(
-        self, numbers: Floats, documents: Ints, controls: Controls, family: sparse.csc_array
+        self, numbers: Floats, documents: Ints, controls: Controls, candidates: sparse.csc_array
     ) -> None:
         deviations = less_group_means(numbers, crossed(documents, controls.of_examples))
         self._varies = np.bincount(documents, deviations**2) > _NO_VARIATION
         self._scores = scores = DocumentScores(
-            documents, controls, family, deviations if self._varies.any() else None
+            documents, controls, candidates, True, deviations if self._varies.any() else None
         )
         self.pair_cells = scores.pair_cells
         random = np.random.default_rng(0)
-        shuffles = affordable_shuffles(len(scores.sizes) * family.shape[1], BUDGET)
+        shuffles = affordable_shuffles(len(scores.sizes) * candidates.shape[1], BUDGET)
         own = np.bincount(documents, numbers) / scores.sizes
         shuffled = [own[order] for order in shuffles_within(scores.strata, random, shuffles)]
         self.means = scores.centred(np.array([own, *shuffled]).T).T
         self.directions = np.vstack([np.ones(len(own)), random.choice([-1.0, 1.0], (shuffles, len(own)))])
         self._variation = self.means**2 @ scores.weights
 
-    def extremes(self, presence: sparse.csc_array) -> Extremes:
-        return self._extremes(self._scores.of_rates(presence))
+    def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
+        return self._extremes(self._scores.of_rates(presence), floors)
 
-    def order_extremes(self, orders: Orders) -> Extremes:
-        return self._extremes(self._scores.of_orders(orders))
+    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
+        return self._extremes(self._scores.of_orders(orders), floors)
 
-    def _extremes(self, scored: Scored) -> Extremes:
+    def _extremes(self, scored: Scored, floors: Floats) -> Extremes:
         weights = self._scores.weights[:, None]
         sums = self.means @ (weights * scored.between)
         squares = np.outer(self._variation, scored.spread**2)
         if scored.within is not None:
             sums += self.directions @ (weights * scored.within)
             squares += len(weights) * ((weights * scored.within) ** 2).sum(axis=0)
-        return Extremes.of_number(sums / np.sqrt(squares + _NO_VARIATION))
+        return Extremes.of_number(sums / np.sqrt(squares + _NO_VARIATION), floors)
 
     def can_tell(self, number: int) -> bool:
         """An arrangement that is the true one, or its mirror image, ties with it."""
@@ -70,5 +71,5 @@ class NumbersByDocument:
             ties |= same_means & (sign * directions == 1).all(axis=1)
         return bool(ties.mean() <= ERROR_RATE)
 
-    def is_steady(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
+    def witnesses_agree(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         return np.ones(len(signs), bool)

@@ -10,7 +10,7 @@ from tkcore.analysis.findings.candidates import membership
 from tkcore.analysis.findings.controls import Controls
 from tkcore.analysis.findings.orders import Orders
 from tkcore.analysis.findings.permutations.by_example import BUDGET, ExampleStrata
-from tkcore.analysis.findings.permutations.shuffling import (
+from tkcore.analysis.findings.permutations.max_t import (
     Extremes,
     affordable_shuffles,
     less_group_means,
@@ -23,32 +23,34 @@ _FEWEST_EXAMPLES = 8
 
 
 class NumbersByExample(ExampleStrata):
-    """`numbers` is examples by arrangements, the true one first, less the mean of each stratum."""
+    """Permutations of the examples' `numbers`, examples by arrangements, less the mean of each stratum."""
+
+    classes = 2
 
     def __init__(
-        self, numbers: Floats, population: Population, controls: Controls, family: sparse.csc_array
+        self, numbers: Floats, population: Population, controls: Controls, candidates: sparse.csc_array
     ) -> None:
         super().__init__(population, controls)
         random, own = np.random.default_rng(0), less_group_means(numbers, self.strata).astype(np.float32)
-        shuffles = affordable_shuffles(family.nnz + 100 * len(own), BUDGET)
+        shuffles = affordable_shuffles(candidates.nnz + 100 * len(own), BUDGET)
         self.numbers = np.stack(
             [own, *(own[order] for order in shuffles_within(self.strata, random, shuffles))], 1
         )
         self._variances = membership(self.strata) @ own**2 / self.sizes
 
-    def extremes(self, presence: sparse.csc_array) -> Extremes:
+    def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
         variances = self.drawn(presence)[1].T @ self._variances
-        return Extremes.of_number((presence.T @ self.numbers).T / np.sqrt(variances + 1e-9))
+        return Extremes.of_number((presence.T @ self.numbers).T / np.sqrt(variances + 1e-9), floors)
 
-    def order_extremes(self, orders: Orders) -> Extremes:
+    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
         surplus, occasions = orders.surplus(self.strata).astype(np.float32), abs(orders.balance)
         counts = occasions.sum(axis=0)
         variation = (occasions.T @ self.numbers**2).T - (occasions.T @ self.numbers).T ** 2 / counts
         variances = variation.clip(0) * (surplus * surplus).sum(axis=0) / counts
-        return Extremes.of_number((surplus.T @ self.numbers).T / np.sqrt(variances + 1))
+        return Extremes.of_number((surplus.T @ self.numbers).T / np.sqrt(variances + 1), floors)
 
     def can_tell(self, number: int) -> bool:
         return bool(np.count_nonzero(np.abs(self.numbers[:, 0]) > 1e-6) >= _FEWEST_EXAMPLES)
 
-    def is_steady(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
+    def witnesses_agree(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         return np.ones(len(signs), bool)

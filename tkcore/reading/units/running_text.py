@@ -1,0 +1,87 @@
+"""Tell running text from a list of independent sentences, by the words that neighbours share."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from tkcore.common.jit import Floats, Ints
+from tkcore.reading.tables import numbered
+from tkcore.reading.treebank import Treebank
+
+_MOST_PAIRS = 1000
+_DEALS = 30
+# In GUM's texts, neighbours share 1.4 to 5 times as much as other sentences do. In QC they share 1.02 times.
+_LEAST_RATIO, _LEAST_DEVIATIONS = 1.15, 3.5
+_SORTED, _MANY_LENGTHS = 0.9, 10
+_REACH = 10  # How many examples on each side of a gap are compared.
+
+
+def is_running_text(bank: Treebank, classes: Ints) -> bool:
+    """Whether an example has more words in common with the next of its class than with any other of it."""
+    order = np.argsort(classes, kind="stable")
+    pairs = np.stack([order[:-1], order[1:]], axis=1)[np.diff(classes[order]) == 0]
+    pairs = pairs[:: len(pairs) // _MOST_PAIRS + 1]
+    words = [(bank.contexts[first].words, bank.contexts[second].words) for first, second in pairs.tolist()]
+    differ = np.array([first != second for first, second in words], bool)
+    words, own = [pair for pair, kept in zip(words, differ, strict=True) if kept], classes[pairs[differ, 0]]
+    if len(words) < _DEALS or _are_sorted(words):
+        return False
+    vectors, random = _vectors(list(chain(*words))), np.random.default_rng(0)
+    firsts, seconds, shared = vectors[::2], vectors[1::2], []
+    for deal in range(_DEALS + 1):
+        partners = np.lexsort((random.random(len(own)) * deal, own))
+        likeness = (firsts * seconds[partners]).sum(axis=1)
+        shared.append(
+            likeness[likeness < 0.999].mean() if (likeness < 0.999).any() else 0
+        )  # Not with itself.
+    true, usual = shared[0], np.mean(shared[1:])
+    return bool(true > max(_LEAST_RATIO * usual, usual + _LEAST_DEVIATIONS * np.std(shared[1:])))
+
+
+def _are_sorted(pairs: list[tuple[Sequence[str], Sequence[str]]]) -> bool:
+    """In a list that is sorted by the alphabet or by length, neighbours are alike too."""
+    in_order = [[" ".join(first).lower() <= " ".join(second).lower() for first, second in pairs]]
+    if len({len(first) for first, _ in pairs}) > _MANY_LENGTHS:
+        steps = np.array([len(second) - len(first) for first, second in pairs])
+        in_order += [list(steps >= 0), list(steps <= 0)]
+    return any(np.mean(each) > _SORTED for each in in_order)
+
+
+def stretches(bank: Treebank, positions: Ints, count: int) -> Ints:
+    """Number `count` stretches of these consecutive examples. Each cut goes to a change of subject near it."""
+    size = len(positions) / count
+    cuts = []
+    for middle in size * np.arange(1, count):
+        gaps = np.arange(int(middle - size / 3) + 1, int(middle + size / 3) + 1)
+        if len(gaps) < _REACH:
+            cuts.append(round(middle))
+            continue
+        near = positions[gaps[0] - _REACH : gaps[-1] + _REACH]
+        cuts.append(gaps[_cohesion(_vectors([bank.contexts[at].words for at in near.tolist()])).argmin()])
+    return np.searchsorted(cuts, np.arange(len(positions)), side="right")
+
+
+def _cohesion(vectors: sparse.csr_array) -> Floats:
+    """For each gap with `_REACH` rows on both sides, how much the rows before it share with those after."""
+    gaps = vectors.shape[0] - 2 * _REACH + 1
+    windows = sparse.diags_array(
+        [1.0] * _REACH, offsets=range(_REACH), shape=(gaps + _REACH, vectors.shape[0])
+    )
+    sums = _of_unit_length(sparse.csr_array(windows @ vectors))
+    return (sums[:gaps] * sums[_REACH:]).sum(axis=1)
+
+
+def _vectors(sentences: Sequence[Sequence[str]]) -> sparse.csr_array:
+    """Sentences by words, with more weight for the rarer words."""
+    words = numbered([word.lower() for word in chain(*sentences)])
+    rows = np.repeat(np.arange(len(sentences)), list(map(len, sentences)))
+    shape = len(sentences), words.max(initial=0) + 1
+    present = sparse.csr_array((np.ones(len(rows)), (rows, words)), shape=shape).sign()
+    weights = np.log(len(sentences) / present.sum(axis=0).clip(1))
+    return _of_unit_length(present @ sparse.diags_array(weights))
+
+
+def _of_unit_length(rows: sparse.csr_array) -> sparse.csr_array:
+    return sparse.csr_array(sparse.diags_array(1 / np.sqrt((rows * rows).sum(axis=1) + 1e-9)) @ rows)
