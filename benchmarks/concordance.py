@@ -13,7 +13,7 @@ from tkcore import Pattern, Query, Study, Tree
 
 Parsed = tuple[list[str], list[list[int]]]
 FIRST_PAGE = 8
-FRAGMENTS = ("(ADVP-TMP (ADV) (CP-REL))", "(NP (D) (N))", "(PP (P) (NP))")
+FRAGMENTS = ("(NP (Q) (D) (N))", "(NP (D) (N))", "(PP (P) (NP))")
 
 
 def parsed(tree: Tree) -> Parsed:

@@ -21,6 +21,8 @@ THIS = Path(tkcore.__file__).parents[1]
 TITLES = {"qc": "QC", "constituents": "GUM constituents", "dependencies": "GUM dependencies"}
 MANY_CLASSES, TREES_IN_THEM, GROWTH = 200, 1200, 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Users have bytecode. Without it, every command would spend seconds compiling its imports.
+_WITH_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 _BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
 _WARM_UP = "from tkcore.studies.warmup import warm_up; warm_up()"
 
@@ -72,7 +74,7 @@ class Checkout:
             process = subprocess.Popen(
                 [sys.executable, *arguments],
                 cwd=self.folder,
-                env=os.environ | _ONE_THREAD | {"PYTHONPATH": str(self._root)},
+                env=os.environ | _ONE_THREAD | _WITH_BYTECODE | {"PYTHONPATH": str(self._root)},
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
             )

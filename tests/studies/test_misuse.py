@@ -65,6 +65,8 @@ def test_one_miner_may_be_named_without_a_list(study):
 def test_arguments_of_the_wrong_sort_are_named(study):
     with pytest.raises(tkcore.InputError, match="1 or more"):
         study.ranking("LOC", -1)
+    with pytest.raises(tkcore.InputError, match="no trees"):
+        tkcore.Study(study.bank.take([]))
     with pytest.raises(tkcore.InputError, match="not None"):
         tkcore.read(None)
     with pytest.raises(tkcore.InputError, match="label must be text"):

@@ -22,7 +22,7 @@ _MORE_THAN_ITS_SHARE = 0.2
 
 
 class Breakdown:
-    """A treebank's keys and documents, by which matches are counted. `present` marks the examples that match."""
+    """A treebank's keys and documents, by which the examples where a pattern is `present` are counted."""
 
     def __init__(self, bank: Treebank) -> None:
         self._bank = bank

@@ -23,7 +23,7 @@ Subject = tuple[str, Pattern]  # A class, and a pattern in it.
 
 
 class Cards:
-    """The cards of patterns, counted on the examples that are tested. `rows` are their places in the study."""
+    """The cards of patterns, counted on the tested examples. `rows` are their places in the study."""
 
     def __init__(self, findings: Findings, rows: Ints) -> None:
         self._findings, self._rows = findings, rows

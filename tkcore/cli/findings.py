@@ -28,7 +28,8 @@ def add_parser(subparsers: Any) -> None:
         "findings",
         usage="%(prog)s PATH... [options]",
         help="list or draw the constructions that set each class apart",
-        description="List or draw each class's findings, which are tested on all the documents.\nIt takes a saved study or the files of a corpus, and trains nothing.",
+        description="List or draw each class's findings, which are tested on all the documents.\n"
+        "It takes a saved study or the files of a corpus, and trains nothing.",
         epilog=_EXAMPLES,
     )
     listing.add_listing_arguments(parser, "findings")

@@ -34,7 +34,7 @@ KERNEL_OF = {
 }
 _WHAT_MATCHES = {
     Shape.SUBTREES: "With this study's kernel a fragment must be a complete subtree, down to its words.",
-    Shape.PRODUCTIONS: "The top node needs all its children, in order, and every other node needs all or none.",
+    Shape.PRODUCTIONS: "The top node needs all its children, in order, and any other needs all or none.",
     Shape.SUBSEQUENCES: "Children may be left out, but those that are given must be in the trees' order.",
 }
 
@@ -53,7 +53,7 @@ class Layer(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Fragment(Pattern):
-    """Brackets that match one `layer` of trees. Their `shape` says how many of a node's children they need."""
+    """Brackets that match one `layer` of trees. Their `shape` says which of a node's children they need."""
 
     layer: Layer = Layer()  # noqa: RUF009
     shape: Shape = Shape.PRODUCTIONS

@@ -26,7 +26,7 @@ _RELATION = re.compile(r"\s!?[<>$]")
 
 
 class Notation:
-    """The names of patterns in one treebank and, if a model was trained on it, under that model's `kernel`."""
+    """The names of patterns in one treebank and, if it has a model, under that model's `kernel`."""
 
     def __init__(self, matcher: Matcher, kernel: KernelSum | None = None) -> None:
         self._matcher = matcher

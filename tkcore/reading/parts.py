@@ -41,6 +41,8 @@ class Parts:
 
         In the place of a sample it has all the examples, if they are known.
         """
+        if not len(bank):
+            raise InputError("this treebank has no trees to study")
         if test is not None and not isinstance(test, Treebank):
             test = read_like(bank, test)
         bank = bank.snapshot()

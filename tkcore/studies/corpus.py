@@ -86,7 +86,7 @@ class Corpus(CorpusData):
         A row also has its `share` of the matches, all its `sentences` and `words`, and `per_1000_words`.
         """
         matcher = self.matcher(_kind_of(query), tree, filters_of(where))
-        asked = [by] if isinstance(by, str) else list(by)
+        asked = [by] if isinstance(by, str) else list(by or ())
         keys = [Aspect("key", matcher.bank.sentence_metadata.resolve(key, "count by")) for key in asked]
         table = _told(matcher.matches(Notation(matcher).read(query))).counts(keys)
         return table.rename(columns={key.name: name for key, name in zip(keys, asked, strict=True)})
@@ -129,7 +129,7 @@ class Corpus(CorpusData):
         where: Sequence[Filter] = (),
         document: str | None = None,
     ) -> Matcher:
-        """For the sentences that pass the filters, with the trees that are named or else those of a `kind`."""
+        """For the sentences that pass the filters, with the named trees or else those of a `kind`."""
         offered = searchable_sources(self)
         suited = next((source for source in offered if source.kind == kind), offered[0])
         asked = suited if tree is None else find_source(offered, tree), tuple(where), document
