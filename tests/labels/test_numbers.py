@@ -85,6 +85,12 @@ def test_a_date_whose_month_is_in_doubt_gives_only_its_year():
         read(values, where=["when=2019-04.."])
 
 
+def test_dates_that_a_filter_removes_still_tell_how_the_others_are_meant():
+    bank = read(["01/04/2019", "01/07/2019", "25/12/2019"], numeric=True, where=["when=..2019-08"])
+    assert bank.labels == [2019.25, 2019.5]
+    assert sum("were read so" in warning for warning in bank.warnings) == 1
+
+
 def test_a_workbook_gives_its_numbers_and_dates():
     for values, numbers in (([3e-7, 2.5], [3e-7, 2.5]), ([datetime.date(2019, 7, 1), 2020], [2019.5, 2020])):
         rows = [["label", "tree"], *([value, "(S (N eels))"] for value in values)]

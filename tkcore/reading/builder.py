@@ -44,10 +44,10 @@ def assemble(
     sites = list(task.sites((sentence for _, sentence in tracked), cutter, options.task_options))
 
     values = _label_values(sites, metadata, options)
-    if check_names and values is not None:
-        every_value = metadata.values(options.label) if options.label else values
-        options.classes.check_names(options.classes.binned(set(every_value)).values())
-    selection = select([site.sentence for site in sites], values, options)
+    unfiltered = set(metadata.values(options.label) if values and options.label else values or ())
+    if check_names and values:
+        options.classes.check_names(options.classes.binned(unfiltered).values())
+    selection = select([site.sentence for site in sites], values, unfiltered, options)
     cutter.skipped += selection.skipped
 
     bank = _gather(sites, selection, metadata, cutter, options, progress.part(finding_share, 1))
@@ -55,13 +55,8 @@ def assemble(
     bank.background = background and options.classes.final_name(background)
     bank.skipped = [*corpus.skipped, *cutter.skipped]
     bank.markup = corpus.markup
-    bank.warnings = [
-        *corpus.warnings,
-        *options.table_warnings,
-        *filter_notes,
-        *cutter.notes(),
-        *selection.warnings,
-    ]
+    notes = [*corpus.warnings, *options.table_warnings, *filter_notes, *cutter.notes(), *selection.warnings]
+    bank.warnings = list(dict.fromkeys(notes))
     bank.warnings += undocumented_note(metadata, kept, options.document) + _idle_switches_note(options)
     return bank
 

@@ -26,15 +26,22 @@ class Selection:
     warnings: list[str] = field(default_factory=list)
 
 
-def select(sentences: Sequence[Sentence], values: Sequence[str] | None, options: ReadOptions) -> Selection:
-    """Apply the class edits. The lists have an entry for each example."""
+def select(
+    sentences: Sequence[Sentence], values: Sequence[str] | None, unfiltered: set[str], options: ReadOptions
+) -> Selection:
+    """Apply the class edits. The lists have an entry for each example.
+
+    The label's `unfiltered` values tell how a date such as 01/02/2024 is meant, whichever sentences stay.
+    """
     if values is None:
         return Selection(list(range(len(sentences))))
-    return (_as_numbers if options.numeric else _classify)(sentences, values, options)
+    return (_as_numbers if options.numeric else _classify)(sentences, values, unfiltered, options)
 
 
-def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: ReadOptions) -> Selection:
-    binned = options.classes.binned(set(values))
+def _classify(
+    sentences: Sequence[Sentence], values: Sequence[str], unfiltered: set[str], options: ReadOptions
+) -> Selection:
+    binned = options.classes.binned(unfiltered)
     final = {value: options.classes.final_name(name) for value, name in binned.items()}
     labels: list[str] = []
     selection = Selection([], labels)
@@ -60,13 +67,15 @@ def _classify(sentences: Sequence[Sentence], values: Sequence[str], options: Rea
     return selection
 
 
-def _as_numbers(sentences: Sequence[Sentence], values: Sequence[str], options: ReadOptions) -> Selection:
+def _as_numbers(
+    sentences: Sequence[Sentence], values: Sequence[str], unfiltered: set[str], options: ReadOptions
+) -> Selection:
     """Renaming comes first, so that it can give each level of a scale, such as B2, its number."""
     edited = _classify(
-        sentences, values, replace(options, classes=replace(options.classes, mostly_plain=False))
+        sentences, values, unfiltered, replace(options, classes=replace(options.classes, mostly_plain=False))
     )
     names = edited.labels or []
-    column = NumberColumn(names)
+    column = NumberColumn(filter(None, map(options.classes.final_name, unfiltered)))
     numbers: list[float] = []
     selection = Selection([], numbers, edited.skipped, edited.warnings)
     for position, name in zip(edited.positions, names, strict=True):
