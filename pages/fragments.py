@@ -8,7 +8,7 @@ from pages.widgets.evidence.cards import show_cards
 from pages.widgets.evidence.controls import choose_controls
 from pages.widgets.evidence.dialog import show_opened_pattern
 from pages.widgets.evidence.filters import choose_options, choose_search
-from pages.widgets.evidence.lists import findings_list, model_list, starred_list
+from pages.widgets.evidence.lists import findings_list, model_list, show_likely, starred_list
 from pages.widgets.evidence.sites import sites_download
 from pages.widgets.evidence.state import (
     MODEL_ADDS,
@@ -78,6 +78,8 @@ else:
         list_title(study.bank, label, side == "against"),
     )
 if entries.empty:
+    if which == "findings":
+        show_likely(study, label, side == "against", search)
     st.stop()
 
 gallery = st.container()
@@ -100,4 +102,6 @@ terms = [
 ]
 with toolbar, st.popover("Key", icon=":material/help:"), st.container(width=600):
     st.html(glossary_html(terms))
+if which == "findings":
+    show_likely(study, label, side == "against", search)
 next_step("overview", "See every class", primary=False)

@@ -12,6 +12,7 @@ from tests.studies.test_released import RELEASED
 from tkcore.analysis.findings import candidates as candidates_module
 from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.results import CHANCE, FINDING, LIKELY, TOO_RARE, Question
+from tkcore.cli.main import main
 from tkcore.learning.listing.ranking import RankingOptions
 from tkcore.patterns.fragment import Fragment
 
@@ -232,3 +233,9 @@ def test_the_likely_tier_follows_the_findings_and_is_marked():
     assert (likely["p"] > 0.05).all()
     assert both["rank"].tolist() == list(range(1, len(both) + 1))
     assert ((both["adjusted_rate"] > both["adjusted_other_rate"]) != both["against"]).all()
+
+
+def test_the_command_lists_the_likely_tier_only_when_asked(capsys):
+    for flags in ([], ["--likely"]):
+        assert main(["findings", str(tkcore.SAMPLE), "--class", "DESC", *flags]) == 0
+        assert capsys.readouterr().out.count("Likely, but not findings") == len(flags)

@@ -182,7 +182,7 @@ def test_letters_are_grouped_by_sex_with_writers_as_documents_and_a_range_of_yea
     pick(page, "Take the classes from", "AUTHOR.1")
     expect(page.get_by_role("heading", name="12 classes")).to_be_visible()
     pick(page, "Take the classes from", "AUTHOR.2")
-    pick(page, "Sentences form one document", "AUTHOR.1")
+    pick(page, "Sentences count as one witness", "AUTHOR.1")
     page.get_by_text("Use only some of the sentences").click()
     pick(page, "Filter by", "LETTER.3")
     type_in(page, "LETTER.3 from", 1580)

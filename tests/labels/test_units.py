@@ -136,7 +136,9 @@ def test_running_text_without_documents_gets_no_verdict(tmp_path):
     assert study.findings(words=True).empty
     assert "Save each text as a file of its own" in table.attrs["notes"][study.classes[0]][-1]
     assert "Save each text as a file of its own" in " ".join(study.warnings)
-    assert study.trend("(RB not)", "file").summary.startswith("No line is fitted: these sentences are running")
+    assert study.trend("(RB not)", "file").summary.startswith(
+        "No line is fitted: these sentences are running"
+    )
 
 
 def test_running_text_is_held_out_in_stretches_that_end_where_texts_do(tmp_path):
@@ -163,3 +165,13 @@ def test_passages_of_one_class_are_the_witnesses_of_running_text(tmp_path):
     assert (
         witnesses(tkcore.read(tmp_path)) == "The witnesses are 16 passages of running text: 8 in a, 8 in b."
     )
+
+
+def test_texts_are_dated_one_by_one_though_their_authors_are_held_out(tmp_path):
+    lines = [
+        f"{1500 + 5 * n}\tp{n // 2}\tt{n}\t{tree}" for n, text in enumerate(texts(24, 6)) for tree in text
+    ]
+    (tmp_path / "texts.tsv").write_text("\n".join(["year\tauthor\tdoc\ttree", *lines]))
+    study = tkcore.train(tkcore.read(tmp_path, label="year", numeric=True))
+    assert study.split.endswith("split by author")
+    assert set(study.documents["trees"]) == {6}

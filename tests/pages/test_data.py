@@ -306,4 +306,4 @@ def test_asking_what_changes_takes_the_year_as_a_number(tmp_path):
     app = read_path(checked(app.run()), tmp_path / "texts.tsv")
     assert (loaded(app).bank.numeric, loaded(app).bank.options.label) == (True, "year")
     assert "from\N{NO-BREAK SPACE}1200" in shown_text(app).replace("&nbsp;", "\N{NO-BREAK SPACE}")
-    assert "hold no number" in shown_text(click(app, "Try the sample"))
+    assert "No date or other likely number" in shown_text(click(app, "Try the sample"))

@@ -33,8 +33,9 @@ def test_a_page_opened_first_says_what_to_do(page):
 def test_the_page_opens_on_the_findings_of_the_library():
     app, found = (
         open_page("fragments", study=untrained_study(), **{"class": "LOC"}),
-        untrained_study().findings("LOC"),
+        untrained_study().findings("LOC", likely=True),
     )
+    assert markup(app).count('class="mark likely"') == (found["verdict"] == "likely").sum() > 0
     assert (
         markup(app).count('<div class="card ') == markup(app).count('<div class="example"') == len(found) > 0
     )

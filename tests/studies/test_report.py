@@ -72,7 +72,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text():
         for row in table
         if row.get("against") == "False" and "weight" not in row
     ]
-    assert found == study().findings(top=None)["fragment"].tolist() != []
+    assert found == study().findings(top=None, likely=True)["fragment"].tolist() != []
 
 
 def test_without_a_sweep_the_norm_curve_ends_at_the_retained_norm():

@@ -21,6 +21,7 @@ _EXAMPLES = """examples:
   tkcore findings periods.study --class late --control genre
   tkcore findings genres.study --words --top 10
   tkcore findings genres.study --out findings.pdf"""
+_LIKELY_HEADING = "Likely, but not findings (5% false discovery rate):"
 
 
 def add_parser(subparsers: Any) -> None:
@@ -36,6 +37,7 @@ def add_parser(subparsers: Any) -> None:
     listing.add_control_arguments(parser)
     add = parser.add_argument
     add("--words", action="store_true", help="single words and tags, not constructions")
+    add("--likely", action="store_true", help="also a second tier, held to a 5%% false discovery rate")
     add("--jobs", type=int, default=-1, metavar="N", help="threads (default: every core)")
     add("--save", type=Path, metavar="STUDY", help="also save the study, with its controls and findings")
     add("--test", nargs="+", metavar="PATH", help="with files: more of them, to score a later model on")
@@ -60,7 +62,9 @@ def run(args: argparse.Namespace) -> int:
         if args.save:
             analysis.list_all(keys, runner)
         analysis.lists([Question(label, keys, args.against, args.words) for label in labels], runner)
-    table = analysis.found(labels, keys, top=args.top, against=args.against, words=args.words)
+    table = analysis.found(
+        labels, keys, top=args.top, against=args.against, words=args.words, likely=args.likely
+    )
     for label in labels:
         for note in analysis.notes(label, keys, against=args.against):
             tell(f"{label}: {note}")
@@ -72,10 +76,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(study: "Study", rows: "pd.DataFrame") -> list[str]:
+    from tkcore.analysis.findings.results import LIKELY
     from tkcore.drawing.captions import card_figures, rates_text, spread_text
 
     lines = ["rank  per 1,000  elsewhere  fragment"]
     for _, row in rows.iterrows():
+        if row["verdict"] == LIKELY and _LIKELY_HEADING not in lines:
+            lines.append(_LIKELY_HEADING)
         figures = f"{row['rank']:4} {row['rate']:10.1f} {row['other_rate']:10.1f}  "
         lines.append(figures + listing.fragment_text(study, row))
         if row["rival"] or card_figures(row).kind != "rate":

@@ -51,7 +51,7 @@ def _print_overview(report: dict[str, Any]) -> None:
         "Trees": f"{report['trees']:,} {report['kind']} trees, from {' and '.join(report['tree'])}",
         "--tree": ", ".join(f"{name} ({kind})" for name, kind in report["tree_sources"].items()),
         "--task": ", ".join(report["tasks"]),
-        "Documents": f"{report['documents']:,}" if report["documents"] else "none, so splits are by tree",
+        "Documents": report["witnesses"],
         "Label": report["label"]
         or ("the task's own" if report["classes"] else "none: name one with --label"),
         "View": ", with the replacements in ".join(filter(None, (report["view"], report["replacements"]))),

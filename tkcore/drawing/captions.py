@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import pandas as pd
 
-from tkcore.analysis.findings.results import FINDING
+from tkcore.analysis.findings.results import FINDING, LIKELY
 from tkcore.labels.outcomes import HIGHER
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
@@ -45,7 +45,7 @@ def per_thousand(rate: float) -> str:
 
 
 def verdict_text(verdict: str, against: bool) -> str:
-    return f"{verdict} against" if against and verdict == FINDING else verdict
+    return f"{verdict} against" if against and verdict in (FINDING, LIKELY) else verdict
 
 
 def spread_text(row: Row) -> str:

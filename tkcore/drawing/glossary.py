@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from tkcore.analysis.findings.results import CHANCE, FINDING, HOLDS_ALONE, TOO_RARE, UNTESTED
+from tkcore.analysis.findings.results import (
+    CHANCE,
+    FINDING,
+    GIVEN,
+    HOLDS_ALONE,
+    LIKELY,
+    TOO_RARE,
+    UNTESTED,
+    WITHHELD,
+)
 from tkcore.patterns.folding import OVERLAP
 
 
@@ -104,12 +113,16 @@ ORDERS = {
 VERDICTS = {
     FINDING: "The difference is larger than chance would explain, allowing for every fragment that was "
     "tested.",
+    LIKELY: "It passes a weaker test, which lets about one in twenty of the fragments that pass be chance. "
+    "Take it as a lead, and confirm it on other texts.",
     HOLDS_ALONE: "It is not among the fragments that are tested together, so it was tested by itself. If you "
     "try many, one in twenty will pass by chance.",
     CHANCE: "Chance could give a difference like this. It may still be real, and more documents could tell.",
     TOO_RARE: "It is in too few trees or documents for a test to say anything.",
     UNTESTED: "The model chose it, and it is not among the fragments that are tested, which are chosen "
     "without looking at the classes.",
+    GIVEN: "The variants' own queries decide it, so it says nothing of why one is chosen.",
+    WITHHELD: "The sentences are running text, and the files do not say which text each is from.",
 }
 
 METHODS = (

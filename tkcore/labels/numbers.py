@@ -3,7 +3,9 @@
 import math
 import re
 from calendar import monthrange
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
 
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
@@ -13,6 +15,9 @@ _ISO_DATE = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])(?:-\d\d)?")
 _NUMERIC_SHARE = 2 / 3
 _FIRST_YEAR, _LAST_YEAR = 600, 2100
 _DIGITS = 9
+_MOST = 0.8
+# A number is far off if its distance from all the others is so many times their range.
+_FAR_OFF = 10
 
 
 class NumberColumn:
@@ -97,6 +102,29 @@ def are_numbers(counts: Mapping[str, int]) -> bool:
 def are_years(low: float, high: float) -> bool:
     """Whether numbers with these extremes look like years."""
     return low % 1 == high % 1 == 0 and low >= _FIRST_YEAR and high <= _LAST_YEAR
+
+
+def are_mostly_years(distinct: np.ndarray) -> bool:
+    """A few may be mistyped."""
+    return bool(np.mean((distinct >= _FIRST_YEAR) & (distinct <= _LAST_YEAR)) >= _MOST)
+
+
+def refuse_far_off(key: str, numbers: np.ndarray, place: Callable[[int], tuple[str, int]]) -> None:
+    """One mistyped year would flatten every line. `place` gives the file and line of a number."""
+    distinct = np.unique(numbers[~np.isnan(numbers)])
+    if len(distinct) < 2:
+        return
+    cut = int(np.diff(distinct).argmax()) + 1
+    few, rest = sorted((distinct[:cut], distinct[cut:]), key=len)
+    gap, is_far = distinct[cut] - distinct[cut - 1], False
+    if len(rest) >= _MOST * len(distinct):
+        is_far = gap > _FAR_OFF * np.ptp(rest)
+        if are_mostly_years(rest):
+            is_far = gap > max(np.ptp(rest), _FIRST_YEAR) and not are_mostly_years(few)
+    if is_far:
+        reason = f"{key} is {written(few[0])} here, but runs from {rest[0]:.6g} to {rest[-1]:.6g} elsewhere"
+        advice = "So distant a number would hide any change. Correct it, or filter it out"
+        raise InputError(f"{reason}. {advice}", *place(int(np.argmax(numbers == few[0]))))
 
 
 def written(number: float, as_date: bool = False) -> str:

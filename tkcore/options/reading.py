@@ -17,7 +17,12 @@ READING: Table = {
             "the label is guessed, and there may be none.",
         ),
         Option("numeric", None, "The label is a number, such as a year or a rating, and not a class."),
-        Option("document", "KEY", "The key whose values are the documents, such as an author."),
+        Option(
+            "document",
+            "KEY",
+            "The key whose values are the independent witnesses. By default they are the authors or "
+            "speakers, or else the documents. `sentence` says that the sentences are independent.",
+        ),
         Option(
             "where",
             "KEY=VALUE",

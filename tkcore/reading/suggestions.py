@@ -14,11 +14,11 @@ from tkcore.formats.tables.label_table import file_stem
 from tkcore.labels.classes import ClassEdits, even_boundaries
 from tkcore.labels.guessing import guess_label
 from tkcore.labels.metadata import Metadata
-from tkcore.labels.numbers import are_years
 from tkcore.labels.offers import KeyOffer, offer_key, offer_keys
-from tkcore.reading.options import ReadOptions
+from tkcore.reading.options import EACH_SENTENCE, ReadOptions
 from tkcore.reading.steps.resolving import described, sentences_with, table_columns
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.units.dates import MEASURE, kind_of_number
 from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
 from tkcore.trees.tree_sources import TreeSource, spread
 from tkcore.views.dependencies import feature_names
@@ -51,15 +51,24 @@ class Survey:
 
     @cached_property
     def numeric_keys(self) -> dict[str, KeyOffer]:
-        """Those whose numbers vary: first years, and then what is not a running number."""
+        """Those whose numbers vary: the texts' dates first."""
         offers = [each for each in self.keys.values() if each.numeric and len(each.counts) > 1]
-        offers.sort(key=lambda each: (not each.is_likely, not are_years(*each.extremes)))
+        offers.sort(key=lambda each: (_kind(each), not each.is_likely))
         return {each.key: each for each in offers}
+
+    @property
+    def number(self) -> str | None:
+        """The likeliest of them, which is never a year of birth or a running number."""
+        return next((key for key, offer in self.numeric_keys.items() if _kind(offer) <= MEASURE), None)
 
     def offer(self, asked: str) -> KeyOffer:
         """A key or a pattern that the user wrote."""
         key = self.metadata.resolve(asked)
         return self.keys.get(key) or offer_key(self.metadata, key)
+
+
+def _kind(offer: KeyOffer) -> int:
+    return kind_of_number(offer.key, set(offer.column.numbers.values()))
 
 
 def survey(corpus: CorpusData, source: TreeSource, defaults: ReadOptions) -> Survey:
@@ -97,7 +106,7 @@ def suggested_view(survey: Survey, label: KeyOffer | None, document: str | None)
     In a historical corpus, fine tags split a construction, spelling and punctuation are the scribe's or the
     editor's, and the trace of an object stands where no object was written.
     """
-    by_document = label is not None and (label.by_document or document is not None)
+    by_document = label is not None and (label.by_document or document not in (None, EACH_SENTENCE))
     # A year belongs to a whole text, even where no two texts share one.
     by_year = survey.is_historical and label is not None and label.numeric
     words = "grammar" if by_document or by_year else "all"

@@ -58,15 +58,15 @@ def _label_question(files: OpenFiles) -> str:
 def _choose_label(files: OpenFiles, survey: Survey) -> KeyOffer | None:
     wants_number = chosen_question() == CHANGE
     offered = survey.numeric_keys if wants_number else survey.keys
-    likeliest = next(iter(offered), None) if wants_number else survey.label
+    likeliest = survey.number if wants_number else survey.label
     name, what = _label_question(files), "number" if wants_number else "classes"
     # A regular expression can be made to run for ever, so a shared server takes none.
     own = [] if workspace().mode.shared else [_OWN_PATTERN]
-    if wants_number and likeliest is None:
+    if wants_number and likeliest is None and recall(name, None) is None:
         notice(
             "warning",
-            "These files hold no number, such as a year or an age. Add a table of labels below that gives "
-            "one for each file, document or sentence.",
+            "No date or other likely number was found in these files. Choose one, or add a table of labels "
+            "below that gives one for each file, document or sentence.",
         )
     elif likeliest is None and recall(name, None) is None:
         notice(

@@ -1,4 +1,4 @@
-"""The Data page's choice of what a document is, and of filters. Any key can serve for either."""
+"""The Data page's choice of what a witness is, and of filters. Any key can serve for either."""
 
 import streamlit as st
 
@@ -6,10 +6,15 @@ from pages.widgets.data.state import ask
 from pages.widgets.text import escape
 from tkcore.labels.filters import Filter, range_filter
 from tkcore.labels.offers import KeyOffer
+from tkcore.reading.options import EACH_SENTENCE
 from tkcore.reading.suggestions import Survey
 
 MOST_LISTED = 2000
 _AS_IN_THE_FILES = ""
+_NO_KEY = {
+    _AS_IN_THE_FILES: "Their author or speaker, or else their document",
+    EACH_SENTENCE: "Nothing: the sentences are independent",
+}
 _WAYS = {"range": "A range", "values": "Some values"}
 
 
@@ -20,15 +25,13 @@ def describe_key(offer: KeyOffer) -> str:
 def choose_document(survey: Survey) -> str | None:
     key = ask(
         st.selectbox,
-        "Sentences form one document when they share",
+        "Sentences count as one witness when they share",
         "document",
         _AS_IN_THE_FILES,
-        options=[_AS_IN_THE_FILES, *survey.keys],
-        format_func=lambda key: (
-            describe_key(survey.keys[key]) if key else "The document id in the files, or else the file"
-        ),
-        help="A document is never split between training and testing, and counts once as evidence. "
-        "Choose the author if one person wrote many of the texts.",
+        options=list(dict.fromkeys([*_NO_KEY, *survey.keys])),
+        format_func=lambda key: _NO_KEY.get(key) or describe_key(survey.keys[key]),
+        help="A witness counts once as evidence, however much it says, and is never split between training "
+        "and testing.",
         filter_mode="contains",
     )
     return key or None

@@ -46,9 +46,8 @@ def show_classes(prepared: Prepared) -> None:
         counted(summary["trees"], "tree"),
         "from {least} to {most}".format(**numbers["written"]) if numbers else outcome,
     ]
-    if summary["documents"]:
-        totals.append(counted(summary["documents"], "document"))
     st.markdown("##### " + ", ".join(total.replace(" ", "&nbsp;") for total in totals))
+    st.markdown(escape(summary["witnesses"]))
     if 0 < len(classes) <= MOST_LISTED:
         _show_class_table(summary)
     if numbers:
@@ -70,7 +69,7 @@ def _show_class_table(summary: dict[str, Any]) -> None:
     classes = summary["classes"]
     table = pd.DataFrame({"Class": list(classes), "Trees": list(classes.values())})
     if summary["class_documents"]:
-        table["Documents"] = table["Class"].map(summary["class_documents"])
+        table["Witnesses"] = table["Class"].map(summary["class_documents"])
     if "test" in summary:
         table["Test trees"] = [summary["test"]["classes"].get(name, 0) for name in classes]
     bars = st.column_config.ProgressColumn(format="localized", min_value=0, max_value=max(classes.values()))

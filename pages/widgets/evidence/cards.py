@@ -13,7 +13,7 @@ from pages.widgets.shell.session import current_study_id, workspace
 from pages.widgets.text import escape, user_errors
 from tkcore import Query, Study
 from tkcore.analysis.cards import Subject
-from tkcore.analysis.findings.results import CHANCE, FINDING, HOLDS_ALONE
+from tkcore.analysis.findings.results import CHANCE, FINDING, HOLDS_ALONE, LIKELY
 from tkcore.drawing import (
     card_figures,
     choice_text,
@@ -32,7 +32,12 @@ from tkcore.drawing import (
 from tkcore.labels.outcomes import HIGHER
 from tkcore.views.view import MASK
 
-_LOOKS = {FINDING: ("finding", "✓ "), HOLDS_ALONE: ("single", ""), CHANCE: ("chance", "")}
+_LOOKS = {
+    FINDING: ("finding", "✓ "),
+    LIKELY: ("likely", ""),
+    HOLDS_ALONE: ("single", ""),
+    CHANCE: ("chance", ""),
+}
 _FILLERS_SHOWN = 3
 
 

@@ -13,6 +13,8 @@ TESTING = "Testing the fragments of your trees on every document…"
 
 def choose_controls(study: Study) -> None:
     saved, titles = study.work.controls, study.analysis.breakdown.titles
+    heads = {part: f"The head word of {part}" for part in study.bank.part_lengths()}
+    titles = titles | heads
     keys = [key for key in saved if key != LENGTH]
     # New keys make the widgets show what is saved, even if another tab saved it.
     subject, title = f"{current_study_id()} {saved}", f"Controlled for {escape(control_words(saved))}"
@@ -22,7 +24,7 @@ def choose_controls(study: Study) -> None:
             "writers, the period. The choice is saved with the study."
         )
         length = st.checkbox("Sentence length", LENGTH in saved, key=f"length {subject}")
-        if offered := list(dict.fromkeys([*study.analysis.breakdown.keys, *keys])):
+        if offered := list(dict.fromkeys([*heads, *study.analysis.breakdown.keys, *keys])):
             keys = st.multiselect(
                 "Also hold constant",
                 offered,

@@ -4,18 +4,21 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.evidence.cards import show_cards, show_words
+from pages.widgets.evidence.controls import TESTING
 from pages.widgets.evidence.filters import reset_filters
 from pages.widgets.evidence.state import matching_the_model
 from pages.widgets.paging import choose_page
 from pages.widgets.text import counted, escape, notice
 from tkcore import Study
+from tkcore.analysis.findings.results import LIKELY
+from tkcore.drawing import VERDICTS
 from tkcore.labels.outcomes import HIGHER
 from tkcore.learning.listing.ranking import RankingOptions, answering
 from tkcore.studies.lists import control_words, lost_findings, usual_controls, with_figures
 
 _WORDS_SHOWN = 14
 _LOST_SHOWN = 12
-_EARLY_SHOWN = 12
+_LIKELY_SHOWN = 8
 
 
 def _how_to_read(study: Study) -> str:
@@ -46,6 +49,22 @@ def findings_list(study: Study, label: str, against: bool, search: str) -> pd.Da
     if search.strip() and entries.empty:
         _offer_reset("No construction answers the search.")
     return entries
+
+
+def show_likely(study: Study, label: str, against: bool, search: str) -> None:
+    """The second tier, below the findings."""
+    with st.spinner(TESTING, show_time=True):
+        both = study.analysis.found([label], study.work.controls, against=against, likely=True)
+    if (entries := answering(both[both["verdict"] == LIKELY], search)).empty:
+        return
+    st.subheader(f"Likely, but not findings: {len(entries):,} more", anchor=False)
+    st.caption(VERDICTS[LIKELY])
+    gallery = st.container()
+    page = choose_page(
+        len(entries), _LIKELY_SHOWN, f"likely-{label}-{hash((against, search, study.work.controls))}"
+    )
+    with gallery:
+        show_cards(study, with_figures(study, entries[page]), "-likely")
 
 
 def _show_lost(study: Study, label: str, against: bool) -> None:

@@ -154,7 +154,7 @@ class Findings:
             FINDING: [each.passed for each in judged],
             LIKELY: [each.passed | each.likely for each in judged],
         }
-        return {tier: max(float(np.mean(flags)), least) for tier, flags in tiers.items()}
+        return {tier: max(float(np.sum(flags)) * least / len(flags), least) for tier, flags in tiers.items()}
 
     def design(self, keys: Keys) -> Design:
         test = self.test(keys)
@@ -166,6 +166,7 @@ class Findings:
             shuffles=len(test.max_t.largest) - 1,
             shares_passed=self._shares_passed(keys),
             witnesses=self._witnesses,
+            is_withheld=self.population.design.is_withheld,
             verb=self._verb if self._held(keys) != keys else None,
         )
 

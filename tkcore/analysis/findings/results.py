@@ -89,6 +89,7 @@ class Design(NamedTuple):
     shuffles: int
     shares_passed: dict[str, float]
     witnesses: str
+    is_withheld: bool
     verb: str | None
 
 

@@ -10,9 +10,10 @@ import pandas as pd
 
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import some_of
-from tkcore.labels.numbers import NumberColumn, are_numbers, are_years, written
+from tkcore.labels.numbers import NumberColumn, are_numbers, are_years, refuse_far_off, written
 from tkcore.reading.tables import values_of
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.units.dates import kind_of_number
 
 MOST_BINS = 12
 MONTH = 1 / 12
@@ -64,6 +65,10 @@ class Scale:
         )
 
     @property
+    def kind(self) -> int:
+        return kind_of_number(self.key, np.unique(self.numbers[self.known]))
+
+    @property
     def title(self) -> str:
         """For an axis."""
         if not self.is_years:
@@ -107,7 +112,8 @@ class Scale:
             raise InputError(f"{finding}, so nothing can change with it.{causes}{advice}")
 
     def notes(self, bank: Treebank) -> list[str]:
-        """On odd spellings, and on the examples that have no number."""
+        """On odd spellings, and on the examples that have no number. A far-off number is refused."""
+        refuse_far_off(self.key, self.numbers, lambda position: bank.contexts[position][:2])
         notes = NumberColumn(self.values).checked(self.key)
         if len(missing := np.flatnonzero(~self.known)):
             first = bank.contexts[missing[0]]
@@ -127,7 +133,7 @@ def _is_the_outcome(bank: Treebank, key: str) -> bool:
 
 
 def numeric_scales(bank: Treebank) -> list[Scale]:
-    """The keys whose numbers vary: first the label, then the longest span of years. No running numbers."""
+    """The keys whose numbers vary: first the label, then the texts' dates. No running numbers."""
     metadata, label = bank.sentence_metadata, bank.options.label
     scales: list[Scale] = []
     # Of two keys that say the same, the earlier is kept, and a sentence may lack an id.
@@ -141,7 +147,7 @@ def numeric_scales(bank: Treebank) -> list[Scale]:
         is_running_number = _ID.search(key) and not scale.is_years and key != label
         if not is_running_number and not any(_repeats(scale, each) for each in scales):
             scales.append(scale)
-    return sorted(scales, key=lambda each: (each.key != label, -np.ptp(each.ends) if each.is_years else 0))
+    return sorted(scales, key=lambda each: (each.key != label, each.kind, -np.ptp(each.ends) * each.is_years))
 
 
 def _repeats(scale: Scale, earlier: Scale) -> bool:

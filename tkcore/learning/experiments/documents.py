@@ -16,6 +16,8 @@ from tkcore.learning.folds import DEVELOPMENT_FOLDS, Fold, cross_validate, range
 from tkcore.learning.labelled import Labelled
 from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.units.independence import text_names
+from tkcore.reading.units.outcome import Values
 
 _FEWEST_FOR_A_LINE = 6
 
@@ -28,15 +30,23 @@ class Line(NamedTuple):
         return self.intercept + self.slope * means
 
 
-def documents_have_one_value(bank: Treebank) -> bool:
+def dated_documents(bank: Treebank) -> np.ndarray | None:
+    """Each example's document, if every one has one number. An author's texts may each have their own."""
     if not bank.numeric or bank.groups is None:
-        return False
-    return len(set(zip(bank.groups, bank.labels or (), strict=True))) == len(set(bank.groups)) < len(bank)
+        return None
+    outcome = Values.of(bank.labels, len(bank), numeric=True)
+    texts = None if bank.options.document else text_names(bank, outcome)
+    for names in (np.array(bank.groups, object), texts):
+        if names is not None and len(set(zip(names, outcome.codes, strict=True))) == len(set(names)) < len(
+            bank
+        ):
+            return names
+    return None
 
 
 def inner_folds(bank: Treebank, data: Labelled, fold: Fold, seed: int) -> list[Fold]:
     """Folds of a fold's training documents, to fit its line on. There are none where no line can be had."""
-    if bank.groups is None or not documents_have_one_value(bank):
+    if bank.groups is None or dated_documents(bank) is None:
         return []
     documents = numbered(bank.groups)
     own = documents[fold.train]

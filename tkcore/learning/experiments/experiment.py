@@ -14,7 +14,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
 from tkcore.labels.outcomes import Classes, Outcome
-from tkcore.learning.experiments.documents import Line, by_document, fit_line
+from tkcore.learning.experiments.documents import Line, by_document, dated_documents, fit_line
 from tkcore.learning.experiments.scores import Scores, numeric_figures, score
 from tkcore.learning.folds import Evaluation, keep_together
 from tkcore.learning.labelled import Labelled, examples_for
@@ -132,11 +132,17 @@ class Experiment:
         """The `true` number of each evaluated document and what each classifier says, if it can be had."""
         if not all(fold.inner for fold in self.folds):
             return None
-        groups, tables = np.array(self.bank.groups, object), []
+        tables = []
         for fold in self.folds:
             stretched = {name: self.line(fold, name).at(fold.predicted[name]) for name in self.predictions}
-            tables.append(by_document(groups[fold.test].tolist(), true=self.data.y[fold.test], **stretched))
+            tables.append(
+                by_document(self._documents[fold.test].tolist(), true=self.data.y[fold.test], **stretched)
+            )
         return pd.concat(tables, ignore_index=True)
+
+    @cached_property
+    def _documents(self) -> np.ndarray:
+        return np.array(dated_documents(self.bank), object)
 
     def line(self, fold: FoldResult, classifier: str) -> Line:
         """From a classifier's mean for a document to its prediction for it. It takes `inner` folds."""
@@ -144,7 +150,7 @@ class Experiment:
             return Line(1.0, 0.0)
         held = np.concatenate([each.test for each in fold.inner])
         predicted = np.concatenate([each.predicted[classifier] for each in fold.inner])
-        return fit_line(np.array(self.bank.groups, object)[held].tolist(), self.data.y[held], predicted)
+        return fit_line(self._documents[held].tolist(), self.data.y[held], predicted)
 
     @cached_property
     def fragments(self) -> pd.DataFrame:

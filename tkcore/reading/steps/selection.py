@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from tkcore.common.errors import InputError, Skipped
 from tkcore.formats.reader import some_of
-from tkcore.labels.numbers import NumberColumn
+from tkcore.labels.numbers import NumberColumn, refuse_far_off
 from tkcore.labels.spellings import plain_number
 from tkcore.reading.options import ReadOptions
 from tkcore.trees.sentence import Sentence
@@ -85,6 +87,12 @@ def _as_numbers(
             selection.positions.append(position)
             numbers.append(number)
     selection.warnings += column.checked(options.label or "the label")
+
+    def place(number: int) -> tuple[str, int]:
+        sentence = sentences[selection.positions[number]]
+        return sentence.file, sentence.line
+
+    refuse_far_off(options.label or "the label", np.array(numbers), place)
     return selection
 
 

@@ -17,13 +17,17 @@ WITHHELD_BECAUSE = (
 )
 
 
+def counted_groups(bank: Treebank) -> str:
+    """Such as "18 authors and 24 documents"."""
+    kinds = kinds_of_group(bank).items()
+    return " and ".join(f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in kinds if count)
+
+
 def describe_units(bank: Treebank, units: Units) -> str:
     """One sentence on what the witnesses are, and how many each class has."""
-    total, kinds = units.witnesses.max(initial=-1) + 1, kinds_of_group(bank)
-    mixed = [f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in kinds.items() if count]
-    start = "The witnesses are " + (
-        " and ".join(mixed) if sum(kinds.values()) == total else f"{total:,} {units.plural}"
-    )
+    total = units.witnesses.max(initial=-1) + 1
+    are_groups = total == len(set(bank.groups or ())) and units.names is not None
+    start = f"The witnesses are {counted_groups(bank) if are_groups else f'{total:,} {units.plural}'}"
     if units.kind == SENTENCE:
         start += ", each taken as independent"
     if bank.labels is None or bank.numeric:

@@ -1,6 +1,7 @@
 """Find each example's document, and the person who stands for it as a witness."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 from tkcore.formats.reader import some_of
 from tkcore.labels.documents import named_documents
 from tkcore.labels.metadata import Metadata
-from tkcore.labels.numbers import is_number
+from tkcore.labels.numbers import are_numbers
 from tkcore.reading.options import EACH_SENTENCE, ReadOptions
 from tkcore.reading.tables import crossed, numbered
 from tkcore.reading.units.outcome import Values
@@ -99,7 +100,9 @@ def _divisions(
         yield from ((names, True) for names in names_in(metadata.values(key)))
     for key in metadata.own_keys if named is None else ():
         for names in names_in(metadata.values(key)):
-            if np.count_nonzero(names[1:] != names[:-1]) < len(set(names)) and not is_number(names[0]):
+            if np.count_nonzero(names[1:] != names[:-1]) < len(set(names)) and not are_numbers(
+                Counter(names)
+            ):
                 yield names, False
 
 

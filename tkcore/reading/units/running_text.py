@@ -15,7 +15,8 @@ _DEALS = 30
 # In GUM's texts, neighbours share 1.4 to 5 times as much as other sentences do. In QC they share 1.02 times.
 _LEAST_RATIO, _LEAST_DEVIATIONS = 1.15, 3.5
 _SORTED, _MANY_LENGTHS = 0.9, 10
-_REACH = 10  # How many examples on each side of a gap are compared.
+# How many examples on each side of a gap are compared, and how far a cut may move, as a share of a stretch.
+_REACH, _LEAST_REACH, _LEEWAY = 25, 5, 0.45
 
 
 def is_running_text(bank: Treebank, classes: Ints) -> bool:
@@ -50,27 +51,23 @@ def _are_sorted(pairs: list[tuple[Sequence[str], Sequence[str]]]) -> bool:
 
 
 def stretches(bank: Treebank, positions: Ints, count: int) -> Ints:
-    """Number `count` stretches of these consecutive examples. Each cut goes to a change of subject near it."""
+    """Number `count` stretches of these consecutive examples. Each cut goes to a change of subject nearby."""
     size = len(positions) / count
-    cuts = []
-    for middle in size * np.arange(1, count):
-        gaps = np.arange(int(middle - size / 3) + 1, int(middle + size / 3) + 1)
-        if len(gaps) < _REACH:
-            cuts.append(round(middle))
-            continue
-        near = positions[gaps[0] - _REACH : gaps[-1] + _REACH]
-        cuts.append(gaps[_cohesion(_vectors([bank.contexts[at].words for at in near.tolist()])).argmin()])
+    cuts, reach = np.round(size * np.arange(1, count)).astype(int), min(_REACH, int(size / 2))
+    for number, middle in enumerate(cuts.tolist() if reach >= _LEAST_REACH else ()):
+        first, last = middle - int(_LEEWAY * size), middle + int(_LEEWAY * size)
+        words = [bank.contexts[at].words for at in positions[first - reach : last + reach].tolist()]
+        cuts[number] = first + _cohesion(_vectors(words), reach).argmin()
     return np.searchsorted(cuts, np.arange(len(positions)), side="right")
 
 
-def _cohesion(vectors: sparse.csr_array) -> Floats:
-    """For each gap with `_REACH` rows on both sides, how much the rows before it share with those after."""
-    gaps = vectors.shape[0] - 2 * _REACH + 1
-    windows = sparse.diags_array(
-        [1.0] * _REACH, offsets=range(_REACH), shape=(gaps + _REACH, vectors.shape[0])
-    )
-    sums = _of_unit_length(sparse.csr_array(windows @ vectors))
-    return (sums[:gaps] * sums[_REACH:]).sum(axis=1)
+def _cohesion(vectors: sparse.csr_array, reach: int) -> Floats:
+    """For each gap with `reach` rows on both sides: what the sides share, against what each shares within."""
+    rows = vectors.shape[0]
+    windows = sparse.diags_array([1.0] * reach, offsets=range(reach), shape=(rows - reach + 1, rows))
+    sums = sparse.csr_array(windows @ vectors)
+    within = ((sums * sums).sum(axis=1) - windows @ (vectors * vectors).sum(axis=1)).clip(1e-9)
+    return (sums[:-reach] * sums[reach:]).sum(axis=1) / np.sqrt(within[:-reach] * within[reach:])
 
 
 def _vectors(sentences: Sequence[Sequence[str]]) -> sparse.csr_array:
@@ -80,8 +77,5 @@ def _vectors(sentences: Sequence[Sequence[str]]) -> sparse.csr_array:
     shape = len(sentences), words.max(initial=0) + 1
     present = sparse.csr_array((np.ones(len(rows)), (rows, words)), shape=shape).sign()
     weights = np.log(len(sentences) / present.sum(axis=0).clip(1))
-    return _of_unit_length(present @ sparse.diags_array(weights))
-
-
-def _of_unit_length(rows: sparse.csr_array) -> sparse.csr_array:
-    return sparse.csr_array(sparse.diags_array(1 / np.sqrt((rows * rows).sum(axis=1) + 1e-9)) @ rows)
+    weighted = present @ sparse.diags_array(weights)
+    return sparse.csr_array(sparse.diags_array(1 / np.sqrt((weighted**2).sum(axis=1) + 1e-9)) @ weighted)

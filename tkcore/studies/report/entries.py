@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from tkcore.analysis.analysis import Analysis
-from tkcore.analysis.findings.results import Keys
+from tkcore.analysis.findings.results import LIKELY, Keys
 from tkcore.drawing.captions import list_title, other_fillers, rates_text, spread_text, verdict_text
 from tkcore.drawing.sheets import for_spreadsheet, small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.diagram import Highlight, tree_diagram
@@ -16,7 +16,7 @@ from tkcore.studies.study import Study
 
 # By whether they are against the class.
 _FINDINGS_DRAWN, _MINED = {False: 20, True: 4}, {False: 6, True: 2}
-_WORDS = 20
+_LIKELY_DRAWN, _WORDS = 4, 20
 _MORE_EXAMPLES = 2
 _FILLERS = 8
 # A whole tree is many times the size of the rest of an entry, so only the first of each list have one.
@@ -50,6 +50,9 @@ def _lists(study: Study, label: str, keys: Keys) -> Iterator[tuple[str, pd.DataF
     for against in sides:
         cards = study.analysis.found([label], keys, against=against)
         yield list_title(study.bank, label, against), cards, _FINDINGS_DRAWN[against]
+    both = study.analysis.found([label], keys, likely=True)
+    title = f"{list_title(study.bank, label, False)}: likely, but not findings (5% false discovery rate)"
+    yield title, both[both["verdict"] == LIKELY], _LIKELY_DRAWN
     for against in sides if study.model and label in study.model.outcome.names else ():
         first = study.model_list.entries([label], _MINED[against], RankingOptions(against))
         title = f"The model's first fragments {'against' if against else 'for'} {label}"

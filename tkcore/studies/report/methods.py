@@ -15,8 +15,10 @@ from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.settings import Settings
+from tkcore.reading.options import EACH_SENTENCE
 from tkcore.reading.summary import class_documents
 from tkcore.reading.treebank import Treebank
+from tkcore.reading.units.description import WITHHELD_BECAUSE, counted_groups
 from tkcore.studies.study import Study
 from tkcore.tasks.registry import SENTENCES
 from tkcore.views.view import View
@@ -31,8 +33,9 @@ REFERENCES = (
 _ROWS_QUOTED = 8
 _CURVES = (
     "Curves are logistic regressions on the number, with long documents weighted down by the estimated "
-    "correlation within documents. Their 95% intervals are cluster-robust over documents, with a "
-    "small-sample correction (CR2), and are not corrected for the number of curves."
+    "correlation within documents. Their 95% intervals are cluster-robust over witnesses, with a "
+    "small-sample correction (CR2), and are not corrected for the number of curves. For a finding of the "
+    "same number, the end nearer to zero allows for its selection (false coverage rate)."
 )
 _FILES_NAMED, _CLASSES_NAMED = 4, 20
 _WORDS = {
@@ -64,7 +67,13 @@ def references(study: Study) -> tuple[str, ...]:
 
 def _findings(study: Study, keys: Keys) -> str:
     design = study.analysis.design(keys)
-    controls = ["sentence length" if key == LENGTH else key for key in keys]
+    parts = study.bank.part_lengths()
+    controls = [
+        "sentence length" if key == LENGTH else f"the head word of {key}" if key in parts else key
+        for key in keys
+    ]
+    if design.verb:
+        controls.append(f"the word of {design.verb} (for the candidates that do not name it)")
     tested = "Each class was set against the others"
     if study.bank.numeric:
         tested = "Each candidate's rate was correlated with the rank of the number"
@@ -72,13 +81,16 @@ def _findings(study: Study, keys: Keys) -> str:
     shares = f" For {orders:,} pairs of sisters, the share of one order in both was tested too." * bool(
         orders
     )
+    if design.is_withheld:
+        return f"No findings are reported, because {WITHHELD_BECAUSE}."
     return (
         f"Findings were drawn from {design.candidates:,} candidates, chosen without regard to the "
         f"outcome: the fragments, with and without skipped children, that occur in at least {design.least:,} "
-        f"trees. {tested} in a permutation test on {design.shuffled_unit} "
-        f"({design.shuffles} permutations), controlling for "
-        f"{' and '.join(controls) or 'nothing'}.{shares} The chance of any false finding, over all the tests, "
-        f"was held to {ERROR_RATE:.0%} by the maximum statistic (Westfall and Young 1993). A "
+        f"trees. {design.witnesses} {tested} in a permutation test on {design.shuffled_unit} "
+        f"({design.shuffles} permutations), controlling for {' and '.join(controls) or 'nothing'}.{shares} "
+        f"The chance of any false finding, over all the tests, was held to {ERROR_RATE:.0%} by the step-down "
+        "maximum statistic (Westfall and Young 1993). Among the other candidates, those called likely were "
+        f"held to a false discovery rate of {ERROR_RATE:.0%}, estimated from the same permutations. A "
         f"candidate was listed under stronger ones if allowing for them removed {ACCOUNTED_FOR:.0%} of its "
         "difference."
     )
@@ -86,7 +98,7 @@ def _findings(study: Study, keys: Keys) -> str:
 
 def _data(study: Study) -> str:
     bank, options = study.bank, study.bank.options
-    documents = f" from {len(set(bank.groups)):,} documents" if bank.groups else ""
+    documents = f" from {counted_groups(bank)}" if bank.groups else ""
     outcome = f" in {len(study.classes)} classes" if study.classes else ""
     if bank.numeric and bank.labels:
         ends = f"{min(bank.labels):.12g} and {max(bank.labels):.12g}"
@@ -96,7 +108,7 @@ def _data(study: Study) -> str:
     sentences += [_files(bank), *([] if bank.numeric or not study.classes else [_classes(bank)])]
     if options.task_options.variants:
         sentences.append(_variants(bank))
-    if options.document:
+    if options.document not in (None, EACH_SENTENCE):
         sentences.append(f"Sentences with the same value of {options.document} counted as one document.")
     if options.where:
         sentences.append(f"Only sentences where {' and '.join(map(str, options.where))} were used.")
@@ -120,7 +132,7 @@ def _classes(bank: Treebank) -> str:
     options, trees = bank.options, Counter(bank.classes())
     documents = Counter(class_documents(bank))
     sizes = [
-        f"{label} ({count:,} trees{f' in {documents[label]:,} documents' * bool(documents)})"
+        f"{label} ({count:,} trees{f' from {documents[label]:,} witnesses' * bool(documents)})"
         for label, count in sorted(trees.items())
         if label != ""
     ]
