@@ -76,7 +76,7 @@ def _titles(analysis: Analysis, starred: Sequence[Pattern], keys: Keys) -> Itera
     """Each pattern once: a class's findings, its single words and tags, and then what was starred."""
     seen: set[Pattern] = set()
     questions = [Question(label, keys, words=words) for label in analysis.classes for words in (False, True)]
-    for (label, _, _, words), found in zip(questions, analysis.lists(questions), strict=True):
+    for (label, _, _, words, *_), found in zip(questions, analysis.lists(questions), strict=True):
         for rank, (pattern, *_) in enumerate(found.entries, 1):
             if pattern not in seen:
                 seen.add(pattern)
