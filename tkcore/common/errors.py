@@ -1,9 +1,11 @@
 """The errors that a user can cause and mend. Anything else is a bug."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
-def _located(reason: str, file: str | None, line: int | None) -> str:
+def _with_place(reason: str, file: str | None, line: int | None) -> str:
     place = ", ".join(part for part in (file, f"line {line}" if line else None) if part)
     return f"{place}: {reason}" if place else reason
 
@@ -24,7 +26,7 @@ class InputError(ValueError):
         self.setting = setting
 
     def __str__(self) -> str:
-        return _located(self.reason, self.file, self.line)
+        return _with_place(self.reason, self.file, self.line)
 
 
 class BudgetError(InputError):
@@ -40,4 +42,13 @@ class Skipped:
     reason: str
 
     def __str__(self) -> str:
-        return _located(self.reason, self.file, self.line)
+        return _with_place(self.reason, self.file, self.line)
+
+
+@contextmanager
+def located(file: str, line: int | None = None) -> Iterator[None]:
+    """Give any `InputError` of the block this file, and this line unless it has one of its own."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(error.reason, file, error.line or line, setting=error.setting) from None

@@ -17,3 +17,10 @@ def without_nan(row: Mapping[Any, Any]) -> dict[Any, Any]:
         name: None if isinstance(cell, float) and not math.isfinite(cell) else cell
         for name, cell in row.items()
     }
+
+
+def finite_number(text: str) -> float | None:
+    try:
+        return number if math.isfinite(number := float(text)) else None
+    except ValueError:
+        return None

@@ -58,8 +58,7 @@ def exact_miner(search: Search, goal: Goal) -> pd.DataFrame:
 
 def full_miner(search: Search, goal: Goal) -> pd.DataFrame:
     """FULL_MINER (algorithm 4.1)."""
-    found = search.grow(0.0, goal.min_frequency)
-    return _described(search, goal, found, _kept(found))
+    return simple_miner(search, goal._replace(max_depth=UNLIMITED, max_width=UNLIMITED))
 
 
 def simple_miner(search: Search, goal: Goal) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tkcore.common.errors import BudgetError, InputError, Skipped
+from tkcore.common.errors import InputError, Skipped, located
 from tkcore.common.jit import Floats
+from tkcore.common.plain import finite_number
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
 from tkcore.formats.brackets.svmlight import parse_example
@@ -22,7 +23,7 @@ from tkcore.kernels.blocks import Blocks
 from tkcore.kernels.gram import gram_product
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.labels.outcomes import Classes
-from tkcore.learning.experiments.sweep import DEFAULT_VALUES
+from tkcore.learning.experiments.sweep import DEFAULT_VALUES, within_budget
 from tkcore.learning.linearise.fragment_model import mlin
 from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import mine_model
@@ -88,22 +89,15 @@ class ImportedModel:
 
     def norm_curve(self, min_frequency: int = 3, progress: Progress | None = None) -> pd.DataFrame:
         """Columns L, fragments and retained_norm, up to the largest L that the mining budget allows."""
-        values = list(DEFAULT_VALUES)
-        while True:
-            try:
-                found = self._mine(values[-1], min_frequency, progress)
-                break
-            except BudgetError:
-                values.pop()
-                if not values:
-                    raise
+        found, values, _ = within_budget(
+            DEFAULT_VALUES, lambda kept: self._mine(kept[-1], min_frequency, progress)
+        )
         rows = [(L, (kept := found.up_to(L)).sizes()[0], kept.retained_norm()[0]) for L in values]
         return pd.DataFrame(rows, columns=["L", "fragments", "retained_norm"])
 
     def _unbiased(self, examples: Examples) -> Floats:
-        return gram_product(self.kernel, examples, self.support_vectors, self.coefficients[None], Runner())[
-            :, 0
-        ]
+        weights = self.coefficients[None]
+        return gram_product(self.kernel, examples, self.support_vectors, weights, Runner())[:, 0]
 
     @cached_property
     def _svm(self) -> KernelModel:
@@ -123,47 +117,41 @@ class ImportedModel:
 def load_svmlight_model(path: Source) -> ImportedModel:
     """Open a model file of SVM-Light-TK. A setting that is not supported is refused by its flag."""
     name = path.name if isinstance(path, Upload) else str(path)
-    try:
-        file = InputFile(name, path.data if isinstance(path, Upload) else Path(path).read_bytes())
-        lines = file.text.split("\n")
-    except OSError as error:
-        raise InputError(f"the file cannot be read: {error.strerror}", name) from None
-    except InputError as error:
-        raise InputError(error.reason, name, error.line) from None
+    with located(name):
+        try:
+            data = path.data if isinstance(path, Upload) else Path(path).read_bytes()
+        except OSError as error:
+            raise InputError(f"the file cannot be read: {error.strerror}") from None
+        return _read_model(InputFile(name, data))
+
+
+def _read_model(file: InputFile) -> ImportedModel:
+    lines = file.text.split("\n")
     if not lines[0].startswith("SVM-light Version"):
-        raise InputError(
-            "this is not an SVM-Light-TK model, whose first line is 'SVM-light Version'", name, 1
-        )
-    header = _Header(name, lines)
+        raise InputError("this is not an SVM-Light-TK model, whose first line is 'SVM-light Version'", line=1)
+    header = _Header(lines)
     for flag, (meaning, values) in _SUPPORTED.items():
         # Only some versions write -U.
         if (flag != "-U" or flag in header.values) and (value := header.text(flag)) not in values:
             reason = f"{flag} {value} ({meaning}) is not supported, only {flag} {' or '.join(values)}"
-            raise InputError(reason, name, header.line(flag))
-    coefficients, examples, places = _support_vectors(name, lines, header.line("threshold b"))
+            raise InputError(reason, line=header.line(flag))
+    coefficients, examples, places = _support_vectors(file.name, lines, header.line("threshold b"))
     if len(examples) != (expected := header.number("number of support") - 1) or not examples:
-        reason = (
-            f"the model should have {expected:g} support vectors but has {len(examples)}: it may be cut short"
-        )
-        raise InputError(reason, name, header.line("number of support"))
+        reason = f"the model should have {expected:g} support vectors but has {len(examples)}"
+        raise InputError(f"{reason}: it may be cut short", line=header.line("number of support"))
     support, kernel = Examples.of(examples, places), _KERNELS[header.text("-F")]
     lam, mu = header.number("-L"), header.number("-M") if kernel == "pt" else TreeKernel.mu
-    normalize = header.text("-N") in ("1", "3")
     try:
-        terms = [
-            TreeKernel(kernel, lam, mu, normalize=normalize, tree=slot) for slot in range(len(support.trees))
-        ]
+        term = TreeKernel(kernel, lam, mu, normalize=header.text("-N") in ("1", "3"))
     except InputError as error:
-        raise InputError(f"-L or -M is not supported: {error.reason}", name, header.line("-L")) from None
+        raise InputError(f"-L or -M is not supported: {error.reason}", line=header.line("-L")) from None
+    terms = KernelSum([replace(term, tree=slot) for slot in range(len(support.trees))])
     warnings = [warning for warning in (*file.notes, _DIFFERENCES.get(kernel)) if warning]
-    return ImportedModel(
-        KernelSum(terms), support, np.array(coefficients), -header.number("threshold b"), warnings
-    )
+    return ImportedModel(terms, support, np.array(coefficients), -header.number("threshold b"), warnings)
 
 
 class _Header:
-    def __init__(self, name: str, lines: list[str]) -> None:
-        self._name = name
+    def __init__(self, lines: list[str]) -> None:
         self.values: dict[str, tuple[str, int]] = {}
         for number, line in enumerate(lines[1:], 2):
             if "threshold b" in self.values or not (found := _HEADER_LINE.match(line)):
@@ -172,7 +160,7 @@ class _Header:
 
     def line(self, key: str) -> int:
         if key not in self.values:
-            raise InputError(f"the model's header has no line for {key}", self._name, len(self.values) + 1)
+            raise InputError(f"the model's header has no line for {key}", line=len(self.values) + 1)
         return self.values[key][1]
 
     def text(self, key: str) -> str:
@@ -180,17 +168,13 @@ class _Header:
         return self.values[key][0]
 
     def number(self, key: str) -> float:
-        return _number(self.text(key), self._name, self.line(key))
+        return _number(self.text(key), self.line(key))
 
 
-def _number(text: str, name: str, line: int) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise InputError(f"{text[:40]!r} is not a number", name, line)
-    return value
+def _number(text: str, line: int) -> float:
+    if (number := finite_number(text)) is None:
+        raise InputError(f"{text[:40]!r} is not a number", line=line)
+    return number
 
 
 def _support_vectors(name: str, lines: list[str], skip: int) -> tuple[list[float], list[Example], list[str]]:
@@ -198,13 +182,11 @@ def _support_vectors(name: str, lines: list[str], skip: int) -> tuple[list[float
     for number, line in enumerate(lines[skip:], skip + 1):
         if not line.strip():
             continue
-        try:
+        with located(name, number):
             target, trees, _ = parse_example(line)
-        except InputError as error:
-            raise InputError(error.reason, name, number) from None
         if not trees:
-            raise InputError("the support vector has no tree", name, number)
-        coefficients.append(_number(target, name, number))
+            raise InputError("the support vector has no tree", line=number)
+        coefficients.append(_number(target, number))
         examples.append(Example(trees))
         places.append(f"on line {number} of {name}")
     return coefficients, examples, places

@@ -57,10 +57,8 @@ class Settings:
         cost = per_class(POSITIVE)
         enforce(self, C=cost, j=cost, linear_C=optional(cost), linear_j=cost, L=per_class(at_least(1)))
         enforce(self, miner=one_of(MINERS), architecture=one_of(ARCHITECTURES), features=one_of(FEATURES))
-        enforce(
-            self, min_frequency=whole(1), top_k=optional(whole(1)), max_depth=whole(0), max_width=whole(1)
-        )
-        enforce(self, splits=whole(1), seed=whole(0), epsilon=at_least(0))
+        enforce(self, min_frequency=whole(1), top_k=optional(whole(1)), splits=whole(1), seed=whole(0))
+        enforce(self, max_depth=whole(0), max_width=whole(1), epsilon=at_least(0))
         if self.top_k is not None and not MINERS[self.miner].uses_top_k:
             raise InputError(f"top_k works with the exact and number miners, not with {self.miner}")
         if not self.kernel.linearisable and self.splits > 1:

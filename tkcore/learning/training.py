@@ -141,9 +141,8 @@ class Training:
         first, *others = self.large_trees.values()
         reason = first.reason
         if others:
-            reason += (
-                f". So are the trees in {some_of([f'{each.file} (line {each.line})' for each in others])}"
-            )
+            places = [f"{each.file} (line {each.line})" for each in others]
+            reason += f". So are the trees in {some_of(places)}"
         remedy = "".join(f", or train with {each.remedy}" for each in self.degeneracies[:1])
         return BudgetError(
             f"{reason}. Skip the large trees{remedy}", first.file, first.line, setting="skip_large_trees"

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tkcore.common.errors import InputError
+from tkcore.common.errors import InputError, located
 from tkcore.common.jit import Ints
 from tkcore.formats.corpus import Sources
 from tkcore.labels.outcomes import Classes, Numbers, Outcome
@@ -74,10 +74,8 @@ class Parts:
         """What the given trees' labels make. Labels that cannot be compared or scored are refused."""
         self.check_labelled()
         labels = (self.bank.labels or ())[: self.test_start]
-        try:
+        with located(self.bank.contexts[0].file):
             outcome = Numbers.of(labels) if self.bank.numeric else Classes.of(labels, self.bank.background)
-        except InputError as error:
-            raise InputError(error.reason, self.bank.contexts[0].file) from None
         if self.test is not None:
             check_test_classes(self.given, self.test)
         return outcome

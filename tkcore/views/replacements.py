@@ -1,13 +1,11 @@
 """The user's own replacements for tags and words."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from tkcore.common.errors import InputError
+from tkcore.common.errors import InputError, located
 from tkcore.common.patterns import GuardedPattern
 
 TAG = "tag"
@@ -43,7 +41,7 @@ class ReplacementTable:
 
     def __post_init__(self) -> None:
         for row in self.rows:
-            with self._blaming(row):
+            with located(self.name, row.line):
                 self._check(row)
 
     def has(self, kind: str) -> bool:
@@ -68,7 +66,7 @@ class ReplacementTable:
         return None
 
     def _filled(self, row: Replacement, pattern: GuardedPattern, label: str) -> str | None:
-        with self._blaming(row):
+        with located(self.name, row.line):
             found = pattern.fullmatch(label)
         return found and _GROUP.sub(lambda group: found[int(group[1])] or "", row.replacement)
 
@@ -81,7 +79,7 @@ class ReplacementTable:
         patterns = {}
         for row in self.rows:
             if row.expression:
-                with self._blaming(row):
+                with located(self.name, row.line):
                     patterns[row] = GuardedPattern(row.expression, ignore_case=row.kind == WORD)
         return patterns
 
@@ -102,13 +100,6 @@ class ReplacementTable:
         first = row if row.expression else self._spelt_out[_key(row.kind, row.pattern)]
         if _key(row.kind, first.replacement) != _key(row.kind, row.replacement):
             raise InputError(f"line {first.line} already replaces {row.pattern}, by {first.replacement}")
-
-    @contextmanager
-    def _blaming(self, row: Replacement) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise type(error)(error.reason, self.name, error.line or row.line) from None
 
 
 def _key(kind: str, label: str) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """The visitor's workspace, and the data, study and L that this tab has open."""
 
-import math
 import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -13,6 +12,7 @@ from pages.widgets.shell.cookies import visitor_token
 from pages.widgets.shell.tabs import LoadedData, Tab, Tabs
 from pages.widgets.text import notice
 from tkcore import InputError, Study
+from tkcore.common.plain import finite_number
 from tkcore.server import Job, Workspace, Workspaces
 
 Made = TypeVar("Made")
@@ -136,7 +136,8 @@ def follow_address() -> None:
     named = (st.query_params.get("study"), st.query_params.get("L"))
     # A rerun can still carry an address that the browser has not yet replaced.
     if named[0] and named not in st.session_state.get("addresses", ()):
-        _set_study(named[0], _positive_number(named[1]))
+        L = finite_number(named[1] or "") or 0
+        _set_study(named[0], L if L > 0 else None)
     write_address()
 
 
@@ -151,11 +152,3 @@ def write_address() -> None:
     changed = {name: value for name, value in wanted.items() if value and st.query_params.get(name) != value}
     if changed:
         st.query_params.update(changed)
-
-
-def _positive_number(text: str | None) -> float | None:
-    try:
-        number = float(text or "")
-    except ValueError:
-        return None
-    return number if 0 < number < math.inf else None

@@ -6,20 +6,15 @@ import pandas as pd
 from tkcore.drawing.palette import NEUTRAL, SERIES
 from tkcore.drawing.plots.figures import Curve, add_line, new_figure, plot_text
 from tkcore.learning.experiments.experiment import Experiment
+from tkcore.learning.listing.explanation import held_out_predictions
 
 _MOST_POINTS = 3000
 
 
 def prediction_curves(experiment: Experiment, model: str) -> list[Curve]:
     """By document if they have one number each, and by tree. A point's `customdata` is its row."""
-    trees = pd.DataFrame(
-        {
-            "position": experiment.evaluated,
-            "id": [experiment.bank.ids[position] for position in experiment.evaluated],
-            "true": experiment.truth,
-            "predicted": experiment.predictions[model],
-        }
-    )
+    trees = held_out_predictions(experiment, model)
+    trees.insert(1, "id", [experiment.bank.ids[position] for position in experiment.evaluated])
     explanation = "Each point is an unseen tree. One tree says little, so predictions stay near the middle."
     if len(trees) > _MOST_POINTS:
         explanation += f" The plot shows {_MOST_POINTS:,} of the {len(trees):,}."

@@ -1,10 +1,10 @@
 """SVM-Light-TK examples: `target |BT| tree |BT| tree |ET| 1:0.5 |BV| 1:2 |EV|`."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import finite_number
 from tkcore.formats.brackets.one_tree import read_tree
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.formats.tables.records import add_trees
@@ -42,11 +42,7 @@ def parse_features(pairs: Iterable[str], prefix: str = "") -> dict[str, float]:
     features = {}
     for pair in pairs:
         name, _, written = pair.rpartition(":")
-        try:
-            value = float(written)
-        except ValueError:
-            value = math.nan
-        if not name or not math.isfinite(value):
+        if not name or (value := finite_number(written)) is None:
             raise InputError(f"{quoted(pair)} is not a feature of the form name:number")
         features[prefix + name] = value
     return features

@@ -1,6 +1,6 @@
 """Read a table that holds no trees, such as one of labels."""
 
-from tkcore.common.errors import InputError
+from tkcore.common.errors import InputError, located
 from tkcore.formats.files.archives import Unpacker
 from tkcore.formats.files.encodings import check_encoding
 from tkcore.formats.files.sources import Source, list_sources
@@ -14,7 +14,7 @@ def read_table(source: Source, encoding: str | None = None) -> tuple[list[Record
     if encoding:
         check_encoding(encoding)
     listed, *others = list_sources(source)
-    try:
+    with located(listed.name):
         if others:
             raise InputError("a table must be one file, not a folder")
         unpacker = Unpacker(listed.size())
@@ -24,8 +24,6 @@ def read_table(source: Source, encoding: str | None = None) -> tuple[list[Record
         file = InputFile(upload.name, upload.data, encoding)
         reader = next((reader for reader in (excel, json_lines) if reader.recognises(file)), delimited)
         records: list[Record] = reader.records(file)
-    except InputError as error:
-        raise InputError(error.reason, listed.name, error.line, setting=error.setting) from None
     if file.broken:
         raise InputError(file.broken[0].reason, file.name, file.broken[0].line)
     return records, tuple(f"{file.name}: {note}" for note in file.notes)

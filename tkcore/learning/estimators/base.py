@@ -1,5 +1,6 @@
 """What the classifiers and the regressors share: checking X and y, fitting, and transforming."""
 
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -14,20 +15,27 @@ from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats
 from tkcore.common.runner import Runner
 from tkcore.kernels.blocks import Blocks
+from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.labels.outcomes import Outcome
 from tkcore.learning.labelled import Labelled
 from tkcore.learning.linearise.fragment_model import NOT_LINEARISABLE, lopt, mlin
 from tkcore.learning.linearise.mined_features import MinedFeatures
 from tkcore.learning.linearise.mined_svms import train_and_mine
-from tkcore.learning.settings import Settings
+from tkcore.learning.settings import PerClass, Settings
 from tkcore.learning.svm.kernel_svm import KernelModel, Trainer
 from tkcore.learning.svm.plan import kernel_memory, strategy_for
 from tkcore.reading.tables import numbered
 from tkcore.trees.example import Examples
 
 
+@dataclass(eq=False, repr=False)
 class TreeEstimator(BaseEstimator):
-    n_jobs: int | None
+    """The base of all four estimators. The fields of each one's bases are its parameters, in turn."""
+
+    kernel: str | KernelSum = "sst"
+    lam: float = TreeKernel.lam
+    mu: float = TreeKernel.mu
+    gaps: str = field(default=TreeKernel.gaps, kw_only=True)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -64,7 +72,10 @@ class TreeEstimator(BaseEstimator):
         return Labelled(examples, encoded, outcome, together), settings
 
 
+@dataclass(eq=False, repr=False)
 class KernelEstimator(TreeEstimator):
+    n_jobs: int | None = -1
+
     def _fit_svms(self, X: Any, y: Any) -> KernelModel:
         data, settings = self._prepare(X, y)
         self._kernel = settings.kernel
@@ -84,7 +95,22 @@ class KernelEstimator(TreeEstimator):
         return self._svm.decide(self._kernel, self._known, Examples.of(X), Runner(self.n_jobs))
 
 
+@dataclass(eq=False, repr=False)
 class FragmentEstimator(TransformerMixin, TreeEstimator):
+    L: PerClass = 25
+    miner: str = Settings.miner
+    min_frequency: int = Settings.min_frequency
+    architecture: str = Settings.architecture
+    splits: int = Settings.splits
+    n_jobs: int | None = -1
+    _: KW_ONLY
+    top_k: int | None = Settings.top_k
+    max_depth: int = Settings.max_depth
+    max_width: int = Settings.max_width
+    features: str = Settings.features
+    linear_C: PerClass | None = None
+    seed: int = Settings.seed
+
     def fit(self, X: Any, y: Any, groups: Any = None, client: Any = None) -> Self:
         """X holds bracket strings, `Tree`s, `nltk.Tree`s or `Example`s, and y their classes or numbers.
 

@@ -1,6 +1,7 @@
 """The two scikit-learn classifiers."""
 
 import warnings
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import pandas as pd
@@ -9,13 +10,16 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
 from tkcore.common.jit import Floats
-from tkcore.kernels.kernel import KernelSum
 from tkcore.labels.outcomes import Classes, Outcome, small_classes_note
 from tkcore.learning.estimators.base import FragmentEstimator, KernelEstimator, TreeEstimator
 from tkcore.learning.settings import PerClass
 
 
+@dataclass(eq=False, repr=False)
 class _TreeClassifier(ClassifierMixin, TreeEstimator):
+    C: PerClass = 10
+    j: PerClass = field(default=1, kw_only=True)
+
     def decision_function(self, X: Any) -> Floats:
         """A score for each tree and class or, with two classes, one that is positive for the second."""
         scores = self._scores(X)
@@ -37,7 +41,8 @@ class _TreeClassifier(ClassifierMixin, TreeEstimator):
         return numbers, outcome
 
 
-class TreeKernelSVC(_TreeClassifier, KernelEstimator):
+@dataclass(eq=False, repr=False)
+class TreeKernelSVC(KernelEstimator, _TreeClassifier):
     """One-vs-all support vector machines over a tree kernel.
 
     Parameters
@@ -55,25 +60,6 @@ class TreeKernelSVC(_TreeClassifier, KernelEstimator):
     strategy_ : "matrix" if the whole Gram matrix fitted in memory, and "rows" if not.
     """
 
-    def __init__(
-        self,
-        kernel: str | KernelSum = "sst",
-        lam: float = 0.4,
-        mu: float = 0.4,
-        C: PerClass = 10,
-        n_jobs: int | None = -1,
-        *,
-        j: PerClass = 1,
-        gaps: str = "skipped",
-    ) -> None:
-        self.kernel = kernel
-        self.lam = lam
-        self.mu = mu
-        self.C = C
-        self.n_jobs = n_jobs
-        self.j = j
-        self.gaps = gaps
-
     def fit(self, X: Any, y: Any) -> Self:
         """X holds bracket strings, `Tree`s, `nltk.Tree`s or `Example`s, and y their classes."""
         svm = self._fit_svms(X, y)
@@ -81,8 +67,9 @@ class TreeKernelSVC(_TreeClassifier, KernelEstimator):
         return self
 
 
-class FragmentClassifier(_TreeClassifier, FragmentEstimator):
-    """Trains kernel SVMs, mines the fragments that carry them, and classifies with those alone.
+@dataclass(eq=False, repr=False)
+class FragmentClassifier(FragmentEstimator, _TreeClassifier):
+    """A classifier that trains kernel SVMs, mines the fragments that carry them, and uses those alone.
 
     Parameters
     ----------
@@ -110,45 +97,4 @@ class FragmentClassifier(_TreeClassifier, FragmentEstimator):
     strategy_ : "matrix", "rows" or "split".
     """
 
-    def __init__(
-        self,
-        kernel: str | KernelSum = "sst",
-        lam: float = 0.4,
-        mu: float = 0.4,
-        C: PerClass = 10,
-        L: PerClass = 25,
-        miner: str = "exact",
-        min_frequency: int = 3,
-        architecture: str = "lopt",
-        splits: int = 1,
-        n_jobs: int | None = -1,
-        *,
-        j: PerClass = 1,
-        gaps: str = "skipped",
-        top_k: int | None = None,
-        max_depth: int = 3,
-        max_width: int = 2,
-        features: str = "weighted",
-        linear_C: PerClass | None = None,
-        linear_j: PerClass = 1,
-        seed: int = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.lam = lam
-        self.mu = mu
-        self.C = C
-        self.L = L
-        self.miner = miner
-        self.min_frequency = min_frequency
-        self.architecture = architecture
-        self.splits = splits
-        self.n_jobs = n_jobs
-        self.j = j
-        self.gaps = gaps
-        self.top_k = top_k
-        self.max_depth = max_depth
-        self.max_width = max_width
-        self.features = features
-        self.linear_C = linear_C
-        self.linear_j = linear_j
-        self.seed = seed
+    linear_j: PerClass = field(default=1, kw_only=True)

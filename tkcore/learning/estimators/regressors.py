@@ -1,5 +1,6 @@
 """The two scikit-learn regressors."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -9,13 +10,16 @@ from sklearn.base import RegressorMixin
 from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats
 from tkcore.common.rules import POSITIVE, at_least, enforce, optional
-from tkcore.kernels.kernel import KernelSum
 from tkcore.labels.outcomes import Numbers, Outcome
 from tkcore.learning.estimators.base import FragmentEstimator, KernelEstimator, TreeEstimator
 from tkcore.learning.settings import REGRESSION_C, Settings
 
 
+@dataclass(eq=False, repr=False)
 class _TreeRegressor(RegressorMixin, TreeEstimator):
+    C: float | None = None
+    epsilon: float | None = None
+
     def predict(self, X: Any) -> Floats:
         """A number for each tree."""
         scores = self._scores(X)
@@ -33,13 +37,13 @@ class _TreeRegressor(RegressorMixin, TreeEstimator):
         """C and epsilon come in the unit of y, as in scikit-learn, and go on in standard deviations."""
         enforce(self, C=optional(POSITIVE), epsilon=optional(at_least(0)))
         for name, default in (("C", REGRESSION_C), ("epsilon", Settings.epsilon)):
-            parameters[name] = (
-                default if parameters[name] is None else parameters[name] / self._outcome.spread
-            )
+            given = parameters[name]
+            parameters[name] = default if given is None else given / self._outcome.spread
         return super()._settings(parameters)
 
 
-class TreeKernelSVR(_TreeRegressor, KernelEstimator):
+@dataclass(eq=False, repr=False)
+class TreeKernelSVR(KernelEstimator, _TreeRegressor):
     """Support-vector regression over a tree kernel.
 
     Parameters
@@ -54,25 +58,6 @@ class TreeKernelSVR(_TreeRegressor, KernelEstimator):
     strategy_ : "matrix" if the whole Gram matrix fitted in memory, and "rows" if not.
     """
 
-    def __init__(
-        self,
-        kernel: str | KernelSum = "sst",
-        lam: float = 0.4,
-        mu: float = 0.4,
-        C: float | None = None,
-        epsilon: float | None = None,
-        n_jobs: int | None = -1,
-        *,
-        gaps: str = "skipped",
-    ) -> None:
-        self.kernel = kernel
-        self.lam = lam
-        self.mu = mu
-        self.C = C
-        self.epsilon = epsilon
-        self.n_jobs = n_jobs
-        self.gaps = gaps
-
     def fit(self, X: Any, y: Any) -> Self:
         """X holds bracket strings, `Tree`s, `nltk.Tree`s or `Example`s, and y their numbers."""
         svm = self._fit_svms(X, y)
@@ -81,8 +66,9 @@ class TreeKernelSVR(_TreeRegressor, KernelEstimator):
         return self
 
 
-class FragmentRegressor(_TreeRegressor, FragmentEstimator):
-    """Trains a kernel regression, mines the fragments that carry it, and predicts with those alone.
+@dataclass(eq=False, repr=False)
+class FragmentRegressor(FragmentEstimator, _TreeRegressor):
+    """A regressor that trains a kernel regression, mines the fragments that carry it, and uses those alone.
 
     Parameters
     ----------
@@ -95,44 +81,3 @@ class FragmentRegressor(_TreeRegressor, FragmentEstimator):
         sign, under "lower". Weights are in standard deviations of y.
     retained_norm_, strategy_ : as for `FragmentClassifier`.
     """
-
-    def __init__(
-        self,
-        kernel: str | KernelSum = "sst",
-        lam: float = 0.4,
-        mu: float = 0.4,
-        C: float | None = None,
-        epsilon: float | None = None,
-        L: float = 25,
-        miner: str = "exact",
-        min_frequency: int = 3,
-        architecture: str = "lopt",
-        splits: int = 1,
-        n_jobs: int | None = -1,
-        *,
-        gaps: str = "skipped",
-        top_k: int | None = None,
-        max_depth: int = 3,
-        max_width: int = 2,
-        features: str = "weighted",
-        linear_C: float | None = None,
-        seed: int = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.lam = lam
-        self.mu = mu
-        self.C = C
-        self.epsilon = epsilon
-        self.L = L
-        self.miner = miner
-        self.min_frequency = min_frequency
-        self.architecture = architecture
-        self.splits = splits
-        self.n_jobs = n_jobs
-        self.gaps = gaps
-        self.top_k = top_k
-        self.max_depth = max_depth
-        self.max_width = max_width
-        self.features = features
-        self.linear_C = linear_C
-        self.seed = seed

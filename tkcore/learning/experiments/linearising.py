@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tkcore.common.jit import Floats
 from tkcore.common.runner import Runner
 from tkcore.learning.experiments.experiment import Experiment, FoldResult, nested, with_inner_ones
 from tkcore.learning.labelled import Labelled
@@ -20,20 +19,15 @@ def linearise_folds(
     runner: Runner,
 ) -> list[FoldResult]:
     """Add MLin and LOpt, and their predictions. A fold that has had a model keeps the C chosen for it."""
-    stages = runner.equal_parts(len(folds))
-    return [_linearised(*each, data, settings) for each in zip(folds, mined, stages, strict=True)]
-
-
-def _linearised(
-    fold: FoldResult, mined: Sequence[MinedSvm], runner: Runner, data: Labelled, settings: Settings
-) -> FoldResult:
-    linear_C: Floats | None = fold.model.linear_C if fold.model else None
-    models = linear_models(mined, data.take(fold.train), settings, runner.part(0, 0.9), linear_C)
-    held = data.examples.take(fold.test)
-    decisions = decide_together(list(models.values()), held, runner.muted())
-    predicted = dict(zip(models, map(data.outcome.predict, decisions), strict=True))
-    predictor = replace(models[settings.architecture], linear_C=models["lopt"].linear_C)
-    return replace(fold, predicted={**fold.predicted, **predicted}, model=predictor)
+    results = []
+    for fold, own, stage in zip(folds, mined, runner.equal_parts(len(folds)), strict=True):
+        linear_C = fold.model.linear_C if fold.model else None
+        models = linear_models(own, data.take(fold.train), settings, stage.part(0, 0.9), linear_C)
+        decisions = decide_together(list(models.values()), data.examples.take(fold.test), stage.muted())
+        predicted = dict(zip(models, map(data.outcome.predict, decisions), strict=True))
+        predictor = replace(models[settings.architecture], linear_C=models["lopt"].linear_C)
+        results.append(replace(fold, predicted={**fold.predicted, **predicted}, model=predictor))
+    return results
 
 
 def at_L(experiment: Experiment, L: PerClass, runner: Runner | None = None) -> Experiment:

@@ -1,7 +1,8 @@
 """The sweep over L: what more fragments buy, from kernel SVMs that are trained and mined once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,30 +47,37 @@ class Sweep:
     notes: list[str]
 
 
-def run_sweep(
-    experiment: Experiment,
-    values: Sequence[float],
-    runner: Runner,
-) -> Sweep:
+def within_budget(
+    values: Sequence[float], work: Callable[[Sequence[float]], Any]
+) -> tuple[Any, Sequence[float], list[str]]:
+    """What `work` makes of as many rising values of L as can be mined, those values, and notes on others."""
+    notes = []
+    while values[1:]:
+        try:
+            return work(values), values, notes
+        except BudgetError as error:
+            notes.append(f"L = {values[-1]:g} is left out: {error.reason}.")
+            values = values[:-1]
+    return work(values), values, notes
+
+
+def run_sweep(experiment: Experiment, values: Sequence[float], runner: Runner) -> Sweep:
     data, shown = experiment.data, experiment.shown
     fold = Fold(shown.train, shown.test)
     if not len(values) or not all(at_least(1).accepts(L) and np.isfinite(L) for L in values):
         raise InputError("a sweep needs values of L that are numbers from 1 up")
-    values, notes = sorted({float(L) for L in values}), _notes(experiment)
     linear_C = experiment.linearised().linear_C
     if linear_C is None:
         raise InputError("this study does not record the C of its linear classifier: train it again")
-    while True:
+
+    def mined(values: Sequence[float]) -> tuple[Settings, list[MinedSvm], Floats]:
         settings = experiment.settings.at(values[-1])
-        try:
-            models = mine_again(data, shown.svms, settings, runner.part(0, 0.05, "Mining fragments"))
-            developing = runner.part(0.05, 0.65, "Scoring each L on development data")
-            development = _development(data.take(fold.train), settings, values, linear_C, developing)
-            break
-        except BudgetError as error:
-            if len(values) == 1:
-                raise
-            notes.append(f"L = {values.pop():g} is left out: {error.reason}.")
+        models = mine_again(data, shown.svms, settings, runner.part(0, 0.05, "Mining fragments"))
+        developing = runner.part(0.05, 0.65, "Scoring each L on development data")
+        return settings, models, _development(data.take(fold.train), settings, values, linear_C, developing)
+
+    (settings, models, development), values, left_out = within_budget(sorted(set(map(float, values))), mined)
+    notes = _notes(experiment) + left_out
     testing = runner.part(0.65, 1, "Scoring each L on the test trees")
     found = MinedFeatures.of(settings.kernel, models)
     lopt = _lopt_predictions(found, data, fold, settings, values, linear_C, testing.part(0, 0.7))
@@ -93,11 +101,7 @@ def _notes(experiment: Experiment) -> list[str]:
 
 
 def _development(
-    data: Labelled,
-    settings: Settings,
-    values: Sequence[float],
-    linear_C: Floats,
-    runner: Runner,
+    data: Labelled, settings: Settings, values: Sequence[float], linear_C: Floats, runner: Runner
 ) -> Floats:
     """LOpt's merit at each L. Each fold mines for itself, or its fragments would know its test labels."""
     folds = development_folds(data.strata, data.together, settings.seed)
@@ -152,13 +156,9 @@ def _curves(
     for L, by_lopt in zip(runner.track(values), lopt, strict=True):
         kept = found.up_to(L)
         lower, upper = theory.norm_bounds(kept, heaviest, L)
-        point = {
-            "class": data.outcome.names,
-            "L": L,
-            "fragments": kept.sizes(),
-            "retained_norm": kept.retained_norm(),
-        }
-        point |= {"norm_lower": lower, "norm_upper": upper} | dict.fromkeys(KERNEL_COLUMNS, np.nan)
+        point = {"class": data.outcome.names, "L": L, "fragments": kept.sizes()}
+        point |= {"retained_norm": kept.retained_norm(), "norm_lower": lower, "norm_upper": upper}
+        point |= dict.fromkeys(KERNEL_COLUMNS, np.nan)
         predicted = {"lopt": by_lopt}
         if is_whole:
             scores = LinearModel(*kept.mlin()).decide(matrix)

@@ -43,9 +43,8 @@ def tune(data: Labelled, settings: Settings, runner: Runner) -> tuple[Settings, 
     if not folds:
         raise InputError("there are too few trees to tune on: train without tuning")
     blocks, quiet = Blocks(settings.kernel, data.examples), runner.muted()
-    trainer = Trainer(
-        blocks, data, settings.epsilon, kernel_memory(), runner.part(0, 0.1, "Comparing the trees for tuning")
-    )
+    comparing = runner.part(0, 0.1, "Comparing the trees for tuning")
+    trainer = Trainer(blocks, data, settings.epsilon, kernel_memory(), comparing)
 
     def train(fold: int, choices: Choices) -> tuple[KernelModel, Floats]:
         included = np.isin(np.arange(blocks.size), folds[fold].train)
@@ -91,9 +90,8 @@ def _search(
     trials = [(name, value) for name, values in grids.items() for value in values[1:]]
     for name, value in runner.track([(trials[0][0], grids[trials[0][0]][0]), *trials]):
         trial = choices | {name: np.full(count, value)}
-        merits = _merits(
-            data.outcome, truth, np.concatenate([judge(fold, trial) for fold in range(len(folds))])
-        )
+        decisions = np.concatenate([judge(fold, trial) for fold in range(len(folds))])
+        merits = _merits(data.outcome, truth, decisions)
         choices[name], best = np.where(merits > best, value, choices[name]), np.maximum(merits, best)
     return choices, best
 
@@ -106,11 +104,7 @@ def _merits(outcome: Outcome, y: Floats, decisions: Floats) -> Floats:
 
 
 def _linear_judge(
-    data: Labelled,
-    folds: Sequence[Fold],
-    models: Sequence[MinedSvm],
-    settings: Settings,
-    runner: Runner,
+    data: Labelled, folds: Sequence[Fold], models: Sequence[MinedSvm], settings: Settings, runner: Runner
 ) -> Judge:
     by_fold = [MinedFeatures.of(settings.kernel, [model]) for model in models]
     matrices = [found.features.matrix(data.examples, settings.features, runner) for found in by_fold]

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
@@ -109,8 +108,11 @@ def lopt(
     matrix = found.features.matrix(data.examples, settings.features, decoding)
     training = runner.part(0.3, 1, "Training the linear classifier")
     j = settings.for_classes("linear_j", data.outcome)
-    if linear_C is None:
-        linear_C = _linear_costs(matrix, data, settings, training.part(0, 0.7))
+    if linear_C is None and settings.linear_C is not None:
+        linear_C = settings.for_classes("linear_C", data.outcome)
+    elif linear_C is None:
+        cost = choose_cost(matrix, data, j, cost_grid(settings), settings.seed, training.part(0, 0.7))
+        linear_C = np.full(len(data.outcome), cost)
     linear = fit_linear(matrix, data, np.arange(len(data.y)), linear_C, j, training.part(0.7, 1))
     return FragmentModel(
         found.features, settings.features, linear, found.merged, found.retained_norm(), linear_C
@@ -129,12 +131,3 @@ def linear_models(
 def cost_grid(settings: Settings) -> list[float]:
     """Raw counts make vectors far longer than 1, and so want a smaller C."""
     return [cost / 30 if settings.features == "counts" else cost for cost in COSTS]
-
-
-def _linear_costs(matrix: sparse.csr_matrix, data: Labelled, settings: Settings, runner: Runner) -> Floats:
-    if settings.linear_C is not None:
-        return settings.for_classes("linear_C", data.outcome)
-    j = settings.for_classes("linear_j", data.outcome)
-    return np.full(
-        len(data.outcome), choose_cost(matrix, data, j, cost_grid(settings), settings.seed, runner)
-    )

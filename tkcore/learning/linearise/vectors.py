@@ -1,5 +1,6 @@
 """Linear space generation (the thesis's LSG): examples as sparse vectors over mined features."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property, partial
 
@@ -44,11 +45,8 @@ class FeatureSet:
     def chunks(self, examples: Examples) -> list[Examples]:
         """Pieces small enough to decode at once. Decoding needs several times the memory of its result."""
         _ = self._indexes  # Built before threads can race to do it.
-        if len(examples) <= _CHUNK:
-            return [examples]
-        return [
-            examples.take(part) for part in np.array_split(range(len(examples)), -(-len(examples) // _CHUNK))
-        ]
+        parts = np.array_split(range(len(examples)), max(1, math.ceil(len(examples) / _CHUNK)))
+        return list(map(examples.take, parts)) if parts[1:] else [examples]
 
     def matrix(self, examples: Examples, scale: str, runner: Runner) -> sparse.csr_matrix:
         parts = runner.distribute(partial(self.decode, scale=scale), self.chunks(examples))

@@ -14,7 +14,6 @@ from tkcore.labels.outcomes import HIGHER, Numbers
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.learning.experiments.linearising import model_of
 from tkcore.learning.labelled import examples_for
-from tkcore.learning.linearise.fragment_model import FragmentModel
 from tkcore.patterns.match import tree_in_context
 from tkcore.patterns.matching import find_matches
 from tkcore.queries.nearest import nearest_labels
@@ -83,37 +82,21 @@ def explain(experiment: Experiment, example: Treebank | int, label: str | None =
     examples = examples_for(example, kernel)
     decisions = model.decide(examples, Runner(1))
     [predicted] = outcome.decode(outcome.predict(decisions))
+    label = HIGHER if isinstance(outcome, Numbers) else predicted if label is None else label
+    table, notes = model.contributions(examples, outcome.number(label)), _unseen_note(experiment, example)
     if isinstance(outcome, Numbers):
-        return _explain_number(experiment, model, example, outcome, predicted)
-    label = predicted if label is None else label
-    number = outcome.number(label)
-    scores = pd.Series(decisions[0], list(outcome.names))
-    table = model.contributions(examples, number)
+        table[["weight", "contribution"]] *= outcome.spread
+        scores, bias = pd.Series({HIGHER: predicted}), outcome.predict(model.linear.bias[None])[0]
+        consequence = ", so the prediction says nothing about it."
+    else:
+        scores, bias = pd.Series(decisions[0], list(outcome.names)), model.linear.bias[outcome.number(label)]
+        consequence = (
+            f". {predicted} merely has the highest starting score, which says nothing about the tree."
+        )
     matches_nothing = table.empty and bool(np.allclose(decisions[0], model.linear.bias, rtol=0, atol=1e-9))
-    notes = _unseen_note(experiment, example)
     if matches_nothing:
-        notes.append(
-            f"None of the study's fragments matches this tree. {predicted} merely has the highest starting "
-            "score, which says nothing about the tree."
-        )
-    bias = float(model.linear.bias[number])
-    return Explanation(kernel, example, scores, predicted, label, table, bias, matches_nothing, notes)
-
-
-def _explain_number(
-    experiment: Experiment, model: FragmentModel, example: Treebank, outcome: Numbers, predicted: float
-) -> Explanation:
-    kernel = experiment.settings.kernel
-    table = model.contributions(examples_for(example, kernel), outcome.number(HIGHER))
-    table[["weight", "contribution"]] *= outcome.spread
-    notes = _unseen_note(experiment, example)
-    if table.empty:
-        notes.append(
-            "None of the study's fragments matches this tree, so the prediction says nothing about it."
-        )
-    [bias] = outcome.predict(model.linear.bias[None]).tolist()
-    scores = pd.Series({HIGHER: predicted})
-    return Explanation(kernel, example, scores, predicted, HIGHER, table, bias, table.empty, notes)
+        notes.append(f"None of the study's fragments matches this tree{consequence}")
+    return Explanation(kernel, example, scores, predicted, label, table, float(bias), matches_nothing, notes)
 
 
 def _unseen_note(experiment: Experiment, example: Treebank) -> list[str]:
@@ -130,21 +113,15 @@ def _unseen_note(experiment: Experiment, example: Treebank) -> list[str]:
     unseen.sort(key=lambda label: label.casefold() not in folded)
     named = ", ".join(_with_nearest(label, known) for label in unseen[:_UNSEEN_NAMED])
     more = f" and {len(unseen) - _UNSEEN_NAMED:,} more" * (len(unseen) > _UNSEEN_NAMED)
-    return [f"No training tree has these words or labels, so they count for nothing: {named}{more}."] * bool(
-        unseen
-    )
+    note = f"No training tree has these words or labels, so they count for nothing: {named}{more}."
+    return [note] if unseen else []
 
 
 def _with_nearest(label: str, known: Counter[str]) -> str:
     return f"“{label}”" + "".join(f" (the nearest is “{near}”)" for near in nearest_labels(label, known, 1))
 
 
-def held_out_predictions(experiment: Experiment) -> pd.DataFrame:
+def held_out_predictions(experiment: Experiment, classifier: str | None = None) -> pd.DataFrame:
     """The position, true class and predicted class of each tree, as the model of its own fold sees it."""
-    return pd.DataFrame(
-        {
-            "position": experiment.evaluated,
-            "true": experiment.truth,
-            "predicted": experiment.predictions[experiment.settings.predictor],
-        }
-    )
+    predicted = experiment.predictions[classifier or experiment.settings.predictor]
+    return pd.DataFrame({"position": experiment.evaluated, "true": experiment.truth, "predicted": predicted})

@@ -1,5 +1,6 @@
 """Order, filter and fold one class's fragments. Everything here comes from training data alone."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -9,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from tkcore.common.errors import InputError
-from tkcore.common.rules import whole
+from tkcore.common.rules import enforce, one_of, whole
 from tkcore.patterns.counting import statistics
 from tkcore.patterns.counting.tally import Contrast, Side
 from tkcore.patterns.folding import find_frames, fold
@@ -45,18 +46,7 @@ class RankingOptions:
     batch: Hashable = None
 
     def __post_init__(self) -> None:
-        if self.order not in ORDERS:
-            raise InputError(f"the order is one of {', '.join(ORDERS)}, not {self.order!r}")
-        if self.words not in ("any", "with", "without"):
-            raise InputError(f"words is any, with or without, not {self.words!r}")
-
-
-class Place(NamedTuple):
-    """An entry of a list: its `place` among a ranking's rows, its frame's words and what is under it."""
-
-    place: int
-    fillers: tuple[str, ...]
-    folded: tuple[Pattern, ...]
+        enforce(self, order=one_of(ORDERS), words=one_of(("any", "with", "without")))
 
 
 class Ranking(NamedTuple):
@@ -72,36 +62,27 @@ class Ranking(NamedTuple):
     @property
     def table(self) -> pd.DataFrame:
         """One row an entry, with its frame's `fillers` and the fragments `folded` under it."""
-        return self._table_of(self._entries())
+        return self.top(max(1, int((self.rows["role"] == "entry").sum())))
 
     def unfold(self, rank: int) -> pd.DataFrame:
         """An entry and all that stands under it."""
         return self.rows[self.rows["rank"] == rank]
 
     def top(self, count: int) -> pd.DataFrame:
-        return self._table_of(self.first(count))
-
-    def first(self, count: int) -> list[Place]:
         """The first entries. If there are too few, the best of the fragments folded under them follow."""
         check_top(count)
-        rest = np.flatnonzero(self.rows["role"] != "entry")[:count].tolist()
-        return [*self._entries(), *(Place(place, (), ()) for place in rest)][:count]
-
-    def _entries(self) -> list[Place]:
-        places = np.flatnonzero(self.rows["role"] == "entry").tolist()
-        fillers: list[list[str]] = [[] for _ in places]
-        folded: list[list[Pattern]] = [[] for _ in places]
+        fillers, folded = defaultdict(list), defaultdict(list)
         columns = (self.rows[name].tolist() for name in ("rank", "role", "filler", "pattern"))
         for rank, role, filler, pattern in zip(*columns, strict=True):
             if filler:
-                fillers[rank - 1].append(filler)
+                fillers[rank].append(filler)
             if role == "near-copy":
-                folded[rank - 1].append(pattern)
-        return list(map(Place, places, map(tuple, fillers), map(tuple, folded)))
-
-    def _table_of(self, lines: list[Place]) -> pd.DataFrame:
-        rows = self.rows.take([line.place for line in lines]).drop(columns=["role", "filler"])
-        return rows.assign(fillers=[line.fillers for line in lines], folded=[line.folded for line in lines])
+                folded[rank].append(pattern)
+        rows = self.rows.take(np.argsort((self.rows["role"] != "entry").to_numpy(), kind="stable")[:count])
+        ranks = rows["rank"].where(rows["role"] == "entry", 0).tolist()
+        return rows.drop(columns=["role", "filler"]).assign(
+            fillers=[tuple(fillers[rank]) for rank in ranks], folded=[tuple(folded[rank]) for rank in ranks]
+        )
 
 
 def check_top(count: int) -> None:

@@ -86,15 +86,10 @@ class Trainer:
         support = np.flatnonzero(coefficients.any(axis=0))
         norm = np.sqrt(np.maximum((coefficients * (scores - bias[:, None])).sum(axis=1), 0))
         margins = (targets * scores)[:, included]
-        model = KernelModel(
-            support,
-            np.ascontiguousarray(coefficients[:, support]),
-            bias,
-            norm,
-            margins.min(axis=1),
-            np.median(margins, axis=1),
-        )
-        return model, scores.T
+        own = np.ascontiguousarray(coefficients[:, support])
+        return KernelModel(
+            support, own, bias, norm, margins.min(axis=1), np.median(margins, axis=1)
+        ), scores.T
 
 
 def _number_copies(examples: Examples, y: Ints) -> Ints:
