@@ -85,11 +85,11 @@ def test_other_programs_can_read_it(saved):
         raise AssertionError(f"{constant} is not JSON")
 
     for name, data in members_of(saved).items():
-        if name.endswith(".npy"):
-            assert np.load(io.BytesIO(data), allow_pickle=False).dtype.kind in "biuf"
+        plain = gzip.decompress(data) if name.endswith(".gz") else data
+        if ".npy" in name:
+            assert np.load(io.BytesIO(plain), allow_pickle=False).dtype.kind in "biuf"
         else:
-            text = gzip.decompress(data) if name.endswith(".gz") else data
-            assert isinstance(json.loads(text, parse_constant=refuse), dict | list)
+            assert isinstance(json.loads(plain, parse_constant=refuse), dict | list)
 
 
 def test_nothing_is_overwritten_unasked(study, saved):
@@ -211,6 +211,8 @@ def test_the_manual_names_every_member_key_and_array(saved):
         for member in archive.checksums:
             if member.startswith("model/") and member.endswith(".npy"):
                 names.add(Path(member).stem.replace("fold0", "foldF").replace("svm0", "svmP"))
+            elif "/sentences/" in member:
+                names |= set(Path(member).name.removesuffix(".npy.gz").split("-")) - {"size"}
             else:
                 value = archive.value(member)
                 names |= {member, *(value if isinstance(value, dict) else ())}
