@@ -1,86 +1,139 @@
-"""Are findings true, and quick? Real contrasts, planted ones, none at all, and documents put aside."""
+"""Are findings true? Random labels, real contrasts, planted ones, and documents put aside.
+
+Every study is read from files and keeps the defaults.
+"""
 
 import argparse
-import os
-import resource
-import subprocess
-import sys
-import tempfile
-import time
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import tkcore
+from benchmarks import designs
+from benchmarks.designs import Design, Random, Reading
 from benchmarks.harness import corpora, print_table
-from benchmarks.replication import class_of_documents, put_aside
-from tkcore.analysis.findings.findings import Findings
-from tkcore.learning.labelled import outcome_of
-from tkcore.learning.settings import Settings
-from tkcore.patterns.occurrences import Occurrences
-from tkcore.patterns.pattern import Feature, Fragment
-from tkcore.reading.treebank import Treebank
-from tkcore.studies.warmup import warm_up
+from benchmarks.replication import put_aside
+from tkcore import Pattern, Study, Treebank
+from tkcore.patterns.fragment import Fragment
 from tkcore.trees.brackets import parse_brackets
 
-KINDS = {"constituents": "const", "dependencies": "dep"}
-GENRE = "file.2"
 # The method was developed on seeds below 1,000.
 FIRST_SEED = 1000
-RUNS, SHUFFLES, REPLICATIONS = 10, 100, 5
+SHUFFLES, RUNS, TRAININGS, REPLICATIONS = 100, 10, 20, 3
 PLANTS, SAME_TREES = 3, 0.7
-SHUFFLED_GENRES = ["academic", "interview", "news", "voyage"]
+RANDOM_LABELS: dict[str, Design] = {
+    "Running text in one file a class, 24 texts a side": designs.running_text(24, 15),
+    "Running text in one file a class, 8 texts a side": designs.running_text(8, 45),
+    "CoNLL-U with the text's name only in `sent_id`": designs.named_in_ids,
+    "A class for each of 30 authors": designs.authors(numeric=False),
+    "A year for each of 30 authors": designs.authors(numeric=True),
+    "A class for each speaker of 15 conversations": designs.speakers,
+    "Only length differs, with a control for genre": designs.only_length,
+    "6 whole texts against 100 of ten sentences": designs.unequal_sizes(),
+    "The same, with early years for the whole texts": designs.unequal_sizes(numeric=True),
+    "*That* and zero shuffled within each verb": designs.within_verbs,
+    "Like documents": designs.like_documents,
+    "Classes that follow the genre, with a control for it": designs.follows_genre,
+    "Classes that share documents": designs.shared_documents,
+}
+_NAMES_THE_VERB = re.compile(r"-verb [^()\s]+\)")
 
 Rows = Iterator[list[object]]
 
 
+def bank_of(design: Design, seed: int) -> Treebank:
+    with TemporaryDirectory() as folder:
+        return tkcore.read(folder, **design(Path(folder), np.random.default_rng(seed)))
+
+
+def everything(study: Study) -> pd.DataFrame:
+    """Constructions and words, for and against, in both tiers."""
+    control = ["genre"] if "genre" in study.metadata else None
+    sides = ({"words": words, "against": against} for words in (False, True) for against in (False, True))
+    return pd.concat(
+        [study.findings(study.classes[0], control=control, likely=True, **side) for side in sides]
+    )
+
+
+def false(args: argparse.Namespace) -> Rows:
+    """A verb's own preference is real, so what names the verb does not count."""
+    for number, (name, design) in enumerate(RANDOM_LABELS.items(), 1):
+        if args.design and number not in args.design:
+            continue
+        found = likely = 0
+        for run in range(args.runs):
+            study = Study(bank_of(design, args.seed + run))
+            table = everything(study)
+            if design is designs.within_verbs:
+                verbs = {f"({word})" for word in (tree.leaves()[0] for tree in study.bank.trees)}
+                table = table.loc[
+                    [
+                        not _NAMES_THE_VERB.search(each) and each.lstrip(". ") not in verbs
+                        for each in table["fragment"]
+                    ]
+                ]
+            found, likely = found + (table["verdict"] == "finding").any(), likely + (len(table) > 0)
+        yield [
+            f"{name}: runs of {args.runs} with a finding; with anything in either tier",
+            f"{found}; {likely}",
+        ]
+
+
+def accuracy(args: argparse.Namespace) -> Rows:
+    """The mean of the two classes' recall, which is 50% by chance however large the classes are."""
+    for number in args.design or (1, 2, 3, 4, 6):
+        (name, design), scores = list(RANDOM_LABELS.items())[number - 1], []
+        for run in range(TRAININGS):
+            model = tkcore.train(bank_of(design, args.seed + run)).trained()
+            true = np.array(model.bank.labels)[model.evaluated]
+            scores.append(pd.Series(true == model.predictions["kernel"]).groupby(true).mean().mean())
+        error = np.std(scores, ddof=1) / np.sqrt(TRAININGS)
+        yield [f"{name}: balanced accuracy in {TRAININGS} runs", f"{np.mean(scores):.1%} ± {error:.1%}"]
+
+
 @cache
 def gum(kind: str, *genres: str) -> Treebank:
-    return tkcore.read(corpora() / "gum" / KINDS[kind], label=GENRE, view="grammar", keep=genres)
+    return tkcore.read(corpora() / "gum" / kind, label="file.2", view="grammar", keep=genres)
 
 
-def occurrences_of(bank: Treebank) -> Occurrences:
-    return Occurrences(bank, Settings.of(bank).kernel, np.arange(len(bank)))
+def tiers(bank: Treebank) -> str:
+    verdicts = Study(bank).findings(top=None, likely=True)["verdict"]
+    return f"{(verdicts == 'finding').sum()}; {(verdicts == 'likely').sum()}"
 
 
-def findings_of(bank: Treebank) -> Findings:
-    return Findings(bank, outcome_of(bank, None), occurrences_of(bank))
+def questions_by_class(folder: Path, random: Random) -> Reading:
+    bank = tkcore.read(corpora() / "qc" / "qc_train.tsv", label="coarse")
+    for label, trees in pd.Series(map(str, bank.trees)).groupby(np.array(bank.labels)):
+        (folder / f"{label}.mrg").write_text("\n".join(trees), encoding="utf-8")
+    return {"label": "file"}
 
 
-def listed(findings: Findings, bank: Treebank, *, words: bool = False) -> pd.DataFrame:
-    return pd.concat([findings.entries(label, words=words) for label in sorted(set(bank.labels or ()))])
+def real(args: argparse.Namespace) -> Rows:
+    banks: dict[str, Callable[[], Treebank]] = {
+        "Travel guides against news, constituents": lambda: gum("const", "news", "voyage"),
+        "Travel guides against news, dependencies": lambda: gum("dep", "news", "voyage"),
+        "QC": lambda: tkcore.read(corpora() / "qc" / "qc_train.tsv", label="coarse"),
+        "QC in one file a class": lambda: bank_of(questions_by_class, 0),
+        "The sample": lambda: tkcore.read(tkcore.SAMPLE),
+    }
+    for name, bank in banks.items():
+        yield [f"{name}: findings; likely", tiers(bank())]
+    design = designs.unequal_sizes(long_genre="voyage")
+    counts = [len(Study(bank_of(design, args.seed + run)).findings("A")) for run in range(RUNS)]
+    yield [f"6 whole travel guides against 100 excerpts: their findings in {RUNS} runs", sorted(counts)]
 
 
-def matched(bank: Treebank, features: list[Feature]) -> np.ndarray:
-    return occurrences_of(bank).presence(features).toarray() > 0
+def matched(study: Study, patterns: list[Pattern]) -> np.ndarray:
+    return study.analysis.matcher.presence(patterns).toarray() > 0
 
 
-def real(kind: str, seed: int) -> Rows:
-    bank = gum(kind, "news", "voyage")
-    yield [
-        "Travel guides against news: constructions for travel guides",
-        len(findings_of(bank).entries("voyage")),
-    ]
-    if kind == "constituents":
-        bank = tkcore.read(
-            corpora() / "icepahc", label="file.1", bins=(1400, 1700), view="grammar", max_per_document=400
-        )
-        for label, count in listed(findings_of(bank), bank)["class"].value_counts(sort=False).items():
-            yield [f"IcePaHC, {label}: constructions", count]
-
-
-def dealt(bank: Treebank, random: np.random.Generator) -> Treebank:
-    """Each genre's documents go to A and B by turns."""
-    genres = class_of_documents(bank).sample(frac=1, random_state=random).sort_values(kind="stable")
-    classes = {document: "AB"[turn % 2] for turn, document in enumerate(genres.index)}
-    return replace(bank, labels=[classes[group] for group in bank.groups or ()])
-
-
-def productions(text: str) -> list[Feature]:
+def productions(text: str) -> list[Pattern]:
     nodes = parse_brackets(text)[0]
     return [
         Fragment(f"({label} {' '.join(f'({nodes.labels[child]})' for child in own)})")
@@ -89,167 +142,83 @@ def productions(text: str) -> list[Feature]:
     ]
 
 
-@cache
-def plantable(kind: str) -> list[Feature]:
+def plantable(study: Study) -> list[Pattern]:
     """Two to four productions, in 3% to 8% of the trees, and at most 60% as common as any of them."""
-    bank = gum(kind)
-    family = findings_of(bank).family
-    trees = np.diff(family.presence.indptr)[family.columns]
-    parts = {
-        feature: (count, own)
-        for feature, count in zip(family.features, trees, strict=True)
-        if not feature.gapped
-        and 0.03 <= count / len(bank) <= 0.08
-        and 2 <= len(own := productions(feature.text)) <= 4
-    }
+    candidates = study.analysis.findings.candidates
+    trees = np.diff(candidates.presence.indptr)[candidates.columns]
     return [
-        feature for feature, (count, own) in parts.items() if count <= 0.6 * occurrences_in(kind, own).min()
+        pattern
+        for pattern, count in zip(candidates.patterns, trees, strict=True)
+        if isinstance(pattern, Fragment)
+        and not pattern.gapped
+        and 0.03 <= count / len(study.bank) <= 0.08
+        and 2 <= len(own := productions(pattern.text)) <= 4
+        and count <= 0.6 * matched(study, own).sum(axis=0).min()
     ]
 
 
-def occurrences_in(kind: str, features: list[Feature]) -> np.ndarray:
-    return whole_corpus(kind).presence(features).sum(axis=0)
+def planted(args: argparse.Namespace) -> Rows:
+    """Each genre's texts go to A and B by turns, and B loses 70% of its trees with any of three fragments."""
+    whole = Study(gum("const"))
+    choices, plants = plantable(whole), list[Pattern]()
+    trees = [(name, tree) for name, own in designs.texts().items() for tree in own]
 
+    def design(folder: Path, random: Random) -> Reading:
+        names = sorted(designs.some_texts(random, len(designs.texts())), key=designs.genre)
+        labels = {name: "AB"[turn % 2] for turn, name in enumerate(names)}
+        plants[:] = [choices[each] for each in random.choice(len(choices), PLANTS, replace=False)]
+        at_risk = matched(whole, plants).any(axis=1) & (random.random(len(trees)) < 0.7)
+        rows = ((labels[name], name, tree) for name, tree in trees)
+        kept = (row for row, risk in zip(rows, at_risk, strict=True) if not risk or row[0] == "A")
+        designs.write_table(folder, "class document", kept)
+        return {"label": "class", "view": "grammar"}
 
-@cache
-def whole_corpus(kind: str) -> Occurrences:
-    return occurrences_of(gum(kind))
-
-
-def planted(kind: str, seed: int) -> Rows:
     found = others = 0
     for run in range(RUNS):
-        random = np.random.default_rng(seed + run)
-        bank = dealt(gum(kind), random)
-        plants = [
-            plantable(kind)[each] for each in random.choice(len(plantable(kind)), PLANTS, replace=False)
-        ]
-        has_plant = whole_corpus(kind).presence(plants).sum(axis=1) > 0
-        removed = has_plant & (np.array(bank.labels) == "B") & (random.random(len(bank)) < 0.7)
-        bank = bank.take(np.flatnonzero(~removed).tolist())
-        entries = listed(findings_of(bank), bank)["feature"].tolist()
-        present = matched(bank, plants + entries).astype(float)
-        both = present[:, :PLANTS].T @ present[:, PLANTS:]
-        trees = present.sum(axis=0)
-        same = both / (trees[:PLANTS, None] + trees[PLANTS:] - both) >= SAME_TREES
+        study = Study(bank_of(design, args.seed + run))
+        present = matched(study, plants + patterns_of(study)[1]).astype(float)
+        both, counts = present[:, :PLANTS].T @ present[:, PLANTS:], present.sum(axis=0)
+        same = both / (counts[:PLANTS, None] + counts[PLANTS:] - both) >= SAME_TREES
         found, others = found + same.any(axis=1).sum(), others + (~same.any(axis=0)).sum()
-    yield [f"Planted constructions found, of {RUNS * PLANTS}", found]
-    yield [f"Other entries, in {RUNS} runs", others]
+    yield [f"Planted constructions found, of {RUNS * PLANTS}; other findings", f"{found}; {others}"]
 
 
-def length(kind: str, seed: int) -> Rows:
-    entries = 0
-    for run in range(RUNS):
-        random = np.random.default_rng(seed + run)
-        bank = dealt(gum(kind), random)
-        kept_by_a = np.clip(0.15 + np.array(bank.lengths()) / 40, 0.25, 0.95)
-        chance = np.where(np.array(bank.labels) == "A", kept_by_a, 1.2 - kept_by_a)
-        bank = bank.take(np.flatnonzero(random.random(len(bank)) < chance).tolist())
-        findings = findings_of(bank)
-        entries += sum(len(listed(findings, bank, words=words)) for words in (False, True))
-    yield [f"Only length differs: entries and single words, in {RUNS} runs", entries]
-
-
-def between_documents(bank: Treebank, random: np.random.Generator) -> list[str]:
-    classes = class_of_documents(bank)
-    return list(pd.Series(random.permutation(classes.to_numpy()), classes.index)[bank.groups])
-
-
-def by_genre(bank: Treebank, random: np.random.Generator) -> list[str]:
-    """A has most documents of some genres and few of the others, so only the control keeps genre out."""
-    genres = class_of_documents(bank)
-    chance = np.where(genres.isin(SHUFFLED_GENRES[::2]), 0.8, 0.2)
-    return list(pd.Series(np.where(random.random(len(genres)) < chance, "A", "B"), genres.index)[bank.groups])
-
-
-def between_sentences(bank: Treebank, random: np.random.Generator) -> list[str]:
-    return list(random.permutation(np.array(bank.labels, object)))
-
-
-def within_documents(bank: Treebank, random: np.random.Generator) -> list[str]:
-    """Each document has a share of A of its own."""
-    documents = pd.factorize(np.array(bank.groups, object))[0]
-    shares = random.uniform(0.15, 0.85, documents.max() + 1)
-    return ["AB"[is_b] for is_b in (random.random(len(bank)) > shares[documents]).tolist()]
-
-
-def anything_passes(findings: Findings, control: list[str], classes: int) -> bool:
-    comparison, columns = findings.comparison(control), np.arange(findings.family.presence.shape[1])
-    return any(
-        comparison.judge(each, columns).passed.any() or comparison.passed_orders(each)
-        for each in range(classes)
-    )
-
-
-def shuffles(kind: str, seed: int) -> Rows:
-    bank = gum(kind, *SHUFFLED_GENRES)
-    designs = {
-        "between documents": (bank, between_documents, ["length"]),
-        "with a control": (bank, by_genre, ["length", GENRE]),
-        "without documents": (replace(bank, groups=None), between_sentences, ["length"]),
-        "where classes share documents": (bank, within_documents, ["length"]),
-    }
-    for name, (base, deal, control) in designs.items():
-        family, wrong = findings_of(base).family, 0
-        for run in range(SHUFFLES):
-            labels = deal(base, np.random.default_rng(seed + run))
-            findings = findings_of(replace(base, labels=labels))
-            # The family does not depend on the labels, and a test checks that.
-            findings.family = family
-            wrong += anything_passes(findings, control, len(set(labels)))
-        yield [f"Random labels, {name}: runs with any finding, of {SHUFFLES}", wrong]
-
-
-def replication(kind: str, seed: int) -> Rows:
-    held = []
-    for run in range(REPLICATIONS):
-        given, unseen = put_aside(gum(kind), seed + run)
-        entries, labels = listed(findings_of(given), given), np.array(unseen.labels)
-        present = matched(unseen, entries["feature"].tolist())
-        for label, column in zip(entries["class"], present.T, strict=True):
-            held.append(column[labels == label].mean() > column[labels != label].mean())
-    yield [
-        f"Findings that lean the same way in unseen documents, {REPLICATIONS} seeds",
-        f"{sum(held)} of {len(held)}",
+def patterns_of(study: Study, **options: Any) -> tuple[pd.DataFrame, list[Pattern]]:
+    table = study.findings(top=None, **options)
+    return table, [
+        study.pattern(text, gapped=gapped)
+        for text, gapped in zip(table["fragment"], table["gapped"], strict=True)
     ]
 
 
-def training_seconds(kind: str, folder: Path) -> float:
-    """The CPU time of `tkcore train` in the checkout that TKCORE_RELEASED names, or else in this one."""
-    checkout = os.environ.get("TKCORE_RELEASED", Path(tkcore.__file__).parents[1])
-    command = [sys.executable, "-m", "tkcore", "train", str(corpora() / "gum" / KINDS[kind])]
-    command += ["--label", "GUM_([a-z]+)_", "--view", "grammar", "--out", str(folder / "gum.study")]
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, cwd=checkout, check=True, capture_output=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
+def replication(args: argparse.Namespace) -> Rows:
+    held: dict[str, list[bool]] = {"finding": [], "likely": []}
+    for run in range(REPLICATIONS):
+        given, unseen = put_aside(gum("const"), args.seed + run)
+        (table, patterns), labels = patterns_of(Study(given), likely=True), np.array(unseen.labels)
+        for row, column in zip(table.to_dict("records"), matched(Study(unseen), patterns).T, strict=True):
+            inside = labels == row["class"]
+            held[row["verdict"]].append(column[inside].mean() > column[~inside].mean())
+    for tier, own in held.items():
+        yield [
+            f"Leaning the same way in unseen documents, {REPLICATIONS} seeds: {tier}",
+            f"{sum(own)} of {len(own)}",
+        ]
 
 
-def speed(kind: str, seed: int) -> Rows:
-    warm_up()
-    with tempfile.TemporaryDirectory() as folder:
-        training = training_seconds(kind, Path(folder))
-        study = tkcore.load_study(Path(folder) / "gum.study")
-    for name, control in (("Findings for 15 genres", ["length"]), ("Changing a control", [])):
-        start = time.process_time()
-        study.findings(control=control)
-        seconds = time.process_time() - start
-        yield [f"{name}: CPU time, and its share of training's", f"{seconds:.1f} s, {seconds / training:.0%}"]
-
-
-SECTIONS: dict[str, Callable[[str, int], Rows]] = {
-    section.__name__: section for section in (real, planted, length, shuffles, replication, speed)
-}
+SECTIONS = {section.__name__: section for section in (false, accuracy, real, planted, replication)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    parser.add_argument("--kind", choices=list(KINDS), action="append")
+    parser.add_argument("--runs", type=int, default=SHUFFLES, help="of each design with random labels")
+    parser.add_argument("--design", type=int, action="append", help="only this one of them, counted from 1")
     args = parser.parse_args()
-    for kind in args.kind or KINDS:
-        rows = (row for name in args.sections or SECTIONS for row in SECTIONS[name](kind, args.seed))
-        print_table([f"GUM {kind}", "Result"], rows)
+    print_table(
+        ["Trial", "Result"], (row for name in args.sections or SECTIONS for row in SECTIONS[name](args))
+    )
 
 
 if __name__ == "__main__":

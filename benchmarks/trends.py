@@ -1,17 +1,21 @@
 """Do a curve's intervals cover the truth, and does IcePaHC give the reference shares?
 
 python -m benchmarks.trends coverage
+python -m benchmarks.trends selected
 python -m benchmarks.trends icepahc
 """
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.special import betaincinv, expit
 
 import tkcore
+from benchmarks.findings import FIRST_SEED
 from benchmarks.harness import corpora, print_table, timed
 from tkcore.analysis.trends.logistic import Counts, Line, why_no_line
 from tkcore.analysis.trends.trends import Trends
@@ -94,28 +98,57 @@ def print_coverage(runs: int = 1000) -> None:
     )
 
 
+def print_selected(runs: int = 10) -> None:
+    """IcePaHC's texts are the population. Each run draws 61 of them anew, and some trees of each."""
+    bank = tkcore.read(corpora() / "icepahc", label="file.1", numeric=True, view="grammar,lemma,no-indices")
+    members = list(pd.Series(range(len(bank))).groupby(np.array(bank.groups)).indices.values())
+
+    def drawn(texts: list[np.ndarray], size: int, random: np.random.Generator) -> tkcore.Study:
+        sample = bank.take(np.concatenate([random.choice(own, size) for own in texts]).tolist())
+        return tkcore.Study(replace(sample, groups=[f"text {at // size}" for at in range(len(sample))]))
+
+    population = drawn(members, 300, np.random.default_rng(0)).analysis
+    years, texts = np.array(population.bank.labels), np.arange(len(population.bank)) // 300
+    rows = []
+    for random in map(np.random.default_rng, range(FIRST_SEED, FIRST_SEED + runs)):
+        study = drawn(
+            [members[each] for each in random.integers(len(members), size=len(members))], 40, random
+        )
+        for found in study.findings(top=None).to_dict("records"):
+            trend = study.trend(found["fragment"], gapped=found["gapped"])
+            hits = population.matcher.present(study.pattern(found["fragment"], gapped=found["gapped"]))
+            if (line := trend.series[0].line) and not found["rival"]:
+                true = Line.through(Counts.of(years, texts, hits, np.ones(len(hits)))).slope
+                intervals = line.interval, replace(line, selected=1.0).interval
+                rows.append([line.slope / true, *(low <= true <= high for low, high in intervals)])
+    steeper, allowing, plain = np.array(rows).T
+    print_table(
+        ["Findings", "Median slope over the true one", "Interval covers", "Without the allowance"],
+        [[len(rows), float(np.median(steeper)), f"{allowing.mean():.1%}", f"{plain.mean():.1%}"]],
+    )
+
+
 def print_icepahc() -> None:
-    bank = tkcore.read(
-        corpora() / "icepahc", label="file.1", bins=[1600], view="grammar,no-indices,no-empty,lemma"
-    )
-    # A curve counts training and test trees alike, so a small model serves.
-    study = tkcore.train(
-        bank.take(range(0, len(bank), 100)), bank.take([at for at in range(len(bank)) if at % 100]), L=1
-    )
+    bank = tkcore.read(corpora() / "icepahc", label="file.3", view="grammar,no-indices,no-empty,lemma")
+    study = tkcore.Study(bank)
     trend = study.trend(OBJECT_FIRST, "file.1", VERB_FIRST)
     print_table(list(trend.bins), trend.bins.itertuples(index=False))
     print(trend.summary, study.rivals("(C er)"), sep="\n\n", end="\n\n")
-    present = study.evidence.present(study.trends.read("(C er)"))
+    present = study.analysis.matcher.present(study.pattern("(C er)"))
     work: dict[str, Callable[[], object]] = {
-        "A fragment's curve": lambda: study.trend("(C er)").curve,
-        "Its rivals": lambda: Trends(study.evidence).rivals(study.trends.read("(C er)")),
+        "A fragment's curve": lambda: study.trend("(C er)", "file.1").curve,
+        "Its rivals": lambda: Trends(study.analysis.matcher).rivals(study.pattern("(C er)")),
         "Its small curve": lambda: small_curve(present, trend.scale.numbers, trend.units.independent),
     }
     print_table([f"On {len(bank):,} trees", "Time"], ((name, timed(each)) for name, each in work.items()))
 
 
 if __name__ == "__main__":
-    parts = {"coverage": print_coverage, "icepahc": print_icepahc}
+    parts: dict[str, Callable[[], None]] = {
+        "coverage": print_coverage,
+        "selected": print_selected,
+        "icepahc": print_icepahc,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parts[parser.parse_args().part]()
