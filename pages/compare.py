@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.charts import show_chart
-from pages.widgets.evidence.cards import show_cards
+from pages.widgets.evidence.cards import show_pages
 from pages.widgets.evidence.controls import choose_controls
 from pages.widgets.evidence.dialog import show_opened_pattern
 from pages.widgets.evidence.lists import show_sample_notes
@@ -16,7 +16,6 @@ from pages.widgets.evidence.state import (
     tested_study,
     width_for,
 )
-from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.text import counted, escape
 from tkcore import Study
@@ -26,13 +25,9 @@ from tkcore.studies.lists import between, conditions, control_words, with_verdic
 PAGE_LENGTH = 8
 
 
-def show_pages(study: Study, rows: pd.DataFrame, name: str) -> None:
+def show_counted(study: Study, rows: pd.DataFrame, name: str) -> None:
     """Cards whose bars and counts are those of the two classes."""
-    gallery = st.container()
-    page = choose_page(len(rows), PAGE_LENGTH, f"{name}-{hash(tuple(rows['pattern']))}")
-    rows = rows.assign(rank=range(1, len(rows) + 1))[page]
-    with gallery:
-        show_cards(study, with_verdicts(study, rows), name, brief=True)
+    show_pages(study, rows.assign(rank=range(1, len(rows) + 1)), PAGE_LENGTH, name, with_verdicts)
 
 
 st.title("Compare")
@@ -74,7 +69,7 @@ if len(shared):
         there = shared[(shared["first"] == clicked["first"]) & (shared["second"] == clicked["second"])]
         if len(there) > 1:
             st.markdown(f"##### The {counted(len(there), 'fragment')} at that point")
-            show_pages(study, there, "-point")
+            show_counted(study, there, "-point")
         elif not is_opened():
             open_pattern(clicked["class"], clicked["pattern"])
 
@@ -87,7 +82,7 @@ for number, (own, other) in enumerate(((first, second), (second, first))):
         * (len(classes) > 2 and len(only) > 0)
     )
     if len(only):
-        show_pages(study, only, f"-{number}")
+        show_counted(study, only, f"-{number}")
 
 show_opened_pattern(study)
 next_step("search", "Search for a construction", primary=False)

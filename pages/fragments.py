@@ -4,12 +4,11 @@ import streamlit as st
 
 from pages.widgets.charts import table_download
 from pages.widgets.diagrams import sheet_downloads
-from pages.widgets.evidence.cards import show_cards
+from pages.widgets.evidence.cards import show_pages
 from pages.widgets.evidence.controls import choose_controls
 from pages.widgets.evidence.dialog import show_opened_pattern
 from pages.widgets.evidence.filters import choose_options, choose_search
 from pages.widgets.evidence.lists import findings_list, model_list, show_likely, starred_list
-from pages.widgets.evidence.sites import sites_download
 from pages.widgets.evidence.state import (
     MODEL_ADDS,
     choice_in_address,
@@ -20,15 +19,13 @@ from pages.widgets.evidence.state import (
     tested_study,
 )
 from pages.widgets.evidence.tables import glossary_html
-from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import current_study_id
-from pages.widgets.studies.cards import report_button
-from pages.widgets.studies.methods import methods_button
+from pages.widgets.studies.exports import methods_button, report_button, sites_button
 from pages.widgets.text import counted
 from pages.widgets.warnings import show_warnings
 from tkcore.drawing import ORDERS, VERDICTS, WEIGHTS, Term, captioned_fragments, key_to, list_title
-from tkcore.studies.lists import conditions, exported, with_figures
+from tkcore.studies.lists import conditions, exported
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 
 PAGE_LENGTH = 24
@@ -58,7 +55,7 @@ with toolbar:
     search = choose_search()
     options = choose_options(study, side == "against", search) if which == "model" else None
     st.button("Type a fragment", icon=":material/edit:", on_click=open_text, args=(label, ""))
-    sites_download(study)
+    sites_button(study)
     methods_button(study)
     report_button(current_study_id() or "", study.name)
 show_opened_pattern(study, options)
@@ -82,12 +79,7 @@ if entries.empty:
         show_likely(study, label, side == "against", search)
     st.stop()
 
-gallery = st.container()
-page = choose_page(len(entries), PAGE_LENGTH, f"{title}-{hash((options, search, study.work.controls))}")
-shown = with_figures(study, entries.iloc[page])
-with gallery:
-    show_cards(study, shown)
-
+shown = show_pages(study, entries, PAGE_LENGTH, "")
 captioned = captioned_fragments(study.analysis, shown)
 with toolbar, st.popover("Export", icon=":material/download:"):
     st.caption(f"The {counted(len(captioned), 'diagram')} of this page, on one sheet:")

@@ -46,7 +46,7 @@ with cards:
         with st.container(key=f"class-{number}"):
             link_to("fragments", f"**{class_title(study, label)}**", **{"class": label, "list": which})
             if len(own := first[first["class"] == label]):
-                show_cards(study, own, f"-{number}", brief=True)
+                show_cards(study, own, f"-{number}")
             elif which == "findings":
                 st.caption(escape(study.analysis.why_no_constructions(label, study.work.controls)))
 

@@ -1,6 +1,7 @@
 """Show a plot with the numbers behind it."""
 
 from collections.abc import Callable
+from mimetypes import guess_type
 from typing import Any
 
 import pandas as pd
@@ -44,13 +45,12 @@ def table_download(
     data: pd.DataFrame | Callable[[], pd.DataFrame], name: str, key: str, label: str = "Download as CSV"
 ) -> None:
     """Give a function for a table that should be made only if the button is pressed."""
-    st.download_button(
-        label,
-        lambda: to_csv(data() if callable(data) else data),
-        file_name=f"{safe_file_name(name)}.csv",
-        mime="text/csv",
-        key=key,
-        icon=":material/download:",
-        type="tertiary",
-        on_click="ignore",
+    download(
+        label, lambda: to_csv(data() if callable(data) else data), name, ".csv", key=key, type="tertiary"
     )
+
+
+def download(label: str, make: Callable[[], str | bytes], name: str, suffix: str, **looks: Any) -> None:
+    """A button whose file is made only when it is pressed."""
+    looks = {"icon": ":material/download:", "on_click": "ignore"} | looks
+    st.download_button(label, make, safe_file_name(name) + suffix, guess_type(f"file{suffix}")[0], **looks)

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from pages.widgets.charts import download
 from pages.widgets.text import notice
 from tkcore.drawing import (
     EXPORTS,
@@ -16,7 +17,6 @@ from tkcore.drawing import (
     picture_html,
     render,
     render_sheet,
-    safe_file_name,
 )
 from tkcore.trees.context import Context, running_text
 
@@ -48,15 +48,7 @@ def sheet_downloads(captioned: Sequence[tuple[str, Diagram]], title: str, key: s
 def _downloads(make: Callable[[str], bytes], diagrams: list[Diagram], text: str, name: str, key: str) -> None:
     with st.container(horizontal=True, gap="small"):
         for format, kind in EXPORTS.items():
-            st.download_button(
-                kind.title,
-                partial(make, format),
-                file_name=safe_file_name(name) + kind.suffix,
-                mime=kind.mime,
-                key=f"{key}-{format}",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            download(kind.title, partial(make, format), name, kind.suffix, key=f"{key}-{format}")
     for format in ("pdf", "forest"):
         if warning := font_warning(diagrams, format, text):
             notice("warning", warning)

@@ -27,11 +27,15 @@ def sidebar(page):
     return page.get_by_test_id("stSidebar")
 
 
-def start_training(page, name, stage="Held at the gate"):
-    """From the Data page, on the sample under another name."""
+def load_sample(page, name):
+    """On the Data page, under another name."""
     settle(page)
     upload(page, f"{name}.tsv", SAMPLE.read_bytes())
     expect(sidebar(page)).to_contain_text(name)
+
+
+def start_training(page, name):
+    load_sample(page, name)
     go_to(page, "Train")
     if "study=" in page.url:
         page.get_by_role("button", name="Study the loaded trees instead").click()
@@ -39,7 +43,7 @@ def start_training(page, name, stage="Held at the gate"):
         page.wait_for_url(f"**study={name}*")
         settle(page)
     page.locator(".st-key-train button").click()
-    expect(main(page)).to_contain_text(stage)
+    expect(main(page)).to_contain_text("Held at the gate")
 
 
 def release(server, name):
@@ -88,17 +92,17 @@ def test_a_cancelled_training_saves_nothing_and_can_be_run_again(server, page):
 @pytest.mark.slow
 def test_two_tabs_train_at_once_and_each_keeps_its_study(server, page):
     page.goto(server.url)
-    start_training(page, "left")
+    start_training(page, "west")
     other = page.context.new_page()
     other.goto(server.url)
-    start_training(other, "right")
-    release(server, "right")
-    scores(other, "right")
+    start_training(other, "east")
+    release(server, "east")
+    scores(other, "east")
     expect(main(page)).to_contain_text("Held at the gate")
-    release(server, "left")
-    scores(page, "left")
+    release(server, "west")
+    scores(page, "west")
     other.reload()
-    scores(other, "right")
+    scores(other, "east")
 
 
 @pytest.mark.slow
@@ -140,13 +144,16 @@ def test_visitors_of_a_shared_server_queue_and_see_only_their_own_work(tmp_path,
         tmp_path, GATED, TKCORE_SHARED="1", TKCORE_NO_TOKEN="1", TKCORE_RUNNING_JOBS="1"
     ) as server:
         ada, ben = new_page(), new_page()
+        ben.goto(server.url)
+        load_sample(ben, "bens")
         ada.goto(server.url)
         start_training(ada, "adas")
         ben.goto(ada.url)
-        expect(main(ben)).to_contain_text("no study to show yet")
+        expect(main(ben)).to_contain_text("bens: 655 trees")
         expect(sidebar(ben)).not_to_contain_text("adas")
-        ben.goto(server.url)
-        start_training(ben, "bens", stage="Waiting for other jobs")
+        settle(ben)
+        ben.locator(".st-key-train button").click()
+        expect(main(ben)).to_contain_text("Waiting for other jobs")
         release(server, "adas")
         release(server, "bens")
         scores(ben, "bens")

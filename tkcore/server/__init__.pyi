@@ -6,5 +6,6 @@ from .limits import ServerMode as ServerMode
 from .recipes import Reading as Reading
 from .recipes import parse_values_of_L as parse_values_of_L
 from .shelf import Listing as Listing
+from .shelf import StaleNote as StaleNote
 from .workspace import Workspace as Workspace
 from .workspace import Workspaces as Workspaces

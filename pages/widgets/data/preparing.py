@@ -1,14 +1,15 @@
 """Keep the loaded treebank in step with the Data page's choices."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import streamlit as st
 
 from pages.widgets.data.state import OpenFiles, chosen_question, open_files, recall, remember
-from pages.widgets.shell.jobs import follow_job, start_job, tab_job
+from pages.widgets.shell.jobs import result_of
 from pages.widgets.shell.navigation import go_to
-from pages.widgets.shell.session import loaded_data, set_loaded_data, this_tab, workspace
+from pages.widgets.shell.session import loaded_data, set_loaded_data, this_tab
 from pages.widgets.shell.study import study_the_data
 from pages.widgets.shell.tabs import LoadedData
 from pages.widgets.text import notice
@@ -18,13 +19,11 @@ from tkcore.reading.preview import Preview
 from tkcore.studies.ready import CHANGE
 from tkcore.tasks.registry import SENTENCES
 
-_JOB = "prepare"
 # Up to here the trees are ready sooner than a job's progress bar would be.
 _SENTENCES_WITHOUT_A_JOB = 7000
 
 
 class Prepared(NamedTuple):
-    request: tuple[OpenFiles, ReadOptions]
     data: LoadedData
     preview: Preview
 
@@ -32,41 +31,29 @@ class Prepared(NamedTuple):
 def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
     """The treebank for these choices, or None while a job makes it or if it cannot be made."""
     tab, request = this_tab(), (files, options)
-    job = tab_job(_JOB)
-    earlier, tab.memory["wanted"] = tab.memory.get("wanted"), request
+    tab.memory["wanted"] = request
 
     def work(progress: Progress) -> Prepared:
         preview = Preview.of(files.corpus, options, files.test, progress)
-        prepared = Prepared(request, LoadedData(files.name, preview.bank, preview.test), preview)
+        prepared = Prepared(LoadedData(files.name, preview.bank, preview.test), preview)
         progress.check()
-        if tab.memory["wanted"] != request:
-            return prepared  # A newer run of the page has asked for other trees meanwhile.
         # The job loads the trees itself, because the user may have gone on to another page.
-        tab.memory["prepared"] = prepared
-        if not prepared.preview.problem:
+        if tab.memory["wanted"] == request and not preview.problem:
             tab.data = prepared.data
         return prepared
 
-    if job is not None and (job.state == "done" or earlier != request):
-        workspace().jobs.dismiss(job)
-        job = None
-    if "prepared" not in tab.memory or tab.memory["prepared"].request != request:
-        is_quick = options.task == SENTENCES and len(files.corpus.sentences) <= _SENTENCES_WITHOUT_A_JOB
-        try:
-            if is_quick:
-                return _accept(work(Progress()))
-            if job is None:
-                start_job("Preparing the trees", work, _JOB)
-        except InputError as error:
-            _refuse(str(error))
-            return None
-        follow_job(_JOB)
+    is_quick = options.task == SENTENCES and len(files.corpus) <= _SENTENCES_WITHOUT_A_JOB
+    try:
+        quickly = partial(work, Progress()) if is_quick else None
+        prepared = result_of("Preparing the trees", "prepare", request, work, quickly)
+    except InputError as error:
+        _refuse(str(error))
         return None
-    return _accept(tab.memory["prepared"])
+    return prepared and _accept(prepared, options)
 
 
-def _accept(prepared: Prepared) -> Prepared:
-    options, classes = prepared.request[1], prepared.preview.summary["classes"]
+def _accept(prepared: Prepared, options: ReadOptions) -> Prepared:
+    classes = prepared.preview.summary["classes"]
     if options.task != SENTENCES and not recall(task_classes_name(options), None):
         # A task's classes are known only once its examples are cut, and the class widgets need them.
         remember(task_classes_name(options), list(classes))

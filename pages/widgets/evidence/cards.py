@@ -1,6 +1,6 @@
 """Fragments on cards, and single words in a strip. Each opens its evidence."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import escape as literal
 from typing import Any
 
@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.evidence.state import open_pattern
+from pages.widgets.paging import choose_page
 from pages.widgets.search.state import search_button
 from pages.widgets.shell.session import current_study_id, workspace
 from pages.widgets.text import escape, user_errors
@@ -30,6 +31,7 @@ from tkcore.drawing import (
     with_annotations,
 )
 from tkcore.labels.outcomes import HIGHER
+from tkcore.studies.lists import with_figures
 from tkcore.views.view import MASK
 
 _LOOKS = {
@@ -41,8 +43,8 @@ _LOOKS = {
 _FILLERS_SHOWN = 3
 
 
-def show_cards(study: Study, entries: pd.DataFrame, name: str = "", *, brief: bool = False) -> None:
-    """`entries` have their cards' figures. `name` tells apart the lists of one page.
+def show_cards(study: Study, entries: pd.DataFrame, name: str) -> None:
+    """`entries` have their cards' figures. Any list but a page's main one has a `name`, and smaller cards.
 
     `other`, if a column, names the class that a row is set against, and `before` holds its earlier ratio.
     """
@@ -52,10 +54,26 @@ def show_cards(study: Study, entries: pd.DataFrame, name: str = "", *, brief: bo
         for place, row in enumerate(rows):
             key, widget = (row["class"], row["pattern"]), f"{place}{name}"
             with st.container(key=f"card-{widget}", gap=None, height="stretch"):
-                st.html(_card(study, row, curves[place], 170 if brief else 300))
+                st.html(_card(study, row, curves[place], 170 if name else 300))
                 st.button(f"Open fragment {row['rank']}", f"open-{widget}", on_click=open_pattern, args=key)
                 star_button(key, row["starred"], f"star-{widget}", "tertiary")
                 search_button(analysis, *key, f"like-{widget}", small=True)
+
+
+def show_pages(
+    study: Study,
+    entries: pd.DataFrame,
+    length: int,
+    name: str,
+    complete: Callable[[Study, pd.DataFrame], pd.DataFrame] = with_figures,
+) -> pd.DataFrame:
+    """Returns the page that is shown. `complete` gives its entries their figures."""
+    gallery = st.container()
+    page = choose_page(len(entries), length, f"{name}-{hash((*entries['class'], *entries['pattern']))}")
+    shown = complete(study, entries.iloc[page])
+    with gallery:
+        show_cards(study, shown, name)
+    return shown
 
 
 def show_words(entries: pd.DataFrame, label: str) -> None:

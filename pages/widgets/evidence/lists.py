@@ -3,18 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.evidence.cards import show_cards, show_words
+from pages.widgets.evidence.cards import show_pages, show_words
 from pages.widgets.evidence.controls import TESTING
 from pages.widgets.evidence.filters import reset_filters
 from pages.widgets.evidence.state import matching_the_model
-from pages.widgets.paging import choose_page
 from pages.widgets.text import counted, escape, notice
 from tkcore import Study
 from tkcore.analysis.findings.results import LIKELY
 from tkcore.drawing import VERDICTS
 from tkcore.labels.outcomes import HIGHER
 from tkcore.learning.listing.ranking import RankingOptions, answering
-from tkcore.studies.lists import control_words, lost_findings, usual_controls, with_figures
+from tkcore.studies.lists import control_words, lost_findings, usual_controls
 
 _WORDS_SHOWN = 14
 _LOST_SHOWN = 12
@@ -59,12 +58,7 @@ def show_likely(study: Study, label: str, against: bool, search: str) -> None:
         return
     st.subheader(f"Likely, but not findings: {len(entries):,} more", anchor=False)
     st.caption(VERDICTS[LIKELY])
-    gallery = st.container()
-    page = choose_page(
-        len(entries), _LIKELY_SHOWN, f"likely-{label}-{hash((against, search, study.work.controls))}"
-    )
-    with gallery:
-        show_cards(study, with_figures(study, entries[page]), "-likely")
+    show_pages(study, entries, _LIKELY_SHOWN, "-likely")
 
 
 def _show_lost(study: Study, label: str, against: bool) -> None:
@@ -82,10 +76,7 @@ def _show_lost(study: Study, label: str, against: bool) -> None:
             "A fragment may fail because the control explains it, or because less is left to compare. "
             "The list below is made afresh, so it can also gain constructions, or fold them otherwise."
         )
-        gallery = st.container()
-        page = choose_page(len(lost), _LOST_SHOWN, f"lost-{label}-{against}-{keys}")
-        with gallery:
-            show_cards(study, with_figures(study, lost[page]), "-lost", brief=True)
+        show_pages(study, lost, _LOST_SHOWN, "-lost")
 
 
 def model_list(study: Study, label: str, options: RankingOptions) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.widgets.shell.session import current_study_id, workspace
 from pages.widgets.text import notice, user_errors
 from tkcore.analysis.cards import Subject
-from tkcore.server.shelf import StaleNote
+from tkcore.server import StaleNote
 
 
 class NoteBox:

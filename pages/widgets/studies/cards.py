@@ -5,15 +5,16 @@ from functools import partial
 
 import streamlit as st
 
+from pages.widgets.charts import download
 from pages.widgets.paging import choose_page
 from pages.widgets.shell.navigation import go_to
-from pages.widgets.shell.session import chosen_L, current_study_id, open_study, workspace
+from pages.widgets.shell.session import current_study_id, open_study, workspace
+from pages.widgets.studies.exports import report_button
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.wording import describe_settings
-from tkcore.drawing import round_number, safe_file_name
+from tkcore.drawing import round_number
 from tkcore.labels.outcomes import Numbers
 from tkcore.server import Listing
-from tkcore.studies.report.page import write_report
 from tkcore.studies.storage.study_file import SUFFIX, Summary
 
 _PER_PAGE = 10
@@ -74,31 +75,15 @@ def _damaged_card(listing: Listing) -> None:
         _delete_button(listing.id, listing.id + SUFFIX)
 
 
-def report_button(study_id: str, name: str) -> None:
-    """The open study's is at the L that its pages show."""
-    studies, L = workspace().studies, chosen_L() if study_id == current_study_id() else None
-    st.download_button(
-        "Report",
-        lambda: write_report(studies.open(study_id, L)),
-        file_name=f"{safe_file_name(name)}.html",
-        mime="text/html",
-        key=f"report-{study_id}",
-        icon=":material/description:",
-        help="One web page that works offline: data, findings and examples, and any model's scores.",
-        on_click="ignore",
-    )
-
-
 def _export_button(study_id: str, name: str) -> None:
-    st.download_button(
+    help = "The whole study as one file, for a colleague or a backup. It includes your trees."
+    download(
         "Export",
         partial(workspace().studies.export, study_id),
-        file_name=safe_file_name(name) + SUFFIX,
-        mime="application/octet-stream",
+        name,
+        SUFFIX,
         key=f"export-{study_id}",
-        icon=":material/download:",
-        help="The whole study as one file, for a colleague or a backup. It includes your trees.",
-        on_click="ignore",
+        help=help,
     )
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets.shell.compilation import is_compiling
-from pages.widgets.shell.session import tab_memory
+from pages.widgets.shell.session import remembered
 from pages.widgets.text import as_sentence, counted, notice
 from pages.widgets.train.form import Form
 from tkcore.learning.svm.plan import Plan
@@ -33,24 +33,12 @@ def advise(training: Training, plan: Plan, form: Form) -> None:
     _advise_on_size(plan, form)
     # These checks need the compiled code. The training makes them too, so nothing is lost by not waiting.
     if not is_compiling():
-        checked = _checked(training, form)
+        options = training.options
+        choices = options.settings.kernel, options.settings.splits, options.sample, options.skip_large_trees
+        # An earlier training with the same trees and kernel has been checked already.
+        checked = remembered("checked training", lambda *subject: training, training.parts, *choices)
         _advise_on_decay(checked, form)
         _advise_on_large_trees(checked, form)
-
-
-def _checked(training: Training, form: Form) -> Training:
-    """An earlier training if it has the same trees and kernel, since it has been checked already."""
-    options = training.options
-    subject = (
-        training.parts,
-        options.settings.kernel,
-        options.settings.splits,
-        options.sample,
-        options.skip_large_trees,
-    )
-    if tab_memory().get("checked training", (None,))[0] != subject:
-        tab_memory()["checked training"] = subject, training
-    return tab_memory()["checked training"][1]
 
 
 def _advise_on_size(plan: Plan, form: Form) -> None:

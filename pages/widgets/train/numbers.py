@@ -1,5 +1,7 @@
 """How well a study predicts a number: beside two yardsticks, and point by point."""
 
+from typing import Any
+
 import streamlit as st
 
 from pages.widgets.charts import show_curve
@@ -26,17 +28,18 @@ def show_errors(study: Study) -> None:
     st.caption(escape(f"Test: {study.split}."))
 
 
+def choose_classifier(keys: list[str], default: str) -> str:
+    looks: dict[str, Any] = {
+        "format_func": lambda key: CLASSIFIERS[key].title,
+        "label_visibility": "collapsed",
+    }
+    return st.segmented_control("Classifier", keys, default=default, required=True, **looks)
+
+
 def show_predictions(study: Study) -> None:
     experiment = study.trained()
     predictor = experiment.settings.predictor
-    key = st.segmented_control(
-        "Model",
-        [key for key in experiment.predictions if key != "mean"],
-        default=predictor,
-        required=True,
-        format_func=lambda key: CLASSIFIERS[key].title,
-        label_visibility="collapsed",
-    )
+    key = choose_classifier([key for key in experiment.predictions if key != "mean"], predictor)
     curves = prediction_curves(experiment, key)
     for column, curve in zip(st.columns(len(curves), gap="large"), curves, strict=True):
         with column:

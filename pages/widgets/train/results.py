@@ -6,10 +6,9 @@ import streamlit as st
 from pages.widgets.charts import show_chart, table_download
 from pages.widgets.shell.navigation import go_to, next_step
 from pages.widgets.shell.session import choose_L, chosen_L, current_study, current_study_id
-from pages.widgets.studies.cards import report_button
-from pages.widgets.studies.methods import methods_button
+from pages.widgets.studies.exports import methods_button, report_button
 from pages.widgets.text import counted, escape
-from pages.widgets.train.numbers import show_errors, show_predictions
+from pages.widgets.train.numbers import choose_classifier, show_errors, show_predictions
 from pages.widgets.warnings import show_warnings
 from pages.widgets.wording import PER_CLASS, describe_settings, percent_column
 from tkcore import Study
@@ -76,16 +75,8 @@ def _baseline(study: Study) -> str:
 def _show_classes(study: Study) -> None:
     experiment = study.trained()
     st.subheader("Class by class", anchor=False)
-    keys = [key for key in CLASSIFIERS if key in experiment.scores]
     predictor = experiment.settings.predictor
-    key = st.segmented_control(
-        "Classifier",
-        keys,
-        default=predictor,
-        required=True,
-        format_func=lambda key: CLASSIFIERS[key].title,
-        label_visibility="collapsed",
-    )
+    key = choose_classifier([key for key in CLASSIFIERS if key in experiment.scores], predictor)
     scores = experiment.scores[key]
     fits_beside = len(experiment.outcome) <= _MOST_CLASSES_SIDE_BY_SIDE
     left, right = st.columns(2, gap="medium") if fits_beside else (st.container(), st.container())

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.charts import table_download
+from pages.widgets.charts import download, table_download
 from pages.widgets.evidence.matches import choose_side, offer_lines, show_lines
 from pages.widgets.evidence.tables import table_html
 from pages.widgets.text import counted, escape, notice, user_errors
@@ -19,7 +19,6 @@ from tkcore.drawing import (
     Titles,
     plot_config,
     point_meaning,
-    safe_file_name,
     trend_figure,
     trend_file,
     trend_font_warning,
@@ -121,16 +120,15 @@ def _offer_files(trend: Trend, name: str) -> None:
                 ask("The number", f"title of {trend.scale.key}"),
                 ask("The share", f"title of {trend.counts.names}", placeholder="Object first"),
             )
-    for format, kind in FORMATS.items():
-        buttons.download_button(
-            kind.title,
-            partial(trend_file, trend, format, titles),
-            file_name=safe_file_name(name) + kind.suffix,
-            mime=kind.mime,
-            key=f"curve-{format}",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+    with buttons:
+        for format, kind in FORMATS.items():
+            download(
+                kind.title,
+                partial(trend_file, trend, format, titles),
+                name,
+                kind.suffix,
+                key=f"curve-{format}",
+            )
     if warning := trend_font_warning(trend, "pdf", titles):
         notice("warning", warning)
 
