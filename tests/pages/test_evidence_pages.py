@@ -1,10 +1,12 @@
+import re
 from dataclasses import replace
 from html import escape
+from itertools import product
 
 import pytest
 
 import tkcore
-from tests.analysis.corpora import PLANTED, confounded_study, genre_study, genres
+from tests.analysis.corpora import PLANTED, bank_of, confounded_study, genre_study, genres
 from tests.pages.harness import (
     checked,
     click,
@@ -15,6 +17,7 @@ from tests.pages.harness import (
     visit,
     workspace_of,
 )
+from tkcore.formats.files.sources import Upload
 from tkcore.kernels.kernel import KernelSum, TreeKernel
 from tkcore.learning.listing.explanation import held_out_predictions
 from tkcore.studies.lists import between, exported, leading
@@ -98,6 +101,28 @@ def test_a_card_opens_its_own_pattern_whatever_the_kernel(kernel):
         checked(app.button(key="star-opened").click().run())
         [(_, pattern)] = workspace_of(app).studies.open(app.query_params["study"]).work.notes
         assert [pattern] == leading(study, 1, mined=which == "model", labels=["guide"])["pattern"].tolist()
+
+
+def test_a_card_whose_plain_rates_contradict_its_heading_shows_the_controlled_ones():
+    """In each genre women negate more, but men wrote most of the sermons, which negate most."""
+    lines = ["sex\tdoc\tgenre\ttree"]
+    cells = [("F", "sermon", 8, 18), ("M", "sermon", 24, 14), ("F", "saga", 24, 5), ("M", "saga", 8, 1)]
+    for sex, genre, documents, negated in cells:
+        for document, place in product(range(documents), range(20)):
+            verb = "(VP (MD can) (RB not) (VB go))" if place < negated else "(VP (VB went) (RP on) (RB so))"
+            tree = f"(S (NP (NN n{document}x{place})) {verb})"
+            lines.append(f"{sex}\t{sex}{genre}{document}\t{genre}\t{tree}")
+    bank = tkcore.read(Upload("sexes.tsv", "\n".join(lines).encode()), label="sex", document="doc")
+    study = tkcore.Study(bank).with_note("F", "(RB not)", starred=True).with_controls("genre")
+    card = markup(open_page("fragments", study=study, list="starred"))
+    assert "✓ finding<" in card and "Without the controls: 412 against 538" in card
+    assert re.findall(r"</span></span><span>(\d+)</span>", card) == ["575", "375"]
+
+
+def test_a_tag_over_masked_words_is_not_named_as_the_whole_tag():
+    texts = [f"(S (NN n{place}) (VBD {verb}))" for verb in ("ran", "was") for place in range(60)]
+    bank = bank_of([text.replace("ran", "_") for text in texts], ["a"] * 60 + ["b"] * 60)
+    assert "VBD _" in tkcore.Study(bank).findings("a", words=True)["name"].tolist()
 
 
 def test_findings_need_no_mined_fragments():

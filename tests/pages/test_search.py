@@ -118,7 +118,7 @@ def test_from_a_card_to_its_query_and_on_to_a_star():
     app = checked(app.switch_page(str(RESOURCES / "pages" / "search.py")).run())
     query = app.text_area[0].value
     assert SPLIT in query and lines(app)
-    app = click(app, "Test and star")
+    app = click(app, "Test and star in Particles")
     assert any("single, uncorrected test" in each.proto.body for each in app.get("html"))
     checked(app.button(key="star-opened").click().run())
     study = workspace_of(app).studies.open(app.session_state["tab"].study_id)

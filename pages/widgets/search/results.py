@@ -11,7 +11,7 @@ from pages.widgets.evidence.state import open_pattern, width_for
 from pages.widgets.search.clicking import start_from
 from pages.widgets.search.state import CHOICES
 from pages.widgets.shell.session import current_study, remembered
-from pages.widgets.text import counted, notice
+from pages.widgets.text import counted, escape, notice
 from pages.widgets.trend.tab import show_trend
 from tkcore import Matches
 from tkcore.analysis.analysis import Analysis
@@ -45,7 +45,7 @@ def show_heading(analysis: Analysis, found: Matches) -> None:
         if len(found) and (study := current_study()) is not None and (classes := study.classes):
             looks = {"options": classes, "label_visibility": "collapsed", "width": width_for(classes)}
             st.button(
-                "Test and star",
+                f"Test and star in {escape(study.name)}",
                 help="Opens the query's evidence for this class of the open study, where you can star it.",
                 icon=":material/star:",
                 on_click=open_pattern,

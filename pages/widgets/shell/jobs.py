@@ -113,7 +113,7 @@ def _progress_panel(job: Job) -> None:
 
 def describe_progress(job: Job) -> str:
     if job.state == "queued":
-        return "Waiting for other jobs to finish"
+        return "Waiting for other jobs to finish, or getting ready"
     parts = [job.stage[:1].upper() + job.stage[1:] or "Starting", f"{job.share:.0%}"]
     if (seconds := job.seconds_left) is not None:
         parts.append(f"about {describe_duration(seconds)} left")
