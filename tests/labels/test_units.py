@@ -7,6 +7,7 @@ import pytest
 
 import tkcore
 from tests.analysis.corpora import clause
+from tkcore.drawing.captions import spread_text
 from tkcore.reading.units.description import describe_units
 from tkcore.reading.units.independence import independent_units
 
@@ -30,6 +31,9 @@ def test_the_person_is_the_witness(tmp_path, key):
     role = "speaker" if key == "speaker_id" else "author"
     assert witnesses(bank) == f"The witnesses are 12 {role}s: 6 in f, 6 in m."
     assert tkcore.train(bank).split.endswith(f"split by {role}")
+    study = tkcore.Study(bank)
+    card = study.with_cards(study.analysis.entries([("f", study.pattern("(N owls)"))]), ()).iloc[0]
+    assert f"6 of the 6 {role}s" in spread_text(card)
     assert len(set(read_table(tmp_path, ["sex", key, "doc"], rows, document="doc").groups)) == 48
 
 

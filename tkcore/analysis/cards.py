@@ -17,6 +17,7 @@ from tkcore.patterns.counting import statistics
 from tkcore.patterns.counting.tally import Cells, Contrast
 from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.quotes import Quote, awkwardness, quote
+from tkcore.reading.units.independence import DOCUMENT, kinds_of_group
 from tkcore.tasks.registry import VARIANTS
 
 Subject = tuple[str, Pattern]  # A class, and a pattern in it.
@@ -46,7 +47,12 @@ class Cards:
         return [self.made[each] for each in asked]
 
     def in_words_of_question(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """For a number, add the halves whose rates are given as `side` and `other`. For variants, shares."""
+        """For a number, add the halves whose rates are given as `side` and `other`. For variants, shares.
+
+        Where the `documents` of a card are really people, `witnesses` says what to call them.
+        """
+        if self._witnesses != "documents":
+            rows = rows.assign(witnesses=self._witnesses)
         if self._bank.numeric:
             least = self._dividing_number
             dates = self._bank.options.classes.dates
@@ -90,6 +96,11 @@ class Cards:
         is_on_other_side = (self._labels[found.positions] == label) == against
         match = found[int(np.lexsort((self._awkwardness[found.positions], is_on_other_side))[0])]
         return quote(match)._replace(position=int(self._rows[match.position]))
+
+    @cached_property
+    def _witnesses(self) -> str:
+        kinds = [kind for kind, count in kinds_of_group(self._bank).items() if count] or [DOCUMENT]
+        return f"{kinds[0]}s" if len(kinds) == 1 else "witnesses"
 
     @cached_property
     def _dividing_number(self) -> float:

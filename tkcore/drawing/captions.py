@@ -55,8 +55,8 @@ def spread_text(row: Row) -> str:
     text = f"{trees:,} other {noun}" if row["against"] else f"{trees:,} {noun}"
     if pd.isna(row["documents"]):
         return text
-    whose = _where(row)[bool(row["against"])]
-    return f"{text}, in {row['documents']:,.0f} of the {row['of_documents']:,.0f} documents {whose}"
+    whose, unit = _where(row)[bool(row["against"])], row.get("witnesses", "documents")
+    return f"{text}, in {row['documents']:,.0f} of the {row['of_documents']:,.0f} {unit} {whose}"
 
 
 def percent(share: float) -> str:

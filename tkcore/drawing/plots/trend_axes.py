@@ -53,6 +53,10 @@ def radii(trend: Trend, totals: pd.Series, smallest: float, largest: float) -> n
 
 
 def point_meaning(trend: Trend) -> str:
-    point = "a document" if trend.units.are_documents else f"a value of {trend.scale.key}"
+    point = (
+        f"{'an' if trend.units.name == 'author' else 'a'} {trend.units.name}"
+        if trend.units.are_documents
+        else f"a value of {trend.scale.key}"
+    )
     data = "cases of A or B" if trend.counts.has_rival else "trees"
     return f"Each point is {point}, sized by its {'places' if trend.counts.is_of_variants else data}."
