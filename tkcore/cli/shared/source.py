@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import tkcore
 from tkcore.cli.shared.output import terminal_progress, warn, warn_skipped
 from tkcore.common.errors import InputError
 from tkcore.options.option import add_flags, given, renamed
@@ -38,7 +37,9 @@ def saved_study(args: argparse.Namespace) -> "Study | None":
         raise InputError(
             f"a study has been read already, so it takes no option such as {min(options)}", str(path)
         )
-    return tkcore.load_study(path)
+    from tkcore.studies.storage.study_file import load_study  # Only now, as a curve of files needs none.
+
+    return load_study(path)
 
 
 def new_study(args: argparse.Namespace, name: str = "Study") -> "Study":
