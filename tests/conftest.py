@@ -23,6 +23,14 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_home(tmp_path_factory):
+    """Parses are kept in the home folder, which must not be the developer's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TKCORE_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def corpora():
     """The folder of real corpora, which are not part of the project."""

@@ -30,7 +30,7 @@ SAVED_AS = {
 
 
 def test_every_format_of_trees_has_a_sample():
-    assert set(FORMATS) - set(FILES) == {"excel", "marked", "text", "text-table"}
+    assert set(FORMATS) - set(FILES) == {"excel", "marked", "text", "text-table", "transcript", "docx", "pdf"}
 
 
 @pytest.mark.parametrize("name", FILES)

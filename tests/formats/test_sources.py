@@ -54,7 +54,7 @@ def test_stray_files_are_listed_and_the_rest_read(source):
         (b"", "empty"),
         (b" \n", "empty"),
         (bytes(range(256)), "binary"),
-        (b"Owls nap by day.\nLarks do not.", "choose to parse it"),
+        (b"Owls nap by day.\nLarks do not.", "parse it as raw text"),
         (gzip.compress(A)[:-9], "damaged or cut short"),
         (zipped({"a": A})[:-9], "damaged or cut short"),
         (zipped({}), "no files"),

@@ -8,8 +8,8 @@ import sys
 from typing import Any
 
 from tkcore.common.errors import InputError
-from tkcore.common.locations import RESOURCES
-from tkcore.server.limits import NO_TOKEN_VARIABLE, SHARED_VARIABLE, ServerMode
+from tkcore.common.locations import RESOURCES, SHARED_VARIABLE
+from tkcore.server.limits import NO_TOKEN_VARIABLE, ServerMode
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _EVERY_INTERFACE = ("0.0.0.0", "::")

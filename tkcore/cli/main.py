@@ -8,14 +8,40 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from tkcore import __version__
-from tkcore.cli import app, findings, fragments, inspect, predict, report, search, sweep, train, trend
+from tkcore.cli import (
+    app,
+    findings,
+    fragments,
+    inspect,
+    install,
+    parse,
+    predict,
+    report,
+    search,
+    sweep,
+    train,
+    trend,
+)
 from tkcore.cli.shared.destination import protect_inputs
 from tkcore.cli.shared.output import tell, warn, whole_output
 from tkcore.common.errors import InputError
 
 # Each module is named after its subcommand and has `add_parser` and `run`. It leaves heavy imports to
 # `run`, so that help is instant.
-_COMMANDS = (app, inspect, search, train, sweep, findings, fragments, trend, predict, report)
+_COMMANDS = (
+    app,
+    install,
+    parse,
+    inspect,
+    search,
+    train,
+    sweep,
+    findings,
+    fragments,
+    trend,
+    predict,
+    report,
+)
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED = 1, 2, 130
 _EXAMPLES = """examples:
   tkcore app

@@ -31,7 +31,7 @@ def add_parser(subparsers: Any) -> None:
     add("--tree", metavar="T", help="the trees' column or source (default: the first that suits the query)")
     add("--sample", metavar="N", type=int, help="take N of the matches at random")
     add("--seed", type=int, default=0, help="the sample's seed (default: %(default)s)")
-    add_flags(parser, READING, "where", "encoding", "format")
+    add_flags(parser, READING, "where", "encoding", "format", "text_column", "parse")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--count", action="store_true", help="print only the number of matches")
     add("--csv", action="store_true", help="print CSV, with the named nodes and the metadata")
@@ -47,7 +47,8 @@ def run(args: argparse.Namespace) -> int:
     where = parse_filters(args.where or ())
     parse_query(args.query)  # Before the files are read, so that a slip costs no time.
     with terminal_progress() as progress:
-        corpus = Corpus(args.paths, encoding=args.encoding, format=args.format, progress=progress)
+        how = {name: getattr(args, name) for name in ("encoding", "format", "text_column", "parse")}
+        corpus = Corpus(args.paths, progress=progress, **how)
     with terminal_progress() as progress:
         results = corpus.matches(args.query, args.tree, where, progress)
     for note in (*reading_notes(results), *results.notes()):

@@ -1,12 +1,12 @@
 """Read any mix of files, folders and archives into sentences."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from pathlib import PurePath
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
@@ -21,9 +21,14 @@ from tkcore.formats.reader import Format, InputFile, TextOptions, some_of
 from tkcore.formats.registry import detect_format, named_format
 from tkcore.formats.tables.label_table import join_found_table, read_label_table
 from tkcore.formats.tables.records import TreelessTableError
+from tkcore.formats.text.found import FoundTexts
+from tkcore.formats.text.parser.cache import ParseCache
+from tkcore.formats.text.parsing import SavedParses, parse_files
 from tkcore.trees.columns import Column
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import BATCH, Sentences
+
+_BEFORE_PARSING = 0.03
 
 
 @dataclass(repr=False)
@@ -34,6 +39,7 @@ class CorpusData:
     `read_with` holds the reading options that were named, such as the encoding.
     `encodings` maps each encoding met to some words as it gives them.
     `table_columns` maps each key that came from a table of labels among the files to that table's name.
+    `unparsed` names the files that were left out because they are plain text, which nobody asked to parse.
     """
 
     sentences: Sentences = field(default_factory=partial(Sentences.of, ()))
@@ -44,6 +50,7 @@ class CorpusData:
     read_with: dict[str, Any] = field(default_factory=dict)
     encodings: dict[str, str] = field(default_factory=dict)
     table_columns: dict[str, str] = field(default_factory=dict)
+    unparsed: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.sentences = Sentences.of(self.sentences)
@@ -59,11 +66,13 @@ def read_corpus(
     format: str | None = None,
     text: TextOptions | None = None,
     label_table: str | None = None,
+    cache: ParseCache | None = None,
     progress: Progress | None = None,
 ) -> CorpusData:
     """Read every file, each in the format that its content shows unless `format` names one.
 
-    A named file that cannot be read raises `InputError`. One inside a folder or archive is listed.
+    A named file that cannot be read raises `InputError`. One inside a folder or archive is listed, and so is
+    one of several plain texts.
     A table of labels among them is joined, unless it is the `label_table`, which is read apart.
     A corpus is taken as it is.
     """
@@ -74,21 +83,36 @@ def read_corpus(
         parts: list[Any] = []
         for is_read, run in groupby(sources, lambda each: isinstance(each, CorpusData)):
             given = list(run)
-            parts += given if is_read else [read(given, progress=progress)]
+            parts += given if is_read else [read(given, cache=cache, progress=progress)]
         return parts[0] if len(parts) == 1 else _joined(parts)
-    if encoding:
-        check_encoding(encoding)
-    reading = _Reading(encoding or None, named_format(format) if format else None, text)
-    listed = list_sources(cast(Sequence[Source], sources))
-    shares = _shares([file.size() for file in listed], progress or Progress())
-    for file, share in zip(listed, shares, strict=True):
-        reading.add(file, share, alone=len(listed) == 1)
-    reading.corpus.sentences = Sentences.joined([*reading.packed, Sentences.of(reading.latest)])
+    progress = progress or Progress()
+    reading = _Reading.of(
+        sources, encoding, format, text, cache, progress.part(0, _BEFORE_PARSING if text else 1)
+    )
+    if reading.waiting:
+        reading.parse_waiting(progress.part(_BEFORE_PARSING, 1))
+    reading.pack()
     reading.join_tables(but=PurePath(label_table or "").name)
     named = {"encoding": encoding, "format": format}
     named |= {"text_column": text.column, "parse": text.model} if text else {}
     reading.corpus.read_with = {name: value for name, value in named.items() if value}
     return reading.finish()
+
+
+def find_texts(
+    sources: Sequence[Source],
+    encoding: str | None,
+    format: str | None,
+    column: str | None,
+    progress: Progress,
+) -> FoundTexts:
+    """The plain texts among these files, without parsing them."""
+    reading = _Reading.of(sources, encoding, format, TextOptions(column), None, progress)
+    failures = [*reading.failures, *reading.refusals]
+    if not reading.waiting:
+        errors = [*failures, *(error for _, error in reading.tables)]
+        raise errors[0] if errors else InputError("these files hold no plain text")
+    return FoundTexts([each.file for each in reading.waiting], list(map(str, failures)))
 
 
 def _joined(parts: Sequence[CorpusData]) -> CorpusData:
@@ -123,11 +147,20 @@ def _shares(sizes: list[int], progress: Progress) -> list[Progress]:
     return parts
 
 
+class _Waiting(NamedTuple):
+    """A file with texts to parse."""
+
+    listed: Listed
+    file: InputFile
+    format: Format
+
+
 @dataclass
 class _Reading:
     encoding: str | None
     format: Format | None
     text: TextOptions | None
+    cache: ParseCache | None
     corpus: CorpusData = field(default_factory=CorpusData)
     packed: list[Sentences] = field(default_factory=list)
     latest: list[Sentence] = field(default_factory=list)
@@ -137,6 +170,32 @@ class _Reading:
     tables: list[tuple[Listed, InputError]] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     contents: dict[str, int] = field(default_factory=dict)
+    waiting: list[_Waiting] = field(default_factory=list)
+    refusals: list[InputError] = field(default_factory=list)
+
+    @classmethod
+    def of(
+        cls,
+        sources: Sources,
+        encoding: str | None,
+        format: str | None,
+        text: TextOptions | None,
+        cache: ParseCache | None,
+        progress: Progress,
+    ) -> "_Reading":
+        if encoding:
+            check_encoding(encoding)
+        reading = cls(
+            encoding or None, named_format(format) if format else None, text, cache or ParseCache.usual()
+        )
+        listed = list_sources(cast(Sequence[Source], sources))
+        for file, share in zip(listed, _shares([file.size() for file in listed], progress), strict=True):
+            reading.add(file, share, alone=len(listed) == 1)
+            # Until there are trees, these may be plain texts, of which an unfit one must not stop the rest.
+            if reading.refusals and reading.corpus.files and not text:
+                raise reading.refusals[0]
+        reading.find_tables_of_labels()
+        return reading
 
     def add(
         self,
@@ -160,8 +219,7 @@ class _Reading:
                 return
             members = unpacker.members(file)
             if members is None:
-                with nullcontext() if self.text else collector_paused():  # A parser does leave cycles.
-                    self._read(file, progress)
+                self._read(replace(listed, origin=file), progress)
                 return
         except TreelessTableError as error:
             self.tables.append((replace(listed, origin=file), error))
@@ -176,9 +234,37 @@ class _Reading:
 
     def _fail(self, listed: Listed, error: InputError) -> None:
         located = type(error)(error.reason, error.file or listed.name, error.line, setting=error.setting)
-        if listed.named:
-            raise located from None
-        self.failures.append(located)
+        (self.refusals if listed.named else self.failures).append(located)
+
+    def find_tables_of_labels(self) -> None:
+        """A table whose rows name the other texts describes them, however much prose its titles hold."""
+        texts = [text.sentence for each in self.waiting for text in each.file.texts if text.is_whole_file]
+        for each in [each for each in self.waiting if texts and not each.file.texts[0].is_whole_file]:
+            with suppress(InputError):
+                read_label_table(each.listed.load(), self.encoding).check_join(texts)
+                self.waiting.remove(each)
+                self.tables.append((each.listed, InputError("it holds only labels")))
+
+    def parse_waiting(self, progress: Progress) -> None:
+        self.pack()
+        saved, waiting, self.waiting = SavedParses(self.corpus.sentences), self.waiting, []
+        for each in [each for each in waiting if saved.hold(each.file)]:
+            self.notes.setdefault("its saved parse is among the files, and stands for it.", []).append(
+                each.file.name
+            )
+            waiting.remove(each)
+        parsed = parse_files(
+            [each.file for each in waiting], self.text or TextOptions(), self.cache, progress
+        )
+        for (listed, file, format), sentences in zip(waiting, parsed, strict=True):
+            try:
+                self._keep(file, format, sentences)
+            except InputError as error:
+                self._fail(listed, error)
+
+    def pack(self) -> None:
+        self.corpus.sentences = Sentences.joined([*self.packed, Sentences.of(self.latest)])
+        self.packed, self.latest = [self.corpus.sentences], []
 
     def join_tables(self, but: str) -> None:
         """A table without trees gives labels, if its ids are those of the sentences, documents or files."""
@@ -206,17 +292,28 @@ class _Reading:
         self.own_files.append(listed.name)
         self.notes.setdefault(f"{kind}, so not read as part of the corpus.", []).append(listed.name)
 
-    def _read(self, upload: Upload, progress: Progress) -> None:
+    def _read(self, listed: Listed, progress: Progress) -> None:
+        upload = listed.load()
         name = self._unused_name(upload)
         if name is None:
             self.notes.setdefault("given twice, and read once.", []).append(upload.name)
             return
         file = InputFile(name, upload.data, self.encoding, self.text, progress, self.corpus.encodings)
-        format = self.format or detect_format(file)
-        sentences = list(format.read(file))
-        _refuse_if_mostly_broken(file, format, len(sentences))
+        with collector_paused():
+            format = self.format or detect_format(file)
+            sentences = list(format.read(file))
+        if file.texts and self.text:
+            self.waiting.append(_Waiting(listed, file, format))
+        else:
+            if file.texts:  # Text with entity marks is parsed unasked.
+                [sentences] = parse_files([file], TextOptions(), self.cache, progress)
+            self._keep(file, format, sentences)
         self.contents[name] = hash(upload.data)
-        self.corpus.files[name] = format.name
+        progress.update(1.0)
+
+    def _keep(self, file: InputFile, format: Format, sentences: list[Sentence]) -> None:
+        _refuse_if_mostly_broken(file, format, len(sentences))
+        self.corpus.files[file.name] = format.name
         self.latest += sentences
         if len(self.latest) >= BATCH:
             self.packed.append(Sentences.of(self.latest))
@@ -225,8 +322,7 @@ class _Reading:
         self.corpus.skipped += sorted(file.broken + file.set_aside, key=lambda skipped: skipped.line)
         for message, lines in file.notes.items():
             where = f" (line{'s' * (len(lines) > 1)} {some_of(lines)})" if lines else ""
-            self.notes.setdefault(message, []).append(name + where)
-        progress.update(1.0)
+            self.notes.setdefault(message, []).append(file.name + where)
 
     def _unused_name(self, upload: Upload) -> str | None:
         """Uploads from different folders can share a name. None if this very file has been read."""
@@ -242,9 +338,13 @@ class _Reading:
 
     def finish(self) -> CorpusData:
         corpus = self.corpus
+        if self.refusals and corpus.sentences and not self.text:
+            raise self.refusals[0]
+        self.failures = self.refusals + self.failures
+        corpus.unparsed = [each.file or "" for each in self.failures if each.setting == "parse"]
         if not corpus.sentences:
             if self.failures:
-                raise self.failures[0]
+                raise max(self.failures, key=lambda each: each.setting == "parse")
             raise InputError(
                 f"there are no trees to read, only {some_of(self.own_files + self.housekeeping)}"
             )

@@ -1,15 +1,17 @@
 """What a reader is given, and what it must offer."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from tkcore.common.errors import InputError, Skipped
 from tkcore.common.progress import Progress
 from tkcore.formats.files.encodings import decode, telling_words
-from tkcore.trees.sentence import Sentence
+from tkcore.trees.sentence import Relation, Sentence
 
 _BLANK_LINES = re.compile(r"\s*\n")
 _HEAD_CHARACTERS = 200_000
@@ -18,10 +20,38 @@ _NAMED_IN_FULL = 5
 
 @dataclass(frozen=True)
 class TextOptions:
-    """Parse raw text with this spaCy model. `column` names a table's text, if it cannot be guessed."""
+    """Parse plain text with this language's model, or this model. `column` names a table's text."""
 
     column: str | None = None
-    model: str = "en_core_web_sm"
+    model: str = "en"
+
+    @classmethod
+    def asked(cls, text_column: str | None, parse: str | None) -> "TextOptions | None":
+        """From the arguments of `read`."""
+        return cls(text_column, os.fspath(parse or cls.model)) if text_column or parse else None
+
+
+class Passage(NamedTuple):
+    """A paragraph, or a part of a speaker's turn. No sentence runs past its end."""
+
+    line: int
+    text: str
+    speaker: str = ""
+
+
+class RawText(NamedTuple):
+    """A file's or a cell's text, with a `sentence` that has all but the syntax of those in it.
+
+    It is of the `kind` "running", or one "sentence", or one sentence's "words" with tabs between them.
+    The spans that are `marked` count letters, since the words are not known yet.
+    """
+
+    sentence: Sentence
+    passages: Sequence[Passage]
+    place: str = ""
+    kind: Literal["running", "sentence", "words"] = "running"
+    marked: Relation | None = None
+    is_whole_file: bool = False
 
 
 @dataclass
@@ -32,6 +62,7 @@ class InputFile:
     `markup` counts the entries that are a corpus's own bookkeeping, such as `(CODE <P_12>)`.
     `notes` maps a warning to the lines that it concerns.
     `encodings` maps each encoding met to some words as it gives them. The files of a corpus share it.
+    A reader leaves what must be parsed in `texts`, so that all files can be parsed together.
     """
 
     name: str
@@ -44,6 +75,7 @@ class InputFile:
     set_aside: list[Skipped] = field(default_factory=list)
     markup: int = 0
     notes: dict[str, list[int]] = field(default_factory=dict)
+    texts: list[RawText] = field(default_factory=list)
 
     @cached_property
     def text(self) -> str:

@@ -7,14 +7,16 @@ from tkcore.formats.foreign import refuse_foreign
 from tkcore.formats.graphs import negra, tiger
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.formats.tables import delimited, excel, json_lines, tacred
-from tkcore.formats.text import marked_text, plain_text
-from tkcore.formats.text.parsing import no_trees_error
+from tkcore.formats.text import marked_text, office, plain_text
+from tkcore.formats.text.prose import no_trees_error
 from tkcore.formats.words import in_json, in_tables
 
 # Formats with a sure sign come first, and those told by the look of their lines last.
 FORMATS: dict[str, Format] = {
     format.name: format
     for format in (
+        plain_text.WORD,
+        plain_text.PDF,
         in_tables.WORKBOOK,
         tiger.FORMAT,
         tacred.FORMAT,
@@ -35,6 +37,7 @@ FORMATS: dict[str, Format] = {
         penn.FORMAT,
         dependencies.MALT_TAB,
         marked_text.FORMAT,
+        plain_text.TRANSCRIPT,
         delimited.TEXT_FORMAT,
         plain_text.FORMAT,
     )
@@ -48,8 +51,10 @@ def named_format(name: str) -> Format:
 
 
 def detect_format(file: InputFile) -> Format:
-    if not excel.recognises(file):
+    if not (excel.recognises(file) or office.is_word(file) or office.is_pdf(file)):
         refuse_foreign(file)
+        if plain_text.is_plainly_prose(file):
+            return plain_text.FORMAT
     for format in FORMATS.values():
         if format.recognises(file):
             return format

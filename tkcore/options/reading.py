@@ -50,8 +50,12 @@ READING: Table = {
         Option("max_per_document", "N", "Sample at most this many trees from each document.", WHOLE),
         Option("encoding", "NAME", "The files' encoding, if detection gets it wrong."),
         Option("format", "NAME", "The files' format, if detection gets it wrong."),
-        Option("text_column", "NAME", "A table's column of raw text, to be parsed with spaCy."),
-        Option("parse", "MODEL", "The spaCy model that parses raw text, such as en_core_web_sm."),
+        Option("text_column", "NAME", "A table's column of plain text, to be parsed."),
+        Option(
+            "parse",
+            "LANGUAGE",
+            "Parse plain texts in this language, such as en, or with the spaCy model of this name or folder.",
+        ),
     ],
     "classes": [
         Option("bins", "N,N", "The numbers at which a new class starts, such as 1400,1700.", NUMBERS),

@@ -8,6 +8,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData, Sources, TextOptions, read_corpus
 from tkcore.formats.files.sources import Upload
+from tkcore.formats.text.parser.models import parsers_of
 from tkcore.labels.guessing import LABEL_KEYS
 from tkcore.labels.metadata import FILE, FOLDER
 from tkcore.labels.namesakes import with_namesakes
@@ -56,15 +57,12 @@ def read_treebank(
 
 def _read_files(sources: Sources, options: ReadOptions, progress: Progress | None = None) -> CorpusData:
     """The sentences as the files give them, before any label, view or task."""
-    text = None
-    if options.text_column or options.parse:
-        text = TextOptions(options.text_column, options.parse or TextOptions().model)
     table = options.label_table.name if options.label_table else None
     return read_corpus(
         sources,
         encoding=options.encoding,
         format=options.format,
-        text=text,
+        text=TextOptions.asked(options.text_column, options.parse),
         label_table=table,
         progress=progress,
     )
@@ -137,12 +135,18 @@ def check_alike(bank: Treebank, other: Treebank) -> list[str]:
     """Refuse trees that a model of `bank` cannot score. Returns warnings about those that it scores badly."""
     if other.kind != bank.kind:
         raise InputError(f"these are {other.kind} trees, but the training data are {bank.kind} trees")
-    if other.options.view == bank.options.view:
-        return []
-    return [
-        "These trees were read with another view than the training data, so fewer fragments may match. "
-        "Give their files instead, to have them read in the same way."
-    ]
+    warnings = []
+    if other.options.view != bank.options.view:
+        warnings.append(
+            "These trees were read with another view than the training data, so fewer fragments may match. "
+            "Give their files instead, to have them read in the same way."
+        )
+    if (parsers := parsers_of(other.sentences)) and not set(parsers) <= set(parsers_of(bank.sentences)):
+        warnings.append(
+            f"These texts were parsed with {parsers[0]} into Universal Dependencies, and the training data "
+            "were not. If their labels differ, few fragments match: parse both alike, and train again."
+        )
+    return warnings
 
 
 def tree_like(bank: Treebank, text: str) -> Treebank:

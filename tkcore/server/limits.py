@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tkcore.common.errors import InputError
+from tkcore.common.locations import is_shared
 from tkcore.common.units import MEGABYTE
 
-SHARED_VARIABLE = "TKCORE_SHARED"
 NO_TOKEN_VARIABLE = "TKCORE_NO_TOKEN"
 # Each limit's environment variable, then its default on a personal and on a shared server.
 _LIMITS = {
@@ -17,6 +17,7 @@ _LIMITS = {
     "upload_megabytes": ("TKCORE_UPLOAD_MB", 2000, 50),
     "storage_megabytes": ("TKCORE_STORAGE_MB", None, 500),
     "total_megabytes": ("TKCORE_TOTAL_STORAGE_MB", None, 10_000),
+    "parse_megabytes": ("TKCORE_PARSE_CACHE_MB", None, 50),
 }
 
 
@@ -34,11 +35,11 @@ class ServerMode:
     storage_megabytes: int | None
     total_megabytes: int | None = None
     needs_token: bool = False
+    parse_megabytes: int | None = None
 
     @classmethod
     def from_environment(cls) -> "ServerMode":
-        # Anything but a clear "no" means shared, so that a typing slip does not expose the server's files.
-        shared = os.environ.get(SHARED_VARIABLE, "").strip().lower() not in ("", "0", "false", "no")
+        shared = is_shared()
         limits = {
             name: _whole_number(variable) or (when_shared if shared else when_personal)
             for name, (variable, when_personal, when_shared) in _LIMITS.items()

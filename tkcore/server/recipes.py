@@ -9,6 +9,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import TextOptions, read_corpus
 from tkcore.formats.files.sources import Source, Upload
+from tkcore.formats.text.parser.cache import ParseCache
 from tkcore.labels.numbers import plain_number
 from tkcore.learning.training import TrainingOptions
 from tkcore.reading.treebank import Treebank
@@ -93,10 +94,10 @@ class Reading:
     format: str | None = None
     text: TextOptions | None = None
 
-    def run(self, progress: Progress) -> Corpus:
-        progress = progress.part(0, 1, "Reading the files" if self.text is None else "Reading and parsing")
+    def run(self, progress: Progress, cache: ParseCache | None = None) -> Corpus:
+        progress = progress.part(0, 1, "Reading the files")
         how: dict[str, Any] = {"encoding": self.encoding, "format": self.format, "text": self.text}
-        return Corpus(read_corpus(self.sources, **how, progress=progress))
+        return Corpus(read_corpus(self.sources, **how, cache=cache, progress=progress))
 
     def dump(self) -> dict[str, bytes]:
         inputs = {

@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tkcore.common.locations import home
 from tkcore.common.progress import Progress
 from tkcore.common.runner import Runner
 from tkcore.formats.files.sources import Upload
+from tkcore.formats.text.parser.cache import FILE_NAME, USUAL_MEGABYTES, ParseCache
 from tkcore.learning.experiments.sweep import DEFAULT_VALUES
 from tkcore.learning.training import Training, TrainingOptions
 from tkcore.reading.treebank import Treebank
@@ -41,6 +43,7 @@ class Workspace:
         self.studies = Shelf(
             folder / "studies", Quota(folder / "studies", mode.storage_megabytes, _OWN), total
         )
+        self.parses = ParseCache(folder / FILE_NAME, mode.parse_megabytes or USUAL_MEGABYTES)
         self.jobs = JobList(Journal(folder / "jobs"), queue, mode.visitor_jobs, self._steps_for)
 
     def analyse(
@@ -89,7 +92,7 @@ class Workspace:
 
     def _steps_for(self, recipe: Recipe) -> Steps:
         if isinstance(recipe, Reading):
-            return Steps(recipe.run, recipe=recipe)
+            return Steps(partial(recipe.run, cache=self.parses), recipe=recipe)
         if isinstance(recipe, Sweeping):
             return self._sweeping_steps(recipe)
         self.studies.check_room()

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
@@ -9,6 +11,7 @@ import pandas as pd
 
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData, Sources, TextOptions, read_corpus
+from tkcore.formats.writing import save_corpus
 from tkcore.labels.filters import Filter, filters_of
 from tkcore.patterns.counting.aspects import Aspect
 from tkcore.patterns.matcher import Matcher
@@ -39,8 +42,8 @@ class Corpus(CorpusData):
         paths: A file, a folder or an archive, or a list of them.
         encoding: The files' encoding, if detection gets it wrong.
         format: The files' format, if detection gets it wrong.
-        text_column: A table's column of raw text, to be parsed with spaCy.
-        parse: The spaCy model that parses raw text.
+        text_column: A table's column of plain text.
+        parse: The language of plain texts, such as "en", or else a spaCy model's name or folder.
         progress: Hears the stage and the share of the work done.
     """
 
@@ -54,7 +57,7 @@ class Corpus(CorpusData):
         parse: str | None = None,
         progress: Progress | None = None,
     ) -> None:
-        text = TextOptions(text_column, parse or TextOptions().model) if text_column or parse else None
+        text = TextOptions.asked(text_column, parse)
         reading = (progress or Progress()).part(0, 1, "Reading the files")
         data = read_corpus(paths, encoding=encoding, format=format, text=text, progress=reading)
         vars(self).update(vars(data))
@@ -71,6 +74,16 @@ class Corpus(CorpusData):
 
     def __repr__(self) -> str:
         return f"<Corpus: {len(self):,} sentences, {len(self.files):,} files, {len(self.skipped):,} skipped>"
+
+    def save(self, folder: str | PathLike, *, overwrite: bool = False) -> list[Path]:
+        """Write CoNLL-U or brackets with the metadata, in files and folders named like those that were read.
+
+        Nothing is written if a file exists, unless you `overwrite`, and never over a file that was read.
+        """
+        paths, notes = save_corpus(self, Path(folder).expanduser(), overwrite=overwrite)
+        for note in notes:
+            warn(note, stacklevel=2)
+        return paths
 
     def search(
         self, query: str, *, tree: str | None = None, where: Where = None, progress: Progress | None = None

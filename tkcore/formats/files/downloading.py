@@ -1,6 +1,8 @@
-"""Download files whose size and hash are known beforehand, and keep only those that match."""
+"""Download files, and keep only those that came whole."""
 
 import hashlib
+import io
+import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,12 +21,17 @@ _ADDRESS_LIST = "files-to-download.txt"
 
 
 class Pinned(NamedTuple):
+    """A file to download. Where its `size` is only a guess, `most` is its limit. A zip needs no `sha256`."""
+
     name: str
     address: str
     size: int
-    sha256: str
+    sha256: str | None
+    most: int = 0
 
     def matches(self, data: bytes) -> bool:
+        if self.sha256 is None:
+            return zipfile.is_zipfile(io.BytesIO(data))
         return hashlib.sha256(data).hexdigest() == self.sha256
 
 
@@ -47,7 +54,7 @@ def download_missing(files: Sequence[Pinned], folder: Path, progress: Progress) 
 
 
 def _is_intact(file: Pinned, path: Path) -> bool:
-    return path.is_file() and path.stat().st_size == file.size and file.matches(path.read_bytes())
+    return path.is_file() and file.matches(path.read_bytes())
 
 
 def _download(session: "requests.Session", file: Pinned, progress: Progress) -> bytes:
@@ -59,10 +66,12 @@ def _download(session: "requests.Session", file: Pinned, progress: Progress) -> 
         with session.get(file.address, stream=True, timeout=_TIMEOUT_SECONDS) as reply:
             if reply.status_code != 200:
                 raise InputError(f"{file.name} is not at its address (the site answers {reply.status_code})")
+            stated = reply.headers.get("Content-Length", "")
+            size = max(file.size, int(stated)) if stated.isdecimal() else file.size
             for piece in reply.iter_content(_PIECE_BYTES):
                 data += piece
-                progress.update(len(data) / file.size)
-                if len(data) > file.size:
+                progress.update(len(data) / size)
+                if len(data) > (file.most or file.size):
                     break
     except requests.RequestException:
         raise InputError(f"{file.name} was cut off or never came; this computer may be offline") from None

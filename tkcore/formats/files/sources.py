@@ -72,6 +72,11 @@ def tidy_name(name: str) -> str:
     return composed(printable.replace("\\", "/"))
 
 
+def shared_folders(names: Iterable[str]) -> int:
+    """How many folders, from the top, all these files lie in."""
+    return len(os.path.commonprefix([name.split("/")[:-1] for name in names]))  # noqa: RUF071 (lists)
+
+
 def natural_order(name: str) -> list[str]:
     """A sort key that puts part2 before part10, the same on every system."""
     return [re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), name), name]

@@ -137,6 +137,13 @@ def read_label_table(source: Source, encoding: str | None = None) -> LabelTable:
     names = column_names(records)
     if len(names) < 2:
         raise InputError("a table of labels needs a column of ids and a column of labels", name)
+    if find_column(names, ["dimension1"]):
+        raise InputError(
+            "this table comes from a map of the texts. Groups that were read off a map differ by design, "
+            "so a test on the same texts proves nothing. Test them on other texts, and keep labels that you "
+            "knew beforehand in a table of their own",
+            name,
+        )
     id_column = find_column(names, list(_ID_COLUMNS)) or names[0]
     rows: dict[str, dict[str, str]] = {}
     for line, cells, _ in records:

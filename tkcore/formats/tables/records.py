@@ -13,8 +13,8 @@ from tkcore.formats.brackets.segmenting import whole_trees
 from tkcore.formats.reader import InputFile, quoted, some_of
 from tkcore.formats.tables.blank_documents import filled_down, set_apart
 from tkcore.formats.tables.rows import Record
-from tkcore.formats.text.parsing import RawText, no_trees_error, parse_texts
-from tkcore.formats.text.prose import looks_like_prose
+from tkcore.formats.text.cells import add_texts
+from tkcore.formats.text.prose import looks_like_prose, no_trees_error
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree import Tree
 
@@ -91,7 +91,7 @@ def read_records(file: InputFile, records: Sequence[Record]) -> Iterator[Sentenc
     columns = tree_columns(records)
     sentences = described(file, records)
     if not columns or (file.text_options and file.text_options.column):
-        yield from _parse_column(file, records, sentences)
+        _take_column(file, records, sentences)
         return
     rows = [(sentence, record.place) for sentence, record in zip(sentences, records, strict=True)]
     if len(columns) == 1:
@@ -155,9 +155,7 @@ def _cell_tree(sentence: Sentence, text: str) -> Tree:
     return tree
 
 
-def _parse_column(
-    file: InputFile, records: Sequence[Record], sentences: list[Sentence]
-) -> Iterator[Sentence]:
+def _take_column(file: InputFile, records: Sequence[Record], sentences: list[Sentence]) -> None:
     names = column_names(records)
     wanted = file.text_options.column if file.text_options else None
     column = find_column(names, [plain_name(wanted)] if wanted else _TEXT_NAMES)
@@ -173,17 +171,12 @@ def _parse_column(
         file.warn(
             f"the column {quoted(column)} was taken for the text; if that is wrong, name the text column."
         )
-    texts = [
-        RawText(sentence, sentence.metadata.get(column, ""), place=record.place)
-        for sentence, record in zip(sentences, records, strict=True)
-    ]
-    sample = "\n".join(text.text for text in texts[:_SAMPLE_ROWS])
+    texts = []
+    for sentence, record in zip(sentences, records, strict=True):
+        sentence.metadata = {name: cell for name, cell in sentence.metadata.items() if name != column}
+        texts.append((sentence, record.cells.get(column, ""), record.place))
+    sample = "\n".join(text for _, text, _ in texts[:_SAMPLE_ROWS])
     if not (may_parse or "</e1>" in sample or (file.text_options and looks_like_prose(sample))):
         finding = f"none of the columns ({some_of(names)}) holds bracketed trees"
         raise no_trees_error(finding, sample, TreelessTableError)
-    parsed = list(parse_texts(file, texts))
-    # A row of several sentences, such as a review, is a document that no split should part.
-    if len(parsed) > 1.2 * len(texts):
-        for sentence in parsed:
-            sentence.document = sentence.document or f"{file.name}, row {sentence.line}"
-    yield from parsed
+    add_texts(file, texts)

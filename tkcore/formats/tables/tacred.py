@@ -6,11 +6,10 @@ from typing import Any
 
 from tkcore.common.errors import InputError
 from tkcore.formats.heads import checked
-from tkcore.formats.reader import Format, InputFile, quoted
+from tkcore.formats.reader import Format, InputFile, Passage, RawText, quoted
 from tkcore.formats.tables import json_lines
 from tkcore.formats.tables.json_lines import cell_text
 from tkcore.formats.tables.records import add_trees, described, tree_columns
-from tkcore.formats.text.parsing import RawText, parse_texts
 from tkcore.trees.sentence import Dependencies, Relation, Sentence, Span
 
 _WORDS = ("token", "tokens", "words")
@@ -35,7 +34,6 @@ def read(file: InputFile) -> Iterator[Sentence]:
     columns = tree_columns(records)
     parsed = bool(columns) or any(_list(value, _HEADS) for _, value in values)
     has_entities = any("subj_start" in value or "h" in value for _, value in values)
-    unparsed = []
     for sentence, (line, value) in zip(described(file, records), file.progress.track(values), strict=True):
         written = {name: sentence.metadata.get(name, "") for name in columns}
         sentence.metadata = {
@@ -57,9 +55,8 @@ def read(file: InputFile) -> Iterator[Sentence]:
         if parsed:
             yield sentence
         else:
-            unparsed.append(RawText(sentence, " ".join(words), words))
-    if unparsed:
-        yield from parse_texts(file, unparsed)
+            written_words = "\t".join(word.replace("\t", " ") for word in words)
+            file.texts.append(RawText(sentence, [Passage(line, written_words)], kind="words"))
 
 
 def _list(value: dict[str, Any], names: tuple[str, ...]) -> list[Any]:

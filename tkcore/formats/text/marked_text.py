@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.formats.tables import delimited
-from tkcore.formats.text.parsing import RawText, parse_texts
+from tkcore.formats.text.cells import add_texts
 from tkcore.trees.sentence import Sentence
 
 _MARK = re.compile(r"</?e[12]>", re.IGNORECASE)
@@ -26,7 +26,7 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
-    texts: list[RawText] = []
+    texts: list[tuple[Sentence, str, str]] = []
     metadata: dict[str, str] = {}
     for number, written in enumerate(file.text.split("\n"), 1):
         line = written.strip()
@@ -36,12 +36,13 @@ def read(file: InputFile) -> Iterator[Sentence]:
             metadata["comment"] = line.partition(":")[2].strip()
         elif _MARK.search(line) or _ID_THEN_QUOTE.fullmatch(line):
             id, text, metadata = _split_line(line)
-            texts.append(RawText(Sentence(file.name, number, id, metadata=metadata), text))
+            texts.append((Sentence(file.name, number, id, metadata=metadata), text, ""))
         elif texts and "relation" not in metadata and len(line.split()) <= 4:
             metadata["relation"] = line
         else:
             file.skip(number, InputError(f"the line marks no entities with <e1> and <e2>: {quoted(line)}"))
-    return parse_texts(file, texts)
+    add_texts(file, texts)
+    return iter(())
 
 
 def _split_line(line: str) -> tuple[str | None, str, dict[str, str]]:

@@ -1,134 +1,114 @@
-"""Parse raw text with spaCy, which is an optional extra."""
+"""Parse the texts that the readers have found, and make sentences of them."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from importlib.util import find_spec
-from typing import Any, NamedTuple
+from itertools import accumulate
 
 from tkcore.common.errors import InputError
-from tkcore.formats.heads import check_heads
-from tkcore.formats.reader import InputFile, TextOptions
-from tkcore.formats.text.prose import looks_like_prose
+from tkcore.common.progress import Progress
+from tkcore.common.runner import Runner
+from tkcore.formats import limits
+from tkcore.formats.files.sources import shared_folders
+from tkcore.formats.reader import InputFile, RawText, TextOptions
+from tkcore.formats.tables.label_table import file_stem
+from tkcore.formats.text.checks import set_aside_unfit
+from tkcore.formats.text.parser.cache import ParseCache
+from tkcore.formats.text.parser.languages import find_language
+from tkcore.formats.text.parser.models import PARSED_WITH, Model, find_model
+from tkcore.formats.text.parser.pipeline import Request, unpacked
+from tkcore.formats.text.parser.workers import packed_parses
 from tkcore.trees.sentence import Dependencies, Relation, Sentence, Span
+from tkcore.trees.table import Sentences
 
-_MARK = re.compile(r"<(/?e[12])>", re.IGNORECASE)
-_MAX_CHARACTERS = 100_000
-_BATCH = 64
-
-
-class RawText(NamedTuple):
-    """Text to parse for a sentence that has all but its syntax. `words` fixes the tokens."""
-
-    sentence: Sentence
-    text: str
-    words: tuple[str, ...] | None = None
-    place: str = ""
+SPEAKER = "speaker"
+# Rows with more sentences than this on average, such as reviews, are documents that no split should part.
+_SENTENCES_OF_A_ROW = 1.2
+_PARSING_SHARE = 0.97
 
 
-def _install_advice(model: str) -> str:
-    download = f"python -m spacy download {model}"
-    install = f'in the project\'s folder, run pip install ".[spacy]" && {download}'
-    return download if find_spec("spacy") else install
+def parse_files(
+    files: Sequence[InputFile], options: TextOptions, cache: ParseCache | None, progress: Progress
+) -> Iterator[list[Sentence]]:
+    """The sentences of each file's `texts`."""
+    model = find_model(options.model)
+    set_aside_unfit(files, model.language, insists=find_language(options.model) is None)
+    requests = [request for file in files for text in file.texts for request in _requests(text)]
+    runner = Runner(progress=progress.part(0, _PARSING_SHARE, "Parsing"))
+    packed = packed_parses(model, requests, cache, runner)
+    names = document_names([file.name for file in files])
+    for file in progress.part(_PARSING_SHARE, 1).track(files):
+        parsed = [list(_sentences(file, text, model, packed)) for text in file.texts]
+        are_documents = sum(map(len, parsed)) > _SENTENCES_OF_A_ROW * len(parsed)
+        for text, sentences in zip(file.texts, parsed, strict=True):
+            _name(sentences, text, names[file.name], is_document=are_documents)
+        yield [sentence for sentences in parsed for sentence in sentences]
 
 
-def no_trees_error(finding: str, text: str, kind: type[InputError] = InputError) -> InputError:
-    """Offers parsing if `text` is prose. It is done only on request, as a model must suit the language."""
-    if not looks_like_prose(text):
-        return kind(f"{finding}. Save the trees as brackets, as CoNLL-U or as a table with a tree a row")
-    model = TextOptions().model
-    advice = "" if find_spec("spacy") else f". That needs spaCy: {_install_advice(model)}"
-    return kind(
-        f"{finding}. If this is raw text, choose to parse it, with a spaCy model for its language "
-        f"({model} for English){advice}",
-        setting="parse",
-    )
+class SavedParses:
+    """Parses that were saved earlier, and may lie in one folder with the texts that they were made from."""
+
+    def __init__(self, sentences: Sentences) -> None:
+        rows = sentences.metadata_column(PARSED_WITH).passes(bool).nonzero()[0]
+        first = dict(zip(sentences.column("file").at(rows[::-1]).tolist(), rows[::-1].tolist(), strict=True))
+        self._openings = defaultdict(list)
+        for sentence in sentences.at(list(first.values())):
+            if sentence.dependencies:
+                self._openings[file_stem(sentence.file)].append("".join(sentence.dependencies.forms))
+
+    def hold(self, file: InputFile) -> bool:
+        opening = "".join(word for passage in file.texts[0].passages[:1] for word in passage.text.split())
+        return opening.startswith(tuple(self._openings.get(file_stem(file.name), ())))
 
 
-@lru_cache(maxsize=1)
-def _load(model: str) -> Any:
+def document_names(files: Sequence[str]) -> dict[str, str]:
+    """A file's name without its ending, and with its folders only where that is needed to tell it apart."""
+    shared = shared_folders(files)
+    names = {file: file_stem(file) for file in files}
+    for with_ending in (False, True):
+        counts = Counter(names.values())
+        for file in [file for file in files if counts[names[file]] > 1]:
+            *folders, base = file.split("/")[shared:]
+            names[file] = "/".join([*folders, base if with_ending else file_stem(base)])
+    return names
+
+
+def _requests(text: RawText) -> list[Request]:
+    return [Request(passage.text, text.kind) for passage in text.passages]
+
+
+def _sentences(
+    file: InputFile, text: RawText, model: Model, packed: Mapping[Request, bytes]
+) -> Iterator[Sentence]:
+    whole = text.sentence
+    for passage, request in zip(text.passages, _requests(text), strict=True):
+        speaker = {SPEAKER: passage.speaker} if passage.speaker else {}
+        metadata = speaker | {**whole.metadata, PARSED_WITH: model.title}
+        for parse in unpacked(packed[request]):
+            sentence = replace(whole, line=passage.line, metadata=metadata, dependencies=parse)
+            with file.skipping(passage.line, text.place):
+                limits.check_count(len(parse.forms), limits.MAX_WORDS, "words")
+                if text.marked:
+                    sentence.relation = _in_words(text.marked, parse)
+                yield sentence
+
+
+def _in_words(marked: Relation, parse: Dependencies) -> Relation:
+    """From spans that count the letters before them to spans that count the words."""
+    starts = [0, *accumulate(map(len, parse.forms))]
     try:
-        import spacy
-
-        pipeline = spacy.load(model, exclude=["ner"])
-    except ImportError:
-        raise InputError(f"parsing raw text needs spaCy. To install it: {_install_advice(model)}") from None
-    except (OSError, ValueError, AttributeError, TypeError):
-        raise InputError(
-            f"the spaCy model {model!r} is missing. To install it: {_install_advice(model)}"
-        ) from None
-    if "parser" not in pipeline.pipe_names:
-        raise InputError(f"the spaCy model {model!r} has no dependency parser")
-    return pipeline
+        first, second = (Span("", starts.index(each.start), starts.index(each.end)) for each in marked[1:])
+    except ValueError:
+        raise InputError("an entity's mark falls inside a word") from None
+    return Relation(marked.label, first, second)
 
 
-def parse_texts(file: InputFile, texts: Sequence[RawText]) -> Iterator[Sentence]:
-    """A sentence for each that spaCy finds. A text with entities or given words stays one sentence."""
-    model = (file.text_options or TextOptions()).model
-    pipeline = _load(model)
-    file.warn(
-        f"parsed with spaCy's {model}; the trees hold its mistakes. For another language, name another model."
-    )
-    marked = any(_MARK.search(text.text) for text in texts)
-    for start in range(0, len(texts), _BATCH):
-        file.progress.update(start / len(texts))
-        batch = []
-        for text in texts[start : start + _BATCH]:
-            with file.skipping(text.sentence.line, text.place):
-                batch.append((_tokenised(pipeline, text, marked), text.sentence))
-        documents = pipeline.pipe(document for document, _ in batch)
-        for document, (_, sentence) in zip(documents, batch, strict=True):
-            yield from _sentences(file, document, sentence)
-
-
-def _tokenised(pipeline: Any, raw: RawText, marked: bool) -> Any:
-    from spacy.tokens import Doc
-
-    if not raw.text.strip():
-        raise InputError("the text is empty")
-    if len(raw.text) > _MAX_CHARACTERS:
-        raise InputError(
-            f"the text is above the limit of {_MAX_CHARACTERS:,} characters; cut it into paragraphs"
-        )
-    if raw.words is None and not marked:
-        return pipeline.make_doc(" ".join(raw.text.split()))
-    words = list(raw.words or _mark_entities(pipeline, raw))
-    return Doc(pipeline.vocab, words=words, sent_starts=[at == 0 for at in range(len(words))])
-
-
-def _mark_entities(pipeline: Any, raw: RawText) -> list[str]:
-    """Set the sentence's relation and return its words. Marks always fall between words."""
-    words: list[str] = []
-    places: dict[str, list[int]] = {"e1": [], "/e1": [], "e2": [], "/e2": []}
-    for at, piece in enumerate(_MARK.split(raw.text)):
-        if at % 2:
-            places[piece.lower()].append(len(words))
-        else:
-            words += [token.text for token in pipeline.make_doc(" ".join(piece.split()))]
-    spans = []
-    for name in ("e1", "e2"):
-        starts, ends = places[name], places[f"/{name}"]
-        if len(starts) != 1 or len(ends) != 1 or starts[0] >= ends[0]:
-            raise InputError(f"the text needs one <{name}> and one </{name}>, with words between them")
-        spans.append(Span("", starts[0], ends[0]))
-    metadata = {key.lower(): value for key, value in raw.sentence.metadata.items()}
-    raw.sentence.relation = Relation(metadata.get("relation") or metadata.get("label", ""), *spans)
-    return words
-
-
-def _sentences(file: InputFile, document: Any, whole: Sentence) -> Iterator[Sentence]:
-    parts = [document[:]] if whole.relation else list(document.sents)
-    for number, part in enumerate(parts, 1):
-        rows = [
-            (
-                *(token.text, token.lemma_, token.pos_, token.tag_, str(token.morph)),
-                *(0 if token.head.i == token.i else token.head.i - part.start + 1, token.dep_),
-            )
-            for token in part
-        ]
-        dependencies = Dependencies._make([*zip(*rows, strict=True), ("",) * len(rows)])
-        with file.skipping(whole.line):
-            check_heads(dependencies.forms, dependencies.heads)
-            id = f"{whole.id}-{number}" if whole.id and len(parts) > 1 else whole.id
-            yield replace(whole, id=id, dependencies=dependencies)
+def _name(sentences: list[Sentence], text: RawText, file: str, *, is_document: bool) -> None:
+    whole = text.sentence
+    row = f"{file}, row {whole.id or whole.line}" if is_document else None
+    document = file if text.is_whole_file else whole.document or row
+    stem = "_".join(file.replace("/", " ").split()) if text.is_whole_file else whole.id
+    for number, sentence in enumerate(sentences, 1):
+        sentence.document = document
+        if stem and (text.is_whole_file or len(sentences) > 1):
+            sentence.id = f"{stem}-{number}"

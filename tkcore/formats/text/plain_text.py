@@ -1,33 +1,70 @@
-"""Running text, cut into sentences and parsed by spaCy."""
+"""Running text, from a text file, a Word document or a PDF. Each file is one document."""
 
+import re
 from collections.abc import Iterator
-from itertools import groupby
 
-from tkcore.formats.reader import Format, InputFile
-from tkcore.formats.text.parsing import RawText, parse_texts
+from tkcore.common.errors import InputError
+from tkcore.formats.reader import Format, InputFile, RawText
+from tkcore.formats.text import office
+from tkcore.formats.text.paragraphs import Line, passages_of
+from tkcore.formats.text.prose import OFFER, is_mostly_words, looks_like_prose
 from tkcore.trees.sentence import Sentence
 
-_SENTENCE_ENDS = tuple(".?!…\"'”’»)。？！؟।")
-_WRAPPED_WIDTHS = range(50, 121)
+_MARKUP = re.compile(r"\s*(?:\{\\rtf|<!doctype|<html|<\?xml)", re.IGNORECASE)
+_TABLE_NAME = re.compile(r"\.[ct]sv(?:\.\w+)?$", re.IGNORECASE)
+# A separator with no space after it, an entity's mark, or the start of a tree or a record.
+_DATA = re.compile(r'\t|[,;|]"?[^\W\d]|[^\d\s][,;|]\d|(?i:</e1>)|^[({#<]|^\[\s*[{"]')
+_SAMPLE_LINES = 100
 
 
-def recognises(file: InputFile) -> bool:
-    return file.text_options is not None
+def is_plainly_prose(file: InputFile) -> bool:
+    """Such a file need not be shown to the other formats, and a table's would take its commas for its own."""
+    if file.text_options is None or file.text_options.column or _TABLE_NAME.search(file.name):
+        return False
+    lines = [line.strip() for line in file.head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()]
+    are_rows = sum(bool(_DATA.search(line)) for line in lines) > len(lines) / 4
+    return not are_rows and not _DATA.search(lines[0]) and looks_like_prose(file.head)
 
 
-def read(file: InputFile) -> Iterator[Sentence]:
-    lines = [(number, line.strip()) for number, line in enumerate(file.text.split("\n"), 1)]
-    if _is_wrapped([line for _, line in lines if line]):
-        groups = [list(group) for filled, group in groupby(lines, key=lambda pair: bool(pair[1])) if filled]
-        lines = [(group[0][0], " ".join(line for _, line in group)) for group in groups]
-    return parse_texts(file, [RawText(Sentence(file.name, number), line) for number, line in lines if line])
+def _is_transcript(file: InputFile) -> bool:
+    """With a tab after each name, it would pass for a table."""
+    return file.text_options is not None and any(each.speaker for each in passages_of(_lines(file.head))[0])
 
 
-def _is_wrapped(lines: list[str]) -> bool:
-    """Whether lines were broken at a margin, and not after each sentence or paragraph."""
-    width = max(map(len, lines))
-    run_on = sum(len(line) > 0.75 * width and not line.endswith(_SENTENCE_ENDS) for line in lines)
-    return width in _WRAPPED_WIDTHS and run_on > 0.4 * len(lines)
+def _lines(text: str) -> list[Line]:
+    return [Line(*each) for each in enumerate(text.split("\n"), 1)]
 
 
-FORMAT = Format("text", "raw text", recognises, read)
+def _read_text(file: InputFile) -> Iterator[Sentence]:
+    if _MARKUP.match(file.head) or not is_mostly_words(file.head):
+        raise InputError("this is not running text, but markup or data; save the text as .txt or .docx")
+    return _found(file, _lines(file.text))
+
+
+def _read_word(file: InputFile) -> Iterator[Sentence]:
+    _check_wanted(file, "a Word document")
+    return _found(file, office.word_lines(file), is_wrapped=False)
+
+
+def _read_pdf(file: InputFile) -> Iterator[Sentence]:
+    _check_wanted(file, "a PDF")
+    return _found(file, office.pdf_lines(file), is_wrapped=True)
+
+
+def _check_wanted(file: InputFile, kind: str) -> None:
+    if file.text_options is None:
+        raise InputError(f"this is {kind}, which holds no trees. {OFFER}", setting="parse")
+
+
+def _found(file: InputFile, lines: list[Line], is_wrapped: bool | None = None) -> Iterator[Sentence]:
+    passages, heading = passages_of(lines, is_wrapped=is_wrapped)
+    if not passages:
+        raise InputError("the file has no text")
+    file.texts.append(RawText(Sentence(file.name, 1, metadata=heading), passages, is_whole_file=True))
+    return iter(())
+
+
+WORD = Format("docx", "a Word document", office.is_word, _read_word)
+PDF = Format("pdf", "a PDF", office.is_pdf, _read_pdf)
+TRANSCRIPT = Format("transcript", "a transcript", _is_transcript, _read_text)
+FORMAT = Format("text", "plain text", lambda file: file.text_options is not None, _read_text)

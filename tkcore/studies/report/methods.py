@@ -11,6 +11,7 @@ from tkcore.analysis.findings.permutations.max_t import ERROR_RATE
 from tkcore.analysis.findings.results import Keys
 from tkcore.drawing.glossary import METHODS
 from tkcore.drawing.scores import score_text
+from tkcore.formats.text.parser.models import parsers_of
 from tkcore.fragments.miners import MINERS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.learning.experiments.experiment import Experiment
@@ -106,6 +107,11 @@ def _data(study: Study) -> str:
     task = "" if options.task == SENTENCES else f", cut from sentences for the {options.task} task"
     sentences = [f"The data were {len(bank):,} {bank.kind} trees{documents}{outcome}{task}."]
     sentences += [_files(bank), *([] if bank.numeric or not study.classes else [_classes(bank)])]
+    if parsers := parsers_of(bank.sentences):
+        sentences.append(
+            f"The texts were parsed automatically ({'; '.join(parsers)}), and any labels of the model's own "
+            "were converted to Universal Dependencies by rule."
+        )
     if options.task_options.variants:
         sentences.append(_variants(bank))
     if options.document not in (None, EACH_SENTENCE):
