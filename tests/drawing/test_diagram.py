@@ -76,7 +76,7 @@ def test_a_word_at_an_inner_node_is_restored_beside_its_label():
 @given(trees, st.booleans())
 def test_leaves_are_in_order_parents_centred_and_no_labels_overlap(tree, gapped):
     diagram = fragment_diagram(tree, gapped=gapped)
-    scene, children = tree_scene(diagram), diagram.children()
+    scene, children = tree_scene(diagram), diagram.shape.children()
     boxes = scene.labels
     leaves = [box for box, below in zip(boxes, children, strict=True) if not below]
     rows = [[box for box in boxes if box.y == y] for y in {box.y for box in boxes}]

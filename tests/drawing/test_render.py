@@ -12,6 +12,7 @@ from tests.drawing.awkward import MARKUP, SCRIPTS, flat_diagram
 from tkcore import InputError
 from tkcore.drawing.trees.arcs import arcs_scene, arcs_svg
 from tkcore.drawing.trees.diagram import fragment_diagram, tree_diagram
+from tkcore.drawing.trees.layout import tree_scene
 from tkcore.drawing.trees.painter import paint, text_widths
 from tkcore.drawing.trees.render import font_warning, render, render_sheet
 from tkcore.drawing.trees.scene import Label, Scene
@@ -65,7 +66,9 @@ def test_deep_wide_and_long_trees_make_pictures_that_open(tree):
 
 def test_the_dark_theme_has_light_ink():
     diagram = fragment_diagram("(NP (DT) (NN origin))")
-    light, dark = (Image.open(io.BytesIO(render(diagram, "png", dark=d))).convert("L") for d in (False, True))
+    light, dark = (
+        Image.open(io.BytesIO(paint(tree_scene(diagram), "png", dark=d))).convert("L") for d in (False, True)
+    )
     assert light.getpixel((0, 0)) > 240 > 60 > light.getextrema()[0]
     assert dark.getpixel((0, 0)) < 40 < 200 < dark.getextrema()[1]
 

@@ -32,7 +32,4 @@ def check_tree(nodes: Nodes) -> None:
         return
     check_count(len(parents), MAX_NODES, "nodes")
     check_count(max(Counter(parents).values()), MAX_CHILDREN, "children under one node")
-    depths = [0] * len(parents)
-    for node in range(1, len(parents)):
-        depths[node] = depths[parents[node]] + 1
-    check_count(max(depths), MAX_DEPTH, "levels")
+    check_count(max(nodes.depths()), MAX_DEPTH, "levels")

@@ -47,6 +47,12 @@ class Nodes(NamedTuple):
             children[self.parents[node]].append(node)
         return children
 
+    def depths(self) -> list[int]:
+        depths = [0] * len(self.parents)
+        for node in range(1, len(self.parents)):
+            depths[node] = depths[self.parents[node]] + 1
+        return depths
+
     def leaves(self) -> list[int]:
         following = [*self.parents[1:], -1]
         return [node for node, parent in enumerate(following) if parent != node]

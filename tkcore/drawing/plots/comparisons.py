@@ -70,17 +70,13 @@ def scatter_figure(fragments: pd.DataFrame, first: str, second: str) -> go.Figur
         (names[0], _FOR, "circle", is_first & (x >= y)),
         (names[1], _AGAINST, "diamond", is_first & (x < y)),
     ):
+        sizes = (9 * crowd[chosen] ** 0.3).tolist()
         figure.add_scatter(
             x=x[chosen].tolist(),
             y=y[chosen].tolist(),
             mode="markers",
             name=f"Commoner in {name}",
-            marker={
-                "color": colour,
-                "symbol": symbol,
-                "size": (9 * crowd[chosen] ** 0.3).tolist(),
-                "opacity": 0.7,
-            },
+            marker={"color": colour, "symbol": symbol, "size": sizes, "opacity": 0.7},
             customdata=[[int(row), *rates[row].tolist()] for row in np.flatnonzero(chosen)],
             hovertext=texts[chosen].tolist(),
             hovertemplate=f"%{{hovertext}}<br>{names[0]}: %{{customdata[1]:.1f}} per 1,000"
@@ -126,20 +122,17 @@ def documents_figure(documents: pd.DataFrame, statistics: pd.DataFrame) -> go.Fi
     places = documents["class"].map({name: place for place, name in enumerate(statistics["class"])})
     # Documents with the same rate would hide one another.
     offsets = np.random.default_rng(0).uniform(-0.28, 0.28, len(documents))
-    return (
-        rates_figure(statistics)
-        .add_scatter(
-            x=documents["rate"].tolist(),
-            y=(places + offsets).tolist(),
-            mode="markers",
-            marker={"color": _AGAINST, "size": 6, "opacity": 0.75},
-            hovertext=[
-                f"{plot_text(row.document)}: {row.trees:,} of {row.of_trees:,} trees"
-                for row in documents.itertuples()
-            ],
-            hoverinfo="text",
-        )
-        .update_layout(showlegend=False)
+    figure = rates_figure(statistics).update_layout(showlegend=False)
+    return figure.add_scatter(
+        x=documents["rate"].tolist(),
+        y=(places + offsets).tolist(),
+        mode="markers",
+        marker={"color": _AGAINST, "size": 6, "opacity": 0.75},
+        hovertext=[
+            f"{plot_text(row.document)}: {row.trees:,} of {row.of_trees:,} trees"
+            for row in documents.itertuples()
+        ],
+        hoverinfo="text",
     )
 
 

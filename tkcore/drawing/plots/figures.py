@@ -13,6 +13,8 @@ from tkcore.drawing.trees.diagram import printable
 from tkcore.drawing.trees.scripts import left_to_right
 from tkcore.labels.wording import shortened
 
+SHARE_AXIS: dict[str, Any] = {"range": [0, 1.04], "tickformat": ".0%"}
+
 
 class Curve(NamedTuple):
     title: str
@@ -65,6 +67,7 @@ def add_line(
     size: float = 6,
     **trace: Any,
 ) -> None:
+    """A dashed line is a yardstick, and has no markers."""
     figure.add_scatter(
         x=x.tolist(),
         y=y.tolist(),
@@ -72,7 +75,7 @@ def add_line(
         line={"color": colour, "dash": dash, "width": width},
         marker={"color": colour, "symbol": symbol, "size": size},
         unselected={"marker": {"opacity": 1}},
-        **{"mode": "lines+markers", **trace},
+        **{"mode": "lines" if dash == "dash" else "lines+markers", **trace},
     )
 
 
@@ -80,10 +83,6 @@ def log_axis(ticks: Iterable[float] | None = None) -> dict[str, Any]:
     if ticks is not None:
         return {"type": "log", "tickvals": list(ticks), "tickformat": ",~g"}
     return {"type": "log", "dtick": 1, "tickformat": ",~g"}
-
-
-def share_axis() -> dict[str, Any]:
-    return {"range": [0, 1.04], "tickformat": ".0%"}
 
 
 def plot_config(name: str) -> dict[str, Any]:

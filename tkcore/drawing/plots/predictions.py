@@ -33,7 +33,7 @@ def prediction_curves(experiment: Experiment, model: str) -> list[Curve]:
 def _against_true(title: str, explanation: str, table: pd.DataFrame, name: str) -> Curve:
     figure = new_figure("True", "Predicted", 380).update_layout(showlegend=False)
     ends = pd.Series([table["true"].min(), table["true"].max()])
-    add_line(figure, ends, ends, "Exact", NEUTRAL, dash="dash", width=1, mode="lines", hoverinfo="skip")
+    add_line(figure, ends, ends, "Exact", NEUTRAL, dash="dash", width=1, hoverinfo="skip")
     shown = table.take(np.unique(np.linspace(0, len(table) - 1, _MOST_POINTS).astype(int)))
     is_crowded = len(shown) > 200
     add_line(

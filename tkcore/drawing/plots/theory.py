@@ -3,8 +3,8 @@
 import pandas as pd
 
 from tkcore.drawing.palette import NEUTRAL, SERIES
-from tkcore.drawing.plots.curves import class_styles
-from tkcore.drawing.plots.figures import Curve, add_line, log_axis, new_figure, share_axis
+from tkcore.drawing.plots.curves import add_classes
+from tkcore.drawing.plots.figures import SHARE_AXIS, Curve, add_line, log_axis, new_figure
 from tkcore.learning.experiments.sweep import Sweep
 
 _SHARES = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
@@ -69,19 +69,15 @@ def _margin_curves(own: pd.DataFrame) -> list[Curve]:
     for title, explanation, lines in texts:
         figure = new_figure("L", "Margin").update_xaxes(**log_axis(own["L"]))
         for column, name, colour, dash in lines:
-            mode = "lines" if dash == "dash" else "lines+markers"
-            add_line(figure, own["L"], own[column], name, colour, dash=dash, mode=mode)
+            add_line(figure, own["L"], own[column], name, colour, dash=dash)
         figure.add_hline(0, line={"color": NEUTRAL, "width": 1})
         curves.append(Curve(title, explanation, figure, own[["class", "L", *(line[0] for line in lines)]]))
     return curves
 
 
 def _size_curve(by_size: pd.DataFrame) -> Curve:
-    figure = new_figure("Largest fragment size kept", "Retained norm").update_yaxes(**share_axis())
-    classes = list(by_size["class"].unique())
-    for label, name, colour, symbol in class_styles(classes, classes):
-        own = by_size[by_size["class"] == label]
-        add_line(figure, own["size"], own["retained_norm"], name, colour, symbol=symbol)
+    figure = new_figure("Largest fragment size kept", "Retained norm").update_yaxes(**SHARE_AXIS)
+    add_classes(figure, by_size, "size", "retained_norm")
     return Curve(
         "Retained norm by fragment size (lemma 4.3.4)",
         "The norm held by the mined fragments up to each size, counted in rules (in nodes, for partial "
@@ -93,7 +89,7 @@ def _size_curve(by_size: pd.DataFrame) -> Curve:
 
 def _bounds_curve(own: pd.DataFrame) -> Curve:
     figure = new_figure("L", "Share of the norm (log scale)")
-    add_line(figure, own["L"], own["norm_upper"], "Upper bound", NEUTRAL, dash="dash", mode="lines")
+    add_line(figure, own["L"], own["norm_upper"], "Upper bound", NEUTRAL, dash="dash")
     add_line(figure, own["L"], own["retained_norm"], "Retained norm", SERIES[0])
     add_line(figure, own["L"], own["norm_lower"], "Lower bound", NEUTRAL, dash="dot", mode="lines")
     return Curve(

@@ -20,9 +20,9 @@ _FOOT = 5.0  # An arc leaves its head this far from the centre, where the head's
 Highlighted = Collection[int] | Mapping[int, Highlight]
 
 
-def arcs_svg(context: Context, highlighted: Highlighted = (), *, dark: bool = False) -> str:
+def arcs_svg(context: Context, highlighted: Highlighted = ()) -> str:
     """`highlighted` holds word positions from 0, or maps each to its kind of highlight."""
-    return paint(arcs_scene(context, highlighted), "svg", dark=dark).decode()
+    return paint(arcs_scene(context, highlighted), "svg").decode()
 
 
 def arcs_scene(context: Context, highlighted: Highlighted = ()) -> Scene:

@@ -67,18 +67,13 @@ class Diagram:
     def skips_children(self) -> bool:
         return any(node.role == "gap" and not node.has_branch for node in self.nodes)
 
-    def children(self) -> list[list[int]]:
-        return Nodes([node.label for node in self.nodes], [node.parent for node in self.nodes]).children()
-
-    def depths(self) -> list[int]:
-        depths = [0] * len(self.nodes)
-        for number, node in enumerate(self.nodes[1:], 1):
-            depths[number] = depths[node.parent] + 1
-        return depths
+    @property
+    def shape(self) -> Nodes:
+        return Nodes([node.label for node in self.nodes], [node.parent for node in self.nodes])
 
     def shortened(self, most_nodes: int, most_depth: int | None = None) -> "Diagram":
         """Keep the highlighted and the highest nodes, and say at each cut how many are left out."""
-        count, depths = len(self.nodes), self.depths()
+        count, depths = len(self.nodes), self.shape.depths()
         shallow = [number for number in range(count) if most_depth is None or depths[number] <= most_depth]
         if len(shallow) == count <= most_nodes:
             return self
@@ -89,7 +84,7 @@ class Diagram:
             wanted[parent] |= wanted[number]
             sizes[parent] += sizes[number]
         kept = set(sorted(shallow, key=lambda number: (not wanted[number], depths[number]))[:most_nodes])
-        nodes, children = list(self.nodes), self.children()
+        nodes, children = list(self.nodes), self.shape.children()
         for parent in kept:
             shown: list[int] = []
             for child in children[parent]:

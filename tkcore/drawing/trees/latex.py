@@ -158,7 +158,7 @@ def _forest(diagram: Diagram) -> str:
     if diagram.slots:
         return _dependency(diagram)
     diagram = _fitted(diagram)
-    depths = diagram.depths()
+    depths = diagram.shape.depths()
     lines = [
         r"\begin{forest}",
         "for tree={parent anchor=south, child anchor=north, fit=band, inner sep=2pt, s sep=4pt,"

@@ -61,7 +61,7 @@ def tree_scene(diagram: Diagram) -> Scene:
 
 def _across(diagram: Diagram, widths: Sequence[float]) -> tuple[list[float], float]:
     """Give each subtree a column of its own, bottom up; then turn offsets into positions, top down."""
-    nodes, children = diagram.nodes, diagram.children()
+    nodes, children = diagram.nodes, diagram.shape.children()
     left = [width / 2 for width in widths]
     right = list(left)
     xs = [0.0] * len(nodes)
@@ -86,7 +86,7 @@ def _across(diagram: Diagram, widths: Sequence[float]) -> tuple[list[float], flo
 
 def _down(diagram: Diagram, xs: Sequence[float]) -> list[float]:
     """Rows under a wide fan of branches stand further apart, or the branches would merge."""
-    depths = diagram.depths()
+    depths = diagram.shape.depths()
     drops = [_LEAST_DROP] * max(depths)
     for node, x, depth in zip(diagram.nodes[1:], xs[1:], depths[1:], strict=True):
         drops[depth - 1] = max(drops[depth - 1], min(_MOST_DROP, abs(x - xs[node.parent]) / 8))

@@ -26,17 +26,17 @@ EXPORTS = {
 }
 
 
-def render(diagram: Diagram, format: str = "svg", *, dark: bool = False) -> bytes:
+def render(diagram: Diagram, format: str = "svg") -> bytes:
     _check(format)
     if format == "forest":
         return forest_document(diagram).encode()
-    return _svg(diagram, dark) if format == "svg" else paint(tree_scene(diagram), format, dark=dark)
+    return _svg(diagram) if format == "svg" else paint(tree_scene(diagram), format)
 
 
 @lru_cache(maxsize=256)
-def _svg(diagram: Diagram, dark: bool) -> bytes:
+def _svg(diagram: Diagram) -> bytes:
     """Cached because a page draws the same diagrams again at every click."""
-    return paint(tree_scene(diagram), "svg", dark=dark)
+    return paint(tree_scene(diagram), "svg")
 
 
 def render_sheet(captioned: Sequence[tuple[str, Diagram]], format: str = "svg", title: str = "") -> bytes:
