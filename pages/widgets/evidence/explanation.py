@@ -1,6 +1,7 @@
 """Pick a held-out tree through the confusion matrix, and show why it gets its class."""
 
 from html import escape as literal
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -43,13 +44,8 @@ def choose_held_out_tree(model: Experiment) -> int | None:
     with choice:
         with st.container(horizontal=True):
             for name, title in (("true", "True class"), ("predicted", "Predicted class")):
-                chosen = choice_in_address(
-                    name,
-                    [_ANY, *classes],
-                    st.selectbox,
-                    label=title,
-                    format_func=lambda label: label or "Any",
-                )
+                looks = {"label": title, "format_func": lambda label: label or "Any"}
+                chosen = choice_in_address(name, [_ANY, *classes], st.selectbox, **looks)
                 held_out = held_out if chosen == _ANY else held_out[held_out[name] == chosen]
         if held_out.empty:
             notice("info", "No held-out tree has this true and predicted class. Pick another cell.")
@@ -77,10 +73,8 @@ def choose_held_out_point(experiment: Experiment) -> int:
         distance = (held_out[["true", "predicted"]] - clicked[["true", "predicted"]]).abs().sum(axis=1)
         order, which = distance.where(held_out.index != int(point), -1), "nearest to the point"
     else:
-        order, which = (
-            -(held_out["predicted"] - held_out["predicted"].mean()).abs(),
-            "with the boldest predictions",
-        )
+        order = -(held_out["predicted"] - held_out["predicted"].mean()).abs()
+        which = "with the boldest predictions"
     listed = held_out.loc[order.sort_values(kind="stable").index[:_LISTED]]
     with choice:
         row = _show_list(experiment.bank, listed.assign(predicted=listed["predicted"].map(round_number)), 330)
@@ -107,17 +101,14 @@ def _show_matrix(held_out: pd.DataFrame, classes: list[str]) -> None:
 def _show_list(bank: Treebank, trees: pd.DataFrame, height: int = 178) -> int:
     sentences = [running_text(bank.contexts[position].words[:60]) for position in trees["position"]]
     table = pd.DataFrame({"True": trees["true"], "Predicted": trees["predicted"], "Sentence": sentences})
-    key = f"trees-{hash(tuple(trees['position']))}"
+    return _clicked_row(table, height=height, key=f"trees-{hash(tuple(trees['position']))}") or 0
+
+
+def _clicked_row(table: pd.DataFrame, **looks: Any) -> int | None:
     event = st.dataframe(
-        table,
-        hide_index=True,
-        height=height,
-        row_height=28,
-        on_select="rerun",
-        selection_mode="single-cell",
-        key=key,
+        table, hide_index=True, row_height=28, on_select="rerun", selection_mode="single-cell", **looks
     )
-    return next((row for row, _ in event["selection"]["cells"]), 0)
+    return next((row for row, _ in event["selection"]["cells"]), None)
 
 
 def show_explanation(study: Study, example: Treebank | int) -> None:
@@ -145,16 +136,14 @@ def show_explanation(study: Study, example: Treebank | int) -> None:
     scores = explanation.scores.sort_values(ascending=False)
     picture, sums = st.columns([11, 9], gap="medium")
     with sums:
-        label = (
-            explanation.label
-            if len(scores) == 1
-            else st.selectbox(
+        label = explanation.label
+        if len(scores) > 1:
+            label = st.selectbox(
                 "Score to explain (the highest wins)",
                 scores.index.tolist(),
                 format_func=lambda name: f"{name}: {scores[name]:+.3f}",
                 key=f"explained-{key}",
             )
-        )
         if label != explanation.label:
             explanation = explain(study.trained(), example, label)
         row = _show_sums(study, explanation, f"{key}-{label}")
@@ -165,22 +154,12 @@ def show_explanation(study: Study, example: Treebank | int) -> None:
 def _show_sums(study: Study, explanation: Explanation, key: str) -> int | None:
     table = explanation.contributions
     amounts = table["contribution"]
-    parts = {
-        f"{(amounts > 0).sum():,} for": amounts[amounts > 0].sum(),
-        f"{(amounts < 0).sum():,} against": amounts[amounts < 0].sum(),
-        "Starting score": explanation.bias,
-        "= Score": explanation.scores[explanation.label],
-    }
+    rising, falling = amounts[amounts > 0], amounts[amounts < 0]
+    sums = rising.sum(), falling.sum(), explanation.bias, explanation.scores[explanation.label]
+    names = f"{len(rising):,} for", f"{len(falling):,} against", "Starting score", "= Score"
     if study.bank.numeric:
-        names = [
-            f"{(amounts > 0).sum():,} raise it",
-            f"{(amounts < 0).sum():,} lower it",
-            "Start",
-            "= Predicted",
-        ]
-        texts = [round_number(amount) for amount in parts.values()]
-    else:
-        names, texts = list(parts), [f"{amount:+.3f}" for amount in parts.values()]
+        names = f"{len(rising):,} raise it", f"{len(falling):,} lower it", "Start", "= Predicted"
+    texts = [round_number(each) if study.bank.numeric else f"{each:+.3f}" for each in sums]
     figures = "".join(f"<span>{name}<b>{text}</b></span>" for name, text in zip(names, texts, strict=True))
     st.html(f'<div class="figures">{figures}</div>')
     texts = table["fragment"].tolist()
@@ -190,17 +169,8 @@ def _show_sums(study: Study, explanation: Explanation, key: str) -> int | None:
     adds = st.column_config.NumberColumn(
         format="%+.3f", width=70, help="The fragment's value in this tree times its linear weight."
     )
-    event = st.dataframe(
-        shown,
-        hide_index=True,
-        height=318,
-        row_height=28,
-        on_select="rerun",
-        selection_mode="single-cell",
-        column_config={"Adds": adds, "Fragment": st.column_config.TextColumn(width=370)},
-        key=f"sums-{key}",
-    )
-    row = next((row for row, _ in event["selection"]["cells"]), None)
+    columns = {"Adds": adds, "Fragment": st.column_config.TextColumn(width=370)}
+    row = _clicked_row(shown, height=318, column_config=columns, key=f"sums-{key}")
     with st.container(horizontal=True, vertical_alignment="center"):
         if row is None:
             masked = f" {escape(MASK)} is any masked word." * any(

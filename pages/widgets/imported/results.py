@@ -81,9 +81,8 @@ def _mine(model: ImportedModel, L: float, min_frequency: int, progress: Progress
 
 def _captioned(model: ImportedModel, row: Mapping[str, Any]) -> tuple[str, Diagram]:
     source = f"\ntree {row['tree'] + 1}" if model.kernel.terms[1:] else ""
-    return f"weight {row['weight']:+.3f} · frequency {row['frequency']:,}{source}", row_diagram(
-        row, model.kernel
-    )
+    caption = f"weight {row['weight']:+.3f} · frequency {row['frequency']:,}{source}"
+    return caption, row_diagram(row, model.kernel)
 
 
 def offer_scoring(model: ImportedModel) -> None:

@@ -13,14 +13,8 @@ from tkcore import Study
 
 def show_what_is_open(study: Study | None) -> None:
     data, L = loaded_data(), chosen_L()
-    if data is None:
-        _entry("Data", None)
-    else:
-        _entry("Data", data.name, counted(len(data.bank), "tree"))
-    if study is None:
-        _entry("Study", None)
-    else:
-        _entry("Study", study.name, "" if L is None else f"shown at L = {L:g}")
+    _entry("Data", data.name if data else None, counted(len(data.bank), "tree") if data else "")
+    _entry("Study", study.name if study else None, f"shown at L = {L:g}" if study and L else "")
 
 
 def _entry(heading: str, name: str | None, detail: str = "") -> None:

@@ -29,9 +29,7 @@ def show_curves(sweep: Sweep, study: Study) -> None:
         chosen = SWEEP.ask(
             st.multiselect, "Classes to plot", "plotted", classes[: len(SERIES)], options=classes
         )
-    if (
-        clicked := _in_pairs(sweep_curves(sweep, chosen or classes, shown_L(study)), selectable=True)
-    ) is not None:
+    if clicked := _in_pairs(sweep_curves(sweep, chosen or classes, shown_L(study)), selectable=True):
         choose_L(clicked)
         st.rerun()
     for note in filter(None, [norm_cap_note(study.settings.min_frequency), *sweep.notes]):

@@ -6,11 +6,13 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets.shell.choices import Choices
+from pages.widgets.wording import PER_CLASS
 from tkcore import Treebank
+from tkcore.learning.settings import Settings
 
 
 class Form(Choices):
-    """Another view of the same corpus keeps the values. Other data starts from the defaults."""
+    """The controls of a training. Another view of the same corpus keeps the values, and other data do not."""
 
     def __init__(self, bank: Treebank, test: Treebank | None) -> None:
         self.bank, self.test, self.classes = bank, test, sorted(set(bank.classes()) - {""})
@@ -22,13 +24,18 @@ class Form(Choices):
             options = {"format": "%g", "step": 1.0} | options
         return self.ask(st.number_input, label, name, default, help=help, **options)
 
+    def setting(self, name: str, label: str, help: str, **options: Any) -> dict[str, Any]:
+        """A number of `Settings` under its name. It starts at the default for these trees."""
+        default = getattr(Settings.of(self.bank), name)
+        # A whole default would make a widget that takes only whole numbers.
+        default = float(default) if name in PER_CLASS and default is not None else default
+        return {name: self.number(name, label, default, help, **options)}
+
     def choice(
         self, name: str, label: str, titles: Mapping[str, str], default: str, help: str | None = None
     ) -> str:
-        options = list(titles)
-        return self.ask(
-            st.selectbox, label, name, default, options=options, format_func=titles.get, help=help
-        )
+        settings = {"options": list(titles), "format_func": titles.get, "help": help}
+        return self.ask(st.selectbox, label, name, default, **settings)
 
     def switch(self, name: str, label: str, default: bool, help: str) -> bool:
         return self.ask(st.toggle, label, name, default, help=help)

@@ -10,7 +10,6 @@ from tkcore import InputError, KernelSum, TreeKernel
 from tkcore.kernels import KERNELS
 from tkcore.reading.suggestions import suggested_kernel
 
-_DEFAULT = TreeKernel()
 _GAPS = {"skipped": "Count the skipped children", "span": "Count the whole span (as in the thesis)"}
 _VECTORS = {"linear": "Linear: one by one", "polynomial": "Polynomial: in combination", "none": "Leave out"}
 
@@ -22,13 +21,9 @@ def choose_kernel(form: Form) -> dict[str, Any]:
     has_features = any(bank.vectors or ())
     summed = has_features or len(bank.source_names) > 1
     terms = []
+    help = "Each example has several parts. The kernels of those that you use are added up."
     for number, name in enumerate(bank.source_names):
-        if not summed or form.switch(
-            f"use tree {number}",
-            f"Use the tree **{escape(name)}**",
-            True,
-            "Each example has several parts. The kernels of those that you use are added up.",
-        ):
+        if not summed or form.switch(f"use tree {number}", f"Use the tree **{escape(name)}**", True, help):
             terms.append(_choose_term(form, number, summed))
     vector = _choose_vector(form) if has_features else {}
     if not terms and vector.get("vector", "none") == "none":
@@ -46,49 +41,32 @@ def _choose_term(form: Form, slot: int, summed: bool) -> TreeKernel:
     with left:
         name = form.choice(f"kernel {slot}", "Kind of fragment (kernel)", titles, suggested)
         st.caption(KERNELS[name].description)
-        normalize = form.switch(
-            f"normalize {slot}",
-            "Even out sentence length",
-            True,
-            "Normalises the kernel. Without it, long sentences outweigh short ones.",
-        )
+        help = "Normalises the kernel. Without it, long sentences outweigh short ones."
+        normalize = form.switch(f"normalize {slot}", "Even out sentence length", True, help)
     with right:
-        decay = _choose_decay(form, slot, name)
-        weight = 1.0
+        chosen = _choose_decay(form, slot, name)
         if summed:
-            weight = form.number(
-                f"weight {slot}", "Weight of this tree", 1.0, "How much it counts in the sum.", step=0.1
-            )
-    return TreeKernel(name, normalize=normalize, tree=slot, weight=weight, **decay)
+            help = "How much it counts in the sum."
+            chosen["weight"] = form.number(f"weight {slot}", "Weight of this tree", 1.0, help, step=0.1)
+    return TreeKernel(name, normalize=normalize, tree=slot, **chosen)
 
 
 def _choose_decay(form: Form, slot: int, name: str) -> dict[str, Any]:
     kind, decay = KERNELS[name], {}
     if kind.uses_lam:
         what = "fragments with gaps" if kind.skips_children else "large fragments"
+        help = f"Above 0 and at most 1. Near 0, {what} hardly count; at 1 they count in full."
         decay["lam"] = form.number(
-            f"lam {slot}",
-            f"Weight of {what} (λ, lambda)",
-            _DEFAULT.lam,
-            f"Above 0 and at most 1. Near 0, {what} hardly count; at 1 they count in full.",
-            step=0.05,
+            f"lam {slot}", f"Weight of {what} (λ, lambda)", TreeKernel.lam, help, step=0.05
         )
     if kind.uses_mu:
+        help = "Above 0 and at most 1. Near 0, only the smallest fragments count."
         decay["mu"] = form.number(
-            f"mu {slot}",
-            "Weight of large fragments (μ, mu)",
-            _DEFAULT.mu,
-            "Above 0 and at most 1. Near 0, only the smallest fragments count.",
-            step=0.05,
+            f"mu {slot}", "Weight of large fragments (μ, mu)", TreeKernel.mu, help, step=0.05
         )
     if kind.uses_gaps:
-        decay["gaps"] = form.choice(
-            f"gaps {slot}",
-            "Penalty for gaps",
-            _GAPS,
-            _DEFAULT.gaps,
-            "A fragment may skip children, and then counts for less. The first way is SVM-Light-TK's.",
-        )
+        help = "A fragment may skip children, and then counts for less. The first way is SVM-Light-TK's."
+        decay["gaps"] = form.choice(f"gaps {slot}", "Penalty for gaps", _GAPS, TreeKernel.gaps, help)
     return decay
 
 

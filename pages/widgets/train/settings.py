@@ -15,7 +15,6 @@ from tkcore.learning.folds import Evaluation
 from tkcore.learning.settings import CLASS_WEIGHTS, Settings
 from tkcore.learning.training import TrainingOptions
 
-_DEFAULT, _DEFAULT_EVALUATION = Settings(), Evaluation()
 _METHODS = {"holdout": "Hold out a share of the trees", "cv": "Cross-validate: test on each part in turn"}
 _ARCHITECTURES = {"lopt": "LOpt: learn the weights afresh", "mlin": "MLin: keep the kernel SVM's weights"}
 _FEATURES = {"weighted": "Weighted by size", "counts": "Plain counts (as in the thesis)"}
@@ -53,48 +52,27 @@ def _choose_mining(form: Form) -> dict[str, Any]:
     left, right = st.columns(2)
     with left:
         titles = {name: miner.title for name, miner in MINERS.items()}
-        miner = form.choice("miner", "How to search for them (miner)", titles, _DEFAULT.miner)
-        st.caption(MINERS[miner].description)
-        chosen = {"miner": miner} | _choose_miner_limits(form, miner)
+        chosen = {"miner": form.choice("miner", "How to search for them (miner)", titles, Settings.miner)}
+        miner = MINERS[chosen["miner"]]
+        st.caption(miner.description)
+        if miner.uses_top_k:
+            empty = "As many as L gives" if miner.uses_L else f"{DEFAULT_NUMBER:,}"
+            help = "Keep exactly this many of each class's strongest fragments, whatever L is."
+            chosen |= form.setting("top_k", "Fragments for each class", help, min_value=1, placeholder=empty)
+        if miner.uses_max_depth:
+            help = "How many times the smallest fragments may be grown downwards."
+            chosen |= form.setting("max_depth", "Greatest depth", help, min_value=0)
+        if miner.uses_max_width:
+            help = "The most nodes on one level of a fragment that may be grown."
+            chosen |= form.setting("max_width", "Greatest width", help, min_value=1)
     with right:
-        if MINERS[miner].uses_L:
-            title, meaning = PER_CLASS["L"]
-            chosen["L"] = form.number("L", title, _number(_DEFAULT.L), meaning, step=5.0)
-        chosen["min_frequency"] = form.number(
-            "min_frequency",
-            "Fewest occurrences",
-            _DEFAULT.min_frequency,
+        if miner.uses_L:
+            chosen |= form.setting("L", *PER_CLASS["L"], step=5.0)
+        help = (
             "Leave out a fragment that occurs less often than this in the trees that the SVM relies on. "
-            "Rarer ones are mostly accidents.",
-            min_value=1,
+            "Rarer ones are mostly accidents."
         )
-    return chosen
-
-
-def _choose_miner_limits(form: Form, miner: str) -> dict[str, Any]:
-    limits = {}
-    if MINERS[miner].uses_top_k:
-        empty = "As many as L gives" if MINERS[miner].uses_L else f"{DEFAULT_NUMBER:,}"
-        help = "Keep exactly this many of each class's strongest fragments, whatever L is."
-        limits["top_k"] = form.number(
-            "top_k", "Fragments for each class", None, help, min_value=1, placeholder=empty
-        )
-    if MINERS[miner].uses_max_depth:
-        help = "How many times the smallest fragments may be grown downwards."
-        limits["max_depth"] = form.number(
-            "max_depth", "Greatest depth", _DEFAULT.max_depth, help, min_value=0
-        )
-    if MINERS[miner].uses_max_width:
-        help = "The most nodes on one level of a fragment that may be grown."
-        limits["max_width"] = form.number(
-            "max_width", "Greatest width", _DEFAULT.max_width, help, min_value=1
-        )
-    return limits
-
-
-def _number(default: Any) -> float | None:
-    """A whole default would make a widget that takes only whole numbers."""
-    return None if default is None else float(default)
+        return chosen | form.setting("min_frequency", "Fewest occurrences", help, min_value=1)
 
 
 def _choose_learning(form: Form) -> dict[str, Any]:
@@ -102,7 +80,7 @@ def _choose_learning(form: Form) -> dict[str, Any]:
         "The kernel SVM, a classifier that compares whole trees, learns first. LOpt then learns again "
         "from the fragments that were kept."
     )
-    is_numeric, defaults = form.bank.numeric, Settings.of(form.bank)
+    is_numeric = form.bank.numeric
     tune = form.switch(
         "tune",
         f"Choose {'C and L' if is_numeric else 'C, j and L for each class'} automatically",
@@ -113,55 +91,40 @@ def _choose_learning(form: Form) -> dict[str, Any]:
     )
     left, right = st.columns(2)
     chosen: dict[str, Any] = {"tune": tune}
+    looks = {"disabled": tune, "placeholder": "Automatic", "format": "%g", "step": 1.0}
     for name, column in (("C", left), ("j", left), ("linear_C", right), ("linear_j", right)):
-        if is_numeric and name in CLASS_WEIGHTS:
-            continue
-        default, (title, meaning) = _number(getattr(defaults, name)), PER_CLASS[name]
-        with column:
-            chosen[name] = form.number(
-                name, title, default, meaning, disabled=tune, placeholder="Automatic", format="%g", step=1.0
-            )
+        if not (is_numeric and name in CLASS_WEIGHTS):
+            with column:
+                chosen |= form.setting(name, *PER_CLASS[name], **looks)
     with left:
         if is_numeric:
             help = "An error up to this many standard deviations of the number costs the kernel SVM nothing."
-            chosen["epsilon"] = form.number(
-                "epsilon", "Error to overlook (ε)", defaults.epsilon, help, step=0.05
-            )
-        chosen["splits"] = form.number(
-            "splits",
-            "Parts to learn from separately (Split)",
-            _DEFAULT.splits,
+            chosen |= form.setting("epsilon", "Error to overlook (ε)", help, step=0.05)
+        help = (
             "For large corpora. Each part is learnt and searched on its own, and the fragments are joined. "
-            "With more than one part there is no whole kernel SVM, and so no MLin, to score.",
-            min_value=1,
+            "With more than one part there is no whole kernel SVM, and so no MLin, to score."
         )
+        chosen |= form.setting("splits", "Parts to learn from separately (Split)", help, min_value=1)
         if chosen["splits"] > 1:
             st.caption("With Split, predictions and explanations come from LOpt.")
         else:
+            label = "Classifier for predictions and explanations"
+            help = "Both are scored. LOpt is usually the better."
             chosen["architecture"] = form.choice(
-                "architecture",
-                "Classifier for predictions and explanations",
-                _ARCHITECTURES,
-                _DEFAULT.architecture,
-                "Both are scored. LOpt is usually the better.",
+                "architecture", label, _ARCHITECTURES, Settings.architecture, help
             )
     with right:
-        chosen["sample"] = form.number(
-            "sample",
-            "Learn from a sample, with at most this many trees a document",
-            None,
+        label = "Learn from a sample, with at most this many trees a document"
+        help = (
             "A sample is suggested for a large corpus, which would train slowly. It is for the model alone: "
-            "findings, curves and counts stay as they are.",
-            min_value=1,
-            step=50,
-            placeholder="Every tree",
+            "findings, curves and counts stay as they are."
         )
+        chosen["sample"] = form.number(
+            "sample", label, None, help, min_value=1, step=50, placeholder="Every tree"
+        )
+        help = "Weighted values discount large fragments and even out sentence length."
         chosen["features"] = form.choice(
-            "features",
-            "How LOpt counts fragments",
-            _FEATURES,
-            _DEFAULT.features,
-            "Weighted values discount large fragments and even out sentence length.",
+            "features", "How LOpt counts fragments", _FEATURES, Settings.features, help
         )
     return chosen | {"by class": {} if tune or is_numeric else _choose_by_class(form)}
 
@@ -207,45 +170,27 @@ def _choose_testing(form: Form) -> dict[str, Any]:
             chosen["by_document"] = form.switch(
                 "by_document",
                 "Keep each document whole",
-                _DEFAULT_EVALUATION.by_document,
+                Evaluation.by_document,
                 "A document's sentences share its topic and names. Learning from some and testing on the "
                 "rest flatters the scores.",
             )
-        seed = form.number(
-            "seed", "Seed of the shuffle", _DEFAULT.seed, "The same seed gives the same result.", min_value=0
+        seed = form.setting(
+            "seed", "Seed of the shuffle", "The same seed gives the same result.", min_value=0
         )
-    return {"evaluation": Evaluation(**chosen), "seed": seed}
+    return {"evaluation": Evaluation(**chosen), **seed}
 
 
-def _choose_method(form: Form) -> str:
+def _choose_split(form: Form) -> dict[str, Any]:
+    help = "Cross-validation scores every tree, which is steadier for a small corpus, but takes longer."
     if form.recall("tune", False):
         st.caption(
             "Cross-validation is not offered while C, j and L are chosen automatically (under Learning), "
             "because that choice would see trees that are tested later."
         )
-        return "holdout"
-    return form.choice(
-        "method",
-        "Which trees to test on",
-        _METHODS,
-        _DEFAULT_EVALUATION.method,
-        "Cross-validation scores every tree, which is steadier for a small corpus, but takes longer.",
-    )
-
-
-def _choose_split(form: Form) -> dict[str, Any]:
-    method = _choose_method(form)
-    if method == "cv":
+    elif form.choice("method", "Which trees to test on", _METHODS, Evaluation.method, help) == "cv":
         help = "Each is tested once, by a model that learnt from the others."
-        folds = form.number("folds", "Number of parts (folds)", _DEFAULT_EVALUATION.folds, help, min_value=2)
-        return {"method": method, "folds": folds}
-    percent = form.number(
-        "share",
-        "Per cent held out",
-        round(100 * _DEFAULT_EVALUATION.share),
-        "These trees play no part in learning.",
-        min_value=1,
-        max_value=99,
-        step=5,
-    )
-    return {"method": method, "share": percent / 100}
+        folds = form.number("folds", "Number of parts (folds)", Evaluation.folds, help, min_value=2)
+        return {"method": "cv", "folds": folds}
+    usual, help = round(100 * Evaluation.share), "These trees play no part in learning."
+    percent = form.number("share", "Per cent held out", usual, help, min_value=1, max_value=99, step=5)
+    return {"share": percent / 100}
