@@ -15,10 +15,6 @@ TEXTS = "sentences/texts.json.gz"
 _EMPTY = Sentences.of([])
 
 
-def member_names() -> list[str]:
-    return list(dump_sentences(_EMPTY))
-
-
 def dump_sentences(sentences: Sentences) -> dict[str, Any]:
     """The members by name. They hold nothing of the corpus's other sentences, not even a word."""
     own, texts = Sentences.joined([sentences]), {}

@@ -4,16 +4,19 @@ A migration works on plain JSON and arrays, and names every key and default itse
 meaning whatever becomes of the classes. A member is rewritten only when it is read.
 """
 
-from tkcore.studies.storage.archive import Archive, Members
+from tkcore.studies.storage.archive import VERSION, Archive, Members
 from tkcore.studies.storage.migrations.from_1 import from_version_1
-from tkcore.studies.storage.migrations.from_2 import from_version_2
+from tkcore.studies.storage.migrations.from_2_study import with_study_3
+from tkcore.studies.storage.migrations.from_2_treebank import with_treebanks_3
 
-_STEPS = (from_version_1, from_version_2)
+# By the format that they start from.
+_STEPS = {1: [from_version_1], 2: [with_study_3, with_treebanks_3]}
 
 
 def upgraded(archive: Archive) -> Members:
     """A study, or a job's inputs, of any format."""
     members: Members = archive
-    for step in _STEPS[archive.version - 1 :]:
-        members = step(members)
+    for version in range(archive.version, VERSION):
+        for step in _STEPS[version]:
+            members = step(members)
     return members

@@ -9,7 +9,7 @@ from tkcore.reading.options import ReadOptions
 from tkcore.studies.storage.archive import Members
 from tkcore.studies.storage.migrations.rewritten import Json, Makers, Rewritten
 from tkcore.studies.storage.schema import load
-from tkcore.studies.storage.sentences import dump_sentences, member_names
+from tkcore.studies.storage.sentences import dump_sentences
 from tkcore.studies.storage.trees import checked_trees
 from tkcore.trees.sentence import Dependencies, Sentence
 from tkcore.trees.table import Sentences
@@ -24,33 +24,44 @@ _SAMPLE = re.compile(r"Using a random sample of [\d,]+ of the ([\d,]+) trees")
 
 def with_treebanks_3(old: Members) -> Members:
     makers: Makers = {}
-    for folder in (name.removesuffix(_EXAMPLES) for name in old.names if name.endswith(_EXAMPLES)):
-        makers[folder + _EXAMPLES] = partial(_examples_3, old, folder)
-        sentences = cache(partial(_sentences_3, old, folder))
-        makers[folder + _CONTEXTS] = partial(_contexts_3, old, folder, sentences)
-        arrays = cache(partial(_dumped, sentences))
-        makers |= {folder + name: partial(_member, arrays, name) for name in member_names()}
+    for name in old.names:
+        if name.endswith(_EXAMPLES):
+            makers |= _treebank_3(old, name.removesuffix(_EXAMPLES))
     return Rewritten(old, makers, gone=[name for name in old.names if name.endswith(_SENTENCES)])
 
 
-def _dumped(sentences: Callable[[], Sentences]) -> Json:
-    return dump_sentences(sentences())
-
-
-def _member(members: Callable[[], Json], name: str) -> Any:
-    return members()[name]
+def _treebank_3(old: Members, folder: str) -> Makers:
+    examples = cache(partial(_examples_3, old, folder))
+    sentences = cache(lambda: _sentences_3(old.value(folder + _SENTENCES), examples))
+    arrays = cache(lambda: dump_sentences(sentences()))
+    names = dump_sentences(Sentences.of([]))
+    return {folder + name: partial(lambda name: arrays()[name], name) for name in names} | {
+        folder + _EXAMPLES: examples,
+        folder + _CONTEXTS: lambda: _contexts_3(old.value(folder + _CONTEXTS), examples(), sentences),
+    }
 
 
 def _examples_3(old: Members, folder: str) -> Json:
     """Format 2 told of a sample only in a warning."""
     examples: Json = old.value(folder + _EXAMPLES)
     found = next(filter(None, map(_SAMPLE.match, examples["warnings"])), None)
-    return examples | {"sampled_from": found and int(found[1].replace(",", ""))}
+    sampled_from = found and int(found[1].replace(",", ""))
+    return examples | {"options": _options_3(examples["options"]), "sampled_from": sampled_from}
 
 
-def _contexts_3(old: Members, folder: str, sentences: Callable[[], Sentences]) -> Json:
+def _options_3(options: Json) -> Json:
+    """Format 2 had `tree` for `source_names`, and wrote variants and replacements with their keys."""
+    task, view = dict(options["task_options"]), dict(options["view"])
+    task["variants"] = [[each["name"], each["query"]] for each in task["variants"]]
+    if table := view["replacements"]:
+        rows = [[row[key] for key in ("kind", "pattern", "replacement", "line")] for row in table["rows"]]
+        view["replacements"] = table | {"rows": rows}
+    kept = {key: value for key, value in options.items() if key != "tree"}
+    return kept | {"source_names": options["tree"], "task_options": task, "view": view}
+
+
+def _contexts_3(data: Json, examples: Json, sentences: Callable[[], Sentences]) -> Json:
     """Format 2 spelt out the empty elements among a sentence's words."""
-    data, examples = old.value(folder + _CONTEXTS), old.value(folder + _EXAMPLES)
     options = load(examples["options"], ReadOptions)
     if examples["kind"] != "constituency" or not options.sources:
         return data
@@ -67,12 +78,11 @@ def _contexts_3(old: Members, folder: str, sentences: Callable[[], Sentences]) -
     return data | {"sentences": entries}
 
 
-def _sentences_3(old: Members, folder: str) -> Sentences:
+def _sentences_3(data: Json, examples: Callable[[], Json]) -> Sentences:
     """Format 2 held them as JSON, and without the column MISC."""
-    data: Json = old.value(folder + _SENTENCES)
     trees = list(_mappings(data["trees"], checked_trees(data["trees"]["values"])))
     if not any(trees) and not any(data["dependencies"]):
-        trees = _trees_of_examples(old.value(folder + _EXAMPLES)) or trees
+        trees = _trees_of_examples(examples()) or trees
     columns = (
         *(data[name] for name in ("file", "line", "id", "document")),
         _mappings(data["metadata"], data["metadata"]["values"]),
