@@ -2,6 +2,7 @@ import psutil
 import pytest
 
 from tkcore.common import resources
+from tkcore.common.runner import Runner
 
 
 @pytest.mark.parametrize(
@@ -18,9 +19,9 @@ def test_a_containers_limit_bounds_the_memory(tmp_path, monkeypatch, own, file):
 
 
 def test_threads_keep_the_order_and_pass_on_the_first_error():
-    assert resources.run_parallel(lambda number: -number, range(50), 3) == [-number for number in range(50)]
+    assert Runner(3).map(lambda number: -number, range(50)) == [-number for number in range(50)]
     with pytest.raises(ZeroDivisionError):
-        resources.run_parallel(lambda number: 1 / number, range(-20, 20), 3)
+        Runner(3).map(lambda number: 1 / number, range(-20, 20))
 
 
 @pytest.mark.parametrize(("size", "expected"), [("512K\n", 512 * 1024), ("0K\n", 1 << 20), ("?", 1 << 20)])

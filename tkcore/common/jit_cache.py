@@ -29,7 +29,7 @@ _FILE_NAME = re.compile(rf"(\w+)\.(\w+)-(\w+)\.{_PYTHON}\.(?:nbi|\d+\.nbc)")
 
 
 class KeyedCache(FunctionCache):
-    """It lies where Numba's would, and raises the same `RuntimeError` if no folder can be written to."""
+    """A cache that lies where Numba's would, and raises its `RuntimeError` if no folder can be written to."""
 
     def __init__(self, dispatcher: Any) -> None:
         super().__init__(dispatcher.py_func)

@@ -1,22 +1,15 @@
-"""The memory, cache and cores that this process may use, and a thread pool over them."""
+"""The memory, cache and cores that this process may use."""
 
 import gc
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from numbers import Integral
 from pathlib import Path
-from typing import TypeVar
 
 import psutil
 
 from tkcore.common.errors import InputError
-from tkcore.common.progress import Progress
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
@@ -72,39 +65,6 @@ def thread_count(n_jobs: int | None) -> int:
     import joblib  # Slow to import. It knows a container's share of the cores.
 
     return max(1, joblib.cpu_count() + 1 + n_jobs)
-
-
-def run_parallel(
-    function: Callable[[Item], Result],
-    items: Sequence[Item],
-    n_jobs: int | None,
-    progress: Progress | None = None,
-) -> list[Result]:
-    """Map on threads, in order. The function should spend its time in code that releases the GIL."""
-    progress = progress or Progress()
-    threads = min(thread_count(n_jobs), len(items))
-    if threads <= 1:
-        results = [function(item) for item in progress.track(items)]
-        progress.update(1.0)
-        return results
-    failed = threading.Event()
-
-    def attempt(item: Item) -> Result | None:
-        progress.check()
-        return None if failed.is_set() else function(item)
-
-    with ThreadPoolExecutor(threads) as pool:
-        futures = [pool.submit(attempt, item) for item in items]
-        try:
-            for done, future in enumerate(as_completed(futures), 1):
-                future.result()
-                progress.update(done / len(items))
-        except KeyboardInterrupt:
-            progress.cancel()
-            raise
-        finally:
-            failed.set()
-    return [future.result() for future in futures]  # type: ignore[misc]
 
 
 @contextmanager

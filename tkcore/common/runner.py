@@ -1,12 +1,13 @@
 """How long work is carried out: on how many threads, on which cluster, and who hears of its progress."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from tkcore.common.cluster import map_on_cluster
 from tkcore.common.progress import Progress
-from tkcore.common.resources import run_parallel, thread_count
+from tkcore.common.resources import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -14,7 +15,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Runner:
-    """`n_jobs` is read as scikit-learn does, and `client` is None or a `distributed.Client`."""
+    """The threads, cluster and progress of some work. `n_jobs` is scikit-learn's, `client` Dask's."""
 
     n_jobs: int | None = -1
     client: Any = None
@@ -50,8 +51,23 @@ class Runner:
         return self.progress.track(items)
 
     def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        """In order, on this machine's threads."""
-        return run_parallel(function, items, self.n_jobs, self.progress)
+        """In order, on this machine's threads. The function should spend its time without the GIL."""
+        if (threads := min(self.threads, len(items))) <= 1:
+            results = [function(item) for item in self.track(items)]
+            self.progress.update(1.0)
+            return results
+        with ThreadPoolExecutor(threads) as pool:
+            futures = [pool.submit(function, item) for item in items]
+            try:
+                for done, future in enumerate(as_completed(futures), 1):
+                    future.result()
+                    self.progress.update(done / len(items))
+            except KeyboardInterrupt:
+                self.progress.cancel()
+                raise
+            finally:
+                pool.shutdown(cancel_futures=True)
+        return [future.result() for future in futures]
 
     def distribute(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Like `map`, but on the cluster if there is one. The function and the items must be picklable."""

@@ -60,7 +60,7 @@ class Limits(NamedTuple):
 
 
 class Guide(NamedTuple):
-    """If not empty, the only steps allowed above `max_depth`: sorted `guide_key`s and where they lead."""
+    """The only steps allowed above `max_depth`, unless it is empty: sorted `guide_key`s and their states."""
 
     keys: Ints
     states: Ints

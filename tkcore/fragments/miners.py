@@ -107,7 +107,7 @@ def greedy_miner(search: Search, goal: Goal) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Miner:
-    """`advice` says what to change when the miner meets its budget."""
+    """A way to search for fragments. `advice` says what to change when it meets its budget."""
 
     title: str
     description: str

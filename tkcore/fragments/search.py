@@ -44,9 +44,10 @@ def _sum_by_subtree(dag: Dag, coefficients: Floats, frequency: Ints, sums: Float
 
 
 class Search:
-    """The weight of a fragment is the sum, over trees, of `coefficients` times its value in the tree.
+    """A search of one model's fragments.
 
-    A search that finds more than `most` fragments raises `BudgetError`.
+    The weight of a fragment is the sum, over trees, of `coefficients` times its value in the tree. A search
+    that finds more than `most` fragments raises `BudgetError`.
     """
 
     def __init__(

@@ -21,7 +21,7 @@ from tkcore.trees.tree import Tree
 
 
 class Comparison(NamedTuple):
-    """The `deltas` add up to `value`, and so do the contributions of the `shared` fragments."""
+    """The kernel of two trees. The `deltas` add up to its `value`, and so do the `shared` fragments."""
 
     value: float
     normalised: float

@@ -22,7 +22,9 @@ NO_STEP = NO_COHORT
 
 
 class Space(NamedTuple):
-    """`down[node]` bounds the factor that any steps below a node bring to an occurrence's value, and
+    """The steps that fragments can take in some trees, with bounds for the search.
+
+    `down[node]` bounds the factor that any steps below a node bring to an occurrence's value, and
     `right[edge]` the factor that any steps on the edge's later siblings bring.
     """
 

@@ -21,7 +21,7 @@ _OPEN, _CLOSE, _SPACE, _NEWLINE = b"() \n"
 
 
 class Measures(NamedTuple):
-    """`size` counts productions, or nodes for subsequences. `depth` counts edges on the longest path."""
+    """Some fragments' productions (nodes, for subsequences), edges on the longest path, and words."""
 
     size: Ints
     depth: Ints

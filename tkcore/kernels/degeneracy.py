@@ -25,7 +25,7 @@ _LETTERS = {"lam": "λ", "mu": "μ"}
 
 @dataclass(frozen=True)
 class Degeneracy:
-    """Of the term on the trees in `slot`. With `parameter` at `value`, `likeness` becomes `mended`."""
+    """A term that finds no two trees alike. With `parameter` at `value`, its `likeness` becomes `mended`."""
 
     slot: int
     likeness: float

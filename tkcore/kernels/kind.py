@@ -33,11 +33,12 @@ class Decay(NamedTuple):
 
 @dataclass(frozen=True)
 class KernelKind:
-    """`decay` takes λ, μ and the gap convention. `cohort` numbers the subtrees that can match.
+    """A kind of tree kernel, apart from its parameters.
 
-    `fill(cohorts, work, count, seen, decay)` writes the Δ vectors of the nodes that `plan_row` listed,
-    against the subtrees below `seen`, and `rows(cohorts, work, trees, seen, decay, out)` loops over it.
-    The loop is repeated in each kernel's file because Numba cannot cache code that takes a function.
+    `decay` takes λ, μ and the gap convention. `cohort` numbers the subtrees that can match. `fill(cohorts,
+    work, count, seen, decay)` writes the Δ vectors of the nodes that `plan_row` listed, against the subtrees
+    below `seen`, and `rows(cohorts, work, trees, seen, decay, out)` loops over it. The loop is repeated in
+    each kernel's file because Numba cannot cache code that takes a function.
     """
 
     title: str

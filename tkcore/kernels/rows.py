@@ -14,7 +14,7 @@ _LARGEST = 1e30
 
 
 class KernelRows:
-    """Holds `capacity` rows. If that is not all of them, it keeps those used most recently."""
+    """A store of `capacity` rows. If that is not all of them, it keeps those used most recently."""
 
     def __init__(self, blocks: Blocks, capacity: int, runner: Runner) -> None:
         self._blocks = blocks.prepare()

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tkcore.common.errors import InputError
-from tkcore.common.progress import Progress
 from tkcore.server.jobs import Job, JobQueue, Work
 from tkcore.server.journal import Journal
 from tkcore.server.recipes import Recipe
@@ -25,7 +24,7 @@ class Steps:
 
 
 class JobList:
-    """Iterates over the jobs, oldest first. `steps_for` says how to carry out a recipe read from disk."""
+    """One visitor's jobs, oldest first. `steps_for` says how to carry out a recipe read from disk."""
 
     def __init__(
         self, journal: Journal, queue: JobQueue, limit: int | None, steps_for: Callable[[Recipe], Steps]
@@ -89,11 +88,8 @@ class JobList:
 
     def _run(self, job: Job, steps: Steps) -> None:
         def keep(made: Any) -> Any:
-            def already_made(progress: Progress) -> Any:
-                return made
-
             # If the disk is full now, running the job again need only save.
-            self._steps[job] = replace(steps, work=already_made)
+            self._steps[job] = replace(steps, work=lambda progress: made)
             result = steps.keep(made)
             self._steps.pop(job, None)
             self._journal.strike(job)

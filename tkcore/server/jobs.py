@@ -107,7 +107,7 @@ def _explain(error: Exception) -> str:
 
 
 class JobQueue:
-    """Lets a set number of jobs run at once. One queue serves all of a server's visitors."""
+    """A queue that lets a set number of jobs run at once. One serves all of a server's visitors."""
 
     def __init__(self, slots: int) -> None:
         self._free = slots

@@ -18,18 +18,14 @@ _KIND = "kind"
 
 
 class Journal:
-    """Writing is best effort: on a full disk the job still runs, and says so when it cannot save."""
+    """The notes on disk of unfinished jobs. On a full disk a job still runs, and says when it cannot save."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
     def note(self, job: Job) -> None:
-        entry = {
-            "title": job.title,
-            "key": job.key,
-            "pid": os.getpid(),
-            "born": psutil.Process().create_time(),
-        }
+        born = psutil.Process().create_time()
+        entry = {"title": job.title, "key": job.key, "pid": os.getpid(), "born": born}
         with suppress(InputError), atomic_write(self._entry(job), overwrite=True) as file:
             file.write(json.dumps(entry).encode())
 
@@ -77,10 +73,7 @@ def _runs_elsewhere(pid: int, born: float) -> bool:
     """Whether a second server on the same folder owns the job. Process ids get reused, hence the time."""
     try:
         owner = psutil.Process(pid)
-        return (
-            pid != os.getpid()
-            and abs(owner.create_time() - born) < 1
-            and owner.status() != psutil.STATUS_ZOMBIE
-        )
+        is_the_same = abs(owner.create_time() - born) < 1
+        return pid != os.getpid() and is_the_same and owner.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
         return False

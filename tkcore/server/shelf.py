@@ -65,7 +65,7 @@ _opened_lock = threading.Lock()
 
 
 class Shelf:
-    """Every method raises `InputError` for a study that is gone, damaged or cannot be written."""
+    """A folder of studies. One that is gone, damaged or cannot be written raises `InputError`."""
 
     def __init__(self, folder: Path, *quotas: Quota) -> None:
         self.folder = folder

@@ -22,7 +22,9 @@ from tkcore.reading.units.outcome import Values
 _FEWEST_FOR_A_LINE = 6
 
 
-class Line(NamedTuple):
+class Calibration(NamedTuple):
+    """A straight line from the mean of a document's predictions to its number."""
+
     slope: float
     intercept: float
 
@@ -62,9 +64,9 @@ def by_document(documents: Sequence[str], **columns: Floats) -> pd.DataFrame:
     return pd.concat([groups.size().rename("trees"), groups.mean()], axis=1).reset_index()
 
 
-def fit_line(documents: Sequence[str], true: Floats, predicted: Floats) -> Line:
+def calibrate(documents: Sequence[str], true: Floats, predicted: Floats) -> Calibration:
     """A model that knows nothing gets a flat line, and never one that turns its predictions round."""
     table = by_document(documents, true=true, mean=predicted)
     means, values = table["mean"].to_numpy(), table["true"].to_numpy()
     slope = max(0.0, float(np.polyfit(means - means.mean(), values, 1)[0])) if np.ptp(means) else 0.0
-    return Line(slope, float(values.mean() - slope * means.mean()))
+    return Calibration(slope, float(values.mean() - slope * means.mean()))

@@ -14,7 +14,7 @@ from tkcore.common.errors import InputError
 from tkcore.common.jit import Floats, Ints
 from tkcore.common.runner import Runner
 from tkcore.labels.outcomes import Classes, Outcome
-from tkcore.learning.experiments.documents import Line, by_document, dated_documents, fit_line
+from tkcore.learning.experiments.documents import Calibration, by_document, calibrate, dated_documents
 from tkcore.learning.experiments.scores import Scores, numeric_figures, score
 from tkcore.learning.folds import Evaluation, keep_together
 from tkcore.learning.labelled import Labelled, examples_for
@@ -144,13 +144,13 @@ class Experiment:
     def _documents(self) -> np.ndarray:
         return np.array(dated_documents(self.bank), object)
 
-    def line(self, fold: FoldResult, classifier: str) -> Line:
+    def line(self, fold: FoldResult, classifier: str) -> Calibration:
         """From a classifier's mean for a document to its prediction for it. It takes `inner` folds."""
         if classifier == "mean":
-            return Line(1.0, 0.0)
+            return Calibration(1.0, 0.0)
         held = np.concatenate([each.test for each in fold.inner])
         predicted = np.concatenate([each.predicted[classifier] for each in fold.inner])
-        return fit_line(self._documents[held].tolist(), self.data.y[held], predicted)
+        return calibrate(self._documents[held].tolist(), self.data.y[held], predicted)
 
     @cached_property
     def fragments(self) -> pd.DataFrame:

@@ -20,7 +20,7 @@ _SUMMARY = ["miner", "fragments", "retained_norm", "mlin", "lopt", "seconds", "n
 
 
 class MinerComparison(NamedTuple):
-    """`missed` lists what the exact miner found and the greedy one did not, with its `rank` in its class."""
+    """The miners side by side, and what the greedy one `missed` of the exact one's, with its `rank`."""
 
     summary: pd.DataFrame
     missed: pd.DataFrame

@@ -8,7 +8,6 @@ from itertools import chain
 import numpy as np
 
 from tkcore.common.errors import BudgetError, InputError
-from tkcore.common.jit import Floats
 from tkcore.common.runner import Runner
 from tkcore.labels.outcomes import Numbers
 from tkcore.learning.experiments import tuning
@@ -109,15 +108,17 @@ def _train_and_test(
 ) -> list[FoldResult]:
     mined = train_and_mine(data, [fold.train for fold in folds], settings, runner.part(0, 0.55))
     watch.lap("training and mining")
-    results = [
-        FoldResult(fold.train, fold.test, [model.svm for model in models])
-        for fold, models in zip(folds, mined, strict=True)
-    ]
+    results = []
+    stages = runner.part(0.55, 0.65, "Testing on unseen trees" if settings.splits == 1 else None)
+    for (train, test), models, stage in zip(folds, mined, stages.equal_parts(len(folds)), strict=True):
+        svms, predicted = [model.svm for model in models], {}
+        if settings.splits == 1:
+            decisions = svms[0].decide(settings.kernel, data.examples, data.examples.take(test), stage)
+            predicted["kernel"] = data.outcome.predict(decisions)
+        if isinstance(data.outcome, Numbers):
+            predicted["mean"] = np.full(len(test), data.y[train].mean())
+        results.append(FoldResult(train, test, svms, predicted))
     if settings.splits == 1:
-        stages = runner.part(0.55, 0.65, "Testing on unseen trees").equal_parts(len(folds))
-        results = [
-            _with_kernel(each, data, settings, stage) for each, stage in zip(results, stages, strict=True)
-        ]
         watch.lap("testing the kernel SVMs")
     if settings.kernel.linearisable:
         results = linearise_folds(results, mined, data, settings, runner.part(0.65, 0.92))
@@ -126,21 +127,9 @@ def _train_and_test(
     by_words = predict_from_words(bank, data, folds, settings.seed, baseline)
     watch.lap("bag of words")
     return [
-        replace(result, predicted={**result.predicted, "bow": predicted, **_by_the_mean(result, data)})
+        replace(result, predicted={**result.predicted, "bow": predicted})
         for result, predicted in zip(results, by_words, strict=True)
     ]
-
-
-def _by_the_mean(fold: FoldResult, data: Labelled) -> dict[str, Floats]:
-    if not isinstance(data.outcome, Numbers):
-        return {}
-    return {"mean": np.full(len(fold.test), data.y[fold.train].mean())}
-
-
-def _with_kernel(fold: FoldResult, data: Labelled, settings: Settings, runner: Runner) -> FoldResult:
-    [svm] = fold.svms
-    decisions = svm.decide(settings.kernel, data.examples, data.examples.take(fold.test), runner)
-    return replace(fold, predicted={"kernel": data.outcome.predict(decisions)})
 
 
 def _without_fragments(folds: Sequence[FoldResult], data: Labelled) -> list[str]:

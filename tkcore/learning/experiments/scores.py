@@ -13,7 +13,7 @@ from tkcore.labels.outcomes import Classes, correlation
 
 @dataclass(frozen=True)
 class Scores:
-    """Each from 0 to 1. `confusion` has a row for each true class and a column for each predicted one."""
+    """A classifier's scores, from 0 to 1. `confusion` has true classes down, and predicted ones across."""
 
     accuracy: float
     macro_f1: float

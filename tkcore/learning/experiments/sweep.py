@@ -33,10 +33,12 @@ KERNEL_COLUMNS = [
 
 @dataclass(frozen=True)
 class Sweep:
-    """`points` has a row for each class and L, `overall` one for each L, and `by_size` one for each class
-    and fragment size. Scores are on the test trees, except `development`, which alone chooses `best_L`.
-    With Split there is no whole kernel model, and the columns that need one are NaN.
-    For a numeric outcome `overall` holds correlations, and the F1s and margins are NaN.
+    """A model's figures at several values of L.
+
+    `points` has a row for each class and L, `overall` one for each L, and `by_size` one for each class and
+    fragment size. Scores are on the test trees, except `development`, which alone chooses `best_L`. With
+    Split there is no whole kernel model, and the columns that need one are NaN. For a numeric outcome
+    `overall` holds correlations, and the F1s and margins are NaN.
     """
 
     points: pd.DataFrame

@@ -18,7 +18,7 @@ MEASURES = ["size", "depth", "word_count"]
 
 @dataclass(frozen=True)
 class MinedFeatures:
-    """`mined` has a row for each part, class and column. `norm` and `bias` are parts by classes."""
+    """What was `mined`: a row for each part, class and column. `norm` and `bias` are parts by classes."""
 
     features: FeatureSet
     mined: pd.DataFrame

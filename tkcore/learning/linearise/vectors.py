@@ -21,10 +21,11 @@ _CHUNK = 5000
 
 
 class FeatureSet:
-    """Columns in order of `terms`: flat features first, then each term's fragments.
+    """The features that a linear model reads.
 
-    Values are scaled in one of three ways. "kernel" gives the kernel's own features, which MLin needs.
-    "weighted" scales each term's decay-weighted values to unit length, and "counts" counts matches.
+    Columns in order of `terms`: flat features first, then each term's fragments. Values are scaled in one of
+    three ways. "kernel" gives the kernel's own features, which MLin needs. "weighted" scales each term's
+    decay-weighted values to unit length, and "counts" counts matches.
     """
 
     def __init__(self, kernel: KernelSum, terms: Ints, texts: Sequence[str]) -> None:

@@ -41,7 +41,7 @@ def are_mirror_images(C: Floats, j: Floats) -> bool:
 
 
 class Trainer:
-    """Trains any number of models on subsets of some examples, computing the kernel once.
+    """A trainer of any number of models on subsets of some examples, which computes the kernel once.
 
     If the whole matrix does not fit, copies of an example become one variable with their bounds added.
     That is the same problem, with fewer and shorter rows to keep.

@@ -37,7 +37,7 @@ _WEAK_BITS = 24  # Its low bits repeat soon.
 
 
 class LinearModel(NamedTuple):
-    """`weights` are columns by classes."""
+    """A linear classifier, whose `weights` are columns by classes."""
 
     weights: Floats
     bias: Floats
@@ -75,7 +75,7 @@ class _Descent(NamedTuple):
 
 
 class LinearTrainer:
-    """Fits some rows of a matrix. Each fit starts from the one before, which makes a path of C cheap."""
+    """A learner on some rows of a matrix. Each fit starts from the last, which makes a path of C cheap."""
 
     def __init__(self, matrix: sparse.csr_matrix, data: Labelled, rows: Ints) -> None:
         self._signs, self._rows = data.outcome.targets(data.y), rows

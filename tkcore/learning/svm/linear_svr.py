@@ -15,7 +15,7 @@ TOLERANCE = 1e-3
 
 
 class RegressionTrainer:
-    """Fits some rows of a matrix. Each fit starts from the one before, which makes a path of C cheap."""
+    """A learner on some rows of a matrix. Each fit starts from the last, which makes a path of C cheap."""
 
     def __init__(self, matrix: sparse.csr_matrix, data: Labelled, rows: Ints) -> None:
         self._matrix = matrix[rows].astype(np.float64)

@@ -24,11 +24,9 @@ BYTES_PER_NODE = 200
 
 @dataclass(frozen=True)
 class Plan:
-    """`strategy` is "matrix", "rows" or "split". `memory` is an estimate of the peak, in bytes."""
+    """How a training would be done, in words, and the `refusal` if it would not fit in memory."""
 
-    strategy: str
     description: str
-    memory: int
     suggested_splits: int | None
     refusal: str | None
 
@@ -79,10 +77,10 @@ def estimate(bank: Treebank, settings: Settings, n_jobs: int | None = -1) -> Pla
     suggested = enough if is_slow and can_split else None
     rest = nodes * BYTES_PER_NODE
     try:
-        strategy, description, kernel = strategy_for(max(1, len(bank)), settings.splits, n_jobs)
+        _, description, kernel = strategy_for(max(1, len(bank)), settings.splits, n_jobs)
     except BudgetError as error:
         needed = math.ceil(len(bank) / _largest_part(kernel_memory(thread_count(n_jobs))))
-        return Plan("rows", error.reason, rest, needed if can_split else None, error.reason)
+        return Plan(error.reason, needed if can_split else None, error.reason)
     # Kernel values are freed before the vectors are made.
     memory, free = max(kernel + rest // 4, rest), available_memory()
     refusal = None
@@ -92,4 +90,4 @@ def estimate(bank: Treebank, settings: Settings, n_jobs: int | None = -1) -> Pla
             f"{free / GIGABYTE:.2g} GB is free: keep at most {len(bank) * free // memory // 2:,} trees, "
             "for example by limiting the trees taken from each document"
         )
-    return Plan(strategy, description, memory, suggested, refusal)
+    return Plan(description, suggested, refusal)

@@ -37,7 +37,7 @@ _ROWS_A_TASK, _COLUMNS_A_TASK = 512, 16_384
 
 
 class Solution(NamedTuple):
-    """`scores` are the decision values of all the examples, those left out of training too."""
+    """A trained SVM. `scores` are the decision values of all the examples, those left out of training too."""
 
     coefficients: Floats
     bias: float

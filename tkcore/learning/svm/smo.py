@@ -44,7 +44,7 @@ class Problem(NamedTuple):
 
 
 class Pace(NamedTuple):
-    """Stop at this `gap` between the extremes, or after `most_steps`. `stride` lengthens each step."""
+    """How far SMO goes: to this `gap` between the extremes, or `most_steps`. `stride` lengthens each step."""
 
     gap: float
     most_steps: int
