@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from tests.formats.samples import NEGRA, TIGER, TREES, read, trees
 from tkcore.common.errors import InputError
 from tkcore.formats.graphs.discontinuous import Node, continuous_tree
+from tkcore.formats.reader import InputFile
 
 
 def test_a_phrase_keeps_the_stretch_with_its_head():
@@ -27,7 +28,8 @@ def test_words_and_phrases_survive_any_crossing(data):
     homes = data.draw(st.permutations([*map(str, range(count)), *[None, "0", str(count - 1)] * 2]))
     words = [data.draw(st.sampled_from([",", f"w{at}"])) for at in range(len(homes))]
     nodes = [Node("", "T", "", home, word) for home, word in zip(homes, words, strict=True)]
-    tree, _ = continuous_tree(nodes + [Node(str(at), f"P{at}", "", parents[at]) for at in range(count)])
+    phrases = [Node(str(at), f"P{at}", "", parents[at]) for at in range(count)]
+    tree = continuous_tree(nodes + phrases, InputFile("", b""), 1)
     assert tree.leaves() == words
     assert sorted(label for label in tree.nodes().labels if label[0] == "P") == [
         f"P{n}" for n in range(count)

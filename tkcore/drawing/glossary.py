@@ -21,7 +21,7 @@ class Term(NamedTuple):
 
 
 class Model(NamedTuple):
-    """`title` is for any reader, and `name` is the one in the literature."""
+    """A classifier in words. `title` is for any reader, and `name` is the one in the literature."""
 
     title: str
     meaning: str

@@ -25,10 +25,11 @@ def parse_boundaries(text: str) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class ClassEdits:
-    """Numbers are binned first, then classes renamed, then kept or dropped under either name.
+    """The edits that make classes of a label's values.
 
-    `bins` are the numbers at which a new class starts, and `bin_width` makes even bins instead, such as
-    centuries. Classes renamed alike are merged. An empty `keep` keeps all.
+    Numbers are binned first, then classes renamed, then kept or dropped under either name. `bins` are the
+    numbers at which a new class starts, and `bin_width` makes even bins instead, such as centuries. Classes
+    renamed alike are merged. An empty `keep` keeps all.
 
     `fitted` learns the last four fields from the training data, so that other files get the same classes.
     `whole` says that the numbers are whole, and `mostly_plain` that `1641?` is an odd way to write 1641.

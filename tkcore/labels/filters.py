@@ -21,9 +21,10 @@ _RANGE = re.compile(r"(.*?)\.\.(.*)")
 
 @dataclass(frozen=True)
 class Filter:
-    """Keeps the `values` if there are any, and otherwise the numbers from `low` to `high`, both included.
+    """A condition on one key of the metadata.
 
-    An end may be a date such as "2020-03". A year or a month stands for all its days.
+    It keeps the `values` if there are any, and otherwise the numbers from `low` to `high`, both included. An
+    end may be a date such as "2020-03". A year or a month stands for all its days.
     """
 
     key: str

@@ -25,10 +25,11 @@ _SAMPLES, _LONGEST_SAMPLE, _NUMBERS_LISTED = 3, 30, 12
 
 @dataclass(frozen=True)
 class KeyOffer:
-    """`key` is what `read` takes, and `counts` counts the sentences with each value, commonest first.
+    """A key of the metadata, as a user is offered it.
 
-    `by_document` says that the values are made of whole documents, as genres and periods are.
-    `is_likely` says that they look like classes, and so may be chosen without being asked for.
+    `key` is what `read` takes, and `counts` counts the sentences with each value, commonest first.
+    `by_document` says that the values are made of whole documents, as genres and periods are. `is_likely`
+    says that they look like classes, and so may be chosen without being asked for.
     """
 
     key: str

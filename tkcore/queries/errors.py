@@ -8,7 +8,7 @@ _SHOWN_EITHER_SIDE = 40
 
 
 class QueryError(InputError):
-    """`offset` counts the characters of `query` before the place. `problem` is the reason without it."""
+    """A mistake in a `query`, after `offset` characters. `problem` is the reason without that place."""
 
     def __init__(self, problem: str, query: str, offset: int) -> None:
         line = query.count("\n", 0, offset) + 1

@@ -1,10 +1,10 @@
 """Read and write queries in whichever language suits the text or the trees."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 
 from tkcore.common.errors import InputError
+from tkcore.common.plain import composed
 from tkcore.queries.errors import QueryError
 from tkcore.queries.grew.fragments import FragmentRequest
 from tkcore.queries.grew.parser import parse_grew
@@ -34,7 +34,7 @@ def parse_query(text: str) -> Query:
     if len(text) > MAX_LENGTH:
         raise QueryError(f"a query can have at most {MAX_LENGTH:,} characters", text, MAX_LENGTH)
     # Files are read in this form, so an accent matches however it was typed.
-    text = unicodedata.normalize("NFC", text)
+    text = composed(text)
     return parse_grew(text) if _GREW_START.match(text) else parse_tregex(text)
 
 

@@ -21,7 +21,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Query:
-    """`names` are those of the named nodes, in the order of the text. The later fields serve the engine."""
+    """A parsed query, with the `names` of its nodes in the order of the text. The rest serves the engine."""
 
     text: str
     language: Literal["Tregex", "Grew"]

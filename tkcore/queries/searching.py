@@ -47,11 +47,7 @@ class Matches:
 
 
 def search(
-    index: Index,
-    query: Query | str,
-    *,
-    limits: Limits | None = None,
-    progress: Progress | None = None,
+    index: Index, query: Query | str, *, limits: Limits | None = None, progress: Progress | None = None
 ) -> Matches:
     """Every match. A search that passes the limits raises `BudgetError`."""
     query = checked(index, query)

@@ -33,10 +33,10 @@ class Parsed(Protocol):
 
 @dataclass(frozen=True)
 class Grammar:
-    """`terminals` says in words what each one is.
+    """A query language's grammar, with its complaints in plain words.
 
-    `hints` replace the general message. Each is keyed by a regular expression that is searched for in the
-    query, with a NUL put in at the place of the error.
+    `terminals` says in words what each one is. `hints` replace the general message. Each is keyed by a
+    regular expression that is searched for in the query, with a NUL put in at the place of the error.
     """
 
     package: str

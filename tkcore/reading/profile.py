@@ -37,7 +37,7 @@ class KeyProfile:
 
 
 class Profile:
-    """For a bank with classes, or with the halves of its numbers for classes."""
+    """How the classes of a bank, or the halves of its numbers, differ in what else is known."""
 
     def __init__(self, bank: Treebank) -> None:
         self._bank = bank

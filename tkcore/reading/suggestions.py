@@ -34,7 +34,7 @@ _MOST_UNBINNED = 12
 
 @dataclass(frozen=True)
 class Survey:
-    """For one source of trees. `keys` are all that could be a class, a document or a filter.
+    """What one source of trees offers. `keys` are all that could be a class, a document or a filter.
 
     `label` is the likeliest of them.
     """

@@ -41,10 +41,11 @@ class _Place(NamedTuple):
 
 @dataclass(frozen=True)
 class ChainResult:
-    """`arguments` has `COLUMNS`; words count from 0, `end` is left out and `score` is the boundary's.
+    """The arguments that a chain found in some files.
 
-    `scores` gives precision, recall and F1 for "boundaries" (the right words) and "labelled" (the right
-    role too). It is None if the files have no arguments of their own.
+    `arguments` has `COLUMNS`; words count from 0, `end` is left out and `score` is the boundary's. `scores`
+    gives precision, recall and F1 for "boundaries" (the right words) and "labelled" (the right role too). It
+    is None if the files have no arguments of their own.
     """
 
     arguments: pd.DataFrame

@@ -90,10 +90,7 @@ def _spliced(tree: SentenceTree, predicate: int, nearby: bool) -> Candidates:
             for word in range(start, end):
                 if (old := tree.word_nodes[word]) >= 0:
                     word_nodes[word] = mark + 1 + old - node
-            yield (
-                Span(ARGUMENT, start, end),
-                Cut(Tree.trusted(guard_backslashes(text)), word_nodes, marked),
-            )
+            yield Span(ARGUMENT, start, end), Cut(Tree.trusted(guard_backslashes(text)), word_nodes, marked)
         branch, size, depth, below = f" ({root}{branch})", size + 1, depth + 1, ancestor
 
 

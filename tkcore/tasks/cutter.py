@@ -42,7 +42,7 @@ class Site(NamedTuple):
 
 
 class Cutter:
-    """Shows sentences through a view, and hears what could not be used.
+    """A task's tool, which shows sentences through a view and hears what could not be used.
 
     `tally` counts what a task's rules had to settle. Each key becomes a warning with its count.
     `progress` lets a task's own preparations be cancelled.
@@ -91,14 +91,5 @@ class Cutter:
 
 
 def shown_cut(sentence: Sentence, viewed: Viewed, cut: Cut, marks: tuple[Span, ...]) -> Shown:
-    context = Context(
-        sentence.file,
-        sentence.line,
-        viewed.words,
-        cut.word_nodes,
-        viewed.heads,
-        viewed.relations,
-        marks,
-        cut.marked_nodes,
-    )
-    return Shown(cut.tree, context)
+    words = (viewed.words, cut.word_nodes, viewed.heads, viewed.relations)
+    return Shown(cut.tree, Context(sentence.file, sentence.line, *words, marks, cut.marked_nodes))

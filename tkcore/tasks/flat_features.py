@@ -26,11 +26,8 @@ def flat_features(predicate: Predicate, pieces: Sequence[Span]) -> dict[str, flo
         passive = _has_passive_dependents(predicate, verb)
     else:
         node = tree.nodes_for(piece)[0]
-        head, phrase, path = (
-            _head_word(tree, node),
-            basic_category(tree.labels[node]),
-            _path(tree, tree.top(verb), node),
-        )
+        head = _head_word(tree, node)
+        phrase, path = basic_category(tree.labels[node]), _path(tree, tree.top(verb), node)
         passive = _is_passive_participle(tree, verb)
     values = {
         "phrase type": phrase,

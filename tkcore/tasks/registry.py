@@ -18,7 +18,7 @@ VARIANTS = "variants"
 
 
 class Task(NamedTuple):
-    """`applies` says whether sentences have the annotation that `sites` needs.
+    """A way to find examples. `applies` says whether sentences have the annotation that `sites` needs.
 
     A task that `cuts` its examples out of a sentence also gives them their classes. `background` picks
     from those the one that stands for "none", if there is one.

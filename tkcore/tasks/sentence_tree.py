@@ -20,7 +20,7 @@ class Cut(NamedTuple):
 
 
 class SentenceTree:
-    """`tagged` says that words hang from their tags, `word_centred` that they hang from other words."""
+    """A tree to cut from. Its words hang from tags if it is `tagged`, and from words if `word_centred`."""
 
     def __init__(self, viewed: Viewed, *, tagged: bool, word_centred: bool) -> None:
         nodes = viewed.tree.nodes()

@@ -49,7 +49,7 @@ class Dag(NamedTuple):
 
 
 class Trie(NamedTuple):
-    """Spells each subtree as a path: from the state numbered like its label, one step for each child.
+    """A path for each subtree: from the state numbered like its label, one step for each child.
 
     `steps` maps a state and a child to the next state; `subtree[state]` is what ends there, or EMPTY.
     """

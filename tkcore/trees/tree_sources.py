@@ -20,7 +20,7 @@ DEPENDENCIES = "dependencies"
 
 @dataclass(frozen=True)
 class TreeSource:
-    """`written` is "constituents", "heads" (`Sentence.dependencies`), "grct", "lct" or "loct"."""
+    """A column or layer of trees, `written` as "constituents", "heads", "grct", "lct" or "loct"."""
 
     name: str
     written: str

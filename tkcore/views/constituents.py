@@ -28,7 +28,7 @@ def spoken_words(tree: Tree, view: View) -> tuple[str, ...]:
 
 
 class _Leaf(NamedTuple):
-    """`text` is what to write, with `size` nodes, the last of which carries the word."""
+    """A leaf in a view. `text` is what to write, with `size` nodes, the last of which carries the word."""
 
     word: str
     text: str
@@ -37,7 +37,7 @@ class _Leaf(NamedTuple):
 
 
 class ConstituentViewer:
-    """Shows constituency trees. A clause's codes may give its class away, so they go unless `with_codes`."""
+    """A viewer of constituents. A clause's codes may give its class away, so they go unless `with_codes`."""
 
     def __init__(self, view: View, *, with_codes: bool = False) -> None:
         self._view = view
@@ -45,7 +45,7 @@ class ConstituentViewer:
         self._rules = WordRules(view)
         self._labels = LabelRules(view.separators)
         self._leaf = lru_cache(maxsize=1 << 18)(self._decide_leaf)
-        self._category = lru_cache(maxsize=1 << 14)(self._decide_category)
+        self.show_category = lru_cache(maxsize=1 << 14)(self._decide_category)
 
     def show(self, tree: Tree) -> Viewed | None:
         """None if the view leaves nothing of the tree."""
@@ -57,7 +57,7 @@ class ConstituentViewer:
         size = 0
         for tag, word, phrase, bare in pieces_of(str(tree)):
             if phrase:
-                waiting.append(" (" + self._category(phrase))
+                waiting.append(" (" + self.show_category(phrase))
             elif word or bare:
                 leaf = self._leaf(tag, word or bare)
                 if leaf.size:
@@ -97,7 +97,7 @@ class ConstituentViewer:
         carried = np.cumsum(np.bincount(carriers[stays] + 1, minlength=len(depth) + 1))
         kept = carried[subtree_ends(depth)] > carried[:-1]
 
-        categories = Column.joined([Column(texts, codes[~is_leaf])]).derived(self._category)
+        categories = Column.joined([Column(texts, codes[~is_leaf])]).derived(self.show_category)
         labels = np.empty(len(depth), np.int64)
         labels[~is_leaf], labels[leaves] = categories.codes, len(categories.texts) + pair_of
         written = np.append(categories.texts, decided.derived(lambda leaf: leaf.label).texts)
@@ -114,10 +114,7 @@ class ConstituentViewer:
     def show_piece(self, piece: tuple[str, ...]) -> str:
         """What the view writes for one of `pieces_of` a tree."""
         tag, word, phrase, bare = piece
-        return self._leaf(tag, word or bare).text if word or bare else phrase and self._category(phrase)
-
-    def show_category(self, label: str) -> str:
-        return self._category(label)
+        return self._leaf(tag, word or bare).text if word or bare else phrase and self.show_category(phrase)
 
     def show_word(self, tag: str, leaf: str) -> str:
         """The leaf's label in the view, or "" if it has none."""
@@ -151,5 +148,5 @@ class ConstituentViewer:
         if not tag:
             return _Leaf(form, f" {label or MASK}", 1, label=label or MASK)
         if label is None and view.words == "none":
-            return _Leaf(form, f" {self._category(tag)}", 1)
-        return _Leaf(form, f" ({self._category(tag)} {label or MASK})", 2, label=label or MASK)
+            return _Leaf(form, f" {self.show_category(tag)}", 1)
+        return _Leaf(form, f" ({self.show_category(tag)} {label or MASK})", 2, label=label or MASK)

@@ -70,23 +70,21 @@ class DependencyViewer:
     def show_word(self, word: tuple[str, ...], structure: str) -> tuple[str | None, ...]:
         """All that the view decides about one of `distinct_words`, or nothing if it is dropped."""
         form, lemma, upos, xpos, features, relation = word
-        if not self._view.punctuation and self._is_punctuation(upos or xpos, form, relation):
+        if not self._view.punctuation and self.is_punctuation(upos or xpos, form, relation):
             return ()
         label = self._word(upos or xpos, form, lemma)
         if structure == "loct":
             return (label,) if label else (label, self._tag(upos, xpos, features))
         return label, self._tag(upos, xpos, features), self._relation(relation)
 
-    def _is_punctuation(self, tag: str, form: str, relation: str) -> bool:
+    def is_punctuation(self, tag: str, form: str, relation: str) -> bool:
         return relation == "punct" or self._rules.is_punctuation(tag, form)
 
     def _kept(self, sentence: Dependencies, tags: list[str]) -> list[bool]:
         if self._view.punctuation:
             return [True] * len(tags)
-        return [
-            not self._is_punctuation(tag, form, relation)
-            for tag, form, relation in zip(tags, sentence.forms, sentence.relations, strict=True)
-        ]
+        words = zip(tags, sentence.forms, sentence.relations, strict=True)
+        return [not self.is_punctuation(*word) for word in words]
 
     def _decide_tag(self, upos: str, xpos: str, features: str) -> str:
         tag = (xpos or upos if self._view.tags == "native" else upos or xpos) or "X"

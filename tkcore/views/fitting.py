@@ -93,9 +93,8 @@ def _stars_mark_empty(words: list[tuple[str, str]]) -> bool:
 def tag_features(sentences: Sequence[Sentence], source: TreeSource) -> list[str]:
     """The names of the features in constituents' tags, as in `NC##lem=chat|g=m##`, the commonest first."""
     features = (split_annotation(label).features for label, _ in _sample_pieces(sentences, source))
-    return [
-        name for name, _ in Counter(name for each in features for name in feature_names(each)).most_common()
-    ]
+    counts = Counter(name for each in features for name in feature_names(each))
+    return [name for name, _ in counts.most_common()]
 
 
 def has_lemma_tags(sentences: Sequence[Sentence], source: TreeSource) -> bool:
@@ -128,12 +127,8 @@ def _sample_pieces(sentences: Sequence[Sentence], source: TreeSource) -> list[tu
     if source.kind != "constituency":
         return []
     trees = (sentence.trees[source.name] for sentence in source.sample(sentences, _SAMPLE))
-    return [
-        (tag or phrase, word)
-        for tree in trees
-        for tag, word, phrase, _ in pieces_of(str(tree))
-        if tag or phrase
-    ]
+    pieces = (piece for tree in trees for piece in pieces_of(str(tree)))
+    return [(tag or phrase, word) for tag, word, phrase, _ in pieces if tag or phrase]
 
 
 def _spoken_words(
@@ -162,8 +157,5 @@ def _sample_words(sentences: Sequence[Sentence], source: TreeSource, count: int)
 def dependencies_of(sentence: Sentence, source: TreeSource) -> Dependencies | None:
     if source.written == "heads":
         return sentence.dependencies
-    if source.kind == "dependency" and (
-        found := recover_dependencies(sentence.trees[source.name], source.written)
-    ):
-        return found[0]
-    return None
+    found = source.kind == "dependency" and recover_dependencies(sentence.trees[source.name], source.written)
+    return found[0] if found else None

@@ -51,7 +51,7 @@ def find_tag_separators(labels: Sequence[str]) -> str:
 
 
 class LabelRules:
-    """Takes labels apart at `-`, `=` and a corpus's own separators."""
+    """The rules that take labels apart at `-`, `=` and a corpus's own separators."""
 
     def __init__(self, separators: str) -> None:
         marks = re.escape(separators)

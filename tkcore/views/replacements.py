@@ -15,7 +15,7 @@ _GROUP = re.compile(r"\\([0-9])")
 
 
 class Replacement(NamedTuple):
-    """`pattern` is a whole label as it stands, or a regular expression for one between slashes."""
+    """A row of the table. `pattern` is a whole label, or a regular expression for one between slashes."""
 
     kind: str
     pattern: str
@@ -30,9 +30,10 @@ class Replacement(NamedTuple):
 
 @dataclass(frozen=True)
 class ReplacementTable:
-    """A row that spells a label out goes before the patterns, and of those the first that fits is taken.
+    """A user's table of replacements.
 
-    A bad row raises `InputError` when the table is made.
+    A row that spells a label out goes before the patterns, and of those the first that fits is taken. A bad
+    row raises `InputError` when the table is made.
     """
 
     name: str = field(compare=False)

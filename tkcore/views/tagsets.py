@@ -22,7 +22,7 @@ PUNCTUATION_LABELS = PUNCTUATION | {"punct"}
 
 @dataclass(frozen=True)
 class Tagset:
-    """`exceptions` are function words that share a tag with content words."""
+    """The tags of function and content words. `exceptions` are function words with a content word's tag."""
 
     function: frozenset[str]
     content: frozenset[str]

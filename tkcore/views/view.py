@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from tkcore.common.errors import InputError
@@ -50,13 +50,14 @@ _WITHOUT: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class View:
-    """`View()` keeps trees as they are written, and turns dependencies into GRCT with forms.
+    """What the kernel gets to see of each sentence.
 
-    A word that `grammar` hides keeps the longest of the `endings` that it has, as in `_eth`.
-    `tagsets` and `function_words` are learnt from a corpus (see `learn_view`), as is `split_lemmas` when
-    it is None. They are kept so that test and new sentences are shown in the same way. So are:
-    `separators`, the marks beside `-` and `=` that start a function tag; `annotated_tags`, whether tags hold
-    a lemma and features; and `starred_empty`, whether `*` and any word between stars are empty elements.
+    `View()` keeps trees as they are written, and turns dependencies into GRCT with forms. A word that
+    `grammar` hides keeps the longest of the `endings` that it has, as in `_eth`. `tagsets` and
+    `function_words` are learnt from a corpus (see `learn_view`), as is `split_lemmas` when it is None. They
+    are kept so that test and new sentences are shown in the same way. So are: `separators`, the marks beside
+    `-` and `=` that start a function tag; `annotated_tags`, whether tags hold a lemma and features; and
+    `starred_empty`, whether `*` and any word between stars are empty elements.
     """
 
     words: str = "all"
@@ -99,11 +100,10 @@ class View:
 
     def __str__(self) -> str:
         """The keywords that `parse` takes. A table of replacements has none."""
-        defaults = {field.name: field.default for field in fields(self)}
         keywords = [
             keyword
             for keyword, (name, value) in _KEYWORDS.items()
-            if getattr(self, name) == value != defaults[name]
+            if getattr(self, name) == value != getattr(View, name)
         ]
         if self.features:
             keywords.append(_FEATURES + "+".join(self.features))
@@ -121,13 +121,8 @@ class View:
         """Whether a tree that is given in brackets is shown as it is written."""
         keeps_nodes = self.punctuation and self.empty_elements
         keeps_labels = self.function_tags and self.indices and not self.annotated_tags
-        keeps_words = self.words == "all" and not self.lemma and not self.split_lemmas
-        return (
-            keeps_nodes
-            and keeps_labels
-            and keeps_words
-            and not (self.renames_tags() or self.respells_words())
-        )
+        keeps_words = self.words == "all" and not (self.lemma or self.split_lemmas or self.respells_words())
+        return keeps_nodes and keeps_labels and keeps_words and not self.renames_tags()
 
     def each_left_out(self) -> dict[str, "View"]:
         """For each keyword that changes words, labels or nodes, this view without it."""

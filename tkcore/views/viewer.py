@@ -19,7 +19,7 @@ _TREES_AT_ONCE = 4000
 
 
 class Viewer:
-    """Shows sentences through a view that `learn_view` has fitted."""
+    """A viewer of sentences, through a view that `learn_view` has fitted."""
 
     def __init__(self, view: View, *, with_codes: bool = False) -> None:
         self._view = view
@@ -50,9 +50,8 @@ class Viewer:
         nodes = constituents_of(table, source_of)
         is_changed = nodes.size > 0
         if self._as_written:
-            is_changed = (
-                np.bincount(nodes.owners(), nodes["label"].passes(MAY_BE_EMPTY.search), len(table)) > 0
-            )
+            is_doubtful = nodes["label"].passes(MAY_BE_EMPTY.search)
+            is_changed = np.bincount(nodes.owners(), is_doubtful, len(table)) > 0
         rows = np.flatnonzero(is_changed)
         batches = (
             nodes.take(rows[first : first + _TREES_AT_ONCE]) for first in range(0, len(rows), _TREES_AT_ONCE)

@@ -46,9 +46,10 @@ class Choice(NamedTuple):
 
 @dataclass(eq=False)
 class Tab:
-    """`session` is the Streamlit session that shows it. `L` is None for the study's own.
+    """What one browser tab has open.
 
-    `origins` has the token of the data that each study was made from here.
+    `session` is the Streamlit session that shows it. `L` is None for the study's own. `origins` has the token
+    of the data that each study was made from here.
     """
 
     id: str

@@ -55,9 +55,10 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Diagram:
-    """Nodes in preorder, ready to print. The root's parent is -1. Hashable, so pictures can be cached.
+    """A tree to be drawn.
 
-    A dependency fragment also has `slots`, its words in order, and is then drawn with arcs.
+    Nodes in preorder, ready to print. The root's parent is -1. Hashable, so pictures can be cached. A
+    dependency fragment also has `slots`, its words in order, and is then drawn with arcs.
     """
 
     nodes: tuple[Node, ...]

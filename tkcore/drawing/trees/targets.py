@@ -26,7 +26,7 @@ class Target(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """`width` is in points."""
+    """A sentence's picture, whose `width` is in points, and the nodes in it that can be clicked."""
 
     svg: str
     width: float

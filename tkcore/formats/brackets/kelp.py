@@ -60,11 +60,8 @@ def _representations(line: str) -> Iterator[tuple[str, str, str]]:
             raise InputError(f"the example is cut short: {begin[0]} has no |E{begin[1]}|")
         name = begin[2] or begin[1].lower()
         seen[name] += 1
-        yield (
-            begin[1],
-            f"{name}{seen[name]}" if seen[name] > 1 else name,
-            line[begin.end() : position].strip(),
-        )
+        numbered = f"{name}{seen[name]}" if seen[name] > 1 else name
+        yield begin[1], numbered, line[begin.end() : position].strip()
 
 
 FORMAT = Format("kelp", "KeLP examples", recognises, read)

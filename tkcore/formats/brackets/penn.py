@@ -16,7 +16,7 @@ from tkcore.formats.brackets.one_tree import (
 )
 from tkcore.formats.brackets.segmenting import Piece, find_trees, separate
 from tkcore.formats.comments import Markup, headings, parse_comment
-from tkcore.formats.graphs.discontinuous import MADE_CONTINUOUS, VIRTUAL_ROOTS, Node, continuous_tree
+from tkcore.formats.graphs.discontinuous import VIRTUAL_ROOTS, Node, continuous_tree
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.brackets import safe_label
 from tkcore.trees.sentence import Sentence
@@ -149,10 +149,7 @@ def _in_word_order(file: InputFile, line: int, tree: Tree) -> Tree:
         return Node(str(at), labels[at], "", str(parents[at]) if parents[at] != top else None, word)
 
     phrases = [node(at, None) for at in range(top + 1, len(labels)) if at not in words and at not in leaves]
-    tree, split = continuous_tree([node(tag, word) for _, tag, word in numbered] + phrases)
-    if split:
-        file.warn(MADE_CONTINUOUS, line)
-    return tree
+    return continuous_tree([node(tag, word) for _, tag, word in numbered] + phrases, file, line)
 
 
 def _comments_before(lines: list[int], remarks: dict[int, str]) -> Iterator[dict[str, str]]:

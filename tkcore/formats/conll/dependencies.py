@@ -30,10 +30,6 @@ _ALL_LAYOUTS = (
 )
 
 
-def _sample(file: InputFile) -> list[list[str]]:
-    return _first_rows(file.head)
-
-
 @lru_cache(maxsize=1)  # Each format that is asked about a file wants the same rows.
 def _first_rows(head: str) -> list[list[str]]:
     if starts_like_tree(head):
@@ -44,14 +40,10 @@ def _first_rows(head: str) -> list[list[str]]:
     return [row for row in rows if not _RANGE_OR_EMPTY_NODE.fullmatch(row[0])]
 
 
-def _best(candidates: Sequence[Layout], rows: list[list[str]]) -> Layout:
-    return max(candidates, key=lambda layout: layout.fit(rows)) if len(candidates) > 1 else candidates[0]
-
-
 def _recognises(own: Sequence[Layout], file: InputFile) -> bool:
     if layouts.declared_layout(file.head):
         return layouts.CONLL_U in own
-    rows = _sample(file)
+    rows = _first_rows(file.head)
     fits = {layout: layout.fit(rows) for layout in _ALL_LAYOUTS}
     best = max(fits, key=fits.__getitem__)
     # A table's rows may be numbered too, but it has trees for cells, or no root, or no sentence breaks.
@@ -66,18 +58,18 @@ def _recognises(own: Sequence[Layout], file: InputFile) -> bool:
 def _recognises_conllu(file: InputFile) -> bool:
     if not _recognises([layouts.CONLL_U], file):
         # Without heads it is still CoNLL-U, and its reader says what is missing.
-        rows = _sample(file)
+        rows = _first_rows(file.head)
         return sum(len(row) == 10 and row[0].isdecimal() and row[6] == "_" for row in rows) > len(rows) / 2
-    universal = any(row[3:4] in (["NOUN"], ["VERB"], ["PUNCT"]) for row in _sample(file))
+    universal = any(row[3:4] in (["NOUN"], ["VERB"], ["PUNCT"]) for row in _first_rows(file.head))
     return universal or file.head.lstrip().startswith("#")
 
 
 def _read(own: Sequence[Layout], file: InputFile) -> Iterator[Sentence]:
-    rows = _sample(file)
+    rows = _first_rows(file.head)
     if layout := layouts.declared_layout(file.head):
         layouts.check_one_declaration(file.text)
     else:
-        layout = layouts.with_propositions(_best(own, rows), rows)
+        layout = layouts.with_propositions(max(own, key=lambda each: each.fit(rows)), rows)
     usual = Counter(map(_filled_width, rows)).most_common(1)[0][0] if rows else 0
     # A sentence's width varies with its predicates, and `read_frames` checks it.
     width = max(layout.width, usual if layout.predicate is None else min(usual, layout.predicate + 1))

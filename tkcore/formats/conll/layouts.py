@@ -12,11 +12,11 @@ _DECLARED = re.compile(r"^#\s*global\.columns\s*=(.*)", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Layout:
-    """Each field lists its columns, from 0, best first: gold before predicted.
+    """Which column of a CoNLL file holds what.
 
-    `width` is the fewest columns a row may have. The roles of each predicate follow `predicate`,
-    unless `listed_roles` gives the columns of a predicate and of its list of arguments.
-    `numbered` rows have their number in the column `number`.
+    Each field lists its columns, from 0, best first: gold before predicted. `width` is the fewest columns a
+    row may have. The roles of each predicate follow `predicate`, unless `listed_roles` gives the columns of a
+    predicate and of its list of arguments. `numbered` rows have their number in the column `number`.
     """
 
     width: int

@@ -15,11 +15,7 @@ _NO_ROLE = ("_", "", "-")
 def read_frames(rows: list[list[str]], lines: list[int], layout: Layout) -> tuple[Frame, ...] | None:
     if layout.listed_roles:
         return _listed_frames(rows, lines, *layout.listed_roles)
-    return _frames(rows, lines, layout.predicate)
-
-
-def _frames(rows: list[list[str]], lines: list[int], column: int | None) -> tuple[Frame, ...] | None:
-    if column is None:
+    if (column := layout.predicate) is None:
         return None
     predicates = [word for word, row in enumerate(rows) if row[column:] and row[column] not in _NO_ROLE]
     end = column + 1 + len(predicates)

@@ -31,7 +31,7 @@ _ZIP_ENCRYPTED, _ZIP_UTF8_NAME = 0x1, 0x800
 
 
 class Unpacker:
-    """Unpacks one file, and the archives inside it, within one allowance of bytes."""
+    """An unpacker of one file, and of the archives inside it, within one allowance of bytes."""
 
     def __init__(self, packed_size: int) -> None:
         plausible = max(limits.ALWAYS_UNPACKED_BYTES, limits.MAX_PACKING_RATIO * packed_size)

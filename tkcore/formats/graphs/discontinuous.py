@@ -2,14 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from tkcore.common.errors import InputError
 from tkcore.formats import limits
+from tkcore.formats.reader import InputFile
 from tkcore.trees.brackets import UNLABELLED_ROOT, Nodes, safe_label
 from tkcore.trees.tree import Tree
 
-MADE_CONTINUOUS = (
+_MADE_CONTINUOUS = (
     "discontinuous phrases were made continuous. Each keeps the stretch with its head (or else its "
     "longest), and the rest moves up to the phrase above. Word order is unchanged."
 )
@@ -27,8 +29,8 @@ class Node(NamedTuple):
     word: str | None = None
 
 
-def continuous_tree(nodes: Sequence[Node]) -> tuple[Tree, bool]:
-    """The tree under a ROOT, and whether a phrase had to be split. Words must be given in order.
+def continuous_tree(nodes: Sequence[Node], file: InputFile, line: int) -> Tree:
+    """The tree under a ROOT, with a warning if a phrase had to be split. Words must be given in order.
 
     A phrase's function becomes a function tag, as in `NP-SB`.
     """
@@ -40,9 +42,7 @@ def continuous_tree(nodes: Sequence[Node]) -> tuple[Tree, bool]:
     spans = {at: (position, position + 1) for position, at in enumerate(words)}
     punctuation = _release_punctuation(nodes, children, words)
     # Positions among the attached words, so that loose punctuation makes no gap.
-    ranks = [0]
-    for at in words:
-        ranks.append(ranks[-1] + (at not in punctuation))
+    ranks = [0, *accumulate(int(at not in punctuation) for at in words)]
     root, split = len(nodes), False
     raised: dict[int, list[int]] = {}
     for phrase in reversed(_top_down(children, nodes)):
@@ -61,7 +61,9 @@ def continuous_tree(nodes: Sequence[Node]) -> tuple[Tree, bool]:
         children[phrase], spans[phrase] = kept, (spans[kept[0]][0], spans[kept[-1]][1])
     for at in punctuation:
         _attach(at, root, children, spans)
-    return _written(nodes, children), split
+    if split:
+        file.warn(_MADE_CONTINUOUS, line)
+    return _written(nodes, children)
 
 
 def _children(nodes: Sequence[Node]) -> list[list[int]]:
@@ -80,10 +82,9 @@ def _children(nodes: Sequence[Node]) -> list[list[int]]:
 def _release_punctuation(nodes: Sequence[Node], children: list[list[int]], words: list[int]) -> set[int]:
     """Take from the root, or a virtual root, the words that no phrase claims and that have no letters."""
     tops = [at for at in children[-1] if nodes[at].word is None and nodes[at].category in VIRTUAL_ROOTS]
-    children[-1] = [at for at in children[-1] if at not in tops] + [
-        at for top in tops for at in children[top]
-    ]
+    children[-1] = [at for at in children[-1] if at not in tops]
     for top in tops:
+        children[-1] += children[top]
         children[top] = []
     marks = {at for at in words if not any(map(str.isalnum, nodes[at].word or ""))}
     loose = marks.intersection(children[-1])

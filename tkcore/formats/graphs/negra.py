@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tkcore.common.errors import InputError
 from tkcore.formats.conll.columns import split_at_spaces
-from tkcore.formats.graphs.discontinuous import MADE_CONTINUOUS, Node, continuous_tree
+from tkcore.formats.graphs.discontinuous import Node, continuous_tree
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.sentence import Sentence
 
@@ -39,9 +39,7 @@ def read(file: InputFile) -> Iterator[Sentence]:
                 raise InputError("the sentence is cut short: #BOS has no #EOS")
             if not entry.opening:
                 raise InputError("the sentence has no #BOS")
-            tree, split = continuous_tree(_nodes(entry, column))
-            if split:
-                file.warn(MADE_CONTINUOUS, entry.line)
+            tree = continuous_tree(_nodes(entry, column), file, entry.line)
             _, id, _, _, origin = [*entry.opening, "", "", "", ""][:5]
             document = origins.get(origin) if len(origins) > 1 else None
             metadata = {"origin": document} if document else {}

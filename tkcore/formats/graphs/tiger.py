@@ -7,7 +7,7 @@ from xml.parsers.expat import ErrorString
 
 from tkcore.common.errors import InputError
 from tkcore.common.plain import composed
-from tkcore.formats.graphs.discontinuous import MADE_CONTINUOUS, Node, continuous_tree
+from tkcore.formats.graphs.discontinuous import Node, continuous_tree
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.sentence import Sentence
 
@@ -57,9 +57,7 @@ def _element(text: str, line: int) -> Element:
 
 
 def _sentence(file: InputFile, line: int, element: Element, subcorpora: list[str]) -> Sentence:
-    tree, split = continuous_tree(_nodes(element))
-    if split:
-        file.warn(MADE_CONTINUOUS, line)
+    tree = continuous_tree(_nodes(element), file, line)
     metadata = {name: value for name, value in element.attrib.items() if name not in ("id", "xml_id")}
     if any(subcorpora):
         metadata["subcorpus"] = "/".join(subcorpora)

@@ -27,13 +27,10 @@ def name_cells(file: InputFile, grid: Sequence[Row]) -> list[Record]:
     if not body:
         raise InputError("the table has a header but no rows", line=rows[0].line)
     usual = Counter(len(row.cells) for row in body).most_common(1)[0][0]
-    if (
-        header
-        and usual == len(header) + 1
-        and all(row.cells[-1] for row in body[:_SAMPLE_ROWS])
-        and len(body) > 1
-    ):
-        header = _with_row_names(header, body)
+    # R writes no heading over its row names, which are numbers as a rule.
+    is_short = header and usual == len(header) + 1 and len(body) > 1
+    if is_short and all(row.cells[0].isdecimal() and row.cells[-1] for row in body[:_SAMPLE_ROWS]):
+        header = ["", *header]
     names = distinct_names(header or _invented_names(body, usual))
     needed = min(usual, max(at for at, name in enumerate(header or names) if name) + 1)
     records = []
@@ -51,13 +48,6 @@ def width_fault(cells: list[str], width: int) -> str:
     return f"a long row: {len(cells)} columns, not {width}; a cell that holds the separator needs quotes"
 
 
-def _with_row_names(header: list[str], body: Sequence[Row]) -> list[str]:
-    """R writes no heading over its row names, which are numbers as a rule."""
-    if all(row.cells[0].isdecimal() for row in body[:_SAMPLE_ROWS]):
-        return ["", *header]
-    return header
-
-
 def _invented_names(body: Sequence[Row], width: int) -> list[str]:
     """Without a header, of two columns the shorter is the label, unless it numbers the rows."""
     names = [f"column {at + 1}" for at in range(width)]
@@ -66,9 +56,8 @@ def _invented_names(body: Sequence[Row], width: int) -> list[str]:
         return names
     other, main = sorted((0, 1), key=lambda at: sum(map(len, columns[at])))
     has_trees = any(map(starts_like_tree, columns[main]))
-    if (has_trees or any(map(is_running_text, columns[main]))) and not any(
-        map(starts_like_tree, columns[other])
-    ):
+    has_sentences = has_trees or any(map(is_running_text, columns[main]))
+    if has_sentences and not any(map(starts_like_tree, columns[other])):
         all_differ = len(set(columns[other])) == len(columns[other]) > 3
         names[other], names[main] = "id" if all_differ else "label", "tree" if has_trees else "text"
     return names

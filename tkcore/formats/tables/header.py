@@ -42,15 +42,9 @@ def find_header(rows: Sequence[Row]) -> int | None:
     ]
 
     def merit(at: int) -> tuple[bool, int, bool, bool, int]:
-        row = rows[at]
+        row, is_named = rows[at], bool(_TREE_NAME.fullmatch(names[at]))
         numbers = any(map(str.isdecimal, row.cells))
-        return (
-            not _shares_a_value(rows, at),
-            _filled(row),
-            bool(_TREE_NAME.fullmatch(names[at])),
-            not numbers,
-            at,
-        )
+        return not _shares_a_value(rows, at), _filled(row), is_named, not numbers, at
 
     return max(candidates, key=merit, default=None)
 

@@ -107,11 +107,8 @@ def _wrapped(value: dict[str, Any]) -> list[dict[str, Any]] | None:
         return [{"label": key, "tree": tree} for key, trees in lists.items() for tree in trees]
     if of_trees and len({tuple(column) for column in columns.values()}) == 1 and len(of_trees) < len(value):
         return [{key: column[row] for key, column in columns.items()} for row in columns[of_trees[0]]]
-    texts = (
-        {}
-        if lists or (len(value) > 1 and _names_trees(value))
-        else {key: _trees_by_id(inner) for key, inner in value.items()}
-    )
+    is_flat = lists or (len(value) > 1 and _names_trees(value))
+    texts = {} if is_flat else {key: _trees_by_id(inner) for key, inner in value.items()}
     if all(texts.values()) and any(len(rows) > 1 for rows in texts.values()):
         return [{"document": key} | row if len(texts) > 1 else row for key in texts for row in texts[key]]
     if not lists and all(any(map(_is_tree, record.values())) for record in value.values()):
@@ -152,11 +149,9 @@ def flatten(line: int, value: dict[str, Any]) -> Record:
     """A field inside a field is named `outer.inner`. A list counts if it holds one value, or trees."""
     cells = {}
     for key, item in value.items():
-        fields = (
-            {f"{key}.{name}": inner for name, inner in item.items()}
-            if isinstance(item, dict)
-            else {key: item}
-        )
+        fields = {key: item}
+        if isinstance(item, dict):
+            fields = {f"{key}.{name}": inner for name, inner in item.items()}
         for name, field in fields.items():
             if isinstance(field, list) and len(field) == 1:
                 field = field[0]

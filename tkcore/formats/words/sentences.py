@@ -19,7 +19,7 @@ _OF_WORDS = ("misc", "deps", "entity", "enttype", "entiob", "ner", "spaceafter",
 
 
 class Word(NamedTuple):
-    """`after_break` says that the file shows a sentence to start here. A `fault` costs the sentence."""
+    """A word's record. `after_break` says that a sentence starts here, and a `fault` costs the sentence."""
 
     record: Record
     after_break: bool = False

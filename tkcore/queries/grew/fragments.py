@@ -21,7 +21,7 @@ from tkcore.views.view import MASK, View
 
 @dataclass
 class _Word:
-    """`order` names the words that must stand in that order. A `closed` word has no other dependents."""
+    """A word of a request. The words in `order` must stand so, and a `closed` one has no other dependents."""
 
     name: str
     head: str

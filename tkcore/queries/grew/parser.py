@@ -149,9 +149,8 @@ class _Reader:
     def _read_fields(self, left: Token, sign: Token, right: Token) -> None:
         (first, first_feature), (second, second_feature) = self._field(left), self._field(right)
         if first_feature == second_feature == _ID and sign in ("<", ">"):
-            self._clause.ties.append(
-                Tie(first, PRECEDES, second) if sign == "<" else Tie(second, PRECEDES, first)
-            )
+            earlier, later = (first, second) if sign == "<" else (second, first)
+            self._clause.ties.append(Tie(earlier, PRECEDES, later))
             return
         if sign.type == "ORDER":
             raise self._error("comparing features as numbers is not supported", sign)

@@ -16,7 +16,7 @@ class Tie(NamedTuple):
 
 @dataclass
 class Clause:
-    """`steps` are about one word each. `tests` are all the values that it names."""
+    """A clause of a request. `steps` are about one word each, and `tests` all the values that it names."""
 
     start: int
     end: int

@@ -8,7 +8,6 @@ For `(S (NP I) ran)`:    label  S  NP  I  ran
 """
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,13 +23,6 @@ LABEL = "label"
 CATEGORY = "category"
 
 
-class _Shape(NamedTuple):
-    parent: Ints
-    end: Ints
-    rank: Ints
-    arity: Ints
-
-
 class ConstituentIndex(Index):
     kind = "constituency"
 
@@ -38,11 +30,9 @@ class ConstituentIndex(Index):
         """`trees` has the `label` and the `depth` of each sentence's nodes."""
         super().__init__(trees.size)
         self._labels, depth = Column.joined([trees["label"]]), trees["depth"]
-        shape = _Shape(*np.empty((len(_Shape._fields), len(depth)), np.int32))
+        shape = np.empty((4, len(depth)), np.int32)
         for block in progress.track(self.blocks()):
-            span = slice(block.start, block.stop)
-            for whole, piece in zip(shape, _shape_of(depth[span], block.start), strict=True):
-                whole[span] = piece
+            shape[:, block.start : block.stop] = _shape_of(depth[block.start : block.stop], block.start)
         self.parent, self.end, self.rank, self.arity = shape
         is_leaf = self.arity == 0
         # Both have one more entry, so that the end of the last tree can be looked up.
@@ -99,7 +89,7 @@ class ConstituentIndex(Index):
         return {int(self.parent[node]): self.label(node + 1).split(":") for node in reversed(holders)}
 
 
-def _shape_of(depth: Ints, first_node: int) -> _Shape:
+def _shape_of(depth: Ints, first_node: int) -> tuple[Ints, Ints, Ints, Ints]:
     level_order, end = by_depth(depth), subtree_ends(depth)
     # Level by level, sisters are neighbours, and each run of them starts right after its parent.
     below_roots = level_order[np.count_nonzero(depth == 0) :]
@@ -113,4 +103,4 @@ def _shape_of(depth: Ints, first_node: int) -> _Shape:
     rank[below_roots] += np.arange(len(below_roots)) - np.repeat(run_starts, run_lengths)
     arity = np.zeros(len(depth), np.int32)
     arity[mothers] = run_lengths
-    return _Shape(parent, end + first_node, rank, arity)
+    return parent, end + first_node, rank, arity

@@ -108,9 +108,8 @@ class DependencyIndex(Index):
             return self._columns[RELATION].derived(lambda relation: _relation_pieces(relation)[name])
         if name.startswith(META):
             key, known = name.removeprefix(META), self._sentences
-            return (known.column("id") if key == "sent_id" else known.metadata_column(key)).at(
-                self.sentence_of
-            )
+            by_sentence = known.column("id") if key == "sent_id" else known.metadata_column(key)
+            return by_sentence.at(self.sentence_of)
         bundles = self._columns[FEATURES if name in self._keys[FEATURES] else MISC]
         return bundles.derived(lambda bundle: _features(bundle).get(name.removeprefix(IN_MISC), ""))
 

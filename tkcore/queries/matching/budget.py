@@ -10,7 +10,7 @@ from tkcore.common.rules import POSITIVE, enforce, whole
 
 @dataclass(frozen=True)
 class Limits:
-    """`nodes` bounds the result, in which a match has its top node and one for each name."""
+    """The bounds of a search. In the result's `nodes`, a match has its top node and one for each name."""
 
     seconds: float = 20.0
     nodes: int = 10_000_000

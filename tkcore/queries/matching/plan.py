@@ -21,7 +21,7 @@ Variables = frozenset[str]
 
 
 class Relation(NamedTuple):
-    """Node a is related to the nodes b from `low` up to `high` of `window(index, a)` that pass `test`."""
+    """A relation of node a to the nodes b from `low` up to `high` of `window(index, a)` that pass `test`."""
 
     window: Callable[[Any, Ints], tuple[Ints, Ints]]
     test: Callable[[Any, Ints, Ints], Bools] | None = None
@@ -51,7 +51,7 @@ def same_text(first_column: str, second_column: str, *, negated: bool = False) -
 
 @dataclass(frozen=True)
 class LabelTest:
-    """Passed by a node that has a text in the column which fits or, if negated, does not.
+    """A test, passed by a node that has a text in the column which fits or, if negated, does not.
 
     A text fits if it is among the literals or matches the pattern. With neither, any text fits.
     """
@@ -75,7 +75,7 @@ class Has:
 
 @dataclass(eq=False)
 class Related:
-    """Two nodes that are both set already stand in a relation."""
+    """A step that checks the relation of two nodes that are both set already."""
 
     first: str
     relation: Relation
@@ -88,7 +88,7 @@ class Related:
 
 @dataclass(eq=False)
 class Find:
-    """Set a variable to each node that the origin is related to and that passes the steps."""
+    """A step that sets a variable to each node that the origin is related to and that passes the steps."""
 
     variable: str
     steps: Sequence["Step"]
@@ -109,7 +109,7 @@ class Find:
 
 @dataclass(eq=False)
 class Exists:
-    """The steps can, or cannot, be passed. What they name is forgotten."""
+    """A step that asks whether the steps can, or cannot, be passed. What they name is forgotten."""
 
     steps: Sequence["Step"]
     negated: bool = False
@@ -121,7 +121,7 @@ class Exists:
 
 @dataclass(eq=False)
 class Either:
-    """Any branch. A name that only other branches set is `UNMATCHED`."""
+    """A step that takes any branch. A name that only other branches set is `UNMATCHED`."""
 
     branches: Sequence[Sequence["Step"]]
 
@@ -152,10 +152,7 @@ Plan = Sequence[Find]
 
 
 def names_of(steps: Sequence[Step]) -> Variables:
-    names: set[str] = set()
-    for step in steps:
-        names |= step.names
-    return Variables(names)
+    return Variables().union(*(step.names for step in steps))
 
 
 def needs_of(steps: Sequence[Step]) -> Variables:

@@ -56,7 +56,7 @@ def _unwrapped(pattern: Parsed) -> tuple[Parsed, list[Parsed]]:
 
 
 class _Planner:
-    """Walks the query from left to right. With `max_parts`, it leaves out the parts after so many."""
+    """A walk through a query from left to right. With `max_parts`, it leaves out the parts after so many."""
 
     def __init__(self, text: str, max_parts: int | None = None) -> None:
         self.parts: list[Part] = []

@@ -39,10 +39,6 @@ def _parent(trees: Trees, a: Ints) -> Window:
     return trees.parent[a], trees.parent[a] + 1
 
 
-def _after(trees: Trees, a: Ints) -> Window:
-    return trees.end[a], trees.sentence_end(a)
-
-
 def _first_leaf(trees: Trees, a: Ints) -> Ints:
     return trees.leaves[trees.leaves_before[a]]
 
@@ -138,7 +134,7 @@ _PLAIN = {
     "$--": Relation(_left_in_parent, _are_sisters),
     "$+": Relation(_next_sister),
     "$-": Relation(_left_in_parent, lambda trees, a, b: _are_sisters(trees, a, b) & (trees.end[b] == a)),
-    "..": Relation(_after),
+    "..": Relation(lambda trees, a: (trees.end[a], trees.sentence_end(a))),
     ",,": Relation(earlier_in_sentence, lambda trees, a, b: trees.end[b] <= a),
     ".": Relation(_starting_after),
     ",": Relation(earlier_in_sentence, lambda trees, a, b: _start_together(trees, a, trees.end[b])),

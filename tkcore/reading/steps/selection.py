@@ -20,7 +20,7 @@ _NO_VALUE = {"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null"}
 
 @dataclass
 class Selection:
-    """`labels` has one entry for each of `positions`."""
+    """The `positions` of the examples that stay, with the label of each."""
 
     positions: list[int]
     labels: list[Any] | None = None

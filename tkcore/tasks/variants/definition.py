@@ -10,7 +10,7 @@ from tkcore.tasks.options import Variant
 
 
 class Choice(NamedTuple):
-    """Each variant's query, and the names that they all share, in the order of the first."""
+    """A choice between variants: each one's query, and the names that all share, in the first one's order."""
 
     queries: dict[str, Query]
     parts: tuple[str, ...]

@@ -10,7 +10,6 @@ from tkcore.trees.brackets import Nodes
 from tkcore.trees.sentence import Dependencies
 from tkcore.views.dependencies import DependencyViewer
 from tkcore.views.view import View
-from tkcore.views.words import WordRules
 
 _OF_A_CLAUSE = ("nsubj", "csubj", "cop", "SBJ")
 _COLUMNS = ("form", "lemma", "upos", "xpos", FEATURES, RELATION)
@@ -21,7 +20,6 @@ class DependencyPieces:
     def __init__(self, index: DependencyIndex, view: View) -> None:
         self._index = index
         self._viewer = DependencyViewer(view)
-        self._words = WordRules(view)
         self._structure = view.structure or index.structure
 
     def part(self, place: Place, name: str) -> Piece:
@@ -53,9 +51,8 @@ class DependencyPieces:
         return sum(not self._is_punctuation(first + word) for word in piece.words)
 
     def _is_punctuation(self, word: int) -> bool:
-        index = self._index
-        by_tag = self._words.is_punctuation(index.label(word), index.value(word, "form"))
-        return by_tag or index.value(word, RELATION) == "punct"
+        form, relation = (self._index.value(word, column) for column in ("form", RELATION))
+        return self._viewer.is_punctuation(self._index.label(word), form, relation)
 
     def _is_clause(self, word: int) -> bool:
         index = self._index

@@ -14,7 +14,7 @@ NO_WORD = -1
 
 
 class Piece(NamedTuple):
-    """`word_nodes` gives a node, or -1, for each of `words`, which are positions in the sentence."""
+    """A piece of an example. `word_nodes` has a node, or -1, for each position in the sentence in `words`."""
 
     nodes: Nodes
     words: Sequence[int] = ()
