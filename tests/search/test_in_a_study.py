@@ -6,7 +6,7 @@ import pytest
 
 import tkcore
 from tests.tasks.particles import conllu
-from tkcore.analysis.sites import valid_names
+from tkcore.analysis.checking.sites import valid_names
 from tkcore.cli.main import main
 from tkcore.formats.files.sources import Upload
 from tkcore.queries import search

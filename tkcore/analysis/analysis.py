@@ -30,7 +30,7 @@ from tkcore.common.runner import Runner
 from tkcore.labels.outcomes import Numbers
 from tkcore.patterns.counting.statistics import describe
 from tkcore.patterns.counting.tally import Cells
-from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.matcher import Matcher, Rejected
 from tkcore.patterns.matches import Matches
 from tkcore.patterns.notation import Notation
 from tkcore.patterns.pattern import Pattern
@@ -47,9 +47,11 @@ class Analysis:
     Counts and curves use every example. Findings and cards use the sample, if the user asked for one.
     """
 
-    def __init__(self, parts: Parts, results: Iterable[FindingList] = ()) -> None:
+    def __init__(
+        self, parts: Parts, results: Iterable[FindingList] = (), rejected: Rejected | None = None
+    ) -> None:
         self.parts, self.bank = parts, parts.bank
-        self.matcher = Matcher(self.bank)
+        self.matcher = Matcher(self.bank, rejected)
         self.notation = Notation(self.matcher)
         self.breakdown = Breakdown(self.bank)
         self.trends = Trends(self.matcher, self._share_selected)
@@ -64,7 +66,10 @@ class Analysis:
     @cached_property
     def findings(self) -> Findings:
         tested = self.parts.take(self.parts.sample()).bank
-        return Findings(self.matcher if tested is self.bank else Matcher(tested), self.parts.outcome)
+        return Findings(
+            self.matcher if tested is self.bank else Matcher(tested, self.matcher.rejected),
+            self.parts.outcome,
+        )
 
     @cached_property
     def cards(self) -> Cards:

@@ -37,9 +37,9 @@ class Breakdown:
 
     @cached_property
     def keys(self) -> list[str]:
-        """Those that vary and are not the class, the closest to it first. An id groups nothing."""
+        """The codes, and the keys that vary and are not the class, the closest to it first. An id is none."""
         profiles = Profile(self._bank).keys
-        return [each.key for each in profiles if 2 * each.values <= len(self._bank)]
+        return [*self._bank.code_keys, *(each.key for each in profiles if 2 * each.values <= len(self._bank))]
 
     @cached_property
     def keys_with_label(self) -> list[str]:
@@ -63,9 +63,7 @@ class Breakdown:
 
     def by_key(self, present: Flags, label: str, key: str) -> pd.DataFrame:
         """One row a value, or a range of numbers, with the matches and rates in the class and elsewhere."""
-        codes, names, _ = grouped_values(
-            self._values(self._bank.sentence_metadata.resolve(key, "break down by"))
-        )
+        codes, names, _ = grouped_values(self._values(self._bank.resolve(key, "break down by")))
         inside = self._labels == label
         outside = self._labelled & ~inside
         amounts = {"trees": inside & present, "of_trees": inside}

@@ -11,3 +11,7 @@ def share_text(share: float) -> str:
     if margin == 0 or margin >= 0.095:
         return f"{share:.0%}"
     return f"{share:.1%}" if margin >= 0.001 else f"{share:.2%}"
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.{3 if p < 0.1 else 2}f}"

@@ -72,10 +72,14 @@ def suggested_sample(bank: Treebank) -> int | None:
 
 @dataclass(frozen=True)
 class Training:
-    """A model that is about to be trained on some of a study's examples."""
+    """A model that is about to be trained on some of a study's examples.
+
+    `origins` are their positions among all that the study read, if it has rejected any.
+    """
 
     parts: Parts
     options: TrainingOptions
+    origins: Ints | None = None
 
     def __post_init__(self) -> None:
         has_test, options = self.parts.test_start is not None, self.options
@@ -118,7 +122,8 @@ class Training:
             used.given, options.settings, options.evaluation, used.test, tune=options.tune, runner=runner
         )
         warnings = [*self.warnings, *model.warnings]
-        return replace(model, bank=used.bank, rows=self._rows, sample=options.sample, warnings=warnings)
+        rows = self._rows if self.origins is None else self.origins[self._rows]
+        return replace(model, bank=used.bank, rows=rows, sample=options.sample, warnings=warnings)
 
     @cached_property
     def _sample(self) -> Ints:

@@ -88,6 +88,12 @@ READING: Table = {
             flag_name="variant",
         ),
         Option(
+            "recipe",
+            "NAME",
+            'Ready variants by name, such as that-omission, "particle placement" or "order of amod". '
+            "A name that these trees cannot take gets a list of those that they can.",
+        ),
+        Option(
             "surrounding_clause", None, "For variants, add the clause around the place, which is blanked."
         ),
     ],

@@ -91,6 +91,8 @@ class Fragment(Pattern):
 
     def first_matches(self, matcher: "Matcher") -> Matches:
         """It takes no pass over the trees once `Matcher.trees_with` has been asked."""
+        if self in matcher.rejected:
+            return Pattern.first_matches(self, matcher)
         [positions] = matcher.trees_with([self])
         return _FirstMatches(
             matcher.bank, self, positions, np.zeros_like(positions), matcher.vocabulary.word_nodes

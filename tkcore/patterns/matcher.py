@@ -1,7 +1,7 @@
 """A treebank made ready for matching."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy import sparse
 
 from tkcore.common.jit import Flags, Ints
 from tkcore.common.progress import Progress
+from tkcore.patterns.counting.ids import match_ids
 from tkcore.patterns.fragment import Fragment, Layer
 from tkcore.patterns.matches import Matches
 from tkcore.patterns.pattern import Pattern, ones_at
@@ -19,17 +20,19 @@ from tkcore.reading.search.searchable import Searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.forest import Forest, pack
 
+Rejected = Mapping[Pattern, Collection[str]]
 _TREES_REMEMBERED, _MATCHES_REMEMBERED = 4096, 32
 
 
 class Matcher:
     """A treebank's packed trees, flat features and indexed sentences, each made when it is first needed.
 
-    It remembers where the latest patterns matched.
+    It remembers where the latest patterns matched. Matches whose ids are `rejected` are left out of all
+    that it gives, and so of every count.
     """
 
-    def __init__(self, bank: Treebank) -> None:
-        self.bank = bank
+    def __init__(self, bank: Treebank, rejected: Rejected | None = None) -> None:
+        self.bank, self.rejected = bank, rejected or {}
         others = (source.kind for source in bank.options.sources[1:])
         self.layers = [Layer(slot, kind) for slot, kind in enumerate((bank.kind, *others))]
         self._forests: dict[Layer, Forest] = {}
@@ -41,6 +44,17 @@ class Matcher:
         self, pattern: Pattern, progress: Progress | None = None, limits: Limits | None = None
     ) -> Matches:
         """A search that passes the `limits` raises `BudgetError`."""
+        return self.accepted(self.unchecked(pattern, progress, limits))
+
+    def accepted(self, found: Matches) -> Matches:
+        if not (rejected := self.rejected.get(found.pattern)):
+            return found
+        return found.take(np.array([id not in rejected for id in match_ids(found, self.bank.ids)], bool))
+
+    def unchecked(
+        self, pattern: Pattern, progress: Progress | None = None, limits: Limits | None = None
+    ) -> Matches:
+        """With the rejected matches too."""
         found = self._matches.get(pattern)
         if found is None:
             found = pattern.match(self, progress, limits)
@@ -51,10 +65,12 @@ class Matcher:
         """Examples by patterns, with a one where the example matches."""
         batches: dict[Hashable, list[int]] = defaultdict(list)
         for column, pattern in enumerate(patterns):
-            batches[pattern.batch].append(column)
+            batches[pattern if pattern in self.rejected else pattern.batch].append(column)
         blocks = [
-            patterns[columns[0]].presence(self, [patterns[column].text for column in columns])
-            for columns in batches.values()
+            ones_at([np.unique(self.matches(batch).positions)] * len(columns), len(self.bank)).tocsr()
+            if isinstance(batch, Pattern)
+            else patterns[columns[0]].presence(self, [patterns[column].text for column in columns])
+            for batch, columns in batches.items()
         ]
         if len(blocks) == 1:
             return blocks[0]

@@ -56,6 +56,10 @@ class Matches:
         """What should be said beside any count of them."""
         return []
 
+    def node_numbers(self) -> Ints:
+        """A row for each match, which tells it from the others of its example."""
+        return self.roots[:, None] + 1
+
     def take(self, chosen: np.ndarray | slice) -> Self:
         return replace(self, positions=self.positions[chosen], roots=self.roots[chosen])
 
@@ -119,7 +123,7 @@ class Matches:
         """What they can be counted or sorted by: the class, what a match holds, and then the metadata."""
         classes = [] if self.bank.labels is None else [Aspect("class")]
         own = [*self._own_aspects(), Aspect("before"), Aspect("after")] if len(self) <= MOST_READ else []
-        return [*classes, *own, *(Aspect("key", key) for key in self.bank.sentence_metadata.keys)]
+        return [*classes, *own, *(Aspect("key", key) for key in self.bank.keys)]
 
     def counts(self, by: Sequence[Aspect]) -> pd.DataFrame:
         """A row for each combination of values, the commonest first, with its `matches` and their `share`.

@@ -78,6 +78,11 @@ class QueryMatches(Matches):
         others = (note for note in self.nodes.notes if note != self.why_none)
         return [f"No match. {self.why_none or elsewhere}", *others]
 
+    def node_numbers(self) -> np.ndarray:
+        """The top node, and then the named ones in the order of their names."""
+        nodes = [self.nodes.top, *(self.nodes.named[name] for name in sorted(self.names))]
+        return self.searchable.index().numbers([each[self.roots] for each in nodes])
+
     def places(self, other: Matches) -> pd.MultiIndex | None:
         """Each match's example and top node, and the nodes that both queries name."""
         if not isinstance(other, QueryMatches) or other.searchable is not self.searchable:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from tkcore.common.progress import Progress
@@ -11,6 +12,7 @@ from tkcore.labels.documents import short_names
 from tkcore.labels.filters import Filter, apply_filters
 from tkcore.labels.metadata import Metadata
 from tkcore.labels.root import hide_labels
+from tkcore.queries import build_index
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.steps.resolving import described, resolved_keys
 from tkcore.reading.steps.selection import Selection, select
@@ -18,12 +20,14 @@ from tkcore.reading.treebank import Treebank, WholeSentences
 from tkcore.reading.units import documents_of, undocumented_note
 from tkcore.tasks.cutter import Cutter, Site
 from tkcore.tasks.options import SWITCHES
-from tkcore.tasks.registry import TASKS
+from tkcore.tasks.registry import TASKS, VARIANTS
 from tkcore.tasks.sentences import as_whole
 from tkcore.trees.columns import Lazy
+from tkcore.trees.context import Context, running_text
 from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.fitting import has_lemma_leaves
 from tkcore.views.view import View, Viewed
+from tkcore.views.words import split_lemma
 
 
 @collector_paused()
@@ -51,6 +55,8 @@ def assemble(
     cutter.skipped += selection.skipped
 
     bank = _gather(sites, selection, metadata, cutter, options, progress.part(finding_share, 1))
+    if options.task == VARIANTS:
+        bank.contexts = _with_neighbours(bank, corpus, set(kept))
     background = task.background({site.label for site in sites})
     bank.background = background and options.classes.final_name(background)
     bank.skipped = [*corpus.skipped, *cutter.skipped]
@@ -106,6 +112,29 @@ def sentences_bank(
     )
     bank.sentence_metadata = metadata
     return bank
+
+
+def _with_neighbours(bank: Treebank, corpus: CorpusData, kept: set[int]) -> list[Context]:
+    """A sentence of another text, or one that was filtered out, is not quoted."""
+    index = build_index(corpus.sentences, bank.options.sources[0])
+    has_lemmas = bank.kind == "constituency" and bank.options.view.split_lemmas
+    texts = list(zip(*(corpus.sentences.column(name).tolist() for name in ("file", "document")), strict=True))
+    row_of = {origin: row for row, origin in enumerate(corpus.sentences.origins.tolist())}
+
+    @cache
+    def quoted(row: int) -> str:
+        return running_text(
+            split_lemma(each)[0] if has_lemmas else each for each in index.sentence_words(row)
+        )
+
+    def beside(row: int, other: int) -> str:
+        return quoted(other) if other in kept and texts[other] == texts[row] else ""
+
+    rows = (row_of[origin] for origin in bank.sentences.origins[bank.sentence_rows].tolist())
+    return [
+        context._replace(neighbours=(beside(row, row - 1), beside(row, row + 1)))
+        for row, context in zip(rows, bank.contexts, strict=True)
+    ]
 
 
 def _label_values(sites: Sequence[Site], metadata: Metadata, options: ReadOptions) -> list[str] | None:

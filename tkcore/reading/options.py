@@ -62,7 +62,9 @@ class ReadOptions:
                 raise InputError(f"the {name} must be text, such as a column's name, not {key!r}")
         if self.task not in TASKS:
             raise InputError(f"there is no task {self.task!r}. Choose one of {', '.join(TASKS)}")
-        if self.task_options.variants and self.task != VARIANTS:
+        if self.task_options.variants and self.task_options.recipe:
+            raise InputError("give either a recipe or variants of your own, and not both")
+        if (self.task_options.variants or self.task_options.recipe) and self.task != VARIANTS:
             raise InputError(f"variants are a task of their own, so they do not go with {self.task!r}")
         if self.numeric and self.classes.has_bins:
             raise InputError("a label is either a number or cut into ranges, so give no bins with numeric")
@@ -91,7 +93,7 @@ class ReadOptions:
             given.get("view", View()), given.pop("replacements", None), encoding
         )
         given["source_names"] = given.pop("tree", ())
-        given["task"] = given.get("task") or (VARIANTS if "variants" in given else SENTENCES)
+        given["task"] = given.get("task") or (VARIANTS if {"variants", "recipe"} & set(given) else SENTENCES)
         if "label_table" in given:
             given["label_table"] = read_label_table(given["label_table"], encoding)
         for name, part in (("task_options", TaskOptions), ("classes", ClassEdits)):

@@ -12,7 +12,9 @@ from tkcore.trees.context import running_text
 
 
 def values_of(bank: Treebank, key: str) -> NDArray[np.object_]:
-    """A metadata key's text, or "". The key is spelt as `Metadata.resolve` gives it."""
+    """A key's or a code's text, or "". The key is spelt as `Treebank.resolve` gives it."""
+    if key in bank.code_keys:
+        return np.array([each[key] for each in bank.codes or ()], object)
     texts, codes = bank.sentence_metadata.column(key)
     return texts[codes[bank.sentence_rows]]
 
@@ -31,12 +33,15 @@ def crossed(*codes: NDArray[np.integer]) -> NDArray[np.integer]:
 
 
 def with_metadata(table: pd.DataFrame, bank: Treebank, positions: Sequence[int]) -> pd.DataFrame:
-    """Add the metadata of the examples at these positions, which the table's rows are about.
+    """Add the codes and the metadata of the examples at these positions, which the table's rows are about.
 
     A key that has the name of a column is left out if it is built in, and otherwise gets another name.
     """
     known, rows = bank.sentence_metadata, [bank.sentence_rows[position] for position in positions]
     columns = {
+        key: [each or None for each in values_of(bank, key)[list(positions)]] for key in bank.code_keys
+    }
+    columns |= {
         f"{key} (metadata)" if key in table else key: [
             text or None for text in known.column(key).at(rows).tolist()
         ]

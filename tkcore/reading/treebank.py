@@ -43,6 +43,7 @@ class Treebank:
     one sentence, which no split may part. `other_trees` and `vectors` serve kernel sums. `background` is the
     class that micro-F1 leaves out, such as "no relation". `options` record how the files were read, so that
     others can be read alike. `markup` counts the files' entries that held only bookkeeping.
+    `codes` are the user's own columns, which serve as keys. A study adds them from its work.
     A random sample was `sampled_from` so many examples, and has them as `whole` until it is edited.
 
     A program may edit `trees`, `labels`, `groups` and `ids`. Training takes a `snapshot`, which finds
@@ -59,6 +60,7 @@ class Treebank:
     units: list[str] | None = field(default=None, metadata=_PER_EXAMPLE)
     other_trees: list[tuple[Tree | None, ...]] | None = field(default=None, metadata=_PER_EXAMPLE)
     vectors: list[Mapping[str, float]] | None = field(default=None, metadata=_PER_EXAMPLE)
+    codes: list[Mapping[str, str]] | None = field(default=None, compare=False, metadata=_PER_EXAMPLE)
     source_names: tuple[str, ...] = ("tree",)
     kind: Literal["constituency", "dependency"] = "constituency"
     has_words: bool = True
@@ -118,7 +120,20 @@ class Treebank:
         bank = self._realigned()
         known = bank.sentence_metadata
         table = pd.DataFrame({key: [value or None for value in known.values(key)] for key in known.keys})
-        return table.take(bank.sentence_rows).reset_index(drop=True)
+        codes = {key: [each[key] or None for each in bank.codes or ()] for key in bank.code_keys}
+        return table.take(bank.sentence_rows).reset_index(drop=True).assign(**codes)
+
+    @property
+    def code_keys(self) -> list[str]:
+        return list(self.codes[0]) if self.codes else []
+
+    @property
+    def keys(self) -> list[str]:
+        return [*self.code_keys, *self.sentence_metadata.keys]
+
+    def resolve(self, key: str, purpose: str) -> str:
+        """A code, or else a key as `Metadata.resolve` spells it."""
+        return key if key in self.code_keys else self.sentence_metadata.resolve(key, purpose)
 
     @cached_property
     def sentence_metadata(self) -> Metadata:
@@ -199,6 +214,7 @@ class Treebank:
             "units": other.ids,
             "other_trees": [(None,) * (len(self.source_names) - 1)] * len(other),
             "vectors": [{}] * len(other),
+            "codes": [dict.fromkeys(self.code_keys, "")] * len(other),
         }
         theirs = padding | other._columns()
         theirs["sentence_rows"] = [len(self.sentences) + row for row in other.sentence_rows]

@@ -1,6 +1,6 @@
 """A study: examples, what is found in them, the user's own work, and a model if one was trained."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -12,9 +12,16 @@ import numpy as np
 import pandas as pd
 
 from tkcore.analysis.analysis import Analysis
+from tkcore.analysis.checking import recording
+from tkcore.analysis.checking.checker import Checker, lasting_results, rejections
+from tkcore.analysis.checking.hits import Hits
+from tkcore.analysis.checking.modelling import fitted
+from tkcore.analysis.checking.sheet import ByQueries, FromFinding, FromPart, Rule, Selection, Sheets, sheet_of
+from tkcore.analysis.checking.sites import Sites
+from tkcore.analysis.checking.tables import counts_table
 from tkcore.analysis.findings.controls import LENGTH, resolve_controls
 from tkcore.analysis.findings.results import Keys
-from tkcore.analysis.sites import sites_table
+from tkcore.analysis.regression.regression import Regression
 from tkcore.analysis.trends.trend import Trend
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
@@ -40,10 +47,11 @@ from tkcore.reading.treebank import Treebank
 from tkcore.reading.warnings import data_warnings
 from tkcore.studies.predicting import predict_documents, predict_trees
 from tkcore.studies.reproduction import as_command, as_python
-from tkcore.studies.work import Annotation, Work
+from tkcore.studies.work import Annotation, Exhibit, Work
 from tkcore.trees.tree import Tree
 
 Control = str | Sequence[str] | None
+Wanted = str | Pattern | None
 NO_MODEL = "this study has no model yet. Train one on its trees first"
 
 
@@ -52,6 +60,8 @@ class Study:
 
     Nothing is trained until `with_model`. Wherever a method takes a `fragment`, that may also be a Tregex or
     Grew query, and `query` overrules the guess. `tree` and `gapped` are as in the table that it came from.
+    Where it takes a `query`, it is about that one's matches and not about the examples. With a `rival` it is
+    about those of both, as A and B, and with a `scope` about the scope's, as A where the query matches too.
 
     Args:
         bank: The trees, from `read`. They need no classes, but findings do.
@@ -66,7 +76,7 @@ class Study:
             raise InputError("a study takes a treebank; read the files with tkcore.read first")
         self.name, self.created = name, datetime.now(UTC)
         self.analysis = bank if isinstance(bank, Analysis) else Analysis(Parts.for_study(bank, test))
-        self.work = Work()
+        self.checker, self.work = Checker(self.analysis), Work()
         self.model: Experiment | None = None
         self.sweep: Sweep | None = None
 
@@ -91,7 +101,15 @@ class Study:
     def warnings(self) -> list[str]:
         """What was skipped in reading, and what to bear in mind about the data and any scores."""
         skipped = [f"Skipped {each}" for each in self.bank.skipped]
-        return [*skipped, *dict.fromkeys([*self.data_warnings, *(self.model.warnings if self.model else ())])]
+        return [*skipped, *dict.fromkeys([*self.data_warnings, *self.model_warnings])]
+
+    @property
+    def model_warnings(self) -> list[str]:
+        if self.model is None:
+            return []
+        rejected = len(np.setdiff1d(self.model.rows, self.checker.kept(self.work.sheets)))
+        stale = f"The SVMs used {rejected:,} examples that have been rejected since. Train them again."
+        return [*self.model.warnings, *[stale] * bool(rejected)]
 
     @cached_property
     def data_warnings(self) -> list[str]:
@@ -146,15 +164,114 @@ class Study:
         present = self.analysis.matcher.present(self._counted(fragment, tree, gapped, query))
         return self.analysis.breakdown.by_key(present, class_name, key)
 
-    def sites(self, *, control: Control = None, length: bool | None = None) -> pd.DataFrame:
-        """A row for each example, with column names that R takes as they are.
+    def hits(self, query: Wanted | Selection = None, rival: Wanted = None, *, scope: Wanted = None) -> Hits:
+        """The examples or matches with their marks, for their `coding_table`, `precision` and `unmatched`."""
+        return self.sites_of(query, rival, scope).hits
 
-        It has the class or variant, the words, lengths and metadata, and a 0/1 column for each finding and
-        each starred fragment or query, which `attrs["features"]` spells out.
-        The arguments are as in `findings`.
+    def sites(
+        self,
+        query: Wanted | Selection = None,
+        rival: Wanted = None,
+        *,
+        scope: Wanted = None,
+        control: Control = None,
+        length: bool | None = None,
+    ) -> pd.DataFrame:
+        """A row for each example that was not rejected, with column names that R takes as they are.
+
+        It has the class or variant, the parts' words, lengths and lemmas, the codes and the metadata. Each
+        finding and each star has a 0/1 column, which `attrs["features"]` spells out.
         """
-        starred = [pattern for (_, pattern), note in self.work.notes.items() if note.starred]
-        return sites_table(self.analysis, starred, self.controls(control, length))
+        return self.sites_of(query, rival, scope).with_findings(
+            self.work.starred_patterns, self.controls(control, length)
+        )
+
+    def with_codes(
+        self, table: Any, query: Wanted = None, rival: Wanted = None, *, scope: Wanted = None
+    ) -> Self:
+        """A copy with a table's marks and codes, by the `id` of `sites`. It may be a CSV or Excel file.
+
+        `keep` is false for a hit to reject, and true for one to confirm or restore. Every new column becomes
+        a key, and a blank cell changes nothing. Rows that match no hit are warned of, and kept aside.
+        """
+        sheets, notes = recording.with_table(self.hits(query, rival, scope=scope), table)
+        _warn_of(notes)
+        return self.with_sheets(sheets)
+
+    def with_coding(
+        self,
+        name: str,
+        queries: Mapping[str, str] | Sequence[tuple[str, str]] = (),
+        otherwise: str = "",
+        *,
+        part: str | None = None,
+        feature: str = "lemma",
+        finding: Wanted = None,
+        query: Wanted = None,
+        rival: Wanted = None,
+        scope: Wanted = None,
+    ) -> Self:
+        """A copy with a code that fills itself in, in one of three ways.
+
+        It is the value of the first of the `queries` that matches at the hit, or else `otherwise`; or a
+        `part`'s lemma, tag, label, length or other `feature`; or 1 where the example has a `finding`.
+        """
+        cases = tuple(
+            (str(value), text)
+            for value, text in (queries.items() if isinstance(queries, Mapping) else queries)
+        )
+        if bool(cases) + bool(part) + bool(finding) != 1:
+            raise InputError(
+                "a coding takes one of three things: queries with their values, a part, or a finding"
+            )
+        rule: Rule = FromPart(name, part, feature) if part else ByQueries(name, cases, str(otherwise))
+        if finding:
+            rule = FromFinding(name, self.pattern(finding))  # type: ignore[arg-type]
+        return self.with_sheets(recording.with_rule(self.hits(query, rival, scope=scope), rule))
+
+    def with_sheets(self, sheets: Sheets) -> Self:
+        return self.replace(work=replace(self.work, sheets=sheets))
+
+    def counts(
+        self,
+        by: str | Sequence[str],
+        query: Wanted | Selection = None,
+        rival: Wanted = None,
+        *,
+        scope: Wanted = None,
+    ) -> pd.DataFrame:
+        """The `matches` by one or two keys or columns of `sites`, with their `share` and `per_1000_words`."""
+        return counts_table(self.sites_of(query, rival, scope), [by] if isinstance(by, str) else by)
+
+    def regression(
+        self,
+        formula: str,
+        query: Wanted | Selection = None,
+        rival: Wanted = None,
+        *,
+        scope: Wanted = None,
+        random: bool = True,
+    ) -> Regression:
+        """A mixed logistic regression on the columns of `sites`, with a formula as lme4 writes it.
+
+        The outcome is the variant named before a ~, or else the later of two in the alphabet, or A.
+        A formula with no random effect gets the independent unit and the verb, unless `random` is false.
+        """
+        sites = self.sites_of(query, rival, scope)
+        if (formula, random) not in sites.fits:
+            fit = fitted(sites, formula, self.work.starred_patterns, self.work.controls, random=random)
+            sites.fits[formula, random] = fit
+        return sites.fits[formula, random]
+
+    def result(self, exhibit: Exhibit) -> Any:
+        """The table, `Trend` or `Regression`, from the hits as they are now."""
+        if exhibit.kind == "table":
+            return self.counts(exhibit.by, exhibit.selection)
+        if exhibit.kind == "regression":
+            return self.regression(exhibit.formula, exhibit.selection, random=False)
+        return self.hits(exhibit.selection).trend(
+            exhibit.over, next(iter(exhibit.by), None), variant=exhibit.variant
+        )
 
     def statistics(
         self, fragment: str, *, tree: int = 0, gapped: bool | None = None, query: bool | None = None
@@ -169,10 +286,10 @@ class Study:
         matches = self.analysis.matches(self._counted(fragment, tree, gapped, query))
         lines = matches.lines()
         if self.model:
-            parts = np.full(len(self.bank), "not used", object)
+            parts = np.full(len(self.checker.source.bank), "not used", object)
             parts[self.model.rows] = "held out"
             parts[self.model.rows[self.model.shown.train]] = "training"
-            lines.insert(3, "part", parts[matches.positions].tolist())
+            lines.insert(3, "part", parts[self.checker.kept(self.work.sheets)][matches.positions].tolist())
         return lines
 
     def trend(
@@ -181,6 +298,7 @@ class Study:
         over: str | None = None,
         rival: str | None = None,
         *,
+        scope: str | None = None,
         by: str | None = None,
         width: float | None = None,
         tree: int = 0,
@@ -193,7 +311,11 @@ class Study:
         `width` is that of the bins. The `notes` are warned of.
         """
         trends, read = self.analysis.trends, partial(self.pattern, tree=tree, gapped=gapped, query=query)
-        trend = trends.trend(trends.typed_counts(fragment, rival, read), over, by, width)
+        if fragment in trends.variants or not (scope or (rival and self.work.sheets)):
+            trend = trends.trend(trends.typed_counts(fragment, rival, read), over, by, width)
+        else:
+            hits = self.hits(read(fragment), rival and read(rival), scope=scope and read(scope))
+            trend = hits.trend(over, by, width)
         _warn_of(trend.notes)
         return trend
 
@@ -273,13 +395,13 @@ class Study:
         """A copy with tree-kernel SVMs, trained, mined and scored. The arguments are those of `train`."""
         study = self
         if test is not None:
-            analysis = Analysis(Parts.for_study(self.analysis.parts.given, test))
+            analysis = Analysis(Parts.for_study(self.checker.source.parts.given, test))
             study = type(self)(analysis, name=self.name).replace(work=self.work)
         training = study.training(TrainingOptions.of(study.bank, **options))
         return study.replace(model=training.run(Runner.of(progress, n_jobs, client)), sweep=None)
 
     def training(self, options: TrainingOptions) -> Training:
-        return Training(self.analysis.parts, options)
+        return Training(self.analysis.parts, options, self.checker.kept(self.work.sheets))
 
     def trained(self) -> Experiment:
         """The `model`, or an error that says that there is none."""
@@ -388,9 +510,11 @@ class Study:
         return ModelList(self.trained(), self.notation)
 
     def pattern(
-        self, text: str, tree: int = 0, gapped: bool | None = None, query: bool | None = None
+        self, text: str | Pattern, tree: int = 0, gapped: bool | None = None, query: bool | None = None
     ) -> Pattern:
         """What a user typed, spelt as the model has it if it was mined."""
+        if isinstance(text, Pattern):
+            return text
         pattern = self.notation.read(text, tree, gapped, query)
         return self.model_list.as_mined(pattern) if self.model else pattern
 
@@ -409,9 +533,30 @@ class Study:
         """A copy with other attributes, which shares all that has been worked out and still holds."""
         study = copy(self)
         vars(study).update(changes)
-        for name in ("notation", "model_list") if study.model is not self.model else ():
+        stale = ["notation", "model_list"] * (study.model is not self.model)
+        if (sheets := study.work.sheets) != self.work.sheets:
+            still_hold = rejections(sheets) == rejections(self.work.sheets)
+            study.analysis = self.checker.analysis(sheets, lasting_results(self.analysis) * still_hold)
+            stale = ["notation", "model_list", "_sites_made"]
+            if sheet_of(sheets, None).rejected != sheet_of(self.work.sheets, None).rejected:
+                stale.append("data_warnings")
+        for name in stale:
             vars(study).pop(name, None)
         return study
+
+    def sites_of(self, query: Wanted | Selection, rival: Wanted = None, scope: Wanted = None) -> Sites:
+        if (rival and scope) or (not query and (rival or scope)):
+            raise InputError("give a query with either a rival or a scope")
+        if not isinstance(query, Selection):
+            patterns: Any = (self.pattern(each) if each else None for each in (query, rival or scope))
+            query = Selection(*patterns)._replace(is_scope=bool(scope))
+        if query not in self._sites_made:
+            self._sites_made[query] = Sites(Hits(self.checker, self.analysis, self.work.sheets, query))
+        return self._sites_made[query]
+
+    @cached_property
+    def _sites_made(self) -> dict[Selection, Sites]:
+        return {}
 
     def _counted(self, text: str, tree: int, gapped: bool | None, query: bool | None) -> Pattern:
         pattern = self.pattern(text, tree, gapped, query)

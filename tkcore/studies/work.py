@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from tkcore.analysis.cards import Subject
+from tkcore.analysis.checking.sheet import Selection, Sheets
 from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.results import Keys
 from tkcore.patterns.notation import AnyPattern
+from tkcore.patterns.pattern import Pattern
 
 
 class Annotation(NamedTuple):
@@ -29,16 +31,59 @@ class Remark:
 
 
 @dataclass(frozen=True)
+class Exhibit:
+    """A table, a curve or a regression for the paper, as what is needed to work it out again.
+
+    A table is `by` one or two keys. A curve is of a `variant` or of the selection, `over` a number, and has a
+    line for each value of any key in `by`.
+    """
+
+    kind: Literal["table", "curve", "regression"]
+    selection: Selection = Selection()  # noqa: RUF009
+    by: tuple[str, ...] = ()
+    over: str = ""
+    variant: str = ""
+    formula: str = ""
+
+
+@dataclass(frozen=True)
 class Work:
     """All that the user has chosen or written. A study stores each field by its name, so add one freely."""
 
     controls: Keys = DEFAULT
     remarks: tuple[Remark, ...] = ()
+    sheets: Sheets = ()
+    starred: tuple[Exhibit, ...] = ()
+    last_fits: tuple[Exhibit, ...] = ()
+    citation: str = ""
+
+    @property
+    def exhibits(self) -> list[Exhibit]:
+        """What the methods describe and remake: all that is starred, and each selection's latest fit."""
+        return list(dict.fromkeys([*self.starred, *self.last_fits]))
+
+    def with_star(self, exhibit: Exhibit, starred: bool) -> Self:
+        others = tuple(each for each in self.starred if each != exhibit)
+        return replace(self, starred=others + (exhibit,) * starred)
+
+    def with_fit(self, exhibit: Exhibit) -> Self:
+        others = (each for each in self.last_fits if each.selection != exhibit.selection)
+        return replace(self, last_fits=(*others, exhibit))
+
+    def without(self, exhibit: Exhibit) -> Self:
+        return replace(
+            self.with_star(exhibit, False),
+            last_fits=tuple(each for each in self.last_fits if each != exhibit),
+        )
 
     @cached_property
     def notes(self) -> dict[Subject, Annotation]:
         written = (each for each in self.remarks if each.starred or each.note)
         return {(each.label, each.pattern): Annotation(each.starred, each.note) for each in written}
+
+    @property
+    def starred_patterns(self) -> list[Pattern]:
+        return [each.pattern for each in self.remarks if each.starred]
 
     def remark(self, subject: Subject) -> Remark:
         found = (each for each in self.remarks if (each.label, each.pattern) == subject)

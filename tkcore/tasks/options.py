@@ -16,6 +16,7 @@ class TaskOptions:
     nearby_candidates: bool = False
     variants: tuple[Variant, ...] = ()
     surrounding_clause: bool = False
+    recipe: str | None = None
 
 
 class Switch(NamedTuple):

@@ -14,7 +14,8 @@ class Context(NamedTuple):
     `word_nodes[i]` is the preorder number of the node that carries word i in the example's tree, or
     -1 if the tree leaves the word out. None means that the tree's leaves are the words, in order.
     `heads` (from 1) and `relations` are given for dependency sentences. `marks` are the predicate and
-    the argument, or the two entities, and `marked_nodes` the nodes that stand for them.
+    the argument, or the two entities, and `marked_nodes` the nodes that stand for them. A variant's
+    `neighbours` are the sentences before and after its own, which its treebank may lack.
     """
 
     file: str
@@ -25,6 +26,7 @@ class Context(NamedTuple):
     relations: tuple[str, ...] | None = None
     marks: tuple[Span, ...] = ()
     marked_nodes: tuple[int, ...] = ()
+    neighbours: tuple[str, str] | None = None
 
 
 def running_text(words: Iterable[str]) -> str:

@@ -11,14 +11,17 @@ from pages.widgets.shell.navigation import link_to
 from pages.widgets.text import counted, escape, notice
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.preview import marked_sentence, smallest_examples
-from tkcore.reading.search.ready import offers_for
+from tkcore.reading.search.ready import Offers, offers_for
 from tkcore.tasks.options import Variant
 from tkcore.tasks.registry import VARIANTS
 from tkcore.tasks.variants.definition import parse_choice
-from tkcore.tasks.variants.recipes import Recipe
 from tkcore.trees.tree_sources import TreeSource
 
-_OWN = "My own queries"
+_OWN, _ORDER = "My own queries", "Word order"
+_ORDERS_OF = {
+    "dependency": "A dependent before its head, or after it",
+    "constituency": "Two sisters in either order",
+}
 _EMPTY = (Variant("first", ""), Variant("second", ""))
 _SHOWN = 3
 _PLACEHOLDERS = {
@@ -31,7 +34,10 @@ def choose_variants(files: OpenFiles, source: TreeSource, options: ReadOptions) 
     """The options with their variants, if that is the task. The page stops here until each has a query."""
     if options.task != VARIANTS:
         return options
-    recipes = {each.title: each for each in _recipes(files, source)}
+    _, ready, orders = _offers(files, source)
+    recipes = {each.title: each for each in ready}
+    if orders:
+        recipes[_ORDER] = orders[0]._replace(example=_ORDERS_OF[source.kind])
     given, title = files.defaults.task_options.variants, _OWN
     suited = [name for name, recipe in recipes.items() if given in ((), recipe.variants)]
     if recipes:
@@ -43,8 +49,15 @@ def choose_variants(files: OpenFiles, source: TreeSource, options: ReadOptions) 
             options=[*recipes, _OWN],
             captions=[*(each.example for each in recipes.values()), "A name and a query for each variant"],
         )
-    start = recipes[title].variants if title in recipes else given or _EMPTY
-    with st.expander("The queries", expanded=title == _OWN):
+    is_own, worked = title == _OWN, next(iter(recipes.values()), None)
+    start = recipes[title].variants if title in recipes else given or (worked.variants if worked else _EMPTY)
+    if title == _ORDER:
+        named = {each.title: each.variants for each in orders}
+        title = ask(st.selectbox, "Which order", f"order {source}", orders[0].title, options=list(named))
+        start = named[title]
+    with st.expander("The queries", expanded=is_own):
+        if is_own and worked and not given:
+            st.caption(escape(f"To start from, here is a worked pair: {worked.title}. Edit it into yours."))
         variants = _edit(start, f"{source} {title}", source.kind)
     if not all(each.query.strip() for each in variants):
         notice("info", "Give each variant a query. On the Search page, clicking a tree writes one for you.")
@@ -54,10 +67,10 @@ def choose_variants(files: OpenFiles, source: TreeSource, options: ReadOptions) 
     return replace(options, task_options=replace(options.task_options, variants=variants))
 
 
-def _recipes(files: OpenFiles, source: TreeSource) -> tuple[Recipe, ...]:
+def _offers(files: OpenFiles, source: TreeSource) -> Offers:
     if recall(f"recipes {source}", None) is None:
-        remember(f"recipes {source}", offers_for(files.corpus.sentences, source).recipes)
-    return recall(f"recipes {source}", ())
+        remember(f"recipes {source}", offers_for(files.corpus.sentences, source))
+    return recall(f"recipes {source}", None)
 
 
 def _edit(start: tuple[Variant, ...], scope: str, kind: str) -> tuple[Variant, ...]:

@@ -65,7 +65,7 @@ def resolve_controls(bank: Treebank, control: str | Sequence[str] | None) -> tup
     """The keys as the files spell them, in one order."""
     asked = map(str, [control] if isinstance(control, str) else control or ())
     known = {LENGTH, *bank.part_lengths()}
-    keys = {key if key in known else bank.sentence_metadata.resolve(key, "control for") for key in asked}
+    keys = {key if key in known else bank.resolve(key, "control for") for key in asked}
     return tuple(sorted(keys, key=lambda key: (key != LENGTH, key)))
 
 

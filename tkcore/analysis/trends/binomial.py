@@ -55,7 +55,10 @@ def pattern_counts(matcher: Matcher, pattern: Pattern, rival: Pattern | None = N
     if rival is None:
         hits = matcher.present(pattern).astype(int)
         return BinomialCounts(hits, np.ones(size, int), (pattern.spelling,), (own,), tuple(own.notes()))
-    own, other, notes = divided(own, _matches(matcher, rival, "the rival has no match"))
+    _matches(matcher, rival, "the rival has no match")
+    # They are divided first, so that a place which was rejected for one does not pass to the other.
+    *sides, notes = divided(matcher.unchecked(pattern), matcher.unchecked(rival))
+    own, other = map(matcher.accepted, sides)
     if not len(own) or not len(other):
         raise InputError("the rival matches in exactly the same places, so there is no choice to count")
     hits, misses = (np.bincount(each.positions, minlength=size) for each in (own, other))

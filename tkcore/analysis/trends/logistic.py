@@ -57,6 +57,14 @@ class Counts(NamedTuple):
         return sums
 
 
+class Error(NamedTuple):
+    """An estimate's variance, its degrees of freedom, and how far each document `shifts` it."""
+
+    variance: float
+    freedom: float
+    shifts: np.ndarray
+
+
 def why_no_line(counts: Counts, unit: str = "document") -> str:
     """Why a line would mean nothing, or "" if one can be fitted. `unit` is what to call a document."""
     with_hit, with_miss = counts.hits > 0, counts.hits < counts.trials
@@ -146,20 +154,28 @@ class Line:
         log_odds, margins = design @ self.coefficients, np.array([self._margin(row) for row in design])
         return expit(log_odds - margins), expit(log_odds + margins)
 
+    @cached_property
+    def slope_error(self) -> Error:
+        return self._error(_SLOPE / self.spread)
+
     def _margin(self, contrast: np.ndarray, tail: float = _TAIL) -> float:
-        """Half the interval of a weighted sum of the coefficients (Bell and McCaffrey's CR2, and their t)."""
+        error = self._error(contrast)
+        return float(stdtrit(error.freedom, 1 - tail) * np.sqrt(error.variance))
+
+    def _error(self, contrast: np.ndarray) -> Error:
+        """Of a weighted sum of the coefficients (Bell and McCaffrey's CR2, and their t)."""
         whitening, leverages, corrections, scores = self._by_document
         contrast = whitening @ contrast
         corrected = corrections @ contrast
-        between_documents = np.sum(np.sum(corrected * scores, axis=1) ** 2)
+        shifts = np.sum(corrected * scores, axis=1)
         # A few documents can lie close to a line by luck, so the model's own variance is the least allowed.
-        variance = max(between_documents, contrast @ contrast)
+        variance = max(shifts @ shifts, contrast @ contrast)
         pulls = np.einsum("dij,dj->di", leverages, corrected)
         own, shared = np.sum(pulls * corrected, axis=1), np.sum(pulls**2, axis=1)
         trace = np.sum(own - shared)
         trace_of_square = np.sum(own**2 - 2 * own * shared) + np.sum((pulls.T @ pulls) ** 2)
         freedom = max(trace**2 / max(trace_of_square, _TINY), 1.0)
-        return float(stdtrit(freedom, 1 - tail) * np.sqrt(variance))
+        return Error(variance, freedom, shifts)
 
     @cached_property
     def _by_document(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -134,12 +134,12 @@ def _is_the_outcome(bank: Treebank, key: str) -> bool:
 
 def numeric_scales(bank: Treebank) -> list[Scale]:
     """The keys whose numbers vary: first the label, then the texts' dates. No running numbers."""
-    metadata, label = bank.sentence_metadata, bank.options.label
+    label = bank.options.label
     scales: list[Scale] = []
     # Of two keys that say the same, the earlier is kept, and a sentence may lack an id.
-    ids_last = sorted(metadata.keys, key=lambda key: bool(_ID.search(key)))
+    ids_last = sorted(bank.keys, key=lambda key: bool(_ID.search(key)))
     for key in dict.fromkeys([*filter(None, [label]), *ids_last]):
-        if not _is_the_outcome(bank, key) and not are_numbers(Counter(filter(None, metadata.values(key)))):
+        if not _is_the_outcome(bank, key) and not are_numbers(Counter(filter(None, values_of(bank, key)))):
             continue
         scale = Scale.of(bank, key)
         if not scale.known.any() or np.ptp(scale.ends) == 0:

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from tkcore.analysis.trends.binomial import BinomialCounts
+from tkcore.analysis.trends.differences import Slope, slope_differences
 from tkcore.analysis.trends.logistic import Counts, Line, why_no_line
 from tkcore.analysis.trends.scales import MONTH, Scale, bin_starts
 from tkcore.analysis.trends.units import CurveUnits
-from tkcore.labels.wording import share_text
+from tkcore.labels.wording import p_text, share_text
 from tkcore.patterns.matches import Matches
 
 _PLACES_ON_A_LINE = 61
+_LEVEL = 0.05
 _SELECTED = (
     " These numbers picked the fragment out, so its line is probably too steep. The interval allows for that."
 )
@@ -112,6 +114,35 @@ class Trend:
         ]
         table = pd.DataFrame(rows, columns=["line", "slope", "low", "high"])
         return self._named(table.assign(summary=list(map(self.describe, self.series))))
+
+    @cached_property
+    def differences(self) -> pd.DataFrame:
+        """For each `line` and `other`: their slopes' `difference`, from `low` to `high`, and its `p`."""
+        has_data = self.scale.known & (self.counts.trials > 0)
+        names = np.full(len(has_data), "") if self.split is None else self.split.names
+        slopes = [
+            Slope(each.name, each.line, pd.unique(self.units.independent[has_data & (names == each.name)]))
+            for each in self.series
+            if each.line
+        ]
+        return slope_differences(slopes)
+
+    @property
+    def comparison(self) -> str:
+        """Whether the lines have the same slope, in words. It is "" without two lines."""
+        table = self.differences
+        if table.empty:
+            return ""
+        allowing = f"Allowing for the differences between {self.units.name}s, "
+        pairs = [
+            f"{row.line} and {row.other} ({p_text(row.p)})" for row in table[table["p"] < _LEVEL].itertuples()
+        ]
+        if pairs:
+            return f"{allowing}the slopes differ for {', and for '.join(pairs)}."
+        return (
+            f"{allowing}the slopes do not clearly differ ({p_text(table['p'][0])}). "
+            "They may be the same, or the data too few to tell."
+        )
 
     @cached_property
     def curve(self) -> pd.DataFrame:

@@ -100,7 +100,7 @@ class Trends:
                     "a curve needs a number, such as a year, and no key of these sentences holds one"
                 )
             return next(iter(self.scales.values()))
-        key = self._bank.sentence_metadata.resolve(str(over), "plot over")
+        key = self._bank.resolve(str(over), "plot over")
         scale = self.scales.get(key) or Scale.of(self._bank, key)
         scale.check(list(self.scales))
         return scale
@@ -109,7 +109,7 @@ class Trends:
         """The key as the files spell it, and each example's value. Many numbers are cut into ranges."""
         if by == CLASS:
             return CLASS, np.array(self._bank.classes(), object)
-        key = self._bank.sentence_metadata.resolve(by, "divide the data by")
+        key = self._bank.resolve(by, "divide the data by")
         codes, names, _ = grouped_values(values_of(self._bank, key))
         return key, np.array(names, object)[codes]
 

@@ -1,6 +1,7 @@
 """What the indexes of constituents and of dependencies have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import ClassVar, Literal
 
@@ -57,6 +58,13 @@ class Index(ABC):
 
     def sentence_end(self, nodes: Ints) -> Ints:
         return self.starts[self.sentence_of[nodes] + 1]
+
+    def numbers(self, nodes: Sequence[Ints]) -> Ints:
+        """A column for each list of nodes, with their places counted from 1. `UNMATCHED` is 0."""
+        stacked = np.column_stack(nodes)
+        return np.where(
+            stacked < 0, 0, stacked - self.sentence_start(stacked) + (self.kind == "constituency")
+        )
 
     @abstractmethod
     def column(self, name: str) -> Column: ...

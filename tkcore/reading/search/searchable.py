@@ -54,6 +54,10 @@ class Searchable:
             words = [split_lemma(word)[0] for word in words]
         return list(map(readable, words))
 
+    def lemma(self, leaf: str) -> str:
+        """Of a leaf of constituents. Where they have no lemmas, it is the word."""
+        return readable((split_lemma(leaf)[1] or leaf) if self._has_lemma_leaves else leaf)
+
     def lemmas(self, row: int) -> list[str]:
         index = self.index()
         if isinstance(index, DependencyIndex):

@@ -12,6 +12,7 @@ from tkcore.labels.guessing import guess_label
 from tkcore.labels.metadata import ROOT, Metadata, find_key
 from tkcore.labels.root import labels_every_node
 from tkcore.reading.options import EACH_SENTENCE, ReadOptions
+from tkcore.reading.search.ready import recipe_named
 from tkcore.tasks.registry import TASKS, VARIANTS
 from tkcore.tasks.variants.definition import parse_choice
 from tkcore.trees.sentence import Sentence
@@ -28,6 +29,10 @@ def resolve_options(corpus: CorpusData, options: ReadOptions) -> ReadOptions:
     if not offered:
         raise InputError("the files hold no trees", next(iter(corpus.files), None))
     named = tuple(find_source(offered, name) for name in options.source_names)
+    if recipe := options.task_options.recipe:
+        # From here on, and in the methods, a recipe is just its queries.
+        variants = recipe_named(recipe, corpus.sentences, named or offered).variants
+        options = replace(options, task_options=replace(options.task_options, variants=variants, recipe=None))
     sources = named or (_default(offered, options),)
     view = learn_view(_with_structure(options.view, sources, corpus), corpus.sentences, sources)
     options = replace(options, sources=sources, source_names=tuple(each.name for each in sources), view=view)

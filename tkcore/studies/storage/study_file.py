@@ -11,6 +11,7 @@ from typing import Any
 from warnings import warn
 
 from tkcore.analysis.analysis import Analysis
+from tkcore.analysis.checking.checker import lasting_results, rejections
 from tkcore.analysis.findings.results import METHOD_VERSION, FindingList
 from tkcore.common.atomic import already_exists, atomic_write, locked
 from tkcore.common.errors import InputError
@@ -66,7 +67,9 @@ def save_study(study: Study, path: str | os.PathLike[str], overwrite: bool = Fal
     if not overwrite and path.exists():
         raise already_exists(path)
     values = {_ABOUT: dump(_summary(study), Summary), _WORK: dump(study.work, Work)}
-    members = _encoded(values | _findings(study) | _model(study)) | dump_treebank(study.bank, _TREEBANK)
+    members = _encoded(values | _findings(study) | _model(study)) | dump_treebank(
+        study.checker.source.bank, _TREEBANK
+    )
     if overwrite and path.is_file():
         with locked(path):
             _write(path, members, overwrite)
@@ -89,7 +92,7 @@ def load_study(path: str | os.PathLike[str]) -> Study:
 def read_study(members: Members, known: Study | None = None) -> Study:
     """`known` has the same trees and model, which are the slow part to read."""
     summary, work = read_summary(members), load(members.value(_WORK), Work)
-    study = known or _read_trees_and_model(members, summary)
+    study = known or _read_trees_and_model(members, summary, work)
     _check_layers(study, [each for remark in work.remarks for each in (remark.pattern, remark.rival)])
     sweep = load_sweep(members.value(_SWEEP)) if _SWEEP in members.names else None
     return study.replace(name=summary.name, created=summary.created, work=work, sweep=sweep)
@@ -151,9 +154,9 @@ def _encoded(values: Mapping[str, Any]) -> dict[str, bytes]:
 
 
 def _summary(study: Study) -> Summary:
-    about = study.name, study.created, len(study.bank), list(map(str, study.classes))
+    about = study.name, study.created, len(study.checker.source.bank), list(map(str, study.classes))
     warnings = [each for each in study.data_warnings if each != _OTHER_METHOD]
-    summary = Summary(*about, study.analysis.parts.test_start, warnings)
+    summary = Summary(*about, study.checker.source.parts.test_start, warnings)
     if (model := study.model) is None:
         return summary
     scores = {name: without_nan(figures) for name, figures in study.scores.items()}
@@ -163,8 +166,9 @@ def _summary(study: Study) -> Summary:
 
 
 def _findings(study: Study) -> dict[str, Any]:
-    lists = list(study.analysis.results.values())
-    return {_FINDINGS: {"method": METHOD_VERSION, "lists": dump(lists, list[FindingList])}} if lists else {}
+    lists = dump(lasting_results(study.analysis), list[FindingList])
+    stored = {"method": METHOD_VERSION, "rejected": rejections(study.work.sheets), "lists": lists}
+    return {_FINDINGS: stored} if lists else {}
 
 
 def _model(study: Study) -> dict[str, Any]:
@@ -176,7 +180,7 @@ def _model(study: Study) -> dict[str, Any]:
     return {_MODEL: described} | {f"{_MODEL_FOLDER}{name}.npy": each for name, each in arrays.items()} | sweep
 
 
-def _read_trees_and_model(members: Members, summary: Summary) -> Study:
+def _read_trees_and_model(members: Members, summary: Summary, work: Work) -> Study:
     parts = Parts(load_treebank(members, _TREEBANK), summary.test_start)
     if not 0 < (summary.test_start or 1) <= len(parts.bank):
         raise InputError("its test examples are not among its examples")
@@ -184,8 +188,10 @@ def _read_trees_and_model(members: Members, summary: Summary) -> Study:
         members.value(_FINDINGS) if _FINDINGS in members.names else {"method": METHOD_VERSION, "lists": []}
     )
     is_current = stored["method"] == METHOD_VERSION
-    lists = load(stored["lists"], list[FindingList], strict=False) if is_current else []
-    study = Study(Analysis(parts, lists))
+    still_hold = is_current and stored.get("rejected", []) == rejections(work.sheets)
+    lists = load(stored["lists"], list[FindingList], strict=False) if still_hold else []
+    study = Study(Analysis(parts)).replace(work=work)
+    study.analysis.results.update((each.question, each) for each in lists)
     study.data_warnings = summary.warnings if is_current else [*summary.warnings, _OTHER_METHOD]
     _check_findings(study, lists)
     if _MODEL not in members.names:

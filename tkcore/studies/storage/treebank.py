@@ -132,6 +132,11 @@ def _dump_contexts(contexts: Sequence[Context]) -> dict[str, Any]:
         ],
         "marks": [each.marks for each in contexts],
         "marked_nodes": [each.marked_nodes for each in contexts],
+        "neighbours": {
+            number: each.neighbours
+            for number, each in zip(map(str, sentence), contexts, strict=True)
+            if each.neighbours
+        },
     }
 
 
@@ -149,7 +154,11 @@ def _load_contexts(data: dict[str, Any], word_nodes: np.ndarray) -> list[Context
         if count != _NO_WORD_NODES:
             nodes, used = all_nodes[used : used + count], used + count
         spans = tuple(Span(*mark) for mark in marks)
-        contexts.append(Context(file, line, words, nodes, heads, relations, spans, tuple(marked_nodes)))
+        beside = data.get("neighbours", {}).get(str(number))
+        marked = spans, tuple(marked_nodes)
+        contexts.append(
+            Context(file, line, words, nodes, heads, relations, *marked, beside and tuple(beside))
+        )
     if used != len(all_nodes):
         raise InputError("its words and their places in the trees do not agree")
     return contexts

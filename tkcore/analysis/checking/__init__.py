@@ -1,0 +1,1 @@
+"""Checking and coding hits by hand, by rule and in a spreadsheet."""

@@ -1,0 +1,1 @@
+"""Mixed logistic regression on a table of sites."""
