@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -31,8 +32,13 @@ class Progress:
             part.update(0.0)
         return part
 
+    def shares(self, sizes: Sequence[int]) -> list["Progress"]:
+        """A stretch for each of some pieces of work, as long as its size asks."""
+        ends = [0, *accumulate(sizes)]
+        return [self.part(start / (ends[-1] or 1), end / (ends[-1] or 1)) for start, end in pairwise(ends)]
+
     def equal_parts(self, count: int) -> list["Progress"]:
-        return [self.part(place / count, (place + 1) / count) for place in range(count)]
+        return self.shares([1] * count)
 
     def unnamed(self) -> "Progress":
         """For work whose own stage names would mislead here: this stretch's name stays."""

@@ -139,14 +139,6 @@ def _settle_documents(corpus: CorpusData) -> list[str]:
     return warnings
 
 
-def _shares(sizes: list[int], progress: Progress) -> list[Progress]:
-    total, done, parts = sum(sizes) or 1, 0, []
-    for size in sizes:
-        parts.append(progress.part(done / total, (done + size) / total))
-        done += size
-    return parts
-
-
 class _Waiting(NamedTuple):
     """A file with texts to parse."""
 
@@ -189,7 +181,7 @@ class _Reading:
             encoding or None, named_format(format) if format else None, text, cache or ParseCache.usual()
         )
         listed = list_sources(cast(Sequence[Source], sources))
-        for file, share in zip(listed, _shares([file.size() for file in listed], progress), strict=True):
+        for file, share in zip(listed, progress.shares([file.size() for file in listed]), strict=True):
             reading.add(file, share, alone=len(listed) == 1)
             # Until there are trees, these may be plain texts, of which an unfit one must not stop the rest.
             if reading.refusals and reading.corpus.files and not text:
@@ -227,7 +219,7 @@ class _Reading:
         except InputError as error:
             self._fail(listed, error)
             return
-        shares = _shares([len(member.data) for member in members], progress)
+        shares = progress.shares([len(member.data) for member in members])
         for member, share in zip(members, shares, strict=True):
             inner = Listed(member.name, member, False, is_housekeeping(member.name.removeprefix(file.name)))
             self.add(inner, share, False, unpacker, nesting + 1)

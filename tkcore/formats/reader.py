@@ -119,7 +119,7 @@ class InputFile:
 
 @dataclass(frozen=True)
 class Format:
-    """`read` yields the sound sentences and leaves the others to `InputFile.skipping`."""
+    """A file format. `read` yields the sound sentences and leaves the others to `InputFile.skipping`."""
 
     name: str
     title: str

@@ -36,7 +36,7 @@ _LISTING_SHARE = 0.3
 
 
 class Workspace:
-    """`studies` lists and opens what is saved, `jobs` what is under way. The methods start jobs."""
+    """One visitor's saved `studies` and their `jobs`, which the methods start."""
 
     def __init__(self, folder: Path, mode: ServerMode, queue: JobQueue, total: Quota) -> None:
         self.mode, self._total = mode, total

@@ -9,6 +9,7 @@ from tkcore.trees.tree import Tree
 
 # KeLP writes LEX##cat::n, POS##NN and SYNT##nsubj.
 _KELP_MARKS = re.compile(r"^(?:LEX|POS|SYNT)##|(?<=.)::\S?$")
+_TOP_RELATION = re.compile(r"(?i:root)\Z|SYNT##")
 _SHARE = 0.9
 
 _Words = tuple[list[int], list[str], list[int], list[str]]  # Nodes, tags, heads and relations.
@@ -22,25 +23,15 @@ def detect_structure(name: str, trees: Sequence[Tree]) -> str | None:
     """Whether a column's trees are "grct", "lct" or "loct". None means constituents."""
     name = name.lower()
     parsed = [tree.nodes() for tree in trees]
-    for structure, fits in (("grct", _is_grct), ("lct", _is_lct)):
+    # The top relation is the first label in GRCT, and the last in LCT.
+    for structure, words, top in (("grct", _grct_words, 0), ("lct", _lct_words, -1)):
         named = structure in name or "dep" in name
-        if sum(fits(nodes, named) for nodes in parsed) >= _SHARE * len(parsed):
+        likely = (nodes for nodes in parsed if named or _TOP_RELATION.match(nodes.labels[top]))
+        if sum(words(nodes) is not None for nodes in likely) >= _SHARE * len(parsed):
             return structure
     if "loct" in name or all(nodes.labels[0].startswith("LEX##") for nodes in parsed):
         return "loct"
     return None
-
-
-def _is_grct(nodes: Nodes, named: bool) -> bool:
-    root = nodes.labels[0]
-    likely = named or root.lower() == "root" or root.startswith("SYNT##")
-    return likely and _grct_words(nodes) is not None
-
-
-def _is_lct(nodes: Nodes, named: bool) -> bool:
-    last = nodes.labels[-1]
-    likely = named or last.lower() == "root" or last.startswith("SYNT##")
-    return likely and _lct_words(nodes) is not None
 
 
 def recover_dependencies(tree: Tree, structure: str) -> tuple[Dependencies, list[int]] | None:

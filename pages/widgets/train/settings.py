@@ -91,7 +91,7 @@ def _choose_learning(form: Form) -> dict[str, Any]:
     )
     left, right = st.columns(2)
     chosen: dict[str, Any] = {"tune": tune}
-    looks = {"disabled": tune, "placeholder": "Automatic", "format": "%g", "step": 1.0}
+    looks: dict[str, Any] = {"disabled": tune, "placeholder": "Automatic", "format": "%g", "step": 1.0}
     for name, column in (("C", left), ("j", left), ("linear_C", right), ("linear_j", right)):
         if not (is_numeric and name in CLASS_WEIGHTS):
             with column:

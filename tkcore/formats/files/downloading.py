@@ -40,16 +40,15 @@ def download_missing(files: Sequence[Pinned], folder: Path, progress: Progress) 
     import requests  # Slow to import, and seldom needed.
 
     missing = [file for file in files if not _is_intact(file, folder / file.name)]
-    total, done = sum(file.size for file in missing), 0
+    shares = progress.shares([file.size for file in missing])
     with requests.Session() as session:
         for position, file in enumerate(missing):
             try:
-                data = _download(session, file, progress.part(done / total, (done + file.size) / total))
+                data = _download(session, file, shares[position])
             except InputError as error:
                 raise InputError(f"{error.reason}. {_by_hand(missing[position:], folder)}") from None
             with atomic_write(folder / file.name, overwrite=True) as kept:
                 kept.write(data)
-            done += file.size
     (folder / _ADDRESS_LIST).unlink(missing_ok=True)
 
 

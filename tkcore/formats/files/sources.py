@@ -91,10 +91,8 @@ def list_sources(sources: Source | Sequence[Source]) -> list[Listed]:
         if isinstance(source, Upload):
             name = tidy_name(source.name)
             listed.append(Listed(name, source, "/" not in name, is_housekeeping(name)))
-        elif isinstance(source, Source):
-            listed.extend(file for path in _expanded(os.fspath(source)) for file in _list_path(path))
         else:
-            raise InputError(f"expected the path of a file or folder, not {type(source).__name__}")
+            listed.extend(file for path in _expanded(os.fspath(source)) for file in _list_path(path))
     if not listed:
         raise InputError("no file was given")
     return listed

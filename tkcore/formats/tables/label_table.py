@@ -52,7 +52,7 @@ _NAMES_OF: dict[str, Callable[[Sentence], tuple[str, ...]]] = {
 
 @dataclass(frozen=True)
 class LabelTable:
-    """For each column, the value of each id.
+    """A table of labels: for each column, the value of each id.
 
     `ids_of` is "sentence", "document" or "file" if the name of the id column says which, and else "any".
     """

@@ -53,7 +53,7 @@ def within_budget(
     values: Sequence[float], work: Callable[[Sequence[float]], Any]
 ) -> tuple[Any, Sequence[float], list[str]]:
     """What `work` makes of as many rising values of L as can be mined, those values, and notes on others."""
-    notes = []
+    notes: list[str] = []
     while values[1:]:
         try:
             return work(values), values, notes
