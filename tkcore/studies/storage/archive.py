@@ -60,6 +60,10 @@ def encode(name: str, value: Any) -> bytes:
     return gzip.compress(data, compresslevel=1, mtime=0) if name.endswith(".gz") else data
 
 
+def encoded(values: Mapping[str, Any], folder: str = "") -> dict[str, bytes]:
+    return {folder + name: encode(name, value) for name, value in values.items()}
+
+
 def write_archive(file: IO[bytes], members: Mapping[str, bytes]) -> None:
     """The members must be in today's format: read an older archive through `migrations.upgraded`."""
     checksums = {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}

@@ -73,9 +73,7 @@ def _fold_arrays(fold: FoldResult) -> Arrays:
     arrays: Arrays = {"train": fold.train, "test": fold.test}
     arrays |= {f"predicted-{name}": numbers for name, numbers in fold.predicted.items()}
     for part, svm in enumerate(fold.svms):
-        arrays |= {
-            f"svm{part}-{name}": getattr(svm, name) for name in ("support", "coefficients", *_SVM_FIGURES)
-        }
+        arrays |= {f"svm{part}-{name}": array for name, array in svm._asdict().items()}
     for number, inner in enumerate(fold.inner):
         arrays |= {f"inner{number}-{name}": array for name, array in _fold_arrays(inner).items()}
     if model := fold.model:
@@ -86,20 +84,8 @@ def _fold_arrays(fold: FoldResult) -> Arrays:
     return arrays
 
 
-def load_experiment(
-    parts: Parts, data: Mapping[str, Any], array: Callable[[str], NDArray[Any]]
-) -> Experiment:
-    """`array` reads one by its name."""
-    try:
-        return _Loader(parts, data, array).experiment()
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"the model's description is incomplete or malformed ({error!r})") from error
-
-
-class _Loader:
-    """A reader of one model. It checks each array's type, shape and range, which compiled code trusts."""
+class ExperimentReader:
+    """A reader of one model. It checks each `array`'s type, shape and range, which compiled code trusts."""
 
     def __init__(self, parts: Parts, data: Mapping[str, Any], array: Callable[[str], NDArray[Any]]) -> None:
         self._data, self._array = data, array
@@ -148,9 +134,9 @@ class _Loader:
         return FoldResult(train, test, svms, predicted, linear, folds)
 
     def _predicted(self, name: str, length: int) -> NDArray[Any]:
-        return (
-            self._numbers(name, length) if self._bank.numeric else self._indices(name, self._classes, length)
-        )
+        if self._bank.numeric:
+            return self._numbers(name, length)
+        return self._indices(name, self._classes, length)
 
     def _svm(self, svm: str) -> KernelModel:
         support = self._indices(f"{svm}-support", len(self._bank))
@@ -195,10 +181,7 @@ class _Loader:
 
     def _numbers(self, name: str, *shape: int, finite: bool = True) -> NDArray[Any]:
         array = self._array(name)
-        if (
-            array.dtype.kind != "f"
-            or array.shape != shape
-            or (np.isnan(array) | (finite & np.isinf(array))).any()
-        ):
+        is_table = array.dtype.kind == "f" and array.shape == shape
+        if not is_table or (np.isnan(array) | (finite & np.isinf(array))).any():
             raise InputError(f"the array {name} has the wrong type or shape, or a value that is not a number")
         return np.array(array, np.float64, order="C")

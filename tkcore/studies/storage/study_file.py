@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -20,11 +20,11 @@ from tkcore.learning.settings import Settings
 from tkcore.learning.training import check_storable
 from tkcore.patterns.fragment import Fragment
 from tkcore.reading.parts import Parts
-from tkcore.studies.storage.archive import Archive, Members, encode, open_archive, write_archive
-from tkcore.studies.storage.experiment import dump_experiment, load_experiment
+from tkcore.studies.storage.archive import Archive, Members, encoded, open_archive, write_archive
+from tkcore.studies.storage.experiment import ExperimentReader, dump_experiment
 from tkcore.studies.storage.migrations import upgraded
 from tkcore.studies.storage.schema import dump, load
-from tkcore.studies.storage.sweep import dump_sweep, load_sweep
+from tkcore.studies.storage.tables import dump_sweep, load_sweep
 from tkcore.studies.storage.treebank import dump_treebank, load_treebank
 from tkcore.studies.study import Study
 from tkcore.studies.work import Work
@@ -67,13 +67,9 @@ def save_study(study: Study, path: str | os.PathLike[str], overwrite: bool = Fal
     if not overwrite and path.exists():
         raise already_exists(path)
     values = {_ABOUT: dump(_summary(study), Summary), _WORK: dump(study.work, Work)}
-    members = _encoded(values | _findings(study) | _model(study)) | dump_treebank(
-        study.checker.source.bank, _TREEBANK
-    )
-    if overwrite and path.is_file():
-        with locked(path):
-            _write(path, members, overwrite)
-    else:
+    members = encoded(values | _findings(study) | _model(study))
+    members |= dump_treebank(study.checker.source.bank, _TREEBANK)
+    with locked(path) if overwrite and path.is_file() else nullcontext():
         _write(path, members, overwrite)
 
 
@@ -111,25 +107,25 @@ def fingerprint(archive: Archive) -> str:
 
 def save_name(path: Path, name: str) -> None:
     with _amending(path) as (summary, _, members):
-        members[_ABOUT] = encode(_ABOUT, dump(replace(summary, name=name), Summary))
+        members.update(encoded({_ABOUT: dump(replace(summary, name=name), Summary)}))
 
 
 def save_work(path: Path, change: Callable[[Work], Work], with_findings: Study | None = None) -> None:
     """Change the user's work as the file now has it, and keep the findings of a study if one is given."""
     findings = _findings(with_findings) if with_findings else {}
     with _amending(path) as (_, work, members):
-        members.update(_encoded({_WORK: dump(change(work), Work)} | findings))
+        members.update(encoded({_WORK: dump(change(work), Work)} | findings))
 
 
 def save_model(path: Path, study: Study) -> None:
     """Put a study's model and sweep in its file, keeping all that was saved while they were made."""
-    model = _encoded(_model(study))
+    model = encoded(_model(study))
     with _amending(path) as (summary, _, members):
         if summary.created != study.created:
             raise InputError("another study has replaced this one meanwhile; run it again", str(path))
         for name in [name for name in members if name.startswith((_MODEL_FOLDER, _SWEEP))]:
             del members[name]
-        members.update(model | _encoded({_ABOUT: dump(replace(_summary(study), name=summary.name), Summary)}))
+        members.update(model | encoded({_ABOUT: dump(replace(_summary(study), name=summary.name), Summary)}))
 
 
 @contextmanager
@@ -147,10 +143,6 @@ def _amending(path: Path) -> Iterator[tuple[Summary, Work, dict[str, bytes]]]:
 def _write(path: Path, members: Mapping[str, bytes], overwrite: bool) -> None:
     with atomic_write(path, overwrite=overwrite) as file:
         write_archive(file, members)
-
-
-def _encoded(values: Mapping[str, Any]) -> dict[str, bytes]:
-    return {name: encode(name, value) for name, value in values.items()}
 
 
 def _summary(study: Study) -> Summary:
@@ -196,19 +188,16 @@ def _read_trees_and_model(members: Members, summary: Summary, work: Work) -> Stu
     _check_findings(study, lists)
     if _MODEL not in members.names:
         return study
-    return study.replace(
-        model=load_experiment(
-            parts, members.value(_MODEL), lambda name: members.value(f"{_MODEL_FOLDER}{name}.npy")
-        )
+    reader = ExperimentReader(
+        parts, members.value(_MODEL), lambda name: members.value(f"{_MODEL_FOLDER}{name}.npy")
     )
+    return study.replace(model=reader.experiment())
 
 
 def _check_findings(study: Study, lists: list[FindingList]) -> None:
     for each in lists:
-        _check_layers(
-            study, [pattern for entry in each.entries for pattern in (entry.pattern, *entry.folded)]
-        )
-        _check_layers(study, [card.rival for card in each.cards])
+        listed = [pattern for entry in each.entries for pattern in (entry.pattern, *entry.folded)]
+        _check_layers(study, [*listed, *(card.rival for card in each.cards)])
         quotes = [card.example for card in each.cards if card.example]
         if len(each.cards) != len(each.entries) or any(
             not 0 <= quote.position < len(study.bank) or len(quote.words) != len(quote.marked)

@@ -10,7 +10,7 @@ from tkcore.common.errors import InputError, Skipped
 from tkcore.common.resources import collector_paused
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.treebank import Treebank
-from tkcore.studies.storage.archive import Members, encode
+from tkcore.studies.storage.archive import Members, encoded
 from tkcore.studies.storage.schema import dump, load
 from tkcore.studies.storage.sentences import dump_sentences, load_sentences
 from tkcore.studies.storage.trees import checked_trees
@@ -24,16 +24,15 @@ _NO_WORD_NODES = -1
 
 def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
     rows, sentence_rows = np.unique(bank.sentence_rows, return_inverse=True)
+    others = bank.other_trees
     examples: dict[str, Any] = {
         "trees": [str(tree) for tree in bank.trees],
-        "labels": [repr(float(each)) for each in bank.labels]
-        if bank.numeric and bank.labels
-        else bank.labels,
+        "labels": bank.labels and [repr(float(each)) if bank.numeric else each for each in bank.labels],
         "groups": bank.groups,
         "ids": bank.ids,
         "units": bank.units,
         "sentence_rows": sentence_rows.tolist(),
-        "other_trees": None if bank.other_trees is None else _dump_other_trees(bank.other_trees),
+        "other_trees": others and [[tree and str(tree) for tree in row] for row in others],
         "vectors": bank.vectors and list(map(_plain_vector, bank.vectors)),
         "tree_names": bank.source_names,
         "kind": bank.kind,
@@ -54,7 +53,7 @@ def dump_treebank(bank: Treebank, folder: str) -> dict[str, bytes]:
         "contexts.json.gz": _dump_contexts(bank.contexts),
         "word_nodes.npy": np.asarray(word_nodes, "<i4"),
     }
-    return {folder + name: encode(name, value) for name, value in members.items()}
+    return encoded(members, folder)
 
 
 @collector_paused()
@@ -106,10 +105,6 @@ def _load_numbers(labels: list[str]) -> list[float]:
     if not np.isfinite(numbers).all():
         raise InputError("a label of its numeric outcome is not a number")
     return list(numbers.tolist())
-
-
-def _dump_other_trees(rows: list[tuple[Tree | None, ...]]) -> list[list[str | None]]:
-    return [[None if tree is None else str(tree) for tree in row] for row in rows]
 
 
 def _load_other_trees(rows: list[list[str | None]]) -> list[tuple[Tree | None, ...]]:
