@@ -9,6 +9,7 @@ from warnings import warn
 
 import pandas as pd
 
+from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
 from tkcore.formats.corpus import CorpusData, Sources, TextOptions, read_corpus
 from tkcore.formats.writing import save_corpus
@@ -57,6 +58,8 @@ class Corpus(CorpusData):
         parse: str | None = None,
         progress: Progress | None = None,
     ) -> None:
+        if isinstance(paths, CorpusData) and any((encoding, format, text_column, parse)):
+            raise InputError("this corpus has been read already. To read it in another way, give its files")
         text = TextOptions.asked(text_column, parse)
         reading = (progress or Progress()).part(0, 1, "Reading the files")
         data = read_corpus(paths, encoding=encoding, format=format, text=text, progress=reading)

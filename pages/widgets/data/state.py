@@ -21,8 +21,9 @@ from tkcore.trees.tree_sources import TreeSource, tree_sources
 
 @dataclass(frozen=True, eq=False)
 class OpenFiles:
-    """`defaults` are where the choices start, and `token` keeps one corpus's choices from the next.
+    """The files that the Data page has open.
 
+    `defaults` are where the choices start, and `token` keeps one corpus's choices from the next.
     The files of a ready study go on to the findings by themselves.
     """
 

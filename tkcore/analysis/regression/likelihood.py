@@ -23,7 +23,10 @@ _HESSIAN_STEP = 0.05
 
 
 class Maximum(NamedTuple):
-    """`parameters` are the random effects' standard deviations and then the coefficients, both standard."""
+    """A likelihood's peak.
+
+    `parameters` are the random effects' standard deviations and then the coefficients, both standard.
+    """
 
     parameters: np.ndarray
     deviance: float

@@ -28,7 +28,7 @@ _UD_SITE = "https://github.com"
 
 
 class Fetched(NamedTuple):
-    """`test` is empty for a corpus with no test part of its own."""
+    """A downloaded corpus's files. `test` is empty if it has no test part of its own."""
 
     train: list[Path]
     test: list[Path]

@@ -72,7 +72,7 @@ _EXAMPLES = {
 
 
 class Offers(NamedTuple):
-    """`orders` are recipes for two things that come in either order, the most variable first."""
+    """What suits a corpus. `orders` are for pairs of sisters, the most variable first."""
 
     examples: tuple[ReadyQuery, ...]
     recipes: tuple[Recipe, ...]
