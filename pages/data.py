@@ -12,12 +12,14 @@ from pages.widgets.data.profile import show_profile
 from pages.widgets.data.question import choose_question
 from pages.widgets.data.report import show_classes, show_details, show_doubts, show_files, show_preview
 from pages.widgets.data.sources import choose_files
-from pages.widgets.data.state import OpenFiles, open_files, surveyed
+from pages.widgets.data.state import OpenFiles, chosen_question, open_files, surveyed
 from pages.widgets.data.task import choose_task, choose_trees
+from pages.widgets.data.texts import waiting_texts
 from pages.widgets.data.variants import choose_variants, show_variants
 from pages.widgets.data.view import choose_view
 from pages.widgets.text import user_errors
 from tkcore.reading.suggestions import suggested_view
+from tkcore.studies.ready import MAP
 from tkcore.tasks.registry import SENTENCES
 
 
@@ -33,14 +35,20 @@ def configure(files: OpenFiles) -> None:
         options = choose_variants(files, sources[0], options)
         survey = surveyed(files, sources[0])
         options = replace(options, source_names=tuple(source.name for source in sources))
-        options, label = choose_classes(files, survey, options)
+        if is_map := chosen_question() == MAP:
+            options, label = replace(options, labelled=False, label_table=files.label_table), None
+            st.markdown("The map needs no labels. Any that the files have can colour its points.")
+        else:
+            options, label = choose_classes(files, survey, options)
         options = replace(options, document=choose_document(survey), where=choose_filters(survey))
         if options.task == SENTENCES:
             choose_label_table(files)
-        choose_test_files(files)
+        if not is_map:
+            choose_test_files(files)
     doubts = st.container()
     st.markdown("##### What the study sees")
     suggested = suggested_view(survey, label, options.document)
+    suggested = replace(suggested, words="grammar") if is_map else suggested  # Or it would map the topics.
     options = replace(options, view=choose_view(files, survey, sources, suggested))
     with classes:
         prepared = prepare(files, options)
@@ -55,9 +63,10 @@ def configure(files: OpenFiles) -> None:
     show_preview(prepared)
     show_profile(prepared)
     show_details(prepared)
+    goal = "map" if is_map else "findings"
     with action:
-        offer_findings(prepared, "See the findings", width="stretch")
-    offer_findings(prepared, "Next: the findings", width="content")
+        offer_findings(prepared, f"See the {goal}", width="stretch")
+    offer_findings(prepared, f"Next: the {goal}", width="content")
 
 
 is_first_screen = open_files() is None
@@ -65,9 +74,9 @@ st.title("What do you want to know?" if is_first_screen else "Data")
 if is_first_screen:
     st.caption(
         "Fragment Explorer finds the pieces of syntax behind a difference, and shows them as tree diagrams "
-        "with their evidence. Choose a question and load your parsed sentences, or run an example."
+        "with their evidence. Choose a question and load your texts or trees, or run an example."
     )
-choose_question(with_examples=is_first_screen)
+choose_question(with_examples=is_first_screen and not waiting_texts())
 choose_files()
 if (files := open_files()) is not None:
     with user_errors():

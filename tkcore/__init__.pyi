@@ -1,4 +1,5 @@
 # The public names. Each is imported on first use, so that `tkcore --help` does not wait for Numba.
+from .analysis.mapping.text_map import TextMap as TextMap
 from .analysis.trends.trend import Trend as Trend
 from .common.errors import InputError as InputError
 from .common.locations import SAMPLE as SAMPLE

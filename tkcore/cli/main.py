@@ -22,6 +22,7 @@ from tkcore.cli import (
     train,
     trend,
 )
+from tkcore.cli import map as text_map
 from tkcore.cli.shared.destination import protect_inputs
 from tkcore.cli.shared.output import tell, warn, whole_output
 from tkcore.common.errors import InputError
@@ -39,6 +40,7 @@ _COMMANDS = (
     findings,
     fragments,
     trend,
+    text_map,
     predict,
     report,
 )

@@ -29,6 +29,10 @@ from .plots.curves import sweep_curves as sweep_curves
 from .plots.figures import Curve as Curve
 from .plots.figures import plot_config as plot_config
 from .plots.predictions import prediction_curves as prediction_curves
+from .plots.text_map import MapView as MapView
+from .plots.text_map import map_figure as map_figure
+from .plots.text_map import map_file as map_file
+from .plots.text_map import map_font_warning as map_font_warning
 from .plots.theory import margin_verdict as margin_verdict
 from .plots.theory import theory_curves as theory_curves
 from .plots.trend_axes import point_meaning as point_meaning

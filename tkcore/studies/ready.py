@@ -1,4 +1,4 @@
-"""The three questions that a study can ask, and studies that are ready to run for each."""
+"""The four questions that a study can ask, and studies that are ready to run for each."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from tkcore.tasks.options import TaskOptions, Variant
 from tkcore.tasks.registry import VARIANTS
 from tkcore.tasks.variants.recipes import RECIPES, UD_ENGLISH
 
-GROUPS, CHANGE = "groups", "change"
+GROUPS, CHANGE, MAP = "groups", "change", "map"
 
 
 class Question(NamedTuple):
@@ -23,6 +23,7 @@ QUESTIONS = {
     GROUPS: Question("What sets groups apart", "Genres, speakers, semantic roles"),
     CHANGE: Question("What changes with a number", "The year of a text, a writer's age, a rating"),
     VARIANTS: Question("When a variant is chosen", "“Pick up the book” or “pick it up”"),
+    MAP: Question("How do my texts differ?", "A map, with no labels needed"),
 }
 
 
@@ -37,6 +38,8 @@ class ReadyStudy(NamedTuple):
     def question(self) -> str:
         if self.options.task == VARIANTS:
             return VARIANTS
+        if not self.options.labelled:
+            return MAP
         return CHANGE if self.options.numeric else GROUPS
 
 
@@ -63,4 +66,5 @@ READY_STUDIES = (
     ),
     _of("gum", "Four registers, by their dependencies", classes=_REGISTERS),
     _of("qc", "TREC's kinds of question"),
+    _of("gum-constituents", "A map of 15 genres", labelled=False),
 )

@@ -21,6 +21,7 @@ from tkcore.analysis.checking.sites import Sites
 from tkcore.analysis.checking.tables import counts_table
 from tkcore.analysis.findings.controls import LENGTH, resolve_controls
 from tkcore.analysis.findings.results import Keys
+from tkcore.analysis.mapping.text_map import TextMap
 from tkcore.analysis.regression.regression import Regression
 from tkcore.analysis.trends.trend import Trend
 from tkcore.common.errors import InputError
@@ -350,6 +351,10 @@ class Study:
         counts = trends.typed_counts(fragment, rival, read)
         _warn_of([*self.bank.sample_notes(), *counts.notes])
         return trends.shares(counts, by)
+
+    def map(self, *, progress: Progress | None = None) -> TextMap:
+        """Each document as a point on the main dimensions of its constructions. No label plays a part."""
+        return TextMap(self.analysis.matcher, Runner.of(progress))
 
     def with_note(
         self,

@@ -16,7 +16,7 @@ from pages.widgets.text import notice
 from tkcore import InputError, Progress
 from tkcore.reading.options import ReadOptions
 from tkcore.reading.preview import Preview
-from tkcore.studies.ready import CHANGE
+from tkcore.studies.ready import CHANGE, MAP
 from tkcore.tasks.registry import SENTENCES
 
 # Up to here the trees are ready sooner than a job's progress bar would be.
@@ -30,11 +30,13 @@ class Prepared(NamedTuple):
 
 def prepare(files: OpenFiles, options: ReadOptions) -> Prepared | None:
     """The treebank for these choices, or None while a job makes it or if it cannot be made."""
-    tab, request = this_tab(), (files, options)
+    is_map = chosen_question() == MAP
+    tab, request = this_tab(), (files, options, is_map)
     tab.memory["wanted"] = request
 
     def work(progress: Progress) -> Prepared:
         preview = Preview.of(files.corpus, options, files.test, progress)
+        preview = replace(preview, problem="") if is_map else preview  # It needs no classes.
         prepared = Prepared(LoadedData(files.name, preview.bank, preview.test), preview)
         progress.check()
         # The job loads the trees itself, because the user may have gone on to another page.
@@ -101,4 +103,4 @@ def run_ready_study(files: OpenFiles, prepared: Prepared) -> None:
 def _go_to_findings(prepared: Prepared) -> None:
     set_loaded_data(prepared.data)
     study_the_data(prepared.data)
-    go_to("fragments")
+    go_to("map" if chosen_question() == MAP else "fragments")

@@ -16,11 +16,19 @@ from pages.widgets.data.state import (
     set_open_files,
     upload,
 )
+from pages.widgets.data.texts import offer_parsing, set_waiting_texts, waiting_texts
 from pages.widgets.shell.jobs import follow_job, tab_job
 from pages.widgets.shell.session import job_key, tab_memory, workspace
-from pages.widgets.text import escape, user_errors
+from pages.widgets.text import counted, escape, user_errors
 from tkcore import SAMPLE, Corpus, Progress
-from tkcore.formats.files.catalogue import CATALOGUE, Entry, fetch_corpus, is_cached
+from tkcore.formats.files.catalogue import (
+    CATALOGUE,
+    UD_RELEASE,
+    Entry,
+    fetch_corpus,
+    is_cached,
+    universal_treebanks,
+)
 from tkcore.formats.files.encodings import COMMON_ENCODINGS
 from tkcore.formats.files.sources import Source, Upload
 from tkcore.formats.reader import TextOptions
@@ -40,7 +48,7 @@ def choose_files() -> None:
     uploads, sample = st.columns([3, 1], vertical_alignment="bottom")
     with uploads:
         upload(
-            "Your files: bracketed trees, CoNLL, TIGER, NEGRA, tables, or a zip of them",
+            "Your files: texts (.txt, Word, PDF), tables, trees (brackets, CoNLL, TIGER), or a zip",
             "files",
             _read_uploads,
             accept_multiple_files=True,
@@ -58,14 +66,16 @@ def choose_files() -> None:
         st.button(
             "Try the sample", type=look, icon=":material/science:", on_click=_open_sample, width="stretch"
         )
+    if (job := tab_job(_JOB)) is not None and job.setting == "parse" and reading_of([]).text is None:
+        _ask_the_language()
     status = st.container()
     # A new key closes the box once something has been loaded from it, unless there are letters to check.
     files, doubtful = open_files(), _doubtful_encoding()
     subject = f"{files.token if files else ''} {doubtful}"
     with st.expander(
         "Public corpora, folders, raw text and encodings",
-        expanded=files is None or doubtful is not None,
-        key=f"other ways {subject}",
+        expanded=(files is None and not waiting_texts()) or doubtful is not None,
+        key=f"other ways {subject}{' and texts' * bool(waiting_texts())}",
     ):
         public, folder, settings = st.tabs(
             _TABS,
@@ -75,6 +85,7 @@ def choose_files() -> None:
         )
         with public:
             _offer_catalogue()
+            _offer_universal_treebanks()
         with folder:
             _offer_folders(bool(folder.open))
         with settings:
@@ -83,8 +94,17 @@ def choose_files() -> None:
         _show_settings()
         running = follow_job(_JOB, _open)
         if (job := tab_job(_JOB)) is not None and job.error and job.setting:
-            _offer_remedy(job.setting)
-    if running:
+            st.caption(
+                "The setting that this message names is in the box below, under “Raw text and encodings”."
+            )
+        if texts := waiting_texts():
+            offer_parsing(reading_of(list(texts)), _parse)
+        elif files and files.corpus.unparsed and tab_memory().get("open sources") and not running:
+            st.button(
+                f"Parse the {counted(len(files.corpus.unparsed), 'plain text')} too",
+                on_click=_ask_the_language,
+            )
+    if running or texts:
         st.stop()
 
 
@@ -105,17 +125,10 @@ def _with_its_reading(encoding: str) -> str:
     return f"{encoding}: {_words_by_encoding()[used].encode(used, 'replace').decode(encoding, 'replace')}"
 
 
-def _offer_remedy(setting: str) -> None:
-    if setting == "parse":
-        st.button("Parse it as English text", icon=":material/account_tree:", on_click=_parse_as_english)
-    st.caption("The setting that this message names is in the box below, under “Raw text and encodings”.")
-
-
 def _show_settings() -> None:
     """They hold for later files too, which could be misread if the user forgot them."""
     now = reading_of([])
-    parsed = f"raw text, parsed with {now.text.model}" if now.text else None
-    chosen = [now.encoding, FORMATS[now.format].title if now.format else None, parsed]
+    chosen = [now.encoding, FORMATS[now.format].title if now.format else None]
     if any(chosen):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(escape(f"Files are read as: {', '.join(filter(None, chosen))}."))
@@ -127,18 +140,33 @@ def reading_of(sources: list[Source]) -> Reading:
     return replace(tab_memory().get("reading settings", Reading(())), sources=tuple(sources))
 
 
-def _read(sources: list[Source]) -> None:
+def _read(sources: list[Source], text: TextOptions | None = None) -> None:
     _dismiss_job()
+    tab_memory()["reading settings"] = replace(reading_of([]), text=text)
     tab_memory()["last sources"] = sources
     workspace().read("Reading the files", reading_of(sources), job_key(_JOB))
 
 
 def _read_uploads(given: list[Any]) -> None:
     earlier = tab_memory().get("open sources", []) if recall("add files", False) else []
-    _read([*earlier, *(Upload(file.name, file.getvalue()) for file in given)])
+    _read(
+        [*earlier, *(Upload(file.name, file.getvalue()) for file in given)],
+        reading_of([]).text if earlier else None,
+    )
+
+
+def _ask_the_language() -> None:
+    _dismiss_job()
+    set_waiting_texts(tab_memory().get("last sources"))
+
+
+def _parse(text: TextOptions) -> None:
+    with user_errors():
+        _read(tab_memory()["last sources"], text)
 
 
 def _dismiss_job() -> None:
+    set_waiting_texts(None)
     if job := tab_job(_JOB):
         workspace().jobs.dismiss(job)
 
@@ -148,10 +176,7 @@ def _open(result: Corpus | OpenFiles) -> None:
         tab_memory()["open sources"] = tab_memory()["last sources"] = []
         set_open_files(result)
         return
-    reading = reading_of([])
-    defaults = ReadOptions(encoding=reading.encoding, format=reading.format)
-    if reading.text is not None:
-        defaults = replace(defaults, parse=reading.text.model, text_column=reading.text.column)
+    defaults = ReadOptions(**result.read_with)
     memory, files = tab_memory(), open_files()
     earlier, sources = memory.get("open sources"), memory.get("last sources", [])
     name = corpus_name(sources or list(result.files))
@@ -194,9 +219,37 @@ def _offer_catalogue() -> None:
         )
         label = f"Get ({size})" if (size := download_size(key)) else "Open"
         get.button(label, key=f"fetch-{key}", width="stretch", on_click=_start_fetching, args=(entry,))
-        for ready in (each for each in READY_STUDIES if each.corpus == key):
+        for ready in [each for each in READY_STUDIES if each.corpus == key][:1]:
             help = f"{ready.title}: one click loads it and shows the findings."
             run.button("Ready study", f"ready-{key}", help, open_ready_study, (ready,), width="stretch")
+
+
+def _offer_universal_treebanks() -> None:
+    """On a shared server, only those that its owner has fetched."""
+    offered = {
+        key: each
+        for key, each in universal_treebanks().items()
+        if not workspace().mode.shared or is_cached(key)
+    }
+    if not offered:
+        return
+    about, get = st.columns([6.1, 1.1], vertical_alignment="bottom")
+    key = about.selectbox(
+        f"**Your own language:** any treebank of Universal Dependencies {UD_RELEASE}, from GitHub",
+        list(offered),
+        index=None,
+        format_func=lambda key: offered[key].title.removeprefix("UD "),
+        placeholder="Type a language",
+    )
+    label = "Open" if key and is_cached(key) else "Get"
+    get.button(
+        label,
+        key="fetch-universal",
+        width="stretch",
+        disabled=not key,
+        on_click=_start_fetching,
+        args=(offered.get(key or ""),),
+    )
 
 
 def _start_fetching(entry: Entry, ready: ReadyStudy | None = None) -> None:
@@ -209,8 +262,9 @@ def _fetch(entry: Entry, ready: ReadyStudy | None, progress: Progress) -> OpenFi
     fetched = fetch_corpus(entry.key, progress.part(0, 0.6, "downloading"))
     corpus = Corpus(_by_name(fetched.train), progress=progress.part(0.6, 0.95, "reading"))
     test = Corpus(_by_name(fetched.test), progress=progress.part(0.95, 1)) if fetched.test else None
-    credit = f"{entry.credit}. Licence: {entry.licence}."
-    return _for_study(OpenFiles(entry.title, corpus, catalogue_options(entry), test, credit=credit), ready)
+    return _for_study(
+        OpenFiles(entry.title, corpus, catalogue_options(entry), test, credit=entry.terms), ready
+    )
 
 
 def _by_name(paths: list[Path]) -> list[Source]:
@@ -238,15 +292,11 @@ def _offer_folders(is_open: bool) -> None:
 
 def _offer_settings() -> None:
     now, sources = reading_of([]), tab_memory().get("last sources")
-    text = now.text or TextOptions()
     with st.form(f"reading settings {now}", border=False), user_errors():
         left, right = st.columns(2)
-        parse = left.checkbox("The files are raw text: parse them with spaCy", now.text is not None)
-        # spaCy loads a model from any path or package that is named, so visitors get no choice.
-        model = left.text_input(
-            "spaCy model for their language", text.model, disabled=workspace().mode.shared
+        parse = left.checkbox(
+            "The files are raw text: ask for their language", now.text is not None, disabled=not sources
         )
-        column = left.text_input("In a table, the column of text", text.column or "", placeholder="Guess")
         encodings = list(dict.fromkeys(filter(None, [now.encoding, *_ENCODINGS])))
         readings = {name: _with_its_reading(name) for name in _ENCODINGS}
         encoding = right.selectbox(
@@ -268,15 +318,9 @@ def _offer_settings() -> None:
             placeholder="Detect",
         )
         if st.form_submit_button("Read the last files again" if sources else "Use for the next files"):
-            model = TextOptions().model if workspace().mode.shared else model.strip()
-            chosen = TextOptions(column.strip() or None, model) if parse else None
-            tab_memory()["reading settings"] = Reading((), encoding, format, chosen)
-            if sources:
+            tab_memory()["reading settings"] = Reading((), encoding, format)
+            if sources and parse:
+                _ask_the_language()
+            elif sources:
                 _read(sources)
             st.rerun()
-
-
-def _parse_as_english() -> None:
-    tab_memory()["reading settings"] = replace(reading_of([]), text=TextOptions())
-    with user_errors():
-        _read(tab_memory().get("last sources", []))

@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets.data.state import OpenFiles, ask, chosen_question
 from tkcore.labels.classes import ClassEdits
 from tkcore.reading.options import ReadOptions
-from tkcore.studies.ready import CHANGE, GROUPS
+from tkcore.studies.ready import CHANGE, GROUPS, MAP
 from tkcore.tasks.options import TaskOptions
 from tkcore.tasks.registry import SENTENCES, TASKS, VARIANTS
 from tkcore.trees.tree_sources import TreeSource
@@ -16,7 +16,7 @@ from tkcore.trees.tree_sources import TreeSource
 def choose_task(files: OpenFiles) -> ReadOptions:
     question = chosen_question()
     of_groups = files.tasks or [SENTENCES]
-    task = {CHANGE: SENTENCES, VARIANTS: VARIANTS}.get(question, of_groups[0])
+    task = {CHANGE: SENTENCES, MAP: SENTENCES, VARIANTS: VARIANTS}.get(question, of_groups[0])
     if question == GROUPS and len(of_groups) > 1:
         task = ask(
             st.radio,
@@ -35,6 +35,7 @@ def choose_task(files: OpenFiles) -> ReadOptions:
         task=task,
         task_options=TaskOptions(**switches),
         label=None,
+        labelled=True,
         numeric=False,
         classes=ClassEdits(),
     )

@@ -184,17 +184,17 @@ def _bars(row: Mapping[Any, Any]) -> str:
     names = row.get("side", row["class"]), row.get("other", "others")
     kind, *figures = card_figures(row)
     if kind == "order":
-        return _line("choice", "Share of this order") + _two_bars(names, figures, map(percent, figures))
+        return _line("choice", "Share of this order") + two_bars(names, figures, map(percent, figures))
     if kind == "choice":
-        return _line("choice", "W" + choice_text(row)[1:]) + _two_bars(("with", "without"), figures, ("", ""))
-    bars = _two_bars(names, (rate / (max(figures) or 1) for rate in figures), map(per_thousand, figures))
+        return _line("choice", "W" + choice_text(row)[1:]) + two_bars(("with", "without"), figures, ("", ""))
+    bars = two_bars(names, (rate / (max(figures) or 1) for rate in figures), map(per_thousand, figures))
     if kind == "rate":
         return bars
     plain = f"Without the controls: {per_thousand(row['rate'])} against {per_thousand(row['other_rate'])}"
     return _line("choice", "Per 1,000 like trees, controlled") + bars + _line("facts", plain)
 
 
-def _two_bars(names: Iterable[str], lengths: Iterable[float], texts: Iterable[str]) -> str:
+def two_bars(names: Iterable[str], lengths: Iterable[float], texts: Iterable[str]) -> str:
     bars = "".join(
         f'<span class="name">{literal(name)}</span><span class="track"><span class="{style}" '
         f'style="width:{0 if pd.isna(length) else length:.1%}"></span></span><span>{text}</span>'

@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages.widgets.evidence.controls import TESTING
 from pages.widgets.shell.choices import Choices
+from pages.widgets.shell.navigation import next_step
 from pages.widgets.shell.session import current_study, current_study_id
 from pages.widgets.shell.study import require_fragments, require_study
 from pages.widgets.text import escape, notice
@@ -27,6 +28,13 @@ _LISTS = {"findings": "Findings", "model": "The model's list", "starred": "Starr
 def tested_study() -> Study:
     """The open study, with its findings ready. Stops the page if there is none."""
     study = require_study()
+    if not study.classes:
+        notice(
+            "info", "This study has no classes to compare. To get findings, choose another question on Data."
+        )
+        next_step("map", "See its map")
+        next_step("data", "Go to Data", primary=False)
+        st.stop()
     load_styles()
     with st.spinner(TESTING, show_time=True):
         study.analysis.design(study.work.controls)

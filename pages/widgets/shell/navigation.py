@@ -20,6 +20,7 @@ PAGES = {
     "fragments": _Entry("Fragments", ":material/account_tree:", _STEPS),
     "overview": _Entry("Overview", ":material/grid_view:", _STEPS),
     "compare": _Entry("Compare", ":material/compare_arrows:", _STEPS),
+    "map": _Entry("Map", ":material/scatter_plot:", _STEPS),
     "search": _Entry("Search", ":material/search:", _STEPS),
     "studies": _Entry("Studies", ":material/library_books:", _STEPS),
     "train": _Entry("Train", ":material/play_circle:", _MODEL),

@@ -97,27 +97,27 @@ def _scene(trend: Trend, titles: Titles) -> Scene:
         *(shape for series, _ in styled for shape in _band(trend, series, frame)),
         *(shape for series, style in styled for shape in _points(trend, series, style, frame)),
         *(shape for series, style in styled for shape in _line(trend, series, style, frame)),
-        _rule((_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)),
-        *(_rule((frame.x(each), _BOTTOM), (frame.x(each), _BOTTOM + _TICK)) for each in numbers),
-        *(_rule((_LEFT - _TICK, frame.y(each)), (_LEFT, frame.y(each))) for each in shares),
+        rule((_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)),
+        *(rule((frame.x(each), _BOTTOM), (frame.x(each), _BOTTOM + _TICK)) for each in numbers),
+        *(rule((_LEFT - _TICK, frame.y(each)), (_LEFT, frame.y(each))) for each in shares),
     ]
     labels = [
-        _text(titles.share or trend_axes.share_title(trend), 0, _TOP - 16, "left"),
-        _text(titles.number or trend.scale.title, (_LEFT + _RIGHT) / 2, _BOTTOM + 23),
-        *(_text(text, frame.x(each), _BOTTOM + 10) for each, text in numbers.items()),
-        *(_text(f"{100 * each:g}%", _LEFT - _TICK - 2, frame.y(each), "right") for each in shares),
+        text_at(titles.share or trend_axes.share_title(trend), 0, _TOP - 16, "left"),
+        text_at(titles.number or trend.scale.title, (_LEFT + _RIGHT) / 2, _BOTTOM + 23),
+        *(text_at(text, frame.x(each), _BOTTOM + 10) for each, text in numbers.items()),
+        *(text_at(f"{100 * each:g}%", _LEFT - _TICK - 2, frame.y(each), "right") for each in shares),
     ]
     y = _BOTTOM + 28
     names = short_forms([each.name for each in trend.series], _LONGEST_NAME)
     for series, style in styled if trend.split else ():
         y += _ROW
-        shapes.append(_point((_LEFT + 4, y), 3, style))
+        shapes.append(marker((_LEFT + 4, y), 3, style.corners, style.fill))
         shapes += _dashed(((_LEFT + 12, y), (_LEFT + 40, y)), style) if series.line else []
-        labels.append(_text(names[series.name], _LEFT + 46, y + 1, "left", _SMALL_TEXT))
+        labels.append(text_at(names[series.name], _LEFT + 46, y + 1, "left", _SMALL_TEXT))
     y += 3
     for line in _key(trend, titles):
         y += _ROW
-        labels.append(_text(line, _LEFT, y, "left", _SMALL_TEXT))
+        labels.append(text_at(line, _LEFT, y, "left", _SMALL_TEXT))
     return Scene(max(_WIDTH, *(each.x + each.width / 2 for each in labels)), y + 6, labels, shapes=shapes)
 
 
@@ -150,19 +150,19 @@ def _points(trend: Trend, series: Series, style: _Style, frame: _Frame) -> Itera
     points = trend.of_series(trend.points, series).sort_values("total", ascending=False)
     radii = trend_axes.radii(trend, points["total"], _SMALLEST_POINT, _LARGEST_POINT)
     for place, radius in zip(frame.places(points["number"], points["share"]), radii, strict=True):
-        yield _point(place, radius, style)
+        yield marker(place, radius, style.corners, style.fill)
 
 
-def _point(centre: Point, radius: float, style: _Style) -> Shape:
-    if not style.corners:
-        return Shape("circle", (centre,), _BLACK, style.fill, 0.5, radius)
-    angle = 2 * math.pi / style.corners
+def marker(centre: Point, radius: float, corners: int, fill: str) -> Shape:
+    if not corners:
+        return Shape("circle", (centre,), _BLACK, fill, 0.5, radius)
+    angle = 2 * math.pi / corners
     reach = radius * math.sqrt(angle / math.sin(angle))  # For the circle's area.
-    corners = (
+    points = (
         (centre[0] + reach * math.sin(angle * number), centre[1] - reach * math.cos(angle * number))
-        for number in range(style.corners)
+        for number in range(corners)
     )
-    return Shape("polygon", tuple(corners), _BLACK, style.fill, 0.5)
+    return Shape("polygon", tuple(points), _BLACK, fill, 0.5)
 
 
 def _line(trend: Trend, series: Series, style: _Style, frame: _Frame) -> list[Shape]:
@@ -181,11 +181,11 @@ def _dashed(points: tuple[Point, ...], style: _Style) -> list[Shape]:
     return [Shape("line", dash, _BLACK, width=1.3) for dash in zip(ends[::2], ends[1::2], strict=False)]
 
 
-def _rule(*points: Point) -> Shape:
+def rule(*points: Point) -> Shape:
     return Shape("line", points, _BLACK, width=0.6)
 
 
-def _text(text: str, x: float, y: float, align: Align = "centre", size: float = _TEXT) -> Label:
+def text_at(text: str, x: float, y: float, align: Align = "centre", size: float = _TEXT) -> Label:
     """Text that starts, is centred or ends at x."""
     text = left_to_right(printable(text))
     width = text_widths([text])[0] * size / FONT_SIZE + _SLACK

@@ -1,0 +1,36 @@
+"""Each text as a point on the main dimensions of its constructions."""
+
+import streamlit as st
+
+from pages.widgets.evidence.state import load_styles
+from pages.widgets.shell.jobs import result_of
+from pages.widgets.shell.study import require_study
+from pages.widgets.text import escape, notice, user_errors
+from pages.widgets.text_map import choose_view, offer_files, show_dimension, show_points, show_unusual
+
+st.title("Map")
+study = require_study()
+load_styles()
+with user_errors():
+    text_map = result_of("Mapping the texts", "map", study.analysis, lambda told: study.map(progress=told))
+    if text_map is None:
+        st.stop()
+    if text_map.dimensions.empty:
+        notice("info", text_map.summary)
+        if text_map.patterns:
+            offer_files(study, text_map, None)
+        st.stop()
+    st.markdown(escape(f"{text_map.summary} Each point is a text, and no label helped to place it."))
+    toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+    with toolbar:
+        view = choose_view(text_map)
+        with st.popover("Export", icon=":material/download:"):
+            offer_files(study, text_map, view)
+    if document := show_points(text_map, view):
+        show_unusual(study, text_map, document)
+    for number in dict.fromkeys([view.across, view.up][: len(text_map.dimensions)]):
+        show_dimension(study, text_map, number)
+    st.caption(
+        "A map suggests groups and cannot confirm them. Groups that you read off it differ by design, so "
+        "test them on other texts."
+    )

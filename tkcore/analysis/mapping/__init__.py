@@ -1,0 +1,1 @@
+"""A map of the texts: how they differ, with no labels."""

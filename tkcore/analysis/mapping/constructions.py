@@ -1,0 +1,74 @@
+"""What a map is made from: the documents, and the matches of the constructions that are spread over them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from scipy import sparse
+
+from tkcore.analysis.findings.candidates import find_candidates, membership
+from tkcore.analysis.findings.definition import Definition
+from tkcore.analysis.findings.population import Population
+from tkcore.analysis.findings.shapes import Shapes
+from tkcore.common.jit import Ints
+from tkcore.common.runner import Runner
+from tkcore.labels.documents import short_names
+from tkcore.patterns.fragment import Fragment
+from tkcore.patterns.matcher import Matcher
+from tkcore.reading.treebank import Treebank
+from tkcore.reading.units.independence import DOCUMENT, Units, kinds_of_group, text_names
+from tkcore.reading.units.outcome import Values
+
+# Rarer constructions add noise, and more of it to short texts.
+_MOST_CONSTRUCTIONS, _MOST_CELLS, _LEAST_SPREAD = 3000, 20_000_000, 0.1
+
+
+def document_names(bank: Treebank) -> np.ndarray:
+    """Each sentence's text. A test's witnesses may be authors, who are points only if the user says so."""
+    are_texts = bank.groups and kinds_of_group(bank)[DOCUMENT] == len(set(bank.groups))
+    if bank.groups and (are_texts or bank.options.document):
+        return np.array(bank.groups, object)
+    if (texts := text_names(bank, Values.of(None, len(bank), False))) is not None:
+        return texts
+    files = bank.sentence_metadata.files
+    short = short_names(set(files))
+    return np.array([short[files[row]] for row in bank.sentence_rows], object)
+
+
+def common_constructions(matcher: Matcher, documents: Ints, runner: Runner) -> list[Fragment]:
+    """The commonest that are spread over the documents. Of those in the same trees, the smallest is taken."""
+    bank, count = matcher.bank, int(documents.max()) + 1
+    nothing = np.zeros(len(bank), np.int64)
+    units = Units(DOCUMENT, documents, documents, nothing)
+    population = Population(np.arange(len(bank)), documents, nothing, np.array(bank.lengths()), units, False)
+    candidates = find_candidates(matcher, population, Definition(bank), runner.progress)
+    shapes, members = Shapes(candidates, matcher.vocabulary), defaultdict(list)
+    for number, column in enumerate(candidates.columns.tolist()):
+        if isinstance(candidates.patterns[number], Fragment):
+            members[column].append(number)
+    trees = np.diff(candidates.presence.indptr)
+    spread = np.diff(sparse.csc_array(membership(documents) @ candidates.presence).indptr)
+    # In a corpus of very short texts, even the commonest construction is in few of them.
+    is_spread = spread >= _LEAST_SPREAD * spread.max(initial=0)
+    smallest = (
+        min(constructions, key=shapes.size)
+        for column in np.argsort(-trees, kind="stable").tolist()
+        if is_spread[column]
+        and (constructions := [each for each in members[column] if shapes.kind(each) == "construction"])
+    )
+    chosen = islice(smallest, min(_MOST_CONSTRUCTIONS, _MOST_CELLS // count))
+    return [pattern for each in chosen if isinstance(pattern := candidates.patterns[each], Fragment)]
+
+
+def counted(matcher: Matcher, patterns: Sequence[Fragment]) -> sparse.csr_array:
+    """Sentences by patterns. It counts every match, where `Matcher.presence` stops at the first."""
+    blocks, order = [sparse.csr_array((len(matcher.bank), 0))], []
+    for batch in dict.fromkeys(each.batch for each in patterns):
+        columns = [column for column, each in enumerate(patterns) if each.batch == batch]
+        first = patterns[columns[0]]
+        blocks.append(
+            first.index([patterns[column].text for column in columns]).count(matcher.forest(first.layer))
+        )
+        order += columns
+    return sparse.csr_array(sparse.hstack(blocks, "csr"), dtype=np.float32)[:, np.argsort(order)]
