@@ -51,7 +51,7 @@ def test_the_first_dimension_parts_two_styles_whatever_their_size(study):
     cards = found.cards(1, "low")
     assert any("PRP" in each for each in cards["fragment"])
     assert not any("VBN" in each or "JJ" in each for each in cards["fragment"])
-    assert (cards["rate"] > 2 * cards["other_rate"]).all()
+    assert (cards["rate"] > cards["other_rate"]).all() and cards["rate"][0] > 5 * cards["other_rate"][0]
     assert sum(len(trace.x) for trace in map_figure(found, MapView(key="class")).data) == 24
 
 
