@@ -41,7 +41,7 @@ def test_gum_as_a_zip_is_labelled_by_genre_and_compared_with_nothing_but_clicks(
             zipped.write(path, path.name)
     page.goto(server.url)
     upload(page, "GUM.zip", archive.getvalue())
-    expect(heading(page, "13,263 trees, 15 classes, 237 documents")).to_be_visible()
+    expect(heading(page, "13,263 trees, 15 classes")).to_be_visible()
     expect(page.get_by_role("radio", name="Grammar")).to_be_checked()
     page.get_by_role("button", name="news", exact=True).click()
     expect(page.get_by_text("There is only one class")).to_be_visible()

@@ -122,8 +122,9 @@ def _scene(trend: Trend, titles: Titles) -> Scene:
 
 
 def _key(trend: Trend, titles: Titles) -> list[str]:
+    sampled = trend.counts.matches[0].bank.sample_notes()
     if titles.share:
-        return []
+        return sampled
     letters = ("A: ", "B: ") if trend.counts.has_rival else ("",)
     texts = [
         letter + " ".join(name.split()) for letter, name in zip(letters, trend.counts.names, strict=True)
@@ -135,7 +136,7 @@ def _key(trend: Trend, titles: Titles) -> list[str]:
     wrapper = textwrap.TextWrapper(
         _LETTERS_A_LINE, max_lines=_MOST_LINES, placeholder=" …", break_on_hyphens=False
     )
-    return [line for text in texts for line in wrapper.wrap(text)]
+    return [line for text in (*texts, *sampled) for line in wrapper.wrap(text)]
 
 
 def _band(trend: Trend, series: Series, frame: _Frame) -> Iterator[Shape]:
