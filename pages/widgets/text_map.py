@@ -69,7 +69,9 @@ def show_unusual(study: Study, text_map: TextMap, document: str) -> None:
         for against, word in ((False, "more"), (True, "less")):
             cards = text_map.unusual(document, _CARDS, against=against)
             verdict = (
-                f"has {word} of these than the other texts" if len(cards) else f"has much {word} of nothing"
+                f"has {word} of these than the other texts"
+                if len(cards)
+                else f"has no construction much {word} often than the others"
             )
             st.markdown(f"**{escape(document)}** {verdict}.")
             _show_cards(study, cards, ("this text", "others"), word)

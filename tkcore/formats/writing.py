@@ -4,6 +4,8 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from shutil import make_archive
+from tempfile import TemporaryDirectory
 
 from tkcore.common.atomic import already_exists, atomic_write, check_writable
 from tkcore.common.errors import InputError
@@ -36,6 +38,13 @@ def save_corpus(corpus: CorpusData, folder: Path, *, overwrite: bool) -> tuple[l
     if ((table.roots.size > 1) & (table.words.size == 0)).any():
         lost.append("trees after each sentence's first")
     return list(paths.values()), [f"The saved files leave out the {name}." for name in lost]
+
+
+def zipped_corpus(corpus: CorpusData) -> bytes:
+    """What `save_corpus` writes, as one download."""
+    with TemporaryDirectory() as folder:
+        save_corpus(corpus, Path(folder, "files"), overwrite=False)
+        return Path(make_archive(str(Path(folder, "all")), "zip", Path(folder, "files"))).read_bytes()
 
 
 def _file_names(parts: list[tuple[str, str]]) -> dict[tuple[str, str], str]:

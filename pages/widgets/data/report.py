@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.widgets.charts import table_download
+from pages.widgets.charts import download, table_download
 from pages.widgets.data.keys import MOST_LISTED
 from pages.widgets.data.preparing import Prepared
 from pages.widgets.data.state import OpenFiles, ask, recall, remember
@@ -18,6 +18,7 @@ from tkcore import Treebank
 from tkcore.common.errors import Skipped
 from tkcore.drawing import tree_diagram
 from tkcore.formats.registry import FORMATS
+from tkcore.formats.writing import zipped_corpus
 from tkcore.reading.preview import written_tree
 from tkcore.reading.tables import examples_table
 from tkcore.trees.context import running_text
@@ -35,6 +36,9 @@ def show_files(files: OpenFiles) -> None:
         f"{counted(count, 'file')} read as {FORMATS[name].title}" for name, count in formats.items()
     )
     st.caption(escape(f"{counted(len(files.corpus.sentences), 'sentence')} in {read_as}. {files.credit}"))
+    if files.defaults.parse:
+        label, name = "Save the parses (CoNLL-U, in a zip)", f"{files.name} parsed"
+        download(label, partial(zipped_corpus, files.corpus), name, ".zip", type="tertiary")
 
 
 def show_classes(prepared: Prepared) -> None:
@@ -45,7 +49,7 @@ def show_classes(prepared: Prepared) -> None:
     totals = [
         counted(summary["trees"], "tree"),
         "from {least} to {most}".format(**numbers["written"]) if numbers else outcome,
-    ]
+    ][: 1 + bool(classes)]
     st.markdown("##### " + ", ".join(total.replace(" ", "&nbsp;") for total in totals))
     st.markdown(escape(summary["witnesses"]))
     if 0 < len(classes) <= MOST_LISTED:

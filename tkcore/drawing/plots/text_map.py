@@ -73,7 +73,7 @@ def map_figure(text_map: TextMap, view: MapView) -> go.Figure:
     """A point's `customdata` is its row among the documents."""
     (x_title, x), (y_title, y) = _axes(text_map, view)
     figure = new_figure(x_title, y_title, 520).update_layout(
-        showlegend=bool(view.key), legend={"orientation": "v", "x": 1.04, "y": 1, "yanchor": "top"}
+        showlegend=bool(view.key), legend={"orientation": "v", "x": 1.02, "y": 0.8, "yanchor": "top"}
     )
     groups = list(_groups(text_map, view.key))
     for group, name in zip(groups, plot_names([each.name for each in groups], _LONGEST_NAME), strict=True):

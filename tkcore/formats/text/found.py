@@ -9,7 +9,7 @@ from tkcore.formats.text.checks import likeliest_language, set_aside_unfit
 from tkcore.formats.text.parser.languages import find_language
 from tkcore.formats.text.parser.models import find_model
 from tkcore.formats.text.parsing import parse_files
-from tkcore.formats.text.prose import count_words
+from tkcore.formats.text.prose import SENTENCE_END, count_words
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.tree_sources import spread
 
@@ -59,4 +59,5 @@ class FoundTexts:
 
 
 def _awkwardness(sentence: Sentence) -> int:
-    return abs(len(sentence.dependencies.forms if sentence.dependencies else ()) - _EASY_WORDS)
+    words = sentence.dependencies.forms if sentence.dependencies else ("",)
+    return abs(len(words) - _EASY_WORDS) + _EASY_WORDS * (not SENTENCE_END.search(words[-1]))

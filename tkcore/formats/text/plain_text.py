@@ -14,7 +14,7 @@ _MARKUP = re.compile(r"\s*(?:\{\\rtf|<!doctype|<html|<\?xml)", re.IGNORECASE)
 _TABLE_NAME = re.compile(r"\.[ct]sv(?:\.\w+)?$", re.IGNORECASE)
 # A separator with no space after it, an entity's mark, or the start of a tree or a record.
 _DATA = re.compile(r'\t|[,;|]"?[^\W\d]|[^\d\s][,;|]\d|(?i:</e1>)|^[({#<]|^\[\s*[{"]')
-_SAMPLE_LINES = 100
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 100, 2000
 
 
 def is_plainly_prose(file: InputFile) -> bool:
@@ -23,7 +23,7 @@ def is_plainly_prose(file: InputFile) -> bool:
         return False
     lines = [line.strip() for line in file.head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()]
     are_rows = sum(bool(_DATA.search(line)) for line in lines) > len(lines) / 4
-    return not are_rows and not _DATA.search(lines[0]) and looks_like_prose(file.head)
+    return not are_rows and not _DATA.search(lines[0]) and looks_like_prose(file.head[:_SAMPLE_CHARACTERS])
 
 
 def _is_transcript(file: InputFile) -> bool:
@@ -36,7 +36,7 @@ def _lines(text: str) -> list[Line]:
 
 
 def _read_text(file: InputFile) -> Iterator[Sentence]:
-    if _MARKUP.match(file.head) or not is_mostly_words(file.head):
+    if _MARKUP.match(file.head) or not is_mostly_words(file.head[:_SAMPLE_CHARACTERS]):
         raise InputError("this is not running text, but markup or data; save the text as .txt or .docx")
     return _found(file, _lines(file.text))
 

@@ -35,7 +35,7 @@ def looks_like_prose(text: str) -> bool:
 
 def is_mostly_words(text: str) -> bool:
     """A lower bar than `looks_like_prose`, which a transcript with times or a tokenised text also passes."""
-    tokens = text[:_SAMPLE_CHARACTERS].split()
+    tokens = text.split()
     return sum(map(_is_word, tokens)) > len(tokens) / 3
 
 
