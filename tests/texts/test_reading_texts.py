@@ -104,7 +104,7 @@ def test_a_pdf_loses_its_running_heads_and_line_breaks():
         "Her neighbour, a lark of no great age, has never once been heard to",
     ]
     second = ["complain of the noise."]
-    document = pdf(["Owl Studies 12", *first, "1"], ["Owl Studies 13", *second, "2"])
+    document = pdf(["Owl Studies 12", *first, "1"], ["Owl Studies", "13", *second, "2"])
     assert [text for _, text in passages(document, "a.pdf")] == [
         "The old owl that lives in the barn behind the house has slept through every one of the storms that "
         "came over the hill in the last three winters.",

@@ -73,10 +73,10 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
     def margins(page: list[str]) -> dict[int, str]:
         places = [*range(len(page))[:_MARGIN_LINES], *range(len(page))[-_MARGIN_LINES:]]
-        return {at: re.sub(r"\d+", "0", page[at].strip()) for at in places}
+        return {at: re.sub(r"[\d\s]+", "", page[at]) for at in places if page[at].strip()}
 
     counts = Counter(text for page in pages for text in set(margins(page).values()))
-    running = {"0", *(text for text, count in counts.items() if count >= max(2, len(pages) / 3))}
+    running = {"", *(text for text, count in counts.items() if count >= max(2, len(pages) / 3))}
     dropped = [{at for at, text in margins(page).items() if text in running} for page in pages]
     return [
         [text for at, text in enumerate(page) if at not in own]
