@@ -55,7 +55,7 @@ def some_texts(random: Random, count: int, *genres: str) -> list[str]:
 
 
 def excerpt(sentences: Sequence[Item], size: int, random: Random) -> Sequence[Item]:
-    start = random.integers(max(len(sentences) - size, 0) + 1)
+    start = int(random.integers(max(len(sentences) - size, 0) + 1))
     return sentences[start : start + size]
 
 

@@ -69,10 +69,10 @@ def texts_of(
         codes = numbered(names)
         count = codes.max() + 1
         # One for each class says no more than the class does, but a text has a year of its own.
-        is_finer = count > (1 if outcome.ranks is not None and is_plainly_texts else outcome.count)
-        if outcome.count > 1 and is_finer and outcome.is_constant_in(codes):
+        is_finer = count > (1 if outcome.ranks is not None and is_plainly_texts else outcome.distinct)
+        if outcome.distinct > 1 and is_finer and outcome.is_constant_in(codes):
             return names
-        is_mixed = outcome.count == 1 or not outcome.is_constant_in(codes)
+        is_mixed = outcome.distinct == 1 or not outcome.is_constant_in(codes)
         if fallback is None and is_plainly_texts and is_mixed and count >= _MANY_TEXTS:
             fallback = names
     return fallback
@@ -120,8 +120,8 @@ def _people(
         sources = sources_of(names, outcome.classes)
         if texts is None and len(sources) > outcome.classes.max():
             continue
-        for source in set(sources.values()) if texts is not None else ():
-            if len(set(texts[names == source])) >= _FEW_TEXTS:
+        for source in set(sources.values()):
+            if texts is not None and len(set(texts[names == source])) >= _FEW_TEXTS:
                 # One who speaks with others is still kept apart from them.
                 own = f"{source} in " + texts if role == SPEAKER and not stays_whole else ""
                 names = np.where(names == source, own, names)

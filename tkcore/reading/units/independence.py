@@ -81,7 +81,7 @@ def independent_units(bank: Treebank, numbers: np.ndarray | None = None) -> Unit
         return inner._replace(kind=named.kind, witnesses=groups, names=named.names) if are_enough else inner
     if groups.any():
         return named._replace(shuffled=None, strata=groups)
-    if numeric and outcome.count >= _ENOUGH_VALUES:
+    if numeric and outcome.distinct >= _ENOUGH_VALUES:
         # The sentences of one year come from few texts, while a rating belongs to its sentence.
         known = np.array(labels, float)
         if numbers is not None or are_years(np.floor(np.nanmin(known)), np.floor(np.nanmax(known))):

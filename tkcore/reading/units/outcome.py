@@ -27,7 +27,7 @@ class Values(NamedTuple):
         return cls(codes, numbered(halves(codes.tolist())), (np.cumsum(counts) - counts / 2)[codes])
 
     @property
-    def count(self) -> int:
+    def distinct(self) -> int:
         return int(self.codes.max(initial=-1)) + 1
 
     def variation(self, groups: Ints) -> float:
@@ -44,4 +44,4 @@ class Values(NamedTuple):
 
     def is_constant_in(self, groups: Ints) -> bool:
         """Or nearly: it varies under half as much within the groups as it does over all."""
-        return self.count < 2 or self.variation(groups) < self.variation(np.zeros_like(groups)) / 2
+        return self.distinct < 2 or self.variation(groups) < self.variation(np.zeros_like(groups)) / 2
