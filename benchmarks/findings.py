@@ -55,7 +55,9 @@ def bank_of(design: Design, seed: int) -> Treebank:
 def everything(study: Study) -> pd.DataFrame:
     """Constructions and words, for and against, in both tiers."""
     control = ["genre"] if "genre" in study.metadata else None
-    sides = ({"words": words, "against": against} for words in (False, True) for against in (False, True))
+    sides: Iterator[dict[str, Any]] = (
+        {"words": words, "against": against} for words in (False, True) for against in (False, True)
+    )
     return pd.concat(
         [study.findings(study.classes[0], control=control, likely=True, **side) for side in sides]
     )

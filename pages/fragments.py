@@ -79,7 +79,7 @@ if entries.empty:
         show_likely(study, label, side == "against", search)
     st.stop()
 
-shown = show_pages(study, entries, PAGE_LENGTH, "")
+shown = show_pages(study, entries, PAGE_LENGTH, "", sets_apart=which == "findings")
 captioned = captioned_fragments(study.analysis, shown)
 with toolbar, st.popover("Export", icon=":material/download:"):
     st.caption(f"The {counted(len(captioned), 'diagram')} of this page, on one sheet:")

@@ -84,8 +84,8 @@ def test_paired_brackets_are_one_item():
 @pytest.mark.parametrize("mined", [False, True])
 def test_a_pattern_is_led_by_its_commonest_filler(mined):
     adjectives = ["bad"] * 60 + ["junk"] * 30 + ["fine"] * 10 + ["bad"] * 8 + ["fine"] * 92
-    texts = [f"(S (N w{n}) (NP (JJ {word}) (NN food)))" for n, word in enumerate(adjectives)]
-    texts += [f"(S (N v{n}) (JJ {word}))" for n, word in enumerate(["bad", "junk"] * 30)]
+    texts = [f"(S (NNS w{n}) (NP (JJ {word}) (NN food)))" for n, word in enumerate(adjectives)]
+    texts += [f"(S (NNS v{n}) (JJ {word}))" for n, word in enumerate(["bad", "junk"] * 30)]
     study = tkcore.train(bank_of(texts, ["a"] * 100 + ["b"] * 160), L=200)
     table = study.ranking("a") if mined else study.findings("a")
     leader = table[table["pattern"].notna()].iloc[0]

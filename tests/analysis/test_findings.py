@@ -46,14 +46,17 @@ def everything(findings, control=("length",)):
     ]
 
 
-def test_a_construction_in_flat_clauses_is_one_gapped_entry():
-    [entry] = study().findings("a").to_dict("records")
-    assert entry["gapped"]
-    assert (entry["verdict"], entry["documents"], entry["of_documents"]) == (FINDING, 12, 12)
+def test_a_construction_in_flat_clauses_is_one_entry():
+    [entry] = study().findings("a", topic="negation").to_dict("records")
+    assert (entry["rank"], entry["verdict"], entry["documents"], entry["of_documents"]) == (
+        1,
+        FINDING,
+        12,
+        12,
+    )
     assert "do not go" in entry["example"]
-    assert entry["fragment"] == "(S (VBP do) (RB not) (VP))"
     assert len(entry["folded"]) > 3
-    counted = study().statistics(entry["fragment"], gapped=True).set_index("class")["trees"]
+    counted = study().statistics(entry["fragment"], tree=entry["tree"]).set_index("class")["trees"]
     assert [entry["trees"], entry["other_trees"]] == counted.tolist()
     assert counted.sum() == sum(NEGATION in str(tree) for tree in study().bank.trees)
 
@@ -104,7 +107,7 @@ def confounded():
 
 
 def test_a_control_takes_away_what_it_explains(confounded):
-    assert len(confounded.findings("early")) == 1
+    assert confounded.findings("early")["topic"][0] == "negation"
     assert confounded.findings(control=["length", "Genre"]).empty
     before, after = (
         confounded.analysis.cards.of([("early", Fragment("(RB not)"))], keys)[0] for keys in ((), ("genre",))
@@ -147,7 +150,7 @@ def test_other_designs_find_what_is_there_and_nothing_else(design):
     )
     findings = findings_of(replace(bank, groups=groups))
     assert findings.design(DEFAULT).shuffled_unit.startswith("sentences")
-    assert "(RB" in listed(findings, "a")[0].text
+    assert "not" in listed(findings, "a")[0].text
     assert (
         everything(findings_of(replace(bank, groups=groups, labels=list(random.permutation(bank.labels)))))
         == []

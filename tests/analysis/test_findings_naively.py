@@ -185,7 +185,11 @@ def test_the_adjusted_ratio_is_mantel_and_haenszels():
 def standings(sizes):
     """From arrangements by classes by candidates."""
     largest = sizes.max(axis=2)
-    return (sizes - largest.mean(axis=0)[:, None]) / largest.std(axis=0)[:, None]
+    return (sizes - np.median(largest, axis=0)[:, None]) / spreads(sizes)[:, None]
+
+
+def spreads(sizes):
+    return np.subtract(*np.quantile(sizes.max(axis=2), [0.97, 0.5], axis=0))
 
 
 def step_down(shuffled, real):
@@ -210,14 +214,20 @@ def test_step_down_and_the_false_discovery_rate_from_the_tail_alone(seed):
     sizes = np.abs(random.normal(size=(200, 3, 150))) * np.array([1, 2, 3])[:, None]
     sizes[0, :, :90] += random.uniform(1, 4, 90) * np.array([1, 2, 0])[:, None]
     shuffled = standings(sizes)
-    real = shuffled[0] - 1e-4 * sizes[0] / sizes.max(axis=2).std(axis=0)[:, None]
+    real = shuffled[0] - 1e-4 * sizes[0] / spreads(sizes)[:, None]
     expected, columns = step_down(shuffled, real), np.arange(150)
     single_step = (shuffled.max(axis=(1, 2))[:, None, None] >= real).mean(axis=0)
     assert (expected < single_step).any()
     for floor in (0, 1.5, 3.5):
         floors = floor * np.array([1.0, 2, 3])
         kept = np.nonzero(sizes > floors[:, None])
-        test = MaxT(sizes[0], sizes.max(axis=2), np.stack([*kept, sizes[kept]], axis=1), floors)
+        test = MaxT(
+            sizes[0],
+            sizes.max(axis=2)[..., None],
+            np.stack([*kept, sizes[kept]], axis=1),
+            floors,
+            0 * columns,
+        )
         p = np.array([test.p(number, columns) for number in range(3)])
         assert (expected <= p + 1e-9).all()
         assert (p <= single_step + 1e-9).all()
@@ -233,7 +243,8 @@ def test_step_down_and_the_false_discovery_rate_from_the_tail_alone(seed):
 def test_the_tail_holds_every_statistic_above_its_floor(shared):
     findings = findings_of(uneven_corpus(0, shared=shared))
     permutations, presence = findings.test(DEFAULT).permutations, findings.candidates.presence
-    test = run_test([permutations] * 2, np.arange(presence.shape[1]) % 2, presence, Runner(1))
+    columns, no_choices = np.arange(presence.shape[1]), findings.choices.shares.take(np.zeros(0, int))
+    test = run_test([permutations] * 2, columns % 2, presence, Runner(1), no_choices, columns % 3)
     nothing = np.full(3, np.inf)
     alone = [permutations.extremes(presence[:, [column]], nothing) for column in range(presence.shape[1])]
     sizes = np.stack([each.largest for each in alone], axis=2)

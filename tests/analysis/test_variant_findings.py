@@ -13,7 +13,9 @@ THAT = {"that": "VP < VB=verb < (SBAR <1 IN <2 S=clause)", "zero": "VP < VB=verb
 
 def study_of(folder, sentence, variants, count=600):
     random = np.random.default_rng(0)
-    trees = [f"(TOP {f'(INTJ w{number})' * random.integers(1, 9)} {sentence(random)})" for number in range(count)]
+    trees = [
+        f"(TOP {f'(INTJ w{number})' * random.integers(1, 9)} {sentence(random)})" for number in range(count)
+    ]
     (folder / "text.mrg").write_text("\n".join(trees))
     return tkcore.Study(tkcore.read(folder, variants=variants))
 

@@ -8,10 +8,12 @@ import pytest
 
 from tests.analysis.corpora import bank_of, findings_of, listed
 from tests.analysis.test_findings_naively import document_scores, uneven_corpus
-from tests.numbers.texts import OBJECT_FIRST, VERB_FIRST, clause, dated_study
+from tests.numbers.texts import clause, dated_study
 from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.permutations.document_scores import FULL_DOCUMENT, SPREAD_FLOOR
 from tkcore.reading.options import ReadOptions
+
+OBJECT_FIRST, VERB_FIRST = "of S (has OB) (has V): (order OB V)", "of S (has OB) (has V): no (order OB V)"
 
 
 def numeric(bank, numbers):
@@ -51,8 +53,9 @@ def test_more_occasions_are_no_change_of_order(documents):
     labels = list("abbb" * 400)
     trees = [clause(random, 0.2, 0.95 if label == "a" else 0.2) for label in labels]
     findings = findings_of(bank_of(trees, labels, [f"d{n % 40}" for n in range(1600)] if documents else None))
-    assert len(findings.orders.candidates) == 1
-    assert not findings.test(DEFAULT).passed_orders(0)
+    test, orders = findings.test(DEFAULT), np.flatnonzero(findings.choices.is_order)
+    assert len(orders)
+    assert not test.judge(0, test.first_choice + orders).passed.any()
     assert texts(findings, "a")
 
 
@@ -121,17 +124,3 @@ def test_the_statistic_on_sentences_has_the_variance_of_its_shuffles():
     assert len(varies) > 20
     expected = sums[varies, 0] / sums[varies].std(axis=1)
     assert test.max_t.statistics[0, varies] == pytest.approx(expected, rel=0.1, abs=0.01)
-
-
-def test_the_statistic_of_an_order_among_sentences():
-    random = np.random.default_rng(1)
-    findings = findings_of(bank_of([clause(random, 0.5) for _ in range(300)], list("abc" * 100)))
-    permutations, balance = findings.test(DEFAULT).permutations, findings.orders.balance.toarray()[:, 0]
-    occasions = pd.DataFrame({"balance": balance, "stratum": permutations.strata})[balance != 0]
-    surplus = occasions["balance"] - occasions.groupby("stratum")["balance"].transform("mean")
-    found = permutations.order_extremes(findings.orders, np.zeros(3))
-    for arrangement in (0, 5):
-        sides = [permutations.labels[occasions.index, arrangement] == number for number in range(3)]
-        expected = [surplus[side].sum() / np.sqrt((surplus**2).sum() * side.var() + 4) for side in sides]
-        assert found.largest[arrangement] == pytest.approx(np.abs(expected), abs=1e-4)
-        assert arrangement or found.observed[:, 0] == pytest.approx(expected, abs=1e-4)

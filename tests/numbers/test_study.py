@@ -150,7 +150,7 @@ def test_the_commands(command, tmp_path):
     assert result["scores"]["mean"]["correlation"] is None
     assert "error, by document" in command("train", *reading, "--out", study, "--force").out
     assert "The scores are correlations" in command("sweep", study, "-L", 2, 5).out
-    assert "rather than" in command("findings", study, "--class", "lower").out
+    assert "OB before V (word order)" in command("findings", study, "--class", "lower").out
     assert "Fragments for higher" in command("fragments", study).out
     dated = command("predict", study, tmp_path / "texts.tsv", "--by-document").out.splitlines()
     assert len(dated) == 16

@@ -39,9 +39,7 @@ def test_the_page_opens_on_the_findings_of_the_library():
         untrained_study().findings("LOC", likely=True),
     )
     assert markup(app).count('class="mark likely"') == (found["verdict"] == "likely").sum() > 0
-    assert (
-        markup(app).count('<div class="card ') == markup(app).count('<div class="example"') == len(found) > 0
-    )
+    assert markup(app).count('<div class="card ') == markup(app).count('<div class="title"') == len(found) > 0
     assert "weight +" not in markup(app)
     assert app.button(key="word-0").label.lower().startswith("*where*")
     click(app, "Open fragment 1")
@@ -68,9 +66,10 @@ def test_a_typed_fragment_can_be_starred_and_is_listed():
 
 def test_a_control_shows_its_effect_and_holds_on_the_next_run():
     app = open_page("fragments", study=confounded_study())
-    assert "1 construction that **early**" in shown_text(app)
+    count = len(confounded_study().findings("early", None))
+    assert f"{count} constructions that **early**" in shown_text(app)
     checked(app.multiselect[0].set_value(["genre"]).run())
-    assert "1 of those no longer passes" in app.expander[-1].label
+    assert f"{count} of those no longer pass" in app.expander[-1].label
     assert "before the control" in markup(app)
     assert "could be chance" in markup(app)
     click(app, "Open fragment 1")
@@ -213,3 +212,18 @@ def test_explain_opens_a_cell_and_a_pasted_tree():
     assert "Predicted LOC" in shown_text(click(app, "Explain this tree"))
     app.text_area[0].set_value("(ROOT (SBARQ")
     assert click(app, "Explain this tree").error
+
+
+def test_the_sketch_a_topic_a_folded_finding_and_a_name_of_ones_own():
+    study = confounded_study()
+    found = study.findings("early", None)
+    app = open_page("fragments", study=study)
+    assert markup(app).count('<h5 class="topic">') == found["topic"].nunique()
+    checked(app.button_group(key="address-topic").set_value("negation").run())
+    assert "<h5" not in markup(app)
+    assert markup(app).count('class="mark finding"') == (found["topic"] == "negation").sum()
+    checked(app.text_input[0].set_value("base-form").run())
+    assert "Found under this card: " in markup(app)
+    click(app, "Open fragment 1")
+    checked(next(box for box in app.text_input if box.label.startswith("Name")).set_value("<Nay>").run())
+    assert '<div class="title" dir="auto">&lt;Nay&gt;</div>' in markup(app)

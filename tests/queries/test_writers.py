@@ -146,7 +146,7 @@ def test_fragments_are_written_plainly():
     assert query_for_fragment(tree_index(), fragment) == "VP <... { VBD < __ ; NP ; PRT <... { RP < up } }"
     assert query_for_fragment(tree_index(), "(VP (VBD) (PRT))", gapped=True) == "VP < (VBD $++ PRT)"
     assert query_for_fragment(word_index(), "(obj (det) (NOUN _))") == (
-        "pattern { W1 [upos=NOUN]; W2 []; * -[obj]-> W1; W1 -[det]-> W2; W2 << W1 }\nwithout { W1 -> X }"
+        "pattern { W1 [upos=NOUN]; * -[obj]-> W1; W2 []; W1 -[det]-> W2; W2 << W1 }\nwithout { W1 -> X }"
     )
 
 

@@ -24,7 +24,7 @@ BANKS = {
     "numbers": dated_bank,
 }
 # What each released version of the method finds in those banks.
-DIGESTS = {1: "e555e566ad49"}
+DIGESTS = {2: "c619ac195caa"}
 
 
 def all_findings(study):
@@ -93,7 +93,7 @@ def test_findings_of_another_method_are_worked_out_again_with_a_warning(kept, ca
     [
         ("false", '"perhaps"'),
         ('[0, "constituency"]', '[7, "constituency"]'),
-        ("[true, ", "["),
+        ("[false, ", "["),
         ('"lists"', '"other"'),
     ],
 )

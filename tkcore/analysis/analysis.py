@@ -1,5 +1,6 @@
 """All that is counted and tested on one treebank."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import product
@@ -24,6 +25,8 @@ from tkcore.analysis.findings.results import (
     Keys,
     Question,
 )
+from tkcore.analysis.grammar.glossary import grammar_version
+from tkcore.analysis.grammar.names import Names
 from tkcore.analysis.trends.trends import Trends
 from tkcore.common.errors import InputError
 from tkcore.common.runner import Runner
@@ -55,7 +58,8 @@ class Analysis:
         self.notation = Notation(self.matcher)
         self.breakdown = Breakdown(self.bank)
         self.trends = Trends(self.matcher, self._share_selected)
-        self.results = {each.question: each for each in results}
+        self.names, self._grammar = Names(self.matcher), grammar_version()
+        self.results = {each.question: each for each in results if each.grammar == self._grammar}
 
     @cached_property
     def classes(self) -> list[str]:
@@ -66,10 +70,8 @@ class Analysis:
     @cached_property
     def findings(self) -> Findings:
         tested = self.parts.take(self.parts.sample()).bank
-        return Findings(
-            self.matcher if tested is self.bank else Matcher(tested, self.matcher.rejected),
-            self.parts.outcome,
-        )
+        names = self.names if tested is self.bank else Names(Matcher(tested, self.matcher.rejected))
+        return Findings(names, self.parts.outcome)
 
     @cached_property
     def cards(self) -> Cards:
@@ -102,13 +104,20 @@ class Analysis:
         against: bool = False,
         words: bool = False,
         likely: bool = False,
+        topic: str | None = None,
     ) -> pd.DataFrame:
         """Some classes' findings in one table, with their cards, and after each its `likely` tier."""
         self.parts.check_labelled()
+        topic = None if topic is None else self.names.topic(topic)
         tiers = product(labels, [keys], [bool(against)], [bool(words)], [False, True][: 1 + bool(likely)])
-        tables = [each.table()[:top] for each in self.lists([Question(*each) for each in tiers])]
+        tables, ranks = [], Counter[str]()
+        for each in self.lists([Question(*each) for each in tiers]):
+            table = each.table()
+            table["rank"] += ranks[each.question.label]
+            ranks[each.question.label] += len(table)
+            tables.append((table if topic is None else table[table["topic"] == topic])[:top])
         table = pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
-        return self.cards.in_words_of_question(table.assign(rank=table.groupby("class").cumcount() + 1))
+        return self.cards.in_words_of_question(table)
 
     def notes(self, label: str, keys: Keys, *, against: bool = False) -> list[str]:
         """What a reader of this class's list should know."""
@@ -118,7 +127,7 @@ class Analysis:
         return self.lists([Question(self.parts.outcome.names[0], keys)])[0].design
 
     def why_no_constructions(self, label: str, keys: Keys) -> str:
-        if names := [each.name for each in self.lists([Question(label, keys, words=True)])[0].entries]:
+        if names := [each.title for each in self.lists([Question(label, keys, words=True)])[0].entries]:
             return f"No construction passes, only single words and tags: {', '.join(names[:_NAMED])}"
         return self.notes(label, keys)[-1]
 
@@ -149,6 +158,10 @@ class Analysis:
         )
         groups = ([entry.pattern, *entry.folded] for each in lists for entry in each.entries)
         return next((list(group) for group in groups if pattern in group), [])
+
+    def source(self, pattern: Pattern) -> str:
+        """As `Pattern.source`. A known construction is a query, but is tested with the other candidates."""
+        return "" if self.names.construction(pattern) else pattern.source(self.matcher)
 
     def matches(self, pattern: Pattern) -> Matches:
         return self.matcher.matches(pattern)
@@ -201,4 +214,4 @@ class Analysis:
         for question, own in quoting.track(list(zip(questions, entries, strict=True))):
             cards = self.cards.of([(question.label, entry.pattern) for entry in own], keys)
             notes = (*self.parts.sample_notes(), *findings.notes(question)) if not question.likely else ()
-            self.results[question] = FindingList(question, own, tuple(cards), notes, design)
+            self.results[question] = FindingList(question, own, tuple(cards), notes, design, self._grammar)

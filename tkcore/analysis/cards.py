@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from tkcore.analysis.findings.findings import Findings
 from tkcore.analysis.findings.results import Card, Keys
 from tkcore.common.jit import Ints
 from tkcore.labels.numbers import are_years, written
 from tkcore.labels.outcomes import LOWER, dividing_number
+from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.counting import statistics
 from tkcore.patterns.counting.tally import Cells, Contrast
 from tkcore.patterns.pattern import Pattern
@@ -69,26 +69,27 @@ class Cards:
         contrast = self.cells.tally(presence).contrast(label, np.arange(len(patterns)))
         verdicts = self._findings.verdicts(label, patterns, presence, keys, selected)
         figures = counts(contrast, np.array([each.against for each in verdicts]))
-        figures |= self._orders(label, contrast, [each.rival for each in verdicts])
         figures |= self._findings.adjusted(label, presence, keys)
-        return [
-            Card(**verdict._asdict(), **own, example=self._example(pattern, label, verdict.against))
-            for pattern, verdict, own in zip(
-                patterns, verdicts, pd.DataFrame(figures).to_dict("records"), strict=True
+        rows, names = pd.DataFrame(figures).to_dict("records"), self._findings.names.of(patterns)
+        cards = {
+            pattern: Card(
+                **verdict._asdict(),
+                **own,
+                example=self._example(pattern, label, verdict.against),
+                name=name,
+                topic=topic,
             )
-        ]
-
-    def _orders(self, label: str, contrast: Contrast, rivals: Sequence[Pattern | None]) -> dict[str, Any]:
-        """Of the trees with either order, the share with this one: in the class, and elsewhere."""
-        places = [place for place, rival in enumerate(rivals) if rival]
-        shares = np.full((2, len(rivals)), np.nan)
-        if places:
-            presence: sparse.csc_array = self._matcher.columns(list(filter(None, rivals)))
-            theirs = self.cells.tally(presence).contrast(label, np.arange(len(places)))
-            own = np.array([contrast.inside.trees(), contrast.outside.trees()])[:, places]
-            both = own + np.array([theirs.inside.trees(), theirs.outside.trees()])
-            shares[:, places] = own / np.where(both > 0, both, np.nan)
-        return {"order_share": shares[0], "other_order_share": shares[1]}
+            for pattern, verdict, own, (name, topic) in zip(patterns, verdicts, rows, names, strict=True)
+        }
+        choices = [each for each in patterns if isinstance(each, Choice)]
+        shares = pd.DataFrame(self._findings.shares(label, choices, keys) if choices else {})
+        for choice, own in zip(choices, shares.to_dict("records"), strict=True):
+            example = self._example(choice.opposite, label, not cards[choice].against)
+            among = self._findings.names.scope(choice)
+            cards[choice] = cards[choice]._replace(
+                rival=choice.opposite, rival_example=example, among=among, **own
+            )
+        return list(cards.values())
 
     def _example(self, pattern: Pattern, label: str, against: bool) -> Quote | None:
         if not len(found := pattern.first_matches(self._matcher)):

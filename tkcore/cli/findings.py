@@ -19,6 +19,7 @@ _EXAMPLES = """examples:
   tkcore findings gum/ --label "GUM_([a-z]+)_" --view grammar --save genres.study
   tkcore findings genres.study
   tkcore findings periods.study --class late --control genre
+  tkcore findings genres.study --topic "word order"
   tkcore findings genres.study --words --top 10
   tkcore findings genres.study --out findings.pdf"""
 _LIKELY_HEADING = "Likely, but not findings (5% false discovery rate):"
@@ -38,6 +39,7 @@ def add_parser(subparsers: Any) -> None:
     add = parser.add_argument
     add("--words", action="store_true", help="single words and tags, not constructions")
     add("--likely", action="store_true", help="also a second tier, held to a 5%% false discovery rate")
+    add("--topic", help='only the findings of one topic, such as "word order" or voice')
     add("--jobs", type=int, default=-1, metavar="N", help="threads (default: every core)")
     add("--save", type=Path, metavar="STUDY", help="also save the study, with its controls and findings")
     add("--test", nargs="+", metavar="PATH", help="with files: more of them, to score a later model on")
@@ -62,9 +64,8 @@ def run(args: argparse.Namespace) -> int:
         if args.save:
             analysis.list_all(keys, runner)
         analysis.lists([Question(label, keys, args.against, args.words) for label in labels], runner)
-    table = analysis.found(
-        labels, keys, top=args.top, against=args.against, words=args.words, likely=args.likely
-    )
+    which = {name: getattr(args, name) for name in ("top", "against", "words", "likely", "topic")}
+    table = study.found(labels, keys, **which)
     for label in labels:
         for note in analysis.notes(label, keys, against=args.against):
             tell(f"{label}: {note}")
@@ -79,14 +80,16 @@ def _lines(study: "Study", rows: "pd.DataFrame") -> list[str]:
     from tkcore.analysis.findings.results import LIKELY
     from tkcore.drawing.captions import card_figures, rates_text, spread_text
 
-    lines = ["rank  per 1,000  elsewhere  fragment"]
+    lines = ["rank  per 1,000  elsewhere  finding"]
     for _, row in rows.iterrows():
         if row["verdict"] == LIKELY and _LIKELY_HEADING not in lines:
             lines.append(_LIKELY_HEADING)
         figures = f"{row['rank']:4} {row['rate']:10.1f} {row['other_rate']:10.1f}  "
-        lines.append(figures + listing.fragment_text(study, row))
+        lines += [
+            f"{figures}{row['name']} ({row['topic']})",
+            " " * len(figures) + listing.fragment_text(study, row),
+        ]
         if row["rival"] or card_figures(row).kind != "rate":
-            rival = f"rather than {row['rival'].spelling}: " if row["rival"] else ""
-            lines.append(" " * len(figures) + rival + rates_text(row))
+            lines.append(" " * len(figures) + rates_text(row))
         lines.append(f"{' ' * len(figures)}{spread_text(row)}: {row['example'].bracketed()}")
     return lines

@@ -1,4 +1,5 @@
 # What the pages use. Each name is imported on first use.
+from .captions import brief_figures as brief_figures
 from .captions import card_figures as card_figures
 from .captions import choice_text as choice_text
 from .captions import list_title as list_title
@@ -44,6 +45,8 @@ from .plots.trend_screen import trend_figure as trend_figure
 from .scores import round_number as round_number
 from .scores import score_text as score_text
 from .sheets import captioned_fragments as captioned_fragments
+from .sheets import is_drawn as is_drawn
+from .sheets import other_order as other_order
 from .sheets import small_curves as small_curves
 from .sheets import study_diagram as study_diagram
 from .sheets import with_annotations as with_annotations

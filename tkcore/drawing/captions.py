@@ -11,12 +11,13 @@ from tkcore.reading.treebank import Treebank
 from tkcore.trees.brackets import readable
 
 Row: TypeAlias = Mapping[Any, Any] | pd.Series
+_FINE = 0.03
 
 
 class Figures(NamedTuple):
     """The two numbers that a card sets side by side."""
 
-    kind: Literal["order", "choice", "rate", "adjusted"]
+    kind: Literal["share", "adjusted share", "choice", "rate", "adjusted"]
     own: float
     other: float
 
@@ -24,11 +25,12 @@ class Figures(NamedTuple):
 def card_figures(row: Row) -> Figures:
     """Those that were plainly counted, unless it takes the controls to make them agree with the verdict."""
     plain = Figures("rate", row["rate"], row["other_rate"])
-    if row.get("rival") and not pd.isna(row["order_share"]):
-        plain = Figures("order", row["order_share"], row["other_order_share"])
+    adjusted = Figures("adjusted", row.get("adjusted_rate", 0), row.get("adjusted_other_rate", 0))
+    if row.get("rival"):
+        plain = Figures("share", row["share"], row["other_share"])
+        adjusted = Figures("adjusted share", row["adjusted_share"], row["adjusted_other_share"])
     elif not pd.isna(row.get("share_with")):
         plain = Figures("choice", row["share_with"], row["share_without"])
-    adjusted = Figures("adjusted", row.get("adjusted_rate", 0), row.get("adjusted_other_rate", 0))
     sign = -1 if row["against"] else 1
     return next((each for each in (plain, adjusted) if sign * (each.own - each.other) > 0), plain)
 
@@ -60,7 +62,9 @@ def spread_text(row: Row) -> str:
 
 
 def percent(share: float) -> str:
-    return "none" if pd.isna(share) else f"{share:.0%}"
+    if pd.isna(share):
+        return "none"
+    return f"{share:.1%}" if 0 < min(share, 1 - share) < _FINE else f"{share:.0%}"
 
 
 def choice_text(row: Row) -> str:
@@ -73,13 +77,28 @@ def choice_text(row: Row) -> str:
 def rates_text(row: Row) -> str:
     """A card's figures in one phrase, whichever kind it has."""
     (kind, own, other), (here, there) = card_figures(row), _where(row)
-    if kind == "order":
-        return f"this order in {percent(own)} of cases {here}, and {percent(other)} {there}"
+    if row.get("rival"):
+        counted = f"{percent(row['share'])} and {percent(row['other_share'])}"
+        plain = f", allowing for the controls ({counted} without them)"
+        return f"{percent(own)} of {row['among']} {here}, and {percent(other)} {there}" + plain * (
+            kind != "share"
+        )
     if kind == "choice":
         return choice_text(row)
     text = f"{own:.1f} per 1,000 trees {here}, and {other:.1f} {there}"
     plain = f", allowing for the controls ({row['rate']:.1f} and {row['other_rate']:.1f} without them)"
     return text + plain * (kind == "adjusted")
+
+
+def brief_figures(row: Row) -> str:
+    """Such as "29% against 12%". A number reads from its lower half to its higher."""
+    kind, *figures = card_figures(row)
+    is_rate = kind in ("rate", "adjusted")
+    own, other = map(per_thousand if is_rate else percent, figures)
+    text = f"{own} against {other}"
+    if "side" in row:
+        text = f"{other} → {own}" if row["class"] == HIGHER else f"{own} → {other}"
+    return text + " per 1,000" * is_rate
 
 
 def _where(row: Row) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,6 +10,9 @@ from scipy import sparse
 
 from tkcore.common.jit import Flags, Ints
 from tkcore.common.progress import Progress
+from tkcore.patterns.choices.phrases import PhrasePlaces
+from tkcore.patterns.choices.places import Places
+from tkcore.patterns.choices.words import WordPlaces
 from tkcore.patterns.counting.ids import match_ids
 from tkcore.patterns.fragment import Fragment, Layer
 from tkcore.patterns.matches import Matches
@@ -18,10 +22,13 @@ from tkcore.patterns.word_order import Slot, order_in
 from tkcore.queries import Limits
 from tkcore.reading.search.searchable import Searchable, searchable_sources
 from tkcore.reading.treebank import Treebank
+from tkcore.tasks.registry import SENTENCES
 from tkcore.trees.forest import Forest, pack
+from tkcore.trees.tree_sources import tree_sources
+from tkcore.views.fitting import learn_view
 
 Rejected = Mapping[Pattern, Collection[str]]
-_TREES_REMEMBERED, _MATCHES_REMEMBERED = 4096, 32
+_TREES_REMEMBERED, _MATCHES_REMEMBERED = 4096, 128
 
 
 class Matcher:
@@ -82,10 +89,14 @@ class Matcher:
         """The positions of each pattern's examples. One pass over the trees serves many patterns."""
         known = self._trees_with
         if new := [each for each in dict.fromkeys(patterns) if each not in known]:
-            presence = sparse.csc_array(self.presence(new))
-            known = known | dict(zip(new, np.split(presence.indices, presence.indptr[1:-1]), strict=True))
-            self._trees_with = dict(list(known.items())[-_TREES_REMEMBERED:])
+            known = known | self.remember(new, sparse.csc_array(self.presence(new)))
         return [known[each] for each in patterns]
+
+    def remember(self, patterns: Sequence[Pattern], presence: sparse.csc_array) -> dict[Pattern, Ints]:
+        """For `trees_with`, from the presence of patterns that were already matched."""
+        new = dict(zip(patterns, np.split(presence.indices, presence.indptr[1:-1]), strict=False))
+        self._trees_with = dict(list((self._trees_with | new).items())[-_TREES_REMEMBERED:])
+        return new
 
     def columns(self, patterns: Sequence[Pattern]) -> sparse.csc_array:
         """As `presence`, for the few patterns that are shown."""
@@ -103,6 +114,19 @@ class Matcher:
     def searchable(self, kind: str | None = None) -> Searchable:
         """The sentences' trees of this kind, or else those that the examples were made from."""
         return next((each for each in self._searchables if each.source.kind == kind), self._searchables[0])
+
+    @cached_property
+    def places(self) -> Places | None:
+        """Where choices are made. None unless the examples are whole sentences that are kept as annotated."""
+        bank = self.bank
+        if bank.options.task != SENTENCES or bank.units is not None or not tree_sources(bank.sentences):
+            return None
+        searchable, view = self.searchable(), bank.options.view
+        if view.words != "grammar":
+            grammar = replace(view, words="grammar", tagsets=None)
+            view = replace(learn_view(grammar, bank.sentences, [searchable.source]), words=view.words)
+        kind = WordPlaces if searchable.source.kind == "dependency" else PhrasePlaces
+        return kind(searchable.index(), view)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

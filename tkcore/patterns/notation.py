@@ -5,6 +5,7 @@ and -2 for a query. Nothing further in knows those numbers.
 """
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
@@ -12,6 +13,8 @@ import pandas as pd
 from tkcore.common.errors import InputError
 from tkcore.kernels.kernel import VECTOR_TERM, KernelSum
 from tkcore.kernels.kind import Shape
+from tkcore.patterns.choices.choice import Choice
+from tkcore.patterns.choices.terms import is_choice, parse_terms
 from tkcore.patterns.fragment import Fragment
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.pattern import FlatFeature, Pattern
@@ -19,7 +22,7 @@ from tkcore.patterns.query import Query
 from tkcore.queries import QueryError, parse_query
 from tkcore.trees.brackets import parse_brackets
 
-AnyPattern = Fragment | FlatFeature | Query
+AnyPattern = Fragment | FlatFeature | Query | Choice
 _QUERY = -2
 _DOTS = ("…", "...")
 _RELATION = re.compile(r"\s!?[<>$]")
@@ -42,6 +45,8 @@ class Notation:
         """
         if not isinstance(text, str):
             raise InputError(f"a fragment or query is a text, not {type(text).__name__}")
+        if not query and is_choice(spaced := re.sub("[ \t\r\n]+", " ", text.strip())):
+            return Choice(str(parse_terms(spaced)))
         if query or tree == _QUERY:
             return Query(text.strip())
         if tree == VECTOR_TERM:
@@ -62,6 +67,8 @@ class Notation:
 
     def name(self, pattern: Pattern) -> tuple[str, int]:
         """Its text and its `tree`, in the model's terms if it is of one."""
+        if isinstance(pattern, Choice):
+            return pattern.text, 0
         if not isinstance(pattern, Fragment):
             return pattern.text, _QUERY if isinstance(pattern, Query) else VECTOR_TERM
         terms = (number for number, term in enumerate(self._terms) if term.batch == pattern.batch)
@@ -70,7 +77,8 @@ class Notation:
     def spelt_out(self, table: pd.DataFrame) -> pd.DataFrame:
         """A list as plain text and numbers, with `fragment` and `tree` in the place of its `pattern`.
 
-        A list of cards also gets `gapped`. Its `frame` is what the manual calls a pattern.
+        A list of cards also gets `gapped`, `query` and `scope`.
+        Its `frame` is what the manual calls a pattern.
         """
         patterns, place = table["pattern"].tolist(), table.columns.tolist().index("pattern")
         table = table.rename(columns={"pattern": "fragment", "frame": "pattern"}).reset_index(drop=True)
@@ -82,7 +90,25 @@ class Notation:
             table.insert(place + 2, "gapped", [each.spelling != each.text for each in patterns])
             table["example"] = [str(each or "") for each in table["example"]]
             table["rival"] = [each and each.text for each in table["rival"]]
+            table["query"] = pd.array(list(map(self._query, patterns, table["class"])), dtype=str)
+            choices = [each if isinstance(each, Choice) else None for each in patterns]
+            table["scope"] = pd.array(
+                [each and each.scope_query(self._matcher) for each in choices], dtype=str
+            )
+            if "share" in table:
+                table["rival_example"] = [str(each or "") for each in table["rival_example"]]
+                is_order = pd.array([bool(each and each.is_order) for each in choices], dtype=bool)
+                table[["order_share", "other_order_share"]] = table[["share", "other_share"]].where(
+                    pd.Series(is_order), axis=0
+                )
         return table
+
+    def _query(self, pattern: Pattern, label: str) -> str | None:
+        """None where the study lacks the annotated sentences, or none has the like of the pattern."""
+        with suppress(InputError):
+            if found := pattern.as_query(self._matcher, label):
+                return found[0]
+        return None
 
     def _fragment(self, text: str, tree: int, gapped: bool | None) -> Fragment:
         """Findings say whether they are `gapped`. Where that is left open, the model's rule holds."""

@@ -51,6 +51,11 @@ class Pattern(ABC):
         return self.text
 
     @property
+    def opposite(self) -> "Pattern | None":
+        """For a choice, the other places of its scope."""
+        return None
+
+    @property
     def batch(self) -> Hashable:
         """The same for patterns that one pass over the trees can match together."""
         return type(self)

@@ -42,7 +42,7 @@ class Query(Pattern):
         index = searchable.index(progress.part(0, indexing, "Indexing the trees"))
         nodes = queries.search(index, query, limits=limits, progress=progress.part(indexing, 1, "Searching"))
         why = "" if len(nodes) else explain_no_matches(index, query, limits=limits, progress=progress)
-        pairs = _with_examples(nodes.sentence, np.asarray(matcher.bank.sentence_rows))
+        pairs = with_examples(nodes.sentence, np.asarray(matcher.bank.sentence_rows))
         found = QueryMatches(matcher.bank, self, *pairs, searchable, nodes, why)
         if matcher.bank.units is None:
             return found
@@ -144,7 +144,7 @@ class QueryMatches(Matches):
         return InTree(tree, context, tuple(places if node_at is None else [node_at[word] for word in places]))
 
 
-def _with_examples(matched_rows: np.ndarray, example_rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def with_examples(matched_rows: np.ndarray, example_rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pair of an example and a match that have the same sentence, in the order of the examples."""
     first, last = (np.searchsorted(matched_rows, example_rows, side) for side in ("left", "right"))
     starts = offsets(last - first)

@@ -13,6 +13,7 @@ import regex
 from tkcore.queries.index.constituents import LABEL, ConstituentIndex
 from tkcore.queries.index.dependencies import FEATURES, DependencyIndex
 from tkcore.queries.syntax import escaped
+from tkcore.trees.columns import Column, distinct
 from tkcore.views.constituents import ConstituentViewer
 from tkcore.views.dependencies import DependencyViewer
 from tkcore.views.view import MASK, View
@@ -73,7 +74,7 @@ def leaves_behind(index: ConstituentIndex, word: str, tag: str | None, view: Vie
     viewer = ConstituentViewer(view)
     texts, codes = index.column(LABEL)
     leaves = index.leaves[:-1]
-    pairs = set(zip(texts[codes[index.parent[leaves]]], texts[codes[leaves]], strict=True))
+    pairs = distinct(Column(texts, codes[index.parent[leaves]]), Column(texts, codes[leaves]))
     return _parted(
         (leaf, viewer.show_word(above, leaf) == word)
         for above, leaf in pairs
@@ -90,9 +91,8 @@ def words_behind(
     """
     viewer = DependencyViewer(view)
     columns = map(index.column, (column, "form", "lemma", "upos", "xpos", FEATURES))
-    distinct = set(zip(*(texts[codes[index.head >= 0]] for texts, codes in columns), strict=True))
     verdicts = []
-    for written, form, lemma, upos, xpos, features in distinct:
+    for written, form, lemma, upos, xpos, features in distinct(*(each.at(index.is_word) for each in columns)):
         shown = viewer.show_word((form, lemma, upos, xpos, features, ""), "grct")
         if shown and tag in (None, shown[1]):
             verdicts.append((written, upos, (shown[0] or MASK) == word))

@@ -36,7 +36,6 @@ class Matches:
     query's labels that these trees lack, and belong beside the count.
     """
 
-    query: Query
     sentence: Ints
     top: Ints
     named: Mapping[str, Ints]
@@ -61,7 +60,7 @@ def search(
         count += found[-1].shape[1]
     budget.progress.update(1.0)
     top, *named = np.concatenate(found, axis=1)
-    return Matches(query, index.sentence_of[top], top, dict(zip(query.names, named, strict=True)), notes)
+    return Matches(index.sentence_of[top], top, dict(zip(query.names, named, strict=True)), notes)
 
 
 def checked(index: Index, query: Query | str) -> Query:

@@ -119,7 +119,7 @@ class Shelf:
         save_name(self._path(id), checked_name(name))
 
     def annotate(self, id: str, subject: Subject, *, was: str | None = None, **changes: Any) -> None:
-        """Save whether a pattern is `starred`, its `note` or its `rival`. The others keep their values.
+        """Save whether a pattern is `starred`, its `note`, `rival` or `name`. The others stay as they are.
 
         `was` is the note as its writer last saw it. If another has been saved since, `StaleNote` is raised.
         """
@@ -129,7 +129,7 @@ class Shelf:
                 raise StaleNote("This note was changed in another tab, so your text has not been saved.")
             return work.with_remark(subject, **changes)
 
-        if len(changes.get("note", "")) > _LONGEST_NOTE:
+        if max(len(changes.get(each, "")) for each in ("note", "name")) > _LONGEST_NOTE:
             raise InputError(f"A note can hold up to {_LONGEST_NOTE:,} characters.")
         save_work(self._path(id), changed)
 

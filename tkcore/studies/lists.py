@@ -1,5 +1,6 @@
 """A study's lists beside its findings, with their cards. All are under the controls that the user chose."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,8 @@ from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.results import FINDING, Keys
 from tkcore.drawing.captions import verdict_text
 from tkcore.drawing.sheets import for_spreadsheet, with_annotations
-from tkcore.learning.listing.ranking import RankingOptions
+from tkcore.learning.listing.ranking import RankingOptions, answers
+from tkcore.patterns.pattern import Pattern
 from tkcore.studies.study import Study
 
 _COMPARED = 100
@@ -38,7 +40,7 @@ def cards_of(study: Study, subjects: Sequence[Subject]) -> pd.DataFrame:
 def leading(study: Study, top: int, *, mined: bool, labels: Sequence[str] = ()) -> pd.DataFrame:
     """The first entries of the findings or of the model's lists, for these classes or for all."""
     if not mined:
-        return study.analysis.found(labels or study.classes, study.work.controls, top=top)
+        return study.found(labels or study.classes, study.work.controls, top=top)
     return study.model_list.entries(labels or study.classes, top, RankingOptions())
 
 
@@ -62,7 +64,7 @@ def log_ratios(study: Study, entries: pd.DataFrame, keys: Keys) -> np.ndarray:
 
 def lost_findings(study: Study, label: str, against: bool) -> tuple[int, pd.DataFrame]:
     """How many findings there are without the user's own controls, and those that fail with them."""
-    before = study.analysis.found([label], usual_controls(study), against=against)
+    before = study.found([label], usual_controls(study), against=against)
     after = study.with_cards(before, study.work.controls)
     return len(before), after[(after["verdict"] != FINDING) | (after["against"] != against)]
 
@@ -78,10 +80,37 @@ def with_verdicts(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     """Rows from `between` as cards that keep their counts. A verdict is against all the other classes."""
     cards = study.with_cards(rows, study.work.controls)
     verdicts = list(map(verdict_text, cards["verdict"], cards["against"]))
-    return rows.assign(verdict=verdicts, example=cards["example"].tolist(), against=False, rival=None)
+    described = {name: cards[name].tolist() for name in ("example", "name", "topic")}
+    return rows.assign(verdict=verdicts, against=False, rival=None, **described)
+
+
+def searched(study: Study, cards: pd.DataFrame, search: str) -> pd.DataFrame:
+    """The cards that answer a search by name, topic or labels. `hidden` names what does so under a card."""
+    if not search.strip():
+        return cards
+    pieces, names = search.casefold().split(), study.analysis.names
+
+    def fits(pattern: Pattern, name: str) -> bool:
+        words = re.findall(r"[\w'’-]+", name.casefold())
+        return all(any(word.startswith(piece) for word in words) for piece in pieces) or answers(
+            search, pattern
+        )
+
+    rows, hidden = [], []
+    for row, (pattern, name, topic, folded) in enumerate(
+        cards[["pattern", "name", "topic", "folded"]].to_numpy()
+    ):
+        is_shown = fits(pattern, f"{name} {topic}")
+        under = [] if is_shown else [own for each in folded if fits(each, own := names.of_folded(each))]
+        if is_shown or under:
+            rows.append(row)
+            hidden.append(tuple(under))
+    return cards.iloc[rows].assign(hidden=pd.Series(hidden, cards.index[rows], object))
 
 
 def exported(study: Study, entries: pd.DataFrame) -> pd.DataFrame:
     """A list for a spreadsheet, with the user's stars and notes."""
-    cards = with_annotations(with_figures(study, entries), study.work.notes)
+    cards = with_annotations(with_figures(study, entries), study.work.notes).drop(
+        columns="hidden", errors="ignore"
+    )
     return for_spreadsheet(cards, study.notation).assign(conditions=conditions(study))

@@ -23,6 +23,7 @@ from tkcore.analysis.findings.controls import LENGTH, resolve_controls
 from tkcore.analysis.findings.results import Keys
 from tkcore.analysis.mapping.text_map import TextMap
 from tkcore.analysis.regression.regression import Regression
+from tkcore.analysis.slots import slot_words
 from tkcore.analysis.trends.trend import Trend
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
@@ -132,6 +133,7 @@ class Study:
         against: bool = False,
         words: bool = False,
         likely: bool = False,
+        topic: str | None = None,
     ) -> pd.DataFrame:
         """The constructions that set a class apart, or every class, tested on all the documents.
 
@@ -139,13 +141,14 @@ class Study:
         constant unless `length` is false, and so are the keys in `control`. Both default to `with_controls`.
         `words` gives the single words and tags instead. `attrs["notes"]` has each class's notes.
         With `likely`, up to `top` more follow a class's findings. They are held to a 5% false discovery rate.
+        `topic` keeps those of one topic, such as "word order", with their ranks in the whole list.
         """
         if top is not None:
             check_top(top)
         analysis, keys = self.analysis, self.controls(control, length)
         labels = self.classes if class_name is None else [class_name]
         table = analysis.notation.spelt_out(
-            analysis.found(labels, keys, top=top, against=against, words=words, likely=likely)
+            self.found(labels, keys, top=top, against=against, words=words, likely=likely, topic=topic)
         )
         table.attrs["notes"] = {each: analysis.notes(each, keys, against=against) for each in labels}
         return table
@@ -280,6 +283,14 @@ class Study:
         """The rates of any fragment in each class."""
         return self.analysis.statistics(self._counted(fragment, tree, gapped, query))
 
+    def slots(
+        self, fragment: str, *, tree: int = 0, gapped: bool | None = None, query: bool | None = None
+    ) -> pd.DataFrame:
+        """The words that fill each slot of any fragment, those most drawn to the slot first."""
+        table = slot_words(self.analysis.matches(self._counted(fragment, tree, gapped, query)))
+        _warn_of(table.attrs["notes"])
+        return table
+
     def concordance(
         self, fragment: str, *, tree: int = 0, gapped: bool | None = None, query: bool | None = None
     ) -> pd.DataFrame:
@@ -375,6 +386,20 @@ class Study:
         return self.replace(
             work=self.work.with_remark((class_name, pattern), starred=bool(starred), note=note)
         )
+
+    def with_name(
+        self,
+        fragment: str,
+        name: str,
+        *,
+        tree: int = 0,
+        gapped: bool | None = None,
+        query: bool | None = None,
+    ) -> Self:
+        """A copy in which a fragment's card has this name, in every class. "" gives it its own name back."""
+        pattern = self.pattern(fragment, tree, gapped, query)
+        self.analysis.matcher.trees_with([pattern])
+        return self.replace(work=self.work.with_remark(("", pattern), name=" ".join(str(name).split())))
 
     def with_controls(self, control: Control = (), *, length: bool = True) -> Self:
         """A copy whose findings, tables and report hold these constant. It is saved with the study."""
@@ -530,9 +555,15 @@ class Study:
         has_length = LENGTH in (*chosen, *asked) if length is None else length
         return resolve_controls(self.bank, [key for key in asked if key != LENGTH] + [LENGTH] * has_length)
 
+    def found(self, labels: Sequence[str], keys: Keys, **which: Any) -> pd.DataFrame:
+        """As `Analysis.found`, with the names that the user gave."""
+        return self.work.renamed(self.analysis.found(labels, keys, **which))
+
     def with_cards(self, entries: pd.DataFrame, keys: Keys) -> pd.DataFrame:
         """Any list's entries with their cards. What the model chose was chosen by the labels."""
-        return self.analysis.with_cards(entries, keys, self.model_list if self.model else ())
+        return self.work.renamed(
+            self.analysis.with_cards(entries, keys, self.model_list if self.model else ())
+        )
 
     def replace(self, **changes: Any) -> Self:
         """A copy with other attributes, which shares all that has been worked out and still holds."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
+import pandas as pd
+
 from tkcore.analysis.cards import Subject
 from tkcore.analysis.checking.sheet import Selection, Sheets
 from tkcore.analysis.findings.controls import DEFAULT
@@ -21,13 +23,17 @@ class Annotation(NamedTuple):
 
 @dataclass(frozen=True)
 class Remark:
-    """What the user has said of a pattern in a class: a star, a note, and the rival to plot it against."""
+    """What the user has said of a pattern in a class: a star and a note.
+
+    The `rival` to plot it against and its `name` hold in every class, and so stand under the label "".
+    """
 
     label: str
     pattern: AnyPattern
     starred: bool = False
     note: str = ""
     rival: AnyPattern | None = None
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,6 +90,14 @@ class Work:
     @property
     def starred_patterns(self) -> list[Pattern]:
         return [each.pattern for each in self.remarks if each.starred]
+
+    def renamed(self, cards: pd.DataFrame) -> pd.DataFrame:
+        """With the names that the user gave."""
+        names: dict[Pattern, str] = {each.pattern: each.name for each in self.remarks if each.name}
+        own = [
+            names.get(pattern, name) for pattern, name in zip(cards["pattern"], cards["name"], strict=True)
+        ]
+        return cards.assign(name=pd.array(own, dtype=str))
 
     def remark(self, subject: Subject) -> Remark:
         found = (each for each in self.remarks if (each.label, each.pattern) == subject)

@@ -67,6 +67,20 @@ class Column(NamedTuple):
         return {text: times for text, times in totals.items() if text and times}
 
 
+def distinct(*columns: Column) -> Counter[tuple[str, ...]]:
+    """How often each combination of texts occurs in columns of one length."""
+    keys = np.zeros(len(columns[0].codes), np.int64)
+    for each in columns:
+        if keys.max(initial=0) >> 31:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * len(each.texts) + each.codes
+    first, counts = np.unique(keys, return_index=True, return_counts=True)[1:]
+    totals: Counter[tuple[str, ...]] = Counter()
+    for *texts, times in zip(*(each.at(first).tolist() for each in columns), counts.tolist(), strict=True):
+        totals[tuple(texts)] += times
+    return totals
+
+
 @dataclass(frozen=True, eq=False)
 class Lists:
     """A list of entries for each row, such as a sentence's words. Each field is a `Column` or numbers.

@@ -78,6 +78,11 @@ def bare_tag(tag: str) -> str:
     return _SUFFIX.sub("", tag).rpartition("+")[2] or tag
 
 
+def is_known_tag(label: str) -> bool:
+    """Whether some tag set has it as a part of speech."""
+    return any(bare_tag(label) in each.function | each.content for each in TAGSETS.values())
+
+
 def detect_tagset(tags: Sequence[str]) -> str | None:
     """The tag set that accounts for nine in ten of these words' tags, if there is one."""
     bare = [tag for tag in map(bare_tag, tags) if tag not in PUNCTUATION]

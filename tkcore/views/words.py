@@ -34,7 +34,7 @@ class WordRules:
         if view.words == "none":
             return None
         form = self.respelt(form)
-        if view.words == "grammar" and not self._is_grammatical(tag, form):
+        if view.words == "grammar" and not self.is_grammatical(tag, form):
             return self._ending_of(form.lower())
         word = self.respelt(lemma) if view.lemma and lemma else form
         return safe_label(word if view.words == "all" else _lower(word))
@@ -64,7 +64,7 @@ class WordRules:
                 return starred or tag == "-NONE-"
         return is_empty_element(tag, leaf, historical=HISTORICAL in (self._view.tagsets or ()))
 
-    def _is_grammatical(self, tag: str, form: str) -> bool:
+    def is_grammatical(self, tag: str, form: str) -> bool:
         bare = self._bare(tag)
         for tagset in self._tagsets:
             if bare in tagset.function:

@@ -12,14 +12,17 @@ from pages.widgets.paging import choose_page
 from pages.widgets.search.state import search_button
 from pages.widgets.shell.session import current_study_id, workspace
 from pages.widgets.text import escape, user_errors
-from tkcore import Query, Study
+from tkcore import Study
 from tkcore.analysis.cards import Subject
 from tkcore.analysis.findings.results import CHANCE, FINDING, HOLDS_ALONE, LIKELY
+from tkcore.analysis.grammar.topics import APART
 from tkcore.drawing import (
     card_figures,
     choice_text,
     diagram_html,
+    is_drawn,
     other_fillers,
+    other_order,
     per_thousand,
     percent,
     quote_html,
@@ -66,13 +69,20 @@ def show_pages(
     length: int,
     name: str,
     complete: Callable[[Study, pd.DataFrame], pd.DataFrame] = with_figures,
+    *,
+    sets_apart: bool = False,
 ) -> pd.DataFrame:
     """Returns the page that is shown. `complete` gives its entries their figures."""
     gallery = st.container()
     page = choose_page(len(entries), length, f"{name}-{hash((*entries['class'], *entries['pattern']))}")
     shown = complete(study, entries.iloc[page])
     with gallery:
-        show_cards(study, shown, name)
+        is_apart = shown["topic"].isin(APART) & sets_apart
+        if not is_apart.all():
+            show_cards(study, shown[~is_apart], name)
+        if is_apart.any():
+            st.subheader("Apart from syntax", help=f"{', '.join(APART).capitalize()}.", anchor=False)
+            show_cards(study, shown[is_apart], name + "-apart" * (not is_apart.all()))
     return shown
 
 
@@ -133,14 +143,13 @@ def times(log_ratio: float) -> str:
 
 def _card(study: Study, row: Mapping[Any, Any], curve: str, height: int) -> str:
     diagram = study_diagram(study.analysis, row["pattern"], row["words"])
-    is_query = isinstance(row["pattern"], Query)
     picture = (
-        f"<code>{literal(row['pattern'].text)}</code>"
-        if is_query
-        else diagram_html(diagram, max_height=height)
+        diagram_html(diagram, max_height=height)
+        if is_drawn(study.analysis, row["pattern"])
+        else f"<code>{literal(row['pattern'].text)}</code>"
     )
-    if row["rival"]:
-        rival = diagram_html(study_diagram(study.analysis, row["rival"]), max_height=height)
+    if opposite := other_order(study.analysis, row):
+        rival = diagram_html(opposite, max_height=height)
         picture = f'<div class="orders">{picture}<span>rather than</span>{rival}</div>'
     others = other_fillers(row["fillers"], _FILLERS_SHOWN)
     facts = [
@@ -150,16 +159,26 @@ def _card(study: Study, row: Mapping[Any, Any], curve: str, height: int) -> str:
     folded = f"+{len(row['folded']):,} similar" if row["folded"] else ""
     is_masked = not diagram.slots and any(node.label == MASK for node in diagram.nodes)
     example = f'<div class="example" dir="auto">{quote_html(row["example"])}</div>' if row["example"] else ""
+    if row.get("rival_example"):
+        other = quote_html(row["rival_example"])
+        example += f'<div class="example other" dir="auto"><span>Rather than</span> {other}</div>'
     return (
         f'<div class="card {"against" if row["against"] else "for"}" style="--tallest:{height - 10}px">'
         f'<div class="top"><b>{row["rank"]}</b>{verdict_html(row["verdict"], row["against"])}'
-        f'<span>{folded}</span></div><div class="picture">{picture}'
-        + _line("source", row["pattern"].source(study.analysis.matcher))
+        f"<span>{folded}</span></div>{_line('title', row['name'])}{_line('facts', row['topic'].capitalize())}"
+        f'{_line("found", _found_under(row))}<div class="picture">{picture}'
+        + _line("source", study.analysis.source(row["pattern"]))
         + _line("source", f"{MASK} is any masked word" * is_masked)
         + (f'<div class="fillers">or <i dir="auto">{literal(others)}</i></div>' if others else "")
         + f"</div>{example}{_line('note', row['note'])}{_curve(study, curve)}{_bars(row)}"
         + f"{_line('facts', ' · '.join(facts))}{_line('facts', _effect(row))}</div>"
     )
+
+
+def _found_under(row: Mapping[Any, Any]) -> str:
+    """What a search found among the patterns that are folded under this card."""
+    first, *others = row.get("hidden") or [""]
+    return first and f"Found under this card: {first}" + f", and {len(others):,} more" * bool(others)
 
 
 def _effect(row: Mapping[Any, Any]) -> str:
@@ -183,8 +202,9 @@ def _curve(study: Study, curve: str) -> str:
 def _bars(row: Mapping[Any, Any]) -> str:
     names = row.get("side", row["class"]), row.get("other", "others")
     kind, *figures = card_figures(row)
-    if kind == "order":
-        return _line("choice", "Share of this order") + two_bars(names, figures, map(percent, figures))
+    if row["rival"]:
+        title = f"Share of {row['among']}" + ", controlled" * (kind != "share")
+        return _line("among", title) + two_bars(names, figures, map(percent, figures))
     if kind == "choice":
         return _line("choice", "W" + choice_text(row)[1:]) + two_bars(("with", "without"), figures, ("", ""))
     bars = two_bars(names, (rate / (max(figures) or 1) for rate in figures), map(per_thousand, figures))

@@ -6,21 +6,21 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets.diagrams import diagram_downloads, show_diagram
-from pages.widgets.evidence.cards import star_button
+from pages.widgets.evidence.cards import annotate, star_button
 from pages.widgets.evidence.controls import TESTING
 from pages.widgets.evidence.matches import show_by_class
 from pages.widgets.evidence.note import NoteBox
 from pages.widgets.evidence.state import close_pattern, is_opened, open_pattern, open_text
 from pages.widgets.evidence.summary import summary_html
-from pages.widgets.evidence.tables import show_similar, show_spread, show_statistics
+from pages.widgets.evidence.tables import show_similar, show_slots, show_spread, show_statistics
 from pages.widgets.search.running import matches_of
 from pages.widgets.search.state import search_button
 from pages.widgets.shell.session import current_study
-from pages.widgets.text import counted, is_dark, notice, user_errors
+from pages.widgets.text import counted, escape, is_dark, notice, user_errors
 from pages.widgets.trend.tab import show_trend
 from tkcore import Matches, Pattern, Query, Study
 from tkcore.analysis.cards import Subject
-from tkcore.drawing import key_to, study_diagram
+from tkcore.drawing import is_drawn, key_to, study_diagram
 from tkcore.learning.listing.ranking import RankingOptions
 from tkcore.studies.lists import cards_of
 
@@ -98,10 +98,10 @@ def _editor(study: Study, label: str, text: str, tree: int, *, is_query: bool) -
 
 def _show_evidence(study: Study, label: str, found: Matches, options: RankingOptions | None) -> None:
     analysis, pattern = study.analysis, found.pattern
-    matcher, is_drawn = analysis.matcher, not isinstance(pattern, Query)
+    matcher, has_diagram = analysis.matcher, is_drawn(analysis, pattern)
     diagram = study_diagram(analysis, pattern, pattern.words(matcher))
     if not len(found):
-        if is_drawn:
+        if has_diagram:
             show_diagram(diagram)
         notice("info", pattern.why_unmatched(matcher))
         gapped = study.pattern(pattern.text, analysis.notation.name(pattern)[1], gapped=True)
@@ -114,7 +114,8 @@ def _show_evidence(study: Study, label: str, found: Matches, options: RankingOpt
         card = cards_of(study, [(label, pattern)]).iloc[0]
     left, right = st.columns([3, 7], gap="medium")
     with left:
-        if is_drawn:
+        _name_box(card)
+        if has_diagram:
             with st.container(border=True):
                 show_diagram(diagram, max_height=320)
         st.html(summary_html(study, card))
@@ -125,7 +126,7 @@ def _show_evidence(study: Study, label: str, found: Matches, options: RankingOpt
             notice("warning", warning)
         _star_and_note((label, pattern))
         search_button(analysis, label, pattern, "like-opened")
-        if is_drawn:
+        if has_diagram:
             with st.container(key="fragment-files"):
                 diagram_downloads(diagram, f"{label} {pattern.text}", "fragment")
             st.caption(key_to([diagram]))
@@ -138,8 +139,14 @@ def _show_evidence(study: Study, label: str, found: Matches, options: RankingOpt
 
 def _show_tabs(study: Study, card: pd.Series, found: Matches, similar: list[Pattern]) -> None:
     analysis, label, pattern = study.analysis, card["class"], found.pattern
-    titles = ["Matches", "Curve" if analysis.trends.scales else "Rivals", "Where it occurs", "Statistics"]
-    matches, curve, spread, figures, *others = st.tabs(
+    titles = [
+        "Matches",
+        "Curve" if analysis.trends.scales else "Rivals",
+        "Where it occurs",
+        "Statistics",
+        "Its words",
+    ]
+    matches, curve, spread, figures, words, *others = st.tabs(
         titles + ["Similar fragments"] * (len(similar) > 1),
         default=titles[study.bank.numeric],
         key="evidence tab",
@@ -149,6 +156,10 @@ def _show_tabs(study: Study, card: pd.Series, found: Matches, similar: list[Patt
     if curve.open:
         with curve:
             show_trend(analysis, pattern, label, card["rival"])
+        return
+    if words.open:
+        with words:
+            show_slots(found, label if label and not study.bank.numeric and not card["against"] else None)
         return
     statistics = analysis.statistics(pattern)
     with matches:
@@ -160,6 +171,17 @@ def _show_tabs(study: Study, card: pd.Series, found: Matches, similar: list[Patt
     for tab in others:
         with tab:
             show_similar(study, label, similar, pattern)
+
+
+def _name_box(card: pd.Series) -> None:
+    key = f"name-{card['pattern']}"
+    st.session_state[key] = card["name"]
+    st.text_input(
+        f"Name · {escape(card['topic'])}",
+        key=key,
+        help="Type a name of your own and press Enter. Empty the box to get the program's name back.",
+        on_change=lambda: annotate(("", card["pattern"]), name=" ".join(st.session_state[key].split())),
+    )
 
 
 @st.fragment

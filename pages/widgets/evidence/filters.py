@@ -18,7 +18,11 @@ _FILTERS = Choices("filters", current_study_id)
 
 
 def choose_search() -> str:
-    looks = {"placeholder": "Search words and labels", "label_visibility": "collapsed", "type": "search"}
+    looks = {
+        "placeholder": "Search names, words and labels",
+        "label_visibility": "collapsed",
+        "type": "search",
+    }
     return str(_ask(st.text_input, "Search", "", icon=":material/search:", **looks))
 
 

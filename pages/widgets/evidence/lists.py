@@ -6,6 +6,7 @@ import streamlit as st
 from pages.widgets.evidence.cards import show_pages, show_words
 from pages.widgets.evidence.controls import TESTING
 from pages.widgets.evidence.filters import reset_filters
+from pages.widgets.evidence.sketch import of_topic, show_topics
 from pages.widgets.evidence.state import matching_the_model
 from pages.widgets.text import counted, escape, notice
 from tkcore import Study
@@ -13,7 +14,7 @@ from tkcore.analysis.findings.results import LIKELY
 from tkcore.drawing import VERDICTS
 from tkcore.labels.outcomes import HIGHER
 from tkcore.learning.listing.ranking import RankingOptions, answering
-from tkcore.studies.lists import control_words, lost_findings, usual_controls
+from tkcore.studies.lists import cards_of, control_words, lost_findings, searched, usual_controls
 
 _WORDS_SHOWN = 14
 _LOST_SHOWN = 12
@@ -22,13 +23,17 @@ _LIKELY_SHOWN = 8
 
 def _how_to_read(study: Study) -> str:
     is_choice = study.bank.options.task_options.variants
-    bars = "how often this variant is chosen" if is_choice else "how many of every 1,000 trees have it"
+    bars = (
+        "how often this variant is chosen"
+        if is_choice
+        else "a share, or how many of every 1,000 trees have it"
+    )
     return f"Click a card for its evidence. Bars show {bars}."
 
 
 def findings_list(study: Study, label: str, against: bool, search: str) -> pd.DataFrame:
     analysis, keys = study.analysis, study.work.controls
-    found, words = (analysis.found([label], keys, against=against, words=each) for each in (False, True))
+    found, words = (study.found([label], keys, against=against, words=each) for each in (False, True))
     if len(found) or len(words):
         which = f"that **{escape(label)}** has {'less' if against else 'more'} of than the other classes"
         if study.bank.numeric:
@@ -44,17 +49,17 @@ def findings_list(study: Study, label: str, against: bool, search: str) -> pd.Da
             _show_lost(study, label, against)
         if len(words := answering(words, search)):
             show_words(words[:_WORDS_SHOWN], label)
-    entries = answering(found, search)
+    entries = searched(study, found, search)
     if search.strip() and entries.empty:
         _offer_reset("No construction answers the search.")
-    return entries
+    return show_topics(entries, with_sketch=not search.strip())
 
 
 def show_likely(study: Study, label: str, against: bool, search: str) -> None:
     """The second tier, below the findings."""
     with st.spinner(TESTING, show_time=True):
-        both = study.analysis.found([label], study.work.controls, against=against, likely=True)
-    if (entries := answering(both[both["verdict"] == LIKELY], search)).empty:
+        both = study.found([label], study.work.controls, against=against, likely=True)
+    if (entries := searched(study, of_topic(both[both["verdict"] == LIKELY]), search)).empty:
         return
     st.subheader(f"Likely, but not findings: {len(entries):,} more", anchor=False)
     st.caption(VERDICTS[LIKELY])
@@ -106,7 +111,7 @@ def starred_list(study: Study, label: str, search: str) -> pd.DataFrame:
         "You can star any card, any fragment that you type, and any query on the Search page."
     )
     show_sample_notes(study)
-    return answering(study.analysis.entries(starred), search)
+    return searched(study, cards_of(study, starred), search)
 
 
 def show_sample_notes(study: Study) -> None:

@@ -22,6 +22,12 @@ _ROW_OF_BUTTONS = 145
 _BUTTON_PADDING = 5
 MODEL_ADDS = "The model's list has the fragments that predict best together, which need not be findings."
 LAST_SHOWN = Choices("shown", current_study_id)
+# A card's button lies over its diagram, so it takes on the tooltip of the label under the pointer.
+_HINTS = """<script>document.body.onmousemove = (event) => {
+  const button = event.target.closest?.('[class*="st-key-open-"] button');
+  const under = button && document.elementsFromPoint(event.clientX, event.clientY);
+  if (button) button.title = under.find((each) => each.matches(".hint"))?.title ?? "";
+}</script>"""
 _LISTS = {"findings": "Findings", "model": "The model's list", "starred": "Starred"}
 
 
@@ -43,6 +49,7 @@ def tested_study() -> Study:
 
 def load_styles() -> None:
     st.html(RESOURCES / "assets" / "evidence.css")
+    st.html(_HINTS, unsafe_allow_javascript=True)
 
 
 def require_mined(study: Study, what_it_adds: str = "") -> None:

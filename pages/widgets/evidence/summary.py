@@ -13,7 +13,7 @@ from tkcore.studies.lists import control_words, log_ratios, usual_controls
 
 def summary_html(study: Study, card: pd.Series) -> str:
     label, pattern, bank = card["class"], card["pattern"], study.bank
-    source = pattern.source(study.analysis.matcher)
+    source = study.analysis.source(pattern)
     mined = study.model_list.weights(label, pattern) if study.model else None
     # For these, a ratio of rates between classes would not be what was tested.
     has_shares = bank.options.task_options.variants or bank.numeric or card["rival"]

@@ -11,8 +11,10 @@ from pages.widgets.charts import show_chart, table_download
 from pages.widgets.evidence.state import open_pattern
 from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.session import current_study_id
-from tkcore import Pattern, Study
+from pages.widgets.text import escape
+from tkcore import Matches, Pattern, Study
 from tkcore.analysis.analysis import Analysis
+from tkcore.analysis.slots import slot_words
 from tkcore.drawing import STATISTICS, Term, documents_figure, per_thousand, rates_figure
 from tkcore.studies.lists import cards_of, exported
 
@@ -100,6 +102,40 @@ def _show_breakdown(table: pd.DataFrame, label: str, key: str) -> None:
     table_download(table, f"{label} by {key}", "breakdown-csv")
 
 
+def show_slots(found: Matches, label: str | None) -> None:
+    """In one class, if that has any match."""
+    own = found if label is None else found.in_classes([label])
+    table, where = (
+        slot_words(own if len(own) else found),
+        f" in {escape(label)}" if label and len(own) else "",
+    )
+    st.caption(
+        f"The words in each slot{where}, those most drawn to it first. A phrase goes by its head word. "
+        "“Expected” is how often the word would stand there if it were spread evenly over the corpus. "
+        + "".join(table.attrs["notes"])
+    )
+    if table.empty:
+        return
+    slots = list(dict.fromkeys(table["slot"]))
+    slot = st.segmented_control(
+        "Slot", slots, default=slots[0], required=True, format_func=escape, key=f"slot-{found.pattern}"
+    )
+    number = st.column_config.NumberColumn
+    st.dataframe(
+        table[table["slot"] == slot].drop(columns="slot"),
+        hide_index=True,
+        column_config={
+            "word": "Word",
+            "matches": "Matches",
+            "share": number("Share", format="percent"),
+            "expected": number("Expected", format="%.1f"),
+            "log_ratio": number("Log ratio", format="%.1f"),
+            "log_likelihood": number("Log-likelihood", format="%.1f"),
+        },
+    )
+    table_download(table, f"words of {found.pattern.text}", "slots-csv")
+
+
 def show_similar(study: Study, label: str, patterns: list[Pattern], opened: Pattern) -> None:
     """`patterns` are the entry of a list that the `opened` one stands under."""
 
@@ -122,13 +158,14 @@ def show_similar(study: Study, label: str, patterns: list[Pattern], opened: Patt
     )
     number = st.column_config.NumberColumn
     st.dataframe(
-        shown[["pattern", "rate", "other_rate", "verdict", "example"]],
+        shown[["name", "pattern", "rate", "other_rate", "verdict", "example"]],
         hide_index=True,
         key=key,
         on_select=open_row,
         selection_mode="single-cell",
         column_config={
-            "pattern": st.column_config.TextColumn("Fragment", width=330),
+            "name": st.column_config.TextColumn("Name", width=330),
+            "pattern": "Pattern",
             "rate": number("Per 1,000", format="%.1f"),
             "other_rate": number("Elsewhere", format="%.1f"),
             "verdict": "Verdict",

@@ -1,6 +1,6 @@
 """The candidates: every fragment that is frequent enough, with and without gaps. Labels play no part."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, repeat
@@ -22,6 +22,7 @@ from tkcore.patterns.fragment import KERNEL_OF, Fragment
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.notation import AnyPattern
 from tkcore.patterns.pattern import FlatFeature
+from tkcore.patterns.query import Query
 from tkcore.reading.tables import crossed, numbered
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.forest import Forest
@@ -70,8 +71,13 @@ def least_trees(count: int) -> int:
 
 
 def find_candidates(
-    matcher: Matcher, population: Population, definition: Definition, progress: Progress
+    matcher: Matcher,
+    population: Population,
+    definition: Definition,
+    known: Sequence[Query],
+    progress: Progress,
 ) -> CandidateSet:
+    """`known` are the queries of the known constructions."""
     least = wanted = least_trees(len(population))
     most = (
         min(MOST_CANDIDATES, MOST_CELLS // population.units) if population.has_documents else MOST_CANDIDATES
@@ -83,6 +89,7 @@ def find_candidates(
         except BudgetError:
             # Nothing occurs more often than there are nodes, so this ends.
             least = int(np.ceil(least * _RAISE_BY))
+    found |= dict.fromkeys(known, False)
     patterns = list(found)
     presence = sparse.csc_array(matcher.presence(patterns)[population.positions])
     signatures = _signatures(presence)

@@ -8,12 +8,18 @@ import numpy as np
 from scipy import sparse
 
 from tkcore.analysis.findings import listing, notes
-from tkcore.analysis.findings.candidates import CandidateSet, find_candidates, is_frequent, membership
+from tkcore.analysis.findings.candidates import (
+    CandidateSet,
+    find_candidates,
+    is_frequent,
+    least_trees,
+    membership,
+)
+from tkcore.analysis.findings.choices import ChoiceSet, find_choices, shares_of
 from tkcore.analysis.findings.controlled_test import ControlledTest
 from tkcore.analysis.findings.controls import Controls, controls_of
 from tkcore.analysis.findings.definition import Definition
 from tkcore.analysis.findings.heads import head_words, verb_labels, verb_part
-from tkcore.analysis.findings.orders import Orders, find_orders
 from tkcore.analysis.findings.permutations.choosing import Labels, standard_ranks
 from tkcore.analysis.findings.population import Population, population_of
 from tkcore.analysis.findings.results import (
@@ -32,12 +38,14 @@ from tkcore.analysis.findings.results import (
     Verdict,
 )
 from tkcore.analysis.findings.shapes import Shapes
+from tkcore.analysis.grammar.names import Names
 from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.common.runner import Runner
 from tkcore.labels.outcomes import Classes, Outcome
+from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.counting.tally import PER
 from tkcore.patterns.folding import find_frames
-from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.fragment import Fragment
 from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.query import Query
 from tkcore.reading.tables import numbered
@@ -51,7 +59,10 @@ _SHARED_VERBS = 0.2
 class Findings:
     """The candidates of a treebank, and their test under each set of controls."""
 
-    def __init__(self, matcher: Matcher, outcome: Outcome) -> None:
+    def __init__(self, names: Names, outcome: Outcome, *, tests_known: bool = True) -> None:
+        """`tests_known` makes the known constructions candidates. Without it they only give names."""
+        matcher, self.names, self._tests_known = names.matcher, names, tests_known
+        self._choices: ChoiceSet | None = None
         self.matcher, self._bank, self._outcome = matcher, matcher.bank, outcome
         self._candidates: CandidateSet | None = None
         self._tests: dict[Keys, ControlledTest] = {}
@@ -70,28 +81,30 @@ class Findings:
     def candidates(self) -> CandidateSet:
         return self._candidates or self._find_candidates(Runner())
 
-    @cached_property
-    def orders(self) -> Orders:
-        return find_orders(self.candidates)
+    @property
+    def choices(self) -> ChoiceSet:
+        return self._find_choices(Runner())
 
     def test(self, keys: Keys, runner: Runner | None = None) -> ControlledTest:
         test, runner = self._tests.get(keys), runner or Runner()
         if test is None:
-            candidates = self._candidates or self._find_candidates(runner.part(0, 0.5))
+            candidates = self._candidates or self._find_candidates(runner.part(0, 0.4))
+            choices = self._find_choices(runner.part(0.4, 0.5))
             held = self._held(keys)
             controls = [self._controls(each) for each in dict.fromkeys([held, keys])]
             which = self._name_the_verb & (held != keys)
             data = self.population, self._labels, controls, which.astype(int)
-            test = ControlledTest(candidates, self.orders, self._shapes, *data, runner.part(0.5, 1))
+            test = ControlledTest(candidates, choices, self._shapes, *data, runner.part(0.5, 1))
             self._tests = dict([*self._tests.items(), (keys, test)][-_TESTS_REMEMBERED:])
         return test
 
     def entries(self, question: Question) -> tuple[Entry, ...]:
         label, keys, against, words, likely = question
         entries = self.test(keys).entries(self._outcome.number(label), against, words, likely)
+        self._remember_trees([entry.shown for entry in entries])
         if not words:
-            return tuple(self._in_frames(entries))
-        return tuple(self._entry([each])._replace(name=self._shapes.title(each.shown)) for each in entries)
+            return tuple(sorted(self._in_frames(entries), key=self._is_apart))
+        return tuple(self._entry([each])._replace(title=self._shapes.title(each.shown)) for each in entries)
 
     def verdicts(
         self,
@@ -104,7 +117,7 @@ class Findings:
         """For patterns with their presence in the bank's trees.
 
         One that is no candidate is not tested if the labels `selected` it, and otherwise is tested alone.
-        So is a query, always: its test must not depend on whether some candidate has the same trees.
+        So is a user's query, always: its test must not depend on whether some candidate has the same trees.
         """
         test, number = self.test(keys), self._outcome.number(label)
         ratios = self.adjusted(label, presence, keys)["adjusted_log_ratio"].tolist()
@@ -121,11 +134,12 @@ class Findings:
             if status := withheld or GIVEN * self.definition.gives(pattern) or untested:
                 verdicts.append(Verdict(status, ratios[place] < 0, np.nan, np.nan))
                 continue
-            if order := test.passed_orders(number).get(pattern):
-                rival = self.candidates.patterns[order.rival]
-                verdicts.append(Verdict(FINDING, order.statistic < 0, order.p, order.statistic, rival))
+            if isinstance(pattern, Choice):
+                verdicts.append(self._choice_verdict(test, number, pattern))
                 continue
-            if column is None or isinstance(pattern, Query):
+            if column is None or (
+                isinstance(pattern, Query) and not (self._tests_known and pattern in self.names.known)
+            ):
                 alone = presence[:, [place]]
                 statistic, p, passed = test.judge_alone(number, alone, self._has_one_verb(alone)[0])
                 status = HOLDS_ALONE if passed else CHANCE
@@ -145,9 +159,22 @@ class Findings:
         ratios, own, other = np.where(self._has_one_verb(presence), plain, held)
         return {"adjusted_log_ratio": ratios, "adjusted_rate": PER * own, "adjusted_other_rate": PER * other}
 
+    def shares(self, label: str, choices: Sequence[Choice], keys: Keys) -> dict[str, Floats]:
+        """The shares of choices in the class and elsewhere, as they are and between like examples."""
+        inside, shares = (
+            self._labels.y == self._outcome.number(label),
+            shares_of(self.matcher, choices, self.population.positions),
+        )
+        figures: dict[str, Floats] = {}
+        for side, own in (("", inside), ("other_", ~inside)):
+            hits, places = (own.astype(float) @ each for each in (shares.hits, shares.trials))
+            figures |= {f"{side}share": hits / np.where(places > 0, places, np.nan), f"{side}places": places}
+        adjusted = shares.compared(inside, self._controls(keys).cells)
+        return figures | dict(zip(("adjusted_share", "adjusted_other_share"), adjusted, strict=True))
+
     def _shares_passed(self, keys: Keys) -> dict[str, float]:
         """For each tier, the share of all the tests in it or a better one."""
-        test, columns = self.test(keys), np.arange(self.candidates.presence.shape[1])
+        test, columns = self.test(keys), np.arange(self.candidates.presence.shape[1] + len(self.choices))
         judged = [test.judge(number, columns) for number in range(len(self._outcome))]
         least = 1 / max(len(columns), 1)
         tiers = {
@@ -161,7 +188,8 @@ class Findings:
         return Design(
             candidates=len(self.candidates.patterns),
             least=self.candidates.least,
-            pairs=len(self.orders.candidates),
+            choices=len(self.choices),
+            known=sum(isinstance(each, Query) for each in self.candidates.patterns),
             shuffled_unit=self.population.design.what_is_shuffled,
             shuffles=len(test.max_t.largest) - 1,
             shares_passed=self._shares_passed(keys),
@@ -215,7 +243,7 @@ class Findings:
 
     @cached_property
     def _shapes(self) -> Shapes:
-        return Shapes(self.candidates, self.matcher.vocabulary)
+        return Shapes(self.candidates, self.matcher, self.choices)
 
     @cached_property
     def _verb(self) -> str | None:
@@ -256,18 +284,53 @@ class Findings:
         return names
 
     def _find_candidates(self, runner: Runner) -> CandidateSet:
-        self._candidates = find_candidates(self.matcher, self.population, self.definition, runner.progress)
+        known = list(self.names.known) * self._tests_known
+        self._candidates = find_candidates(
+            self.matcher, self.population, self.definition, known, runner.progress
+        )
         return self._candidates
+
+    def _find_choices(self, runner: Runner) -> ChoiceSet:
+        if self._choices is None:
+            least = least_trees(len(self.population))
+            self._choices = find_choices(self.matcher, self.population, least, runner.progress)
+        return self._choices
+
+    def _remember_trees(self, candidates: list[int]) -> None:
+        """Spare the cards another pass over the trees, where the population is all of them."""
+        if len(self.population) == len(self._bank):
+            own = [each for each in candidates if each < self._shapes.first_choice]
+            presence = self.candidates.presence[:, self.candidates.columns[own]]
+            self.matcher.remember(list(map(self._shapes.pattern, own)), presence)
+        self.matcher.trees_with(list(map(self._shapes.pattern, candidates)))
+
+    def _choice_verdict(self, test: ControlledTest, number: int, choice: Choice) -> Verdict:
+        if (column := self.choices.column_of(choice)) is None:
+            shares = shares_of(self.matcher, [choice], self.population.positions)
+            statistic, p, passed = test.judge_choice_alone(number, shares)
+            status = HOLDS_ALONE if passed else CHANCE
+        else:
+            [statistic], [p], [passed], [is_likely] = test.judge(
+                number, np.array([test.first_choice + column])
+            )
+            statistic *= -1 if choice.terms.is_absent else 1
+            status = FINDING if passed else LIKELY if is_likely else CHANCE
+        return Verdict(status, bool(statistic < 0), float(p), float(statistic))
+
+    def _is_apart(self, entry: Entry) -> bool:
+        [examples] = self.matcher.trees_with([entry.pattern])
+        return self.names.apart.topic(entry.pattern, entry.words, examples) is not None
 
     def _find_controls(self, keys: Keys) -> Controls:
         return controls_of(self._bank, self.population, keys)
 
     def _in_frames(self, entries: list[listing.Place]) -> list[Entry]:
         """Entries that differ in one word become one, in the place of the best and led by the commonest."""
-        patterns = [self.candidates.patterns[entry.shown] for entry in entries]
+        patterns = [self._shapes.pattern(entry.shown) for entry in entries]
         choices = {
             place: self.matcher.vocabulary.frames(pattern.text, self._shapes.words(entry.shown))
             for place, (pattern, entry) in enumerate(zip(patterns, entries, strict=True))
+            if isinstance(pattern, Fragment)
         }
         frames = find_frames(choices, [pattern.batch for pattern in patterns])
         joined = {place for frame in frames.values() for place in frame.fillers}
@@ -286,5 +349,5 @@ class Findings:
     def _entry(self, entries: list[listing.Place]) -> Entry:
         shown, *others = (entry.shown for entry in entries)
         under = [*others, *(each for entry in entries for each in entry.under)]
-        folded = tuple(self.candidates.patterns[each] for each in under)
-        return Entry(self.candidates.patterns[shown], self._shapes.words(shown), folded=folded)
+        folded = tuple(map(self._shapes.pattern, under))
+        return Entry(self._shapes.pattern(shown), self._shapes.words(shown), folded=folded)

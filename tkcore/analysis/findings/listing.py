@@ -1,24 +1,38 @@
-"""From the candidates that passed to a list in which each entry says something new."""
+"""From the candidates that passed to a list in which each entry says something new.
+
+A candidate goes under a better one only if the two are about the same thing, and the better one accounts for
+it. Two things that merely change together, as everything does over the centuries, stay apart.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from tkcore.analysis.findings.candidates import CandidateSet
-from tkcore.analysis.findings.orders import sisters_of
 from tkcore.analysis.findings.shapes import Shapes
-from tkcore.common.jit import Floats, Ints
+from tkcore.common.jit import Flags, Floats, Ints
+from tkcore.reading.tables import numbered
 
-MOST_ENTRIES = 100
-# A candidate goes under better ones when allowing for them takes this share of its difference away.
+MOST_ENTRIES, MOST_WORDS = 200, 100
+# A candidate goes under better ones that are akin to it when they account for this share of its difference.
 ACCOUNTED_FOR = 0.4
-# An entry is shown by the largest candidate that shares this much of their trees with its best one.
-SAME_TREES = 0.7
-# Two candidates in much the same trees of the class say the same of it, wherever else they occur.
-_SAME_ON_THE_SIDE = 0.6
+# Many small shares would add up to that, whatever the candidates are.
+_NOTABLE = 0.2
+# How well the sentences of two candidates must correlate for them to be akin, and to be the same.
+_AKIN, _SAME = 0.6, 0.75
+# They are also akin if they share so much of their labels. One lies inside another that is not widespread
+# if it has so many of its sentences there.
+_SHARED_LABELS, _INSIDE, _WIDESPREAD = 0.4, 0.85, 0.4
+# One that is so much stronger than the simpler one above it says more, unless it is all but accounted for.
+_STRONGER, _ALL_BUT = 1.25, 0.7
+# A candidate with so much of another's labels elaborates on it.
+_ELABORATES = 0.7
+# A candidate gives way to one within it that is so much narrower and clearer,
+# and carries so much of its difference.
+_WITHIN, _NARROWER, _CLEARER, _CARRIES = 0.98, 0.8, 1.08, 0.7
 _SAME_WORD = 0.7
 
 
@@ -29,193 +43,140 @@ class Place(NamedTuple):
     under: list[int]
 
 
-class Order(NamedTuple):
-    """A `candidate` that passed as one order of a `pair`, the first if `sign` is 1, against its `rival`."""
-
-    candidate: int
-    rival: int
-    pair: int
-    sign: int
-    statistic: float
-    p: float
-    standing: float
-
-
 class Response(NamedTuple):
     """What a list's candidates are regressed on: for each example its class or number, in `values`.
 
-    `side` is 1 on the side that is listed and else 0. Each example has a weight, and a cell of controls.
+    Each example has a weight, and a cell of controls.
     """
 
-    side: Floats
     values: Floats
     weights: Floats
     cells: Ints
 
     def residual(self, values: Floats) -> Floats:
-        """What is left when each cell's mean is taken away."""
+        """What is left when each cell's mean is taken away, weighted."""
         totals = np.bincount(self.cells, self.weights).clip(1e-12)
         means = np.bincount(self.cells, self.weights * values) / totals
-        return values - means[self.cells]
-
-    def product(self, first: Floats, second: Floats) -> float:
-        return float((self.weights * first * second).sum())
+        return self.weights * (values - means[self.cells])
 
 
-def list_constructions(
-    tested: CandidateSet,
-    shapes: Shapes,
-    passed: Mapping[int, float],
-    orders: Sequence[list[Order]],
-    response: Response,
-) -> list[tuple[float, Place]]:
-    """The best candidate left leads each entry, and is then allowed for. Entries come with their standing.
+class Passed(NamedTuple):
+    """The candidates of one list, best first. Both matrices are candidates by examples.
 
-    `passed` are the candidates with their standing, best first. The first of each group of `orders` leads an
-    entry in any case, and is allowed for before all else. It stands as high as the best that it accounts for.
+    `effects` are what was tested: the `presence` again, or a choice's surplus of hits.
     """
-    standing = {**passed} | {
-        first.candidate: max(first.standing, passed.get(first.candidate, -np.inf)) for first, *_ in orders
-    }
-    leading = [first.candidate for first, *_ in orders]
-    candidates, presence = _by_trees(tested, dict.fromkeys([*leading, *passed]))
-    entries = []
-    for leader, rows in _folded(presence, presence, response, len(orders)).items():
-        if leader < len(orders):
-            shown, *others = (each.candidate for each in orders[leader])
-            entry = Place(
-                shown, list(dict.fromkeys([*others, *_one_for_each(candidates, rows, shown, shapes)]))
-            )
-        else:
-            entry = _entry(leader, rows, presence, candidates, shapes, SAME_TREES)
-        entries.append((max(standing[candidates[row][0]] for row in rows), entry))
-    return entries
+
+    numbers: Ints
+    strengths: Floats
+    presence: sparse.csr_array
+    effects: sparse.csr_array
 
 
-def fold_orders(
-    orders: Sequence[Order], tested: CandidateSet, surplus: sparse.csc_array, response: Response
-) -> list[list[Order]]:
-    """An order goes under a better one that accounts for it, or that has the same sisters."""
-    if not orders:
-        return []
-    orders = sorted(orders, key=lambda each: -each.standing)
-    presence = sparse.csr_array(tested.presence[:, tested.columns[[each.candidate for each in orders]]].T)
-    signs = sparse.diags_array(np.array([each.sign for each in orders], float))
-    effects = sparse.csr_array(signs @ surplus[:, [each.pair for each in orders]].T)
-    by_sisters: dict[tuple[str, ...], list[Order]] = defaultdict(list)
-    for leader, rows in _folded(presence, effects, response).items():
-        by_sisters[sisters_of(tested.patterns[orders[leader].candidate].text)] += [
-            orders[row] for row in rows
-        ]
-    return list(by_sisters.values())
+class Folding:
+    """The entries of one list of constructions. Rows are places in `passed`."""
+
+    def __init__(self, passed: Passed, shapes: Shapes, response: Response) -> None:
+        self._passed, self._response = passed, response
+        numbers = passed.numbers.tolist()
+        self._subjects = numbered(list(map(shapes.subject, numbers)))
+        self._is_order = np.array(list(map(shapes.is_order, numbers)))
+        self._is_absence = np.array(list(map(shapes.is_absence, numbers)))
+        self._labels = shapes.weighted_labels(numbers)
+        self._label_totals = self._labels.sum(axis=1)
+        self._differences = (passed.effects @ response.residual(response.values)).clip(1e-9)
+        self._rate_differences = passed.presence @ response.residual(response.values)
+        self._shares = np.diff(passed.presence.indptr) / passed.presence.shape[1]
+
+    def places(self) -> list[Place]:
+        numbers, strengths, subjects = self._passed.numbers, self._passed.strengths, self._subjects
+        # For each subject that has a place: which that is, and how strong another must be to get its own.
+        homes, bars = np.zeros(len(numbers), int), np.zeros(len(numbers))
+        waiting, places = np.ones(len(numbers), bool), list[Place]()
+        # For each candidate: how much of it is accounted for, the most by one entry, and which that was.
+        total, most, nearest = np.zeros(len(numbers)), np.zeros(len(numbers)), np.zeros(len(numbers), int)
+        while waiting.any() and len(places) < MOST_ENTRIES:
+            first = int(waiting.argmax())
+            best = self._undiluted(first, waiting)
+            accounted = self._accounted_for_by(best)
+            accounted[first] = np.inf
+            nearest[accounted > most] = len(places)
+            total, most = total + accounted, np.maximum(most, accounted)
+            places.append(Place(int(numbers[best]), []))
+            waiting[best] = False
+            nearest[best] = len(places) - 1
+            placed = waiting & (total >= ACCOUNTED_FOR)
+            for row in [best, *np.flatnonzero(placed).tolist()]:
+                if not bars[subjects[row]]:
+                    bars[subjects[row]], homes[subjects[row]] = _STRONGER * strengths[row], nearest[row]
+            # A scope, or the relation above, gets a card only where it makes the difference much clearer.
+            follows = waiting & ~placed & (strengths <= bars[subjects])
+            for row in np.flatnonzero(placed | follows).tolist():
+                places[homes[subjects[row]] if follows[row] else nearest[row]].under.append(int(numbers[row]))
+            waiting &= ~(placed | follows)
+        return places
+
+    def _undiluted(self, row: int, waiting: Flags) -> int:
+        """The row, or a narrower one inside it if the rest of its sentences add little to the difference."""
+        passed, shares, rates = self._passed, self._shares, self._rate_differences
+        is_narrower = (
+            waiting
+            & (shares <= _NARROWER * shares[row])
+            & (rates >= _CARRIES * rates[row])
+            & (rates[row] > 0)
+        )
+        is_narrower &= ~self._is_absence
+        rows = np.flatnonzero(is_narrower & (passed.strengths >= _CLEARER * passed.strengths[row]))
+        if len(rows):
+            both = passed.presence[rows] @ _dense(passed.presence, row) / passed.presence.shape[1]
+            rows = rows[both >= _WITHIN * shares[rows]]
+        return self._undiluted(int(rows[0]), waiting) if len(rows) else row
+
+    def _accounted_for_by(self, row: int) -> Floats:
+        """The share of each akin candidate's difference that this one accounts for."""
+        passed, shares, own = self._passed, self._shares, self._shares[row]
+        covariances = passed.effects @ self._response.residual(_dense(passed.effects, row)).astype(np.float32)
+        accounted = covariances / max(covariances[row], 1e-9) * self._differences[row] / self._differences
+        both = passed.presence @ _dense(passed.presence, row) / passed.presence.shape[1]
+        correlations = (both - own * shares) / np.sqrt(own * (1 - own) * shares * (1 - shares) + 1e-12)
+        shared = self._labels @ (_dense(self._labels, row) > 0)
+        is_akin = shared >= _SHARED_LABELS * np.minimum(self._label_totals, self._label_totals[row])
+        is_inside = (both >= _INSIDE * shares) & (own <= _WIDESPREAD)
+        # The same thing with more around it says little that is new.
+        is_special_case = (shared >= _ELABORATES * self._label_totals[row]) | (is_akin & is_inside)
+        is_akin |= correlations >= _AKIN
+        is_akin &= (passed.strengths <= _STRONGER * passed.strengths[row]) | (accounted >= _ALL_BUT)
+        accounted = is_akin * (1 + is_special_case) * accounted.clip(0)
+        accounted = np.where(correlations >= _SAME, np.maximum(accounted, 1), accounted)
+        # How often two sisters meet says nothing of their order.
+        return accounted * (accounted >= _NOTABLE) * (self._is_order <= self._is_order[row])
 
 
-def _folded(
-    presence: sparse.csr_array, effects: sparse.csr_array, response: Response, leading: int = 0
-) -> dict[int, list[int]]:
-    """Each leading row with all that go under it, itself too.
-
-    `effects` are what was tested of each row. The first `leading` rows go under no other.
-    """
-    side = response.residual(response.values)
-    whole = left = _differences(effects, side, response)
-    must_lead = np.arange(len(whole)) < leading
-    waiting = (whole > 0) | must_lead
-    trees_on_side = presence @ response.side
-    leaders: list[int] = []
-    members: list[list[int]] = []
-    allowed_for: list[Floats] = []
-    # For each candidate, the most that one leader has taken of its difference, and which one that was.
-    greatest_loss, nearest = np.full(len(whole), -np.inf), np.zeros(len(whole), int)
-    while waiting.any() and len(leaders) < MOST_ENTRIES:
-        leader = int(waiting.argmax())
-        present = presence[[leader]].toarray()[0].astype(float)
-        side = _allow_for(response.residual(effects[[leader]].toarray()[0]), allowed_for, side, response)
-        before, left = left, _differences(effects, side, response)
-        nearest[before - left > greatest_loss] = len(leaders)
-        greatest_loss = np.maximum(greatest_loss, before - left)
-        on_side = present * response.side
-        is_same = _overlaps(presence, on_side, trees_on_side) >= _SAME_ON_THE_SIDE
-        is_same |= _overlaps(presence, present) >= SAME_TREES
-        nearest[is_same] = len(leaders)
-        leaders.append(leader)
-        members.append([])
-        must_lead[leader] = False
-        for row in np.flatnonzero(waiting & ~must_lead & (is_same | (left <= (1 - ACCOUNTED_FOR) * whole))):
-            members[nearest[row]].append(row)
-            waiting[row] = False
-    return dict(zip(leaders, members, strict=True))
+def plainness(costs: Floats, commonness: Floats) -> Floats:
+    """What a statistic is multiplied by for a list's order: less for a larger pattern, and for a rare one."""
+    return np.clip(costs, 1.3, 6) ** -0.5 * (0.55 + 0.09 * np.log2(commonness.clip(1))).clip(max=1)
 
 
 def list_words(tested: CandidateSet, shapes: Shapes, passed: Sequence[int]) -> list[Place]:
     """A word goes under a better one only if it has the same name or much the same trees."""
-    candidates, presence = _by_trees(tested, passed)
-    names = [set(map(shapes.name, same)) for same in candidates]
-    waiting, entries = np.ones(len(candidates), bool), list[Place]()
-    while waiting.any() and len(entries) < MOST_ENTRIES:
-        leader = int(waiting.argmax())
-        is_same = _overlaps(presence, presence[[leader]].toarray()[0]) >= _SAME_WORD
-        is_same |= np.array([not names[leader].isdisjoint(each) for each in names])
-        rows = np.flatnonzero(waiting & is_same).tolist()
-        entries.append(_entry(leader, rows, presence, candidates, shapes, _SAME_WORD))
-        waiting &= ~is_same
-    return entries
-
-
-def _by_trees(tested: CandidateSet, passed: Iterable[int]) -> tuple[list[list[int]], sparse.csr_array]:
-    """The candidates in groups that match the very same trees, and a row of those trees for each group."""
     by_column = defaultdict(list)
     for candidate in passed:
         by_column[int(tested.columns[candidate])].append(candidate)
-    return list(by_column.values()), sparse.csr_array(tested.presence[:, list(by_column)].T)
+    candidates, presence = list(by_column.values()), sparse.csr_array(tested.presence[:, list(by_column)].T)
+    names, trees = [set(map(shapes.name, same)) for same in candidates], np.diff(presence.indptr)
+    waiting, places = np.ones(len(candidates), bool), list[Place]()
+    while waiting.any() and len(places) < MOST_WORDS:
+        best = int(waiting.argmax())
+        both = presence @ _dense(presence, best)
+        is_alike = waiting & (both >= _SAME_WORD * (trees + trees[best] - both))
+        is_same = is_alike | (waiting & np.array([not names[best].isdisjoint(each) for each in names]))
+        shown = max((each for row in np.flatnonzero(is_alike) for each in candidates[row]), key=shapes.cost)
+        smallest = (min(candidates[row], key=shapes.cost) for row in np.flatnonzero(is_same))
+        places.append(Place(shown, [each for each in smallest if each != shown]))
+        waiting &= ~is_same
+    return places
 
 
-def _differences(presence: sparse.csr_array, side: Floats, response: Response) -> Floats:
-    """Each candidate's rate on the side less its rate elsewhere, holding constant what `side` is free of."""
-    variation = response.product(side, side)
-    return (
-        presence @ (response.weights * side) / variation if variation > 1e-9 else np.zeros(presence.shape[0])
-    )
-
-
-def _allow_for(new: Floats, earlier: list[Floats], side: Floats, response: Response) -> Floats:
-    """One step of Gram and Schmidt's process: free `side` of `new`, and add that to the `earlier` ones."""
-    for each in earlier:
-        new = new - response.product(new, each) * each
-    if (length := response.product(new, new) ** 0.5) < 1e-6:
-        return side
-    earlier.append(new / length)
-    return side - response.product(side, earlier[-1]) * earlier[-1]
-
-
-def _overlaps(presence: sparse.csr_array, present: Floats, trees: Floats | None = None) -> Floats:
-    """Jaccard's: the trees with both, over the trees with either. `trees` counts each row's."""
-    both = presence @ present
-    return both / ((np.diff(presence.indptr) if trees is None else trees) + present.sum() - both)
-
-
-def _entry(
-    leader: int,
-    rows: list[int],
-    presence: sparse.csr_array,
-    candidates: list[list[int]],
-    shapes: Shapes,
-    least: float,
-) -> Place:
-    rows = sorted(rows)
-    overlaps = _overlaps(presence[rows], presence[[leader]].toarray()[0])
-    alike = [
-        each
-        for row, overlap in zip(rows, overlaps, strict=True)
-        if overlap >= least
-        for each in candidates[row]
-    ]
-    shown = max(alike, key=shapes.size)
-    return Place(shown, list(_one_for_each(candidates, rows, shown, shapes)))
-
-
-def _one_for_each(candidates: list[list[int]], rows: list[int], shown: int, shapes: Shapes) -> Iterator[int]:
-    """Of the candidates with the very same trees, the smallest stands for all."""
-    for row in rows:
-        if (smallest := min(candidates[row], key=shapes.size)) != shown:
-            yield smallest
+def _dense(matrix: sparse.csr_array, row: int) -> Floats:
+    values, span = np.zeros(matrix.shape[1], np.float32), slice(*matrix.indptr[row : row + 2])
+    values[matrix.indices[span]] = matrix.data[span]
+    return values

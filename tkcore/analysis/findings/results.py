@@ -1,6 +1,7 @@
 """Findings as results: plain values, which a study keeps."""
 
 from dataclasses import dataclass
+from math import nan
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,7 +10,7 @@ from tkcore.patterns.notation import AnyPattern
 from tkcore.patterns.quotes import Quote
 
 # Raise it with any change that gives other findings from the same trees. A test notices if that is forgotten.
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 Keys = tuple[str, ...]  # Controls as `resolve_controls` gives them.
 FINDING, CHANCE, TOO_RARE, UNTESTED = "finding", "could be chance", "too rare to test", "not tested"
 HOLDS_ALONE, LIKELY = "passes a single test", "likely"
@@ -17,23 +18,20 @@ GIVEN, WITHHELD = "given by the definition", "withheld"
 
 
 class Verdict(NamedTuple):
-    """What the test says of a pattern in one class. `against` says that the class has less of it.
-
-    A `rival` is the same sisters the other way round, if it was the share of the two orders that passed.
-    """
+    """What the test says of a pattern in one class. `against` says that the class has less of it."""
 
     verdict: str
     against: bool
     p: float
     statistic: float
-    rival: AnyPattern | None = None
 
 
 class Card(NamedTuple):
     """What any list shows of a pattern in one class: its verdict, an example, and its counts.
 
     The `example` and the `documents` with a match are from the side that has more. The adjusted figures are
-    between examples that are alike in the controls.
+    between examples that are alike in the controls. A choice also has its `share` of its scope's `places`,
+    which `among` puts into words, and the other places as its `rival`.
     """
 
     verdict: str
@@ -51,17 +49,25 @@ class Card(NamedTuple):
     log_ratio: float
     adjusted_log_ratio: float
     statistic: float
-    rival: AnyPattern | None
-    order_share: float
-    other_order_share: float
     adjusted_rate: float
     adjusted_other_rate: float
+    name: str
+    topic: str
+    rival: AnyPattern | None = None
+    rival_example: Quote | None = None
+    among: str = ""
+    share: float = nan
+    other_share: float = nan
+    places: float = nan
+    other_places: float = nan
+    adjusted_share: float = nan
+    adjusted_other_share: float = nan
 
 
 class Entry(NamedTuple):
     """A place in a list. Its `pattern` may stand for others that put other `fillers` in the same `frame`.
 
-    `folded` holds all that stands under it. Only a single word or tag has a `name`.
+    `folded` holds all that stands under it. Only a single word or tag has a `title`.
     """
 
     pattern: AnyPattern
@@ -69,7 +75,7 @@ class Entry(NamedTuple):
     frame: str | None = None
     fillers: tuple[str, ...] = ()
     folded: tuple[AnyPattern, ...] = ()
-    name: str = ""
+    title: str = ""
 
 
 ENTRY_COLUMNS = ["class", "rank", *Entry._fields[:-1]]
@@ -84,7 +90,8 @@ class Design(NamedTuple):
 
     candidates: int
     least: int
-    pairs: int
+    choices: int
+    known: int
     shuffled_unit: str
     shuffles: int
     shares_passed: dict[str, float]
@@ -108,16 +115,21 @@ class Question(NamedTuple):
 
 @dataclass(frozen=True)
 class FindingList:
-    """The findings that answer one question, best first, with what a reader should know of them."""
+    """The findings that answer one question, best first, with what a reader should know of them.
+
+    `grammar` is the version of the files that gave their names and the known constructions.
+    """
 
     question: Question
     entries: tuple[Entry, ...]
     cards: tuple[Card, ...]
     notes: tuple[str, ...]
     design: Design
+    grammar: str
 
     def table(self) -> pd.DataFrame:
         pairs = enumerate(zip(self.entries, self.cards, strict=True), 1)
         rows = [(self.question.label, rank, *entry, *card) for rank, (entry, card) in pairs]
-        table = pd.DataFrame(rows, columns=[*ENTRY_COLUMNS, "name", *Card._fields])
-        return table if self.question.words else table.drop(columns="name")
+        table = pd.DataFrame(rows, columns=[*ENTRY_COLUMNS, "title", *Card._fields])
+        titles = table.pop("title")
+        return table.assign(name=titles) if self.question.words else table

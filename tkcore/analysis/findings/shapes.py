@@ -1,16 +1,29 @@
 """Tell constructions from the candidates that say no more than a list of words and tags would."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import chain
 from typing import Literal
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
 from tkcore.analysis.findings.candidates import CandidateSet
+from tkcore.analysis.findings.choices import NO_CHOICES, ChoiceSet
+from tkcore.common.jit import Flags, Floats, offsets
+from tkcore.patterns.choices.choice import Choice
+from tkcore.patterns.choices.terms import AS, HAS, ORDER, WORD, Property, Terms
 from tkcore.patterns.fragment import Fragment
+from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.notation import AnyPattern
 from tkcore.patterns.pattern import Pattern
-from tkcore.patterns.vocabulary import Vocabulary
+from tkcore.patterns.query import Query
 from tkcore.trees.brackets import bare_leaves, categories_of, labels_of, readable, root_of
-from tkcore.views.tagsets import PUNCTUATION_LABELS
+from tkcore.trees.tree_sources import spread
+from tkcore.views.tagsets import PUNCTUATION_LABELS, is_known_tag
 from tkcore.views.view import MASK
 
 Kind = Literal["construction", "word", "neither"]
@@ -18,6 +31,12 @@ Kind = Literal["construction", "word", "neither"]
 _DISGUISE = 0.8
 # What a phrase has in this share of its trees, such as a preposition in a PP, says no more than its label.
 _ALL_BUT_ALWAYS = 0.9
+_SAMPLE = 4000
+_SIMPLE = 2.3
+# A child that so few of the places have is one thing wherever it stands, and so is a verb's form.
+_RARE = 0.1
+_OF_THE_VERB = ("Tense=", "Mood=", "Aspect=", "Voice=")
+_PIECE = re.compile(r"[^\s()\[\]{}:=|<>/^$@!,;\"_-]+")
 _OPENING = {
     "-RRB-": "-LRB-",
     "-RSB-": "-LSB-",
@@ -31,12 +50,88 @@ _OPENING = {
 
 
 class Shapes:
-    """The kind, size, words and name of each candidate."""
+    """What each candidate is like: its kind, words and name, and how simple it is.
 
-    def __init__(self, candidates: CandidateSet, vocabulary: Vocabulary) -> None:
-        self._candidates, self._vocabulary = candidates, vocabulary
+    The choices are numbered after the other candidates, each with its property and then without it.
+    """
+
+    def __init__(self, candidates: CandidateSet, matcher: Matcher, choices: ChoiceSet = NO_CHOICES) -> None:
+        self._candidates, self._choices, self._matcher = candidates, choices, matcher
+        self._vocabulary, self.first_choice = matcher.vocabulary, len(candidates.patterns)
         # A candidate is asked about for each class, side and list.
-        self.kind, self.size = cache(self._kind), cache(self._size)
+        self.kind, self.cost, self.pattern = cache(self._kind), cache(self._cost), cache(self._pattern)
+        self._pieces = cache(lambda candidate: _pieces_of(self.pattern(candidate)))
+
+    def _pattern(self, candidate: int) -> AnyPattern:
+        if candidate < self.first_choice:
+            return self._candidates.patterns[candidate]
+        choice, is_absent = divmod(candidate - self.first_choice, 2)
+        return Choice(str(self._choices.terms[choice]._replace(is_absent=bool(is_absent))))
+
+    @cached_property
+    def commonness(self) -> Floats:
+        """For each column of the test, its trees as a multiple of the least that a candidate needs.
+
+        A choice is as common as its rarer side.
+        """
+        shares = self._choices.shares
+        misses = shares.of_each(lambda each: each.sum(axis=0)) - shares.hits.sum(axis=0)
+        trees = np.r_[
+            np.diff(self._candidates.presence.indptr), np.minimum(np.diff(shares.hits.indptr), misses)
+        ]
+        return trees / self._candidates.wanted_least
+
+    @cached_property
+    def are_simple(self) -> Flags:
+        """For each column of the test, whether it is a known construction or has one or two labels."""
+        is_simple = np.zeros(self._candidates.presence.shape[1], bool)
+        is_small = [
+            not isinstance(each, Fragment) or each.text.count(" ") < 2 for each in self._candidates.patterns
+        ]
+        is_simple[self._candidates.columns[np.array(is_small, bool)]] = True
+        return np.r_[is_simple, np.array([each.size < _SIMPLE for each in self._choices.terms], bool)]
+
+    def is_absence(self, candidate: int) -> bool:
+        return candidate >= self.first_choice and (candidate - self.first_choice) % 2 == 1
+
+    def is_order(self, candidate: int) -> bool:
+        pattern = self.pattern(candidate)
+        return isinstance(pattern, Choice) and pattern.is_order
+
+    def subject(self, candidate: int) -> str:
+        """The same for one property in different scopes, and one fragment under different relations."""
+        pattern = self.pattern(candidate)
+        if isinstance(pattern, Choice):
+            tag, _, chosen, is_absent = pattern.terms
+            assert chosen is not None
+            if chosen.kind == AS and self._matcher.bank.kind == "constituency":
+                chosen = Property(HAS, (f"{tag}-{chosen.labels[0]}",))
+            if chosen.kind == ORDER and self._matcher.bank.kind == "constituency":
+                # A tag's first letter is its part of speech.
+                sisters = [each[0] if is_known_tag(each) else each for each in chosen.labels]
+                return str(sisters[:: -1 if is_absent else 1])
+            is_rare = self._choices.overall_shares[(candidate - self.first_choice) // 2] < _RARE
+            is_general = is_rare if chosen.kind in (HAS, WORD) else chosen.labels[0].startswith(_OF_THE_VERB)
+            return str(Terms("" if is_general else tag, (), chosen, is_absent))
+        is_of_words = isinstance(pattern, Fragment) and pattern.layer.kind == "dependency"
+        if is_of_words and self._vocabulary.structure == "grct" and pattern.text.count("(") > 2:
+            return pattern.text.partition(" ")[2]
+        return pattern.spelling
+
+    def weighted_labels(self, candidates: Sequence[int]) -> sparse.csr_array:
+        """Candidates by the pieces of their labels. A piece that few candidates have weighs more."""
+        lists = list(map(self._pieces, candidates))
+        codes, pieces = pd.factorize(np.array([*chain.from_iterable(lists)], object))
+        counts = np.array([self._piece_counts[each] for each in pieces])
+        weights = np.log((self._piece_counts[""] + 2) / (counts + 1))
+        return sparse.csr_array(
+            (weights[codes], codes, offsets(np.array(list(map(len, lists))))), (len(lists), len(pieces))
+        )
+
+    @cached_property
+    def _piece_counts(self) -> Counter[str]:
+        sample = spread(self._candidates.patterns, _SAMPLE)
+        return Counter(piece for each in sample for piece in ("", *_pieces_of(each)))
 
     def _kind(self, candidate: int) -> Kind:
         """A "word" is a single word, tag or punctuation mark."""
@@ -53,14 +148,19 @@ class Shapes:
             return "word"
         return "neither" if self._is_disguised(candidate, pattern) else "construction"
 
-    def _size(self, candidate: int) -> int:
-        """Its nodes, without the `_` that a masked word leaves."""
-        return sum(label != MASK for label in labels_of(self._candidates.patterns[candidate].text))
+    def _cost(self, candidate: int) -> float:
+        """How much a reader must take in: least for a known construction, and most for a large fragment."""
+        pattern = self.pattern(candidate)
+        if isinstance(pattern, Choice):
+            return pattern.terms.size
+        if isinstance(pattern, Fragment):
+            return sum(label != MASK for label in labels_of(pattern.text)) + pattern.gapped / 4 + 0.3
+        return 1 + len(pattern.text) / 1000
 
     def words(self, candidate: int) -> tuple[str, ...]:
-        pattern = self._candidates.patterns[candidate]
+        pattern = self.pattern(candidate)
         if not isinstance(pattern, Fragment):
-            return ()
+            return pattern.words(self._matcher)
         bare = labels_of(pattern.text) if self._candidates.is_word[candidate] else bare_leaves(pattern.text)
         return self._vocabulary.words(pattern.text, bare, pattern.layer.slot == 0)
 
@@ -116,3 +216,13 @@ class Shapes:
 def _word_or_tag(pattern: Pattern) -> str:
     """The word of a fragment that is one, or else its tag."""
     return [label for label in labels_of(pattern.text)[:2] if label != MASK][-1]
+
+
+def _pieces_of(pattern: Pattern) -> list[str]:
+    """`aux:pass` and `Voice=Pass` have one in common, and so have NP-SBJ and (as SBJ)."""
+    text = pattern.text
+    if isinstance(pattern, Choice):
+        text = " ".join(pattern.terms.labels)
+    elif isinstance(pattern, Query):
+        text = re.sub(r"(?<![a-z])=\w+|\b(pattern|with|without|upos|xpos|lemma|form)\b", "", text)
+    return list(dict.fromkeys(_PIECE.findall(text.lower())))

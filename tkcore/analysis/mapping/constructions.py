@@ -42,8 +42,8 @@ def common_constructions(matcher: Matcher, documents: Ints, runner: Runner) -> l
     nothing = np.zeros(len(bank), np.int64)
     units = Units(DOCUMENT, documents, documents, nothing)
     population = Population(np.arange(len(bank)), documents, nothing, np.array(bank.lengths()), units, False)
-    candidates = find_candidates(matcher, population, Definition(bank), runner.progress)
-    shapes, members = Shapes(candidates, matcher.vocabulary), defaultdict(list)
+    candidates = find_candidates(matcher, population, Definition(bank), (), runner.progress)
+    shapes, members = Shapes(candidates, matcher), defaultdict(list)
     for number, column in enumerate(candidates.columns.tolist()):
         if isinstance(candidates.patterns[number], Fragment):
             members[column].append(number)
@@ -52,7 +52,7 @@ def common_constructions(matcher: Matcher, documents: Ints, runner: Runner) -> l
     # In a corpus of very short texts, even the commonest construction is in few of them.
     is_spread = spread >= _LEAST_SPREAD * spread.max(initial=0)
     smallest = (
-        min(constructions, key=shapes.size)
+        min(constructions, key=shapes.cost)
         for column in np.argsort(-trees, kind="stable").tolist()
         if is_spread[column]
         and (constructions := [each for each in members[column] if shapes.kind(each) == "construction"])

@@ -15,7 +15,8 @@ from tkcore.patterns.fragment import Fragment, Layer
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.matches import Matches
 from tkcore.patterns.pattern import Pattern
-from tkcore.patterns.query import QueryMatches
+from tkcore.patterns.query import Query, QueryMatches
+from tkcore.queries import parse_query
 from tkcore.queries.edits import Edit, query_edits
 from tkcore.trees.brackets import readable
 from tkcore.views.tagsets import PUNCTUATION_LABELS
@@ -74,9 +75,9 @@ class Rivals:
         return self._around(found.pattern).of_matches(found)
 
     def _edits(self, own: Matches) -> Iterable[Edit]:
-        """A flat feature has none."""
-        if isinstance(own, QueryMatches):
-            return query_edits(own.nodes.query, own.searchable.index(), _COMPARED_OF_A_KIND)
+        """A flat feature has none, and a choice's rival is its opposite."""
+        if isinstance(own, QueryMatches) and isinstance(own.pattern, Query):
+            return query_edits(parse_query(own.pattern.text), own.searchable.index(), _COMPARED_OF_A_KIND)
         return self._fragment_edits(own.pattern) if isinstance(own.pattern, Fragment) else ()
 
     def _fragment_edits(self, fragment: Fragment) -> Iterator[Edit]:

@@ -45,7 +45,8 @@ class Trends:
         return sorted(set(self._bank.classes())) if self._bank.options.task == VARIANTS else []
 
     def counts(self, pattern: Pattern, rival: Pattern | None = None) -> BinomialCounts:
-        return pattern_counts(self._matcher, pattern, rival)
+        """A choice is counted among the places of its scope, unless it is given another rival."""
+        return pattern_counts(self._matcher, pattern, rival or pattern.opposite)
 
     def variant_counts(self, name: str, rival: str | None = None) -> BinomialCounts:
         return variant_counts(self._bank, name, rival)

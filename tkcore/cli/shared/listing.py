@@ -91,7 +91,7 @@ def fragment_text(study: "Study", row: "pd.Series") -> str:
     from tkcore.drawing.captions import other_fillers
 
     source, others = (
-        row["pattern"].source(study.analysis.matcher),
+        study.analysis.source(row["pattern"]),
         other_fillers(row["fillers"], _FILLERS_SHOWN),
     )
     return row["pattern"].spelling + (source and f"  [{source}]") + (others and f"  also with {others}")

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
@@ -59,10 +59,12 @@ class Diagram:
 
     Nodes in preorder, ready to print. The root's parent is -1. Hashable, so pictures can be cached. A
     dependency fragment also has `slots`, its words in order, and is then drawn with arcs.
+    `hints` pair labels with what they stand for.
     """
 
     nodes: tuple[Node, ...]
     slots: tuple[Slot, ...] = ()
+    hints: tuple[tuple[str, str], ...] = ()
 
     @property
     def skips_children(self) -> bool:
@@ -145,6 +147,13 @@ def with_arcs(diagram: Diagram, slots: Sequence[Slot]) -> Diagram:
         for slot in slots
     )
     return Diagram(diagram.nodes, tuple(printed))
+
+
+def with_hints(diagram: Diagram, explain: Callable[[str], str]) -> Diagram:
+    labels = [node.label for node in diagram.nodes if node.role in ("category", "open")]
+    labels += [label for slot in diagram.slots for label in (slot.tag, slot.relation, slot.caption)]
+    hints = ((label, explain(label)) for label in dict.fromkeys(labels))
+    return replace(diagram, hints=tuple(each for each in hints if each[1]))
 
 
 def row_diagram(row: Mapping[str, Any], kernel: KernelSum) -> Diagram:

@@ -4,11 +4,15 @@ import base64
 import html
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tkcore.drawing.trees.diagram import Diagram
+from tkcore.drawing.trees.layout import tree_scene
 from tkcore.drawing.trees.painter import following_theme
 from tkcore.drawing.trees.render import render
+from tkcore.drawing.trees.scene import Scene
 from tkcore.drawing.trees.scripts import left_to_right
+from tkcore.drawing.trees.targets import target_of
 from tkcore.patterns.quotes import Quote
 from tkcore.views.view import MASK
 
@@ -19,6 +23,7 @@ ARCS_KEY = (
     "their usual order, and an arc is dotted where the order varies."
 )
 MARK_KEY = "An outlined word has its part in the example written below it, such as ARG for the argument."
+HINT_KEY = "Point at a label to see what it stands for."
 HIDDEN_KEY = "Grey words are the original ones, which the view hid or changed before the model saw them."
 
 _CARD = "margin:0;padding:8px 14px;min-width:150px;max-width:100%;border:1px solid #8885;border-radius:8px"
@@ -36,6 +41,7 @@ def key_to(diagrams: Iterable[Diagram]) -> str:
         ARCS_KEY: any(diagram.slots for diagram in diagrams),
         MARK_KEY: any(slot.mark for diagram in diagrams for slot in diagram.slots),
         GAP_KEY: any(diagram.skips_children for diagram in diagrams),
+        HINT_KEY: any(diagram.hints for diagram in diagrams),
         HIDDEN_KEY: any(node.role == "hidden" for node in nodes),
         "An underscore stands for any word that the view masks.": any(node.label == MASK for node in nodes),
     }
@@ -52,26 +58,50 @@ def gallery_html(captioned: Iterable[tuple[str, Diagram]]) -> str:
     return f'<div class="gallery" style="display:flex;flex-wrap:wrap;gap:10px">{cards}</div>'
 
 
-def quote_html(quote: Quote) -> str:
-    """An example with its match marked."""
+def quote_html(quote: Quote, around: int | None = None) -> str:
+    """An example with its match marked, and at most so many words before that."""
+    if around is not None and True in quote.marked and (start := quote.marked.index(True) - around) > 1:
+        quote = quote._replace(words=("…", *quote.words[start:]), marked=(False, *quote.marked[start:]))
     texts = ((html.escape(text), marked) for text, marked in quote.runs())
     return " ".join(f"<mark>{text}</mark>" if marked else text for text, marked in texts)
 
 
 def diagram_html(diagram: Diagram, *, max_height: int | None = None) -> str:
     description = " ".join(node.label for node in diagram.nodes[:60] if node.role != "gap")
-    return picture_html(render(diagram).decode(), f"Tree diagram: {description}", max_height=max_height)
+    svg = render(diagram).decode()
+    return picture_html(svg, f"Tree diagram: {description}", max_height=max_height, over=_hints(diagram))
 
 
-def picture_html(svg: str, description: str, *, max_height: int | None = None) -> str:
+@lru_cache(maxsize=256)
+def _hints(diagram: Diagram) -> str:
+    """Boxes to lie over the labels, since nothing inside an image can have a tooltip."""
+    hints = dict(diagram.hints)
+    scene = tree_scene(diagram) if hints else Scene(0, 0, ())
+    boxes = (
+        target_of(scene, each, 0, False)
+        for each in scene.labels
+        if each.text in hints and each.role != "word"
+    )
+    return "".join(
+        f'<span class="hint" title="{html.escape(hints[box.text])}" '
+        f'style="position:absolute;left:{box.left:.1%};'
+        f'top:{box.top:.1%};width:{box.width:.1%};height:{box.height:.1%}"></span>'
+        for box in boxes
+    )
+
+
+def picture_html(svg: str, description: str, *, max_height: int | None = None, over: str = "") -> str:
     """A light SVG as an image that follows the page's theme, shrinks a little to fit, and then scrolls."""
-    width = float(re.findall(r'width="([\d.]+)pt"', svg)[0]) * _PIXELS_PER_POINT
+    width, height = (
+        float(re.findall(rf'{side}="([\d.]+)pt"', svg)[0]) * _PIXELS_PER_POINT for side in ("width", "height")
+    )
     limit = f"max-height:{max_height}px;" if max_height else ""
     return (
-        f'<div class="diagram" style="overflow:auto;{limit}">'
+        f'<div class="diagram" style="overflow:auto;{limit}"><div style="position:relative;margin:auto;'
+        f"width:{width:.0f}px;max-width:min(100%,var(--tallest,1e6px)*{width / height:.3f});"
+        f'min-width:{width * _SMALLEST_SCALE:.0f}px">'
         f'<img alt="{html.escape(description)}" src="{_data_url(following_theme(svg))}" '
-        f'style="display:block;margin:auto;width:{width:.0f}px;max-width:100%;'
-        f'min-width:{width * _SMALLEST_SCALE:.0f}px"></div>'
+        f'style="display:block;width:100%">{over}</div></div>'
     )
 
 

@@ -53,7 +53,7 @@ def clickable_picture(searchable: Searchable, row: int, *, dark: bool = False) -
             height=scene.height + LABEL_HEIGHT,
             labels=[*scene.labels, *tags],
         )
-    targets = [_target(scene, *node) for node in nodes]
+    targets = [target_of(scene, *node) for node in nodes]
     return Picture(paint(scene, "svg", dark=dark).decode(), scene.width + 2 * MARGIN, targets)
 
 
@@ -61,7 +61,7 @@ def _tag_below(word: Label, tag: str) -> Label:
     return Label(short_label(tag), word.x, word.y + LABEL_HEIGHT, _TAG_WIDTH, size=SMALL_SIZE - 1)
 
 
-def _target(scene: Scene, label: Label, place: int, is_word: bool) -> Target:
+def target_of(scene: Scene, label: Label, place: int, is_word: bool) -> Target:
     across, down = scene.width + 2 * MARGIN, scene.height + 2 * MARGIN
     left, top = MARGIN + label.x - label.width / 2, MARGIN + label.y - LABEL_HEIGHT / 2
     return Target(

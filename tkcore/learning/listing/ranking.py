@@ -11,6 +11,7 @@ from scipy import sparse
 
 from tkcore.common.errors import InputError
 from tkcore.common.rules import enforce, one_of, whole
+from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.counting import statistics
 from tkcore.patterns.counting.tally import Contrast, Side
 from tkcore.patterns.folding import find_frames, fold
@@ -157,9 +158,12 @@ def answering(entries: pd.DataFrame, search: str) -> pd.DataFrame:
 
 
 def answers(search: str, pattern: Pattern) -> bool:
-    if not isinstance(pattern, Fragment) or "(" in search:
+    if not isinstance(pattern, Fragment | Choice) or "(" in search:
         return " ".join(search.casefold().split()) in pattern.text.casefold()
-    labels = [_plain(label) for label in labels_of(pattern.text)]
+    labels = [
+        _plain(label)
+        for label in (pattern.terms.labels if isinstance(pattern, Choice) else labels_of(pattern.text))
+    ]
     return all(any(label.startswith(piece) for label in labels) for piece in search.casefold().split())
 
 

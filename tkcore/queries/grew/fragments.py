@@ -17,6 +17,7 @@ from tkcore.trees.bracketed_dependencies import plain_label
 from tkcore.trees.brackets import UNLABELLED_ROOT, Nodes, readable
 from tkcore.views.tags import shown_relation, shown_tag
 from tkcore.views.view import MASK, View
+from tkcore.views.words import WordRules
 
 
 @dataclass
@@ -64,15 +65,18 @@ class FragmentRequest:
     def written(self) -> str:
         words = self._read()
         clauses = [f"{word.name} [{', '.join(dict.fromkeys(word.features))}]" for word in words]
-        for word in words:
-            if word.head != "*" or word.relations:
-                clauses.append(f"{word.head} {arrow(*word.relations)} {word.name}")
+        edges = [f"{word.head} {arrow(*word.relations)} {word.name}" for word in words]
+        own = [clauses.pop(0), *edges[: bool(words[0].relations)]]
+        clauses += edges[1:]
         # Where order is not recorded, this still keeps two alike dependents from matching both ways round.
         order = "{} << {}" if self._index.has_word_order else "{}.__id__ < {}.__id__"
         clauses += [order.format(*pair) for word in words for pair in pairwise(word.order)]
         other = "->" if self._view.punctuation else "-[^punct]->"
         closures = [item("without", [f"{word.name} {other} X"]) for word in words if word.closed]
-        return "\n".join([item("pattern", clauses), *closures])
+        if self._gapped and clauses:
+            # Its dependents can be chosen in many ways, and a fragment matches once at its top word.
+            return "\n".join([item("pattern", own), item("with", clauses)])
+        return "\n".join([item("pattern", [*own, *clauses]), *closures])
 
     def _read(self) -> list[_Word]:
         top, label = self._new_word("*"), self._labels[0]
@@ -172,10 +176,15 @@ class FragmentRequest:
         ]
 
     def _add_spelling(self, word: _Word, label: str, tag: str | None) -> None:
-        if self._view.respells_words():
+        if self._view.respells_words() or (label == MASK and self._view.words == "grammar"):
             self._add_originals(word, label, tag)
         elif label != MASK:
             self._add_plain_spelling(word, label)
+            if tag is None and self._view.words == "grammar" and "upos" in self._features:
+                # Under another tag the same word may be hidden.
+                tags, rules = filter(None, self._index.column("upos").texts), WordRules(self._view)
+                if shown := [value(each) for each in sorted(tags) if rules.is_grammatical(each, label)]:
+                    word.features.append(f"upos={'|'.join(shown)}")
 
     def _add_originals(self, word: _Word, label: str, tag: str | None) -> None:
         ending = ending_pattern(label, self._view)

@@ -32,7 +32,7 @@ def feature_name(written: str) -> str:
     return written.replace("[", "__").removesuffix("]")
 
 
-def _features(bundle: str) -> dict[str, str]:
+def features_of(bundle: str) -> dict[str, str]:
     pairs = (feature.partition("=") for feature in bundle.split("|") if feature)
     return {feature_name(name): value or name for name, _, value in pairs}
 
@@ -111,11 +111,11 @@ class DependencyIndex(Index):
             by_sentence = known.column("id") if key == "sent_id" else known.metadata_column(key)
             return by_sentence.at(self.sentence_of)
         bundles = self._columns[FEATURES if name in self._keys[FEATURES] else MISC]
-        return bundles.derived(lambda bundle: _features(bundle).get(name.removeprefix(IN_MISC), ""))
+        return bundles.derived(lambda bundle: features_of(bundle).get(name.removeprefix(IN_MISC), ""))
 
     @cached_property
     def _keys(self) -> dict[str, set[str]]:
-        return {name: set().union(*map(_features, self._columns[name].texts)) for name in (FEATURES, MISC)}
+        return {name: set().union(*map(features_of, self._columns[name].texts)) for name in (FEATURES, MISC)}
 
     def feature_names(self) -> list[str]:
         """Those that some word has, starting with form, lemma, upos and xpos."""

@@ -1,12 +1,14 @@
 """Write the Tregex query for a fragment, putting back what its view took out of the trees."""
 
 import re
+from dataclasses import replace
 
-from tkcore.queries.index.constituents import ConstituentIndex
+from tkcore.queries.index.constituents import LABEL, ConstituentIndex
 from tkcore.queries.originals import Originals, categories_behind, either, ending_pattern, leaves_behind
 from tkcore.queries.syntax import escaped
 from tkcore.queries.tregex.writer import category_description, description, unbracketed, with_conditions
 from tkcore.trees.brackets import Nodes
+from tkcore.trees.columns import distinct
 from tkcore.views.constituents import ConstituentViewer
 from tkcore.views.labels import CODING, LabelRules
 from tkcore.views.view import MASK, View
@@ -27,7 +29,7 @@ def tregex_for_fragment(
     children = nodes.children()
     is_word = [flag and view.words != "none" for flag in bare]
     # No view shows a clause's codes.
-    visible = " ".join(filter(None, [_visible(view), f"== !@{CODING}" if index.codings else ""]))
+    visible = " ".join(filter(None, [visible_in(view), f"== !@{CODING}" if index.codings else ""]))
 
     def written(node: int, after: list[str], named: bool = False) -> str:
         label, below = nodes.labels[node], children[node]
@@ -58,8 +60,30 @@ def tregex_for_fragment(
         return unbracketed(written(0, []))
     # A node alone is in brackets even if it is a word.
     phrase = written(0, [])
-    word = phrase if view.words == "none" else _leaf(index, nodes.labels[0], None, view)
-    return unbracketed(phrase) if word == phrase else f"({unbracketed(phrase)}) | ({word} !< __)"
+    label = nodes.labels[0]
+    can_be_a_word = view.words == "all" or (view.words != "none" and not label.isupper()) or label[0] in "*-"
+    word = _leaf(index, label, None, view) if can_be_a_word else phrase
+    if (
+        not can_be_a_word
+        and view.words != "none"
+        and label in index.column(LABEL).at(index.leaves[:-1]).frequencies()
+    ):
+        return f"{unbracketed(phrase)} < __"
+    if word == phrase:
+        return unbracketed(phrase)
+    return f"({unbracketed(phrase)}) | ({word} !< __{_under_shown_tags(index, label, view)})"
+
+
+def _under_shown_tags(index: ConstituentIndex, word: str, view: View) -> str:
+    """The condition that rules out the tags under which a view of the grammar hides this word."""
+    if view.words != "grammar" or view.respells_words():
+        return ""
+    labels, leaves, show = index.column(LABEL), index.leaves[:-1], ConstituentViewer(view).show_word
+    alike = leaves[labels.passes(lambda leaf: word in leaf.lower())[leaves]]
+    pairs = distinct(labels.at(index.parent[alike]), labels.at(alike))
+    plain = ConstituentViewer(replace(view, words="lower")).show_word
+    hidden = {tag for tag, leaf in pairs if plain(tag, leaf) == word != show(tag, leaf)}
+    return f" !> /^{either(hidden)}$/" if hidden else ""
 
 
 def tregex_for_category(index: ConstituentIndex, category: str, view: View) -> str:
@@ -100,6 +124,9 @@ def _one_of(originals: Originals, *, any_index: bool) -> str:
 
 def _leaf(index: ConstituentIndex, word: str, tag: str | None, view: View) -> str:
     plain = _word(word, view)
+    if word == MASK and view.words == "grammar" and not view.respells_words():
+        shown = leaves_behind(index, word, tag, view).others
+        return f"!/^{either(shown)}$/" if shown else plain
     if not view.respells_words():
         return plain
     spelt = plain[1:-1] if plain.startswith("/") else f"^{escaped(word)}$"
@@ -109,7 +136,7 @@ def _leaf(index: ConstituentIndex, word: str, tag: str | None, view: View) -> st
     return f"/{leaves_behind(index, word, tag, view).pattern(likely)}/"
 
 
-def _visible(view: View) -> str:
+def visible_in(view: View) -> str:
     """The condition that a node has a word which the view keeps, or "" if it keeps them all."""
     hidden = []
     if not view.punctuation:

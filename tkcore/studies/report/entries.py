@@ -7,8 +7,9 @@ import pandas as pd
 
 from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.findings.results import LIKELY, Keys
+from tkcore.analysis.grammar.topics import in_order
 from tkcore.drawing.captions import list_title, other_fillers, rates_text, spread_text, verdict_text
-from tkcore.drawing.sheets import for_spreadsheet, small_curves, study_diagram, with_annotations
+from tkcore.drawing.sheets import for_spreadsheet, other_order, small_curves, study_diagram, with_annotations
 from tkcore.drawing.trees.diagram import Highlight, tree_diagram
 from tkcore.learning.listing.ranking import RankingOptions
 from tkcore.patterns.quotes import quote
@@ -34,13 +35,34 @@ def class_sections(study: Study, keys: Keys) -> list[dict[str, Any]]:
         words, lists = analysis.found([label], keys, words=True), []
         for title, cards, drawn in _lists(study, label, keys):
             table = with_annotations(cards, study.work.notes)
-            entries = _entries(analysis, table[:drawn], _ENTRIES_WITH_TREES)
+            entries = _entries(analysis, _drawn(table, drawn), _ENTRIES_WITH_TREES)
             notation = study.notation if "weight" in table else analysis.notation
             if entries:
-                lists.append({"title": title, "entries": entries, "table": for_spreadsheet(table, notation)})
+                lists.append(
+                    {
+                        "title": title,
+                        "entries": entries,
+                        "topics": _by_topic(entries),
+                        "table": for_spreadsheet(table, notation),
+                    }
+                )
         shown = {"words": words[:_WORDS].to_dict("records"), "word_count": len(words), "lists": lists}
         sections.append({"label": label, "notes": analysis.notes(label, keys), **shown})
     return sections
+
+
+def _drawn(table: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The best of every topic, then the second best of each, and so on."""
+    turns = table.groupby("topic").cumcount().to_numpy()
+    return table.iloc[sorted(turns.argsort(kind="stable")[:most])]
+
+
+def _by_topic(entries: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+    """The model's list keeps its own order, under no topic."""
+    if "weight" in entries[0]:
+        return {"": entries}
+    topics = in_order(each["topic"] for each in entries)
+    return {topic: [each for each in entries if each["topic"] == topic] for topic in topics}
 
 
 def _lists(study: Study, label: str, keys: Keys) -> Iterator[tuple[str, pd.DataFrame, int]]:
@@ -48,9 +70,9 @@ def _lists(study: Study, label: str, keys: Keys) -> Iterator[tuple[str, pd.DataF
     # What speaks against "higher" is the list of "lower".
     sides = (False,) if study.bank.numeric else (False, True)
     for against in sides:
-        cards = study.analysis.found([label], keys, against=against)
+        cards = study.found([label], keys, against=against)
         yield list_title(study.bank, label, against), cards, _FINDINGS_DRAWN[against]
-    both = study.analysis.found([label], keys, likely=True)
+    both = study.found([label], keys, likely=True)
     title = f"{list_title(study.bank, label, False)}: likely, but not findings (5% false discovery rate)"
     yield title, both[both["verdict"] == LIKELY], _LIKELY_DRAWN
     for against in sides if study.model and label in study.model.outcome.names else ():
@@ -89,11 +111,11 @@ def _entry(analysis: Analysis, row: dict[Any, Any], *, with_tree: bool) -> dict[
         tree = tree_diagram(match.tree, match.context, highlight=highlight, has_words=has_words)
     return row | {
         "diagram": study_diagram(analysis, pattern, row["words"]),
-        "source": pattern.source(analysis.matcher),
+        "source": analysis.source(pattern),
         "others": other_fillers(row["fillers"], _FILLERS),
         "verdict": verdict_text(row["verdict"], row["against"]),
         "rates": rates_text(row),
-        "rival_diagram": row["rival"] and study_diagram(analysis, row["rival"]),
+        "rival_diagram": other_order(analysis, row),
         "spread": spread_text(row),
         "examples": [(each, bank.label_text(each.position), bank.ids[each.position]) for each in examples],
         "tree_diagram": tree,

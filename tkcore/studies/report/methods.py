@@ -78,21 +78,23 @@ def _findings(study: Study, keys: Keys) -> str:
     tested = "Each class was set against the others"
     if study.bank.numeric:
         tested = "Each candidate's rate was correlated with the rank of the number"
-    orders = design.pairs
-    shares = f" For {orders:,} pairs of sisters, the share of one order in both was tested too." * bool(
-        orders
-    )
+    known = f", and {design.known:,} constructions of the textbooks" * bool(design.known)
+    shares = (
+        f" It also took in {design.choices:,} choices, likewise enumerated without the outcome: of the words "
+        "or phrases with one tag and some property, the share that have another."
+    ) * bool(design.choices)
     if design.is_withheld:
         return f"No findings are reported, because {WITHHELD_BECAUSE}."
     return (
         f"Findings were drawn from {design.candidates:,} candidates, chosen without regard to the "
         f"outcome: the fragments, with and without skipped children, that occur in at least {design.least:,} "
-        f"trees. {design.witnesses} {tested} in a permutation test on {design.shuffled_unit} "
+        f"trees{known}. {design.witnesses} {tested} in a permutation test on {design.shuffled_unit} "
         f"({design.shuffles} permutations), controlling for {' and '.join(controls) or 'nothing'}.{shares} "
         f"The chance of any false finding, over all the tests, was held to {ERROR_RATE:.0%} by the step-down "
         "maximum statistic (Westfall and Young 1993). Among the other candidates, those called likely were "
         f"held to a false discovery rate of {ERROR_RATE:.0%}, estimated from the same permutations. A "
-        f"candidate was listed under stronger ones if allowing for them removed {ACCOUNTED_FOR:.0%} of its "
+        f"candidate was listed under simpler or stronger ones of its kind if they accounted for "
+        f"{ACCOUNTED_FOR:.0%} of its "
         "difference."
     )
 

@@ -198,7 +198,7 @@ def _check_findings(study: Study, lists: list[FindingList]) -> None:
     for each in lists:
         listed = [pattern for entry in each.entries for pattern in (entry.pattern, *entry.folded)]
         _check_layers(study, [*listed, *(card.rival for card in each.cards)])
-        quotes = [card.example for card in each.cards if card.example]
+        quotes = [quote for card in each.cards for quote in (card.example, card.rival_example) if quote]
         if len(each.cards) != len(each.entries) or any(
             not 0 <= quote.position < len(study.bank) or len(quote.words) != len(quote.marked)
             for quote in quotes

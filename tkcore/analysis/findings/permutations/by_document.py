@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from tkcore.analysis.findings.candidates import membership
 from tkcore.analysis.findings.controls import Controls
-from tkcore.analysis.findings.orders import Orders
 from tkcore.analysis.findings.permutations.document_scores import DocumentScores, Scored
 from tkcore.analysis.findings.permutations.max_t import (
     ERROR_RATE,
@@ -22,7 +22,8 @@ from tkcore.analysis.findings.permutations.max_t import (
     affordable_shuffles,
     shuffles_within,
 )
-from tkcore.common.jit import Floats, Ints, compiled
+from tkcore.analysis.findings.shares import Shares
+from tkcore.common.jit import Flags, Floats, Ints, compiled
 
 BUDGET = 2.5e10
 LIKE_SIZES = 1.3
@@ -51,15 +52,21 @@ class ByDocument:
     ) -> None:
         self._scores = scores = DocumentScores(documents, controls, candidates, _differ_in_size(y, documents))
         self._sizes, self._weights, self._strata = scores.sizes, scores.weights, scores.strata
-        self.classes, self.pair_cells = classes, scores.pair_cells
+        self.classes = classes
+        self._shares = (
+            membership(documents) @ sparse.eye_array(classes, format="csr")[y]
+        ).toarray() / scores.sizes[:, None]
         shuffles = affordable_shuffles(len(self._sizes) * candidates.shape[1], BUDGET)
         self.arrangements = self._arrange(y, classes, documents, shuffles)
 
     def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
         return self._extremes(self._scores.of_rates(presence), floors)
 
-    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
-        return self._extremes(self._scores.of_orders(orders), floors)
+    def choice_extremes(self, shares: Shares, floors: Floats) -> Extremes:
+        return self._extremes(self._scores.of_choices(shares), floors)
+
+    def are_even(self, presence: sparse.csc_array, shares: Shares) -> Flags:
+        return self._scores.are_even(presence, shares)
 
     def _extremes(self, scored: Scored, floors: Floats) -> Extremes:
         standard = self._weights[:, None] * scored.between / scored.spread
@@ -72,7 +79,7 @@ class ByDocument:
             tail = _correlate(block, self.arrangements, floors.astype(np.float32), sums, largest)
             tails.append(tail + np.array([0, 0, start, 0]))
             observed[:, start : start + _AT_ONCE] = sums * self.arrangements.scale[0, :, None]
-        return Extremes(observed, largest, np.vstack(tails))
+        return Extremes(observed * self._scores.discounts(scored, self._shares), largest, np.vstack(tails))
 
     def can_tell(self, number: int) -> bool:
         """An arrangement that gives a class its own documents, or all the others, ties with the true one."""

@@ -6,17 +6,24 @@ against 10 and 20, which is 2.97, scaled by how much that count really varies wi
 """
 
 import math
+from abc import ABC, abstractmethod
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from tkcore.analysis.findings.candidates import membership
-from tkcore.analysis.findings.controls import Controls
-from tkcore.analysis.findings.orders import Orders
-from tkcore.analysis.findings.permutations.max_t import Extremes, affordable_shuffles, shuffles_within
+from tkcore.analysis.findings.controls import LENGTH_BANDS, Controls
+from tkcore.analysis.findings.permutations.max_t import (
+    MOST_SHUFFLES,
+    Extremes,
+    affordable_shuffles,
+    shuffles_within,
+)
 from tkcore.analysis.findings.population import Population
-from tkcore.common.jit import Floats, Ints, compiled
+from tkcore.analysis.findings.shares import Shares
+from tkcore.common.jit import Flags, Floats, Ints, compiled
 from tkcore.reading.tables import crossed
 from tkcore.reading.units.independence import ENOUGH_WITNESSES
 
@@ -26,6 +33,11 @@ SMALLEST_STRATUM = 6
 AGREEMENT = 1.96
 _FEWEST_EXAMPLES = 4
 BUDGET = 3e9
+# Added to the variance of a choice's hits, so that two or three of them cannot decide.
+ADDED_VARIANCE = 1.0
+# Within a document a choice has few places, so there it has a fifth as many bands of length.
+_BANDS_JOINED = 5
+_CELLS_AT_ONCE = 1 << 22
 
 
 class Moments(NamedTuple):
@@ -35,11 +47,15 @@ class Moments(NamedTuple):
     variance: Floats
 
 
-class ExampleStrata:
+class ExampleStrata(ABC):
     """The groups of examples that are alike, within which the outcome is shuffled."""
 
+    classes: int
+
     def __init__(self, population: Population, controls: Controls) -> None:
-        self.strata = self.pair_cells = _strata(population, controls)
+        alike, self._bands = _alike(population, controls), controls.length_bands
+        self.strata = _by_length(alike, population.lengths) if controls.has_length else alike
+        self.choice_cells = crossed(alike, self._bands // _BANDS_JOINED)
         self.members, self.sizes = membership(self.strata), np.bincount(self.strata)
 
     def drawn(self, presence: sparse.csc_array) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -49,6 +65,30 @@ class ExampleStrata:
         spread = matched.copy()
         spread.data = matched.data * (sizes - matched.data) / np.maximum(sizes - 1, 1)
         return matched, spread
+
+    def choice_extremes(self, shares: Shares, floors: Floats) -> Extremes:
+        """The shuffles hold only length in each share, since there may be thousands of cells.
+
+        So the true statistic is also worked out within the cells, and the smaller of the two counts.
+        """
+        count = (
+            shares.size + LENGTH_BANDS * shares.trials.shape[1]
+        ) * MOST_SHUFFLES * self.classes // _CELLS_AT_ONCE + 1
+        parts = np.array_split(np.arange(shares.size), min(count, shares.size))
+        found = [self._shuffled_choices(shares.take(each), self._bands, floors) for each in parts]
+        observed, largest, tail = Extremes.joined(found, parts)
+        exact = self._observed_choices(shares, self.choice_cells)
+        return Extremes(np.clip(observed, exact.clip(max=0), exact.clip(0)), largest, tail)
+
+    def are_even(self, presence: sparse.csc_array, shares: Shares) -> Flags:
+        return np.ones(presence.shape[1] + shares.size, bool)
+
+    @abstractmethod
+    def _shuffled_choices(self, shares: Shares, cells: Ints, floors: Floats) -> Extremes: ...
+
+    @abstractmethod
+    def _observed_choices(self, shares: Shares, cells: Ints) -> Floats:
+        """Classes by choices."""
 
 
 class ByExample(ExampleStrata):
@@ -77,13 +117,30 @@ class ByExample(ExampleStrata):
         tail = _count(starts, rows, self.labels, moments, floors, observed, largest)
         return Extremes(observed, largest, tail)
 
-    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
-        surplus, classes = orders.surplus(self.strata), self.classes
-        observed = np.zeros((classes, surplus.shape[1]), np.float32)
-        largest = np.zeros((self.labels.shape[1], classes), np.float32)
-        starts, rows = surplus.indptr.astype(np.int64), surplus.indices.astype(np.int32)
-        tail = _weigh_orders(starts, rows, surplus.data, self.labels, floors, observed, largest)
-        return Extremes(observed, largest, tail)
+    def _shuffled_choices(self, shares: Shares, cells: Ints, floors: Floats) -> Extremes:
+        return Extremes.of(self._surpluses(shares, cells, self.labels, self._shares), floors)
+
+    def _observed_choices(self, shares: Shares, cells: Ints) -> Floats:
+        return self._surpluses(shares, cells, self.labels[:, :1].copy(), 0 * self._shares)[0]
+
+    def _surpluses(self, shares: Shares, cells: Ints, labels: Ints, usual_shares: Floats) -> Floats:
+        """Each class's surplus of hits in standard deviations, arrangements by classes by choices.
+
+        Its variance follows from the class's own number of places, so having more of them decides nothing.
+        """
+        surplus, shape = shares.surplus(cells), (shares.size, -1, self.classes)
+        by_class = partial(self._by_class, labels)
+        usual = surplus.totals(lambda each: (self.members @ each).T @ usual_shares)
+        sums = surplus.totals(by_class).reshape(shape) - usual[:, None]
+        share = shares.of_each(lambda each: by_class(each) / each.sum(axis=0).clip(1)[:, None]).reshape(shape)
+        variances = surplus.squares()[:, None, None] * share * (1 - share) + ADDED_VARIANCE
+        return (sums / np.sqrt(variances)).transpose(1, 2, 0)
+
+    def _by_class(self, labels: Ints, counts: sparse.csc_array) -> Floats:
+        sums = np.zeros((counts.shape[1], labels.shape[1], self.classes), np.float32)
+        starts, rows = counts.indptr.astype(np.int64), counts.indices.astype(np.int32)
+        _add_by_class(starts, rows, counts.data.astype(np.float32), labels, sums)
+        return sums.reshape(len(sums), labels.shape[1] * self.classes)
 
     def can_tell(self, number: int) -> bool:
         """Only examples that share a stratum with another class count."""
@@ -100,11 +157,10 @@ class ByExample(ExampleStrata):
         return signs * by_document.sum(axis=0) > AGREEMENT * np.sqrt((by_document * by_document).sum(axis=0))
 
 
-def _strata(population: Population, controls: Controls) -> Ints:
+def _alike(population: Population, controls: Controls) -> Ints:
     pools = (population.unit, population.strata) if population.has_documents else ()
     large = [np.where(np.bincount(each)[each] >= SMALLEST_STRATUM, each + 1, 0) for each in pools]
-    alike = crossed(*large, controls.of_units, controls.of_examples)
-    return _by_length(alike, population.lengths) if controls.has_length else alike
+    return crossed(*large, controls.of_units, controls.of_examples)
 
 
 def _by_length(groups: Ints, lengths: Ints) -> Ints:
@@ -177,34 +233,11 @@ def _count(
 
 
 @compiled
-def _weigh_orders(
-    starts: Ints, rows: Ints, surplus: Floats, labels: Ints, floors: Floats, observed: Floats, largest: Floats
-) -> Floats:
-    """As `_count`, for each class's surplus of a pair's first order, in standard deviations.
-
-    Its variance follows from the class's own number of occasions, so having more of them decides nothing.
-    """
-    arrangements, classes = largest.shape
-    sums = np.empty((arrangements, classes))
-    counts = np.empty((arrangements, classes))
-    tail = [(0.0, 0.0, 0.0, 0.0)]  # Numba makes no array of an empty list.
-    for pair in range(len(starts) - 1):
-        sums[:] = 0
-        counts[:] = 0
-        squares = 0.0
-        for at in range(starts[pair], starts[pair + 1]):
-            given = labels[rows[at]]
-            squares += surplus[at] ** 2
-            for arrangement in range(arrangements):
-                sums[arrangement, given[arrangement]] += surplus[at]
-                counts[arrangement, given[arrangement]] += 1
-        for arrangement in range(arrangements - 1, -1, -1):
-            for number in range(classes):
-                share = counts[arrangement, number] / (starts[pair + 1] - starts[pair])
-                # The 4 is the square of one tree's step, so that two or three trees cannot decide.
-                statistic = sums[arrangement, number] / math.sqrt(squares * share * (1 - share) + 4)
-                observed[number, pair] = statistic
-                largest[arrangement, number] = max(largest[arrangement, number], abs(statistic))
-                if abs(statistic) > floors[number]:
-                    tail.append((float(arrangement), float(number), float(pair), abs(statistic)))
-    return np.array(tail)[1:]
+def _add_by_class(starts: Ints, rows: Ints, counts: Floats, labels: Ints, sums: Floats) -> None:
+    """Add each column's counts to `sums`, which is columns by arrangements by classes."""
+    for column in range(len(starts) - 1):
+        own = sums[column]
+        for at in range(starts[column], starts[column + 1]):
+            given, count = labels[rows[at]], counts[at]
+            for arrangement in range(len(given)):
+                own[arrangement, given[arrangement]] += count

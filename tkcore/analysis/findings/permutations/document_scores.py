@@ -7,6 +7,7 @@ The root of a small count is too small on average, so by this score short docume
 ones. Where that could matter, a long document is scored `in_pieces` as long as the short ones, by their mean.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,17 +15,20 @@ from scipy import sparse
 
 from tkcore.analysis.findings.candidates import membership
 from tkcore.analysis.findings.controls import Controls
-from tkcore.analysis.findings.orders import Orders
-from tkcore.common.jit import Floats, Ints, offsets, owners
+from tkcore.analysis.findings.shares import Shares
+from tkcore.common.jit import Flags, Floats, Ints, offsets, owners
 from tkcore.reading.tables import crossed
 
-# Past about this many trees, more of them say little more about a document. Likewise for a pair's orders.
-FULL_DOCUMENT, FULL_PAIR = 60, 20
+# Past about this many trees, more of them say little more about a document. Likewise for a choice's places.
+FULL_DOCUMENT, FULL_SCOPE = 60, 30
 # Added to each candidate's spread, as a share of the median, so that a rare one does not win by luck.
 SPREAD_FLOOR = 0.15
-# A pair is in few trees, so it has a fifth as many bands of length.
-_BANDS_JOINED = 5
+# Likewise for a choice, whose spread is raised by what so many more hits would add.
+_HITS_ADDED = 10
+# One document's score counts up to so many standard deviations, or what so many hits give if that is more.
+_FURTHEST, _HITS_KEPT = 1.5, 2
 _SAMPLE = 2000
+_MOST_KURTOSIS = 5
 # A piece is as long as the document at this quantile of their sizes.
 SHORT_DOCUMENT = 0.25
 MOST_DEVIATIONS = 3
@@ -34,11 +38,13 @@ class Scored(NamedTuple):
     """Scores, documents by candidates. `between` is less the mean of each document's stratum.
 
     `within` says how far a document's matches lean towards its higher numbers, if it has several.
+    `variances` are those of a choice's weighted scores by chance, up to a factor for each choice.
     """
 
     between: Floats
     spread: Floats
     within: Floats | None
+    variances: Floats | None = None
 
 
 class DocumentScores:
@@ -63,9 +69,7 @@ class DocumentScores:
         self._cells = membership(crossed(controls.length_bands, controls.of_examples))
         self._cell_shares = self._cells.T @ sparse.diags_array(1 / self._cells.sum(axis=1))
         self._shares_of_cells = self._members @ self._cell_shares
-        self.pair_cells = crossed(
-            controls.length_bands // _BANDS_JOINED, controls.of_examples, controls.of_units
-        )
+        self._choice_cells = controls.cells
         self.strata = np.zeros(len(self.sizes), np.int64)
         self.strata[documents] = controls.of_units
         in_strata = membership(self.strata) @ sparse.diags_array(self.weights)
@@ -96,14 +100,51 @@ class DocumentScores:
             ) / divisor
         return Scored(between, self._spread(between) + self._floor, within)
 
-    def of_orders(self, orders: Orders) -> Scored:
-        """Each document's surplus of the first order, in units of how far chance would move it."""
-        surplus, occasions = orders.surplus(self.pair_cells), (self._members @ abs(orders.balance)).toarray()
-        divisor = np.sqrt((1 + occasions) * (1 + occasions / FULL_PAIR))
-        between = self.centred((self._members @ surplus).toarray() / divisor)
-        within = None if self._tilted is None else (self._tilted @ surplus).toarray() / divisor
-        spread = self._spread(between)
-        return Scored(between, spread + _floor_of(spread), within)
+    def of_choices(self, shares: Shares) -> Scored:
+        """A document's share less the expected one, weighted by its places."""
+        surplus, weights = shares.surplus(self._choice_cells), self.weights[:, None]
+        trials = shares.of_each(lambda each: (self._members @ each).toarray().T).T
+        damping = 1 / (1 + trials / FULL_SCOPE)
+        places = damping * trials
+        sums: Floats = damping * surplus.totals(lambda each: (self._members @ each).toarray().T).T
+        in_strata = membership(self.strata)
+
+        def centred(sums: Floats) -> Floats:
+            return sums - places * (in_strata @ sums / (in_strata @ places).clip(1e-12))[self.strata]
+
+        sums = centred(sums)
+        furthest = _FURTHEST * np.sqrt(weights * (sums**2 / weights).mean(axis=0))
+        furthest = np.maximum(furthest, _HITS_KEPT * damping)
+        sums = centred(sums.clip(-furthest, furthest))
+        within, tilted = None, self._tilted
+        if tilted is not None:
+            within = damping * surplus.totals(lambda each: (tilted @ each).toarray().T).T / weights
+        of_a_hit = (places * damping / weights).sum(axis=0) / trials.sum(axis=0).clip(1)
+        spread = np.sqrt(self._spread(sums / weights) ** 2 + _HITS_ADDED * of_a_hit)
+        return Scored(sums / weights, spread, within, places)
+
+    def are_even(self, presence: sparse.csc_array, shares: Shares) -> Flags:
+        """Whether the documents' scores lie about as a normal variable's would, by their kurtosis."""
+        rates = (self.of_rates(presence[:, at : at + _SAMPLE]) for at in range(0, presence.shape[1], _SAMPLE))
+        parts = np.array_split(np.arange(shares.size), shares.size // _SAMPLE + 1)
+        found = []
+        for scored in chain(rates, (self.of_choices(shares.take(each)) for each in parts)):
+            squares = self.weights[:, None] * scored.between**2
+            found.append((squares**2).mean(axis=0) < _MOST_KURTOSIS * squares.mean(axis=0) ** 2)
+        return np.concatenate(found)
+
+    def discounts(self, scored: Scored, outcomes: Floats) -> Floats:
+        """What to multiply the statistics by, outcomes by candidates. `outcomes` has a column for each.
+
+        Shuffles spread a choice's places evenly over the classes. A class that really has more of them swings
+        further by chance, and must not pass for that.
+        """
+        if (variances := scored.variances) is None:
+            return np.ones(1)
+        outcomes, totals = self.centred(outcomes), variances.sum(axis=0).clip(1e-12)
+        real = (outcomes**2).T @ variances - (outcomes.T @ variances) ** 2 / totals
+        shuffled = np.outer(self.weights @ outcomes**2, (variances / self.weights[:, None]).mean(axis=0))
+        return np.sqrt(shuffled / np.maximum(real, shuffled).clip(1e-12))
 
     def centred(self, values: Floats) -> Floats:
         return values - (self._stratum_means @ values)[self.strata]

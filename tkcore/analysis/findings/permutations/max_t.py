@@ -8,9 +8,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy import sparse
 
-from tkcore.analysis.findings.orders import Orders
+from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.common.runner import Runner
+from tkcore.reading.tables import crossed
 
 ERROR_RATE = 0.05
 MOST_SHUFFLES, FEWEST_SHUFFLES = 999, 199
@@ -18,7 +19,7 @@ MOST_SHUFFLES, FEWEST_SHUFFLES = 999, 199
 _TAIL, _SAMPLE = 300, 256
 _BLOCK = 1024
 _ROUNDING = 1e-4
-_LEAST_SPREAD = 0.05
+_HIGH, _LEAST_SPREAD = 0.97, 0.1
 
 
 class Extremes(NamedTuple):
@@ -34,28 +35,41 @@ class Extremes(NamedTuple):
     tail: Floats
 
     @classmethod
+    def of(cls, statistics: Floats, floors: Floats) -> "Extremes":
+        """From arrangements by classes by candidates."""
+        sizes = np.abs(statistics)
+        above = np.nonzero(sizes > floors[:, None])
+        return cls(statistics[0], sizes.max(axis=2, initial=0), np.stack([*above, sizes[above]], axis=1))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Extremes"], places: Sequence[Ints]) -> "Extremes":
+        """`places` number the candidates of each part among them all."""
+        for part, columns in zip(parts, places, strict=True):
+            part.tail[:, 2] = columns[part.tail[:, 2].astype(int)]
+        observed, largest, tails = zip(*parts, strict=True)
+        statistics = np.hstack(observed)[:, np.argsort(np.concatenate(places))]
+        return cls(statistics, np.max(largest, axis=0).astype(np.float64), np.vstack(tails))
+
+    @classmethod
     def of_number(cls, statistics: Floats, floors: Floats) -> "Extremes":
         """From arrangements by candidates. What speaks for "higher" speaks as much against "lower"."""
-        sizes = np.abs(statistics)
-        largest, (arrangement, candidate) = sizes.max(axis=1, initial=0), np.nonzero(sizes > floors[0])
-        tail = np.stack([arrangement, 0 * candidate, candidate, sizes[arrangement, candidate]], axis=1)
-        return cls(np.stack([statistics[0], -statistics[0]]), np.stack([largest, largest], axis=1), tail)
+        observed, largest, tail = cls.of(statistics[:, None], floors[:1])
+        return cls(np.vstack([observed, -observed]), np.hstack([largest, largest]), tail)
 
 
 class Permutations(Protocol):
-    """One way to arrange the labels, and the statistic that goes with it.
-
-    `pair_cells` group the examples among which the orders of a pair are compared.
-    """
+    """One way to arrange the labels, and the statistic that goes with it."""
 
     classes: int
-    pair_cells: Ints
 
     def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
         """For some candidates, examples by candidates."""
 
-    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
-        """The same for the share of each pair's first order, on the same scale."""
+    def choice_extremes(self, shares: Shares, floors: Floats) -> Extremes:
+        """The same for some choices, on the same scale."""
+
+    def are_even(self, presence: sparse.csc_array, shares: Shares) -> Flags:
+        """For some candidates and then some choices, whether no few witnesses could sway their statistics."""
 
     def can_tell(self, number: int) -> bool:
         """Whether the labels can be arranged in enough ways for anything of this class to pass."""
@@ -70,20 +84,24 @@ class MaxT:
 
     `statistics` is classes by candidates, and positive where a candidate is commoner in the class.
     `largest` and `tail` are as in `Extremes`, and no size under its class's entry in `floors` is in the tail.
+    Each candidate is in one of a few `groups`, and `largest` has a last axis for them.
     """
 
     statistics: Floats
     largest: Floats
     tail: Floats
     floors: Floats
+    groups: Ints
 
     def standing(self, number: int | Ints, columns: Ints) -> Floats:
-        """How far candidates stand out, measured against the usual maximum of their class.
+        """How far candidates stand out, measured against the usual maximum of their class and group.
 
-        With one bar for all, it would be set by a small class, whose statistics swing further by chance.
+        With one bar for all, it would be set by a small class, whose statistics swing further by chance,
+        and by the many candidates that a few documents have, to the cost of those that run through them all.
         """
         # Sums that differ only by rounding are ties.
-        return self._standard(number, np.abs(self.statistics[number, columns]) * (1 - _ROUNDING))
+        sizes = np.abs(self.statistics[number, columns]) * (1 - _ROUNDING)
+        return self._standard(number, self.groups[columns], sizes)
 
     def p(self, number: int, columns: Ints) -> Floats:
         """The share of arrangements in which anything of any class stands out as far.
@@ -103,23 +121,31 @@ class MaxT:
 
     def p_alone(self, number: int) -> float:
         """For a test of one candidate and one class."""
-        own = self.largest[:, number]
-        return float(np.mean(own >= own[0] * (1 - _ROUNDING)))
+        return float(np.mean(self.largest[:, number, 0] >= abs(self.statistics[number, 0]) * (1 - _ROUNDING)))
 
     def _p_at(self, standings: Floats) -> Floats:
         levels, p = self._steps
         return np.r_[1, p][np.searchsorted(levels, standings, side="right")]
 
-    def _standard(self, number: int | Ints, sizes: Floats) -> Floats:
-        centre = self.largest.mean(axis=0)
-        spread = np.maximum(self.largest.std(axis=0), _LEAST_SPREAD * centre + 1e-9)
-        return (sizes - centre[number]) / spread[number]
+    def _standard(self, number: int | Ints, group: Ints, sizes: Floats) -> Floats:
+        centre, spread = self._usual
+        return (sizes - centre[number, group]) / spread[number, group]
+
+    @cached_property
+    def _usual(self) -> tuple[Floats, Floats]:
+        """Quantiles, since a real difference in the true arrangement would stretch a standard deviation."""
+        centre, high = np.quantile(self.largest, [0.5, _HIGH], axis=0)
+        return centre, np.maximum(high - centre, _LEAST_SPREAD * centre + 1e-9)
 
     @cached_property
     def _entries(self) -> tuple[Ints, Floats, Floats]:
         """For each row of the tail: its arrangement, how far it stands out, and how far it really does."""
         arrangement, number, column = self.tail[:, :3].astype(np.int64).T
-        return arrangement, self._standard(number, self.tail[:, 3]), self.standing(number, column)
+        return (
+            arrangement,
+            self._standard(number, self.groups[column], self.tail[:, 3]),
+            self.standing(number, column),
+        )
 
     @cached_property
     def _steps(self) -> tuple[Floats, Floats]:
@@ -130,7 +156,8 @@ class MaxT:
         """
         arrangement, shuffled, real = self._entries
         count, classes = len(self.largest), np.arange(len(self.statistics))
-        unknown = self._standard(classes, np.minimum(self.largest, self.floors)).max(axis=1)
+        at_most = np.minimum(self.largest, self.floors[:, None])
+        unknown = self._standard(classes[:, None], np.arange(at_most.shape[2]), at_most).max(axis=(1, 2))
         standings = self.standing(classes[:, None], np.arange(self.statistics.shape[1]))
         levels = np.unique(standings[standings > unknown.min()])
         width = len(levels) + 1
@@ -167,30 +194,38 @@ def run_test(
     which: Ints,
     presence: sparse.csc_array,
     runner: Runner,
-    orders: Orders | None = None,
+    choices: Shares,
+    groups: Ints,
 ) -> MaxT:
-    """`which` of the `permutations` each column has. The pairs of `orders` come last, and have the first."""
+    """`which` of the `permutations` each column has. The `choices` come last, and have the first.
+
+    `groups` are those of the columns and then of the choices.
+    """
     count, classes = presence.shape[1], permutations[0].classes
-    share = min(_TAIL / max(count * classes, 1), ERROR_RATE)
+    share = min(_TAIL / max((count + choices.size) * classes, 1), ERROR_RATE)
     sample = presence[:, :: count // min(_SAMPLE, int(1 / share)) + 1]
     largest = permutations[0].extremes(sample, np.full(classes, np.inf)).largest
     floors = np.quantile(largest.astype(np.float64), (1 - share) ** sample.shape[1], axis=0)
-    blocks = [
-        (each, columns[start : start + _BLOCK])
-        for number, each in enumerate(permutations)
-        for columns in [np.flatnonzero(which == number)]
-        for start in range(0, max(len(columns), 1), _BLOCK)
+    groups = np.unique(groups, return_inverse=True)[1]
+    ways = np.r_[which, np.full(choices.size, -1)]
+    alike = [
+        np.flatnonzero(crossed(ways + 1, groups) == each) for each in np.unique(crossed(ways + 1, groups))
     ]
-    results = runner.map(lambda block: block[0].extremes(presence[:, block[1]], floors), blocks)
-    places = [columns for _, columns in blocks]
-    if orders is not None and len(orders.candidates):
-        results.append(permutations[0].order_extremes(orders, floors))
-        places.append(count + np.arange(len(orders.candidates)))
-    for result, columns in zip(results, places, strict=True):
-        result.tail[:, 2] = columns[result.tail[:, 2].astype(int)]
-    observed, largest, tails = zip(*results, strict=True)
-    statistics = np.hstack(observed)[:, np.argsort(np.concatenate(places))]
-    return MaxT(statistics, np.max(largest, axis=0).astype(np.float64), np.vstack(tails), floors)
+    blocks = [own[start : start + _BLOCK] for own in alike for start in range(0, len(own), _BLOCK)]
+
+    def extremes(columns: Ints) -> Extremes:
+        if ways[columns[0]] < 0:
+            return permutations[0].choice_extremes(choices.take(columns - count), floors)
+        return permutations[ways[columns[0]]].extremes(presence[:, columns], floors)
+
+    results = runner.map(extremes, blocks)
+    by_group = np.zeros((*largest.shape, groups.max(initial=0) + 1))
+    for result, columns in zip(results, blocks, strict=True):
+        own = by_group[..., groups[columns[0]]]
+        np.maximum(own, result.largest, out=own)
+    nothing = Extremes(np.zeros((classes, 0)), largest, np.zeros((0, 4)))
+    observed, _, tail = Extremes.joined([nothing, *results], [np.zeros(0, int), *blocks])
+    return MaxT(observed, by_group, tail, floors, groups)
 
 
 def affordable_shuffles(steps_each: int, budget: float) -> int:

@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 
 from tkcore.analysis.findings.controls import Controls
-from tkcore.analysis.findings.orders import Orders
 from tkcore.analysis.findings.permutations.by_document import BUDGET
 from tkcore.analysis.findings.permutations.document_scores import DocumentScores, Scored
 from tkcore.analysis.findings.permutations.max_t import (
@@ -19,7 +18,8 @@ from tkcore.analysis.findings.permutations.max_t import (
     less_group_means,
     shuffles_within,
 )
-from tkcore.common.jit import Floats, Ints
+from tkcore.analysis.findings.shares import Shares
+from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.reading.tables import crossed
 
 _NO_VARIATION = 1e-9
@@ -38,7 +38,6 @@ class NumbersByDocument:
         self._scores = scores = DocumentScores(
             documents, controls, candidates, True, deviations if self._varies.any() else None
         )
-        self.pair_cells = scores.pair_cells
         random = np.random.default_rng(0)
         shuffles = affordable_shuffles(len(scores.sizes) * candidates.shape[1], BUDGET)
         own = np.bincount(documents, numbers) / scores.sizes
@@ -50,8 +49,11 @@ class NumbersByDocument:
     def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
         return self._extremes(self._scores.of_rates(presence), floors)
 
-    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
-        return self._extremes(self._scores.of_orders(orders), floors)
+    def choice_extremes(self, shares: Shares, floors: Floats) -> Extremes:
+        return self._extremes(self._scores.of_choices(shares), floors)
+
+    def are_even(self, presence: sparse.csc_array, shares: Shares) -> Flags:
+        return self._scores.are_even(presence, shares)
 
     def _extremes(self, scored: Scored, floors: Floats) -> Extremes:
         weights = self._scores.weights[:, None]
@@ -60,7 +62,8 @@ class NumbersByDocument:
         if scored.within is not None:
             sums += self.directions @ (weights * scored.within)
             squares += len(weights) * ((weights * scored.within) ** 2).sum(axis=0)
-        return Extremes.of_number(sums / np.sqrt(squares + _NO_VARIATION), floors)
+        found = Extremes.of_number(sums / np.sqrt(squares + _NO_VARIATION), floors)
+        return found._replace(observed=found.observed * self._scores.discounts(scored, self.means[:1].T))
 
     def can_tell(self, number: int) -> bool:
         """An arrangement that is the true one, or its mirror image, ties with it."""

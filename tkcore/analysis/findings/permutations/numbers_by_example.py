@@ -8,8 +8,7 @@ from scipy import sparse
 
 from tkcore.analysis.findings.candidates import membership
 from tkcore.analysis.findings.controls import Controls
-from tkcore.analysis.findings.orders import Orders
-from tkcore.analysis.findings.permutations.by_example import BUDGET, ExampleStrata
+from tkcore.analysis.findings.permutations.by_example import ADDED_VARIANCE, BUDGET, ExampleStrata
 from tkcore.analysis.findings.permutations.max_t import (
     Extremes,
     affordable_shuffles,
@@ -17,7 +16,8 @@ from tkcore.analysis.findings.permutations.max_t import (
     shuffles_within,
 )
 from tkcore.analysis.findings.population import Population
-from tkcore.common.jit import Floats
+from tkcore.analysis.findings.shares import Shares
+from tkcore.common.jit import Floats, Ints
 
 _FEWEST_EXAMPLES = 8
 
@@ -42,15 +42,23 @@ class NumbersByExample(ExampleStrata):
         variances = self.drawn(presence)[1].T @ self._variances
         return Extremes.of_number((presence.T @ self.numbers).T / np.sqrt(variances + 1e-9), floors)
 
-    def order_extremes(self, orders: Orders, floors: Floats) -> Extremes:
-        surplus, occasions = orders.surplus(self.strata).astype(np.float32), abs(orders.balance)
-        counts = occasions.sum(axis=0)
-        variation = (occasions.T @ self.numbers**2).T - (occasions.T @ self.numbers).T ** 2 / counts
-        variances = variation.clip(0) * (surplus * surplus).sum(axis=0) / counts
-        return Extremes.of_number((surplus.T @ self.numbers).T / np.sqrt(variances + 1), floors)
+    def _shuffled_choices(self, shares: Shares, cells: Ints, floors: Floats) -> Extremes:
+        return Extremes.of_number(_surpluses(shares, cells, self.numbers), floors)
+
+    def _observed_choices(self, shares: Shares, cells: Ints) -> Floats:
+        return _surpluses(shares, cells, self.numbers[:, :1]) * [[1], [-1]]
 
     def can_tell(self, number: int) -> bool:
         return bool(np.count_nonzero(np.abs(self.numbers[:, 0]) > 1e-6) >= _FEWEST_EXAMPLES)
 
     def witnesses_agree(self, presence: sparse.csc_array, number: int, signs: Floats) -> np.ndarray:
         return np.ones(len(signs), bool)
+
+
+def _surpluses(shares: Shares, cells: Ints, numbers: Floats) -> Floats:
+    """Arrangements by choices: how far the hits lean to the higher numbers within their scope."""
+    surplus, places = shares.surplus(cells), shares.of_each(lambda each: each.sum(axis=0)).clip(1)
+    means = shares.of_each(lambda each: each.T @ numbers).T / places
+    variation = (shares.of_each(lambda each: each.T @ numbers**2).T / places - means**2).clip(0)
+    sums = surplus.totals(lambda each: each.T @ numbers).T
+    return sums / np.sqrt(variation * surplus.squares() + ADDED_VARIANCE)

@@ -1,0 +1,269 @@
+"""Enumerate choices: of the places with a tag and a property, those with another. Labels play no part."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from tkcore.analysis.findings.candidates import MOST_CELLS, is_frequent
+from tkcore.analysis.findings.population import Population
+from tkcore.analysis.findings.shares import Shares
+from tkcore.common.jit import Flags, Floats, Ints
+from tkcore.common.progress import Progress
+from tkcore.patterns.choices.choice import Choice
+from tkcore.patterns.choices.places import Places
+from tkcore.patterns.choices.terms import AS, BEFORE, HAS, ORDER, UNDER, Property, Terms
+from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.pattern import ones_at
+from tkcore.reading.tables import numbered
+from tkcore.views.tagsets import is_known_tag
+
+MOST_CHOICES = 20_000
+# Two properties that share so many of their places are one. So are a scope and its tag.
+_SAME_PLACES = 0.9
+# Sisters that often come in both orders at once, as a conjunct and a conjunction do, are no choice.
+_MOST_WITH_BOTH = 1 / 3
+# To lack a child is worth saying where at least this share of the scope has it.
+_USUAL = 1 / 3
+_MARKS = re.compile("[-:]")
+
+
+@dataclass(frozen=True, eq=False)
+class ChoiceSet:
+    """The choices that are tested, each by the side that has its property, and their `shares`."""
+
+    terms: list[Terms]
+    shares: Shares
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def column_of(self, choice: Choice) -> int | None:
+        return self._columns.get(choice.terms._replace(is_absent=False))
+
+    @cached_property
+    def is_order(self) -> Flags:
+        return np.array([bool(each.chosen and each.chosen.is_order) for each in self.terms], bool)
+
+    @cached_property
+    def has_other_side(self) -> Flags:
+        """Whether a grammar would speak of its opposite too: the other order, no subject, no *that*."""
+        is_child = [each.chosen is not None and each.chosen.is_plain_child for each in self.terms]
+        return self.is_order | (np.array(is_child, bool) & (self.overall_shares >= _USUAL))
+
+    @cached_property
+    def overall_shares(self) -> Floats:
+        return self.shares.hits.sum(axis=0) / self.shares.of_each(lambda each: each.sum(axis=0))
+
+    @cached_property
+    def _columns(self) -> dict[Terms, int]:
+        return {terms: column for column, terms in enumerate(self.terms)}
+
+
+NO_CHOICES = ChoiceSet([], Shares(ones_at([], 0), ones_at([], 0), np.zeros(0, int)))
+
+
+class _Scope(NamedTuple):
+    """Some `rows` of a table of places by properties, and the `columns` that are choices among them.
+
+    Each choice's `evidence` is its number of places on the rarer side.
+    """
+
+    tag: str
+    given: tuple[Property, ...]
+    table: sparse.csr_array
+    properties: Sequence[Property]
+    examples: Ints
+    rows: Ints
+    columns: Ints
+    evidence: Ints
+
+
+def find_choices(matcher: Matcher, population: Population, least: int, progress: Progress) -> ChoiceSet:
+    """Each has at least `least` places on either side. If they are too many, the commonest are kept."""
+    scopes = list(_all_scopes(matcher, population, least, progress))
+    most = min(MOST_CHOICES, MOST_CELLS // population.units) if population.has_documents else MOST_CHOICES
+    evidence = np.sort(np.concatenate([[0], *(each.evidence for each in scopes)]))
+    too_rare = evidence[max(len(evidence) - 1 - most, 0)]
+    terms: list[Terms] = []
+    hits, trials, sizes = [ones_at([], len(population))], [], []
+    for scope in scopes:
+        if len(columns := scope.columns[scope.evidence > too_rare]):
+            terms += [Terms(scope.tag, scope.given, scope.properties[each]) for each in columns.tolist()]
+            own, examples = scope.table[scope.rows].tocsc()[:, columns], scope.examples[scope.rows]
+            hits.append(
+                sparse.csc_array(
+                    (own.data, examples[own.indices], own.indptr), (len(population), len(columns))
+                )
+            )
+            trials.append(examples)
+            sizes.append(len(columns))
+    shares = Shares(
+        sparse.hstack(hits, "csc"),
+        ones_at(trials, len(population)),
+        np.repeat(np.arange(len(sizes)), np.array(sizes, int)),
+    )
+    shares.hits.sum_duplicates()
+    shares.trials.sum_duplicates()
+    kept = np.flatnonzero(is_frequent(shares.hits, population, least))
+    return _as_checked(
+        ChoiceSet([terms[each] for each in kept.tolist()], shares.take(kept)), matcher, population
+    )
+
+
+def _as_checked(choices: ChoiceSet, matcher: Matcher, population: Population) -> ChoiceSet:
+    """Those with hits that the user rejected are counted again, from their matches."""
+    columns = {choices.column_of(each) for each in matcher.rejected if isinstance(each, Choice)}
+    if not (checked := sorted(each for each in columns if each is not None)):
+        return choices
+    old = choices.shares
+    new = shares_of(matcher, [Choice(str(choices.terms[each])) for each in checked], population.positions)
+    hits, trials = (sparse.hstack(pair, "csc") for pair in zip(old[:2], new[:2], strict=True))
+    order = np.arange(old.size)
+    order[checked] = old.size + np.arange(new.size)
+    both = Shares(hits, trials, np.r_[old.scope, old.trials.shape[1] + new.scope])
+    return ChoiceSet(choices.terms, both.take(order))
+
+
+def shares_of(matcher: Matcher, choices: Sequence[Choice], positions: Ints) -> Shares:
+    """Of any choices, in the examples at these positions."""
+    hits, misses = (
+        ones_at([matcher.matches(each).positions for each in side], len(matcher.bank))
+        for side in (choices, [each.opposite for each in choices])
+    )
+    hits.sum_duplicates()
+    return Shares(hits[positions], sparse.csc_array(hits + misses)[positions], np.arange(len(choices)))
+
+
+def _all_scopes(matcher: Matcher, population: Population, least: int, progress: Progress) -> Iterator[_Scope]:
+    if (places := matcher.places) is None:
+        return
+    example_of = np.full(len(places.index), -1, np.int32)
+    example_of[np.asarray(matcher.bank.sentence_rows)[population.positions]] = np.arange(len(population))
+    examples = example_of[places.index.sentence_of]
+    endings = sorted({each for own in places.endings.values() for each in own})
+    properties = sorted([*places.frequent(least), *endings], key=lambda each: (each.size, each))
+    table = ones_at([places.holders(each).places for each in properties], len(examples)).tocsr()
+    frequencies = places.tags.at(examples >= 0).frequencies()
+    for tag in progress.track(sorted(tag for tag, count in frequencies.items() if count >= 2 * least)):
+        own = places.with_tag(tag)
+        own = own[examples[own] >= 0]
+        rows = table[own]
+        counts = np.bincount(rows.indices, minlength=len(properties))
+        foreign = set(endings).difference(places.endings.get(tag, ()))
+        columns = [
+            each for each in np.flatnonzero(counts >= least).tolist() if properties[each] not in foreign
+        ]
+        tagged = _Tagged(
+            tag, own, examples[own], rows[:, columns], [properties[each] for each in columns], least
+        )
+        yield from tagged.scopes()
+        yield from tagged.orders(places)
+
+
+class _Tagged:
+    """The places of one tag, and a `table` of them by their frequent properties, the simplest first."""
+
+    def __init__(
+        self,
+        tag: str,
+        nodes: Ints,
+        examples: Ints,
+        table: sparse.csr_array,
+        properties: list[Property],
+        least: int,
+    ) -> None:
+        self._tag, self._nodes, self._examples, self._least = tag, nodes, examples, least
+        self._table, self._by_column, self._properties = table, table.tocsc(), properties
+        self._both = (self._by_column.T @ table).toarray().astype(np.int64)
+        self._counts = counts = self._both.diagonal()
+        is_order = np.array([each.is_order for each in properties], bool)
+        is_same = self._both >= _SAME_PLACES * (counts + counts[:, None] - self._both)
+        self._is_distinct = ~np.tril(is_same & ~is_order, -1).any(axis=1) & ~is_order
+        # Two children that always come together are still two, but NP and NP-SBJ may be one.
+        kinds = numbered(
+            [f"{each.kind}{len(each.labels)} {_MARKS.split(each.labels[0])[0]}" for each in properties]
+        )
+        self._is_own_child = ~np.tril(is_same & (kinds == kinds[:, None]), -1).any(axis=1)
+
+    def scopes(self) -> Iterator[_Scope]:
+        kinds = np.array([each.kind for each in self._properties], object)
+        everywhere = np.arange(len(self._nodes))
+        yield self._scope((), everywhere, self._counts, self._is_distinct & (kinds != UNDER))
+        # A place's own role is a choice only among all of its tag. Narrower, it is a scope.
+        can_be_chosen = self._is_distinct & (kinds != UNDER) & (kinds != AS)
+        for column, given in enumerate(self._properties):
+            if self._is_scope(column) and (given.kind != HAS or len(given.labels) == 1):
+                yield self._scope((given,), self._rows(column), self._both[column], can_be_chosen)
+
+    def orders(self, places: Places) -> Iterator[_Scope]:
+        """Among the places that have both children: in all of them, and in those of each role."""
+        roles = [at for at, each in enumerate(self._properties) if each.kind == AS and self._is_scope(at)]
+        in_role = self._by_column[:, roles].toarray() > 0
+        for order, rows, hits in self._orders(places):
+            table = sparse.csr_array(hits[:, None].astype(np.float32))
+            within: list[tuple[tuple[Property, ...], Ints]] = [((), np.arange(len(rows)))]
+            for role, is_in in zip(roles, in_role[rows].T, strict=True):
+                if 2 * self._least <= is_in.sum() <= _SAME_PLACES * len(rows):
+                    within.append(((self._properties[role],), np.flatnonzero(is_in)))
+            for given, own in within:
+                if (evidence := min(hits[own].sum(), (~hits[own]).sum())) >= self._least:
+                    choice = np.zeros(1, int), np.array([evidence])
+                    yield _Scope(
+                        self._tag,
+                        (*given, *order.children),
+                        table,
+                        [order],
+                        self._examples[rows],
+                        own,
+                        *choice,
+                    )
+
+    def _orders(self, places: Places) -> Iterator[tuple[Property, Ints, Flags]]:
+        """Each with the rows that have its children, and which of those have them in that order."""
+        column_of = {each: column for column, each in enumerate(self._properties)}
+        for order, column in column_of.items():
+            if order.kind == BEFORE and self._is_own_child[child := column_of[order.children[0]]]:
+                rows = self._rows(child)
+                yield order, rows, np.isin(rows, self._rows(column), assume_unique=True)
+        children = [at for each, at in column_of.items() if each.kind == HAS and len(each.labels) == 1]
+        # A noun and its determiner are in one order whatever their case.
+        children = [
+            at
+            for at in children
+            if not ("-" in (name := self._properties[at].labels[0]) and is_known_tag(name))
+        ]
+        for one, other in combinations(children if places.index.has_word_order else (), 2):
+            if self._both[one, other] < 2 * self._least or not self._is_own_child[[one, other]].all():
+                continue
+            rows = np.intersect1d(self._rows(one), self._rows(other), assume_unique=True)
+            first, second = (
+                places.children(self._properties[each], self._nodes[rows]) for each in (one, other)
+            )
+            hits = first[0] < second[1]
+            # One child may go by both names, and is then in neither order.
+            if np.mean(hits == (second[0] < first[1])) <= _MOST_WITH_BOTH and not (first == second).any():
+                yield (
+                    Property(ORDER, (*self._properties[one].labels, *self._properties[other].labels)),
+                    rows,
+                    hits,
+                )
+
+    def _is_scope(self, column: int) -> bool:
+        is_large = 2 * self._least <= self._counts[column] <= _SAME_PLACES * len(self._nodes)
+        return bool(is_large and self._is_distinct[column])
+
+    def _rows(self, column: int) -> Ints:
+        return self._by_column.indices[slice(*self._by_column.indptr[column : column + 2])]
+
+    def _scope(self, given: tuple[Property, ...], rows: Ints, hits: Ints, allowed: Flags) -> _Scope:
+        evidence = np.minimum(hits, len(rows) - hits)
+        columns = np.flatnonzero(allowed & (evidence >= self._least))
+        return _Scope(
+            self._tag, given, self._table, self._properties, self._examples, rows, columns, evidence[columns]
+        )

@@ -1,0 +1,203 @@
+"""Places in constituency trees: a phrase with its daughters, or a tag with its word."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, cached_property
+
+import numpy as np
+
+from tkcore.patterns.choices.places import Family, Places, each_name, has_ending, renamed
+from tkcore.patterns.choices.terms import AS, ENDS, HAS, ORDER, UNDER, WORD, Property, Terms
+from tkcore.queries import Index, search
+from tkcore.queries.index.constituents import CATEGORY, LABEL, ConstituentIndex
+from tkcore.queries.originals import Originals
+from tkcore.queries.syntax import escaped
+from tkcore.queries.tregex.fragments import visible_in
+from tkcore.queries.tregex.writer import description, with_conditions
+from tkcore.trees.columns import Column, Ints
+from tkcore.views.constituents import ConstituentViewer
+from tkcore.views.labels import LabelRules, is_coding, split_annotation
+from tkcore.views.tagsets import PUNCTUATION
+from tkcore.views.view import View
+from tkcore.views.words import split_lemma
+
+_FUNCTION_TAG = re.compile(r"[^\W\d_][^\W_]*")
+_FEW = 4
+
+
+class PhrasePlaces(Places):
+    """A label has several names: NP-SBJ-1 is an NP and an NP-SBJ. Queries are in Tregex."""
+
+    index: ConstituentIndex
+
+    def __init__(self, index: Index, view: View) -> None:
+        super().__init__(index, view)
+        self._named = cache(self._description)
+
+    @cached_property
+    def tags(self) -> Column:
+        texts, codes = self._categories
+        return Column(
+            np.append(texts, ""), np.where(self._is_shown & (self.index.arity > 0), codes, len(texts))
+        )
+
+    @cached_property
+    def words(self) -> Column:
+        return renamed(self._labels, self._word)
+
+    @cached_property
+    def tokens(self) -> tuple[Ints, Ints, Column, Column]:
+        nodes = np.flatnonzero((self.index.arity == 0) & (self.index.parent >= 0))
+        places, labels = self.index.parent[nodes], self._labels
+        tags = labels.derived(lambda label: label in self._names and split_annotation(label).tag)
+        return nodes, places, tags.at(places), labels.derived(self._form).at(nodes)
+
+    @property
+    def has_features(self) -> bool:
+        return self.view.annotated_tags
+
+    @property
+    def has_lemmas(self) -> bool:
+        return bool(self.view.split_lemmas)
+
+    @cached_property
+    def families(self) -> dict[tuple[str, int], Family]:
+        parent, labels = self.index.parent, self._labels
+        nodes = np.flatnonzero(self._is_shown & (parent >= 0))
+        lower = nodes[parent[parent[nodes]] >= 0]
+        leaves = lower[(self.words.texts != "")[self.words.codes[lower]]]
+        deep = leaves[parent[parent[parent[leaves]]] >= 0]
+        lower = lower[(self._categories.texts != "")[self._categories.codes[lower]]]
+
+        def named(children: Ints, witnesses: Ints, *more: Column) -> Family:
+            at, names = each_name(labels.at(children), lambda label: self._names.get(label, ()))
+            return Family(
+                parent[children[at]], witnesses[at], names, *(each.at(witnesses[at]) for each in more)
+            )
+
+        bearers, functions = each_name(labels, self._functions)
+        return {
+            (AS, 1): Family(bearers, bearers, functions),
+            (UNDER, 1): Family(nodes, nodes, self._categories.at(parent[nodes])),
+            (HAS, 1): named(nodes, nodes),
+            (HAS, 2): named(parent[lower], lower, self._categories),
+            (WORD, 1): Family(parent[parent[leaves]], leaves, self.words.at(leaves)),
+            (WORD, 2): named(parent[parent[deep]], deep, self.words),
+        }
+
+    def query(self, terms: Terms) -> str:
+        conditions = terms.conditions
+        own = next((each for each, holds in conditions if holds and each.kind == AS), None)
+        written = [
+            "!" * (not holds) + self._condition(terms.tag, each) for each, holds in conditions if each != own
+        ]
+        is_inner = any(holds and each.kind not in (AS, UNDER) for each, holds in conditions)
+        is_also_a_word = (self._categories.texts == terms.tag)[
+            self._categories.codes[(self.index.arity == 0)]
+        ].any()
+        written += ["< __"] * bool(is_also_a_word and not is_inner)
+        top = self._named(f"{terms.tag}-{own.labels[0]}" if own else terms.tag)
+        return " ".join([top, *written, *self._visible])
+
+    def _condition(self, tag: str, property: Property) -> str:
+        kind, labels = property
+        if kind == AS:
+            return f"== {self._named(f'{tag}-{labels[0]}')}"
+        if kind == UNDER:
+            return f"> {self._named(labels[0])}"
+        if kind == ENDS:
+            likely = f"^[^-]+{escaped(labels[0])}-" if self.view.split_lemmas else f".{escaped(labels[0])}$"
+            return f"< {self._any(lambda leaf: has_ending(self._form(leaf), labels[0]), likely)}"
+        if kind == WORD:
+            spelt = escaped(labels[-1])
+            likely = f"-{spelt}$" if self.view.split_lemmas else f"^(?i:{spelt})$"
+            below = with_conditions(
+                self._any(lambda leaf: self._word(leaf) == labels[-1], likely), self._visible
+            )
+            return f"< {self._node(labels[0], f'< (__ < {below})')}" if labels[1:] else f"< (__ < {below})"
+        further = (f"{'$++' if kind == ORDER else '<'} {self._node(each)}" for each in labels[1:])
+        return f"< {self._node(labels[0], *further)}"
+
+    def _node(self, name: str, *conditions: str) -> str:
+        return with_conditions(self._named(name), [*conditions, *self._visible])
+
+    def _description(self, name: str) -> str:
+        """What matches the labels that have this name."""
+        wanted = {label for label, names in self._names.items() if name in names}
+        texts = self._labels.texts
+        if (
+            len(wanted) > 1
+            and name.isalpha()
+            and wanted == set(texts[self.index.column(CATEGORY).texts == name])
+        ):
+            return f"@{name}"
+        category = next((self._names[label][0] for label in wanted), name)
+        function = name[len(category) + 1 :]
+        likely = rf"^{escaped(category)}\b" + (rf".*\b{escaped(function)}\b" if function else "")
+        return self._any(wanted.__contains__, likely) if wanted else description(name)
+
+    def _any(self, is_wanted: Callable[[str], bool], likely: str) -> str:
+        wanted = set(filter(is_wanted, self._labels.texts))
+        if 0 < len(wanted) <= _FEW and all(description(each) == each for each in wanted):
+            return "|".join(sorted(wanted))
+        return f"/{Originals(wanted, set(self._labels.texts) - wanted).pattern(likely)}/"
+
+    def _form(self, leaf: str) -> str:
+        if leaf in self._names:
+            return ""
+        return split_lemma(leaf)[0] if self.view.split_lemmas and leaf[:1] != "*" else leaf
+
+    @cached_property
+    def _word(self) -> Callable[[str], str]:
+        without_indices = LabelRules(self.view.separators).without_indices
+
+        def word(leaf: str) -> str:
+            if leaf in self._names:
+                return ""
+            if leaf[:1] == "*":
+                return without_indices(leaf)
+            return self.word_of(*(split_lemma(leaf) if self.view.split_lemmas else (leaf, "")))
+
+        return cache(word)
+
+    def _functions(self, label: str) -> list[str]:
+        category, *names = self._names.get(label) or [""]
+        return [name[len(category) + 1 :] for name in names]
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        """Of each label that a phrase or tag has, its category first. Punctuation has none."""
+        rules, viewer = LabelRules(self.view.separators), ConstituentViewer(replace(self.view, features=()))
+        texts, codes = self._labels
+        names = {}
+        for label in texts[np.flatnonzero(np.bincount(codes[(self.index.arity > 0)]))]:
+            shown = viewer.show_category(label)
+            category = rules.without_function_tags(shown, keep_indices=False)
+            features = split_annotation(label).features.split("|") if self.view.annotated_tags else []
+            functions = dict.fromkeys(
+                [*_FUNCTION_TAG.findall(shown[len(category) :]), *filter(None, features)]
+            )
+            is_mark = category in PUNCTUATION or is_coding(category)
+            names[label] = [] if is_mark else [category, *(f"{category}-{each}" for each in functions)]
+        return names
+
+    @cached_property
+    def _categories(self) -> Column:
+        return renamed(self._labels, lambda label: next(iter(self._names.get(label, ())), ""))
+
+    @property
+    def _labels(self) -> Column:
+        return self.index.column(LABEL)
+
+    @cached_property
+    def _visible(self) -> list[str]:
+        """The condition that a node is not empty, if the view hides those that are."""
+        return list(filter(None, [visible_in(replace(self.view, punctuation=True))]))
+
+    @cached_property
+    def _is_shown(self) -> np.ndarray:
+        shown = np.full(len(self.index.parent), not self._visible)
+        for condition in self._visible:
+            shown[search(self.index, f"__ {condition}").top] = True
+        return shown

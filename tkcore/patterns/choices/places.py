@@ -1,0 +1,217 @@
+"""The places of a corpus and their properties, read from the arrays of its index. Labels play no part.
+
+A property depends on the annotated texts alone, so that a query can find exactly the places that have it.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from tkcore.common.errors import InputError
+from tkcore.patterns.choices.endings import find_endings
+from tkcore.patterns.choices.terms import ENDS, ORDER, WORD, Property, Terms
+from tkcore.queries import Index
+from tkcore.trees.brackets import readable, safe_label
+from tkcore.trees.columns import Column, Ints, distinct
+from tkcore.views.view import View
+from tkcore.views.words import WordRules
+
+_FEWEST_TOKENS = 5
+# Penn's trees have no lemmas, and without these a passive would be five constructions.
+_FORMS = {
+    "be": "am is are was were been being 're 'm",
+    "have": "has had having 've",
+    "do": "does did",
+    "not": "n't",
+}
+PENN_LEMMAS = {form: lemma for lemma, forms in _FORMS.items() for form in forms.split()}
+
+
+class Holders(NamedTuple):
+    """Places in order, each with the first and the last node that gives it some property."""
+
+    places: Ints
+    witnesses: Ints
+    last_witnesses: Ints
+
+
+class Family:
+    """All the properties of one kind and number of labels. Entry n gives `places[n]` the labels at n."""
+
+    def __init__(self, places: Ints, witnesses: Ints, *labels: Column) -> None:
+        named = np.flatnonzero(np.logical_and.reduce([(each.texts != "")[each.codes] for each in labels]))
+        self._texts = [each.texts for each in labels]
+        self._shape = tuple(max(len(each), 1) for each in self._texts)
+        keys = np.ravel_multi_index([each.codes[named] for each in labels], self._shape)
+        # NumPy sorts 16-bit numbers in linear time.
+        order = np.argsort(keys.astype(np.min_scalar_type(keys.max(initial=0))), kind="stable")
+        self._keys, self._places, self._witnesses = keys[order], places[named[order]], witnesses[named[order]]
+        self._codes = [{text: code for code, text in enumerate(each)} for each in self._texts]
+
+    def frequent(self, least: int) -> Iterator[tuple[str, ...]]:
+        starts = np.flatnonzero(np.diff(self._keys, prepend=-1))
+        keys = self._keys[starts[np.diff(starts, append=len(self._keys)) >= least]]
+        codes = np.unravel_index(keys, self._shape)
+        return zip(*(texts[each] for texts, each in zip(self._texts, codes, strict=True)), strict=True)
+
+    def entries(self, labels: Sequence[str]) -> tuple[Ints, Ints]:
+        """Places and witnesses, in the order of the witnesses. A place may come several times."""
+        codes = [known.get(label, -1) for known, label in zip(self._codes, labels, strict=True)]
+        key = -1 if -1 in codes else int(np.ravel_multi_index(codes, self._shape))
+        span = slice(*np.searchsorted(self._keys, [key, key + 1]))
+        return self._places[span], self._witnesses[span]
+
+
+class Places(ABC):
+    """The nodes of an index as places, with the labels that a view shows of them.
+
+    `view` is learnt as far as a view of the grammar is, whatever words it shows.
+    """
+
+    def __init__(self, index: Index, view: View) -> None:
+        self.index, self.view, self.rules = index, view, WordRules(view)
+        self.holders = lru_cache(maxsize=2048)(self._holders)
+        self.with_tag = lru_cache(maxsize=256)(self._with_tag)
+
+    @property
+    @abstractmethod
+    def tags(self) -> Column:
+        """Each node's tag or category, or "" if it is no place."""
+
+    @property
+    @abstractmethod
+    def families(self) -> dict[tuple[str, int], Family]:
+        """By their kind and number of labels."""
+
+    @property
+    @abstractmethod
+    def words(self) -> Column:
+        """The word that each node carries, by its lemma where that is known, or ""."""
+
+    @property
+    @abstractmethod
+    def tokens(self) -> tuple[Ints, Ints, Column, Column]:
+        """For each word: its node, the place that it gives an ending to, its tag and its form."""
+
+    @abstractmethod
+    def query(self, terms: Terms) -> str:
+        """The query that matches once at each of these places, and nowhere else."""
+
+    @property
+    @abstractmethod
+    def has_features(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def has_lemmas(self) -> bool: ...
+
+    def find(self, terms: Terms) -> Ints:
+        places = self.with_tag(terms.tag)
+        for each, holds in terms.conditions:
+            has = np.zeros(len(self.index.sentence_of), bool)
+            has[self.holders(each).places] = True
+            places = places[has[places] == holds]
+        return places
+
+    def frequent(self, least: int) -> list[Property]:
+        """The properties that may be in so many places, without the orders of sisters and the endings."""
+        found = (
+            Property(kind, labels)
+            for (kind, _), family in self.families.items()
+            for labels in family.frequent(least)
+        )
+        return [each for each in found if each.kind != WORD or each.word in self.function_words]
+
+    def children(self, child: Property, places: Ints) -> Ints:
+        """The first and the last such child, in two rows, of places that all have one."""
+        holders = self.holders(child)
+        at = np.searchsorted(holders.places, places)
+        return np.array([holders.witnesses[at], holders.last_witnesses[at]])
+
+    @cached_property
+    def function_words(self) -> set[str]:
+        """The words that a view of the grammar shows in most of their uses, and their forms."""
+        if self.view.words == "none":
+            return set()
+        nodes, _, tags, forms = self.tokens
+        words, rules = self.words.at(nodes), self.rules
+        common = np.bincount(words.codes)[words.codes] >= _FEWEST_TOKENS
+        surplus: Counter[str] = Counter()
+        for (word, tag, form), count in distinct(*(each.at(common) for each in (words, tags, forms))).items():
+            if rules.is_empty(tag, form):
+                surplus[word] += count * self.view.empty_elements
+            elif not rules.is_punctuation(tag, form):
+                for each in {word, form.lower()}:
+                    surplus[each] += count if rules.is_grammatical(tag, form) else -count
+        return {word for word, count in surplus.items() if word and count > 0}
+
+    @cached_property
+    def endings(self) -> dict[str, list[Property]]:
+        """For each tag, the endings that its words take. They serve where a corpus has no features."""
+        if self.view.words == "none" or self.has_features:
+            return {}
+        _, places, _, forms = self.tokens
+        by_tag = defaultdict(set)
+        for tag, form in distinct(self.tags.at(places), forms):
+            by_tag[tag].add(form)
+        found = find_endings(by_tag)
+        return {tag: [Property(ENDS, (ending,)) for ending in own] for tag, own in found.items()}
+
+    def word_of(self, form: str, lemma: str) -> str:
+        respelt = self.rules.respelt(lemma or form)
+        if lemma:
+            return safe_label(respelt)
+        word = readable(respelt).lower().replace("’", "'")
+        return word and safe_label(
+            PENN_LEMMAS.get(word, word) if "Penn" in (self.view.tagsets or ()) else word
+        )
+
+    def _with_tag(self, tag: str) -> Ints:
+        return np.flatnonzero((self.tags.texts == tag)[self.tags.codes])
+
+    def _holders(self, property: Property) -> Holders:
+        kind, labels = property
+        if kind == ORDER:
+            one, other = (self.holders(each).places for each in property.children)
+            both = np.intersect1d(one, other, assume_unique=True)
+            first, second = (self.children(each, both) for each in property.children)
+            places = both[first[0] < second[1]]
+            return Holders(places, places, places)
+        if kind == ENDS:
+            nodes, places, _, forms = self.tokens
+            chosen = forms.passes(lambda form: has_ending(form, labels[0]))
+            places, witnesses = places[chosen], nodes[chosen]
+        elif family := self.families.get((kind, len(labels))):
+            places, witnesses = family.entries(labels)
+        else:
+            raise InputError(f"these trees cannot have the property {property}")
+        order = np.argsort(places, kind="stable")
+        places, witnesses = places[order], witnesses[order]
+        is_first, is_last = np.diff(places, prepend=-1) > 0, np.diff(places, append=-1) != 0
+        return Holders(places[is_first], witnesses[is_first], witnesses[is_last])
+
+
+def has_ending(form: str, ending: str) -> bool:
+    return form[1:].endswith(ending)
+
+
+def renamed(column: Column, change: Callable[[str], str]) -> Column:
+    """With each text changed, and equal results under one code."""
+    texts, codes = Column.of(map(change, column.texts))
+    return Column(texts, codes[column.codes])
+
+
+def each_name(column: Column, names_of: Callable[[str], Sequence[str]]) -> tuple[Ints, Column]:
+    """An entry for each name of each of the column's entries: which entry it is of, and the name."""
+    lists = list(map(names_of, column.texts))
+    texts, codes = Column.of(chain.from_iterable(lists))
+    sizes = np.fromiter(map(len, lists), np.int64, len(lists))
+    counts = sizes[column.codes]
+    entries = np.repeat(np.arange(len(counts)), counts)
+    shifts = (np.cumsum(sizes) - sizes)[column.codes] - (np.cumsum(counts) - counts)
+    return entries, Column(texts, codes[shifts[entries] + np.arange(len(entries))])

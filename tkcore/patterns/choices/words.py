@@ -1,0 +1,130 @@
+"""Places in dependency trees: a word with its dependents. Their queries are in Grew."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from tkcore.patterns.choices.places import Family, Places, each_name, renamed
+from tkcore.patterns.choices.terms import AS, BEFORE, ENDS, HAS, IS, ORDER, WORD, Property, Terms
+from tkcore.queries.grew.writer import arrow, item, quoted, value
+from tkcore.queries.index.dependencies import FEATURES, RELATION, DependencyIndex, features_of
+from tkcore.queries.syntax import escaped
+from tkcore.trees.brackets import safe_label
+from tkcore.trees.columns import Column, Ints
+from tkcore.views.coarse import coarse_relation
+from tkcore.views.tags import shown_relation, shown_tag
+from tkcore.views.tagsets import PUNCTUATION_LABELS
+
+# A feature that a request can name. These say how a word was typed or annotated, not what form it has.
+_FEATURE = re.compile(
+    r"(?!(form|lemma|upos|xpos|Typo|Abbr|Foreign|Style|ExtPos|NumForm)$)[A-Za-z]\w*", re.ASCII
+)
+
+
+class WordPlaces(Places):
+    index: DependencyIndex
+
+    @cached_property
+    def tags(self) -> Column:
+        return renamed(self.index.column(self._tag_column), self._tag)
+
+    @cached_property
+    def words(self) -> Column:
+        if self.has_lemmas:
+            return renamed(self.index.column("lemma"), lambda lemma: self.word_of("", lemma))
+        return renamed(self.index.column("form"), lambda form: self.word_of(form, ""))
+
+    @cached_property
+    def tokens(self) -> tuple[Ints, Ints, Column, Column]:
+        nodes = np.flatnonzero(self.index.is_word)
+        tags = self.index.column("upos" if any(self.index.column("upos").texts) else "xpos")
+        return nodes, nodes, tags.at(nodes), self.index.column("form").at(nodes)
+
+    @property
+    def has_features(self) -> bool:
+        return any(self.index.column(FEATURES).texts)
+
+    @cached_property
+    def families(self) -> dict[tuple[str, int], Family]:
+        nodes, relations = each_name(self.index.column(RELATION), self._relations)
+        bearers, features = each_name(self.index.column(FEATURES), _features)
+        heads = self.index.head[nodes]
+        families = {
+            (AS, 1): Family(nodes, nodes, relations),
+            (IS, 1): Family(bearers, bearers, features),
+            (HAS, 1): Family(heads, nodes, relations),
+            (HAS, 2): Family(heads, nodes, relations, self.tags.at(nodes)),
+            (WORD, 2): Family(heads, nodes, relations, self.words.at(nodes)),
+        }
+        if self.index.has_word_order:
+            early = nodes < heads
+            families[BEFORE, 1] = Family(heads[early], nodes[early], relations.at(early))
+        return families
+
+    def query(self, terms: Terms) -> str:
+        own, items = [f"X [{self._tagged(terms.tag)}]"], []
+        for each, holds in terms.conditions:
+            if holds and each.kind in (AS, IS, ENDS):
+                own += self._clauses(each)
+            else:
+                items.append(item("with" if holds else "without", self._clauses(each)))
+        return " ".join([item("pattern", own), *items])
+
+    def _clauses(self, property: Property) -> list[str]:
+        kind, (label, *rest) = property
+        if kind == IS:
+            name, _, text = label.partition("=")
+            return [f"X.{name} = {quoted(text)}"]
+        if kind == ENDS:
+            return [f"X [form=/.+{escaped(label)}/]"]
+        if kind == AS:
+            return [f"* {self._edge(label)} X"]
+        clauses = [f"X {self._edge(label)} Y"]
+        if kind == ORDER:
+            return [*clauses, f"X {self._edge(rest[0])} Z", "Y << Z"]
+        if kind == BEFORE:
+            return [*clauses, "Y << X"]
+        if kind == WORD:
+            return [
+                *clauses,
+                f"Y [{self._one_of('lemma' if self.has_lemmas else 'form', self.words, rest[0])}]",
+            ]
+        return [*clauses, *(f"Y [{self._tagged(tag)}]" for tag in rest)]
+
+    def _edge(self, name: str) -> str:
+        written = [each for each in self.index.column(RELATION).texts if name in self._relations(each)]
+        return arrow(*sorted(written) or [name])
+
+    def _tagged(self, tag: str) -> str:
+        return self._one_of(self._tag_column, self.tags, tag)
+
+    def _one_of(self, name: str, shown: Column, text: str) -> str:
+        """The values of a column that are shown as this text."""
+        texts, codes = self.index.column(name)
+        written = texts[np.unique(codes[(shown.texts == text)[shown.codes]])]
+        return f"{name}={'|'.join(map(value, sorted(written) or [text]))}"
+
+    def _tag(self, written: str) -> str:
+        return "" if not written or written in PUNCTUATION_LABELS else shown_tag(written, self.view)
+
+    def _relations(self, written: str) -> list[str]:
+        """A relation with a subtype also counts as its type: a passive's subject is a subject."""
+        if not written or written in PUNCTUATION_LABELS:
+            return []
+        shown = shown_relation(written, self.view)
+        return list(dict.fromkeys([shown, coarse_relation(shown)]))
+
+    @cached_property
+    def _tag_column(self) -> str:
+        preferred = ("xpos", "upos") if self.view.tags == "native" else ("upos", "xpos")
+        return next((name for name in preferred if any(self.index.column(name).texts)), preferred[0])
+
+    @cached_property
+    def has_lemmas(self) -> bool:
+        return bool(2 * sum(self.index.column("lemma").frequencies().values()) > self.index.is_word.sum())
+
+
+def _features(bundle: str) -> list[str]:
+    written = (f"{name}={text}" for name, text in features_of(bundle).items() if _FEATURE.fullmatch(name))
+    return [each for each in written if each == safe_label(each)]
