@@ -96,4 +96,6 @@ with toolbar, st.popover("Key", icon=":material/help:"), st.container(width=600)
     st.html(glossary_html(terms))
 if which == "findings":
     show_likely(study, label, side == "against", search)
-next_step("overview", "See every class", primary=False)
+with st.container(horizontal=True):
+    next_step("overview", "See every class", primary=False)
+    next_step("paper", "Check, code and model", primary=False)

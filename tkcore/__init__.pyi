@@ -1,10 +1,12 @@
 # The public names. Each is imported on first use, so that `tkcore --help` does not wait for Numba.
 from .analysis.mapping.text_map import TextMap as TextMap
+from .analysis.regression.regression import Regression as Regression
 from .analysis.trends.trend import Trend as Trend
 from .common.errors import InputError as InputError
 from .common.locations import SAMPLE as SAMPLE
 from .common.progress import Cancelled as Cancelled
 from .common.progress import Progress as Progress
+from .drawing.paper.files import export as export
 from .fragments.shared import compare_trees as compare_trees
 from .kernels.gram import gram as gram
 from .kernels.kernel import KernelSum as KernelSum

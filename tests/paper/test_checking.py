@@ -5,10 +5,12 @@ import pytest
 from scipy.stats import binomtest
 
 import tkcore
+from tests.paper import letters
 from tests.paper.letters import JOINED, SCOPE, SPLIT, choice, sentences, variant_study
 from tests.tasks.particles import conllu
 from tkcore.drawing.tables import to_csv, to_r_csv
 from tkcore.formats.files.sources import Upload
+from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.counting.ids import recognised
 
 pytestmark = pytest.mark.filterwarnings("ignore:Some values of year", "ignore:B matches")
@@ -38,9 +40,7 @@ def test_findings_that_were_saved_before_a_rejection_are_not_used_after_it(tmp_p
     before = study.findings("split")
     pronouns = study.sites().query("object == 'it' and variant == 'split'")["id"]
     checked = rejecting(study, pronouns)
-    assert "PRP" in " ".join(before["fragment"]) and "PRP" not in " ".join(
-        checked.findings("split")["fragment"]
-    )
+    assert len(before) and not set(before["fragment"]) & set(checked.findings("split")["fragment"])
     tkcore.save_study(checked, tmp_path / "s.study")
     assert tkcore.load_study(tmp_path / "s.study").analysis.results == checked.analysis.results
 
@@ -104,7 +104,7 @@ def test_the_three_ways_to_code_agree_and_give_keys():
     assert coded["by_hand"].equals(coded["by_query"]) and coded["by_hand"].equals(coded["by_part"])
     assert {each.name for each in study.trend("split", by="by query").series} == {"PRP", "NN"}
     assert study.breakdown("(PRP it)", "split", "by_hand")["value"].tolist() == ["NN", "PRP"]
-    assert "PRP" not in " ".join(study.findings("split", control="by_hand")["fragment"])
+    assert study.findings("split", control="by_hand").empty
     assert "by_part" in study.concordance("(PRP it)") and "by_part" in study.metadata
     corrected = study.with_codes(coded.head(1).assign(by_query="odd")).sites()
     assert corrected["by_query"].tolist() == ["odd", *coded["by_query"][1:]]
@@ -151,7 +151,7 @@ def as_excel_saves(table, way, path):
     return path
 
 
-@pytest.mark.filterwarnings("error:These columns", "error:Rows that", "ignore:.*a guess")
+@pytest.mark.filterwarnings("error:These columns", "error:Rows that", "error:.*a guess")
 @pytest.mark.parametrize("way", ["xlsx", "german", "ascii", "unicode", "ours", "r"])
 def test_a_table_comes_back_from_a_spreadsheet(way, tmp_path):
     table = choice().sites()
@@ -243,3 +243,12 @@ def test_tables_have_shares_and_rates_by_two_keys():
 def test_odd_years_are_numbers_in_the_table():
     odd = choice().sites().query("year == 1536")
     assert len(odd) == 16 and set(odd["year_as_written"]) == {"1536S?"}
+
+
+def test_a_choice_is_checked_and_modelled_like_a_query():
+    study = tkcore.Study(tkcore.read(letters.table(), label="year", numeric=True))
+    order = Choice(str(next(each for each in study.analysis.findings.choices.terms if each.chosen.is_order)))
+    hits = study.hits(order, order.opposite)
+    checked = study.with_codes({"id": hits.ids[:4], "keep": False}, order, order.opposite)
+    assert checked.regression("scale(year)", order, order.opposite).cases == len(hits) - 4
+    assert checked.trend(order).bins["total"].sum() == len(hits) - 4

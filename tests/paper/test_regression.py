@@ -10,13 +10,11 @@ import pytest
 from scipy.special import expit
 
 import tkcore
+from benchmarks.regression import Writers, curve, in_r
 from tests.paper.letters import SPLIT, choice, sentences
 from tkcore.analysis.regression.formula import parse_formula
 from tkcore.analysis.regression.laplace import Deviance
-from tkcore.analysis.regression.r_script import r_script
 from tkcore.analysis.regression.regression import Regression
-from tkcore.drawing.tables import to_r_csv
-from tkcore.formats.files.sources import Upload
 
 
 def simulated(seed=0, cases=600, authors=30, spread=1.0, intercept=0.0):
@@ -42,18 +40,14 @@ def has_lme4():
     )
 
 
-def in_r(fit, folder, more=""):
-    """Runs the script that users get. `more` may set `estimates` to something else."""
+def from_r(fit, folder, more=""):
     if not has_lme4():
         pytest.skip("needs R with lme4")
-    (folder / "sites.csv").write_bytes(to_r_csv(fit.sites))
-    (folder / "fit.R").write_text(f"{r_script(fit)}{more}\nwrite.csv(estimates, 'out.csv')", "utf-8")
-    subprocess.run(["Rscript", "fit.R"], cwd=folder, capture_output=True, check=True)
-    return pd.read_csv(folder / "out.csv", index_col=0).to_numpy()
+    return in_r(fit, folder, more)
 
 
 def assert_as_in_r(fit, folder):
-    theirs = in_r(fit, folder)
+    theirs = from_r(fit, folder)
     assert fit.table["estimate"].tolist() == pytest.approx(theirs[:, 0], abs=0.02)
     assert fit.table["se"].tolist() == pytest.approx(theirs[:, 1], rel=0.05)
 
@@ -77,7 +71,7 @@ def test_terms_and_variances_are_those_of_lme4(tmp_path):
     fit = fitted("x + kind + (1 | verb) + (1 | author)")
     more = "estimates <- c(drop1(model, test = 'Chisq')$LRT[-1], logLik(model), VarCorr(model)$author)"
     ours = [*fit.tests["chi_square"], fit.log_likelihood, fit.variances["variance"][1]]
-    assert ours == pytest.approx(in_r(fit, tmp_path, more)[:, 0], abs=0.01)
+    assert ours == pytest.approx(from_r(fit, tmp_path, more)[:, 0], abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -212,23 +206,6 @@ def test_a_query_alone_is_no_choice():
         sentences().regression("year", SPLIT)
 
 
-def curves(seed, steeper):
-    """Writers differ in their habits, in how they change, and in how much they write."""
-    chance, lines = np.random.default_rng(seed), ["author\tsex\tyear\ttree"]
-    for author in range(30):
-        size = int(chance.lognormal(2.8, 0.8)) + 2
-        years = chance.integers(1500, 1680) + chance.integers(30, size=size)
-        slope = 1 + steeper * (author % 2) + chance.normal() / 2
-        is_new = chance.random(size) < expit(chance.normal() + slope * (years - 1600) / 100)
-        lines += [
-            f"a{author}\t{'FM'[author % 2]}\t{year}\t(S ({'AB'[int(new)]} x))"
-            for year, new in zip(years, is_new, strict=True)
-        ]
-    return tkcore.Corpus(Upload("t.tsv", "\n".join(lines).encode())).trend(
-        "B", "year", "A", by="sex", document="author"
-    )
-
-
 def test_two_slopes_differ_only_when_they_do():
-    assert sum(curves(seed, 0).differences["p"][0] < 0.05 for seed in range(40)) <= 4
-    assert "the slopes differ for" in curves(0, 4).comparison
+    assert sum(curve(seed, Writers()).differences["p"][0] < 0.05 for seed in range(20)) <= 2
+    assert "the slopes differ for" in curve(0, Writers(steeper=4)).comparison

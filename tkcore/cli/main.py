@@ -20,9 +20,9 @@ from tkcore.cli import (
     search,
     sweep,
     train,
-    trend,
 )
 from tkcore.cli import map as text_map
+from tkcore.cli.fits import regression, trend
 from tkcore.cli.shared.destination import protect_inputs
 from tkcore.cli.shared.output import tell, warn, whole_output
 from tkcore.common.errors import InputError
@@ -42,6 +42,7 @@ _COMMANDS = (
     trend,
     text_map,
     predict,
+    regression,
     report,
 )
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED = 1, 2, 130

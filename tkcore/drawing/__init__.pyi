@@ -17,6 +17,11 @@ from .glossary import VERDICTS as VERDICTS
 from .glossary import WEIGHTS as WEIGHTS
 from .glossary import Term as Term
 from .palette import SERIES as SERIES
+from .paper.files import result_file as result_file
+from .paper.printed import Printed as Printed
+from .paper.printed import printed_precision as printed_precision
+from .paper.printed import printed_table as printed_table
+from .paper.printed import regression_tables as regression_tables
 from .plots.comparisons import confusion_figure as confusion_figure
 from .plots.comparisons import documents_figure as documents_figure
 from .plots.comparisons import heat_map_figure as heat_map_figure

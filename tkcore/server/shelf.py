@@ -4,6 +4,7 @@ import re
 import secrets
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,6 +24,7 @@ from tkcore.studies.storage.study_file import (
     fingerprint,
     read_study,
     read_summary,
+    read_work,
     save_model,
     save_name,
     save_study,
@@ -132,6 +134,17 @@ class Shelf:
         if max(len(changes.get(each, "")) for each in ("note", "name")) > _LONGEST_NOTE:
             raise InputError(f"A note can hold up to {_LONGEST_NOTE:,} characters.")
         save_work(self._path(id), changed)
+
+    def edit(self, id: str, change: Callable[[Study], Work]) -> None:
+        """Save the work that `change` makes of the study, with all that another tab has saved meanwhile."""
+        self.check_room()
+        study = self.open(id)
+        save_work(self._path(id), lambda work: change(study.replace(work=work)))
+
+    def work_of(self, id: str) -> Work:
+        """Without opening the study's trees."""
+        with open_archive(self._path(id)) as archive:
+            return read_work(upgraded(archive))
 
     def set_controls(self, id: str, keys: Keys) -> None:
         """Save the user's choice of controls, with the findings under them."""

@@ -2,7 +2,7 @@
 
 import posixpath
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
@@ -38,7 +38,14 @@ class _Files(NamedTuple):
     notes: list[str]
 
 
-def as_python(parts: Parts, model: Experiment | None, keys: Keys) -> str:
+def as_python(
+    parts: Parts,
+    model: Experiment | None,
+    keys: Keys,
+    checks: Sequence[str] = (),
+    results: Sequence[str] = (),
+) -> str:
+    """`checks` are the steps that come before any training, and `results` those that come last."""
     bank, files, test = _inputs(parts)
     reading, training = _reading(bank), _training(model) if model else {}
     imports = ["import tkcore"]
@@ -51,13 +58,15 @@ def as_python(parts: Parts, model: Experiment | None, keys: Keys) -> str:
     steps = [
         _call("bank = tkcore.read", [repr(files.paths)], reading),
         _call(
-            f"study = tkcore.{'train' if model else 'Study'}",
+            f"study = tkcore.{'train' if model and not checks else 'Study'}",
             ["bank", repr(test.paths)] if test.paths else ["bank"],
-            training,
+            {} if checks else training,
         ),
+        *checks,
+        *[_call("study = study.with_model", [], training)] * bool(model and checks),
         "print(study)" if bank.labels is None else f"print({_call('study.findings', [], controls)})",
     ]
-    return "\n".join([*imports, "", *_comments(files, test), *steps, ""])
+    return "\n".join([*imports, "", *_comments(files, test), *steps, *results, ""])
 
 
 def as_command(parts: Parts, model: Experiment | None, keys: Keys) -> str:

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 from warnings import warn
 
 import numpy as np
@@ -47,10 +47,14 @@ from tkcore.reading.parts import Parts
 from tkcore.reading.read import check_alike, read_like, tree_like
 from tkcore.reading.treebank import Treebank
 from tkcore.reading.warnings import data_warnings
+from tkcore.studies.paper.script import checking_steps, remaking_steps
 from tkcore.studies.predicting import predict_documents, predict_trees
 from tkcore.studies.reproduction import as_command, as_python
 from tkcore.studies.work import Annotation, Exhibit, Work
 from tkcore.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from tkcore.drawing.trees.diagram import Diagram
 
 Control = str | Sequence[str] | None
 Wanted = str | Pattern | None
@@ -234,7 +238,9 @@ class Study:
         return self.with_sheets(recording.with_rule(self.hits(query, rival, scope=scope), rule))
 
     def with_sheets(self, sheets: Sheets) -> Self:
-        return self.replace(work=replace(self.work, sheets=sheets))
+        gone = set(self.bank.code_keys) - set(sheet_of(sheets, None).codes)
+        controls = tuple(key for key in self.work.controls if key not in gone)
+        return self.replace(work=replace(self.work, sheets=sheets, controls=controls))
 
     def counts(
         self,
@@ -303,6 +309,13 @@ class Study:
             parts[self.model.rows[self.model.shown.train]] = "training"
             lines.insert(3, "part", parts[self.checker.kept(self.work.sheets)][matches.positions].tolist())
         return lines
+
+    def diagram(self, fragment: str, *, tree: int = 0, gapped: bool | None = None) -> "Diagram":
+        """A fragment as the cards draw it, for `tkcore.export`."""
+        from tkcore.drawing.sheets import study_diagram  # Plots are slow to import.
+
+        pattern = self.pattern(fragment, tree, gapped)
+        return study_diagram(self.analysis, pattern, pattern.words(self.analysis.matcher))
 
     def trend(
         self,
@@ -407,11 +420,14 @@ class Study:
 
     def command(self, *, control: Control = None, length: bool | None = None) -> str:
         """The commands that make this study again from its files, and list its findings."""
+        if self.work.sheets:
+            return "# The commands have no flags for this study's checks and codes. Use the Python instead.\n"
         return as_command(self.analysis.parts, self.model, self.controls(control, length))
 
     def python(self, *, control: Control = None, length: bool | None = None) -> str:
-        """The same as a Python program."""
-        return as_python(self.analysis.parts, self.model, self.controls(control, length))
+        """The same in Python, which also repeats the checks and codes, and remakes what is starred."""
+        steps = checking_steps(self), remaking_steps(self)
+        return as_python(self.checker.source.parts, self.model, self.controls(control, length), *steps)
 
     def with_model(
         self,

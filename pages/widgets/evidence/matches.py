@@ -10,6 +10,7 @@ from pages.widgets.charts import table_download
 from pages.widgets.diagrams import diagram_downloads, show_arcs, show_diagram
 from pages.widgets.evidence.state import width_for
 from pages.widgets.paging import choose_page
+from pages.widgets.paper.state import check_button
 from pages.widgets.text import counted, escape
 from tkcore import Matches, Query, Treebank
 from tkcore.drawing import HIDDEN_KEY, tree_diagram
@@ -66,6 +67,7 @@ def show_lines(found: Matches, row: Any, key: str) -> Match | None:
     Only once in a run, since the styles know its parts by their keys.
     """
     with row:
+        check_button(found)
         st.space("stretch")
         page = choose_page(len(found), _LINES, key, max_visible_pages=3)
     if not (matches := [match.narrowed() for match in found.take(page)]):
@@ -89,7 +91,7 @@ def show_lines(found: Matches, row: Any, key: str) -> Match | None:
 
 def _line(found: Matches, match: Match, room: int, picked: bool) -> str:
     label, *place = map(literal, source_of(found.bank, match.position))
-    left, right = _halves(found, match)
+    left, right = halves(found, match)
     is_cut = len(match.texts()[0]) > room
     return (
         f'<div class="line{" picked" * picked}{" unlabelled" * (found.bank.labels is None)}">'
@@ -99,7 +101,7 @@ def _line(found: Matches, match: Match, room: int, picked: bool) -> str:
     )
 
 
-def _halves(found: Matches, match: Match) -> tuple[str, str]:
+def halves(found: Matches, match: Match) -> tuple[str, str]:
     """The words before a match, and those from it on. The last word of a named node carries its name."""
     # A query counts the words of the sentence as annotated, which need not be those that a task marked.
     marks = () if isinstance(found.pattern, Query) else found.bank.contexts[match.position].marks
@@ -136,7 +138,7 @@ def _show_match(found: Matches, match: Match) -> None:
     bank, context = found.bank, match.context
     source = source_of(bank, match.position)
     origin = literal(" · ".join(filter(None, [*source, f"{context.file}, line {context.line}"])))
-    sentence = " ".join(_halves(found, match))
+    sentence = " ".join(halves(found, match))
     st.html(f'<div class="sentence"><p dir="auto">{sentence}</p><small>{origin}</small></div>')
     is_query = isinstance(found.pattern, Query)
     has_words = is_query or bank.has_words or match.tree != bank.trees[match.position]

@@ -108,8 +108,16 @@ def _arranged(found: Matches, order: Aspect | None, size: int | None, seed: int)
 
 
 def _show_counts(found: Matches, offered: dict[str, Any]) -> None:
-    aspect = CHOICES.ask(st.selectbox, "Count by", "count by", offered["options"][0], width=320, **offered)
-    table = remembered("search counts", Matches.counts, found, (aspect,))
+    with st.container(horizontal=True):
+        aspect = CHOICES.ask(
+            st.selectbox, "Count by", "count by", offered["options"][0], width=320, **offered
+        )
+        second = CHOICES.ask(
+            st.selectbox, "And by", "and by", None, width=320, placeholder="Nothing", **offered
+        )
+    table = remembered(
+        "search counts", Matches.counts, found, tuple(dict.fromkeys([aspect, second or aspect]))
+    )
     bars = st.column_config.ProgressColumn(
         "Matches", format="localized", min_value=0, max_value=int(table["matches"].max())
     )

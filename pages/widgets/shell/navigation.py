@@ -22,6 +22,7 @@ PAGES = {
     "compare": _Entry("Compare", ":material/compare_arrows:", _STEPS),
     "map": _Entry("Map", ":material/scatter_plot:", _STEPS),
     "search": _Entry("Search", ":material/search:", _STEPS),
+    "paper": _Entry("Paper", ":material/edit_note:", _STEPS),
     "studies": _Entry("Studies", ":material/library_books:", _STEPS),
     "train": _Entry("Train", ":material/play_circle:", _MODEL),
     "sweep": _Entry("Sweep", ":material/show_chart:", _MODEL),

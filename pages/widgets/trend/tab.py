@@ -8,10 +8,13 @@ import streamlit as st
 from pages.widgets.charts import download, table_download
 from pages.widgets.evidence.matches import choose_side, offer_lines, show_lines
 from pages.widgets.evidence.tables import table_html
+from pages.widgets.paper.state import lead_to_paper, star_exhibit
+from pages.widgets.shell.session import current_study
 from pages.widgets.text import counted, escape, notice, user_errors
 from pages.widgets.trend.rival import CHOICES, choose_rival
 from tkcore import Pattern, Trend
 from tkcore.analysis.analysis import Analysis
+from tkcore.analysis.checking.sheet import Selection
 from tkcore.analysis.trends.binomial import BinomialCounts
 from tkcore.analysis.trends.trends import CLASS, Trends
 from tkcore.drawing import (
@@ -23,6 +26,7 @@ from tkcore.drawing import (
     trend_file,
     trend_font_warning,
 )
+from tkcore.studies.work import Exhibit
 
 _MOST_ROWS = 60
 
@@ -35,9 +39,11 @@ def show_trend(
     with user_errors():
         if label in trends.variants and trends.scales and _is_about_the_variant(label):
             lines = trends.split_by_presence(pattern)
-            _show_curve(trends.trend(trends.variant_counts(label), _choose_number(trends), lines))
+            show_curve(trends.trend(trends.variant_counts(label), choose_number(trends), lines))
             return
-        counts = trends.counts(pattern, choose_rival(analysis, pattern, preselected))
+        rival = choose_rival(analysis, pattern, preselected)
+        counts = trends.counts(pattern, rival)
+        selection = Selection(pattern, rival)  # type: ignore[arg-type]
         if not trends.scales:
             _show_shares(trends, counts, _choose_key(analysis, "A row for each") or CLASS)
             for note in (*analysis.bank.sample_notes(), *counts.notes):
@@ -45,9 +51,14 @@ def show_trend(
             st.caption("A curve needs a number, such as a year, and no key of these sentences holds one.")
             return
         with st.container(horizontal=True):
-            over = _choose_number(trends)
-            trend = trends.trend(counts, over, _choose_key(analysis, "A line for each", over))
-        _show_curve(trend)
+            over = choose_number(trends)
+            by = _choose_key(analysis, "A line for each", over)
+        show_curve(trends.trend(counts, over, by))
+        if (study := current_study()) is not None and study.analysis is analysis:
+            with st.container(horizontal=True):
+                star_exhibit(study, Exhibit("curve", selection, (by,) if by else (), over))
+                if rival is not None:
+                    lead_to_paper("Check and model this choice", selection, "Model")
         if analysis.classes and not analysis.bank.numeric:
             _show_shares(trends, counts, CLASS)
 
@@ -58,7 +69,7 @@ def _is_about_the_variant(label: str) -> bool:
     return CHOICES.ask(st.segmented_control, "Plot", "variant", False, options=list(titles), **looks)
 
 
-def _choose_number(trends: Trends) -> str:
+def choose_number(trends: Trends) -> str:
     titles = {key: f"{key} ({scale.range_text})" for key, scale in trends.scales.items()}
     keys = list(titles)
     return CHOICES.ask(st.selectbox, "Over", "over", keys[0], options=keys, format_func=titles.get)
@@ -73,9 +84,11 @@ def _choose_key(analysis: Analysis, label: str, over: str = "") -> str | None:
     return CHOICES.ask(st.selectbox, label, "by", None if over else next(iter(titles), None), **looks)
 
 
-def _show_curve(trend: Trend) -> None:
+def show_curve(trend: Trend) -> None:
     summary = escape(trend.summary)
     st.markdown(f"**All together**. {summary}" if trend.split else summary)
+    if trend.comparison:
+        st.markdown(f"**Same slope?** {escape(trend.comparison)}")
     name = f"curve {trend.counts.names[0]}"
     # Another curve needs another key, or it would inherit this one's clicked point.
     key = f"curve-{trend.counts.names}-{trend.scale.key}-{trend.split and trend.split.title}"

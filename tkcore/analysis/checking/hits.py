@@ -154,33 +154,36 @@ class Hits:
         )
         return before, after
 
-    def in_random_order(self) -> np.ndarray:
+    @cached_property
+    def random_order(self) -> np.ndarray:
         """It goes by the ids, so the hits that a refined query keeps stay in the same order."""
         return np.argsort([hashlib.sha256(id.encode()).hexdigest() for id in self.ids], kind="stable")
 
     def sample(self, size: int | None) -> np.ndarray:
         if size is not None and size < 1:
             raise InputError("a sample needs a size of 1 or more")
-        return np.arange(len(self)) if size is None else self.in_random_order()[:size]
+        return np.arange(len(self)) if size is None else self.random_order[:size]
 
     def coding_table(self, sample: int | None = None) -> pd.DataFrame:
         """For a spreadsheet: each hit in its context, with its mark and codes, even if it was rejected."""
         numbers = self.sample(sample)
-        rows = []
-        for _, match in self.matches(numbers.tolist()):
+        return with_metadata(self.lines(numbers.tolist()), self.source, self.positions[numbers].tolist())
+
+    def lines(self, numbers: Sequence[int]) -> pd.DataFrame:
+        rows, taken = [], list(numbers)
+        for _, match in self.matches(taken):
             before, after = self.neighbours(match.position)
             rows.append((before, *match.narrowed().texts(), after))
         lines = pd.DataFrame(rows, columns=["before", "left", "match", "right", "after"])
-        first = pd.DataFrame({"id": self.ids[numbers]})
+        first = pd.DataFrame({"id": self.ids[taken]})
         if self.has_rival or (self.source.labels is not None and not self.source.numeric):
-            first[SIDE if self.has_rival else self.class_column] = self.classes[numbers]
-        table = pd.concat([first, lines, self.coded.take(numbers).reset_index(drop=True)], axis=1)
-        return with_metadata(table, self.source, self.positions[numbers].tolist())
+            first[SIDE if self.has_rival else self.class_column] = self.classes[taken]
+        return pd.concat([first, lines, self.coded.take(taken).reset_index(drop=True)], axis=1)
 
     @cached_property
     def checked_at_random(self) -> int:
         """How many hits in a row are marked, from the start of the random order."""
-        return int(np.append(self.coded[KEEP].to_numpy()[self.in_random_order()] == "", True).argmax())
+        return int(np.append(self.coded[KEEP].to_numpy()[self.random_order] == "", True).argmax())
 
     def precision(self, sample: int | None = None) -> pd.DataFrame:
         """By class and for all: hits `checked`, those `right`, and `precision` with Wilson's interval."""

@@ -6,17 +6,19 @@ import pandas as pd
 
 from tkcore.analysis.checking.hits import SIDE, SIDES
 from tkcore.analysis.checking.nodes import LENGTH
-from tkcore.analysis.checking.sites import Sites
-from tkcore.analysis.findings.results import Keys
+from tkcore.analysis.checking.sheet import FromFinding
+from tkcore.analysis.checking.sites import Sites, valid_names
+from tkcore.analysis.findings.results import Keys, Question
 from tkcore.analysis.regression.formula import RELEVEL, SCALE, Formula, Random, Variable, parse_formula
 from tkcore.analysis.regression.regression import Regression
 from tkcore.analysis.trends.scales import Scale
 from tkcore.common.errors import InputError
-from tkcore.patterns.pattern import Pattern
+from tkcore.patterns.pattern import FlatFeature, Pattern
 from tkcore.reading.units.description import WITHHELD_BECAUSE
 from tkcore.reading.units.independence import independent_units
+from tkcore.tasks.variants.pieces import PLACE
 
-_MOST_LEVELS, _FEW_NUMBERS = 30, 2
+_MOST_LEVELS, _SUGGESTED = 30, 3
 
 
 def fitted(
@@ -57,7 +59,9 @@ def default_formula(sites: Sites) -> Formula:
     names = [name for name in names if name in offered and sites.table[name].quantile(0.9) > 1]
     years = [key for key, scale in sites.hits.analysis.trends.scales.items() if scale.is_years]
     names += [
-        name for name in map(sites.name_of, years[:1]) if name in offered and _spans_years(sites.table[name])
+        name
+        for name in map(_scale_columns(sites).get, years[:1])
+        if name in offered and _spans_years(sites.table[name])
     ]
     return Formula("", tuple((offered[name],) for name in names), tuple(map(Random, default_groups(sites))))
 
@@ -66,12 +70,17 @@ def offered_predictors(sites: Sites) -> dict[str, Variable]:
     """Each column that could be one, as it is best entered, with the user's own codes first."""
     table, offered, seen = sites.table, {}, set()
     codes = list(map(sites.name_of, sites.hits.bank.code_keys))
-    for name in dict.fromkeys([*codes, *table]):
-        counts, division = table[name].value_counts(), pd.factorize(table[name])[0].tobytes()
+    scales = _scale_columns(sites)
+    # Any other key with numbers only counts the sentences, or repeats one of those.
+    keys = {sites.name_of(key) for key in sites.hits.bank.sentence_metadata.keys if key != "document"}
+    idle = {name for name in keys - set(scales.values()) if table[name].dtype.kind in "fi"}
+    for name in dict.fromkeys([*codes, *scales.values(), *(each for each in table if each not in idle)]):
+        counts, is_number = table[name].value_counts(), table[name].dtype.kind in "fi"
+        division = (table[name].to_numpy(float) if is_number else pd.factorize(table[name])[0]).tobytes()
         is_repeated = division in seen and name not in codes
         if name in ("id", "line", sites.hits.response, *sites.parts) or len(counts) < 2 or is_repeated:
             continue
-        if table[name].dtype.kind in "fi":
+        if is_number:
             offered[name] = _as_number(name, table[name].dropna())
         elif len(counts) <= _MOST_LEVELS:
             is_first = counts.index[0] == min(counts.index, key=str.casefold)
@@ -85,6 +94,20 @@ def offered_predictors(sites: Sites) -> dict[str, Variable]:
     return offered
 
 
+def suggestions(sites: Sites, keys: Keys) -> list[tuple[str, FromFinding]]:
+    """Each class's best findings that are not yet columns. A part's length is better entered as a number."""
+    analysis, taken, offers = sites.hits.analysis, set(sites.chosen.values()), []
+    questions = [Question(label, keys, words=words) for label in analysis.classes for words in (False, True)]
+    for found in analysis.lists(questions):
+        new = (each.pattern for each in found.entries if each.pattern not in taken)
+        for pattern in [each for each in new if not isinstance(each, FlatFeature)][:_SUGGESTED]:
+            taken.add(pattern)
+            offers.append((found.question.label, pattern))
+    titles = (f"has {pattern.text.replace(PLACE, '')}" for _, pattern in offers)
+    names = valid_names([*sites.table, *titles])[len(sites.table.columns) :]
+    return [(label, FromFinding(name, each)) for name, (label, each) in zip(names, offers, strict=True)]
+
+
 def offered_groups(sites: Sites) -> list[str]:
     table = sites.table
     names = [name for name in table if table[name].dtype.kind not in "fi" and name != "sentence"]
@@ -92,13 +115,21 @@ def offered_groups(sites: Sites) -> list[str]:
     return list(dict.fromkeys([*default_groups(sites), *many]))
 
 
+def _scale_columns(sites: Sites) -> dict[str, str]:
+    """For each key that a curve can run over, its column of numbers."""
+    names = {
+        key: sites.name_of(key) for key in sites.hits.analysis.trends.scales if key in sites.hits.bank.keys
+    }
+    return {key: f"{name}_number" if f"{name}_number" in sites.table else name for key, name in names.items()}
+
+
 def _spans_years(column: pd.Series) -> bool:
-    return column.notna().mean() > 0.9 and column.max() - column.min() >= 20
+    return column.dtype.kind in "fi" and column.notna().mean() > 0.9 and column.max() - column.min() >= 20
 
 
 def _as_number(name: str, column: pd.Series) -> Variable:
     """Lengths are logged. Other numbers are centred, so that the intercept is of a case that could occur."""
-    if column.nunique() <= _FEW_NUMBERS and set(column) == {0, 1}:
+    if set(column) == {0, 1}:
         return Variable(name)
     if name.endswith(LENGTH) and column.min() >= 0:
         return Variable(name, "log", added=float(column.min() == 0))

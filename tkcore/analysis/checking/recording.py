@@ -18,47 +18,11 @@ from tkcore.labels.numbers import written
 from tkcore.patterns.counting.ids import recognised
 
 # Excel writes TRUE and FALSE in the language of its menus.
-_MARKS = {
-    **dict.fromkeys(
-        [
-            "yes",
-            "y",
-            "right",
-            "true",
-            "t",
-            "1",
-            "wahr",
-            "vrai",
-            "verdadero",
-            "vero",
-            "verdadeiro",
-            "waar",
-            "sant",
-            "prawda",
-            "истина",
-        ],
-        RIGHT,
-    ),
-    **dict.fromkeys(
-        [
-            "no",
-            "n",
-            "wrong",
-            "false",
-            "f",
-            "0",
-            "falsch",
-            "faux",
-            "falso",
-            "onwaar",
-            "falskt",
-            "usann",
-            "fałsz",
-            "ложь",
-        ],
-        WRONG,
-    ),
-}
+_TRUE = "true wahr vrai verdadero vero verdadeiro waar sant prawda истина"
+_FALSE = "false falsch faux falso onwaar falskt usann fałsz ложь"
+_TRUTHS = dict.fromkeys(_TRUE.split(), "1") | dict.fromkeys(_FALSE.split(), "0")
+_MARKS = dict.fromkeys(f"yes y right t 1 {_TRUE}".split(), RIGHT)
+_MARKS |= dict.fromkeys(f"no n wrong f 0 {_FALSE}".split(), WRONG)
 _CONTEXT = ("before", "left", "match", "right", "after")
 _GUARD = re.compile(r"\A'(?=[-=+@\d\s]|[TF]\Z)")
 _UNNAMED = re.compile(r"|Unnamed: \d+")
@@ -84,6 +48,14 @@ def with_table(hits: Hits, table: Any) -> tuple[Sheets, list[str]]:
                 raise InputError(f"this row has a value for {name}, but no id", file, line)
             if cells[_code_name(name, hits)].setdefault(id, value) != value:
                 raise InputError(f"the id {id} has two different values for {name}", file, line)
+    for name, column in cells.items():
+        if {text.casefold() for text in column.values()} <= set(_TRUTHS):
+            cells[name] = {id: _TRUTHS[text.casefold()] for id, text in column.items()}
+    # A guessed encoding matters only if it touches what is taken.
+    taken = "".join([*cells, *(text for column in cells.values() for text in column.values())])
+    if all(row["id"] in meant for _, row in rows) and taken.isascii():
+        notes = [each for each in notes if "encoding" not in each]
+    notes = [each.replace("name the right encoding", "save the table as .xlsx") for each in notes]
     if lost := [row["id"] for _, row in rows if row["id"] and row["id"] not in meant]:
         notes.append(f"Rows that match no hit: {len(lost):,} ({some_of(lost)}). Their codes are kept aside.")
     if edited := _edited(own, [row for _, row in rows], meant, sites):

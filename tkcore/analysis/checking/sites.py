@@ -57,6 +57,14 @@ class Sites:
     def title_of(self, name: str) -> str:
         return self._titled.columns[self.table.columns.get_loc(name)]
 
+    def described(self, name: str) -> str:
+        """With its commonest values, if it is a piece such as file_2, whose name says nothing."""
+        if not re.search(r"\.\d+$", self.title_of(name)):
+            return name
+        values = self.table[name].value_counts().index
+        shown = ", ".join(str(each).removesuffix(".0")[:12] for each in values[:2])
+        return f"{name} ({shown}{' …' * (len(values) > 2)})"
+
     def has_column(self, title: str) -> bool:
         """Also if it is named like that of a finding, which may have been one when a table was exported."""
         [name], labels = valid_names([title]), [each[:16] for each in self.hits.analysis.classes]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tkcore.formats.files.sources import Listed
 
 # Every argument, of any command, that names something to read or to write.
-INPUTS = ("paths", "study", "test", "label_table", "replacements", "roles", "parse")
+INPUTS = ("paths", "study", "test", "label_table", "replacements", "codes", "roles", "parse")
 OUTPUTS = ("out", "save")
 
 

@@ -29,7 +29,7 @@ _TEXT, _SMALL_TEXT = 9.5, 8.0
 _SLACK = 6.0
 _SMALLEST_POINT, _LARGEST_POINT = 1.0, 6.0
 _LETTERS_A_LINE, _MOST_LINES, _LONGEST_NAME = 70, 4, 50
-_BLACK, _GREY, _BAND = "#000000", "#8c8c8c", "#e0e0e0"
+BLACK, GREY, _BAND = "#000000", "#8c8c8c", "#e0e0e0"
 
 
 class _Style(NamedTuple):
@@ -40,13 +40,13 @@ class _Style(NamedTuple):
     dashes: tuple[float, ...]
 
 
-_STYLES = (
+STYLES = (
     _Style(0, "", ()),
-    _Style(3, _GREY, (6, 3)),
+    _Style(3, GREY, (6, 3)),
     _Style(4, "", (1.2, 2)),
-    _Style(0, _GREY, (7, 2, 1.2, 2)),
+    _Style(0, GREY, (7, 2, 1.2, 2)),
     _Style(3, "", (3, 2)),
-    _Style(4, _GREY, (12, 3)),
+    _Style(4, GREY, (12, 3)),
 )
 
 
@@ -92,7 +92,7 @@ class _Frame:
 def _scene(trend: Trend, titles: Titles) -> Scene:
     numbers, shares = trend_axes.number_ticks(trend), trend_axes.share_ticks(trend)
     frame = _Frame(*trend_axes.number_range(trend), shares[-1])
-    styled = list(zip(trend.series, _STYLES, strict=False))
+    styled = list(zip(trend.series, STYLES, strict=False))
     shapes = [
         *(shape for series, _ in styled for shape in _band(trend, series, frame)),
         *(shape for series, style in styled for shape in _points(trend, series, style, frame)),
@@ -112,7 +112,7 @@ def _scene(trend: Trend, titles: Titles) -> Scene:
     for series, style in styled if trend.split else ():
         y += _ROW
         shapes.append(marker((_LEFT + 4, y), 3, style.corners, style.fill))
-        shapes += _dashed(((_LEFT + 12, y), (_LEFT + 40, y)), style) if series.line else []
+        shapes += dashed(((_LEFT + 12, y), (_LEFT + 40, y)), style) if series.line else []
         labels.append(text_at(names[series.name], _LEFT + 46, y + 1, "left", _SMALL_TEXT))
     y += 3
     for line in _key(trend, titles):
@@ -144,7 +144,7 @@ def _band(trend: Trend, series: Series, frame: _Frame) -> Iterator[Shape]:
     if len(curve):
         upper, lower = (frame.places(curve["number"], curve[edge]) for edge in ("high", "low"))
         # Several bands must show through one another. One alone is opaque, as printers prefer.
-        yield Shape("polygon", upper + lower[::-1], fill=_BAND if trend.split is None else f"{_BLACK}1a")
+        yield Shape("polygon", upper + lower[::-1], fill=_BAND if trend.split is None else f"{BLACK}1a")
 
 
 def _points(trend: Trend, series: Series, style: _Style, frame: _Frame) -> Iterator[Shape]:
@@ -156,34 +156,34 @@ def _points(trend: Trend, series: Series, style: _Style, frame: _Frame) -> Itera
 
 def marker(centre: Point, radius: float, corners: int, fill: str) -> Shape:
     if not corners:
-        return Shape("circle", (centre,), _BLACK, fill, 0.5, radius)
+        return Shape("circle", (centre,), BLACK, fill, 0.5, radius)
     angle = 2 * math.pi / corners
     reach = radius * math.sqrt(angle / math.sin(angle))  # For the circle's area.
     points = (
         (centre[0] + reach * math.sin(angle * number), centre[1] - reach * math.cos(angle * number))
         for number in range(corners)
     )
-    return Shape("polygon", tuple(points), _BLACK, fill, 0.5)
+    return Shape("polygon", tuple(points), BLACK, fill, 0.5)
 
 
 def _line(trend: Trend, series: Series, style: _Style, frame: _Frame) -> list[Shape]:
     curve = trend.of_series(trend.curve, series)
-    return _dashed(frame.places(curve["number"], curve["share"]), style) if len(curve) else []
+    return dashed(frame.places(curve["number"], curve["share"]), style) if len(curve) else []
 
 
-def _dashed(points: tuple[Point, ...], style: _Style) -> list[Shape]:
+def dashed(points: tuple[Point, ...], style: _Style) -> list[Shape]:
     """A shape for each dash, since Graphviz has only two patterns of its own."""
     if not style.dashes:
-        return [Shape("line", points, _BLACK, width=1.3)]
+        return [Shape("line", points, BLACK, width=1.3)]
     xs, ys = np.array(points).T
     along = np.concatenate([[0], np.cumsum(np.hypot(np.diff(xs), np.diff(ys)))])
     cuts = np.cumsum([0, *style.dashes * math.ceil(along[-1] / sum(style.dashes))])
     ends = list(zip(np.interp(cuts, along, xs), np.interp(cuts, along, ys), strict=True))
-    return [Shape("line", dash, _BLACK, width=1.3) for dash in zip(ends[::2], ends[1::2], strict=False)]
+    return [Shape("line", dash, BLACK, width=1.3) for dash in zip(ends[::2], ends[1::2], strict=False)]
 
 
 def rule(*points: Point) -> Shape:
-    return Shape("line", points, _BLACK, width=0.6)
+    return Shape("line", points, BLACK, width=0.6)
 
 
 def text_at(text: str, x: float, y: float, align: Align = "centre", size: float = _TEXT) -> Label:

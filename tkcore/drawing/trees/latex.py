@@ -57,7 +57,7 @@ _FIT_TO_PAGE = r"""\newsavebox\cell
 
 def forest_document(diagram: Diagram) -> str:
     """A page cropped to the tree. Its forest environment needs only the package, and can be pasted."""
-    return _document(r"\documentclass[border=4pt]{standalone}", _forest(diagram))
+    return latex_document(r"\documentclass[border=4pt]{standalone}", _forest(diagram))
 
 
 def forest_sheet(captioned: Sequence[tuple[str, Diagram]], title: str) -> str:
@@ -69,7 +69,7 @@ def forest_sheet(captioned: Sequence[tuple[str, Diagram]], title: str) -> str:
     ]
     opening = "\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\usepackage{graphicx}\n"
     heading = f"\\noindent{{\\Large {latex_text(title)}}}\\par\\bigskip\\raggedright\\lineskip=2em"
-    return _document(opening + _FIT_TO_PAGE, "\n".join([heading, *cells]))
+    return latex_document(opening + _FIT_TO_PAGE, "\n".join([heading, *cells]))
 
 
 def needs_unicode_engine(text: str) -> list[str]:
@@ -180,7 +180,7 @@ def _options(node: Node) -> list[str]:
     return [option for option in options if option]
 
 
-def _document(opening: str, body: str) -> str:
+def latex_document(opening: str, body: str) -> str:
     scripts = sorted(set(re.findall(r"\{\\treefont([A-Za-z]+) ", body)))
     foreign = needs_unicode_engine(body.replace("\n", " "))
     advice = ["% !TeX program = xelatex", "% pdfLaTeX prints code points for some characters here."]

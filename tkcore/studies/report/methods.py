@@ -20,6 +20,7 @@ from tkcore.reading.options import EACH_SENTENCE
 from tkcore.reading.summary import class_documents
 from tkcore.reading.treebank import Treebank
 from tkcore.reading.units.description import WITHHELD_BECAUSE, counted_groups
+from tkcore.studies.paper.wording import citation, own_paragraphs
 from tkcore.studies.study import Study
 from tkcore.tasks.registry import SENTENCES
 from tkcore.views.view import View
@@ -54,6 +55,7 @@ def methods_paragraphs(study: Study, keys: Keys | None = None) -> list[str]:
         paragraphs.append(_findings(study, study.work.controls if keys is None else keys))
     if study.analysis.trends.scales:
         paragraphs.append(_CURVES)
+    paragraphs += own_paragraphs(study)
     if model := study.model:
         mining = [_mining(model.settings, model.bank.numeric)] if model.settings.kernel.linearisable else []
         paragraphs.append(" ".join([_training(model), *mining, _evaluation(model)]))
@@ -114,6 +116,8 @@ def _data(study: Study) -> str:
             f"The texts were parsed automatically ({'; '.join(parsers)}), and any labels of the model's own "
             "were converted to Universal Dependencies by rule."
         )
+    if cited := citation(study):
+        sentences.insert(0, f"The corpus was {cited.removesuffix('.')}.")
     if options.task_options.variants:
         sentences.append(_variants(bank))
     if options.document not in (None, EACH_SENTENCE):

@@ -18,6 +18,8 @@ from tkcore.analysis.findings.controls import LENGTH
 from tkcore.analysis.findings.results import Keys
 from tkcore.drawing.captions import per_thousand
 from tkcore.drawing.glossary import CLASSIFIERS, MEASURES, VERDICTS
+from tkcore.drawing.paper.files import result_file
+from tkcore.drawing.paper.printed import printed_table, regression_tables
 from tkcore.drawing.plots.comparisons import confusion_figure
 from tkcore.drawing.plots.curves import norm_cap_note, plain_norm_curve, sweep_curves
 from tkcore.drawing.plots.figures import Curve, plot_config
@@ -28,10 +30,12 @@ from tkcore.drawing.trees.markup import diagram_html, key_to, quote_html, small_
 from tkcore.drawing.trees.painter import text_widths
 from tkcore.learning.experiments.experiment import Experiment
 from tkcore.reading.summary import summarise
+from tkcore.studies.paper.wording import exhibit_title, workable
 from tkcore.studies.report.entries import annotated_entries, class_sections
 from tkcore.studies.report.methods import describe_view, methods_paragraphs, references
 from tkcore.studies.sample import SAMPLE_NOTE, is_sample
 from tkcore.studies.study import Study
+from tkcore.studies.work import Exhibit
 
 _SKIPPED = 50
 
@@ -61,6 +65,7 @@ def write_report(study: Study, keys: Keys | None = None) -> str:
         key=key_to(diagrams),
         verdicts=VERDICTS,
         annotated=annotated,
+        exhibits=[_exhibit(study, each) for _, each in workable(study)],
         methods=methods_paragraphs(study, keys),
         references=references(study),
         command=study.command(**control),
@@ -68,6 +73,17 @@ def write_report(study: Study, keys: Keys | None = None) -> str:
         experiment=study.model,
         **(_of_model(study, study.model) if study.model else {}),
     )
+
+
+def _exhibit(study: Study, exhibit: Exhibit) -> dict[str, Any]:
+    result = study.result(exhibit)
+    shown: dict[str, Any] = {"title": exhibit_title(study, exhibit)}
+    if exhibit.kind == "table":
+        return shown | {"tables": [printed_table(result)]}
+    shown["figure"] = base64.b64encode(result_file(result, "svg")).decode()
+    if exhibit.kind == "curve":
+        return shown | {"sentences": [result.summary, result.comparison, *result.notes]}
+    return shown | {"tables": regression_tables(result), "sentences": result.sentences}
 
 
 def _of_model(study: Study, experiment: Experiment) -> dict[str, Any]:

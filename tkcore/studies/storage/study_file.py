@@ -87,11 +87,15 @@ def load_study(path: str | os.PathLike[str]) -> Study:
 
 def read_study(members: Members, known: Study | None = None) -> Study:
     """`known` has the same trees and model, which are the slow part to read."""
-    summary, work = read_summary(members), load(members.value(_WORK), Work)
+    summary, work = read_summary(members), read_work(members)
     study = known or _read_trees_and_model(members, summary, work)
     _check_layers(study, [each for remark in work.remarks for each in (remark.pattern, remark.rival)])
     sweep = load_sweep(members.value(_SWEEP)) if _SWEEP in members.names else None
     return study.replace(name=summary.name, created=summary.created, work=work, sweep=sweep)
+
+
+def read_work(members: Members) -> Work:
+    return load(members.value(_WORK), Work)
 
 
 def read_summary(members: Members) -> Summary:
@@ -135,7 +139,7 @@ def _amending(path: Path) -> Iterator[tuple[Summary, Work, dict[str, bytes]]]:
         with open_archive(path) as archive:
             old = upgraded(archive)
             members = {name: old.raw(name) for name in old.names}
-            summary, work = read_summary(old), load(old.value(_WORK), Work)
+            summary, work = read_summary(old), read_work(old)
         yield summary, work, members
         _write(path, members, overwrite=True)
 

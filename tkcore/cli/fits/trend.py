@@ -103,7 +103,7 @@ def _text(trend: "Trend") -> str:
             for row in trend.of_series(named, series).to_dict("records")
         ]
         lines += [*filter(None, [series.name]), *aligned([header, *rows]), trend.describe(series), ""]
-    return "\n".join(map(printable, lines))
+    return "\n".join(map(printable, [*lines, *[trend.comparison, ""] * bool(trend.comparison)]))
 
 
 def _plain(trend: "Trend") -> dict[str, Any]:
@@ -114,5 +114,5 @@ def _plain(trend: "Trend") -> dict[str, Any]:
         "interval": trend.interval if has_line else None,
         "summary": trend.summary,
         "notes": trend.notes,
-        **{name: records(getattr(trend, name)) for name in ("slopes", "bins", "points")},
+        **{name: records(getattr(trend, name)) for name in ("slopes", "differences", "bins", "points")},
     }

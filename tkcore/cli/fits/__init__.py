@@ -1,0 +1,1 @@
+"""The commands that fit a curve or a regression."""

@@ -1,0 +1,1 @@
+"""Tables and figures as a journal prints them."""
