@@ -1,101 +1,12 @@
-"""A class's findings, or the model's own fragments, drawn, with the evidence for each one click away."""
+"""What sets each class apart."""
 
 import streamlit as st
 
-from pages.widgets.charts import table_download
-from pages.widgets.diagrams import sheet_downloads
-from pages.widgets.evidence.cards import show_pages
-from pages.widgets.evidence.controls import choose_controls
-from pages.widgets.evidence.dialog import show_opened_pattern
-from pages.widgets.evidence.filters import choose_options, choose_search
-from pages.widgets.evidence.lists import findings_list, model_list, show_likely, starred_list
-from pages.widgets.evidence.state import (
-    MODEL_ADDS,
-    choice_in_address,
-    choose_class,
-    choose_list,
-    open_text,
-    require_mined,
-    tested_study,
-)
-from pages.widgets.evidence.tables import glossary_html
+from pages.widgets.evidence.list_page import show_lists
 from pages.widgets.shell.navigation import next_step
-from pages.widgets.shell.session import current_study_id
-from pages.widgets.studies.exports import methods_button, report_button, sites_button
-from pages.widgets.text import counted
-from pages.widgets.warnings import show_warnings
-from tkcore.drawing import ORDERS, VERDICTS, WEIGHTS, Term, captioned_fragments, key_to, list_title
-from tkcore.studies.lists import conditions, exported
-from tkcore.studies.sample import SAMPLE_NOTE, is_sample
-
-PAGE_LENGTH = 24
 
 st.title("Fragments")
-study = tested_study()
-
-label = choose_class(study)
-with st.container(horizontal=True, vertical_alignment="center"):
-    which = choose_list("findings", "model", "starred")
-    looks = {
-        "label": "Side",
-        "label_visibility": "collapsed",
-        "required": True,
-        "format_func": str.capitalize,
-    }
-    side = (
-        "for"
-        if which == "starred" or study.bank.numeric
-        else choice_in_address("side", ["for", "against"], st.segmented_control, **looks)
-    )
-    choose_controls(study)
-if which == "model":
-    require_mined(study, MODEL_ADDS)
-toolbar = st.container(horizontal=True, vertical_alignment="center")
-with toolbar:
-    search = choose_search()
-    options = choose_options(study, side == "against", search) if which == "model" else None
-    st.button("Type a fragment", icon=":material/edit:", on_click=open_text, args=(label, ""))
-    sites_button(study)
-    methods_button(study)
-    report_button(current_study_id() or "", study.name)
-show_opened_pattern(study, options)
-if doubts := [*study.data_warnings, *[SAMPLE_NOTE] * is_sample(study.bank)]:
-    with st.expander(
-        f"{counted(len(doubts), 'thing')} to bear in mind about these data", icon=":material/warning:"
-    ):
-        show_warnings(doubts, study.bank.skipped)
-
-if options is not None:
-    entries, title = model_list(study, label, options), f"Fragments {side} {label}"
-elif which == "starred":
-    entries, title = starred_list(study, label, search), f"Starred for {label}"
-else:
-    entries, title = (
-        findings_list(study, label, side == "against", search),
-        list_title(study.bank, label, side == "against"),
-    )
-if entries.empty:
-    if which == "findings":
-        show_likely(study, label, side == "against", search)
-    st.stop()
-
-shown = show_pages(study, entries, PAGE_LENGTH, "", sets_apart=which == "findings")
-captioned = captioned_fragments(study.analysis, shown)
-with toolbar, st.popover("Export", icon=":material/download:"):
-    st.caption(f"The {counted(len(captioned), 'diagram')} of this page, on one sheet:")
-    sheet_downloads(captioned, title, "sheet", conditions(study))
-    table_download(lambda: exported(study, entries), title, "ranking-csv", "The whole list as CSV")
-
-terms = [
-    Term("Diagram", key_to(diagram for _, diagram in captioned)),
-    *(Term(verdict.capitalize(), meaning) for verdict, meaning in VERDICTS.items()),
-    Term("Similar", "Fragments that add little to this one are folded under it. Open the card to see them."),
-    *([Term("Order", ORDERS[options.order].meaning), WEIGHTS["weight"]] if options else []),
-]
-with toolbar, st.popover("Key", icon=":material/help:"), st.container(width=600):
-    st.html(glossary_html(terms))
-if which == "findings":
-    show_likely(study, label, side == "against", search)
+show_lists("findings", "model", "starred")
 with st.container(horizontal=True):
     next_step("overview", "See every class", primary=False)
     next_step("paper", "Check, code and model", primary=False)

@@ -85,7 +85,7 @@ def test_a_control_shows_its_effect_and_holds_on_the_next_run():
 
 @pytest.mark.parametrize(
     ("page", "address"),
-    [("sweep", {}), ("explain", {}), ("fragments", {"list": "model"}), ("overview", {"list": "model"})],
+    [("sweep", {}), ("explain", {}), ("model_list", {}), ("overview", {"list": "model"})],
 )
 def test_what_needs_a_model_offers_to_train_one(page, address):
     app = open_page(page, study=untrained_study(), **address)
@@ -150,7 +150,7 @@ def test_compare_lists_what_only_one_class_has():
 
 
 def test_cards_can_be_searched_starred_and_opened():
-    app = open_page("fragments", study=sample_study(), list="model", **{"class": "LOC"})
+    app = open_page("model_list", study=sample_study(), **{"class": "LOC"})
     first = sample_study().ranking("LOC")["fragment"].iloc[0]
     assert markup(app).count('<div class="card ') == 24
     checked(app.button(key="star-0").click().run())

@@ -25,6 +25,7 @@ PAGES = {
     "paper": _Entry("Paper", ":material/edit_note:", _STEPS),
     "studies": _Entry("Studies", ":material/library_books:", _STEPS),
     "train": _Entry("Train", ":material/play_circle:", _MODEL),
+    "model_list": _Entry("The model's list", ":material/format_list_numbered:", _MODEL),
     "sweep": _Entry("Sweep", ":material/show_chart:", _MODEL),
     "explain": _Entry("Explain", ":material/lightbulb:", _MODEL),
     "kernel_lab": _Entry("Kernel lab", ":material/science:", _SPECIALIST),
