@@ -6,7 +6,7 @@ A field is stored under its own name. One that has a default may be missing, so 
 import json
 from datetime import datetime
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def load(data: Any, kind: type[Value], *, strict: bool = True) -> Value:
 
     JSON has no NaN or infinity, so those are dumped as texts. Only a load that is not `strict` takes them.
     """
-    return _adapter(kind).validate_json(json.dumps([data]), strict=strict)[0]
+    return _adapter(cast(Any, kind)).validate_json(json.dumps([data]), strict=strict)[0]
 
 
 def _plain(value: np.generic | datetime) -> Any:
