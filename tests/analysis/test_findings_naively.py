@@ -14,7 +14,7 @@ from tests.analysis.corpora import bank_of, findings_of, genres
 from tkcore.analysis.findings import candidates as candidates_module
 from tkcore.analysis.findings.candidates import MOST_NODES, MOST_PRODUCTIONS
 from tkcore.analysis.findings.controls import DEFAULT
-from tkcore.analysis.findings.permutations.document_scores import FULL_DOCUMENT, SPREAD_FLOOR
+from tkcore.analysis.findings.permutations.document_scores import FULL_DOCUMENT, LONG_VARIANCE, SPREAD_FLOOR
 from tkcore.analysis.findings.permutations.max_t import MaxT, run_test
 from tkcore.common.runner import Runner
 from tkcore.kernels.kernel import TreeKernel
@@ -127,7 +127,17 @@ def test_the_statistic_on_documents_is_a_weighted_correlation(seed, in_pieces):
         ] / spreads
         assert found.largest[arrangement] == pytest.approx(np.abs(statistics).max(axis=1), abs=1e-4)
         if arrangement == 0:
-            assert found.observed == pytest.approx(statistics, abs=1e-4)
+            discounts = [[discount(bank, side) if in_pieces else 1] for side in sides]
+            assert found.observed == pytest.approx(statistics * discounts, abs=1e-4)
+
+
+def discount(bank, outcome):
+    """For an outcome that rests on long documents."""
+    sizes = np.array(list(Counter(bank.groups).values()))
+    weights = 1 / (1 / sizes + 1 / FULL_DOCUMENT)
+    swings = np.round(sizes / np.quantile(sizes, 0.25)).clip(1) ** LONG_VARIANCE
+    real = (weights * swings) @ (outcome - np.average(outcome, weights=weights * swings)) ** 2
+    return min(1, math.sqrt(weights @ outcome**2 * swings.mean() / real))
 
 
 def signed_root(present, inside, strata):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.analysis.corpora import bank_of, findings_of, listed
-from tests.analysis.test_findings_naively import document_scores, uneven_corpus
+from tests.analysis.test_findings_naively import discount, document_scores, uneven_corpus
 from tests.numbers.texts import clause, dated_study
 from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.permutations.document_scores import FULL_DOCUMENT, SPREAD_FLOOR
@@ -112,7 +112,7 @@ def test_the_statistic_on_documents_is_a_weighted_correlation_with_ranks():
         / (spreads + SPREAD_FLOOR * np.median(spreads))
     )
     found = findings.test(DEFAULT).max_t.statistics[:, : len(expected)]
-    assert found == pytest.approx(np.array([expected, -expected]), abs=1e-4)
+    assert found == pytest.approx(np.array([expected, -expected]) * discount(bank, ranks), abs=1e-4)
 
 
 def test_the_statistic_on_sentences_has_the_variance_of_its_shuffles():

@@ -32,13 +32,15 @@ _MOST_KURTOSIS = 5
 # A piece is as long as the document at this quantile of their sizes.
 SHORT_DOCUMENT = 0.25
 MOST_DEVIATIONS = 3
+# Even so, long documents swing a little further than their weights allow for: by this power of their pieces.
+LONG_VARIANCE = 0.05
 
 
 class Scored(NamedTuple):
     """Scores, documents by candidates. `between` is less the mean of each document's stratum.
 
     `within` says how far a document's matches lean towards its higher numbers, if it has several.
-    `variances` are those of a choice's weighted scores by chance, up to a factor for each choice.
+    `variances` are those of the weighted scores by chance, up to a factor for each candidate.
     """
 
     between: Floats
@@ -98,7 +100,8 @@ class DocumentScores:
             within = (
                 (self._tilted @ presence).toarray() - self._tilted @ self._cell_shares @ by_cell
             ) / divisor
-        return Scored(between, self._spread(between) + self._floor, within)
+        variances = self.weights[:, None] * pieces**LONG_VARIANCE if pieces.max() > 1 else None
+        return Scored(between, self._spread(between) + self._floor, within, variances)
 
     def of_choices(self, shares: Shares) -> Scored:
         """A document's share less the expected one, weighted by its places."""
