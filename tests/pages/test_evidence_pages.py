@@ -222,8 +222,10 @@ def test_the_sketch_a_topic_a_folded_finding_and_a_name_of_ones_own():
     checked(app.button_group(key="address-topic").set_value("negation").run())
     assert "<h5" not in markup(app)
     assert markup(app).count('class="mark finding"') == (found["topic"] == "negation").sum()
-    checked(app.text_input[0].set_value("base-form").run())
+    checked(app.text_input[0].set_value("without subordinate").run())
     assert "Found under this card: " in markup(app)
     click(app, "Open fragment 1")
-    checked(next(box for box in app.text_input if box.label.startswith("Name")).set_value("<Nay>").run())
+    checked(
+        next(box for box in app.text_input if box.label.startswith("Name")).set_value("<Nay>").run().run()
+    )
     assert '<div class="title" dir="auto">&lt;Nay&gt;</div>' in markup(app)

@@ -175,7 +175,9 @@ def _show_tabs(study: Study, card: pd.Series, found: Matches, similar: list[Patt
 
 def _name_box(card: pd.Series) -> None:
     key = f"name-{card['pattern']}"
-    st.session_state[key] = card["name"]
+    # The window keeps the study that it was opened with, which does not have a name that was just typed.
+    if study := current_study():
+        st.session_state[key] = cards_of(study, [(card["class"], card["pattern"])])["name"][0]
     st.text_input(
         f"Name · {escape(card['topic'])}",
         key=key,

@@ -6,7 +6,7 @@ import pandas as pd
 
 from pages.widgets.evidence.cards import times, verdict_html
 from tkcore import Study
-from tkcore.drawing import VERDICTS, WEIGHTS, rates_text
+from tkcore.drawing import VERDICTS, WEIGHTS, percent, rates_text
 from tkcore.labels.outcomes import HIGHER
 from tkcore.studies.lists import control_words, log_ratios, usual_controls
 
@@ -18,6 +18,9 @@ def summary_html(study: Study, card: pd.Series) -> str:
     # For these, a ratio of rates between classes would not be what was tested.
     has_shares = bank.options.task_options.variants or bank.numeric or card["rival"]
     figures = f"{rates_text(card)}." if has_shares else _effect(study, card)
+    if card["rival"] and study.work.controls:
+        shares = " against ".join(percent(card[each]) for each in ("adjusted_share", "adjusted_other_share"))
+        figures += f" It is {shares} at the same {control_words(study.work.controls)}."
     paragraphs = [
         VERDICTS[card["verdict"]] + ("" if pd.isna(card["p"]) else f" (p = {card['p']:.2g})"),
         figures[:1].upper() + figures[1:],

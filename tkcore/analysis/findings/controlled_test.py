@@ -21,6 +21,7 @@ from tkcore.analysis.findings.shapes import Shapes
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.common.runner import Runner
+from tkcore.patterns.query import Query
 
 # A candidate is common if it is in so many times the trees that it needs.
 _COMMON = 4
@@ -96,13 +97,16 @@ class ControlledTest:
         )
 
     def _groups(self) -> Ints:
-        """Each has a bar of its own: the even and simple candidates, the other even ones, and the rest."""
+        """Each has its own bar: the known, the simple and the other even candidates, and the rest."""
         is_even = self._shapes.commonness >= _COMMON
         plain, choices = map(np.flatnonzero, np.split(is_even, [self.first_choice]))
         is_even[is_even] = self.permutations.are_even(
             self._candidates.presence[:, plain], self._choices.shares.take(choices)
         )
-        return np.where(is_even, ~self._shapes.are_simple, 2)
+        groups = np.where(self._shapes.are_simple, 1, 2)
+        known = [at for at, each in enumerate(self._candidates.patterns) if isinstance(each, Query)]
+        groups[self._candidates.columns[known]] = 0
+        return np.where(is_even, groups, 3)
 
     def _judge_all(self, number: int) -> Judged:
         columns = np.arange(self.max_t.statistics.shape[1])

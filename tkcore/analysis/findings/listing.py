@@ -32,7 +32,7 @@ _STRONGER, _ALL_BUT = 1.25, 0.7
 _ELABORATES = 0.7
 # A candidate gives way to one within it that is so much narrower and clearer,
 # and carries so much of its difference.
-_WITHIN, _NARROWER, _CLEARER, _CARRIES = 0.98, 0.8, 1.08, 0.7
+_WITHIN, _NARROWER, _CLEARER, _CARRIES = 0.98, 0.8, 1.15, 0.7
 _SAME_WORD = 0.7
 
 

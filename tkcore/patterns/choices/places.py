@@ -21,7 +21,7 @@ from tkcore.trees.columns import Column, Ints, distinct
 from tkcore.views.view import View
 from tkcore.views.words import WordRules
 
-_FEWEST_TOKENS = 5
+_FEWEST_TOKENS, _LONGEST_ENDING = 5, 12
 # Penn's trees have no lemmas, and without these a passive would be five constructions.
 _FORMS = {
     "be": "am is are was were been being 're 'm",
@@ -171,6 +171,11 @@ class Places(ABC):
             PENN_LEMMAS.get(word, word) if "Penn" in (self.view.tagsets or ()) else word
         )
 
+    @cached_property
+    def _later_letters(self) -> np.ndarray:
+        """Of each form, without its first, since a word is not its own ending."""
+        return np.array([form[1:][-_LONGEST_ENDING:] for form in self.tokens[3].texts], str)
+
     def _with_tag(self, tag: str) -> Ints:
         return np.flatnonzero((self.tags.texts == tag)[self.tags.codes])
 
@@ -184,7 +189,7 @@ class Places(ABC):
             return Holders(places, places, places)
         if kind == ENDS:
             nodes, places, _, forms = self.tokens
-            chosen = forms.passes(lambda form: has_ending(form, labels[0]))
+            chosen = np.char.endswith(self._later_letters, labels[0])[forms.codes]
             places, witnesses = places[chosen], nodes[chosen]
         elif family := self.families.get((kind, len(labels))):
             places, witnesses = family.entries(labels)
