@@ -27,7 +27,7 @@ from tkcore.formats.text.parser.pipeline import Request, unpacked
 from tkcore.trees.table import Sentences
 
 GENRE = "GUM_([a-z]+)_"
-DEALS = 10
+DEALS = 20
 
 
 def _gum(kind: str = "dep") -> list[Path]:
