@@ -95,7 +95,8 @@ def _show_cards(study: Study, cards: pd.DataFrame, sides: tuple[str, str], name:
             diagram = study_diagram(study.analysis, pattern, pattern.words(study.analysis.matcher))
             st.container(key=f"card-{name}-{place}", gap=None, height="stretch").html(
                 f'<div class="card for" style="--tallest:{_PICTURE_HEIGHT - 10}px">'
-                f'<div class="top"><b dir="auto">{literal(row["name"])}</b></div>'
+                f'<div class="title" dir="auto">{literal(row["name"])}</div>'
+                f'<div class="facts">{literal(row["topic"].capitalize())}</div>'
                 f'<div class="picture">{diagram_html(diagram, max_height=_PICTURE_HEIGHT)}</div>'
                 f'<div class="example" dir="auto">{quote_html(row["example"])}</div>'
                 '<div class="choice">Matches per 1,000 words</div>'

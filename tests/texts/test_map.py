@@ -50,6 +50,7 @@ def test_the_first_dimension_parts_two_styles_whatever_their_size(study):
     assert all(name.startswith("talk") for name in found.typical(1, "low"))
     cards = found.cards(1, "low")
     assert any("PRP" in each for each in cards["fragment"])
+    assert cards["name"].is_unique and not cards["name"].str.startswith("(").any()
     assert not any("VBN" in each or "JJ" in each for each in cards["fragment"])
     assert (cards["rate"] > cards["other_rate"]).all() and cards["rate"][0] > 5 * cards["other_rate"][0]
     assert sum(len(trace.x) for trace in map_figure(found, MapView(key="class")).data) == 24

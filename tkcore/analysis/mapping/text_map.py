@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from tkcore.analysis.findings.controls import grouped_values
+from tkcore.analysis.grammar.names import Name, Names
 from tkcore.analysis.mapping.constructions import common_constructions, counted, document_names
 from tkcore.analysis.mapping.dimensions import SHUFFLES, Components, Counts, components, standardised
 from tkcore.common.errors import InputError
@@ -43,7 +44,7 @@ class TextMap:
     """
 
     def __init__(self, matcher: Matcher, runner: Runner) -> None:
-        self.matcher, self.bank = matcher, matcher.bank
+        self.matcher, self.bank, self._names = matcher, matcher.bank, Names(matcher)
         if self.bank.options.task != SENTENCES:
             raise InputError("a map is made from whole sentences, so read the files with no task or variants")
         self._of_sentences, names = pd.factorize(document_names(self.bank))
@@ -138,8 +139,8 @@ class TextMap:
         order = self._towards(dimension, end)
         here, there = (each[: max(2, round(_END * len(order)))] for each in (order, order[::-1]))
         loadings = self._loadings[:, self._column(dimension)] * (1 if end == HIGH else -1)
-        columns = self._distinct(_best(loadings, _LEAST_LOADING), top)
-        return self._cards(columns, here, there).assign(loading=loadings[columns].astype(float))
+        named = self._named(_best(loadings, _LEAST_LOADING), top)
+        return self._cards(named, here, there).assign(loading=loadings[list(named)].astype(float))
 
     def unusual(self, document: str, top: int = 4, *, against: bool = False) -> pd.DataFrame:
         """What a document has most of, or `against` it least of. `other_rate` is in all the others."""
@@ -150,14 +151,14 @@ class TextMap:
             )
         others = np.delete(np.arange(len(self.documents)), own)
         if not self.patterns:
-            return self._cards([], own, own)
+            return self._cards({}, own, own)
         (means, spreads), words = self._usual, self._words[own[0]]
         matches, expected = self._matches[own[0]], means * words
         # On a scale of roots a lack can stand out too. Texts differ, and a count also has luck of its own.
         surprise = (np.sqrt(matches) - np.sqrt(expected)) * 2 / np.sqrt(1 + spreads**2 * words / means)
         surprise *= -1 if against else 1
         surprise[np.maximum(matches, expected) < _FEWEST_MATCHES] = 0
-        return self._cards(self._distinct(_best(surprise, _UNUSUAL), top), own, others, quoting=not against)
+        return self._cards(self._named(_best(surprise, _UNUSUAL), top), own, others, quoting=not against)
 
     @cached_property
     def keys(self) -> dict[str, str]:
@@ -206,6 +207,15 @@ class TextMap:
             self._scores[:, self._column(dimension)] * (-1 if end == HIGH else 1), kind="stable"
         )
 
+    def _named(self, ranked: Sequence[int], top: int) -> dict[int, Name]:
+        """The best with names of their own. Punctuation, set phrases and the like come after syntax."""
+        columns = self._distinct(ranked, 3 * top)
+        names = self._names.of([self.patterns[column] for column in columns]) if columns else []
+        first: dict[Name, int] = {}
+        for name, column in sorted(zip(names, columns, strict=True), key=lambda pair: not pair[0].is_syntax):
+            first.setdefault(name, column)
+        return {column: name for name, column in list(first.items())[:top]}
+
     def _distinct(self, ranked: Sequence[int], top: int) -> list[int]:
         """The best that do not repeat a better one."""
         presence = self._presence[:, ranked]
@@ -220,16 +230,18 @@ class TextMap:
             chosen.append(ranked[best])
         return chosen
 
-    def _cards(self, columns: list[int], here: Ints, there: Ints, *, quoting: bool = True) -> pd.DataFrame:
-        patterns = [self.patterns[column] for column in columns]
-        self.matcher.trees_with(patterns)
+    def _cards(
+        self, named: dict[int, Name], here: Ints, there: Ints, *, quoting: bool = True
+    ) -> pd.DataFrame:
+        columns, patterns = list(named), [self.patterns[column] for column in named]
         rate, other_rate = (
             1000 * self._matches[each][:, columns].sum(axis=0, dtype=float) / self._words[each].sum()
             for each in (here, there)
         )
         return pd.DataFrame(
             {
-                "name": [each.spelling for each in patterns],
+                "name": [each.text for each in named.values()],
+                "topic": [each.topic for each in named.values()],
                 "fragment": [each.spelling for each in patterns],
                 "rate": rate,
                 "other_rate": other_rate,
