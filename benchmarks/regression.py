@@ -40,14 +40,14 @@ class Writers(NamedTuple):
     The second line is `steeper` by so many log-odds a century. With `on_both`, each writer is on both lines.
     """
 
-    count: int = 30
+    authors: int = 30
     steeper: float = 0.0
     on_both: bool = False
 
 
 def curve(seed: int, writers: Writers) -> tkcore.Trend:
     chance, lines = np.random.default_rng(seed), ["author\tline\tyear\ttree"]
-    for author in range(writers.count):
+    for author in range(writers.authors):
         size = int(chance.lognormal(2.8, 0.8)) + 2
         years = chance.integers(1500, 1680) + chance.integers(30, size=size)
         line = chance.integers(2, size=size) if writers.on_both else np.full(size, author % 2)

@@ -13,11 +13,18 @@ from tests.browser.steps import go_to, open_study, see_findings, settle, upload
 from tests.paper import letters
 
 
+def press(page, key):
+    """The buttons, which hear the keys, are drawn a moment after the text."""
+    settle(page)
+    expect(page.get_by_role("button", name="Skip Shortcut")).to_be_enabled()
+    page.wait_for_timeout(300)
+    page.keyboard.press(key)
+
+
 def reject(page, count):
     for number in range(1, count + 1):
         expect(page.get_by_text(f"Hit {number} of")).to_be_visible()
-        settle(page)
-        page.keyboard.press("n")
+        press(page, "n")
     expect(page.get_by_text(f"checked, {count} rejected")).to_be_visible()
 
 
@@ -38,8 +45,7 @@ def test_hits_are_rejected_and_restored_from_the_keyboard(server, page):
     open_study(page, server, "paper", letters.choice())
     reject(page, 2)
     for key, shows in (("ArrowLeft", "Hit 2 of"), ("u", "checked, 1 rejected")):
-        settle(page)
-        page.keyboard.press(key)
+        press(page, key)
         expect(page.get_by_text(shows)).to_be_visible()
 
 

@@ -102,13 +102,14 @@ def test_variants_from_a_recipe_and_from_own_queries(tmp_path):
     split = loaded(app).bank.labels.count("split")
     assert f"**split**: {split} places" in shown_text(app)
     app = choose("Which choice", "My own queries")
-    assert "Give each variant a query" in shown_text(app)
+    assert "a worked pair: Particle placement" in shown_text(app)
+    assert "Give each variant a query" in shown_text(checked(app.text_area[0].set_value("").run()))
     app.text_area[0].set_value(JOINED)
-    assert "in the variant “second”, at character" in shown_text(
+    assert "in the variant “split”, at character" in shown_text(
         checked(app.text_area[1].set_value("VP <").run())
     )
     app = finish_jobs(checked(app.text_area[1].set_value(SPLIT).run()))
-    assert loaded(app).bank.labels.count("second") == split
+    assert loaded(app).bank.labels.count("split") == split
 
 
 def test_from_a_card_to_its_query_and_on_to_a_star():

@@ -168,6 +168,7 @@ def test_too_few_writers_are_a_fixed_effect_and_hide_their_sex():
 def test_predictions_follow_the_estimates():
     fit = fitted("sex * scale(year, 1500, 100) + (1 | author)")
     curve, (start, male, slope, steeper) = fit.predicted("year"), fit.table["estimate"]
+    assert fit.sentences[0].endswith("where year is 1500.") and fit.sentences[1].endswith("where sex is F.")
     men = curve[curve["line"] == "sex: M"]
     assert men["share"].tolist() == pytest.approx(
         expit(start + male + (slope + steeper) * (men["value"] - 1500) / 100)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tkcore.analysis.regression.design import Predictor
-from tkcore.analysis.regression.formula import Term, term_title
+from tkcore.analysis.regression.formula import SCALE, Term, term_title
 from tkcore.labels.wording import p_text
 
 if TYPE_CHECKING:
@@ -75,5 +75,15 @@ def _conditions(fit: "Regression", term: Term) -> str:
     partners = dict.fromkeys(
         each for other in fit.terms if term[0] in other for each in other if each != term[0]
     )
-    zeros = [f"{each.title} is {(fit.design.predictors[each].levels or [0])[0]}" for each in partners]
+    zeros = [f"{each.column} is {_baseline(fit.design.predictors[each])}" for each in partners]
     return f", where {' and '.join(zeros)}" * bool(zeros)
+
+
+def _baseline(predictor: Predictor) -> str:
+    """The value at which its columns are zero."""
+    variable = predictor.variable
+    if predictor.levels:
+        return predictor.levels[0]
+    if variable.function == SCALE:
+        return "at its mean" if variable.centre is None else f"{variable.centre:.15g}"
+    return f"{variable.function.startswith('log') - variable.added:.15g}"

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -20,7 +21,7 @@ from tkcore.drawing.trees.diagram import Diagram
 from tkcore.drawing.trees.painter import paint
 from tkcore.drawing.trees.render import render
 
-Result = Regression | Trend | Diagram | pd.DataFrame
+Result: TypeAlias = Regression | Trend | Diagram | pd.DataFrame
 _PICTURES = ("pdf", "svg", "png")
 
 

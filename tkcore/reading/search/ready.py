@@ -94,7 +94,7 @@ def offers_for(sentences: Sequence[Sentence], source: TreeSource) -> Offers:
 
 def recipe_named(name: str, sentences: Sequence[Sentence], sources: Sequence[TreeSource]) -> Recipe:
     """For the first of the sources that can take it. The start of its title will do."""
-    wanted, titles = _words(name), []
+    wanted, titles = _words(name), list[str]()
     for source in sources:
         _, recipes, orders = offers_for(sentences, source)
         if source.kind == "dependency":
