@@ -167,7 +167,7 @@ def test_the_mode_comes_from_the_environment(monkeypatch):
     assert not ServerMode.from_environment().shared
     monkeypatch.setenv("TKCORE_SHARED", "1")
     monkeypatch.setenv("TKCORE_UPLOAD_MB", "7")
-    assert ServerMode.from_environment() == ServerMode(True, 2, 2, 7, 500, 10_000, needs_token=True)
+    assert ServerMode.from_environment() == ServerMode(True, 2, 2, 7, 500, 10_000, True, 50)
     monkeypatch.setenv("TKCORE_RUNNING_JOBS", "0")
     with pytest.raises(InputError, match="TKCORE_RUNNING_JOBS"):
         ServerMode.from_environment()
