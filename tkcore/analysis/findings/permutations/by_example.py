@@ -225,7 +225,7 @@ def _count(
                 bar = min(largest[arrangement, number], floors[number])
                 # The statistic's square is at most twice the usual z's, so most logarithms can be spared.
                 if 2 * (count - mean) ** 2 > bar * bar * variance:
-                    size = np.float32(abs(signed_root(count, matched, mean, variance)))
+                    size = float(np.float32(abs(signed_root(count, matched, mean, variance))))
                     largest[arrangement, number] = max(largest[arrangement, number], size)
                     if size > floors[number]:
                         tail.append((float(arrangement), float(number), float(candidate), size + 0.0))

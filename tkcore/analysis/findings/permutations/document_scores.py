@@ -26,7 +26,7 @@ SPREAD_FLOOR = 0.15
 # Likewise for a choice, whose spread is raised by what so many more hits would add.
 _HITS_ADDED = 10
 # One document's score counts up to so many standard deviations, or what so many hits give if that is more.
-_FURTHEST, _HITS_KEPT = 1.5, 2
+_FURTHEST, _HITS_KEPT = 2, 2
 _SAMPLE = 2000
 _MOST_KURTOSIS = 5
 # A piece is as long as the document at this quantile of their sizes.
@@ -160,7 +160,8 @@ def _pieces_of(documents: Ints, pieces: Ints) -> Ints:
     """Cut each document into so many even pieces of consecutive examples, and number them all."""
     sizes = np.bincount(documents)
     place = np.argsort(np.argsort(documents, kind="stable")) - offsets(sizes)[documents]
-    return offsets(pieces)[documents] + place * pieces[documents] // sizes[documents]
+    within: Ints = (place * pieces[documents] // sizes[documents]).astype(np.int64)
+    return offsets(pieces)[documents] + within
 
 
 def _floor_of(spreads: Floats) -> float:
