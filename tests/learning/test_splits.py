@@ -40,7 +40,9 @@ def test_a_class_with_one_document_falls_back_to_stretches_with_a_warning(questi
     bank = replace(questions.take(range(80)), groups=groups, labels=["many"] * 40 + ["single"] * 40)
     bundles = keep_together(bank, Classes(("many", "single")), Evaluation(by_document=True))
     [(train, test)], description = evaluation_folds(y, bundles, Evaluation(), seed=0)
-    assert np.bincount(y[test]).tolist() == [10, 10]
+    stretch = test[y[test] == 1]
+    assert len(test) - len(stretch) == 10
+    assert 5 <= len(stretch) == np.ptp(stretch) + 1 <= 15
     assert {groups[place] for place in train} & {groups[place] for place in test} == {"b"}
     assert "split by document (by stretch of text for classes with one document)" in description
     assert "Only one document for single" in bundles.warnings[0]

@@ -61,7 +61,7 @@ def rows(index, query):
     columns = [
         [-1 if n < 0 else index.place(n) for n in nodes] for nodes in (matches.top, *matches.named.values())
     ]
-    return list(zip(matches.sentence.tolist(), *columns, strict=True)), matches.query.names
+    return list(zip(matches.sentence.tolist(), *columns, strict=True)), tuple(matches.named)
 
 
 @settings(max_examples=8)

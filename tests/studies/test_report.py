@@ -67,7 +67,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text():
     ):
         assert wanted in page.text
     found = [
-        row["fragment"]
+        row["fragment"].removeprefix("'")  # A spreadsheet would take a query's @ for a formula.
         for table in page.tables()
         for row in table
         if row.get("against") == "False" and "weight" not in row

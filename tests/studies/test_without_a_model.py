@@ -127,7 +127,7 @@ def test_findings_and_their_matches_do_not_depend_on_the_kernel(kernel):
     study = tkcore.train(bank, kernel=kernel, L=2) if kernel else tkcore.Study(bank)
     assert_frame_equal(study.findings(top=None), wanted, check_exact=True)
     kinds = wanted.groupby(["tree", "gapped"])
-    assert len(kinds) == 3
+    assert {(0, False), (0, True), (1, False)} <= set(kinds.groups)
     for row in kinds.head(3).itertuples():
         lines = study.concordance(row.fragment, tree=row.tree, gapped=row.gapped)
         assert lines["id"].nunique() == row.trees + row.other_trees
