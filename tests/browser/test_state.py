@@ -5,6 +5,7 @@ import random
 import re
 import zipfile
 from collections import Counter
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -225,7 +226,8 @@ def test_letters_are_grouped_by_sex_with_writers_as_documents_and_a_range_of_yea
 
 
 def test_the_report_is_of_the_L_on_the_screen(server, page):
-    open_study(page, server, "train?L=2")
+    # The newest study stands first on Studies, whatever else this server holds.
+    open_study(page, server, "train?L=2", sample_study().replace(created=datetime.now(UTC)))
     expect(page.get_by_test_id("stMetricValue")).to_have_count(4)
     shown = page.get_by_test_id("stMetricValue").all_inner_texts()
     assert shown != [f"{scores['accuracy']:.1%}" for scores in sample_study().scores.values()]

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.widgets.charts import download, table_download
 from pages.widgets.paging import choose_page
 from pages.widgets.paper.earlier import offer_earlier_work
-from pages.widgets.paper.state import choices_for, record, tell
+from pages.widgets.paper.state import as_callback, choices_for, record, tell
 from pages.widgets.text import counted, escape
 from tkcore import InputError, Study
 from tkcore.analysis.checking.hits import Hits
@@ -122,7 +122,7 @@ def _show_table(hits: Hits) -> None:
                     change = partial(without_code, name=name)
                     st.button(
                         f"Delete {escape(name)} and all its values",
-                        on_click=record,
+                        on_click=as_callback(record),
                         args=(hits.selection, change),
                     )
         page = choose_page(len(hits), _ROWS, f"coding {hits.selection}", max_visible_pages=5)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from pages.widgets.charts import download
-from pages.widgets.paper.state import save
+from pages.widgets.paper.state import as_callback, save
 from pages.widgets.shell.session import current_study_id
 from pages.widgets.studies.exports import report_button
 from pages.widgets.text import as_sentence, notice
@@ -30,7 +30,9 @@ def show_finishing(study: Study, sites: Sites) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(exhibit_title(study, exhibit), width="stretch")
             change = (lambda study, exhibit=exhibit: study.work.without(exhibit),)
-            st.button("Leave out", f"exhibit-{number}", on_click=save, args=change, type="tertiary")
+            st.button(
+                "Leave out", f"exhibit-{number}", on_click=as_callback(save), args=change, type="tertiary"
+            )
         try:
             study.result(exhibit)
         except InputError as error:

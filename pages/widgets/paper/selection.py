@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.widgets.paper.state import CHOICES, TAB, WANTED
+from pages.widgets.paper.state import CHOICES, TAB, WANTED, selection_of
 from pages.widgets.search.running import matches_of
 from pages.widgets.shell.session import tab_memory
 from pages.widgets.text import notice
@@ -23,8 +23,8 @@ def choose_hits(study: Study) -> Sites | None:
         st.session_state[TAB] = wanted[1]
     work = study.work
     starred = [
-        Selection(each, work.remark(("", each)).rival or each.opposite) for each in work.starred_patterns
-    ]  # type: ignore[arg-type]
+        selection_of(each, work.remark(("", each)).rival or each.opposite) for each in work.starred_patterns
+    ]
     worked_on = [
         *(each.selection for each in reversed(work.exhibits)),
         *(Selection(s.pattern) for s in work.sheets),

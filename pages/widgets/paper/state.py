@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape as literal
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
@@ -12,7 +12,7 @@ from pages.widgets.shell.choices import Choices
 from pages.widgets.shell.navigation import go_to
 from pages.widgets.shell.session import current_study_id, tab_memory, workspace
 from pages.widgets.text import as_sentence, escape, notice
-from tkcore import InputError, Matches, Study
+from tkcore import InputError, Matches, Pattern, Study
 from tkcore.analysis.checking.hits import Hits
 from tkcore.analysis.checking.sheet import Selection, Sheets
 from tkcore.drawing import Printed, result_file
@@ -42,6 +42,11 @@ def record(selection: Selection, change: Callable[[Hits], Sheets]) -> bool:
     return save(lambda study: study.with_sheets(change(study.hits(selection))).work)
 
 
+def as_callback(function: Callable[..., bool]) -> Callable[..., None]:
+    """For a button, which has no use for the news that it was saved."""
+    return cast(Callable[..., None], function)
+
+
 def tell(kind: str, text: str) -> None:
     """A callback runs before the page is drawn, so what it has to say waits."""
     st.session_state.setdefault(_MESSAGES, []).append((kind, text))
@@ -57,11 +62,13 @@ def check_button(found: Matches) -> None:
     are_places = (
         isinstance(found.pattern, FlatFeature) and bool(variants) and " of " not in found.pattern.text
     )
-    lead_to_paper(
-        "Check by hand",
-        Selection() if are_places else Selection(found.pattern, found.pattern.opposite),
-        "Check",
-    )  # type: ignore[arg-type]
+    selection = Selection() if are_places else selection_of(found.pattern, found.pattern.opposite)
+    lead_to_paper("Check by hand", selection, "Check")
+
+
+def selection_of(pattern: Pattern, rival: Pattern | None) -> Selection:
+    """A selection is stored, so its type names each kind of pattern."""
+    return Selection(pattern, rival)  # type: ignore[arg-type]
 
 
 def lead_to_paper(label: str, selection: Selection, tab: str) -> None:
@@ -75,7 +82,7 @@ def star_exhibit(study: Study, exhibit: Exhibit) -> None:
     st.button(
         ":orange[★] Starred" if is_starred else f"☆ Star this {exhibit.kind}",
         help="The report shows what is starred, the methods describe it, and their script makes it again.",
-        on_click=save,
+        on_click=as_callback(save),
         args=(lambda study: study.work.with_star(exhibit, not is_starred),),
     )
 
