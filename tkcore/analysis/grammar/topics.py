@@ -9,15 +9,15 @@ PHRASES, SPELLINGS, PUNCTUATION, CITATIONS = "set phrases", "spellings", "punctu
 APART = (PHRASES, SPELLINGS, PUNCTUATION, CITATIONS)
 TOPICS = (
     *(WORD_ORDER, "negation", "questions", "tense and mood", "voice", "subjects and objects", "predicates"),
-    *("subordination", "relative clauses", "coordination", "the noun phrase", "adverbials", WORD_FORMS),
-    *("discourse", OTHER, *APART),
+    *("wh-phrases", "subordination", "relative clauses", "coordination", "the noun phrase", "adverbials"),
+    *(WORD_FORMS, "discourse", OTHER, *APART),
 )
 # Whatever happens inside one of these is about it: *do* in a negative clause is about negation.
 MARKED = ("negation", "questions", "voice", "relative clauses")
 # Nearly every pattern has a noun phrase or a subject, so those decide last.
 _BY_CLAIM = (
-    *(WORD_ORDER, *MARKED, "coordination", "discourse", "subordination", "predicates", "tense and mood"),
-    *("subjects and objects", "adverbials", "the noun phrase", WORD_FORMS, OTHER, *APART),
+    *(WORD_ORDER, *MARKED, "wh-phrases", "coordination", "discourse", "subordination", "predicates"),
+    *("tense and mood", "subjects and objects", "adverbials", "the noun phrase", WORD_FORMS, OTHER, *APART),
 )
 
 
