@@ -8,6 +8,7 @@ for every arrangement, and keeps each one's largest over all the candidates. (`D
 to each spread.)
 """
 
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +45,26 @@ class Arrangements(NamedTuple):
     scale: Floats
 
 
-class ByDocument:
+class ScoredPermutations(ABC):
+    """Permutations whose statistic is made from the documents' scores."""
+
+    _scores: DocumentScores
+
+    def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
+        return self._extremes(self._scores.of_rates(presence), floors)
+
+    def choice_extremes(self, shares: Shares, floors: Floats) -> Extremes:
+        return self._extremes(self._scores.of_choices(shares), floors)
+
+    def are_even(self, presence: sparse.csc_array, shares: Shares) -> Flags:
+        return self._scores.are_even(presence, shares)
+
+    @abstractmethod
+    def _extremes(self, scored: Scored, floors: Floats) -> Extremes:
+        """The statistics of these scores under every arrangement."""
+
+
+class ByDocument(ScoredPermutations):
     """Permutations of whole documents' classes."""
 
     def __init__(
@@ -58,15 +78,6 @@ class ByDocument:
         ).toarray() / scores.sizes[:, None]
         shuffles = affordable_shuffles(len(self._sizes) * candidates.shape[1], BUDGET)
         self.arrangements = self._arrange(y, classes, documents, shuffles)
-
-    def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
-        return self._extremes(self._scores.of_rates(presence), floors)
-
-    def choice_extremes(self, shares: Shares, floors: Floats) -> Extremes:
-        return self._extremes(self._scores.of_choices(shares), floors)
-
-    def are_even(self, presence: sparse.csc_array, shares: Shares) -> Flags:
-        return self._scores.are_even(presence, shares)
 
     def _extremes(self, scored: Scored, floors: Floats) -> Extremes:
         standard = self._weights[:, None] * scored.between / scored.spread

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from tkcore.analysis.findings.controls import Controls
-from tkcore.analysis.findings.permutations.by_document import BUDGET
+from tkcore.analysis.findings.permutations.by_document import BUDGET, ScoredPermutations
 from tkcore.analysis.findings.permutations.document_scores import DocumentScores, Scored
 from tkcore.analysis.findings.permutations.max_t import (
     ERROR_RATE,
@@ -18,14 +18,13 @@ from tkcore.analysis.findings.permutations.max_t import (
     less_group_means,
     shuffles_within,
 )
-from tkcore.analysis.findings.shares import Shares
-from tkcore.common.jit import Flags, Floats, Ints
+from tkcore.common.jit import Floats, Ints
 from tkcore.reading.tables import crossed
 
 _NO_VARIATION = 1e-9
 
 
-class NumbersByDocument:
+class NumbersByDocument(ScoredPermutations):
     """Permutations of documents' numbers. `means` and `directions` are arrangements by documents."""
 
     classes = 2
@@ -45,15 +44,6 @@ class NumbersByDocument:
         self.means = scores.centred(np.array([own, *shuffled]).T).T
         self.directions = np.vstack([np.ones(len(own)), random.choice([-1.0, 1.0], (shuffles, len(own)))])
         self._variation = self.means**2 @ scores.weights
-
-    def extremes(self, presence: sparse.csc_array, floors: Floats) -> Extremes:
-        return self._extremes(self._scores.of_rates(presence), floors)
-
-    def choice_extremes(self, shares: Shares, floors: Floats) -> Extremes:
-        return self._extremes(self._scores.of_choices(shares), floors)
-
-    def are_even(self, presence: sparse.csc_array, shares: Shares) -> Flags:
-        return self._scores.are_even(presence, shares)
 
     def _extremes(self, scored: Scored, floors: Floats) -> Extremes:
         weights = self._scores.weights[:, None]
