@@ -14,11 +14,9 @@ from tests.analysis.corpora import bank_of, findings_of, genres
 from tests.analysis.test_choices import study_of, write
 from tkcore.analysis.findings import candidates as candidates_module
 from tkcore.analysis.findings.controls import DEFAULT
-from tkcore.analysis.findings.counting import cost, matrices, packed
-from tkcore.analysis.findings.counting.counts import Rows
-from tkcore.analysis.findings.counting.packed import Packed, Spool
+from tkcore.analysis.findings.counting import cost
+from tkcore.analysis.findings.counting.packed import Packed, Rows, Spool
 from tkcore.common.runner import Runner
-from tkcore.patterns import fragment
 from tkcore.patterns import matcher as matcher_module
 from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.matcher import Matcher
@@ -29,9 +27,6 @@ from tkcore.studies.report.page import write_report
 def small_shards(monkeypatch):
     monkeypatch.setattr(matcher_module, "SAMPLE", 300)
     monkeypatch.setattr(matcher_module, "SHARD", 110)
-    monkeypatch.setattr(matrices, "AT_ONCE", 500)
-    monkeypatch.setattr(packed, "AT_ONCE", 500)
-    monkeypatch.setattr(fragment, "_NODES_AT_ONCE", 700)
     return monkeypatch
 
 

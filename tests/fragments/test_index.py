@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 from tests import naive
 from tests.strategies import forests, kernels
 from tkcore.fragments.index import build_index
+from tkcore.fragments.locating import Locator
 from tkcore.kernels import KERNELS
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.trees.forest import pack
@@ -23,14 +26,34 @@ def test_decoding_equals_naive_matching(name, data, sources, texts):
         rows = [slow(text, kernel) for text in texts]
         expected = [[row.get(fragment, 0) for fragment in fragments] for row in rows]
         np.testing.assert_allclose(decode(forest).toarray(), expected)
-    for column, fragment in list(enumerate(fragments))[:3]:
-        expected = [
+    written, shape = list(map(naive.write, fragments)), kernel.kind.shape
+    assert np.array_equal(Locator(written, shape).presence(forest).toarray(), np.sign(expected))
+    for fragment in fragments[:3]:
+        roots = [
             (tree, number)
             for tree, text in enumerate(texts)
             for number, node in enumerate(naive.nodes(naive.parse(text)))
             if fragment in dict(naive.occurrences(node, kernel))
         ]
-        assert list(zip(*index.roots(forest, column), strict=True)) == expected
+        assert list(zip(*Locator([naive.write(fragment)], shape).roots(forest), strict=True)) == roots
+
+
+@pytest.mark.parametrize("name", ["st", "sst", "pt"])
+@given(seed=st.integers(0, 1000))
+def test_locating_equals_decoding_where_a_node_fills_several_words(name, seed):
+    random = np.random.default_rng(seed)
+
+    def phrase(widths):
+        children = random.choice(["a", "(B a)", "(B b)", "(S a)", "(S a a)"], random.choice(widths))
+        return f"(S {' '.join(children)})"
+
+    texts = [phrase([1, 2, 3, 62, 63, 64, 65, 130]) for _ in range(12)]
+    texts += [f"(B {one} {other})" for one, other in pairwise(texts[:4])]
+    fragments = [*texts[::2], *(phrase([1, 2, 3, 12, 25]) for _ in range(30)), "(a)", "(S)", "(B (S) (S))"]
+    kernel, forest = TreeKernel(name), pack(texts)
+    found = Locator(fragments, kernel.kind.shape).presence(forest)
+    assert found.has_canonical_format
+    assert np.array_equal(found.toarray(), build_index(fragments, kernel).count(forest).toarray() > 0)
 
 
 @pytest.mark.parametrize("name", ["sst", "pt"])

@@ -24,7 +24,7 @@ def test_sentences_come_back_as_they_went_in(first, second, data):
         rows = data.draw(st.lists(st.sampled_from(range(len(first))), max_size=6)) if first else []
         chosen = [first[row] for row in rows]
         assert list(table.take(rows)) == list(table.at(rows)) == chosen
-        assert [each.row for each in table.at(rows)] == table.take(rows).origins.tolist() == rows
+        assert [each.row for each in table.at(rows)] == rows
         assert list(Sentences.joined([table.take(rows)[::-1], Sentences.of(second)])) == chosen[::-1] + second
     for back, sentence in zip(pickle.loads(pickle.dumps(table)), first, strict=True):
         assert (list(back.metadata), list(back.trees)) == (list(sentence.metadata), list(sentence.trees))

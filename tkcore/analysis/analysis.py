@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 
 import pandas as pd
 
@@ -227,9 +227,10 @@ class Analysis:
         listing, quoting = runner.part(share, 1, "Listing the findings").equal_parts(2)
         threads = _LISTS_AT_ONCE if findings.matcher.is_large else 1
         entries: list[tuple[Entry, ...]] = listing.at_most(threads).map(findings.entries, questions)
-        findings.matcher.look_for([entry.pattern for own in entries for entry in own])
-        design = findings.design(keys)
-        for question, own in quoting.track(list(zip(questions, entries, strict=True))):
-            cards = self.cards.of([(question.label, entry.pattern) for entry in own], keys)
+        design, lists = findings.design(keys), list(zip(questions, entries, strict=True))
+        subjects = [(question.label, entry.pattern) for question, own in lists for entry in own]
+        made = iter(self.cards.of(subjects, keys, progress=quoting.progress))
+        for question, own in lists:
+            cards = islice(made, len(own))
             notes = (*self.parts.sample_notes(), *findings.notes(question)) if not question.likely else ()
             self.results[question] = FindingList(question, own, tuple(cards), notes, design, self._grammar)

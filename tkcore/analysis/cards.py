@@ -1,8 +1,8 @@
 """What a card says of a pattern in any list: its counts in the corpus, a verdict and an example."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,13 @@ import pandas as pd
 from tkcore.analysis.findings.findings import Findings
 from tkcore.analysis.findings.results import Card, Keys
 from tkcore.common.jit import Ints
+from tkcore.common.progress import Progress
 from tkcore.labels.numbers import written
 from tkcore.labels.outcomes import LOWER, dividing_number
 from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.counting import statistics
 from tkcore.patterns.counting.contrasts import Contrast, Contrasts
+from tkcore.patterns.fragment import Fragment
 from tkcore.patterns.pattern import Pattern
 from tkcore.patterns.quotes import Quote, awkwardness, quote
 from tkcore.reading.units.independence import DOCUMENT
@@ -29,6 +31,14 @@ _FOR_HABITS = 100
 _WRONG_SIDE = 1 << 32  # Worse than any awkwardness.
 
 
+class _Wanted(NamedTuple):
+    """An example of a pattern, from the class or else from the others."""
+
+    label: str
+    pattern: Pattern
+    against: bool
+
+
 class Cards:
     """The cards of patterns, counted on the tested examples. `rows` are their places in the study."""
 
@@ -41,15 +51,25 @@ class Cards:
     def _contrasts(self) -> Contrasts:
         return Contrasts(self._bank)
 
-    def of(self, subjects: Sequence[Subject], keys: Keys, selected: Collection[Pattern] = ()) -> list[Card]:
+    def of(
+        self,
+        subjects: Sequence[Subject],
+        keys: Keys,
+        selected: Collection[Pattern] = (),
+        progress: Progress | None = None,
+    ) -> list[Card]:
         """`selected` are patterns that the labels led to, which therefore cannot be tested alone."""
         asked = [(subject, keys, subject[1] in selected) for subject in subjects]
         new = [subject for subject, *_ in dict.fromkeys(each for each in asked if each not in self.made)]
         self._matcher.look_for([pattern for _, pattern in new])
-        for label in dict.fromkeys(label for label, _ in new):
+        cards: dict[Subject, Card] = {}
+        for label in (progress or Progress()).track(list(dict.fromkeys(label for label, _ in new))):
             patterns = [pattern for own, pattern in new if own == label]
-            for pattern, card in zip(patterns, self._make(label, patterns, keys, selected), strict=True):
-                self.made[(label, pattern), keys, pattern in selected] = card
+            cards |= {
+                (label, each): card for each, card in self._make(label, patterns, keys, selected).items()
+            }
+        for subject, card in self._with_examples(cards).items():
+            self.made[subject, keys, subject[1] in selected] = card
         return [self.made[each] for each in asked]
 
     def in_words_of_question(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -69,7 +89,7 @@ class Cards:
 
     def _make(
         self, label: str, patterns: list[Pattern], keys: Keys, selected: Collection[Pattern]
-    ) -> list[Card]:
+    ) -> dict[Pattern, Card]:
         presence = self._matcher.columns(patterns)
         contrast = self._contrasts.of(presence, label)
         verdicts = self._findings.verdicts(label, patterns, presence, keys, selected)
@@ -77,51 +97,61 @@ class Cards:
         figures |= self._findings.adjusted(label, presence, keys)
         rows, names = pd.DataFrame(figures).to_dict("records"), self._findings.names.of(patterns)
         choices = [each for each in patterns if isinstance(each, Choice)]
-        against = {pattern: verdict.against for pattern, verdict in zip(patterns, verdicts, strict=True)}
-        examples = self._examples(
-            label, [*against.items(), *((each.opposite, not against[each]) for each in choices)]
-        )
         cards = {
-            pattern: Card(**verdict._asdict(), **own, example=example, name=name, topic=topic)
-            for pattern, verdict, own, (name, topic), example in zip(
-                patterns, verdicts, rows, names, examples, strict=False
-            )
+            pattern: Card(**verdict._asdict(), **own, example=None, name=name, topic=topic)
+            for pattern, verdict, own, (name, topic) in zip(patterns, verdicts, rows, names, strict=True)
         }
         shares = pd.DataFrame(self._findings.shares(label, choices, keys) if choices else {})
-        for choice, own, example in zip(
-            choices, shares.to_dict("records"), examples[len(patterns) :], strict=True
-        ):
+        for choice, own in zip(choices, shares.to_dict("records"), strict=True):
             among = self._findings.names.scope(choice)
-            cards[choice] = cards[choice]._replace(
-                rival=choice.opposite, rival_example=example, among=among, **own
-            )
-        return list(cards.values())
+            cards[choice] = cards[choice]._replace(rival=choice.opposite, among=among, **own)
+        return cards
 
-    def _examples(self, label: str, wanted: list[tuple[Pattern, bool]]) -> list[Quote | None]:
-        """For each pattern, from the class or against it. A large corpus is matched only where quoted."""
-        is_inside, whole = self._labels.passes({label}.__contains__), self._matcher
-        chosen = {}
+    def _with_examples(self, cards: dict[Subject, Card]) -> dict[Subject, Card]:
+        own = [_Wanted(*subject, card.against) for subject, card in cards.items()]
+        rivals = [
+            each._replace(pattern=each.pattern.opposite, against=not each.against)
+            for each in own
+            if each.pattern.opposite
+        ]
+        quotes = self._quotes(self._best_examples([*own, *rivals]))
+        return {
+            (label, pattern): card._replace(
+                example=quotes.get((label, pattern, card.against)),
+                rival_example=quotes.get((label, card.rival, not card.against)),
+            )
+            for (label, pattern), card in cards.items()
+        }
+
+    def _best_examples(self, wanted: list[_Wanted]) -> dict[_Wanted, int]:
+        """The position of one for each pattern that has any."""
+        whole, chosen = self._matcher, {}
+        members = cache(lambda label: self._labels.passes({label}.__contains__))
         # The sample nearly always has an example, and is far quicker to go through.
-        sampled = whole.sample.trees_with([pattern for pattern, _ in wanted])
-        for number, (own, (pattern, against)) in enumerate(zip(sampled, wanted, strict=True)):
-            own = whole.sample_positions[own]
-            if whole.is_large and (is_inside[own] == against).all():
-                [own] = whole.trees_with([pattern])
+        sampled = whole.sample.trees_with([each.pattern for each in wanted])
+        for own, each in zip(sampled, wanted, strict=True):
+            own, is_inside = whole.sample_positions[own], members(each.label)
+            if whole.is_large and (is_inside[own] == each.against).all():
+                [own] = whole.trees_with([each.pattern])
             if len(own):
-                faults = self._awkwardness[own] + _WRONG_SIDE * (is_inside[own] == against)
-                chosen[number] = int(own[np.argmin(faults)])
-        matcher, positions = self._matcher, np.arange(len(self._bank))
-        if matcher.is_large and chosen:
-            positions = np.union1d(list(chosen.values()), spread(range(len(self._bank)), _FOR_HABITS))
-            matcher = matcher.part(positions)
-            matcher.look_for([wanted[number][0] for number in chosen])
-        places = np.searchsorted(positions, list(chosen.values()))
+                faults = self._awkwardness[own] + _WRONG_SIDE * (is_inside[own] == each.against)
+                chosen[each] = int(own[np.argmin(faults)])
+        return chosen
+
+    def _quotes(self, chosen: dict[_Wanted, int]) -> dict[tuple[str, Pattern | None, bool], Quote]:
+        """Only the examples that are quoted are matched."""
+        if not chosen:
+            return {}
+        positions = np.union1d(list(chosen.values()), spread(range(len(self._bank)), _FOR_HABITS))
+        matcher, places = self._matcher.part(positions), np.searchsorted(positions, list(chosen.values()))
+        matcher.look_for([each.pattern for each in chosen if isinstance(each.pattern, Fragment)])
         matcher.bank.prepare(places)
-        quotes: list[Quote | None] = [None] * len(wanted)
-        for (number, position), place in zip(chosen.items(), places, strict=True):
-            matches = wanted[number][0].first_matches(matcher)
+        matches_of = cache(lambda pattern: pattern.first_matches(matcher))
+        quotes: dict[tuple[str, Pattern | None, bool], Quote] = {}
+        for (each, position), place in zip(chosen.items(), places, strict=True):
+            matches = matches_of(each.pattern)
             match = matches[int(np.searchsorted(matches.positions, place))]
-            quotes[number] = quote(match)._replace(position=int(self._rows[position]))
+            quotes[each] = quote(match)._replace(position=int(self._rows[position]))
         return quotes
 
     @cached_property

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from tkcore.patterns.match import Match, nodes_of
 from tkcore.patterns.matches import Matches
@@ -44,7 +44,7 @@ def slot_words(matches: Matches) -> pd.DataFrame:
     expected = of * anywhere / max(corpus.total(), 1)
     cells = np.array([own, of - own, anywhere - own, corpus.total() - of - anywhere + own]).clip(0)
     by_chance = (cells + np.outer([1, -1, -1, 1], expected - own)).clip(1e-9)
-    signed = 2 * special.rel_entr(cells, by_chance).sum(axis=0) * np.sign(own - expected)
+    signed = 2 * scipy.special.rel_entr(cells, by_chance).sum(axis=0) * np.sign(own - expected)
     table = table.assign(
         share=own / of, expected=expected, log_ratio=np.log2(own / expected), log_likelihood=signed
     )

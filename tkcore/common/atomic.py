@@ -11,8 +11,6 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import FileLock, Timeout
-
 from tkcore.common.errors import InputError
 
 _PARTIAL_SUFFIX = ".tkcore-partial"
@@ -88,6 +86,8 @@ def vetted(vet: Callable[[int, int], None]) -> Iterator[None]:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other threads and processes from changing `path`. A killed holder's lock is released."""
+    from filelock import FileLock, Timeout  # Slow to import, and most commands change no file.
+
     try:
         held = FileLock(lock_file(path)).acquire(timeout=_LOCK_SECONDS)
     except Timeout as error:

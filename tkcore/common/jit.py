@@ -1,4 +1,4 @@
-"""How code is compiled, and the two array primitives that compiled code shares.
+"""How code is compiled, and the array primitives that compiled code shares.
 
 Compiled functions release the GIL and run on a thread pool: Numba's own `parallel=True` aborts the
 process when several threads use it under the threading layer that Macs get.
@@ -25,7 +25,19 @@ COMPILED: list[Any] = []
 
 def compiled(function: Function) -> Function:
     """Annotate its named tuples by their classes: the cache's key finds them that way."""
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    return _compiled(function)
+
+
+def compiled_step(function: Function) -> Function:
+    """For one that is called in a tight loop, and neither makes nor returns an array.
+
+    To call it and to count the references to its arrays would take longer than its work.
+    """
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     if dispatcher is not function:  # NUMBA_DISABLE_JIT leaves it as it is.
         with suppress(RuntimeError):  # No folder can be written to, so compile at every start.
             dispatcher._cache = KeyedCache(dispatcher)
@@ -37,6 +49,51 @@ def is_ready(dispatcher: Any) -> bool:
     """Whether a function has been compiled as it now stands, by this process or an earlier one."""
     cache = dispatcher._cache
     return bool(dispatcher.signatures) or (isinstance(cache, KeyedCache) and cache.is_filled())
+
+
+class Runs(NamedTuple):
+    """A list of numbers for each row: row r has `numbers[starts[r]:starts[r + 1]]`."""
+
+    starts: Ints
+    numbers: Ints
+
+    def take(self, rows: Ints) -> "Runs":
+        starts = offsets(self.starts[rows + 1] - self.starts[rows])
+        return Runs(starts, copied_runs(self.numbers, self.starts[rows], starts))
+
+
+def copied_runs(source: Ints, firsts: Ints, starts: Ints) -> Ints:
+    """The runs that begin at the `firsts` in the source, put at the `starts`."""
+    target = np.empty(starts[-1], source.dtype)
+    _copy_runs(unchangeable(source), firsts, starts, target)
+    return target
+
+
+@compiled
+def _copy_runs(source: Ints, firsts: Ints, starts: Ints, target: Ints) -> None:
+    for run, first in enumerate(firsts):
+        own = target[starts[run] : starts[run + 1]]
+        original = source[first : first + len(own)]
+        for at in range(len(own)):
+            own[at] = original[at]
+
+
+def unchangeable(numbers: Ints) -> Ints:
+    """As a mapped or a received array is. Numba would compile for each kind."""
+    view = np.ascontiguousarray(numbers).view()
+    view.flags.writeable = False
+    return view
+
+
+@compiled
+def with_room(values: np.ndarray, filled: int, more: int) -> np.ndarray:
+    """An array that begins as this one does, and is long enough for so many more."""
+    if filled + more <= len(values):
+        return values
+    longer = np.empty(2 * (filled + more), values.dtype)
+    for at in range(filled):
+        longer[at] = values[at]
+    return longer
 
 
 class PairTable(NamedTuple):
@@ -56,7 +113,7 @@ def pair_key(first: int, second: int) -> int:
     return (int(first) << 32) | int(second)
 
 
-@compiled
+@compiled_step
 def find_slot(keys: Ints, key: int) -> int:
     """The slot that holds the key, or the empty one where it belongs."""
     mask = len(keys) - 1

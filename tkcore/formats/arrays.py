@@ -1,7 +1,6 @@
 """From a file's bytes straight to the arrays of a table, with no Python object for each word.
 
 Only plain entries go this way. Any other is left to the reader that goes word by word and names faults.
-Arrow and NumPy do the work, and not Numba, so that reading waits for no compiler.
 """
 
 from collections.abc import Sequence
@@ -59,7 +58,7 @@ def with_arrays(sentences: list[Sentence], part: str, scanned: Sequence[Lists]) 
     table = Sentences.at_once(sentences)
     rows = np.array([each.row for each in sentences], np.intp)
     parts = [*scanned, getattr(table, part)] if (rows < 0).any() else scanned
-    whole = Lists.chained(parts) if parts[1:] else parts[0]
+    whole = Lists.chained(parts)
     own_rows = np.arange(len(whole.size) - len(rows), len(whole.size))
     taken: dict[str, Any] = {part: whole.take(np.where(rows < 0, own_rows, rows))}
     return replace(table, **taken)

@@ -149,13 +149,8 @@ class Gathering:
         self.pack()
 
     def pack(self) -> None:
-        tables = [table for table in (*self.packed, Sentences.of(self.latest)) if table]
-        if len(tables) == 1:
-            # Only the nodes and the words that a reader gives can have a text twice, and so need joining.
-            nodes, words = (Lists.joined([part]) for part in (tables[0].nodes, tables[0].words))
-            self.corpus.sentences = replace(tables[0], nodes=nodes, words=words)
-        elif tables:
-            self.corpus.sentences = Sentences.joined(tables)
+        if tables := [table for table in (*self.packed, Sentences.of(self.latest)) if table]:
+            self.corpus.sentences = _joined(tables)
         self.packed, self.latest = [self.corpus.sentences], []
 
     def join_tables(self, but: str) -> None:
@@ -253,6 +248,13 @@ class Gathering:
         if self.housekeeping:
             corpus.warnings.append(f"{some_of(self.housekeeping)}: not part of the corpus, so not read.")
         return corpus
+
+
+def _joined(tables: Sequence[Sentences]) -> Sentences:
+    if tables[1:] or tables[0].nodes.size.any():
+        return Sentences.joined(tables)
+    # Without brackets, only the words that a reader gives can have a text twice.
+    return replace(tables[0], words=Lists.joined([tables[0].words]))
 
 
 def _refuse_if_too_large(memory: int, done: float) -> None:

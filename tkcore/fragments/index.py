@@ -60,16 +60,6 @@ class FragTree:
         matches.value[: matches.start[-1]] = 1.0
         return self._by_tree(forest, matches)
 
-    def roots(self, forest: Forest, column: int) -> tuple[Ints, Ints]:
-        """The tree and the preorder number of each node at which one fragment is rooted."""
-        matches = self._matches(forest)
-        found = np.flatnonzero(matches.column[: matches.start[-1]] == self._fragment_piece[column])
-        is_root = np.zeros(len(forest.dag.label), bool)
-        is_root[np.searchsorted(matches.start, found, side="right") - 1] = True
-        nodes = np.flatnonzero(is_root[forest.dag.subtree])
-        trees = np.searchsorted(forest.dag.tree_start, nodes, side="right") - 1
-        return trees, nodes - forest.dag.tree_start[trees]
-
     def _whole_pieces(self, fragments: Dag) -> Ints:
         return fragments.subtree[fragments.tree_start[:-1]]
 

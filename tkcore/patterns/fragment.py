@@ -12,6 +12,7 @@ from scipy import sparse
 
 from tkcore.common.progress import Progress
 from tkcore.fragments.index import FragTree, build_index
+from tkcore.fragments.locating import Locator
 from tkcore.kernels.kernel import TreeKernel
 from tkcore.kernels.kind import Shape
 from tkcore.patterns.match import InTree, Match, Role, locate, nodes_of, tree_in_context
@@ -33,8 +34,6 @@ KERNEL_OF = {
     Shape.PRODUCTIONS: TreeKernel("sst"),
     Shape.SUBSEQUENCES: TreeKernel("pt"),
 }
-# Matching takes some hundred bytes a node.
-_NODES_AT_ONCE = 400_000
 _WHAT_MATCHES = {
     Shape.SUBTREES: "With this study's kernel a fragment must be a complete subtree, down to its words.",
     Shape.PRODUCTIONS: "The top node needs all its children, in order, and any other needs all or none.",
@@ -81,24 +80,23 @@ class Fragment(Pattern):
 
     def index(self, texts: Sequence[str]) -> FragTree:
         """Of fragments that match as this one does."""
-        return _index(tuple(texts), self.shape)
+        return build_index(texts, KERNEL_OF[self.shape])
 
     def match(
         self, matcher: "Matcher", progress: Progress | None = None, limits: Limits | None = None
     ) -> Matches:
-        index, shards = self.index([self.text]), (progress or Progress()).track(matcher.shards())
+        locator, shards = Locator([self.text], self.shape), (progress or Progress()).track(matcher.shards())
         positions, roots = [], []
         for span, forest in zip(shards, matcher.forests(self.layer), strict=True):
-            trees, nodes = index.roots(forest, 0)
+            trees, nodes = locator.roots(forest)
             positions.append(span.start + trees)
             roots.append(nodes)
         found = np.concatenate(positions), np.concatenate(roots)
         return FragmentMatches(matcher.bank, self, *found, matcher.vocabulary.word_nodes)
 
     def presence(self, matcher: "Matcher", texts: Sequence[str]) -> sparse.csc_array:
-        index = self.index(texts)
-        forests = (each for shard in matcher.forests(self.layer) for each in shard.stretches(_NODES_AT_ONCE))
-        return _stacked([as_ones(index.count(each)) for each in forests]).tocsc()
+        blocks = list(map(_locator(tuple(texts), self.shape).presence, matcher.forests(self.layer)))
+        return blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, "csc")
 
     def first_matches(self, matcher: "Matcher") -> Matches:
         """It takes no pass over the trees once `Matcher.trees_with` has been asked."""
@@ -120,7 +118,7 @@ class Fragment(Pattern):
     def why_unmatched(self, matcher: "Matcher") -> str:
         known = Counter[str]()
         for forest in matcher.forests(self.layer):
-            known.update(dict(zip(forest.labels, np.bincount(forest.dag.label).tolist(), strict=False)))
+            known.update(dict(zip(forest.labels, np.bincount(forest.nodes.label).tolist(), strict=False)))
         by_lower_case = {label.lower(): label for label in sorted(known)}
         for label in labels_of(self.text):
             if label.lower() in by_lower_case and label not in known:
@@ -168,13 +166,9 @@ class _FirstMatches(FragmentMatches):
 
 
 @lru_cache(maxsize=4)
-def _index(texts: tuple[str, ...], shape: Shape) -> FragTree:
+def _locator(texts: tuple[str, ...], shape: Shape) -> Locator:
     """Each shard of a corpus asks for the same ones."""
-    return build_index(texts, KERNEL_OF[shape])
-
-
-def _stacked(blocks: list[sparse.csr_array]) -> sparse.csr_array:
-    return blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, "csr")
+    return Locator(texts, shape)
 
 
 @lru_cache(maxsize=8)

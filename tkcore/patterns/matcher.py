@@ -112,6 +112,10 @@ class Matcher:
             self._matches = _latest(self._matches | {pattern: found}, _MATCHES_REMEMBERED)
         return found
 
+    def remembered(self, pattern: Pattern) -> Matches | None:
+        """As `unchecked`, if it takes no search."""
+        return self._matches.get(pattern)
+
     def presence(self, patterns: Sequence[Pattern]) -> sparse.csc_array:
         """Examples by patterns, with a one where the example matches."""
         batches: dict[Hashable, list[int]] = defaultdict(list)

@@ -13,7 +13,7 @@ from tkcore.common.progress import Progress
 from tkcore.patterns.counting.aspects import Aspect, Kind
 from tkcore.patterns.match import InTree, Match
 from tkcore.patterns.matches import Matches
-from tkcore.patterns.pattern import Pattern
+from tkcore.patterns.pattern import Pattern, ones_at
 from tkcore.queries import Limits, explain_no_matches, parse_query
 from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.reading.search.searchable import Searchable
@@ -22,6 +22,8 @@ from tkcore.trees.sentence import Span
 from tkcore.trees.tree_sources import TreeSource
 
 if TYPE_CHECKING:
+    from scipy import sparse
+
     from tkcore.patterns.matcher import Matcher
 
 _INDEXING_SHARE = 0.7
@@ -47,6 +49,28 @@ class Query(Pattern):
         index = searchable.index(progress.part(0, indexing, "Indexing the trees"))
         nodes = queries.search(index, query, limits=limits, progress=progress.part(indexing, 1, "Searching"))
         why = "" if len(nodes) else explain_no_matches(index, query, limits=limits, progress=progress)
+        return self._of_nodes(bank, searchable, nodes, why)
+
+    def presence(self, matcher: "Matcher", texts: Sequence[str]) -> "sparse.csc_array":
+        return ones_at(
+            [np.unique(Query(each)._only_matches(matcher).positions) for each in texts], len(matcher.bank)
+        )
+
+    def first_matches(self, matcher: "Matcher") -> Matches:
+        found = matcher.accepted(self._only_matches(matcher))
+        return found.take(np.unique(found.positions, return_index=True)[1])
+
+    def _only_matches(self, matcher: "Matcher") -> Matches:
+        """With no notes, since nobody would read them."""
+        if (found := matcher.remembered(self)) is not None:
+            return found
+        searchable = matcher.searchable(parse_query(self.text).kind)
+        nodes = queries.search(searchable.index(), self.text, with_notes=False)
+        return self._of_nodes(matcher.bank, searchable, nodes, "")
+
+    def _of_nodes(
+        self, bank: Treebank, searchable: Searchable, nodes: queries.MatchedNodes, why: str
+    ) -> Matches:
         pairs = with_examples(nodes.sentence, np.asarray(bank.sentence_rows))
         found = QueryMatches(bank, self, *pairs, searchable, nodes, why)
         if bank.units is None:

@@ -46,13 +46,18 @@ class MatchedNodes:
 
 
 def search(
-    index: Index, query: Query | str, *, limits: Limits | None = None, progress: Progress | None = None
+    index: Index,
+    query: Query | str,
+    *,
+    limits: Limits | None = None,
+    progress: Progress | None = None,
+    with_notes: bool = True,
 ) -> MatchedNodes:
     """Every match. A search that passes the limits raises `BudgetError`."""
     query = checked(index, query)
     budget = Budget(limits, progress)
     labels = LabelTester(index, budget)
-    notes = notes_on_labels(labels, query)
+    notes = notes_on_labels(labels, query) if with_notes else []
     found: list[Ints] = [np.empty((1 + len(query.names), 0), np.int32)]
     count = 0
     for block in budget.progress.track(index.blocks()):
@@ -106,6 +111,8 @@ def _gather(pieces: Iterator[Ints], empty: Ints, earlier: int, budget: Budget) -
 
 
 def _distinct(matches: Ints) -> Ints:
+    if (matches[0, 1:] > matches[0, :-1]).all():
+        return matches
     matches = matches[:, np.lexsort(matches[::-1])]
     is_new = np.ones(matches.shape[1], bool)
     is_new[1:] = (matches[:, 1:] != matches[:, :-1]).any(axis=0)

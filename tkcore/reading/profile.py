@@ -140,9 +140,8 @@ def profile_of(bank: Treebank) -> Profile | None:
 
 
 def _table(rows: np.ndarray, columns: np.ndarray, width: int) -> np.ndarray:
-    table = np.zeros((int(rows.max()) + 1, width), np.int32)
-    np.add.at(table, (np.asarray(rows), np.asarray(columns)), 1)
-    return table
+    cells = np.asarray(rows, np.int64) * width + columns
+    return np.bincount(cells, minlength=(int(rows.max()) + 1) * width).astype(np.int32).reshape(-1, width)
 
 
 def _is_in(parts: Column, wholes: Column) -> bool:

@@ -46,7 +46,9 @@ def with_relative_paths(bank: Treebank) -> Treebank:
         groups=bank.groups and list(map(renamed, bank.groups, own_files)),
         ids=list(map(renamed, bank.ids, own_files)),
         units=bank.units and list(map(renamed, bank.units, own_files)),
-        sentences=bank.sentences.with_columns(file=files.derived(short.get), document=documents),
+        sentences=bank.sentences.with_columns(
+            file=Column.joined([files.derived(short.get)]), document=documents
+        ),
         skipped=[Skipped(shortened(each.file), each.line, shortened(each.reason)) for each in bank.skipped],
         warnings=list(map(shortened, bank.warnings)),
     )

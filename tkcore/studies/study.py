@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -21,9 +21,6 @@ from tkcore.studies.facets.state import Control, as_text
 from tkcore.studies.paper.script import checking_steps, remaking_steps
 from tkcore.studies.reproduction import as_command, as_python
 from tkcore.studies.work import Annotation
-
-if TYPE_CHECKING:
-    pass
 
 
 class Study(StudyPatterns, StudyModel):

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.common.jit import COMPILED, is_ready
+from tkcore.formats.brackets.scanner import scan_pieces
 from tkcore.kernels import KERNELS
 from tkcore.learning.estimators.classifiers import FragmentClassifier
 from tkcore.reading.parts import Parts
@@ -20,6 +23,8 @@ _BOTH_ORDERS = [
 
 
 def warm_up() -> None:
+    # First, since a user's first step is to read files.
+    scan_pieces(np.frombuffer(_TREES[0].encode(), np.uint8), np.array([0, len(_TREES[0])]), False)
     for kernel in KERNELS:
         FragmentClassifier(kernel, miner="greedy", min_frequency=1, n_jobs=1).fit(_TREES, _LABELS)
     plain = replace(Treebank.of_trees(list(map(Tree, _TREES)), "warm-up"), labels=_LABELS)

@@ -27,6 +27,8 @@ UNLABELLED_ROOT = "ROOT"
 
 def safe_label(text: str) -> str:
     """Make any text a label: brackets become -LRB- and -RRB-, and spaces no-break spaces."""
+    if text.isalpha():
+        return text
     return _SEPARATOR.sub(lambda found: _BRACKET_NAMES.get(found[0], "\u00a0"), text) or "_"
 
 

@@ -1,10 +1,11 @@
 """The kinds of column: texts coded by a dictionary, a list for each row, and items made when read."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, count
+from itertools import accumulate, chain, count
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -30,12 +31,15 @@ class Column(NamedTuple):
         return cls(np.fromiter(code_of, object), codes.astype(np.min_scalar_type(len(code_of))))
 
     @classmethod
+    def filled(cls, text: str, size: int) -> "Column":
+        return cls(np.array([text], object), np.zeros(size, np.uint8))
+
+    @classmethod
     def joined(cls, columns: Sequence["Column"]) -> "Column":
         """One after another, with a dictionary that holds each used text once and nothing else."""
         used = [each.used() for each in columns]
-        merged = cls.of(
-            np.concatenate([each.texts[codes] for each, codes in zip(columns, used, strict=True)])
-        )
+        texts = (each.texts[codes].tolist() for each, codes in zip(columns, used, strict=True))
+        merged = cls.of(chain.from_iterable(texts))
         joined = np.zeros(sum(len(each.codes) for each in columns), merged.codes.dtype)
         if len(merged.texts) < 2:
             return cls(merged.texts, joined)
@@ -65,7 +69,7 @@ class Column(NamedTuple):
         if len(used) == len(self.texts) and self.codes.dtype == new_code.dtype:
             return self
         new_code[used] = np.arange(len(used))
-        return Column(self.texts[used], new_code[self.codes])
+        return Column(self.texts[used], looked_up(new_code, self.codes))
 
     def in_order_met(self) -> list[Any]:
         """The text of each code that is used, from the first entry on."""
@@ -84,20 +88,22 @@ class Column(NamedTuple):
         return np.flatnonzero(is_used)
 
     def at(self, entries: Any) -> "Column":
-        return Column(self.texts, self.codes[entries])
+        # `take` is twice as quick as indexing, but knows neither slices nor masks.
+        is_list = isinstance(entries, np.ndarray) and entries.dtype.kind == "i"
+        return Column(self.texts, self.codes.take(entries) if is_list else self.codes[entries])
 
     def tolist(self) -> list[Any]:
         return self.texts[self.codes].tolist()
 
     def derived(self, change: Callable[[Any], Any]) -> "Column":
         """With each text changed, which is done once for all the entries that have it."""
-        return Column(np.fromiter(map(change, self.texts), object), self.codes)
+        return Column(np.fromiter(map(change, self.texts.tolist()), object, len(self.texts)), self.codes)
 
     def passes(self, test: Callable[[Any], Any]) -> Bools:
-        verdicts = np.fromiter(map(test, self.texts), bool)
+        verdicts = np.fromiter(map(test, self.texts.tolist()), bool, len(self.texts))
         if np.count_nonzero(verdicts) == 1:
             return self.codes == int(verdicts.argmax())
-        return verdicts[self.codes]
+        return looked_up(verdicts, self.codes)
 
     def inserted(self, places: Ints, text: str) -> "Column":
         """With an entry of this text before each of the places, and no text unused. They must be distinct."""
@@ -119,16 +125,23 @@ class Column(NamedTuple):
 
 def distinct(*columns: Column) -> Counter[tuple[str, ...]]:
     """How often each combination of texts occurs in columns of one length."""
-    keys = np.zeros(len(columns[0].codes), np.int64)
-    for each in columns:
-        if keys.max(initial=0) >> 31:
-            keys = np.unique(keys, return_inverse=True)[1]
-        keys = keys * len(each.texts) + each.codes
-    first, counts = np.unique(keys, return_index=True, return_counts=True)[1:]
     totals: Counter[tuple[str, ...]] = Counter()
-    for *texts, times in zip(*(each.at(first).tolist() for each in columns), counts.tolist(), strict=True):
-        totals[tuple(texts)] += times
+    codes, counts = _combinations([each.codes for each in columns])
+    found = zip(*(each.texts[own].tolist() for each, own in zip(columns, codes, strict=True)), strict=True)
+    for texts, times in zip(found, counts.tolist(), strict=True):
+        totals[texts] = totals.get(texts, 0) + times
     return totals
+
+
+def _combinations(codes: Sequence[Ints]) -> tuple[Sequence[Ints], Ints]:
+    """The distinct ones in order, and their counts. NumPy sorts plain numbers quickest by far."""
+    shape = [int(each.max(initial=0)) + 1 for each in codes]
+    if math.prod(shape) >> 62:
+        pairs, paired = np.unique(np.ravel_multi_index(codes[:2], shape[:2]), return_inverse=True)
+        (first, *rest), counts = _combinations([paired, *codes[2:]])
+        return [*np.unravel_index(pairs[first], shape[:2]), *rest], counts
+    keys, counts = np.unique(np.ravel_multi_index(codes, shape), return_counts=True)
+    return np.unravel_index(keys, shape), counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +172,7 @@ class Lists:
     @classmethod
     def chained(cls, parts: Sequence["Lists"]) -> "Lists":
         """The rows of each in turn. See `Column.chained`."""
-        return cls._in_turn(parts, Column.chained)
+        return parts[0] if len(parts) == 1 else cls._in_turn(parts, Column.chained)
 
     @classmethod
     def _in_turn(cls, parts: Sequence["Lists"], join_texts: Callable[[list[Column]], Column]) -> "Lists":
@@ -234,6 +247,14 @@ class Lazy(Sequence[Item]):
     def __getitem__(self, place: Any) -> Any:
         chosen = self._positions[place]
         return list(map(self._make, chosen)) if isinstance(chosen, range) else self._make(chosen)
+
+
+def looked_up(table: NDArray[Any], codes: Ints) -> NDArray[Any]:
+    """`table[codes]`, in a third of the time."""
+    found = np.empty(len(codes), table.dtype)
+    for block, own in zip(_blocks(codes), _blocks(found), strict=True):
+        table.take(block, out=own, mode="clip")
+    return found
 
 
 def _blocks(codes: Ints) -> list[Ints]:

@@ -9,10 +9,8 @@ The trees (NP (D a) (N cat)) and (NP (D a) (N dog)) have ten nodes and eight dis
 In preorder, the first tree is the subtrees 4 3 2 1 0 and the second 7 3 2 6 5.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,10 +66,13 @@ class Forest:
 
     labels: list[str]
     nodes: Preorder
-    dag: Dag
 
     def __len__(self) -> int:
-        return len(self.dag.tree_start) - 1
+        return len(self.nodes.tree_start) - 1
+
+    @cached_property
+    def dag(self) -> Dag:
+        return share_subtrees(self.nodes, len(self.labels))[0]
 
     @cached_property
     def productions(self) -> Ints:
@@ -84,35 +85,20 @@ class Forest:
     def spellings(self) -> Spellings:
         return encode(self.labels)
 
-    def stretches(self, nodes: int) -> Iterator["Forest"]:
-        """The trees in turn, in even runs of at most about so many nodes."""
-        starts = self.nodes.tree_start
-        if starts[-1] <= nodes:
-            yield self
-            return
-        cuts = np.searchsorted(starts, np.linspace(0, starts[-1], starts[-1] // nodes + 2)[:-1])
-        for start, stop in pairwise(np.unique([*cuts, len(self)])):
-            span = slice(starts[start], starts[stop])
-            own = Preorder(
-                self.nodes.label[span], self.nodes.size[span], starts[start : stop + 1] - span.start
-            )
-            yield Forest(self.labels, own, share_subtrees(own, len(self.labels))[0])
-
     def apart(self, start: int, stop: int) -> "Forest":
         """Some of the trees, with no label in common, so that a kernel pairs each only with itself."""
         tree_start = self.nodes.tree_start[start : stop + 1]
         span = slice(tree_start[0], tree_start[-1])
         label = number_pairs(owners(tree_start), self.nodes.label[span])
         count = int(label.max(initial=-1)) + 1
-        nodes = Preorder(label, self.nodes.size[span], tree_start - tree_start[0])
-        return Forest([""] * count, nodes, share_subtrees(nodes, count)[0])
+        return Forest([""] * count, Preorder(label, self.nodes.size[span], tree_start - tree_start[0]))
 
 
 def pack(trees: Any, slot: int = 0) -> Forest:
     """Pack anything that an estimator accepts as X. `slot` picks one of each example's trees."""
     examples = Examples.of(trees)
     nodes, labels = tokenise(examples.column(slot), examples.names)
-    return Forest(labels, nodes, share_subtrees(nodes, len(labels))[0])
+    return Forest(labels, nodes)
 
 
 def forest_of(nodes: Lists) -> Forest:
@@ -122,10 +108,7 @@ def forest_of(nodes: Lists) -> Forest:
     _number_labels(codes.astype(np.int32), order, label)
     _measure_subtrees(nodes["depth"].astype(np.int32), size)
     used = np.flatnonzero(order != EMPTY)
-    preorder = Preorder(label, size, offsets(nodes.size))
-    return Forest(
-        texts[used[np.argsort(order[used])]].tolist(), preorder, share_subtrees(preorder, len(used))[0]
-    )
+    return Forest(texts[used[np.argsort(order[used])]].tolist(), Preorder(label, size, offsets(nodes.size)))
 
 
 @compiled

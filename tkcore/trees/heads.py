@@ -40,7 +40,7 @@ _PUNCTUATION = frozenset({"''", "``", "-LRB-", "-RRB-", ".", ":", ","})
 
 def basic_category(label: str) -> str:
     """A label without function tags and indices."""
-    return next(_CATEGORY.finditer(label))[0]
+    return _CATEGORY.match(label)[0]  # type: ignore[index]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -61,13 +61,26 @@ class Sentences(Sequence[Sentence]):
     @classmethod
     def at_once(cls, sentences: list[Sentence]) -> "Sentences":
         """As `of`, but not in batches, which only sentences with few trees can afford."""
-        metadata = _metadata([each.metadata for each in sentences])
+        metadata = metadata_lists([each.metadata for each in sentences])
         return cls(_entries(sentences), metadata, _nodes(sentences), _words(sentences))
+
+    @classmethod
+    def of_trees(cls, file: str, lines: Ints, metadata: Lists, nodes: Lists) -> "Sentences":
+        """Sentences of one file that have nothing else."""
+        texts = {name: Column.filled("", len(lines)) for name in ("file", "id", "document", *RARE)}
+        texts["file"] = Column.filled(file, len(lines))
+        entries = Lists.of(np.ones(len(lines), int), line=lines.astype(np.int32), **texts)
+        return cls(entries, metadata, nodes, _nothing(_NO_SENTENCES.words, len(lines)))
 
     @classmethod
     def joined(cls, tables: Sequence["Sentences"]) -> "Sentences":
         """Their sentences in turn, in new arrays that hold nothing of any other sentence."""
         return cls(*(Lists.joined([getattr(table, part) for table in tables]) for part in PARTS))
+
+    @classmethod
+    def chained(cls, tables: Sequence["Sentences"]) -> "Sentences":
+        """Their sentences in turn, for a reader. See `Column.chained`."""
+        return cls(*(Lists.chained([getattr(table, part) for table in tables]) for part in PARTS))
 
     def __len__(self) -> int:
         return len(self.entries.size)
@@ -120,11 +133,6 @@ class Sentences(Sequence[Sentence]):
         arrays = [field.codes if isinstance(field, Column) else field for field in fields]
         return sum(each.nbytes for each in arrays + texts) + sum(map(sys.getsizeof, chain(*texts)))
 
-    @property
-    def origins(self) -> Ints:
-        """Each sentence's row in the table that these were taken from."""
-        return self.entries.start
-
     def column(self, name: str) -> Column:
         """Each sentence's file, id or document, or "" if it has none."""
         return self.entries[name].compact()
@@ -149,7 +157,11 @@ class Sentences(Sequence[Sentence]):
     @cached_property
     def roots(self) -> Lists:
         """The `source` of each of a sentence's bracketed trees."""
-        return self.nodes.where(self.nodes["depth"] == 0)
+        sources = self.nodes.fields["source"]
+        if len(sources.texts) == 1:  # A sentence has at most one tree from a source.
+            sizes = self.nodes.size > 0
+            return Lists.of(sizes, source=Column.filled(sources.texts[0], int(sizes.sum())))
+        return Lists(self.nodes.start, self.nodes.size, {"source": sources}).where(self.nodes["depth"] == 0)
 
     def has_tree(self, source: str) -> Bools:
         return self.roots.where(self.roots["source"].passes(source.__eq__)).size > 0
@@ -166,20 +178,19 @@ class Sentences(Sequence[Sentence]):
         return lambda part, make: keeper(f"{name} {part}", make) if keeper else make()
 
     def with_columns(self, **columns: Column) -> "Sentences":
-        """With another file, id or document for each sentence."""
+        """With another file, id or document for each sentence. No text may have two codes."""
         fields = {name: self.entries[name] for name in self.entries.fields}
-        fields |= {name: Column.joined([column]) for name, column in columns.items()}
-        return replace(self, entries=Lists.of(self.entries.size, **fields))
+        return replace(self, entries=Lists.of(self.entries.size, **fields | columns))
 
     def with_metadata(self, metadata: Iterable[Mapping[str, str]]) -> "Sentences":
-        return replace(self, metadata=_metadata(list(metadata)))
+        return replace(self, metadata=metadata_lists(list(metadata)))
 
 
 def _entries(sentences: list[Sentence]) -> Lists:
     def texts(name: str, written: Callable[[Any], str]) -> Column:
         values = list(map(attrgetter(name), sentences))
         if values and isinstance(values[0], str | None) and values == values[:1] * len(values):
-            return Column(np.array([values[0] or ""], object), np.zeros(len(values), np.uint8))
+            return Column.filled(values[0] or "", len(values))
         return Column.of(["" if value is None else written(value) for value in values])
 
     return Lists.of(
@@ -194,7 +205,7 @@ def _plain(value: Any) -> Any:
     return dict(value) if isinstance(value, Mapping) else value.item()
 
 
-def _metadata(mappings: list[Mapping[str, str]]) -> Lists:
+def metadata_lists(mappings: list[Mapping[str, str]]) -> Lists:
     values = Column.of(chain.from_iterable(map(methodcaller("values"), mappings)))
     return Lists.of(list(map(len, mappings)), key=Column.of(chain.from_iterable(mappings)), value=values)
 

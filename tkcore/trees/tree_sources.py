@@ -38,7 +38,8 @@ class TreeSource:
     def sample(self, sentences: Sequence[Sentence], count: int) -> Sentences:
         """At most `count` of the sentences that have this tree, evenly spaced."""
         table = Sentences.of(sentences)
-        return table.take(spread(np.flatnonzero(self.held_by(table)).tolist(), count))
+        rows = np.flatnonzero(self.held_by(table))
+        return table.take(rows[spread(range(len(rows)), count)])
 
 
 def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
@@ -49,7 +50,7 @@ def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
 def tree_sources(sentences: Sequence[Sentence]) -> list[TreeSource]:
     """Every source, the default one first."""
     table, sources = Sentences.of(sentences), []
-    for name in dict.fromkeys(table.roots["source"].tolist()):
+    for name in table.roots["source"].in_order_met():
         holders = TreeSource(name, "constituents").sample(table, 20)
         structure = detect_structure(name, [sentence.trees[name] for sentence in holders])
         sources.append(TreeSource(name, structure or "constituents"))
@@ -114,9 +115,13 @@ def holders(table: Sentences, source_of: Mapping[str, TreeSource]) -> dict[TreeS
 
 def constituents_of(table: Sentences, source_of: Mapping[str, TreeSource]) -> Lists:
     """The nodes of each sentence's tree, if its file's source is one of constituents."""
+    held = {
+        source: rows for source, rows in holders(table, source_of).items() if source.kind == "constituency"
+    }
+    if any(np.array_equal(rows, table.roots.size) for rows in held.values()):
+        return table.nodes
     names = table.nodes["source"]
     wanted = np.zeros(len(names.codes), bool)
-    for source, rows in holders(table, source_of).items():
-        if source.kind == "constituency":
-            wanted |= np.repeat(rows, table.nodes.size) & names.passes(source.name.__eq__)
+    for source, rows in held.items():
+        wanted |= np.repeat(rows, table.nodes.size) & names.passes(source.name.__eq__)
     return table.nodes.where(wanted)

@@ -44,12 +44,18 @@ def leaves_of(labels: Column, depth: Ints) -> tuple[Bools, Column, Column]:
 
 
 class _Leaf(NamedTuple):
-    """A leaf in a view. `text` is what to write, with `size` nodes, the last of which carries the word."""
+    """A leaf in a view. It has `size` nodes, a `category` or a `label` or both. The last carries the word."""
 
     word: str
-    text: str
-    size: int
+    size: int = 0
+    category: str = ""
     label: str = ""
+
+    @property
+    def text(self) -> str:
+        if self.size == 2:
+            return f" ({self.category} {self.label})"
+        return f" {self.label or self.category}" if self.size else ""
 
 
 class _Leaves(NamedTuple):
@@ -74,6 +80,7 @@ class ConstituentViewer:
         self._with_codes = with_codes
         self._rules = WordRules(view)
         self._labels = LabelRules(view.separators)
+        self._annotated = split_annotation if view.annotated_tags else lru_cache(maxsize=1 << 14)(Annotated)
         self._leaf = lru_cache(maxsize=1 << 18)(self._decide_leaf)
         self.show_category = lru_cache(maxsize=1 << 14)(self._decide_category)
 
@@ -160,24 +167,21 @@ class ConstituentViewer:
             label = self._labels.without_indices(label)
         return with_features(shown_tag(label, view), features, view.features)
 
-    def _annotated(self, label: str) -> Annotated:
-        return split_annotation(label) if self._view.annotated_tags else Annotated(label)
-
     def _decide_leaf(self, tag: str, leaf: str) -> _Leaf:
         view, rules = self._view, self._rules
         label: str | None
         plain_tag, tag_lemma, _ = self._annotated(tag)
         if rules.is_empty(plain_tag, leaf):
             if not view.empty_elements or (is_coding(tag) and not self._with_codes):
-                return _Leaf("", "", 0)
+                return _Leaf("")
             form, label = "", leaf if view.indices else self._labels.without_indices(leaf)
         else:
             form, lemma = split_lemma(leaf) if view.split_lemmas else (leaf, "")
             if not view.punctuation and rules.is_punctuation(plain_tag, form):
-                return _Leaf(form, "", 0)
+                return _Leaf(form)
             label = rules.label(plain_tag, form, tag_lemma or lemma)
         if not tag:
-            return _Leaf(form, f" {label or MASK}", 1, label=label or MASK)
+            return _Leaf(form, 1, "", label or MASK)
         if label is None and view.words == "none":
-            return _Leaf(form, f" {self.show_category(tag)}", 1)
-        return _Leaf(form, f" ({self.show_category(tag)} {label or MASK})", 2, label=label or MASK)
+            return _Leaf(form, 1, self.show_category(tag))
+        return _Leaf(form, 2, self.show_category(tag), label or MASK)

@@ -59,6 +59,8 @@ class WordRules:
 
     def is_empty(self, tag: str, leaf: str) -> bool:
         """Whether a leaf is no word of the sentence. All that counts or quotes words goes by this."""
+        if leaf[:1] not in "*0" and tag[:1] not in "-C":
+            return False
         if self._view.starred_empty:
             starred = is_starred_empty(self._bare(tag), leaf)
             if starred or leaf == "*":
@@ -95,6 +97,9 @@ def is_starred_empty(tag: str, leaf: str) -> bool:
 
 def split_lemma(leaf: str) -> tuple[str, str]:
     """Part `word-lemma`. A hyphenated word has a hyphenated lemma, so the middle hyphen is the joint."""
+    form, _, lemma = leaf.partition("-")
+    if "-" not in lemma:
+        return (form, lemma) if form and lemma else (leaf, "")
     joints = [at for at in range(1, len(leaf) - 1) if leaf[at] == "-"]
     if not joints or _BRACKET_NAME.fullmatch(leaf):
         return leaf, ""

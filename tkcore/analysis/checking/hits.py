@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
+import scipy
 
 from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.checking.checker import Checker, Unchecked
@@ -196,7 +196,7 @@ class Hits:
             .groupby(both["class"], sort=False, dropna=False)
             .agg(checked="size", right="sum")
         )
-        n, share, z = table["checked"], table["right"] / table["checked"], ndtri(0.975)
+        n, share, z = table["checked"], table["right"] / table["checked"], scipy.special.ndtri(0.975)
         centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
         margin = z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
         table = table.assign(

@@ -11,7 +11,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.analysis.findings.counting.matrices import indicator, random_numbers, rows_at, signatures_of
+from tkcore.analysis.findings.counting.matrices import (
+    Groups,
+    indicator,
+    random_numbers,
+    rows_at,
+    signatures_of,
+)
 from tkcore.analysis.findings.definition import Definition
 from tkcore.analysis.findings.flat_phrases import with_words
 from tkcore.analysis.findings.population import Population
@@ -113,8 +119,7 @@ def is_frequent(presence: sparse.csc_array, population: Population, least: int) 
     """In enough trees, and in several documents if the corpus has enough to ask for that."""
     frequent = np.diff(presence.indptr) >= least
     if population.has_documents and population.units >= 2 * LEAST_DOCUMENTS:
-        by_document = presence.T @ indicator(population.unit)
-        frequent &= np.diff(by_document.indptr) >= LEAST_DOCUMENTS
+        frequent &= Groups.of(population.unit).spread(presence) >= LEAST_DOCUMENTS
     return frequent
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, compress
 from typing import NamedTuple
 
@@ -11,13 +11,15 @@ import numpy as np
 from scipy import sparse
 
 from tkcore.analysis.findings.candidates import is_frequent
-from tkcore.analysis.findings.counting.choices import count_choices
+from tkcore.analysis.findings.counting.choices import NO_COUNTS, ChoiceCounter
+from tkcore.analysis.findings.counting.packed import Block, Rows
 from tkcore.analysis.findings.population import Population
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Flags, Floats, Ints
 from tkcore.common.progress import Progress
 from tkcore.patterns.choices.choice import Choice
-from tkcore.patterns.choices.places import Places, are_among, common
+from tkcore.patterns.choices.families import Holders, in_common
+from tkcore.patterns.choices.places import Places
 from tkcore.patterns.choices.terms import AS, BEFORE, HAS, ORDER, UNDER, Property, Terms
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.pattern import ones_at
@@ -36,10 +38,15 @@ _MARKS = re.compile("[-:]")
 
 @dataclass(frozen=True, eq=False)
 class ChoiceSet:
-    """The choices that are tested, each by the side that has its property, and their `shares`."""
+    """The choices that are tested, each by the side that has its property, as `counted` in some `rows`."""
 
     terms: list[Terms]
-    shares: Shares
+    counted: Block
+    rows: Rows
+
+    @cached_property
+    def shares(self) -> Shares:
+        return self.counted.shares(self.rows)
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -66,7 +73,7 @@ class ChoiceSet:
         return {terms: column for column, terms in enumerate(self.terms)}
 
 
-NO_CHOICES = ChoiceSet([], Shares(ones_at([], 0), ones_at([], 0), np.zeros(0, int)))
+NO_CHOICES = ChoiceSet([], NO_COUNTS, Rows(np.zeros(0, np.int32), 0))
 
 
 class _Scope(NamedTuple):
@@ -88,9 +95,9 @@ def find_choices(matcher: Matcher, population: Population, least: int, progress:
         for tag, given, chosen, evidence in scopes
         for each in compress(chosen, evidence > too_rare)
     ]
-    shares = count_choices(matcher, terms).of_examples(population.positions)
-    kept = np.flatnonzero(is_frequent(shares.hits, population, least))
-    return ChoiceSet([terms[each] for each in kept.tolist()], shares.take(kept))
+    counted, rows = ChoiceCounter(terms).count(matcher), Rows.of(population.positions, len(matcher.bank))
+    kept = np.flatnonzero(is_frequent(counted.hits(rows), population, least))
+    return ChoiceSet([terms[each] for each in kept.tolist()], Block.taken(*counted, kept), rows)
 
 
 def _all_scopes(matcher: Matcher, population: Population, least: int, progress: Progress) -> Iterator[_Scope]:
@@ -171,7 +178,9 @@ class _Tagged:
         for order, column in column_of.items():
             if order.kind == BEFORE and self._is_own_child[child := column_of[order.children[0]]]:
                 rows = self._rows(child)
-                yield order, rows, are_among(rows, self._rows(column))
+                hits = np.zeros(len(rows), bool)
+                hits[in_common(rows, self._rows(column))[0]] = True
+                yield order, rows, hits
         children = [at for each, at in column_of.items() if each.kind == HAS and len(each.labels) == 1]
         # A noun and its determiner are in one order whatever their case.
         children = [
@@ -179,21 +188,20 @@ class _Tagged:
             for at in children
             if not ("-" in (name := self._properties[at].labels[0]) and is_known_tag(name))
         ]
-        for one, other in combinations(children if places.index.has_word_order else (), 2):
-            if self._both[one, other] < 2 * self._least or not self._is_own_child[[one, other]].all():
+        children = [at for at in children if self._is_own_child[at] and places.index.has_word_order]
+        held = cache(lambda at: places.children(self._properties[at], self._nodes[self._rows(at)]))
+        for one, other in combinations(children, 2):
+            if self._both[one, other] < 2 * self._least:
                 continue
-            rows = common(self._rows(one), self._rows(other))
-            first, second = (
-                places.children(self._properties[each], self._nodes[rows]) for each in (one, other)
-            )
-            hits = first[0] < second[1]
+            shared = in_common(self._rows(one), self._rows(other))
+            first, second = map(Holders.at, (held(one), held(other)), shared)
+            hits = first.witnesses < second.last_witnesses
+            is_either = hits == (second.witnesses < first.last_witnesses)
             # One child may go by both names, and is then in neither order.
-            if np.mean(hits == (second[0] < first[1])) <= _MOST_WITH_BOTH and not (first == second).any():
-                yield (
-                    Property(ORDER, (*self._properties[one].labels, *self._properties[other].labels)),
-                    rows,
-                    hits,
-                )
+            is_one = (first.witnesses == second.witnesses) | (first.last_witnesses == second.last_witnesses)
+            if is_either.mean() <= _MOST_WITH_BOTH and not is_one.any():
+                labels = *self._properties[one].labels, *self._properties[other].labels
+                yield Property(ORDER, labels), self._rows(one)[shared[0]], hits
 
     def _is_scope(self, column: int) -> bool:
         is_large = 2 * self._least <= self._counts[column] <= _SAME_PLACES * len(self._nodes)

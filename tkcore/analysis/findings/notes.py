@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special
+import scipy
 
 from tkcore.analysis.findings.candidates import CandidateSet
 from tkcore.analysis.findings.controlled_test import ControlledTest
@@ -36,7 +36,7 @@ def length_note(population: Population, inside: Flags, where: str, controls: Con
     )
     error = np.sqrt((np.bincount(population.unit, deviations) ** 2).sum())
     units = min(len(np.unique(population.unit[side])) for side in (inside, ~inside))
-    if abs(own.mean() - other.mean()) <= error * special.stdtrit(max(units - 1, 1), 1 - _NOTABLE_P / 2):
+    if abs(own.mean() - other.mean()) <= error * scipy.special.stdtrit(max(units - 1, 1), 1 - _NOTABLE_P / 2):
         return []
     effect = (
         "The findings compare sentences of like length, so they are not due to that."

@@ -8,8 +8,8 @@ with the matches, and not with the documents times the constructions.
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
-from scipy.sparse.linalg import LinearOperator, svds
+import scipy
+from scipy import sparse
 
 from tkcore.analysis.findings.candidates import membership
 from tkcore.common.jit import Floats, Ints
@@ -108,17 +108,19 @@ def _leading(table: Standardised, count: int) -> tuple[Floats, Floats]:
     count = min(count, rows - 1, columns)
     if rows <= _FEW_DOCUMENTS:
         deviations = table.centred(table.uncentred.toarray()).astype(np.float32)
-        squares, vectors = linalg.eigh(deviations @ deviations.T, subset_by_index=(rows - count, rows - 1))
+        squares, vectors = scipy.linalg.eigh(
+            deviations @ deviations.T, subset_by_index=(rows - count, rows - 1)
+        )
     elif count == columns:
-        vectors, values, _ = linalg.svd(table.centred(table.uncentred.toarray()), full_matrices=False)
+        vectors, values, _ = scipy.linalg.svd(table.centred(table.uncentred.toarray()), full_matrices=False)
         squares = values**2
     else:
-        operator = LinearOperator(
+        operator = sparse.linalg.LinearOperator(
             (rows, columns),
             lambda vector: table.centred(table.uncentred @ vector),
             lambda vector: table.uncentred.T @ table.centred(vector),
         )
-        vectors, values, _ = svds(operator, count, tol=_PRECISION, random_state=0)
+        vectors, values, _ = sparse.linalg.svds(operator, count, tol=_PRECISION, random_state=0)
         squares = values**2
     order = np.argsort(-squares)
     return vectors[:, order], squares[order] / total

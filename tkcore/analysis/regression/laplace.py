@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.special import expit
 
 from tkcore.analysis.regression.design import Design
 
@@ -50,7 +50,7 @@ class Deviance:
         log_odds = fixed + self._members @ (scales * modes)
         loss, curvature = self._misfit(log_odds) + modes @ modes, self._curvature
         for _ in range(_MOST_STEPS):
-            share = expit(log_odds)
+            share = scipy.special.expit(log_odds)
             slope = scales * ((self._design.outcome - share) @ self._members) - modes
             step = curvature.solve(slope)
             if not _TOLERANCE < np.abs(step).max() < _SHRINKING * last:

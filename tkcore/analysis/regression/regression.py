@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, expit, fdtrc, stdtr, stdtrit
+import scipy
 
 from tkcore.analysis.regression.design import Design, Predictor, as_texts
 from tkcore.analysis.regression.formula import Formula, Term, Variable, term_title
@@ -81,9 +81,9 @@ class Regression:
     def table(self) -> pd.DataFrame:
         """A row for each coefficient: `term`, its `estimate` in log-odds, `se`, a 95% interval and `p`."""
         estimate, se = self._combined(np.linalg.inv(self.to_standard))
-        margin = stdtrit(self._freedom, 0.975) * se
+        margin = scipy.special.stdtrit(self._freedom, 0.975) * se
         columns = {"estimate": estimate, "se": se, "low": estimate - margin, "high": estimate + margin}
-        p = 2 * stdtr(self._freedom, -np.abs(estimate / se))
+        p = 2 * scipy.special.stdtr(self._freedom, -np.abs(estimate / se))
         return pd.DataFrame({"term": [each.name for each in self.design.columns], **columns, "p": p})
 
     @cached_property
@@ -107,7 +107,11 @@ class Regression:
             higher = np.array([set(term) < set(each.term) for each in self.design.columns])
             statistic, df = np.maximum(deviance(higher | own) - deviance(higher), 0), int(own.sum())
             freedom = self._freedom[own].min()
-            p = chdtrc(df, statistic) if np.isinf(freedom) else fdtrc(df, freedom, statistic / df)
+            p = (
+                scipy.special.chdtrc(df, statistic)
+                if np.isinf(freedom)
+                else scipy.special.fdtrc(df, freedom, statistic / df)
+            )
             rows.append((term_title(term), statistic, df, p, self.is_chosen(term)))
         return pd.DataFrame(rows, columns=["term", "chi_square", "df", "p", "chosen_from_data"])
 
@@ -168,7 +172,7 @@ class Regression:
             for line, value in places
         ]
         log_odds, se = self._combined(np.array(rows))
-        margin = stdtrit(self._freedom.min(), 0.975) * se
+        margin = scipy.special.stdtrit(self._freedom.min(), 0.975) * se
         names = [
             "".join(
                 f"{key.column}: {at:.15g}" if isinstance(at, float) else f"{key.column}: {at}"
@@ -176,7 +180,11 @@ class Regression:
             )
             for line, _ in places
         ]
-        ends = {"share": expit(log_odds), "low": expit(log_odds - margin), "high": expit(log_odds + margin)}
+        ends = {
+            "share": scipy.special.expit(log_odds),
+            "low": scipy.special.expit(log_odds - margin),
+            "high": scipy.special.expit(log_odds + margin),
+        }
         return pd.DataFrame({"line": names, "value": [value for _, value in places], **ends})
 
     @cached_property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
+import scipy
 
 from tkcore.analysis.trends.logistic import Line
 
@@ -33,8 +33,11 @@ def slope_differences(slopes: list[Slope]) -> pd.DataFrame:
         freedom = separate**2 / sum(each.variance**2 / each.freedom for each in errors)
         if len(own):
             freedom = min(freedom, max(each.freedom for each in errors))
-        difference, margin = first.line.slope - second.line.slope, stdtrit(freedom, 0.975) * np.sqrt(variance)
-        p = 2 * stdtr(freedom, -abs(difference) / np.sqrt(variance))
+        difference, margin = (
+            first.line.slope - second.line.slope,
+            scipy.special.stdtrit(freedom, 0.975) * np.sqrt(variance),
+        )
+        p = 2 * scipy.special.stdtr(freedom, -abs(difference) / np.sqrt(variance))
         rows.append((first.name, second.name, difference, difference - margin, difference + margin, p))
     table = pd.DataFrame(rows, columns=["line", "other", "difference", "low", "high", "p"]).sort_values("p")
     adjusted = (table["p"] * np.arange(len(table), 0, -1)).cummax().clip(upper=1)

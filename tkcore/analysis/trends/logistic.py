@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit, stdtrit
+import scipy
 
 FEWEST_DOCUMENTS = 5
 FEWEST_WITH_EACH_OUTCOME = 3
@@ -116,10 +116,10 @@ class Line:
         """For counts that `why_no_line` has no objection to."""
         centre, spread = float(counts.number.mean()), float(counts.number.std())
         design = _design(counts.number, centre, spread)
-        flat = np.array([logit(counts.hits.sum() / counts.trials.sum()), 0.0])
+        flat = np.array([scipy.special.logit(counts.hits.sum() / counts.trials.sum()), 0.0])
         correlation, coefficients = 0.0, _maximise(design, counts, _weights(counts, 0.0), flat)
         for _ in range(_REWEIGHTINGS):
-            correlation = _correlation(counts, expit(design @ coefficients))
+            correlation = _correlation(counts, scipy.special.expit(design @ coefficients))
             coefficients = _maximise(design, counts, _weights(counts, correlation), coefficients)
         return cls(counts, centre, spread, coefficients, correlation, selected)
 
@@ -146,13 +146,13 @@ class Line:
         )
 
     def share(self, numbers: np.ndarray) -> np.ndarray:
-        return expit(_design(numbers, self.centre, self.spread) @ self.coefficients)
+        return scipy.special.expit(_design(numbers, self.centre, self.spread) @ self.coefficients)
 
     def band(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The share's 95% interval at each of these numbers."""
         design = _design(numbers, self.centre, self.spread)
         log_odds, margins = design @ self.coefficients, np.array([self._margin(row) for row in design])
-        return expit(log_odds - margins), expit(log_odds + margins)
+        return scipy.special.expit(log_odds - margins), scipy.special.expit(log_odds + margins)
 
     @cached_property
     def slope_error(self) -> Error:
@@ -160,7 +160,7 @@ class Line:
 
     def _margin(self, contrast: np.ndarray, tail: float = _TAIL) -> float:
         error = self._error(contrast)
-        return float(stdtrit(error.freedom, 1 - tail) * np.sqrt(error.variance))
+        return float(scipy.special.stdtrit(error.freedom, 1 - tail) * np.sqrt(error.variance))
 
     def _error(self, contrast: np.ndarray) -> Error:
         """Of a weighted sum of the coefficients (Bell and McCaffrey's CR2, and their t)."""
@@ -206,7 +206,7 @@ def _maximise(design: np.ndarray, counts: Counts, weights: np.ndarray, start: np
     """Newton's method, with short steps so that a steep line cannot throw it off."""
     coefficients = start
     for _ in range(_MOST_STEPS):
-        share = expit(design @ coefficients)
+        share = scipy.special.expit(design @ coefficients)
         score = design.T @ (weights * (counts.hits - counts.trials * share))
         information = design.T @ ((weights * counts.trials * share * (1 - share))[:, None] * design)
         step = np.linalg.solve(information + _TINY * np.eye(2), score)

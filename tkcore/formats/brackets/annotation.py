@@ -4,8 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from tkcore.common.errors import InputError
 from tkcore.formats.reader import quoted
+from tkcore.trees.columns import Ints
 from tkcore.trees.preorder import write_trees
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import Sentences
@@ -24,6 +27,8 @@ def refuse_annotated_words(sentences: Sequence[Sentence]) -> None:
     """Labels do not tell: `META` is one corpus's header and another's phrase."""
     if isinstance(sentences, Sentences):
         nodes = sentences.nodes.take(slice(_SAMPLE))
+        if not _may_be_annotated(nodes["depth"]):
+            return
         trees, line = write_trees(nodes["label"], nodes["depth"]), int(sentences.entries["line"][0])
     else:
         trees = [tree for each in sentences[:_SAMPLE] for tree in each.trees.values()]
@@ -35,6 +40,12 @@ def refuse_annotated_words(sentences: Sequence[Sentence]) -> None:
             "sentence. Delete such nodes, or put them under a node called METADATA",
             line=line,
         )
+
+
+def _may_be_annotated(depth: Ints) -> bool:
+    """Whether some word has a sister, or every root has several daughters."""
+    daughters = np.bincount(np.cumsum(depth == 0)[depth == 1])[1:]
+    return bool((depth[1:] == depth[:-1]).any() or (len(daughters) and (daughters >= 2).all()))
 
 
 def _beside_each_word(text: str) -> str | None:

@@ -1,9 +1,9 @@
 """Bracketed trees: the Penn Treebank's and their kin, historical .psd, and sentiment trees."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from operator import itemgetter
-from types import MappingProxyType
 
 import numpy as np
 
@@ -25,8 +25,9 @@ from tkcore.formats.comments import Markup, headings, parse_comment
 from tkcore.formats.graphs.discontinuous import VIRTUAL_ROOTS, Node, continuous_tree
 from tkcore.formats.reader import Format, InputFile, quoted
 from tkcore.trees.brackets import safe_label
-from tkcore.trees.columns import Lazy, Lists
+from tkcore.trees.columns import Column, Lazy, Lists
 from tkcore.trees.sentence import Sentence
+from tkcore.trees.table import Sentences
 from tkcore.trees.tree import Tree
 
 _TREE_LINE = re.compile(r"^[ \t]*+\(.*", re.MULTILINE)
@@ -41,7 +42,6 @@ _SEJONG_BRACKET = re.compile(r"(?<=\s)[()](?=/SS\b)")
 _SCANNING = 0.6
 _OUTSIDE = "text outside a tree"
 _NUMBERED_WORD = re.compile(r"([0-9]{1,6})=(.+)")
-_NO_TREES: Mapping[str, Tree] = MappingProxyType({})
 # A line, and the sentence that starts there, or None for a tree that is broken or holds only markup.
 _Entry = tuple[int, Sentence | None]
 
@@ -94,7 +94,7 @@ def read_text(file: InputFile, text: str, comments: dict[int, str]) -> Sequence[
     """The sentences of a text that holds nothing but trees."""
     found = find_trees(text)
     if len(text) < arrays.LEAST_BYTES or not found:
-        return _finished(file, _entries(file, found), comments, [])
+        return _checked(_described(file, _entries(file, found), comments))
     pieces = Pieces.of(found)
     del found
     scanned = list(scan(pieces, file.progress.part(_SCANNING, _SCANNING)))
@@ -105,15 +105,22 @@ def _read_scanned(
     file: InputFile, pieces: Pieces, scanned: list[PlainTrees], comments: dict[int, str]
 ) -> Sequence[Sentence]:
     is_plain = np.concatenate([run.is_plain for run in scanned])
-    metadata = [own for run in scanned for own in run.metadata]
-    rows, name = np.flatnonzero(is_plain), file.name
-    entries: list[_Entry] = [
-        (line, Sentence(name, line, metadata[row].get("ID"), None, metadata[row], _NO_TREES, row=row))
-        for row, line in zip(rows.tolist(), pieces.first_lines(rows), strict=True)
-    ]
-    others = np.flatnonzero(~is_plain)
-    entries += _entries(file, Lazy(len(others), lambda at: pieces.at(others[at])))
-    return _finished(file, sorted(entries, key=itemgetter(0)), comments, [run.nodes for run in scanned])
+    rows, others = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
+    metadata = Lists.chained([run.metadata for run in scanned]).take(rows)
+    nodes = Lists.chained([run.nodes for run in scanned]).take(rows)
+    plain = Sentences.of_trees(file.name, pieces.first_lines(rows), metadata, nodes)
+    entries = _entries(file, Lazy(len(others), lambda at: pieces.at(others[at])))
+    if comments:
+        entries += [(each.line, replace(each, id=each.metadata.get("ID"))) for each in plain.only("metadata")]
+        described = _described(file, sorted(entries, key=itemgetter(0)), comments)
+        return _checked(arrays.with_arrays(described, "nodes", [nodes]))
+    if sound := [sentence for _, sentence in entries if sentence]:
+        plain = Sentences.chained([plain, Sentences.of(sound)])
+        plain = plain.take(np.argsort(plain.entries["line"], kind="stable"))
+    if not plain.metadata.size.any():
+        return _checked(plain)
+    ids = plain.metadata_column("ID")
+    return _checked(plain.with_columns(id=ids, document=Column.of(_documents(ids.tolist()))))
 
 
 def _entries(file: InputFile, pieces: Sequence[Piece]) -> list[_Entry]:
@@ -123,9 +130,8 @@ def _entries(file: InputFile, pieces: Sequence[Piece]) -> list[_Entry]:
     ]
 
 
-def _finished(
-    file: InputFile, entries: list[_Entry], comments: dict[int, str], nodes: list[Lists]
-) -> Sequence[Sentence]:
+def _described(file: InputFile, entries: list[_Entry], comments: dict[int, str]) -> list[Sentence]:
+    """The sound sentences, with what their comments and ids say of them."""
     sentences = [sentence for _, sentence in entries]
     if comments:
         own = list(_comments_before([line for line, _ in entries], comments))
@@ -134,10 +140,16 @@ def _finished(
                 sentence.id, sentence.document = sentence.id or heading.id, heading.document
                 sentence.metadata = {**heading.metadata, **sentence.metadata}
     sound = [sentence for sentence in sentences if sentence]
-    _name_documents_from_ids(sound)
-    whole = arrays.with_arrays(sound, "nodes", nodes)
-    refuse_annotated_words(whole)
-    return whole
+    for sentence, document in zip(
+        sound, _documents([each.metadata.get("ID", "") for each in sound]), strict=True
+    ):
+        sentence.document = sentence.document or document or None
+    return sound
+
+
+def _checked(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+    refuse_annotated_words(sentences)
+    return sentences
 
 
 def _trees(file: InputFile, pieces: Iterable[Piece]) -> Iterator[tuple[int, Tree | None, bool]]:
@@ -215,18 +227,15 @@ def _comments_before(lines: list[int], remarks: dict[int, str]) -> Iterator[dict
         yield markup.comments() | own
 
 
-def _name_documents_from_ids(sentences: list[Sentence]) -> None:
+def _documents(ids: list[str]) -> Iterator[str]:
     """A historical id reads `TEXT,page.number`. A tree without one belongs with the tree before it."""
-    ids = [sentence.metadata.get("ID", "") for sentence in sentences]
-    document = next((id.partition(",")[0] for id in ids if "," in id), None)
-    if document is None:
-        return
+    document = next((id.partition(",")[0] for id in ids if "," in id), "")
     start = document + ","
-    for sentence, id in zip(sentences, ids, strict=True):
+    for id in ids:
         if not id.startswith(start) and "," in id:
             document = id.partition(",")[0]
             start = document + ","
-        sentence.document = sentence.document or document
+        yield document
 
 
 FORMAT = Format("brackets", "bracketed trees", recognises, read)

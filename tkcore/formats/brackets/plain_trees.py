@@ -1,13 +1,6 @@
-"""Read all the plain trees of a bracket file at once, as arrays. See `formats/arrays.py`.
+"""Read all the plain trees of a bracket file at once, as arrays. See `formats/arrays.py`."""
 
-A mark is a bracket or the start of a label. For `( (N owls) (ID A,1))`:
-
-    mark   (     (  N  owls  )  (  ID  A,1  )  )
-    level  1     2  2  2     1  2  2   2    1  0      how many brackets are open
-    node   ROOT     N  owls        ID  A,1
-    depth  0        1  2           1   2              ID and its leaf then move to the metadata
-"""
-
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,20 +9,16 @@ import numpy as np
 
 from tkcore.common.progress import Progress
 from tkcore.formats import arrays
-from tkcore.formats.arrays import Bytes, coded
 from tkcore.formats.brackets.historical import split_nodes
-from tkcore.formats.brackets.one_tree import QUICK_NODES, needs_mending
+from tkcore.formats.brackets.one_tree import needs_mending
 from tkcore.formats.brackets.segmenting import Piece
-from tkcore.trees.brackets import UNLABELLED_ROOT
 from tkcore.trees.columns import Bools, Column, Ints, Lists
 from tkcore.trees.preorder import write_trees
+from tkcore.trees.table import metadata_lists
 
 SOURCE = "tree"
-_OPEN, _CLOSE, _SPACE, _TAB, _RETURN, _NEWLINE, _BACKSLASH = b"() \t\r\n\\"
+_OPEN, _NEWLINE = b"(\n"
 _STARTS_OF_TREE_LINES = np.isin(np.arange(256), list(b"() \t\n"))
-_CODE, _ID, _METADATA, _OTHER_BOOKKEEPING, _NUMBERED_WORD = range(1, 6)
-_KINDS = {"CODE": _CODE, "ID": _ID, "METADATA": _METADATA, "VERSION": _OTHER_BOOKKEEPING}
-_TELLING_INITIALS = "CIMV0"
 
 
 class Pieces(NamedTuple):
@@ -66,12 +55,12 @@ class Pieces(NamedTuple):
             line += len(line_starts)
         return cls(data, np.append(np.concatenate(bounds), len(data)), np.concatenate(lines))
 
-    def first_lines(self, numbers: Ints) -> list[int]:
+    def first_lines(self, numbers: Ints) -> Ints:
         """Where these pieces' trees start, which may be below blank lines."""
         lines = self.lines[numbers]
         is_lower = np.frombuffer(self.data, np.uint8)[self.bounds[numbers]] != _OPEN
         lines[is_lower] = [self.at(number).first_line for number in numbers[is_lower]]
-        return lines.tolist()
+        return lines
 
     def at(self, number: int) -> Piece:
         return Piece(
@@ -85,158 +74,64 @@ class PlainTrees(NamedTuple):
     is_one_tree: Bools
     is_plain: Bools
     nodes: Lists
-    metadata: list[dict[str, str]]
+    metadata: Lists
 
 
 def scan(pieces: Pieces, progress: Progress) -> Iterator[PlainTrees]:
     """For each run of the pieces in turn."""
+    from tkcore.formats.brackets.scanner import scan_pieces  # Other files are read without Numba.
+
     data, bounds = np.frombuffer(pieces.data, np.uint8), pieces.bounds
     firsts = np.flatnonzero(np.diff(bounds[:-1] // arrays.STRETCH_BYTES, prepend=-1)).tolist()
     follows_fault = False
     for first, last in progress.track(list(pairwise([*firsts, len(bounds) - 1]))):
-        nodes = _nodes(data[bounds[first] : bounds[last]], bounds[first:last] - bounds[first])
-        # Text outside a tree is excused by a tree that follows it, so the two must be read together.
-        is_plain = nodes.is_sound & np.append(not follows_fault, nodes.is_sound[:-1])
-        follows_fault = not nodes.is_sound[-1]
-        yield _without_bookkeeping(nodes, is_plain)
+        own = bounds[first : last + 1] - bounds[first]
+        found, labels = scan_pieces(data[bounds[first] : bounds[last]], own, follows_fault)
+        follows_fault, texts = not found.is_sound[-1], np.fromiter(labels, object, len(labels))
+        nodes, aside = (_lists(texts, *each) for each in (found.nodes, found.aside))
+        yield PlainTrees(found.is_one_tree, found.is_plain, nodes, _metadata(aside))
 
 
-class _Nodes(NamedTuple):
-    """The nodes of some pieces in preorder. They mean nothing where a piece is not sound."""
-
-    labels: Column
-    depth: Ints
-    is_bracketed: Bools
-    starts: Ints
-    is_one_tree: Bools
-    is_sound: Bools
-    is_unlabelled: Bools
-
-    def pieces_of(self, nodes: Ints) -> Ints:
-        return np.searchsorted(self.starts, nodes, "right") - 1
+def _lists(texts: np.ndarray, codes: Ints, depth: Ints, ends: Ints) -> Lists:
+    count, sizes = int(ends[-1]), ends - np.concatenate([[0], ends[:-1]])
+    labels = Column(texts, codes[:count].astype(np.min_scalar_type(len(texts))))
+    return Lists.of(sizes, source=Column.filled(SOURCE, count), label=labels, depth=depth[:count].copy())
 
 
-def _nodes(data: Bytes, bounds: Ints) -> _Nodes:
-    opens, closes = data == _OPEN, data == _CLOSE
-    brackets = opens | closes
-    padded = np.zeros(len(data) + 2, bool)
-    letters = np.logical_not(brackets | (data == _SPACE) | (data - _TAB <= _RETURN - _TAB), out=padded[1:-1])
-    marks = np.flatnonzero(brackets | (letters > padded[:-2]))
-    marked = data.take(marks)
-    is_open, is_close = marked == _OPEN, marked == _CLOSE
-    is_label = ~(is_open | is_close)
-
-    firsts = np.searchsorted(marks, bounds)
-    sizes = np.diff(firsts, append=len(marks))
-    lasts = firsts + sizes - 1
-    level = np.cumsum(is_open.view(np.int8) - is_close.view(np.int8), dtype=np.int32)
-    if level[lasts].any():
-        level -= np.repeat(np.append(0, level[lasts[:-1]]), sizes)
-    outside = np.flatnonzero(level <= 0)
-    first_outside = np.append(outside, -1)[np.searchsorted(outside, firsts)]
-    is_one_tree = is_open[firsts] & (first_outside == lasts)
-
-    is_unlabelled = is_one_tree & is_open.take(firsts + 1, mode="clip")
-    roots = firsts[is_unlabelled]
-    nameless = is_open[:-1] > is_label[1:]
-    nameless[roots] = False
-    childless = is_open[:-2] & is_close[2:]
-    # A bracket that touches a word may be a part of it. One may touch a label, as in `(NP(N owl))`.
-    touched = np.flatnonzero(letters[:-1] & opens[1:])
-    touched = touched[data[marks[np.searchsorted(marks, touched, "right") - 1] - 1] != _OPEN]
-    doubtful = np.flatnonzero((closes & padded[2:]) | (data == _BACKSLASH))
-    faults = np.concatenate(
-        [marks[np.flatnonzero(nameless)], marks[np.flatnonzero(childless)], touched, doubtful]
-    )
-    is_sound = is_one_tree & (sizes <= QUICK_NODES)
-    is_sound[np.searchsorted(bounds, faults, "right") - 1] = False
-
-    # The bracket of a root without a label stands in for one.
-    is_label[roots] = letters[marks[roots]] = True
-    nodes = np.flatnonzero(is_label)
-    labels = coded(data, np.flatnonzero(padded[1:] != padded[:-1]))
-    starts = np.searchsorted(nodes, firsts)
-    is_bracketed = is_open.take(nodes - 1, mode="clip")
-    is_bracketed[starts[is_unlabelled]] = True
-    labels.texts[labels.codes[starts[is_unlabelled][:1]]] = UNLABELLED_ROOT
-    depth = level.take(nodes) - is_bracketed
-    depth[starts[starts < len(depth)]] = 0  # Even a broken piece must end the tree before it.
-    return _Nodes(labels, depth, is_bracketed, starts, is_one_tree, is_sound, is_unlabelled)
+def _metadata(aside: Lists) -> Lists:
+    """Each piece's. Most have an ID and at most one CODE, which are taken as they stand."""
+    labels, depth, count = aside.fields["label"], aside.fields["depth"], len(aside.size)
+    if not len(depth):
+        return Lists(aside.start, aside.size, {"key": labels, "value": labels})
+    tops = np.flatnonzero(depth == 0)
+    keys, owners = labels.at(tops).compact(), aside.owners()[tops]
+    sizes = np.bincount(owners, minlength=count)
+    is_intricate = sizes > 2
+    is_intricate[owners[keys.passes("METADATA".__eq__)]] = True
+    is_intricate[owners[1:][(np.diff(owners) == 0) & (keys.codes[1:] == keys.codes[:-1])]] = True
+    simple = Lists.of(sizes, key=keys, value=labels.at(tops + 1).compact())
+    if not is_intricate.any():
+        return simple
+    own, ends = is_intricate[owners], np.append(tops[1:], len(depth))
+    intricate = metadata_lists(_intricate_metadata(labels, depth, tops[own], ends[own], owners[own]))
+    rows = np.where(is_intricate, count + np.cumsum(is_intricate) - 1, np.arange(count))
+    return Lists.chained([simple, intricate]).take(rows)
 
 
-def _without_bookkeeping(nodes: _Nodes, is_plain: Bools) -> PlainTrees:
-    """The usual nodes of the historical corpora become metadata. A tree with unusual ones is not plain."""
-    labels, depth, is_bracketed, starts = nodes[:4]
-    tops, ends, unusual = _bookkeeping(nodes)
-    is_plain[nodes.pieces_of(unusual)] = False
-    kept = np.ones(len(depth), bool)
-    lengths = ends - tops
-    kept[np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())] = False
-    # A phrase that held nothing else would have to go too.
-    removed = np.flatnonzero(~kept)
-    before, after = removed[kept[removed - 1]] - 1, removed[np.append(kept, True)[removed + 1]] + 1
-    emptied = is_bracketed[before] & (np.append(depth, 0)[after] <= depth[before])
-    is_plain[nodes.pieces_of(before[emptied])] = False
-
-    owners = nodes.pieces_of(tops)
-    wanted = is_plain[owners]
-    metadata = _metadata(nodes, tops[wanted], ends[wanted], owners[wanted])
-    sizes = np.diff(starts, append=len(depth))
-    if not is_plain.all():
-        kept &= np.repeat(is_plain, sizes)
-    if not kept.all():
-        chosen = np.flatnonzero(kept)
-        labels, depth = labels.at(chosen), depth.take(chosen)
-    sizes = (sizes - np.bincount(owners, lengths, len(sizes)).astype(int)) * is_plain
-    source = Column(np.array([SOURCE], object), np.zeros(len(depth), np.uint8))
-    lists = Lists.of(sizes, source=source, label=labels, depth=depth)
-    return PlainTrees(nodes.is_one_tree, is_plain, lists, metadata)
-
-
-def _bookkeeping(nodes: _Nodes) -> tuple[Ints, Ints, Ints]:
-    """Where each usual subtree of bookkeeping starts and ends, and the nodes that are unusual."""
-    (texts, codes), depth, is_bracketed = nodes[:3]
-    kind_of = np.zeros(len(texts), np.uint8)
-    for code in [code for code, text in enumerate(texts.tolist()) if text[0] in _TELLING_INITIALS]:
-        kind_of[code] = _kind(texts[code])
-    found = np.flatnonzero(kind_of.astype(bool).take(codes))
-    found = found[(kind_of[codes[found]] == _NUMBERED_WORD) != is_bracketed[found]]
-    found = found[nodes.is_sound[nodes.pieces_of(found)]]
-    kinds, padded = kind_of[codes[found]], np.append(depth, np.zeros(2, depth.dtype))
-    holds_one_word = ~is_bracketed.take(found + 1, mode="clip") & (padded[found + 2] <= depth[found])
-    under_root = depth[found] == 1
-    is_usual = nodes.is_unlabelled[nodes.pieces_of(found)] & (
-        ((kinds == _CODE) & holds_one_word)
-        | ((kinds == _ID) & holds_one_word & under_root)
-        | ((kinds == _METADATA) & under_root)
-    )
-    ends = found + 2
-    if (is_header := is_usual & (kinds == _METADATA)).any():
-        near_root = np.flatnonzero(padded <= 1)
-        ends[is_header] = near_root[np.searchsorted(near_root, found[is_header], "right")]
-    is_usual[1:] &= found[1:] >= np.maximum.accumulate(ends * is_usual)[:-1]
-    return found[is_usual], ends[is_usual], found[~is_usual]
-
-
-def _kind(label: str) -> int:
-    if label.startswith("0="):
-        return _NUMBERED_WORD
-    return _KINDS.get(label, _OTHER_BOOKKEEPING * label.startswith("COD"))
-
-
-def _metadata(nodes: _Nodes, tops: Ints, ends: Ints, owners: Ints) -> list[dict[str, str]]:
-    """Each piece's. All the sentences of a letter have the same METADATA, which is cut up only once."""
-    labels, depth = nodes.labels, nodes.depth
+def _intricate_metadata(
+    labels: Column, depth: Ints, tops: Ints, ends: Ints, owners: Ints
+) -> list[dict[str, str]]:
+    """Of the `owners`. All the sentences of a letter have the same METADATA, which is cut up only once."""
     headers: dict[bytes, dict[str, str]] = {}
 
     def header(top: int, end: int) -> dict[str, str]:
         written = labels.codes[top:end].tobytes() + depth[top:end].tobytes()
         if written not in headers:
-            [tree] = write_trees(labels.at(slice(top, end)), depth[top:end] - 1)
+            [tree] = write_trees(labels.at(slice(top, end)), depth[top:end])
             headers[written] = split_nodes(tree.nodes())[1]
         return headers[written]
 
-    metadata: list[dict[str, str]] = [{} for _ in nodes.starts]
+    metadata: dict[int, dict[str, str]] = defaultdict(dict)
     columns = (owners, labels.at(tops), labels.at(tops + 1), tops, ends)
     for owner, key, value, top, end in zip(*(each.tolist() for each in columns), strict=True):
         own = metadata[owner]
@@ -246,4 +141,4 @@ def _metadata(nodes: _Nodes, tops: Ints, ends: Ints, owners: Ints) -> list[dict[
             own.update(header(top, end))
         else:
             own |= {key: f"{own[key]} {new}" if key in own else new for key, new in header(top, end).items()}
-    return metadata
+    return list(metadata.values())

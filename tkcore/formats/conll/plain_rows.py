@@ -150,7 +150,7 @@ class _Grid:
 
     def _values(self, columns: Columns, missing: str = "") -> Column:
         if not columns or columns[0] >= self.width:
-            return Column(np.array([missing], object), np.zeros(len(self.rows), np.uint8))
+            return Column.filled(missing, len(self.rows))
         texts, codes = coded(self.data, self._edges(columns[0]))
         stripped = np.fromiter(map(str.strip, texts.tolist(), repeat(" ")), object, len(texts))
         stripped[(stripped == "_") | (stripped == "")] = missing

@@ -57,7 +57,7 @@ class Choice(Pattern):
         for each, holds in self.terms.conditions:
             if holds and each.kind not in (AS, UNDER, IS, ENDS):
                 for part in each.children if each.kind == ORDER else [each]:
-                    named[" ".join(part.labels)] = places.children(part, top)[0]
+                    named[" ".join(part.labels)] = places.children(part, top).witnesses
         nodes = queries.MatchedNodes(places.index.sentence_of[top], top, named, [])
         pairs = with_examples(nodes.sentence, np.asarray(matcher.bank.sentence_rows))
         why = "No place has these properties."

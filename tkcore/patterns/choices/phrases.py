@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tkcore.patterns.choices.places import Conventions, Family, Places, each_name, has_ending, renamed
+from tkcore.patterns.choices.families import Family, Names
+from tkcore.patterns.choices.places import Conventions, Places, has_ending, renamed
 from tkcore.patterns.choices.terms import AS, ENDS, HAS, ORDER, UNDER, WORD, Property, Terms
 from tkcore.queries import Index, search
 from tkcore.queries.index.constituents import CATEGORY, LABEL, ConstituentIndex
@@ -35,7 +36,7 @@ class PhrasePlaces(Places):
         super().__init__(index, conventions)
         self._label_rules = LabelRules(self.view.separators)
         self._descriptions: dict[str, str] = {}
-        self._words: dict[str, str] = {}
+        self._lemmas: dict[str, str] = {}
 
     @staticmethod
     def conventions_of(index: Index, view: View) -> Conventions:
@@ -55,9 +56,9 @@ class PhrasePlaces(Places):
     @cached_property
     def tokens(self) -> tuple[Ints, Ints, Column, Column]:
         nodes = np.flatnonzero((self.index.arity == 0) & (self.index.parent >= 0))
-        places, labels = self.index.parent[nodes], self._labels
-        tags = labels.derived(lambda label: label in self._names and split_annotation(label).tag)
-        return nodes, places, tags.at(places), labels.derived(self._form).at(nodes)
+        places = self.index.parent[nodes]
+        tags = self._inner_labels.at(places).derived(lambda label: label and split_annotation(label).tag)
+        return nodes, places, tags, self._labels.at(nodes).derived(self._form)
 
     @property
     def has_features(self) -> bool:
@@ -65,28 +66,25 @@ class PhrasePlaces(Places):
 
     @cached_property
     def families(self) -> dict[tuple[str, int], Family]:
-        parent, labels = self.index.parent, self._labels
-        nodes = np.flatnonzero(self._is_shown & (parent >= 0))
-        lower = nodes[parent[parent[nodes]] >= 0]
-        leaves = lower[(self.words.texts != "")[self.words.codes[lower]]]
-        deep = leaves[parent[parent[parent[leaves]]] >= 0]
-        lower = lower[(self._categories.texts != "")[self._categories.codes[lower]]]
-
-        def named(children: Ints, witnesses: Ints, *more: Column) -> Family:
-            at, names = each_name(labels.at(children), lambda label: self._names.get(label, ()))
-            return Family(
-                parent[children[at]], witnesses[at], names, *(each.at(witnesses[at]) for each in more)
-            )
-
-        bearers, functions = each_name(labels, self._functions)
-        return {
-            (AS, 1): Family(bearers, bearers, functions),
-            (UNDER, 1): Family(nodes, nodes, self._categories.at(parent[nodes])),
-            (HAS, 1): named(nodes, nodes),
-            (HAS, 2): named(parent[lower], lower, self._categories),
-            (WORD, 1): Family(parent[parent[leaves]], leaves, self.words.at(leaves)),
-            (WORD, 2): named(parent[parent[deep]], deep, self.words),
+        parent, labels = self.index.parent, self._inner_labels
+        names, words = Names.of(labels, lambda label: self._names.get(label, ())), Names.of(self.words)
+        categories = Names.of(self._categories)
+        shown = np.flatnonzero(self._is_shown & (parent >= 0)).astype(np.int32)
+        is_named = self._categories.passes(bool)[shown]
+        phrases, leaves = shown[is_named], shown[~is_named]
+        bearers = np.flatnonzero(self._categories.passes(bool))
+        nodes, mothers = _with_ancestors(phrases, parent, 1)
+        families = {
+            (AS, 1): Family(bearers, bearers, Names.of(labels.at(bearers), self._functions)),
+            (UNDER, 1): Family(nodes, nodes, categories.at(mothers)),
+            (HAS, 1): Family(mothers, nodes, names.at(nodes)),
         }
+        nodes, mothers, tops = _with_ancestors(phrases, parent, 2)
+        families[HAS, 2] = Family(tops, nodes, names.at(mothers), categories.at(nodes))
+        nodes, _, tops = _with_ancestors(leaves, parent, 2)
+        families[WORD, 1] = Family(tops, nodes, words.at(nodes))
+        nodes, _, mothers, tops = _with_ancestors(leaves, parent, 3)
+        return families | {(WORD, 2): Family(tops, nodes, names.at(mothers), words.at(nodes))}
 
     def query(self, terms: Terms) -> str:
         conditions = terms.conditions
@@ -158,14 +156,14 @@ class PhrasePlaces(Places):
         return split_lemma(leaf)[0] if self.view.split_lemmas and leaf[:1] != "*" else leaf
 
     def _word(self, leaf: str) -> str:
-        if leaf not in self._words:
-            self._words[leaf] = "" if leaf in self._names else self._word_of_leaf(leaf)
-        return self._words[leaf]
-
-    def _word_of_leaf(self, leaf: str) -> str:
+        if leaf in self._names:
+            return ""
         if leaf[:1] == "*":
             return self._label_rules.without_indices(leaf)
-        return self.word_of(*(split_lemma(leaf) if self.view.split_lemmas else (leaf, "")))
+        form, lemma = split_lemma(leaf) if self.view.split_lemmas else (leaf, "")
+        if not lemma:
+            return self.word_of(form, "")
+        return self._lemmas.get(lemma) or self._lemmas.setdefault(lemma, self.word_of("", lemma))
 
     def _functions(self, label: str) -> list[str]:
         category, *names = self._names.get(label) or [""]
@@ -175,9 +173,8 @@ class PhrasePlaces(Places):
     def _names(self) -> dict[str, list[str]]:
         """Of each label that a phrase or tag has, its category first. Punctuation has none."""
         rules, viewer = self._label_rules, ConstituentViewer(replace(self.view, features=()))
-        texts, codes = self._labels
         names = {}
-        for label in texts[np.flatnonzero(np.bincount(codes[(self.index.arity > 0)]))]:
+        for label in self._inner_labels.texts[:-1]:
             shown = viewer.show_category(label)
             category = rules.without_function_tags(shown, keep_indices=False)
             features = split_annotation(label).features.split("|") if self.view.annotated_tags else []
@@ -190,7 +187,16 @@ class PhrasePlaces(Places):
 
     @cached_property
     def _categories(self) -> Column:
-        return renamed(self._labels, lambda label: next(iter(self._names.get(label, ())), ""))
+        return renamed(self._inner_labels, lambda label: next(iter(self._names.get(label, ())), ""))
+
+    @cached_property
+    def _inner_labels(self) -> Column:
+        """The few labels that phrases and tags have, and last "" for all the others."""
+        texts, codes = self._labels
+        used = self._labels.at(self.index.arity > 0).used()
+        new_code = np.full(len(texts), len(used), np.min_scalar_type(len(used)))
+        new_code[used] = np.arange(len(used))
+        return Column(np.append(texts[used], ""), new_code.take(codes))
 
     @cached_property
     def _categories_of_words(self) -> dict[str, int]:
@@ -212,3 +218,12 @@ class PhrasePlaces(Places):
         for condition in self._visible:
             shown[search(self.index, f"__ {condition}").top] = True
         return shown
+
+
+def _with_ancestors(nodes: Ints, parent: Ints, generations: int) -> list[Ints]:
+    """Those of the nodes that have so many above them, and then their mothers, and so on."""
+    line = [nodes]
+    for _ in range(generations):
+        line.append(parent.take(line[-1], mode="clip"))
+    has_all = np.logical_and.reduce([each >= 0 for each in line])
+    return [each[has_all] for each in line]

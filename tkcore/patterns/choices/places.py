@@ -3,21 +3,23 @@
 A property depends on the annotated texts alone, so that a query can find exactly the places that have it.
 """
 
+import sys
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from tkcore.common.errors import InputError
 from tkcore.patterns.choices.endings import find_endings
+from tkcore.patterns.choices.families import Family, Holders, Names, in_common
 from tkcore.patterns.choices.terms import ENDS, ORDER, WORD, Property, Terms
 from tkcore.queries import Index
 from tkcore.trees.brackets import readable, safe_label
-from tkcore.trees.columns import Bools, Column, Ints, distinct
+from tkcore.trees.columns import Column, Ints, distinct, looked_up
 from tkcore.views.view import View
 from tkcore.views.words import WordRules
 
@@ -32,14 +34,6 @@ _FORMS = {
 PENN_LEMMAS = {form: lemma for lemma, forms in _FORMS.items() for form in forms.split()}
 
 
-class Holders(NamedTuple):
-    """Places in order, each with the first and the last node that gives it some property."""
-
-    places: Ints
-    witnesses: Ints
-    last_witnesses: Ints
-
-
 class Conventions(NamedTuple):
     """What is decided once for a corpus, so that any part of it has the places that it has in the whole.
 
@@ -51,34 +45,6 @@ class Conventions(NamedTuple):
     tag_column: str = ""
 
 
-class Family:
-    """All the properties of one kind and number of labels. Entry n gives `places[n]` the labels at n."""
-
-    def __init__(self, places: Ints, witnesses: Ints, *labels: Column) -> None:
-        named = np.flatnonzero(np.logical_and.reduce([(each.texts != "")[each.codes] for each in labels]))
-        self._texts = [each.texts for each in labels]
-        self._shape = tuple(max(len(each), 1) for each in self._texts)
-        keys = np.ravel_multi_index([each.codes[named] for each in labels], self._shape)
-        # NumPy sorts 16-bit numbers in linear time.
-        order = np.argsort(keys.astype(np.min_scalar_type(keys.max(initial=0))), kind="stable")
-        self._places, self._witnesses = (each.astype(np.int32)[named[order]] for each in (places, witnesses))
-        keys = keys[order]
-        self._starts = np.append(np.flatnonzero(np.diff(keys, prepend=-1)), len(keys))
-        self._keys = keys[self._starts[:-1]]
-        self._codes = [{text: code for code, text in enumerate(each)} for each in self._texts]
-
-    def frequent(self, least: int) -> Iterator[tuple[str, ...]]:
-        codes = np.unravel_index(self._keys[np.diff(self._starts) >= least], self._shape)
-        return zip(*(texts[each] for texts, each in zip(self._texts, codes, strict=True)), strict=True)
-
-    def entries(self, labels: Sequence[str]) -> tuple[Ints, Ints]:
-        """Places and witnesses, in the order of the witnesses. A place may come several times."""
-        codes = [known.get(label, -1) for known, label in zip(self._codes, labels, strict=True)]
-        key = -1 if -1 in codes else int(np.ravel_multi_index(codes, self._shape))
-        span = slice(*self._starts[np.searchsorted(self._keys, [key, key + 1])])
-        return self._places[span], self._witnesses[span]
-
-
 class Places(ABC):
     """The nodes of an index as places, with the labels that a view shows of them."""
 
@@ -86,7 +52,6 @@ class Places(ABC):
         self.index, self.conventions, self.rules = index, conventions, WordRules(conventions.view)
         self.view, self.has_lemmas = conventions.view, conventions.has_lemmas
         self._holders: dict[Property, Holders] = {}
-        self._with_tag: dict[str, Ints] = {}
 
     @staticmethod
     @abstractmethod
@@ -126,17 +91,16 @@ class Places(ABC):
         )
         if conditions and conditions[0][1]:
             places = self.holders(conditions.pop(0)[0]).places
-            places = places[(self.tags.texts == terms.tag).take(self.tags.codes.take(places))]
+            places = places[self.tags.at(places).passes(terms.tag.__eq__)]
         else:
             places = self.with_tag(terms.tag)
         for each, holds in conditions:
-            places = places[are_among(places, self.holders(each).places) == holds]
+            having = in_common(places, self.holders(each).places)[0]
+            places = places[having] if holds else np.delete(places, having)
         return places
 
     def with_tag(self, tag: str) -> Ints:
-        if tag not in self._with_tag:
-            self._with_tag[tag] = np.flatnonzero((self.tags.texts == tag)[self.tags.codes])
-        return self._with_tag[tag]
+        return self._by_tag.holders([tag]).places
 
     def holders(self, property: Property) -> Holders:
         if property not in self._holders:
@@ -152,11 +116,10 @@ class Places(ABC):
         )
         return [each for each in found if each.kind != WORD or each.word in self.function_words]
 
-    def children(self, child: Property, places: Ints) -> Ints:
-        """The first and the last such child, in two rows, of ascending places that all have one."""
+    def children(self, child: Property, places: Ints) -> Holders:
+        """The first and the last such child, of ascending places that all have one."""
         holders = self.holders(child)
-        at = np.flatnonzero(are_among(holders.places, places))
-        return np.array([holders.witnesses[at], holders.last_witnesses[at]])
+        return holders.at(in_common(holders.places, places)[0])
 
     @cached_property
     def function_words(self) -> set[str]:
@@ -197,45 +160,39 @@ class Places(ABC):
         )
 
     @cached_property
-    def _later_letters(self) -> np.ndarray:
-        """Of each form, without its first, since a word is not its own ending."""
-        return np.array([form[1:][-_LONGEST_ENDING:] for form in self.tokens[3].texts], str)
+    def _by_tag(self) -> Family:
+        places = np.flatnonzero(self.tags.passes(bool))
+        return Family(places, places, Names.of(self.tags.at(places)))
+
+    @cached_property
+    def _backwards(self) -> tuple[np.ndarray, Ints]:
+        """The forms spelt backwards and sorted, which puts those with one ending together; and each token's.
+
+        They lack their first letter, since a word is not its own ending.
+        """
+        forms = self.tokens[3].compact()
+        spelt = np.array([form[:0:-1] for form in forms.texts.tolist()], f"U{_LONGEST_ENDING}")
+        distinct, ranks = np.unique(spelt, return_inverse=True)
+        return distinct, ranks.astype(np.int32)[forms.codes]
+
+    def _ending_in(self, ending: str) -> Holders:
+        (nodes, places, *_), (spelt, ranks) = self.tokens, self._backwards
+        low, high = (bisect_left(spelt, ending[::-1] + after) for after in ("", chr(sys.maxunicode)))
+        chosen = np.flatnonzero((ranks >= low) & (ranks < high))
+        return Family(places[chosen], nodes[chosen]).holders([])
 
     def _find_holders(self, property: Property) -> Holders:
         kind, labels = property
         if kind == ORDER:
-            one, other = (self.holders(each).places for each in property.children)
-            both = common(one, other)
-            first, second = (self.children(each, both) for each in property.children)
-            places = both[first[0] < second[1]]
+            one, other = map(self.holders, property.children)
+            left, right = in_common(one.places, other.places)
+            places = one.places[left[one.witnesses[left] < other.last_witnesses[right]]]
             return Holders(places, places, places)
         if kind == ENDS:
-            nodes, places, _, forms = self.tokens
-            chosen = np.char.endswith(self._later_letters, labels[0])[forms.codes]
-            places, witnesses = places[chosen], nodes[chosen]
-        elif family := self.families.get((kind, len(labels))):
-            places, witnesses = family.entries(labels)
-        else:
-            raise InputError(f"these trees cannot have the property {property}")
-        order = np.argsort(places, kind="stable")
-        places, witnesses = places[order], witnesses[order]
-        is_first, is_last = np.diff(places, prepend=-1) > 0, np.diff(places, append=-1) != 0
-        if is_first.all():
-            return Holders(places, witnesses, witnesses)
-        return Holders(places[is_first], witnesses[is_first], witnesses[is_last])
-
-
-def are_among(places: Ints, others: Ints) -> Bools:
-    """Of two ascending arrays. A table is several times quicker than a search, and than `np.isin`."""
-    if not len(places) or not len(others):
-        return np.zeros(len(places), bool)
-    is_other = np.zeros(max(places[-1], others[-1]) + 1, bool)
-    is_other[others] = True
-    return is_other.take(places)
-
-
-def common(one: Ints, other: Ints) -> Ints:
-    return one[are_among(one, other)]
+            return self._ending_in(labels[0])
+        if family := self.families.get((kind, len(labels))):
+            return family.holders(labels)
+        raise InputError(f"these trees cannot have the property {property}")
 
 
 def has_ending(form: str, ending: str) -> bool:
@@ -244,16 +201,5 @@ def has_ending(form: str, ending: str) -> bool:
 
 def renamed(column: Column, change: Callable[[str], str]) -> Column:
     """With each text changed, and equal results under one code."""
-    texts, codes = Column.of(map(change, column.texts))
-    return Column(texts, codes[column.codes])
-
-
-def each_name(column: Column, names_of: Callable[[str], Sequence[str]]) -> tuple[Ints, Column]:
-    """An entry for each name of each of the column's entries: which entry it is of, and the name."""
-    lists = list(map(names_of, column.texts))
-    texts, codes = Column.of(chain.from_iterable(lists))
-    sizes = np.fromiter(map(len, lists), np.int64, len(lists))
-    counts = sizes[column.codes]
-    entries = np.repeat(np.arange(len(counts)), counts)
-    shifts = (np.cumsum(sizes) - sizes)[column.codes] - (np.cumsum(counts) - counts)
-    return entries, Column(texts, codes[shifts[entries] + np.arange(len(entries))])
+    texts, codes = Column.of(map(change, column.texts.tolist()))
+    return Column(texts, looked_up(codes, column.codes))

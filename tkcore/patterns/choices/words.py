@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tkcore.patterns.choices.places import Conventions, Family, Places, each_name, renamed
+from tkcore.patterns.choices.families import Family, Names
+from tkcore.patterns.choices.places import Conventions, Places, renamed
 from tkcore.patterns.choices.terms import AS, BEFORE, ENDS, HAS, IS, ORDER, WORD, Property, Terms
 from tkcore.queries import Index
 from tkcore.queries.grew.writer import arrow, item, quoted, value
@@ -56,15 +57,15 @@ class WordPlaces(Places):
 
     @cached_property
     def families(self) -> dict[tuple[str, int], Family]:
-        nodes, relations = each_name(self.index.column(RELATION), self._relations)
-        bearers, features = each_name(self.index.column(FEATURES), _features)
+        nodes = np.flatnonzero(self.index.is_word)
+        relations = Names.of(self.index.column(RELATION).at(nodes), self._relations)
         heads = self.index.head[nodes]
         families = {
             (AS, 1): Family(nodes, nodes, relations),
-            (IS, 1): Family(bearers, bearers, features),
+            (IS, 1): Family(nodes, nodes, Names.of(self.index.column(FEATURES).at(nodes), _features)),
             (HAS, 1): Family(heads, nodes, relations),
-            (HAS, 2): Family(heads, nodes, relations, self.tags.at(nodes)),
-            (WORD, 2): Family(heads, nodes, relations, self.words.at(nodes)),
+            (HAS, 2): Family(heads, nodes, relations, Names.of(self.tags.at(nodes))),
+            (WORD, 2): Family(heads, nodes, relations, Names.of(self.words.at(nodes))),
         }
         if self.index.has_word_order:
             early = nodes < heads

@@ -1,14 +1,17 @@
 """Corpus statistics for many fragments at once. A tree counts once, however often it matches."""
 
+from statistics import NormalDist
+
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+import scipy
+from scipy import sparse
 
 from tkcore.patterns.counting.contrasts import Contrast, Side
 from tkcore.patterns.counting.totals import PER
 
 _QUANTILE = 0.975
-_NORMAL = float(special.ndtri(_QUANTILE))
+_NORMAL = NormalDist().inv_cdf(_QUANTILE)
 # Hardie's log ratio stands half a match in for none, which would have no logarithm.
 _FOR_ZERO = 0.5
 # A few documents can agree by chance, so their spread is never taken to be less than this.
@@ -91,8 +94,8 @@ def log_likelihood(contrast: Contrast) -> np.ndarray:
     sides = contrast.inside, contrast.outside
     share = (sides[0].trees() + sides[1].trees()) / (sides[0].size + sides[1].size or np.nan)
     total = sum(
-        special.rel_entr(side.trees(), share * side.size)
-        + special.rel_entr(side.size - side.trees(), (1 - share) * side.size)
+        scipy.special.rel_entr(side.trees(), share * side.size)
+        + scipy.special.rel_entr(side.size - side.trees(), (1 - share) * side.size)
         for side in sides
     )
     return np.maximum(2 * total, 0)
@@ -149,4 +152,4 @@ def _between_documents(*terms: tuple[Side, np.ndarray]) -> np.ndarray:
 
 def _few_documents(count: int) -> float:
     """What a variance estimated from so few documents is multiplied by: Bessel's factor and Student's."""
-    return count / (count - 1) * float(special.stdtrit(count - 1, _QUANTILE) / _NORMAL) ** 2
+    return count / (count - 1) * float(scipy.special.stdtrit(count - 1, _QUANTILE) / _NORMAL) ** 2

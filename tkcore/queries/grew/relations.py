@@ -36,7 +36,7 @@ def anywhere(relation: Relation) -> Link:
 
 
 EDGE = Link(
-    Relation(_dependents, lambda words, a, b: words.head[b] == a),
+    Relation(_dependents, lambda words, a, b: words.head[b] == a, lambda words: words.head),
     Relation(lambda words, a: (words.head[a], words.head[a] + 1)),
     reach=0,
 )

@@ -31,7 +31,6 @@ class Index(ABC):
 
     kind: ClassVar[Kind]
     sentence_of: Ints
-    is_word: Bools
 
     def __init__(self, sizes: Ints) -> None:
         self.starts: Ints = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
@@ -68,6 +67,10 @@ class Index(ABC):
         return np.where(
             stacked < 0, 0, stacked - self.sentence_start(stacked) + (self.kind == "constituency")
         )
+
+    @property
+    @abstractmethod
+    def is_word(self) -> Bools: ...
 
     @abstractmethod
     def column(self, name: str) -> Column: ...

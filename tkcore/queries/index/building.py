@@ -35,8 +35,11 @@ def build_index(
 
 
 def _constituents(table: Sentences, source: TreeSource, progress: Progress) -> Index:
+    # An index must not hold the table that holds it.
+    nodes = table.only("nodes")
+
     def rules() -> WordRules:
-        return WordRules(knowing_empty_elements(View(), table, source))
+        return WordRules(knowing_empty_elements(View(), nodes, source))
 
     trees = constituents_of(table, sources_by_file(table, source))
     return ConstituentIndex(trees, rules, table.keeper(repr(source)), progress)

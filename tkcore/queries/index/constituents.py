@@ -35,36 +35,39 @@ class ConstituentIndex(Index):
         """`trees` has the `label` and the `depth` of each sentence's nodes."""
         super().__init__(trees.size)
         self._labels: Column = trees["label"].compact()
-        kept = keeper("nodes", lambda: self._built(trees["depth"], rules(), progress))
+        kept = keeper("nodes", lambda: self._built(trees["depth"], progress))
         self.parent, self.end, self.rank, self.arity = (kept[name] for name in _SHAPE)
-        self.sentence_of, self.is_word = kept["sentence_of"], kept["is_word"]
+        self.sentence_of, self._rules, self._keeper = kept["sentence_of"], rules, keeper
         # Both have one more entry, so that the end of the last tree can be looked up.
         self.leaves: Ints = kept["leaves"]
         self.leaves_before: Ints = kept["leaves_before"]
 
-    def _built(self, depth: Ints, rules: WordRules, progress: Progress) -> Arrays:
+    def _built(self, depth: Ints, progress: Progress) -> Arrays:
         shape = np.empty((len(_SHAPE), len(depth)), np.int32)
         for block in progress.track(self.blocks()):
             shape[:, block.start : block.stop] = _shape_of(depth[block.start : block.stop], block.start)
-        parent, is_leaf = shape[0], shape[-1] == 0
+        is_leaf = shape[-1] == 0
         leaves = np.flatnonzero(np.append(is_leaf, True)).astype(np.int32)
         return dict(zip(_SHAPE, shape, strict=True)) | {
             "sentence_of": self._sentences_of_nodes(),
-            "is_word": self._are_words(is_leaf, leaves[:-1], parent, rules),
             "leaves": leaves,
             "leaves_before": np.cumsum(np.append(False, is_leaf), dtype=np.int32),
         }
 
-    def _are_words(self, is_leaf: Bools, leaves: Ints, parent: Ints, rules: WordRules) -> Bools:
+    @cached_property
+    def is_word(self) -> Bools:
+        return self._keeper("words", lambda: {"is_word": self._are_words(self._rules())})["is_word"]
+
+    def _are_words(self, rules: WordRules) -> Bools:
         """Each pair of a tag and a leaf that may be an empty element is judged once."""
-        texts, codes = self._labels
+        (texts, codes), leaves, parent = self._labels, self.leaves[:-1], self.parent
         doubtful = self._labels.passes(MAY_BE_EMPTY.search)
         leaves = leaves[doubtful[leaves] | doubtful[parent[leaves]]]
         pairs, back = np.unique(
             codes[parent[leaves]].astype(np.int64) * len(texts) + codes[leaves], return_inverse=True
         )
         tags, words = (texts[each] for each in np.divmod(pairs, len(texts)))
-        is_word = is_leaf.copy()
+        is_word = self.arity == 0
         is_word[leaves] = ~np.fromiter(map(rules.is_empty, tags, words), bool)[back]
         return is_word
 

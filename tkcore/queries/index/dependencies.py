@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from tkcore.queries.index.base import Index
-from tkcore.trees.columns import Column, Ints, Lists
+from tkcore.trees.columns import Bools, Column, Ints, Lists
 from tkcore.trees.preorder import by_depth
 from tkcore.trees.table import Arrays, Keeper, Sentences
 
@@ -61,10 +61,14 @@ class DependencyIndex(Index):
         self._anchors = (np.cumsum(words.size) - words.size)[words.size > 0]
         self._columns: dict[str, Column] = {}
         kept = keeper("nodes", self._nodes)
-        self.sentence_of, self.is_word = kept["sentence_of"], kept["is_word"]
+        self.sentence_of, self._is_word = kept["sentence_of"], kept["is_word"]
         self.head: Ints = kept["head"]
         # For each node, its first dependent and the node after its last.
         self.dependents_window: tuple[Ints, Ints] = kept["low"], kept["high"]
+
+    @property
+    def is_word(self) -> Bools:
+        return self._is_word
 
     def _nodes(self) -> Arrays:
         sentence_of = self._sentences_of_nodes()

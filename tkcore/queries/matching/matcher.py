@@ -153,10 +153,16 @@ class BlockMatcher:
             return np.searchsorted(candidates, nodes.astype(np.int32))
         if find not in self._before:
             edges = np.concatenate([[block.start - 1], candidates, [block.stop]])
-            self._before[find] = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
-        return self._before[find].take(nodes - block.start, mode="clip")
+            self._before[find] = np.repeat(np.arange(len(edges) - 1, dtype=np.int32), np.diff(edges))
+        return self._before[find].take(nodes - block.start, mode="clip").astype(np.intp)
 
     def _has_candidate(self, find: Find, origins: Ints) -> Bools:
+        if find.relation.origins is not None:
+            above = find.relation.origins(self._index).take(self._candidates(find))
+            has_one = np.zeros(len(self._block) + 2, bool)
+            has_one[np.maximum(above - (self._block.start - 1), 0, dtype=np.intp)] = True
+            has_one[0] = False
+            return has_one.take(origins - (self._block.start - 1), mode="clip")
         first, last = self._window(find, origins)
         if find.relation.test is None:
             return first < last

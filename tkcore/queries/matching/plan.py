@@ -21,10 +21,14 @@ Variables = frozenset[str]
 
 
 class Relation(NamedTuple):
-    """A relation of node a to the nodes b from `low` up to `high` of `window(index, a)` that pass `test`."""
+    """A relation of node a to the nodes b from `low` up to `high` of `window(index, a)` that pass `test`.
+
+    Where each b has only one a, `origins(index)` lists them, with -1 for none.
+    """
 
     window: Callable[[Any, Ints], tuple[Ints, Ints]]
     test: Callable[[Any, Ints, Ints], Bools] | None = None
+    origins: Callable[[Any], Ints] | None = None
 
 
 def whole_sentence(index: Index, nodes: Ints) -> tuple[Ints, Ints]:

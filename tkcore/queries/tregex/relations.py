@@ -116,7 +116,7 @@ _PLAIN = {
     ">#": Relation(_parent, lambda trees, a, b: _heads(trees, b) == a),
     "<<#": Relation(_below, _is_headed_by),
     ">>#": Relation(earlier_in_sentence, lambda trees, a, b: _is_headed_by(trees, b, a)),
-    "<": Relation(_below, lambda trees, a, b: trees.parent[b] == a),
+    "<": Relation(_below, lambda trees, a, b: trees.parent[b] == a, lambda trees: trees.parent),
     ">": Relation(_parent),
     "<<": Relation(_below),
     ">>": Relation(earlier_in_sentence, lambda trees, a, b: trees.end[b] > a),

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.analysis.findings.counting.choices import count_choices
+from tkcore.analysis.findings.counting.choices import ChoiceCounter
 from tkcore.analysis.findings.counting.matrices import random_numbers, signatures_of
-from tkcore.analysis.findings.counting.packed import Packed, Spool
+from tkcore.analysis.findings.counting.packed import Block, Packed, Rows, Spool
 from tkcore.analysis.findings.shares import Shares
-from tkcore.common.jit import EMPTY, Ints
+from tkcore.common.jit import Ints
 from tkcore.common.runner import Runner
 from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.choices.terms import Terms
@@ -22,37 +22,7 @@ from tkcore.trees.columns import Lazy
 
 # Each shard that is being counted takes a few hundred megabytes.
 MOST_SHARDS_AT_ONCE = 4
-Wanted = tuple[Sequence[Pattern], Sequence[Terms]]
-
-
-class Rows(NamedTuple):
-    """Each example's row among the `height` tested ones, or EMPTY."""
-
-    row_of: Ints
-    height: int
-
-    @classmethod
-    def of(cls, positions: Ints, examples: int) -> "Rows":
-        row_of = np.full(examples, EMPTY, np.int32)
-        row_of[positions] = np.arange(len(positions))
-        return cls(row_of, len(positions))
-
-
-class Block(NamedTuple):
-    """Some columns, small enough to send. Those of choices have their `scope`, and their trials come last."""
-
-    packed: Packed
-    scope: Ints | None = None
-
-    def presence(self, rows: Rows) -> sparse.csc_array:
-        return self.packed.matrix(*rows)
-
-    def shares(self, rows: Rows) -> Shares:
-        assert self.scope is not None
-        entries, starts, firsts = self.packed
-        parts = starts[:, : len(self.scope) + 1], starts[:, len(self.scope) :]
-        hits, trials = (Packed(entries, each, firsts).matrix(*rows) for each in parts)
-        return Shares(hits, trials, self.scope)
+Wanted = tuple[Sequence[Pattern], ChoiceCounter]
 
 
 class _Shard(NamedTuple):
@@ -108,15 +78,16 @@ class Counts:
         """Count every shard. `positions` are those of the tested examples."""
         rows, spans = Rows.of(positions, len(matcher.bank)), matcher.shards()
         numbers = np.append(random_numbers(rows.height), 0)[rows.row_of]
+        wanted = patterns, ChoiceCounter(terms)
         if not matcher.is_large:
-            return cls(patterns, terms, rows, [_count((patterns, terms), _Shard(matcher, 0, numbers))])
+            return cls(patterns, terms, rows, [_count(wanted, _Shard(matcher, 0, numbers))])
 
         def shard(at: int) -> _Shard:
             span = spans[at]
             return _Shard(matcher.part(span), span.start, numbers[span.start : span.stop])
 
         runner, shards = runner.at_most(MOST_SHARDS_AT_ONCE), Lazy(len(spans), shard)
-        return cls(patterns, terms, rows, runner.stream(_count_and_free, (patterns, terms), shards))
+        return cls(patterns, terms, rows, runner.stream(_count_and_free, wanted, shards))
 
     @classmethod
     def of_matrices(
@@ -125,26 +96,23 @@ class Counts:
         presence: sparse.csc_array,
         columns: Ints,
         terms: Sequence[Terms],
-        shares: Shares,
+        choices: Block,
     ) -> "Counts":
         """Where every example is tested, and has been counted already. Each pattern has one of `columns`."""
         examples = presence.shape[0]
-        packed, signatures, scope = _packed(presence, shares, 0, random_numbers(examples))
-        of_choices = np.arange(presence.shape[1], packed.starts.shape[1] - 1)
-        counted = Counted(packed.take(np.r_[columns, of_choices]), signatures[columns], scope)
+        packed = Packed.beside([Packed.of([presence]).take(columns), choices.packed])
+        counted = Counted(packed, signatures_of(presence, random_numbers(examples))[columns], choices.scope)
         return cls(patterns, terms, Rows.of(np.arange(examples), examples), [counted])
 
-    def block(self, columns: Ints) -> Block:
-        return Block(self._store.take(self._first[columns]))
+    def block(self, columns: Ints) -> Packed:
+        return self._store.take(self._first[columns])
 
     def choice_block(self, choices: Ints) -> Block:
-        scopes, scope = np.unique(self._scope[choices], return_inverse=True)
-        stored = len(self._patterns) + np.r_[choices, len(self._terms) + scopes].astype(np.int64)
-        return Block(self._store.take(stored), scope)
+        return Block.taken(self._store, self._scope, choices, len(self._patterns))
 
     def presence(self, columns: Ints) -> sparse.csc_array:
         """Of the tested examples, as are `shares`."""
-        return self.block(columns).presence(self.rows)
+        return self.block(columns).matrix(*self.rows)
 
     def some(self, count: int) -> Ints:
         """About so many of the columns, evenly spread."""
@@ -187,8 +155,14 @@ def _by_its_hits(pattern: Pattern) -> Pattern | Terms:
 
 
 def _count(wanted: Wanted, shard: _Shard) -> Counted:
-    (patterns, terms), (matcher, first, numbers) = wanted, shard
-    return _packed(matcher.presence(patterns), count_choices(matcher, terms), first, numbers)
+    (patterns, counter), (matcher, first, numbers) = wanted, shard
+    packed, signatures = _present(matcher.presence(patterns), numbers)
+    choices = counter.count(matcher)
+    return Counted(Packed.beside([packed, choices.packed], first), signatures, choices.scope)
+
+
+def _present(presence: sparse.csc_array, numbers: Ints) -> tuple[Packed, Ints]:
+    return Packed.of([presence]), signatures_of(presence, numbers)
 
 
 def _count_and_free(wanted: Wanted, shard: _Shard) -> Counted:
@@ -196,8 +170,3 @@ def _count_and_free(wanted: Wanted, shard: _Shard) -> Counted:
     # A table and its index refer to each other, and so would wait for the collector.
     shard.matcher.bank.sentences.indexes.clear()
     return counted
-
-
-def _packed(presence: sparse.csc_array, shares: Shares, first: int, numbers: Ints) -> Counted:
-    packed = Packed.of([presence, shares.hits, shares.trials], first)
-    return Counted(packed, signatures_of(presence, numbers), shares.scope)

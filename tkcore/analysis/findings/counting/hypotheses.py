@@ -42,7 +42,7 @@ def find_hypotheses(
         sample.forget()
     if len(few) == len(sample.bank):
         found = candidates.patterns, candidates.presence, candidates.columns
-        sample.counted = counts = Counts.of_matrices(*found, choices.terms, choices.shares)
+        sample.counted = counts = Counts.of_matrices(*found, choices.terms, choices.counted)
     if counts is None or matcher.is_large:
         counting = runner.part(share, 1, "Counting in every document")
         counts = Counts.of_corpus(matcher, population.positions, candidates.patterns, choices.terms, counting)

@@ -18,9 +18,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tkcore.analysis.findings.counting.matrices import AT_ONCE
+from tkcore.analysis.findings.shares import Shares
 from tkcore.common.errors import InputError
-from tkcore.common.jit import EMPTY, Ints, compiled, offsets
+from tkcore.common.jit import EMPTY, Ints, compiled, copied_runs, offsets, unchangeable
+
+
+class Rows(NamedTuple):
+    """Each example's row among the `height` tested ones, or EMPTY."""
+
+    row_of: Ints
+    height: int
+
+    @classmethod
+    def of(cls, positions: Ints, examples: int) -> "Rows":
+        row_of = np.full(examples, EMPTY, np.int32)
+        row_of[positions] = np.arange(len(positions))
+        return cls(row_of, len(positions))
 
 
 class Packed(NamedTuple):
@@ -37,23 +50,46 @@ class Packed(NamedTuple):
         sizes, entries = zip(*map(_spelt_out, matrices), strict=True)
         return cls(np.concatenate(entries), offsets(np.concatenate(sizes))[None], np.array([first]))
 
+    @classmethod
+    def beside(cls, parts: Sequence["Packed"], first: int = 0) -> "Packed":
+        """The columns of each in turn. All are of one shard."""
+        sizes = np.concatenate([np.diff(each.starts[0]) for each in parts])
+        return cls(np.concatenate([each.entries for each in parts]), offsets(sizes)[None], np.array([first]))
+
     def take(self, columns: Ints) -> "Packed":
         """A copy of some columns."""
         sizes = self.starts[:, columns + 1] - self.starts[:, columns]
         edges = offsets(sizes.ravel())
         starts = edges[np.arange(len(sizes))[:, None] * len(columns) + np.arange(len(columns) + 1)]
-        entries = np.empty(edges[-1], np.uint16)
-        sources = self.starts[:, columns].ravel()
-        _copy_runs(_unchangeable(self.entries), sources, edges, entries)
-        return Packed(entries, starts, self.firsts)
+        return Packed(copied_runs(self.entries, self.starts[:, columns].ravel(), edges), starts, self.firsts)
 
     def matrix(self, row_of: Ints, height: int) -> sparse.csc_array:
         """Each example goes to its row, or nowhere if that is EMPTY."""
         starts = np.zeros(self.starts.shape[1], np.int32)
         most = int((self.starts[:, -1] - self.starts[:, 0]).sum())
         rows, counts = np.empty(most, np.int32), np.empty(most, np.float32)
-        _unpack(Packed._make(map(_unchangeable, self)), _unchangeable(row_of), starts, rows, counts)
+        _unpack(Packed._make(map(unchangeable, self)), unchangeable(row_of), starts, rows, counts)
         return sparse.csc_array((counts[: starts[-1]], rows[: starts[-1]], starts), (height, len(starts) - 1))
+
+
+class Block(NamedTuple):
+    """The hits of some choices, and after them the trials of each `scope`."""
+
+    packed: Packed
+    scope: Ints
+
+    @classmethod
+    def taken(cls, store: "Packed | Spool", scope: Ints, choices: Ints, first: int = 0) -> "Block":
+        """Some of the choices whose columns are in the store from the `first` on."""
+        scopes, own = np.unique(scope[choices], return_inverse=True)
+        return cls(store.take(first + np.r_[choices, len(scope) + scopes].astype(np.int64)), own)
+
+    def hits(self, rows: Rows) -> sparse.csc_array:
+        return self.packed._replace(starts=self.packed.starts[:, : len(self.scope) + 1]).matrix(*rows)
+
+    def shares(self, rows: Rows) -> Shares:
+        trials = self.packed._replace(starts=self.packed.starts[:, len(self.scope) :]).matrix(*rows)
+        return Shares(self.hits(rows), trials, self.scope)
 
 
 class Spool:
@@ -95,25 +131,7 @@ def _spelt_out(counts: sparse.csc_array) -> tuple[Ints, Ints]:
     examples = counts.indices.astype(np.uint16)
     if counts.data.max(initial=1) == counts.data.min(initial=1) == 1:
         return np.diff(counts.indptr), examples
-    spans = (slice(start, start + AT_ONCE) for start in range(0, counts.nnz, AT_ONCE))
-    entries = [np.repeat(examples[each], counts.data[each].astype(np.intp)) for each in spans]
-    return counts.sum(axis=0).astype(np.int64), np.concatenate(entries)
-
-
-def _unchangeable(numbers: Ints) -> Ints:
-    """As a mapped or a received array is. Numba would compile for each kind."""
-    view = np.ascontiguousarray(numbers).view()
-    view.flags.writeable = False
-    return view
-
-
-@compiled
-def _copy_runs(source: Ints, sources: Ints, edges: Ints, target: Ints) -> None:
-    for run, start in enumerate(sources):
-        own = target[edges[run] : edges[run + 1]]
-        original = source[start : start + len(own)]
-        for at in range(len(own)):
-            own[at] = original[at]
+    return counts.sum(axis=0).astype(np.int64), np.repeat(examples, counts.data.astype(np.intp))
 
 
 @compiled

@@ -26,13 +26,12 @@ from tkcore.analysis.findings.permutations.max_t import (
     affordable_shuffles,
     shuffles_within,
 )
-from tkcore.analysis.findings.permutations.strips import STRIP, sum_rows
+from tkcore.analysis.findings.permutations.strips import MOST_WIDE_ROWS, NARROW, WIDE, sum_rows
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Floats, Ints, compiled
 
 BUDGET = 2.5e10
 LIKE_SIZES = 1.3
-_WITHOUT_SIGN = 0x7FFFFFFF
 
 
 class Arrangements(NamedTuple):
@@ -142,30 +141,25 @@ def _correlate(
     """
     holder, label, share, scale = arrangements
     starts = np.searchsorted(label, np.arange(len(floors) + 1))
-    room = np.empty((len(scores) + 1) * STRIP, np.float32)
+    lanes = WIDE if len(scores) <= MOST_WIDE_ROWS else NARROW
+    room = np.empty((len(scores) + 1) * lanes, np.float32)
     # A row that straddled two lines of the cache would cost half as much again.
-    skipped = -np.int64(room.ctypes.data // room.itemsize) % STRIP
-    strip = room[skipped : skipped + len(scores) * STRIP].reshape(len(scores), STRIP)
-    total, peak = np.empty(STRIP, np.float32), np.empty(1, np.float32)
-    total_bits, peak_bits = total.view(np.int32), peak.view(np.int32)
+    skipped = -np.int64(room.ctypes.data // room.itemsize) % lanes
+    strip = room[skipped : skipped + len(scores) * lanes].reshape(len(scores), lanes)
+    total = np.empty(lanes, np.float32)
     tail = [(0.0, 0.0, 0.0, 0.0)]  # Numba makes no array of an empty list.
-    for first in range(0, scores.shape[1], STRIP):
-        width = min(STRIP, scores.shape[1] - first)
+    for first in range(0, scores.shape[1], lanes):
+        width = min(lanes, scores.shape[1] - first)
         for document in range(len(scores)):
-            for lane in range(STRIP):
+            for lane in range(lanes):
                 strip[document, lane] = scores[document, first + lane] if lane < width else 0
         for arrangement in range(len(holder)):
             holders = holder[arrangement]
             for number in range(len(floors)):
-                sum_rows(total, strip, holders, share, starts[number], starts[number + 1])
-                # Sizes are ordered as their bits are, and a maximum of integers is vectorised.
-                bits = np.int32(0)
-                for lane in range(STRIP):
-                    bits = max(bits, np.int32(total_bits[lane] & _WITHOUT_SIGN))
-                peak_bits[0] = bits
+                peak = sum_rows(total, strip, holders, share, starts[number], starts[number + 1])
                 factor = scale[arrangement, number]
-                largest[arrangement, number] = max(largest[arrangement, number], peak[0] * factor)
-                if peak[0] * factor > floors[number]:
+                largest[arrangement, number] = max(largest[arrangement, number], peak * factor)
+                if peak * factor > floors[number]:
                     for lane in range(width):
                         size = abs(total[lane]) * factor
                         if size > floors[number]:

@@ -8,6 +8,7 @@ ones. Where that could matter, a long document is scored `in_pieces` as long as 
 """
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,8 @@ from scipy import sparse
 
 from tkcore.analysis.findings.controls import Controls
 from tkcore.analysis.findings.counting.counts import Counts
-from tkcore.analysis.findings.counting.matrices import indicator
+from tkcore.analysis.findings.counting.matrices import Groups, indicator
+from tkcore.analysis.findings.permutations.strips import NARROW, WIDE
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Flags, Floats, Ints, offsets, owners
 from tkcore.reading.tables import crossed
@@ -34,7 +36,7 @@ _FURTHEST, _HITS_KEPT = 2, 2
 # The floor is judged from between so many candidates: as many as have so many scores.
 _SAMPLE, _SCORES_SAMPLED = (200, 2000), 4_000_000
 # The scores of one block stay in the processor's cache, unless its rows would be too short to be quick.
-_SCORES_AT_ONCE, _WIDTHS = 200_000, (32, 1024)
+_SCORES_AT_ONCE, _WIDTHS = 200_000, (NARROW, 1024)
 _FEW_CELLS = 100
 _MOST_KURTOSIS = 5
 # A piece is as long as the document at this quantile of their sizes.
@@ -76,25 +78,22 @@ class DocumentScores:
         in_pieces: bool,
         deviations: Floats | None = None,
     ) -> None:
-        self._documents = indicator(documents)
-        self._tilted = None if deviations is None else indicator(documents, deviations)
+        self._documents = Groups.of(documents)
+        self._tilted = None if deviations is None else Groups.of(documents, deviations)
         self.sizes = np.bincount(documents)
         self.weights = 1 / (1 / self.sizes + 1 / FULL_DOCUMENT)
-        self.width = int(np.clip(_SCORES_AT_ONCE // len(self.sizes), *_WIDTHS)) // _WIDTHS[0] * _WIDTHS[0]
+        self.width = int(np.clip(_SCORES_AT_ONCE // len(self.sizes) // WIDE * WIDE, *_WIDTHS))
         piece = np.quantile(self.sizes, SHORT_DOCUMENT) if in_pieces else np.inf
         pieces = np.round(self.sizes / piece).clip(1).astype(int)
-        self._in_pieces = indicator(_pieces_of(documents, pieces))
-        self._in_documents = indicator(owners(offsets(pieces)))
+        self._in_pieces = Groups.of(_pieces_of(documents, pieces))
+        self._in_documents = sparse.csr_array(indicator(owners(offsets(pieces))).T)
         self._pieces, self._sizes, self._weights = map(_column, (pieces, self.sizes, self.weights))
         cells = crossed(controls.length_bands, controls.of_examples)
-        self._cells, cell_shares = (
-            indicator(cells).astype(np.float64),
-            indicator(cells, 1 / np.bincount(cells)[cells]),
-        )
-        self._shares_of_cells = _quickest(self._documents.T @ cell_shares)
-        if self._tilted is not None:
-            self._tilts_of_cells = _quickest(self._tilted.T @ cell_shares)
-        self._choice_cells = controls.cells
+        self._cells, cell_shares = Groups.of(cells), indicator(cells, 1 / np.bincount(cells)[cells])
+        self._shares_of_cells = _quickest(indicator(documents).T @ cell_shares)
+        if deviations is not None:
+            self._tilts_of_cells = _quickest(indicator(documents, deviations).T @ cell_shares)
+        self._choice_cells = Groups.of(controls.cells)
         self.strata = np.zeros(len(self.sizes), np.int64)
         self.strata[documents] = controls.of_units
         self._in_strata = sparse.csr_array(indicator(self.strata).T)
@@ -110,12 +109,9 @@ class DocumentScores:
         self._floor = _floor_of(spreads) + self._chance_floor * by_chance
 
     def of_rates(self, presence: sparse.csc_array) -> Scored:
-        by_cell, pieces = _added_up(presence, self._cells).astype(np.float32), self._pieces
-        # Less the root for no match, so that the pieces without one need no room.
-        roots = presence.T @ self._in_pieces
-        roots.data = np.sqrt(roots.data + 0.25) - 0.5
-        is_cut = pieces.max() > 1
-        observed = (_added_up(roots.T, self._in_documents) / pieces if is_cut else roots.T.toarray("C")) + 0.5
+        by_cell, pieces = self._cells.sums(presence), self._pieces
+        roots, is_cut = np.sqrt(self._in_pieces.sums(presence) + 0.25), pieces.max() > 1
+        observed = self._in_documents @ roots / pieces if is_cut else roots
         expected = np.sqrt(self._shares_of_cells @ by_cell / pieces + 0.25)
         between = self.centred((observed - expected) * np.sqrt(pieces / self._sizes))
         if is_cut:
@@ -126,17 +122,17 @@ class DocumentScores:
         within = None
         if self._tilted is not None:
             divisor = (observed + expected) * np.sqrt(pieces * self._sizes)
-            within = (_added_up(presence, self._tilted) - self._tilts_of_cells @ by_cell) / divisor
+            within = (self._tilted.sums(presence) - self._tilts_of_cells @ by_cell) / divisor
         variances = self._weights * pieces**LONG_VARIANCE if is_cut else None
         return Scored(between, self._spread(between) + self._floor, within, variances)
 
     def of_choices(self, shares: Shares) -> Scored:
         """A document's share less the expected one, weighted by its places."""
-        surplus, weights = shares.surplus(self._choice_cells), self._weights
-        trials = _added_up(shares.trials, self._documents).take(shares.scope, axis=1)
+        surplus_by, weights = partial(shares.surplus_by, self._choice_cells), self._weights
+        trials = self._documents.sums(shares.trials).take(shares.scope, axis=1)
         damping = 1 / (1 + trials / FULL_SCOPE)
         places = damping * trials
-        sums: Floats = damping * surplus.by(self._documents)
+        sums: Floats = damping * surplus_by(self._documents)
         places_in_strata = (self._in_strata @ places).clip(1e-12)
 
         def centred(sums: Floats) -> Floats:
@@ -146,7 +142,7 @@ class DocumentScores:
         furthest = _FURTHEST * np.sqrt(weights) * np.sqrt((sums**2 / weights).mean(axis=0))
         furthest = np.maximum(furthest, _HITS_KEPT * damping)
         between = centred(sums.clip(-furthest, furthest)) / weights
-        within = None if self._tilted is None else damping * surplus.by(self._tilted) / weights
+        within = None if self._tilted is None else damping * surplus_by(self._tilted) / weights
         all_trials, of_all = trials.sum(axis=0).clip(1), (places * damping / weights).sum(axis=0)
         share = shares.hits.sum(axis=0) / all_trials
         spread = np.sqrt(self._spread(between) ** 2 + _HITS_ADDED * of_all / all_trials)
@@ -179,11 +175,6 @@ class DocumentScores:
 
     def _spread(self, scores: Floats) -> Floats:
         return np.sqrt(self._weights[:, 0] @ scores**2) + 1e-12
-
-
-def _added_up(counts: sparse.csc_array, groups: sparse.csr_array) -> Floats:
-    """Groups by columns, for an `indicator` of the examples' groups."""
-    return (counts.T @ groups).T.toarray("C")
 
 
 def _column(numbers: np.ndarray) -> Floats:

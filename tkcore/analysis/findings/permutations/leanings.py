@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from tkcore.analysis.findings.counting.matrices import indicator
+from tkcore.analysis.findings.counting.matrices import Groups
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Floats, Ints
 
@@ -18,12 +18,11 @@ class Leanings:
 
     def __init__(self, residuals: Sequence[tuple[Floats, Floats]], y: Ints, cells: Ints) -> None:
         self._residuals = np.stack([each for pair in residuals for each in pair], axis=1, dtype=np.float32)
-        self._classes, self._cells = indicator(y).astype(np.float64), cells
-        self._classes.resize((len(y), len(residuals)))
+        self._classes, self._cells = Groups.of(y, size=len(residuals)), Groups.of(cells)
 
     def of(self, block: sparse.csc_array | Shares) -> Ints:
         """Classes by columns: 1 for more, -1 for less, and 0 where the two rates disagree."""
         if isinstance(block, Shares):
-            return np.sign(block.surplus(self._cells).by(self._classes)).astype(np.int8)
+            return np.sign(block.surplus_by(self._cells, self._classes)).astype(np.int8)
         signs = np.sign(block.T @ self._residuals).T.astype(np.int8)
         return np.where(signs[::2] == signs[1::2], signs[::2], np.int8(0))

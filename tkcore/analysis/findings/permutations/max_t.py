@@ -33,7 +33,7 @@ class Extremes(NamedTuple):
     def of(cls, statistics: Floats, floors: Floats) -> "Extremes":
         """From arrangements by classes by candidates."""
         sizes = np.abs(statistics)
-        above = np.nonzero(sizes > floors[:, None])
+        above = np.unravel_index(np.flatnonzero(sizes > floors[:, None].astype(sizes.dtype)), sizes.shape)
         tail = np.stack([*above, sizes[above]], axis=1)
         return cls(statistics[0].copy(), sizes.max(axis=2, initial=0), tail)
 

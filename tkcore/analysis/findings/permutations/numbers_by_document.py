@@ -41,7 +41,7 @@ class NumbersByDocument(ScoredPermutations):
         shuffled = [own[order] for order in shuffles_within(scores.strata, random, shuffles)]
         self.means = scores.centred(np.array([own, *shuffled]).T).T
         self.directions = np.vstack([np.ones(len(own)), random.choice([-1.0, 1.0], (shuffles, len(own)))])
-        self._variation = self.means**2 @ scores.weights
+        self._variation = (self.means**2 @ scores.weights).astype(np.float32)
         self._weighted = [
             (each * scores.weights).astype(np.float32) for each in (self.means, self.directions)
         ]
@@ -49,11 +49,13 @@ class NumbersByDocument(ScoredPermutations):
     def _extremes(self, scored: Scored, floors: Floats) -> Extremes:
         weights = self._scores.weights[:, None]
         sums = self._weighted[0] @ scored.between
-        squares = np.outer(self._variation, scored.spread**2)
+        squares = np.outer(self._variation, scored.spread**2).astype(np.float32, copy=False)
         if scored.within is not None:
             sums += self._weighted[1] @ scored.within
             squares += len(weights) * ((weights * scored.within) ** 2).sum(axis=0)
-        found = Extremes.of_number(sums / np.sqrt(squares + _NO_VARIATION), floors)
+        squares += _NO_VARIATION
+        sums /= np.sqrt(squares, out=squares)
+        found = Extremes.of_number(sums, floors)
         return found._replace(observed=found.observed * self._scores.discounts(scored, self.means[:1].T))
 
     def can_tell(self, number: int) -> bool:

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from tkcore.analysis.findings.counting.counts import Block, Counts, Rows
+from tkcore.analysis.findings.counting.counts import Counts
+from tkcore.analysis.findings.counting.packed import Block, Packed, Rows
 from tkcore.analysis.findings.permutations.leanings import Leanings
 from tkcore.analysis.findings.permutations.max_t import (
     ERROR_RATE,
@@ -58,7 +59,7 @@ def run_test(
     kinds = crossed(np.r_[which + 1, np.zeros(len(sizes) - count, int)], groups)
     blocks = [each for kind in np.unique(kinds) for each in in_blocks(np.flatnonzero(kinds == kind), sizes)]
 
-    def block(at: int) -> tuple[int, Block]:
+    def block(at: int) -> tuple[int, Packed | Block]:
         columns = blocks[at]
         if columns[0] >= count:
             return 0, counts.choice_block(columns - count)
@@ -106,9 +107,9 @@ def in_blocks(columns: Ints, sizes: Ints) -> list[Ints]:
     return np.split(columns, np.flatnonzero(np.diff(np.ceil(load))) + 1) if len(columns) else []
 
 
-def _test_block(shared: _Shared, task: tuple[int, Block]) -> tuple[list[Tested], Ints]:
+def _test_block(shared: _Shared, task: tuple[int, Packed | Block]) -> tuple[list[Tested], Ints]:
     (permutations, leanings), block = shared.ways[task[0]], task[1]
-    counts = block.presence(shared.rows) if block.scope is None else block.shares(shared.rows)
+    counts = block.matrix(*shared.rows) if isinstance(block, Packed) else block.shares(shared.rows)
     signs = leanings.of(counts)
     places, parts = np.arange(signs.shape[1]), list[Tested]()
     for own in np.split(places, places[permutations.width :: permutations.width]):
