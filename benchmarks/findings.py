@@ -135,7 +135,7 @@ def productions(text: str) -> list[Pattern]:
 def plantable(study: Study) -> list[Pattern]:
     """Two to four productions, in 3% to 8% of the trees, and at most 60% as common as any of them."""
     candidates = study.analysis.findings.candidates
-    trees = np.diff(candidates.presence.indptr)[candidates.columns]
+    trees = candidates.trees
     return [
         pattern
         for pattern, count in zip(candidates.patterns, trees, strict=True)

@@ -50,7 +50,7 @@ def icelandic(args: argparse.Namespace) -> Rows:
 def planted(args: argparse.Namespace) -> Rows:
     """As for fragments, with choices of a narrowed scope whose hits are in 3% to 8% of the trees."""
     choices = whole_gum().analysis.findings.choices
-    shares = np.diff(choices.shares.hits.indptr) / len(whole_gum().bank)
+    shares = np.diff(choices.shares(np.arange(len(choices))).hits.indptr) / len(whole_gum().bank)
     fits = (abs(shares - 0.055) <= 0.025) & (abs(choices.overall_shares - 0.4) <= 0.2)
     offered = (terms for terms, fit in zip(choices.terms, fits, strict=True) if fit and terms.given)
     return planting("choices", [Choice(str(each)) for each in offered], args.seed)

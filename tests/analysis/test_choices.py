@@ -82,7 +82,7 @@ def test_every_choice_is_counted_as_its_query_finds_it(folders, kind, view):
         return np.bincount(matcher.matches(pattern).positions, minlength=len(matcher.bank)).tolist()
 
     for column in np.random.default_rng(0).permutation(len(choices))[:60]:
-        choice, shares = Choice(str(choices.terms[column])), choices.shares.take([column])
+        choice, shares = Choice(str(choices.terms[column])), choices.shares(np.array([column]))
         hits, trials = shares.hits.toarray()[:, 0], shares.trials.toarray()[:, 0]
         assert counts(choice) == counts(Query(choice.as_query(matcher, "")[0])) == hits.tolist(), choice
         assert counts(Query(choice.opposite.as_query(matcher, "")[0])) == (trials - hits).tolist(), choice
@@ -162,7 +162,7 @@ def test_the_words_of_a_slot(words):
 def test_the_statistic_of_a_choice_among_sentences():
     random = np.random.default_rng(1)
     findings = findings_of(bank_of([brackets(random, False) for _ in range(300)], list("abc" * 100)))
-    test, shares = findings.test(()), findings.choices.shares.take([3])
+    test, shares = findings.test(()), findings.choices.shares(np.array([3]))
     hits, trials = shares.hits.toarray()[:, 0], shares.trials.toarray()[:, 0]
     surplus = hits - trials * hits.sum() / trials.sum()
     found = extremes_of(test.permutations, shares, np.zeros(3))
@@ -176,7 +176,7 @@ def test_the_statistic_of_a_choice_among_sentences():
 
 def test_shares_between_like_examples_are_mantel_and_haenszels(words):
     findings = words.analysis.findings
-    shares, cells = findings.choices.shares.take([0]), findings.test(DEFAULT).controls.cells
+    shares, cells = findings.choices.shares(np.array([0])), findings.test(DEFAULT).controls.cells
     inside = np.array(words.bank.labels) == "a"
     counts = {"hits": shares.hits.toarray()[:, 0], "trials": shares.trials.toarray()[:, 0]}
     table = pd.DataFrame(counts).groupby([cells, inside]).sum().unstack().replace(0, np.nan)

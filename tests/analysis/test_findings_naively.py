@@ -45,7 +45,7 @@ def test_the_candidates_are_every_frequent_fragment(texts):
         patch.setattr(candidates_module, "LEAST_TREES", 2)
         candidates = findings_of(bank_of(texts, list("ab" * 5)[: len(texts)])).candidates
     found = {
-        (feature.gapped, naive.parse(feature.text)): tuple(sorted(candidates.presence[:, [column]].indices))
+        (feature.gapped, naive.parse(feature.text)): tuple(sorted(candidates.presence([column]).indices))
         for feature, column in zip(candidates.patterns, candidates.columns, strict=True)
     }
     assert (
@@ -112,7 +112,7 @@ def document_scores(bank, present, in_pieces):
 def test_the_statistic_on_documents_is_a_weighted_correlation(seed, in_pieces):
     bank = uneven_corpus(seed, shared=False, longer=3 if in_pieces else 1)
     findings = findings_of(bank)
-    test, presence = findings.test(DEFAULT), findings.candidates.presence.toarray().astype(float)
+    test, presence = findings.test(DEFAULT), findings.candidates.presence().toarray().astype(float)
     weights = np.array([1 / (1 / size + 1 / FULL_DOCUMENT) for size in Counter(bank.groups).values()])
 
     def centred(values):
@@ -123,7 +123,7 @@ def test_the_statistic_on_documents_is_a_weighted_correlation(seed, in_pieces):
     by_chance = math.sqrt(sum(weights / list(Counter(bank.groups).values())) / 4)
     spreads += SPREAD_FLOOR * np.median(spreads) + CHANCE_FLOOR * by_chance * (not in_pieces)
     holder, label = test.permutations.arrangements[:2]
-    found = extremes_of(test.permutations, findings.candidates.presence, np.zeros(3))
+    found = extremes_of(test.permutations, findings.candidates.presence(), np.zeros(3))
     for arrangement in (0, 1, 500):
         classes = np.empty(12, int)
         classes[holder[arrangement]] = label
@@ -163,10 +163,10 @@ def signed_root(present, inside, strata):
 def test_the_statistic_where_classes_share_documents(seed):
     bank = uneven_corpus(seed, shared=True)
     findings = findings_of(bank)
-    test, presence = findings.test(DEFAULT), findings.candidates.presence.toarray() > 0
+    test, presence = findings.test(DEFAULT), findings.candidates.presence().toarray() > 0
     permutations = test.permutations
     assert len(set(zip(permutations.strata, bank.groups, strict=True))) == len(set(permutations.strata))
-    found = extremes_of(test.permutations, findings.candidates.presence, np.zeros(3))
+    found = extremes_of(test.permutations, findings.candidates.presence(), np.zeros(3))
     for arrangement in (0, 7):
         y = permutations.labels[:, arrangement]
         assert Counter(zip(permutations.strata, y, strict=True)) == Counter(
@@ -260,7 +260,10 @@ def test_the_tail_holds_every_statistic_above_its_floor(shared, monkeypatch):
     monkeypatch.setattr(running, "_MOST_COLUMNS", 150)
     findings = findings_of(uneven_corpus(0, shared=shared))
     permutations, test = findings.test(DEFAULT).permutations, findings.test(DEFAULT).max_t
-    presence, shares = findings.candidates.presence, findings.choices.shares
+    presence, shares = (
+        findings.candidates.presence(),
+        findings.choices.shares(np.arange(len(findings.choices))),
+    )
     columns = [presence[:, [each]] for each in range(presence.shape[1])]
     columns += [shares.take([each]) for each in range(shares.size)]
     alone = [extremes_of(permutations, each, np.full(3, np.inf)) for each in columns]

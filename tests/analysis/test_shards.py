@@ -14,7 +14,7 @@ from tests.analysis.corpora import bank_of, findings_of, genres
 from tests.analysis.test_choices import study_of, write
 from tkcore.analysis.findings import candidates as candidates_module
 from tkcore.analysis.findings.controls import DEFAULT
-from tkcore.analysis.findings.counting import cost
+from tkcore.analysis.findings.counting import cost, packed
 from tkcore.analysis.findings.counting.packed import Packed, Rows, Spool
 from tkcore.common.runner import Runner
 from tkcore.patterns import matcher as matcher_module
@@ -27,6 +27,7 @@ from tkcore.studies.report.page import write_report
 def small_shards(monkeypatch):
     monkeypatch.setattr(matcher_module, "SAMPLE", 300)
     monkeypatch.setattr(matcher_module, "SHARD", 110)
+    monkeypatch.setattr(packed, "AT_ONCE", 500)
     return monkeypatch
 
 
@@ -62,9 +63,7 @@ def test_shards_count_what_the_whole_has(kind, tmp_path, small_shards):
     assert np.array_equal(stored.toarray(), expected)
     assert np.array_equal(sharded.toarray(), expected)
     assert np.array_equal(counts.presence(candidates.columns).toarray(), expected[:, : -len(sides)])
-    assert np.array_equal(
-        candidates.presence[:, candidates.columns].toarray(), expected[sampled, : -len(sides)]
-    )
+    assert np.array_equal(candidates.presence(candidates.columns).toarray(), expected[sampled, : -len(sides)])
     assert np.array_equal(roots.positions, whole.matches(patterns[3]).positions)
     assert np.array_equal(roots.roots, whole.matches(patterns[3]).roots)
     hits, misses = np.split(

@@ -102,7 +102,7 @@ def test_the_statistic_on_documents_is_a_weighted_correlation_with_ranks():
 
     ranks = centred(pd.Series(bank.labels).rank().groupby(bank.groups, sort=False).mean().to_numpy())
     scores = np.array(
-        [document_scores(bank, each, True) for each in findings.candidates.presence.toarray().T]
+        [document_scores(bank, each, True) for each in findings.candidates.presence().toarray().T]
     )
     spreads = np.sqrt(scores**2 @ weights)
     expected = (
@@ -118,7 +118,7 @@ def test_the_statistic_on_documents_is_a_weighted_correlation_with_ranks():
 def test_the_statistic_on_sentences_has_the_variance_of_its_shuffles():
     bank = replace(uneven_corpus(0, shared=False), groups=None)
     findings = findings_of(numeric(bank, np.random.default_rng(0).random(len(bank))))
-    test, presence = findings.test(DEFAULT), findings.candidates.presence.toarray()
+    test, presence = findings.test(DEFAULT), findings.candidates.presence().toarray()
     sums = presence.T @ test.permutations.numbers
     varies = np.flatnonzero(sums.std(axis=1) > 0.1)
     assert len(varies) > 20

@@ -28,6 +28,8 @@ from tkcore.trees.tree_sources import spread
 Subject = tuple[str, Pattern]  # A class, and a pattern in it.
 # A few sentences would not show how their corpus writes lemmas and empty elements.
 _FOR_HABITS = 100
+# So many patterns times examples are counted at once, which bounds the memory.
+_CELLS_AT_ONCE, _FEWEST_AT_ONCE = 3_000_000, 20
 _WRONG_SIDE = 1 << 32  # Worse than any awkwardness.
 
 
@@ -63,11 +65,12 @@ class Cards:
         new = [subject for subject, *_ in dict.fromkeys(each for each in asked if each not in self.made)]
         self._matcher.look_for([pattern for _, pattern in new])
         cards: dict[Subject, Card] = {}
+        most = max(_CELLS_AT_ONCE // max(len(self._bank), 1), _FEWEST_AT_ONCE)
         for label in (progress or Progress()).track(list(dict.fromkeys(label for label, _ in new))):
             patterns = [pattern for own, pattern in new if own == label]
-            cards |= {
-                (label, each): card for each, card in self._make(label, patterns, keys, selected).items()
-            }
+            for first in range(0, len(patterns), most):
+                made = self._make(label, patterns[first : first + most], keys, selected)
+                cards |= {(label, each): card for each, card in made.items()}
         for subject, card in self._with_examples(cards).items():
             self.made[subject, keys, subject[1] in selected] = card
         return [self.made[each] for each in asked]

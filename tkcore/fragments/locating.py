@@ -20,8 +20,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tkcore.common.bits import ONE, TOP, ZERO, Words, lowest_bit, no_bits, set_bit
 from tkcore.common.jit import EMPTY, Flags, Ints, Runs, compiled, compiled_step, offsets, owners, with_room
+from tkcore.common.jit.bits import ONE, TOP, ZERO, Words, lowest_bit, no_bits, set_bit
 from tkcore.kernels.kind import Shape
 from tkcore.trees.example import Examples
 from tkcore.trees.forest import Forest, share_subtrees

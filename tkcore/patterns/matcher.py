@@ -85,6 +85,11 @@ class Matcher:
         count = -(-size // SHARD) if self.is_large else 1
         return [range(size * each // count, size * (each + 1) // count) for each in range(count)]
 
+    def sample_and_rest(self) -> list[Ints]:
+        """The positions of the sample, and then those of all the other examples, in shards."""
+        rest = np.delete(np.arange(len(self.bank)), self.sample_positions)
+        return [self.sample_positions, *(np.array_split(rest, -(-len(rest) // SHARD)) if len(rest) else ())]
+
     def part(self, positions: Ints | range) -> "Matcher":
         """Some examples, in which any pattern matches as it does here. It can be sent to a worker."""
         part = self._part(np.asarray(positions))
@@ -118,20 +123,26 @@ class Matcher:
 
     def presence(self, patterns: Sequence[Pattern]) -> sparse.csc_array:
         """Examples by patterns, with a one where the example matches."""
+        batches = list(self.presence_by_batch(patterns))
+        if len(batches) == 1:
+            return batches[0][1]
+        joined = sparse.hstack([ones_at([], len(self.bank)), *(block for _, block in batches)], "csc")
+        order = [column for columns, _ in batches for column in columns]
+        return joined if order == sorted(order) else joined[:, np.argsort(order)]
+
+    def presence_by_batch(self, patterns: Sequence[Pattern]) -> Iterator[tuple[list[int], sparse.csc_array]]:
+        """The places of the patterns that one pass serves, with their presence."""
         batches: dict[Hashable, list[int]] = defaultdict(list)
         for column, pattern in enumerate(patterns):
             batches[pattern if self.rejected and pattern in self.rejected else pattern.batch].append(column)
-        blocks = [
-            ones_at([np.unique(self.matches(batch).positions)] * len(columns), len(self.bank))
-            if isinstance(batch, Pattern)
-            else patterns[columns[0]].presence(self, [patterns[column].text for column in columns])
-            for batch, columns in batches.items()
-        ]
-        if len(blocks) == 1:
-            return blocks[0]
-        joined = sparse.hstack([ones_at([], len(self.bank)), *blocks], "csc")
-        order = [column for columns in batches.values() for column in columns]
-        return joined if order == sorted(order) else joined[:, np.argsort(order)]
+        for batch, columns in batches.items():
+            if isinstance(batch, Pattern):
+                yield (
+                    columns,
+                    ones_at([np.unique(self.matches(batch).positions)] * len(columns), len(self.bank)),
+                )
+            else:
+                yield columns, patterns[columns[0]].presence(self, [patterns[each].text for each in columns])
 
     def trees_with(self, patterns: Sequence[Pattern]) -> list[Ints]:
         """The positions of each pattern's examples. One pass over the trees serves many patterns."""
@@ -162,9 +173,11 @@ class Matcher:
             self._forests[layer] = self.bank.forest(layer.slot)
         return self._forests[layer]
 
-    def forget(self) -> None:
-        """Free the packed trees, the places and the matches. What is needed again is made again."""
-        self._forests, self._matches = {}, {}
+    def forget_trees(self) -> None:
+        """Free the packed trees. They are made again if they are needed, as are the places."""
+        self._forests = {}
+
+    def forget_places(self) -> None:
         vars(self).pop("places", None)
 
     def forests(self, layer: Layer) -> Iterator[Forest]:

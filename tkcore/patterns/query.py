@@ -1,5 +1,6 @@
 """A query in Tregex or Grew, which matches the sentences as annotated."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -16,6 +17,8 @@ from tkcore.patterns.matches import Matches
 from tkcore.patterns.pattern import Pattern, ones_at
 from tkcore.queries import Limits, explain_no_matches, parse_query
 from tkcore.queries.index.constituents import ConstituentIndex
+from tkcore.queries.matching.labels import Memory
+from tkcore.queries.searching import search_quietly
 from tkcore.reading.search.searchable import Searchable
 from tkcore.reading.treebank import Treebank
 from tkcore.trees.sentence import Span
@@ -52,20 +55,21 @@ class Query(Pattern):
         return self._of_nodes(bank, searchable, nodes, why)
 
     def presence(self, matcher: "Matcher", texts: Sequence[str]) -> "sparse.csc_array":
-        return ones_at(
-            [np.unique(Query(each)._only_matches(matcher).positions) for each in texts], len(matcher.bank)
-        )
+        # In a large corpus, the nodes that pass every test would take much room.
+        memories: dict[str, Memory | None] = defaultdict(lambda: None if matcher.is_large else Memory())
+        found = (Query(each)._only_matches(matcher, memories[parse_query(each).kind]) for each in texts)
+        return ones_at([np.flatnonzero(np.bincount(each.positions)) for each in found], len(matcher.bank))
 
     def first_matches(self, matcher: "Matcher") -> Matches:
         found = matcher.accepted(self._only_matches(matcher))
         return found.take(np.unique(found.positions, return_index=True)[1])
 
-    def _only_matches(self, matcher: "Matcher") -> Matches:
+    def _only_matches(self, matcher: "Matcher", memory: Memory | None = None) -> Matches:
         """With no notes, since nobody would read them."""
         if (found := matcher.remembered(self)) is not None:
             return found
         searchable = matcher.searchable(parse_query(self.text).kind)
-        nodes = queries.search(searchable.index(), self.text, with_notes=False)
+        nodes = search_quietly(searchable.index(), self.text, memory)
         return self._of_nodes(matcher.bank, searchable, nodes, "")
 
     def _of_nodes(

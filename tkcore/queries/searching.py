@@ -13,7 +13,7 @@ from tkcore.queries.index.base import Index, Ints
 from tkcore.queries.index.constituents import ConstituentIndex
 from tkcore.queries.languages import parse_query
 from tkcore.queries.matching.budget import Budget, Limits
-from tkcore.queries.matching.labels import LabelTester
+from tkcore.queries.matching.labels import LabelTester, Memory
 from tkcore.queries.matching.matcher import BlockMatcher
 from tkcore.queries.matching.plan import UNMATCHED
 from tkcore.queries.query import Query
@@ -46,18 +46,20 @@ class MatchedNodes:
 
 
 def search(
-    index: Index,
-    query: Query | str,
-    *,
-    limits: Limits | None = None,
-    progress: Progress | None = None,
-    with_notes: bool = True,
+    index: Index, query: Query | str, *, limits: Limits | None = None, progress: Progress | None = None
 ) -> MatchedNodes:
     """Every match. A search that passes the limits raises `BudgetError`."""
-    query = checked(index, query)
-    budget = Budget(limits, progress)
-    labels = LabelTester(index, budget)
-    notes = notes_on_labels(labels, query) if with_notes else []
+    query, labels = checked(index, query), LabelTester(index, Budget(limits, progress))
+    return _search(labels, query, notes_on_labels(labels, query))
+
+
+def search_quietly(index: Index, query: Query | str, memory: Memory | None = None) -> MatchedNodes:
+    """With no notes, which can take longer than the search."""
+    return _search(LabelTester(index, Budget(None, None), memory), checked(index, query), [])
+
+
+def _search(labels: LabelTester, query: Query, notes: list[str]) -> MatchedNodes:
+    index, budget = labels.index, labels.budget
     found: list[Ints] = [np.empty((1 + len(query.names), 0), np.int32)]
     count = 0
     for block in budget.progress.track(index.blocks()):

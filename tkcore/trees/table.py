@@ -159,7 +159,7 @@ class Sentences(Sequence[Sentence]):
         """The `source` of each of a sentence's bracketed trees."""
         sources = self.nodes.fields["source"]
         if len(sources.texts) == 1:  # A sentence has at most one tree from a source.
-            sizes = self.nodes.size > 0
+            sizes = np.sign(self.nodes.size)
             return Lists.of(sizes, source=Column.filled(sources.texts[0], int(sizes.sum())))
         return Lists(self.nodes.start, self.nodes.size, {"source": sources}).where(self.nodes["depth"] == 0)
 
@@ -205,7 +205,7 @@ def _plain(value: Any) -> Any:
     return dict(value) if isinstance(value, Mapping) else value.item()
 
 
-def metadata_lists(mappings: list[Mapping[str, str]]) -> Lists:
+def metadata_lists(mappings: Sequence[Mapping[str, str]]) -> Lists:
     values = Column.of(chain.from_iterable(map(methodcaller("values"), mappings)))
     return Lists.of(list(map(len, mappings)), key=Column.of(chain.from_iterable(mappings)), value=values)
 

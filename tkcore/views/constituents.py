@@ -16,7 +16,7 @@ from tkcore.views.shown.coding import decided, interleaved, sums
 from tkcore.views.shown.packed import Packed, narrow
 from tkcore.views.tags import shown_tag
 from tkcore.views.view import MASK, View, Viewed
-from tkcore.views.words import WordRules, split_lemma
+from tkcore.views.words import WordRules, may_be_empty, split_lemma
 
 
 def tagged_words(tree: Tree) -> list[tuple[str, str]]:
@@ -145,10 +145,25 @@ class ConstituentViewer:
 
     def _leaves(self, trees: Lists, labels: Column, depth: Ints) -> _Leaves:
         is_leaf, tags, words = leaves_of(labels, depth)
-        found = decided(self._leaf, tags, words)
+        # Most of a vocabulary is hidden by its tags, and so can be decided as if it were one word.
+        written, codes = decided(str, words)
+        is_hidden = tags.passes(self._hides_any_word) & ~Column(written, codes).passes(may_be_empty)
+        found = decided(
+            self._leaf,
+            tags,
+            Column(np.append(written, MASK), np.where(is_hidden, len(written), codes.astype(np.int32))),
+        )
         word, size, label = (found.derived(attrgetter(name)) for name in ("word", "size", "label"))
+        hidden, others = np.flatnonzero(is_hidden), np.flatnonzero(~is_hidden)
+        forms = Column(written, codes[hidden])
+        if self._view.split_lemmas:
+            forms = forms.compact().derived(lambda leaf: split_lemma(leaf)[0])
+        word = interleaved(len(codes), (hidden, forms), (others, word.at(others)))
         lists = Lists.of(sums(trees, is_leaf), word=word)
         return _Leaves(lists, np.flatnonzero(is_leaf), label, size.passes(bool))
+
+    def _hides_any_word(self, tag: str) -> bool:
+        return self._rules.hides_any_word(self._annotated(tag).tag)
 
     def show_piece(self, piece: tuple[str, ...]) -> str:
         """What the view writes for a phrase's label, or for a tag and its leaf."""

@@ -75,7 +75,8 @@ def _native_tagset(sentences: Sequence[Sentence], source: TreeSource) -> str | N
 
 def _with_label_habits(view: View, pieces: list[tuple[str, str]]) -> View:
     written = [label for label, _ in pieces]
-    labels = [split_annotation(label).tag for label in written]
+    plain = {label: split_annotation(label).tag for label in set(written)}
+    labels = list(map(plain.__getitem__, written))
     view = replace(view, annotated_tags=labels != written, separators=find_tag_separators(labels))
     bare = lru_cache(maxsize=None)(LabelRules(view.separators).bare)
     words = [(bare(label), word) for label, (_, word) in zip(labels, pieces, strict=True) if word]

@@ -14,6 +14,7 @@ from tkcore.views.view import MASK, View
 _TRACE = re.compile(r"\*[A-Za-z?]+\*([-=]\w+)*|\*-\d+")
 _STARRED = re.compile(r"\*(?=[^*]*?[^\W\d_])[^*]++\*([-=]\d+)*|\*")
 _SYMBOL_TAGS = PUNCTUATION | {"SYM", "LS", "PONCT"}
+_WITH_EXCEPTIONS = ("VB", "RB")
 _BRACKET_NAME = re.compile(r"-[LR][RSC]B-")
 # Found in the tag or the leaf of every empty element, and so in its tree. Most trees need no closer look.
 MAY_BE_EMPTY = re.compile(r"\*|0(?<![^ ]0)(?![^ )])|-NONE-|CODING")
@@ -40,6 +41,22 @@ class WordRules:
         word = self.respelt(lemma) if view.lemma and lemma else form
         return safe_label(word if view.words == "all" else _lower(word))
 
+    def hides_any_word(self, tag: str) -> bool:
+        """Whether the tag is enough to tell that a word is hidden and no punctuation."""
+        bare, view = self._bare(tag), self._view
+        if (
+            view.words != "grammar"
+            or self._endings
+            or bare in PUNCTUATION
+            or tag == "-NONE-"
+            or is_coding(tag)
+        ):
+            return False
+        own = next((each for each in self._tagsets if bare in each.function or bare in each.content), None)
+        return bool(
+            own and bare not in own.function and not (own.exceptions and bare.startswith(_WITH_EXCEPTIONS))
+        )
+
     def respelt(self, word: str) -> str:
         table = self._view.replacements
         return (table and table.replaced(WORD, word)) or word
@@ -59,7 +76,7 @@ class WordRules:
 
     def is_empty(self, tag: str, leaf: str) -> bool:
         """Whether a leaf is no word of the sentence. All that counts or quotes words goes by this."""
-        if leaf[:1] not in "*0" and tag[:1] not in "-C":
+        if not may_be_empty(leaf) and tag[:1] not in "-C":
             return False
         if self._view.starred_empty:
             starred = is_starred_empty(self._bare(tag), leaf)
@@ -73,8 +90,13 @@ class WordRules:
             if bare in tagset.function:
                 return True
             if bare in tagset.content:
-                return form.lower() in tagset.exceptions and bare.startswith(("VB", "RB"))
+                return form.lower() in tagset.exceptions and bare.startswith(_WITH_EXCEPTIONS)
         return form.lower() in self._function_words or self.is_punctuation(tag, form)
+
+
+def may_be_empty(leaf: str) -> bool:
+    """Under a tag that is not itself a sign of that."""
+    return leaf[:1] in "*0"
 
 
 def _lower(word: str) -> str:

@@ -3,7 +3,8 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
@@ -15,9 +16,9 @@ from tkcore.analysis.findings.counting.matrices import (
     Groups,
     indicator,
     random_numbers,
-    rows_at,
     signatures_of,
 )
+from tkcore.analysis.findings.counting.packed import Packed, Rows
 from tkcore.analysis.findings.definition import Definition
 from tkcore.analysis.findings.flat_phrases import with_words
 from tkcore.analysis.findings.population import Population
@@ -56,24 +57,29 @@ _SLACK = 2
 
 @dataclass(frozen=True, eq=False)
 class CandidateSet:
-    """The patterns that are tested. Those with the same trees share one of the `columns` of `presence`.
+    """The patterns that are tested, as `counted` in some `rows`. Those with the same trees share a column.
 
     Each occurs in at least `least` trees, which is above `wanted_least` if the budget made it rise.
-    Where they were chosen in a sample, `presence` is the sample's, and `least` is scaled up to the whole.
+    Where they were chosen in a sample, their `trees` are the sample's, and `least` is scaled up to the whole.
     `is_word` marks the fragments of one node that is a leaf of the trees, which brackets cannot show.
     """
 
     patterns: list[AnyPattern]
     is_word: Flags
     columns: Ints
-    presence: sparse.csc_array
+    counted: Packed
+    rows: Rows
+    trees: Ints
     least: int
     wanted_least: int
 
-    def told_apart(self, columns: Ints) -> "CandidateSet":
-        """With other columns, which part patterns that had the same trees in the sample alone."""
-        first = np.unique(columns, return_index=True)[1]
-        return replace(self, columns=columns, presence=self.presence[:, self.columns[first]])
+    @cached_property
+    def firsts(self) -> Ints:
+        """The first pattern of each column."""
+        return np.unique(self.columns, return_index=True)[1]
+
+    def presence(self, columns: Ints | slice = slice(None)) -> sparse.csc_array:
+        return self.counted.take(self.firsts[columns]).matrix(*self.rows)
 
 
 def least_trees(count: int) -> int:
@@ -99,17 +105,24 @@ def find_candidates(
     least, found = _within_budget(matcher, population, least_in_sample(population, scale), most, progress)
     found |= dict.fromkeys(known, False)
     patterns = list(found)
-    presence = rows_at(matcher.presence(patterns), population.positions)
-    signatures = signatures_of(presence, random_numbers(len(population)))
+    counted, rows = Packed.of_patterns(matcher, patterns), Rows.of(population.positions, len(matcher.bank))
+    numbers = random_numbers(len(population))
+
+    def figures(own: sparse.csc_array) -> Ints:
+        return np.array(
+            [np.diff(own.indptr), signatures_of(own, numbers), is_frequent(own, population, least)]
+        )
+
+    trees, signatures, is_kept = counted.measured(rows, figures)
     is_given = np.isin(signatures, signatures[np.fromiter(map(definition.gives, patterns), bool)])
-    kept = np.flatnonzero(is_frequent(presence, population, least) & ~is_given)
-    columns = pd.factorize(signatures[kept])[0]
-    first = np.unique(columns, return_index=True)[1]
+    kept = np.flatnonzero((is_kept > 0) & ~is_given)
     return CandidateSet(
-        patterns=[patterns[at] for at in kept],
+        patterns=[patterns[at] for at in kept.tolist()],
         is_word=np.fromiter(found.values(), bool, len(found))[kept],
-        columns=columns,
-        presence=presence[:, kept[first]],
+        columns=pd.factorize(signatures[kept])[0],
+        counted=counted.take(kept),
+        rows=rows,
+        trees=trees[kept],
         least=math.ceil(least * scale),
         wanted_least=least_trees(len(population)),
     )
@@ -142,10 +155,10 @@ class _Mined(NamedTuple):
             texts += list(islice(with_words(texts), most + 1))
         return texts
 
-    def candidates(self, least: int, most: int) -> Iterator[tuple[AnyPattern, bool]]:
+    def candidates(self, least: int, texts: list[str]) -> Iterator[tuple[AnyPattern, bool]]:
         table = self.table[self.table["frequency"] >= least]
         is_word = ((table["word_count"] > 0) & (table["depth"] == 0)).tolist()
-        fragments = (Fragment(text, self.layer, self.shape) for text in self.texts(least, most))
+        fragments = (Fragment(text, self.layer, self.shape) for text in texts)
         return zip(fragments, chain(is_word, repeat(False)), strict=False)
 
 
@@ -163,10 +176,12 @@ def _within_budget(
         mined.append(_Mined(layer, shape, table))
     frequencies = np.concatenate([each.table["frequency"] for each in mined])
 
+    texts = lru_cache(maxsize=1)(lambda least: [each.texts(least, most) for each in mined])
+
     def fits(least: int) -> bool:
         frequent = frequencies[frequencies >= least]
         is_few = len(frequent) <= most and frequent.sum() <= MOST_MATCHES
-        return is_few and sum(len(each.texts(least, most)) for each in mined) <= most
+        return is_few and sum(map(len, texts(least))) <= most
 
     if not fits(least):
         higher = np.unique(frequencies[frequencies >= least]) + 1
@@ -177,7 +192,9 @@ def _within_budget(
         (name for name in columns if counts[columns[name]] >= least), key=lambda name: -counts[columns[name]]
     )
     found: dict[AnyPattern, bool] = dict.fromkeys(map(FlatFeature, names[:most]), False)
-    return least, found | dict(chain.from_iterable(each.candidates(least, most) for each in mined))
+    for each, own in zip(mined, texts(least), strict=True):
+        found.update(each.candidates(least, own))
+    return least, found
 
 
 def _mine(

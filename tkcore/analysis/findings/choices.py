@@ -44,12 +44,11 @@ class ChoiceSet:
     counted: Block
     rows: Rows
 
-    @cached_property
-    def shares(self) -> Shares:
-        return self.counted.shares(self.rows)
-
     def __len__(self) -> int:
         return len(self.terms)
+
+    def shares(self, choices: Ints) -> Shares:
+        return self.counted.take(choices).shares(self.rows)
 
     def column_of(self, choice: Choice) -> int | None:
         return self._columns.get(choice.terms._replace(is_absent=False))
@@ -66,7 +65,26 @@ class ChoiceSet:
 
     @cached_property
     def overall_shares(self) -> Floats:
-        return self.shares.hits.sum(axis=0) / self.shares.of_each(lambda each: each.sum(axis=0))
+        _, hits, trials = self._totals
+        return hits / trials
+
+    @cached_property
+    def rarer_sides(self) -> Floats:
+        """The examples with a hit, or the misses if they are fewer."""
+        examples, hits, trials = self._totals
+        return np.minimum(examples, trials - hits)
+
+    @cached_property
+    def trials(self) -> sparse.csc_array:
+        return self.counted.trials.matrix(*self.rows)
+
+    @cached_property
+    def _totals(self) -> tuple[Floats, Floats, Floats]:
+        def figures(own: sparse.csc_array) -> Floats:
+            return np.array([np.diff(own.indptr), own.sum(axis=0)], np.float32)
+
+        examples, hits = self.counted.hits.measured(self.rows, figures)
+        return examples, hits, self.trials.sum(axis=0)[self.counted.scope]
 
     @cached_property
     def _columns(self) -> dict[Terms, int]:
@@ -96,8 +114,8 @@ def find_choices(matcher: Matcher, population: Population, least: int, progress:
         for each in compress(chosen, evidence > too_rare)
     ]
     counted, rows = ChoiceCounter(terms).count(matcher), Rows.of(population.positions, len(matcher.bank))
-    kept = np.flatnonzero(is_frequent(counted.hits(rows), population, least))
-    return ChoiceSet([terms[each] for each in kept.tolist()], Block.taken(*counted, kept), rows)
+    kept = np.flatnonzero(counted.hits.measured(rows, lambda hits: is_frequent(hits, population, least)))
+    return ChoiceSet([terms[each] for each in kept.tolist()], counted.take(kept), rows)
 
 
 def _all_scopes(matcher: Matcher, population: Population, least: int, progress: Progress) -> Iterator[_Scope]:

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from tkcore.analysis.findings.controls import Controls
 from tkcore.analysis.findings.counting.hypotheses import Hypotheses
+from tkcore.analysis.findings.counting.packed import Packed
 from tkcore.analysis.findings.listing import Folding, Passed, Place, Response, list_words, plainness
 from tkcore.analysis.findings.permutations.by_example import ByExample, ExampleStrata
 from tkcore.analysis.findings.permutations.choosing import Labels, choose_permutations
@@ -27,7 +28,6 @@ from tkcore.patterns.query import Query
 _COMMON = 4
 # In a very large corpus most candidates pass. A list is made from so many of the best.
 _MOST_FOLDED = 12_000
-_TURNED_AT_ONCE = 200
 
 
 class Judged(NamedTuple):
@@ -167,31 +167,26 @@ class ControlledTest:
             own = first[controls == which]
             strengths = np.abs(self.max_t.statistics[number, columns[own]])
             passed = Passed(numbers[own], strengths, merits[own], *self._rows(numbers[own], columns[own]))
-            response = Response._make(each[self._sampled] for each in self._response(number, against, which))
+            response = self._response(number, against, which).at(self._sampled)
             entries += Folding(passed, self._shapes, response).places()
         return [place for _, place in sorted(entries, key=lambda each: -each[0])]
 
     def _rows(self, numbers: Ints, columns: Ints) -> tuple[sparse.csr_array, sparse.csr_array, Ints, Floats]:
         """The `hits`, `trials`, `scope` and `expected` of `Passed`."""
-        shares, choices = self._choices.shares, columns - self.first_choice
+        counted, choices = self._choices.counted, columns - self.first_choice
         is_choice = choices >= 0
         is_absent = is_choice & ((numbers - self._shapes.first_choice) % 2 == 1)
-        # A choice's other side takes several copies of its scope on the way.
-        absent = np.array_split(choices[is_absent], is_absent.sum() // _TURNED_AT_ONCE + 1)
-        hits = sparse.hstack(
-            [
-                self._candidates.presence[:, columns[~is_choice]],
-                shares.hits[:, choices[is_choice & ~is_absent]],
-                *(shares.take(each).misses() for each in absent),
-            ],
-            "csc",
-            np.float32,
-        )
-        hits = hits[:, np.argsort(np.argsort(is_choice.astype(int) + is_absent, kind="stable"))].T
+        parts = [
+            self._candidates.counted.take(self._candidates.firsts[columns[~is_choice]]),
+            counted.hits.take(choices[is_choice & ~is_absent]),
+            counted.take(choices[is_absent]).misses(),
+        ]
+        order = np.argsort(np.argsort(is_choice.astype(int) + is_absent, kind="stable"))
+        hits = Packed.beside(parts).take(order).matrix(*self._candidates.rows).T
         scope, expected = np.zeros(len(columns), np.int64), np.zeros(len(columns))
-        scope[is_choice] = shares.scope[choices[is_choice]]
+        scope[is_choice] = counted.scope[choices[is_choice]]
         expected[is_choice] = abs(is_absent[is_choice] - self._choices.overall_shares[choices[is_choice]])
-        return hits, shares.trials.T, scope, expected
+        return hits, self._choices.trials.T, scope, expected
 
     def _response(self, number: int, against: bool, which: int) -> Response:
         values, permutations = self._labels.towards(number), self._permutations[which]

@@ -190,7 +190,7 @@ class Findings:
 
     def _shares_passed(self, keys: Keys) -> dict[str, float]:
         """For each tier, the share of all the tests in it or a better one."""
-        test, columns = self.test(keys), np.arange(self.candidates.presence.shape[1] + len(self.choices))
+        test, columns = self.test(keys), np.arange(len(self.candidates.firsts) + len(self.choices))
         judged = [test.judge(number, columns) for number in range(len(self._outcome))]
         least = 1 / max(len(columns), 1)
         tiers = {
@@ -346,7 +346,7 @@ class Findings:
         }
         frames = find_frames(choices, [pattern.batch for pattern in patterns])
         joined = {place for frame in frames.values() for place in frame.fillers}
-        trees = np.diff(self.candidates.presence.indptr)[self.candidates.columns]
+        trees = self.candidates.trees
         rows = []
         for place, entry in enumerate(entries):
             if frame := frames.get(place):

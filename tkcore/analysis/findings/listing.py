@@ -7,6 +7,8 @@ An entry then comes later in the list by as much as the earlier ones have said o
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +56,8 @@ class Place(NamedTuple):
     under: list[int]
 
 
-class Response(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Response:
     """What a list's candidates are regressed on: for each example its class or number, in `values`.
 
     Each example has a weight, and a cell of controls.
@@ -66,9 +69,15 @@ class Response(NamedTuple):
 
     def residual(self, values: Floats) -> Floats:
         """What is left when each cell's mean is taken away, weighted."""
-        totals = np.bincount(self.cells, self.weights).clip(1e-12)
-        means = np.bincount(self.cells, self.weights * values) / totals
-        return self.weights * (values - means[self.cells])
+        means = np.bincount(self.cells, self.weights * values) / self._totals
+        return self.weights * (values - means.take(self.cells))
+
+    def at(self, examples: Ints) -> "Response":
+        return Response(self.values[examples], self.weights[examples], self.cells[examples])
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return np.bincount(self.cells, self.weights).clip(1e-12)
 
 
 class Passed(NamedTuple):
@@ -235,6 +244,8 @@ class Folding:
         return (self._focus @ (_dense(self._labels, row) > 0))[rows] / self._focus_totals[rows].clip(1e-9)
 
     def _likeness(self, row: int, rows: Ints) -> _Likeness:
+        if not len(rows):
+            return _Likeness._make(np.zeros((3, 0)))
         passed, own, shares = self._passed, self._shares[row], self._shares[rows]
         effect = hits = _dense(passed.hits, row)
         if passed.expected[row]:
@@ -264,9 +275,10 @@ def _row_sums(
     sums = np.zeros((2, len(rows)))
     for at, row in enumerate(rows):
         product = total = 0.0
-        for entry in range(starts[row], starts[row + 1]):
-            product += entries[entry] * weighted[columns[entry]]
-            total += plain[columns[entry]]
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            column = np.uint32(columns[entry])
+            product += entries[entry] * weighted[column]
+            total += plain[column]
         sums[0, at], sums[1, at] = product, total
     return sums
 
@@ -281,7 +293,10 @@ def list_words(tested: CandidateSet, shapes: Shapes, passed: Sequence[int]) -> l
     by_column = defaultdict(list)
     for candidate in passed:
         by_column[int(tested.columns[candidate])].append(candidate)
-    candidates, presence = list(by_column.values()), sparse.csr_array(tested.presence[:, list(by_column)].T)
+    candidates, presence = (
+        list(by_column.values()),
+        sparse.csr_array(tested.presence(np.array(list(by_column), int)).T),
+    )
     names, trees = [set(map(shapes.name, same)) for same in candidates], np.diff(presence.indptr)
     waiting, places = np.ones(len(candidates), bool), list[Place]()
     while waiting.any() and len(places) < MOST_WORDS:

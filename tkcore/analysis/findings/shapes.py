@@ -85,17 +85,13 @@ class Shapes:
 
         A choice is as common as its rarer side.
         """
-        shares = self._choices.shares
-        misses = shares.of_each(lambda each: each.sum(axis=0)) - shares.hits.sum(axis=0)
-        trees = np.r_[
-            np.diff(self._candidates.presence.indptr), np.minimum(np.diff(shares.hits.indptr), misses)
-        ]
+        trees = np.r_[self._candidates.trees[self._candidates.firsts], self._choices.rarer_sides]
         return trees / self._candidates.wanted_least
 
     @cached_property
     def are_simple(self) -> Flags:
         """For each column of the test, whether it is a known construction or has one or two labels."""
-        is_simple = np.zeros(self._candidates.presence.shape[1], bool)
+        is_simple = np.zeros(len(self._candidates.firsts), bool)
         is_small = [
             not isinstance(each, Fragment) or each.text.count(" ") < 2 for each in self._candidates.patterns
         ]
@@ -206,7 +202,7 @@ class Shapes:
 
     def _is_disguised(self, candidate: int, fragment: Fragment) -> bool:
         top = self._trees_of.get((fragment.layer.slot, f"({root_of(fragment.text)})"), np.inf)
-        if self._trees[candidate] >= _ALL_BUT_ALWAYS * top:
+        if self._candidates.trees[candidate] >= _ALL_BUT_ALWAYS * top:
             return True
         text = fragment.text.rstrip(") ")
         bottom = text[text.rfind("(") :] + ")"
@@ -220,16 +216,13 @@ class Shapes:
             else bottom
         )
         return bool(
-            self._trees[candidate] >= _DISGUISE * self._trees_of.get((fragment.layer.slot, bottom), np.inf)
+            self._candidates.trees[candidate]
+            >= _DISGUISE * self._trees_of.get((fragment.layer.slot, bottom), np.inf)
         )
 
     @cached_property
-    def _trees(self) -> np.ndarray:
-        return np.diff(self._candidates.presence.indptr)[self._candidates.columns]
-
-    @cached_property
     def _trees_of(self) -> dict[tuple[int, str], int]:
-        pairs = zip(self._candidates.patterns, self._trees.tolist(), strict=True)
+        pairs = zip(self._candidates.patterns, self._candidates.trees.tolist(), strict=True)
         return {
             (pattern.layer.slot, pattern.text): trees
             for pattern, trees in pairs

@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.analysis.findings.counting.matrices import Columns, Groups, add_column, indicator, rows_at
-from tkcore.common.jit import Flags, Floats, Ints, Runs, bucket, compiled, owners
-
-_TOGETHER = 8
+from tkcore.analysis.findings.counting.matrices import Groups, indicator, rows_at
+from tkcore.common.jit import Flags, Floats, Ints, owners
 
 
 class Surplus(NamedTuple):
@@ -55,9 +53,6 @@ class Shares(NamedTuple):
     def of_examples(self, positions: Ints) -> "Shares":
         return Shares(rows_at(self.hits, positions), rows_at(self.trials, positions), self.scope)
 
-    def misses(self) -> sparse.csc_array:
-        return sparse.csc_array(self.trials[:, self.scope] - self.hits)
-
     def of_each(self, add_up: Callable[[sparse.csc_array], Floats]) -> Floats:
         """As `Surplus.totals`, for the trials of each choice."""
         return add_up(self.trials)[self.scope]
@@ -76,18 +71,10 @@ class Shares(NamedTuple):
             self.hits, by_cell, sparse.csc_array((shares, rows, hits.indptr), (len(pairs), self.size))
         )
 
-    def surplus_by(self, cells: Groups, groups: Groups) -> Floats:
-        """The `surplus`, added up. It is groups by choices."""
-        order, starts = bucket(self.scope, self.trials.shape[1])
-        sums = np.empty((groups.size, self.size), np.float32)
-        _add_surplus(Columns.of(self.hits), Columns.of(self.trials), Runs(starts, order), cells, groups, sums)
-        return sums
-
     def by_side(self, inside: Flags, cells: Ints, is_absent: Flags) -> "BySide":
         """The misses of the choices that are absent count as their hits."""
-        groups = indicator(2 * cells + ~inside).astype(np.float64)
-        groups.resize((len(cells), 2 * int(cells.max(initial=0)) + 2))
-        hits, trials = ((each.T @ groups).toarray().reshape(each.shape[1], -1, 2) for each in self[:2])
+        groups = Groups.of(2 * cells + ~inside, size=2 * int(cells.max(initial=0)) + 2)
+        hits, trials = (groups.sums(each, np.float64).T.reshape(each.shape[1], -1, 2) for each in self[:2])
         trials = trials[self.scope]
         return BySide(np.where(is_absent[:, None, None], trials - hits, hits), trials)
 
@@ -108,38 +95,3 @@ class BySide(NamedTuple):
         weights = self.trials[..., ::-1] / self.trials.sum(axis=2, keepdims=True).clip(1)
         total = (self.trials * weights)[..., 0].sum(axis=1)
         return (self.hits * weights).sum(axis=1).T / np.where(total > 0, total, np.nan)
-
-
-@compiled
-def _add_surplus(
-    hits: Columns, trials: Columns, choices: Runs, cells: Groups, groups: Groups, sums: Floats
-) -> None:
-    """`choices` are those of each scope. A few at a time go through its trials together."""
-    in_cells, in_groups, places = np.zeros(cells.size), np.zeros(groups.size), np.zeros(cells.size)
-    shares, surplus = np.zeros((cells.size, _TOGETHER)), np.zeros((groups.size, _TOGETHER))
-    for scope in range(len(choices.starts) - 1):
-        places[:] = 0
-        add_column(trials, scope, cells, places)
-        for first in range(choices.starts[scope], choices.starts[scope + 1], _TOGETHER):
-            own = choices.numbers[first : min(first + _TOGETHER, choices.starts[scope + 1])]
-            for lane, choice in enumerate(own):
-                for at in range(np.uint32(hits.starts[choice]), np.uint32(hits.starts[choice + 1])):
-                    row = np.uint32(hits.rows[at])
-                    in_cells[cells.number[row]] += hits.counts[at]
-                    in_groups[groups.number[row]] += hits.counts[at] * groups.weight[row]
-                for cell in range(cells.size):
-                    shares[cell, lane], in_cells[cell] = in_cells[cell] / max(places[cell], 1), 0
-                for group in range(groups.size):
-                    surplus[group, lane], in_groups[group] = in_groups[group], 0
-            for at in range(np.uint32(trials.starts[scope]), np.uint32(trials.starts[scope + 1])):
-                row = np.uint32(trials.rows[at])
-                group, cell, weight = (
-                    groups.number[row],
-                    cells.number[row],
-                    trials.counts[at] * groups.weight[row],
-                )
-                for lane in range(_TOGETHER):
-                    surplus[group, lane] -= weight * shares[cell, lane]
-            for group in range(groups.size):
-                for lane, choice in enumerate(own):
-                    sums[group, choice] = surplus[group, lane]

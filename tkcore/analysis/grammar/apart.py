@@ -5,6 +5,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property, partial
+from itertools import filterfalse, groupby
+
+import numpy as np
 
 from tkcore.analysis.grammar.topics import CITATIONS, DATES, PHRASES, PUNCTUATION, SPELLINGS
 from tkcore.common.jit import Flags, Ints
@@ -39,7 +42,7 @@ class Apart:
             return None
         labels = labels_of(pattern.text) if isinstance(pattern, Fragment) else pattern.terms.labels
         for topic, has in self._typography.items():
-            if len(examples) and has[examples].mean() >= _MOSTLY > 3 * has.mean():
+            if len(examples) and np.count_nonzero(has.take(examples)) >= _MOSTLY * len(examples):
                 return topic
         spoken = [word.lower() for word in words if any(map(str.isalpha, word)) and word[0] not in "*-"]
         marks = [each for each in labels if each in PUNCTUATION_LABELS or each == "!"]
@@ -57,10 +60,11 @@ class Apart:
 
     @cached_property
     def _typography(self) -> dict[str, Flags]:
-        """Which examples have brackets, and which a date: a year in digits and a day."""
+        """Which examples have brackets, and which a date: a year in digits and a day. Both must be rare."""
         count = self._matcher.bank.count_words
         has_year, has_day = count(partial(_is, _YEAR)) > 0, count(partial(_is, _DAY)) > 0
-        return {DATES: has_year & has_day, CITATIONS: count(_BRACKETS.__contains__) > 0}
+        signs = {DATES: has_year & has_day, CITATIONS: count(_BRACKETS.__contains__) > 0}
+        return {topic: has for topic, has in signs.items() if 3 * has.mean() < _MOSTLY}
 
     @cached_property
     def _spellings(self) -> set[str]:
@@ -86,5 +90,7 @@ def _is(form: re.Pattern[str], word: str) -> bool:
 
 def _skeleton(word: str) -> str:
     """Without accents, doubled letters and a final *e*, and with one of the letters that scribes exchange."""
-    plain = "".join(each for each in unicodedata.normalize("NFD", word) if not unicodedata.combining(each))
-    return re.sub(r"(.)\1+", r"\1", re.sub("(?<=..)e$", "", plain.translate(_LETTERS)))
+    plain = "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFD", word))).translate(
+        _LETTERS
+    )
+    return "".join(letter for letter, _ in groupby(plain[:2] + plain[2:].removesuffix("e")))

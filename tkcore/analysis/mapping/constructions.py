@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tkcore.analysis.findings.candidates import find_candidates, membership
+from tkcore.analysis.findings.candidates import find_candidates
+from tkcore.analysis.findings.counting.matrices import Groups
 from tkcore.analysis.findings.definition import Definition
 from tkcore.analysis.findings.population import Population
 from tkcore.analysis.findings.shapes import Shapes
@@ -54,8 +55,8 @@ def common_constructions(matcher: Matcher, documents: Ints, runner: Runner) -> l
     for number, column in enumerate(candidates.columns.tolist()):
         if isinstance(candidates.patterns[number], Fragment):
             members[column].append(number)
-    trees = np.diff(candidates.presence.indptr)
-    spread = np.diff(sparse.csc_array(membership(documents) @ candidates.presence).indptr)
+    trees = candidates.trees[candidates.firsts]
+    spread = candidates.counted.measured(candidates.rows, Groups.of(documents).spread)[candidates.firsts]
     # In a corpus of very short texts, even the commonest construction is in few of them.
     is_spread = spread >= _LEAST_SPREAD * spread.max(initial=0)
     smallest = (

@@ -40,7 +40,9 @@ def scan_pieces(data: Ints, bounds: Ints, follows_fault: bool) -> tuple[Scanned,
     """Piece n is from `bounds[n]` to `bounds[n + 1]`. Returns the texts of the labels too."""
     data, count = unchangeable(data), len(bounds) - 1
     most = count_labels(data) + count + len(_KNOWN)
-    nodes, aside = (Nodes(*np.empty((2, most), np.int32), np.zeros(count, np.int64)) for _ in range(2))
+    nodes, aside = (
+        Nodes._make([*np.empty((2, most), np.int32), np.zeros(count, np.int64)]) for _ in range(2)
+    )
     found = Scanned._make([*np.zeros((3, count), bool), nodes, aside])
     lexicon = Lexicon.with_room(most, len(data) + count + len(_KNOWN) + 1)
     _scan(data, bounds.astype(np.int64), follows_fault, lexicon, found)

@@ -17,14 +17,20 @@ def find_endings(forms_by_tag: Mapping[str, Collection[str]]) -> dict[str, list[
 
 def _endings(forms: Collection[str], words: set[str], stems: set[str]) -> list[str]:
     ending_so, after_a_stem = Counter[str](), Counter[str]()
-    for word in {form.lower() for form in forms if form.isalpha()}:
-        for length in range(1, min(_LONGEST, len(word) - _SHORTEST_STEM) + 1):
-            ending = word[-length:]
-            ending_so[ending] += 1
-            # Any word that ends in a vowel would be its own stem and that vowel.
-            after_a_stem[ending] += word[:-length] in (stems if length > 1 else words)
-    least = {ending: max(_FEWEST_STEMS, _LEAST_SHARE * count) for ending, count in ending_so.items()}
-    found = {ending for ending, count in after_a_stem.items() if count >= least[ending]}
+    own = list({form.lower() for form in forms if form.isalpha()})
+    if len(own) < _FEWEST_STEMS:
+        return []
+    for length in range(1, _LONGEST + 1):
+        own = [word for word in own if len(word) >= length + _SHORTEST_STEM]
+        # Any word that ends in a vowel would be its own stem and that vowel.
+        known = stems if length > 1 else words
+        ending_so.update([word[-length:] for word in own])
+        after_a_stem.update([word[-length:] for word in own if word[:-length] in known])
+    found = {
+        ending
+        for ending, count in after_a_stem.items()
+        if count >= max(_FEWEST_STEMS, _LEAST_SHARE * ending_so[ending])
+    }
     # *-ting* is only *-ing* again, and *-ng* is less of it.
     return sorted(
         ending

@@ -43,7 +43,8 @@ class Property(NamedTuple):
     @property
     def size(self) -> float:
         """How much a reader must take in. Of two with the same places, the one with a function says more."""
-        return len(self.labels) + (self.kind == WORD) / 4 - bool(re.search("[-:]", self.labels[0])) / 8
+        has_function = "-" in self.labels[0] or ":" in self.labels[0]
+        return len(self.labels) + (self.kind == WORD) / 4 - has_function / 8
 
     @property
     def children(self) -> tuple["Property", ...]:
@@ -88,7 +89,7 @@ class Terms(NamedTuple):
         return (
             1
             + own / 2
-            + sum(each.size for each in self.given if each not in chosen.children or not chosen.is_order)
+            + sum(each.size for each in self.given if not chosen.is_order or each not in chosen.children)
         )
 
     @property

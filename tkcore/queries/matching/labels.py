@@ -1,6 +1,6 @@
 """Which nodes pass a test of their label. Each distinct text is tried once in a search."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -43,21 +43,37 @@ class _Lexicon:
 _LEXICONS: WeakKeyDictionary[Index, dict[str, _Lexicon]] = WeakKeyDictionary()
 
 
+@dataclass(frozen=True)
+class Memory:
+    """What several searches of one index can share: the verdicts, and the nodes that pass in each block."""
+
+    decisions: dict[LabelTest, _Decision] = field(default_factory=dict)
+    passing: dict[tuple[LabelTest, range], Ints] = field(default_factory=dict)
+
+
 class LabelTester:
-    def __init__(self, index: Index, budget: Budget) -> None:
+    def __init__(self, index: Index, budget: Budget, memory: Memory | None = None) -> None:
         self.index = index
         self.budget = budget
-        self._decisions: dict[LabelTest, _Decision] = {}
+        self._decisions = memory.decisions if memory else {}
+        self._passing = memory.passing if memory else None
 
     def passes(self, test: LabelTest, nodes: Ints) -> Bools:
         codes, verdicts, _ = self._decided(test)
         return verdicts.take(codes.take(nodes))
 
     def passing_in(self, test: LabelTest, block: range) -> Ints:
+        if self._passing is None:
+            return self._passing_in(test, block)
+        if (test, block) not in self._passing:
+            self._passing[test, block] = self._passing_in(test, block)
+        return self._passing[test, block]
+
+    def _passing_in(self, test: LabelTest, block: range) -> Ints:
         codes, verdicts, passing = self._decided(test)
         codes = codes[block.start : block.stop]
         passed = _is_among(codes, passing) if len(passing) <= _FEW else verdicts.take(codes)
-        return (np.flatnonzero(passed) + block.start).astype(np.int32)
+        return np.add(np.flatnonzero(passed), block.start, dtype=np.int32, casting="unsafe")
 
     def is_ever_passed(self, test: LabelTest) -> bool:
         return len(self._decided(test).passing) > 0

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tkcore.analysis.findings.counting.packed import Block, Packed
+from tkcore.analysis.findings.counting.packed import NOTHING, Block, Packed
 from tkcore.analysis.findings.shares import Shares
-from tkcore.common.bits import ONE, Words, lowest_bit, set_bit
 from tkcore.common.jit import EMPTY, Ints, Runs, compiled, offsets, with_room
+from tkcore.common.jit.bits import ONE, Words, lowest_bit, set_bit
 from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.choices.places import Places
 from tkcore.patterns.choices.terms import Property, Terms
@@ -25,7 +25,7 @@ from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.pattern import ones_at
 from tkcore.trees.columns import Column
 
-NO_COUNTS = Block(Packed.of([ones_at([], 0)]), np.zeros(0, np.int32))
+NO_COUNTS = Block(NOTHING, np.zeros(0, np.int32))
 
 
 class _Tagged(NamedTuple):
@@ -83,7 +83,9 @@ class ChoiceCounter:
         )
         columns = np.r_[np.arange(width), width + new.size + new.scope]
         columns[checked], scope[checked] = width + np.arange(new.size), width - len(terms) + new.scope
-        return Block(Packed.beside([counted, Packed.of(new[:2])]).take(columns), scope)
+        return Block(Packed.beside([counted, Packed.of(new[:2])]).take(columns), scope).take(
+            np.arange(len(terms))
+        )
 
 
 def _count_tag(tagged: _Tagged, places: Places, example_of: Ints, bit_of: Ints) -> Packed:

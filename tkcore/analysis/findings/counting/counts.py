@@ -1,18 +1,21 @@
 """What the test needs of a corpus: where each candidate matches, and the hits and trials of each choice."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tkcore.analysis.findings.candidates import CandidateSet
+from tkcore.analysis.findings.choices import ChoiceSet
 from tkcore.analysis.findings.counting.choices import ChoiceCounter
 from tkcore.analysis.findings.counting.matrices import random_numbers, signatures_of
 from tkcore.analysis.findings.counting.packed import Block, Packed, Rows, Spool
 from tkcore.analysis.findings.shares import Shares
-from tkcore.common.jit import Ints
+from tkcore.common.jit import Ints, offsets
 from tkcore.common.runner import Runner
 from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.choices.terms import Terms
@@ -26,92 +29,92 @@ Wanted = tuple[Sequence[Pattern], ChoiceCounter]
 
 
 class _Shard(NamedTuple):
-    """Some examples from the `first` on. Their `numbers` make the signatures, and are 0 where untested."""
+    """Some examples. Their `numbers` make the signatures, and are 0 where untested."""
 
     matcher: Matcher
-    first: int
     numbers: Ints
 
 
 class Counted(NamedTuple):
-    """One shard: the columns of the candidates, of the hits and of the trials. `signatures` add up."""
+    """One shard's patterns and choices. The patterns' `signatures` add up."""
 
-    packed: Packed
+    patterns: Packed
     signatures: Ints
-    scope: Ints
+    choices: Block
+
+    @classmethod
+    def of(cls, patterns: Packed, choices: Block, numbers: Ints) -> "Counted":
+        everyone = Rows.of(np.arange(len(numbers)), len(numbers))
+        return cls(patterns, patterns.measured(everyone, partial(signatures_of, numbers=numbers)), choices)
 
 
 class Counts:
     """The matches of some patterns and choices in every example. Several shards are kept on disk.
 
     Patterns with the same tested examples share one of the `columns`. The choices are numbered apart.
-    `sizes` and `choice_sizes` are their numbers of matches and of hits.
+    `sizes` and `choice_sizes` say how many entries each has.
     """
 
     def __init__(
-        self, patterns: Sequence[Pattern], terms: Sequence[Terms], rows: Rows, shards: Iterable[Counted]
+        self,
+        patterns: Sequence[Pattern],
+        terms: Sequence[Terms],
+        rows: Rows,
+        members: Sequence[Ints],
+        shards: Iterable[Counted],
     ) -> None:
-        self._patterns, self._terms, self.rows = patterns, terms, rows
-        shards = iter(shards)
-        packed, signatures, self._scope = next(shards)
-        sizes = np.diff(packed.starts[0])
-        self._store: Packed | Spool = packed
-        for shard in shards:
-            if isinstance(self._store, Packed):
-                self._store = Spool()
-                self._store.add(packed)
-            self._store.add(shard.packed)
-            signatures, sizes = signatures + shard.signatures, sizes + np.diff(shard.packed.starts[0])
+        """`members` are the positions of each shard's examples."""
+        self._patterns, self._terms, self._positions = (
+            patterns,
+            terms,
+            np.concatenate(members, dtype=np.int32),
+        )
+        self.rows, firsts = (
+            Rows(rows.row_of[self._positions], rows.height),
+            iter(offsets(np.array(list(map(len, members))))),
+        )
+        self._of_patterns, self._of_choices = Spool(), Spool()
+        signatures, sizes = np.zeros((2, len(patterns)), np.int64)
+        self.choice_sizes = np.zeros(len(terms), np.int64)
+        for own, own_signatures, choices in shards:
+            first = np.array([next(firsts)])
+            self._of_patterns.add(own._replace(firsts=first))
+            self._of_choices.add(choices.packed._replace(firsts=first))
+            signatures += own_signatures
+            sizes += own.sizes
+            # The choices of a scope stand together, and share its trials.
+            trials = choices.trials.sizes // np.bincount(choices.scope, minlength=1).clip(1)
+            self.choice_sizes += choices.hits.sizes + trials[choices.scope]
+            self._scope = choices.scope
+            del own, choices  # Before the next is counted.
         self.columns, distinct = pd.factorize(signatures)
         self._signatures, self._first = pd.Index(distinct), np.unique(self.columns, return_index=True)[1]
-        self.sizes, self.choice_sizes = sizes[self._first], sizes[len(patterns) :][: len(terms)]
+        self.sizes = sizes[self._first]
 
     @classmethod
     def of_corpus(
-        cls,
-        matcher: Matcher,
-        positions: Ints,
-        patterns: Sequence[Pattern],
-        terms: Sequence[Terms],
-        runner: Runner,
+        cls, matcher: Matcher, positions: Ints, candidates: CandidateSet, choices: ChoiceSet, runner: Runner
     ) -> "Counts":
-        """Count every shard. `positions` are those of the tested examples."""
-        rows, spans = Rows.of(positions, len(matcher.bank)), matcher.shards()
+        """Count all but the sample, which has been counted. `positions` are those of the tested examples."""
+        rows, members = Rows.of(positions, len(matcher.bank)), matcher.sample_and_rest()
         numbers = np.append(random_numbers(rows.height), 0)[rows.row_of]
-        wanted = patterns, ChoiceCounter(terms)
-        if not matcher.is_large:
-            return cls(patterns, terms, rows, [_count(wanted, _Shard(matcher, 0, numbers))])
-
-        def shard(at: int) -> _Shard:
-            span = spans[at]
-            return _Shard(matcher.part(span), span.start, numbers[span.start : span.stop])
-
-        runner, shards = runner.at_most(MOST_SHARDS_AT_ONCE), Lazy(len(spans), shard)
-        return cls(patterns, terms, rows, runner.stream(_count_and_free, wanted, shards))
-
-    @classmethod
-    def of_matrices(
-        cls,
-        patterns: Sequence[Pattern],
-        presence: sparse.csc_array,
-        columns: Ints,
-        terms: Sequence[Terms],
-        choices: Block,
-    ) -> "Counts":
-        """Where every example is tested, and has been counted already. Each pattern has one of `columns`."""
-        examples = presence.shape[0]
-        packed = Packed.beside([Packed.of([presence]).take(columns), choices.packed])
-        counted = Counted(packed, signatures_of(presence, random_numbers(examples))[columns], choices.scope)
-        return cls(patterns, terms, Rows.of(np.arange(examples), examples), [counted])
+        rest = Lazy(
+            len(members) - 1, lambda at: _Shard(matcher.part(members[at + 1]), numbers[members[at + 1]])
+        )
+        shards: Iterable[Counted] = [Counted.of(candidates.counted, choices.counted, numbers[members[0]])]
+        if rest:
+            wanted = candidates.patterns, ChoiceCounter(choices.terms)
+            shards = chain(shards, runner.at_most(MOST_SHARDS_AT_ONCE).stream(_count, wanted, rest))
+        return cls(candidates.patterns, choices.terms, rows, members, shards)
 
     def block(self, columns: Ints) -> Packed:
-        return self._store.take(self._first[columns])
+        return self._of_patterns.take(self._first[columns])
 
     def choice_block(self, choices: Ints) -> Block:
-        return Block.taken(self._store, self._scope, choices, len(self._patterns))
+        return Block.taken(self._of_choices, self._scope, choices)
 
     def presence(self, columns: Ints) -> sparse.csc_array:
-        """Of the tested examples, as are `shares`."""
+        """Of the tested examples, as are `shares`. In a large corpus, a column has the sample's first."""
         return self.block(columns).matrix(*self.rows)
 
     def some(self, count: int) -> Ints:
@@ -132,22 +135,27 @@ class Counts:
     def examples_with(self, pattern: Pattern) -> Ints:
         """The positions among all the examples, tested or not. A choice may be either side of one."""
         column = self._stored[_by_its_hits(pattern)]
-        if not (isinstance(pattern, Choice) and pattern.terms.is_absent):
-            return self._store.take(np.array([column])).matrix(*self._all).indices
-        return self.choice_block(np.array([column - len(self._patterns)])).shares(self._all).misses().indices
+        if not isinstance(pattern, Choice):
+            found = self._of_patterns.examples(column)
+        elif not pattern.terms.is_absent:
+            found = _distinct(self._of_choices.examples(column))
+        else:
+            trials, hits = map(self._of_choices.examples, (len(self._terms) + self._scope[column], column))
+            size = int(trials.max(initial=0)) + 1
+            found = np.flatnonzero(np.bincount(trials, minlength=size) > np.bincount(hits, minlength=size))
+        return np.sort(self._positions.take(found), kind="stable")
 
     @cached_property
     def _stored(self) -> dict[Pattern | Terms, int]:
-        stored: list[Pattern | Terms] = [*self._patterns, *self._terms]
-        return {each: column for column, each in enumerate(stored)}
-
-    @cached_property
-    def _all(self) -> Rows:
-        return Rows.of(np.arange(len(self.rows.row_of)), len(self.rows.row_of))
+        return dict(chain(zip(self._patterns, count()), zip(self._terms, count())))
 
     @cached_property
     def _numbers(self) -> Ints:
         return random_numbers(self.rows.height)
+
+
+def _distinct(ascending: Ints) -> Ints:
+    return ascending[np.append(True, ascending[1:] != ascending[:-1])[: len(ascending)]]
 
 
 def _by_its_hits(pattern: Pattern) -> Pattern | Terms:
@@ -155,18 +163,8 @@ def _by_its_hits(pattern: Pattern) -> Pattern | Terms:
 
 
 def _count(wanted: Wanted, shard: _Shard) -> Counted:
-    (patterns, counter), (matcher, first, numbers) = wanted, shard
-    packed, signatures = _present(matcher.presence(patterns), numbers)
-    choices = counter.count(matcher)
-    return Counted(Packed.beside([packed, choices.packed], first), signatures, choices.scope)
-
-
-def _present(presence: sparse.csc_array, numbers: Ints) -> tuple[Packed, Ints]:
-    return Packed.of([presence]), signatures_of(presence, numbers)
-
-
-def _count_and_free(wanted: Wanted, shard: _Shard) -> Counted:
-    counted = _count(wanted, shard)
+    (patterns, counter), (matcher, numbers) = wanted, shard
+    counted = Counted.of(Packed.of_patterns(matcher, patterns), counter.count(matcher), numbers)
     # A table and its index refer to each other, and so would wait for the collector.
-    shard.matcher.bank.sentences.indexes.clear()
+    matcher.bank.sentences.indexes.clear()
     return counted

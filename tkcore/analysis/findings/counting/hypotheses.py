@@ -1,6 +1,7 @@
 """All that is tested in a corpus: chosen in a sample of it, and counted in the whole. Labels play no part."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from tkcore.patterns.query import Query
 
 
 class Hypotheses(NamedTuple):
-    """The matrices of `candidates` and `choices` have the `sampled` ones of the population's examples."""
+    """The counts of `candidates` and `choices` have the `sampled` ones of the population's examples."""
 
     candidates: CandidateSet
     choices: ChoiceSet
@@ -32,19 +33,20 @@ def find_hypotheses(
     sample, positions = matcher.sample, matcher.sample_positions
     few = population.within(positions)
     scale = len(population) / max(len(few), 1) if matcher.is_large else 1
-    # Choosing takes about three times as long for an example as counting does.
-    share = 3 * len(positions) / (3 * len(positions) + len(matcher.bank) * matcher.is_large)
+    # Choosing and counting take about three times as long for an example as counting alone.
+    share = 3 * len(positions) / (2 * len(positions) + len(matcher.bank))
     choosing = runner.progress.part(0, share, "Choosing what to test")
     candidates = find_candidates(sample, few, definition, known, choosing.part(0, 0.7), scale)
-    choices = find_choices(sample, few, least_in_sample(few, scale), choosing.part(0.7, 1))
-    counts = None
     if matcher.is_large:
-        sample.forget()
-    if len(few) == len(sample.bank):
-        found = candidates.patterns, candidates.presence, candidates.columns
-        sample.counted = counts = Counts.of_matrices(*found, choices.terms, choices.counted)
-    if counts is None or matcher.is_large:
-        counting = runner.part(share, 1, "Counting in every document")
-        counts = Counts.of_corpus(matcher, population.positions, candidates.patterns, choices.terms, counting)
-        matcher.counted, candidates = counts, candidates.told_apart(counts.columns)
+        sample.forget_trees()
+    choices = find_choices(sample, few, least_in_sample(few, scale), choosing.part(0.7, 1))
+    if matcher.is_large:
+        sample.forget_places()
+        sample.counted = Counts.of_corpus(
+            sample, few.positions, candidates, choices, runner.part(share, share)
+        )
+    counting = runner.part(share, 1, "Counting in every document")
+    matcher.counted = counts = Counts.of_corpus(matcher, population.positions, candidates, choices, counting)
+    # Patterns that had the same trees in the sample alone are now parted.
+    candidates = replace(candidates, columns=counts.columns)
     return Hypotheses(candidates, choices, counts, np.flatnonzero(np.isin(population.positions, positions)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tkcore.common.jit import Floats, Ints, compiled, compiled_step
+from tkcore.common.jit import Floats, Ints, compiled
 
 
 class Columns(NamedTuple):
@@ -39,9 +39,9 @@ class Groups(NamedTuple):
             numbers.astype(np.uint32), weights.astype(np.float64), max(size, int(numbers.max(initial=-1)) + 1)
         )
 
-    def sums(self, counts: sparse.csc_array) -> Floats:
+    def sums(self, counts: sparse.csc_array, kind: type = np.float32) -> Floats:
         """Groups by columns."""
-        sums = np.empty((self.size, counts.shape[1]), np.float32)
+        sums = np.empty((self.size, counts.shape[1]), kind)
         _add_up(Columns.of(counts), self, sums)
         return sums
 
@@ -52,18 +52,13 @@ class Groups(NamedTuple):
         return spread
 
 
-@compiled_step
-def add_column(matrix: Columns, column: int, groups: Groups, sums: Floats) -> None:
-    for at in range(np.uint32(matrix.starts[column]), np.uint32(matrix.starts[column + 1])):
-        row = np.uint32(matrix.rows[at])
-        sums[groups.number[row]] += matrix.counts[at] * groups.weight[row]
-
-
 @compiled
 def _add_up(matrix: Columns, groups: Groups, sums: Floats) -> None:
     own = np.zeros(groups.size)
     for column in range(sums.shape[1]):
-        add_column(matrix, column, groups, own)
+        for at in range(np.uint32(matrix.starts[column]), np.uint32(matrix.starts[column + 1])):
+            row = np.uint32(matrix.rows[at])
+            own[groups.number[row]] += matrix.counts[at] * groups.weight[row]
         for group in range(len(own)):
             sums[group, column], own[group] = own[group], 0
 

@@ -12,15 +12,22 @@ example 7 once:
 import mmap
 import tempfile
 import weakref
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import IO, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.errors import InputError
 from tkcore.common.jit import EMPTY, Ints, compiled, copied_runs, offsets, unchangeable
+from tkcore.patterns.matcher import Matcher
+from tkcore.patterns.pattern import Pattern
+
+# So many entries are unpacked at a time, where a few columns will do.
+AT_ONCE = 500_000
 
 
 class Rows(NamedTuple):
@@ -48,20 +55,57 @@ class Packed(NamedTuple):
         """One shard, with the columns of each matrix in turn."""
         assert matrices[0].shape[0] <= 1 << 16
         sizes, entries = zip(*map(_spelt_out, matrices), strict=True)
-        return cls(np.concatenate(entries), offsets(np.concatenate(sizes))[None], np.array([first]))
+        return cls(
+            entries[0] if len(entries) == 1 else np.concatenate(entries),
+            offsets(np.concatenate(sizes))[None],
+            np.array([first]),
+        )
 
     @classmethod
-    def beside(cls, parts: Sequence["Packed"], first: int = 0) -> "Packed":
+    def of_patterns(cls, matcher: Matcher, patterns: Sequence[Pattern]) -> "Packed":
+        """Their presence, which as one matrix would take four times the room."""
+        parts, order = [NOTHING], []
+        for columns, block in matcher.presence_by_batch(patterns):
+            parts.append(cls.of([block]))
+            order += columns
+            del block
+        return cls.beside(parts).take(np.argsort(order))
+
+    @classmethod
+    def beside(cls, parts: Sequence["Packed"]) -> "Packed":
         """The columns of each in turn. All are of one shard."""
-        sizes = np.concatenate([np.diff(each.starts[0]) for each in parts])
-        return cls(np.concatenate([each.entries for each in parts]), offsets(sizes)[None], np.array([first]))
+        sizes = np.concatenate([each.sizes for each in parts])
+        return cls(np.concatenate([each.entries for each in parts]), offsets(sizes)[None], parts[0].firsts)
+
+    @property
+    def sizes(self) -> Ints:
+        """Each column's number of entries."""
+        return np.diff(self.starts).sum(axis=0)
+
+    def between(self, first: int, last: int | None = None) -> "Packed":
+        """The columns from the first up to the last, with no copy."""
+        return self._replace(starts=self.starts[:, first : None if last is None else last + 1])
+
+    def measured(self, rows: Rows, measure: Callable[[sparse.csc_array], np.ndarray]) -> np.ndarray:
+        """Some figures for each column, along the last axis. Only a few are unpacked at a time."""
+        cuts = np.flatnonzero(np.diff(np.cumsum(self.sizes) // AT_ONCE)) + 1
+        spans = pairwise([0, *cuts.tolist(), len(self.sizes)])
+        return np.concatenate([measure(self.between(*each).matrix(*rows)) for each in spans], axis=-1)
 
     def take(self, columns: Ints) -> "Packed":
         """A copy of some columns."""
-        sizes = self.starts[:, columns + 1] - self.starts[:, columns]
-        edges = offsets(sizes.ravel())
-        starts = edges[np.arange(len(sizes))[:, None] * len(columns) + np.arange(len(columns) + 1)]
-        return Packed(copied_runs(self.entries, self.starts[:, columns].ravel(), edges), starts, self.firsts)
+        sources, edges, starts = self.plan(columns)
+        return Packed(copied_runs(self.entries, sources.ravel(), edges), starts, self.firsts)
+
+    def plan(self, columns: Ints) -> tuple[Ints, Ints, Ints]:
+        """Where these columns begin in each shard. Then where they would in a copy: flat, and as `starts`."""
+        sources = self.starts.take(columns, axis=1)
+        edges = offsets((self.starts.take(columns + 1, axis=1) - sources).ravel())
+        return (
+            sources,
+            edges,
+            edges[np.arange(len(sources))[:, None] * len(columns) + np.arange(len(columns) + 1)],
+        )
 
     def matrix(self, row_of: Ints, height: int) -> sparse.csc_array:
         """Each example goes to its row, or nowhere if that is EMPTY."""
@@ -72,6 +116,9 @@ class Packed(NamedTuple):
         return sparse.csc_array((counts[: starts[-1]], rows[: starts[-1]], starts), (height, len(starts) - 1))
 
 
+NOTHING = Packed(np.zeros(0, np.uint16), np.zeros((1, 1), np.int64), np.zeros(1, np.int64))
+
+
 class Block(NamedTuple):
     """The hits of some choices, and after them the trials of each `scope`."""
 
@@ -79,38 +126,80 @@ class Block(NamedTuple):
     scope: Ints
 
     @classmethod
-    def taken(cls, store: "Packed | Spool", scope: Ints, choices: Ints, first: int = 0) -> "Block":
-        """Some of the choices whose columns are in the store from the `first` on."""
-        scopes, own = np.unique(scope[choices], return_inverse=True)
-        return cls(store.take(first + np.r_[choices, len(scope) + scopes].astype(np.int64)), own)
+    def taken(cls, store: "Packed | Spool", scope: Ints, choices: Ints) -> "Block":
+        """Some of the choices whose columns are in the store. Scopes are numbered as they are met."""
+        own, scopes = pd.factorize(scope[choices])
+        return cls(store.take(np.r_[choices, len(scope) + scopes].astype(np.int64)), own)
 
-    def hits(self, rows: Rows) -> sparse.csc_array:
-        return self.packed._replace(starts=self.packed.starts[:, : len(self.scope) + 1]).matrix(*rows)
+    @property
+    def hits(self) -> Packed:
+        return self.packed.between(0, len(self.scope))
+
+    @property
+    def trials(self) -> Packed:
+        return self.packed.between(len(self.scope))
+
+    def take(self, choices: Ints) -> "Block":
+        return Block.taken(*self, choices)
 
     def shares(self, rows: Rows) -> Shares:
-        trials = self.packed._replace(starts=self.packed.starts[:, len(self.scope) :]).matrix(*rows)
-        return Shares(self.hits(rows), trials, self.scope)
+        return Shares(self.hits.matrix(*rows), self.trials.matrix(*rows), self.scope)
+
+    def misses(self) -> Packed:
+        """Each choice's trials that are no hits."""
+        misses = self.trials.take(self.scope)
+        starts = np.empty_like(misses.starts)
+        filled = _take_out(misses.entries, misses.starts, Packed._make(map(unchangeable, self.hits)), starts)
+        return Packed(misses.entries[:filled], starts, misses.firsts)
 
 
 class Spool:
-    """The shards of a large corpus in temporary files, which have no name and go when this does.
+    """Shards in temporary files, which have no name and go when this does. A lone one stays in memory.
 
     They are mapped only while they are read, so that they do not add up in the process's memory.
     """
 
     def __init__(self) -> None:
-        self._files = [tempfile.TemporaryFile(buffering=1 << 16) for _ in range(2)]  # noqa: SIM115
+        self._lone: Packed | None = None
+        self._files: list[IO[bytes]] = []
         self._firsts: list[int] = []
         self._written = 0
-        for file in self._files:
-            weakref.finalize(self, file.close)
 
     def add(self, shard: Packed) -> None:
+        if self._lone is None and not self._files:
+            self._lone = shard
+            return
+        if self._lone is not None:
+            self._files = [tempfile.TemporaryFile(buffering=1 << 16) for _ in range(2)]  # noqa: SIM115
+            for file in self._files:
+                weakref.finalize(self, file.close)
+            self._write(self._lone)
+            self._lone = None
+        self._write(shard)
+
+    def take(self, columns: Ints) -> Packed:
+        if self._lone is not None:
+            return self._lone.take(columns)
+        sources, _, starts = self._whole().plan(columns)
+        # The system maps far more than is read, so each shard has a map of its own.
+        parts = [
+            copied_runs(_mapped(self._files[0], np.uint16), own, edges - edges[0])
+            for own, edges in zip(sources, starts, strict=True)
+        ]
+        return Packed(np.concatenate(parts), starts, np.array(self._firsts))
+
+    def examples(self, column: int) -> Ints:
+        """In order, each as often as it is counted."""
+        entries, starts, firsts = self._whole()
+        spans = zip(starts[:, column : column + 2].tolist(), firsts.astype(np.int32), strict=True)
+        return np.concatenate([entries[slice(*span)] + first for span, first in spans])
+
+    def _write(self, shard: Packed) -> None:
         # One more entry, since an empty file cannot be mapped.
-        entries = np.append(shard.entries, np.uint16(0))
+        written = [shard.entries, np.zeros(1, np.uint16)], [shard.starts + self._written]
         try:
-            for file, numbers in zip(self._files, (entries, shard.starts + self._written), strict=True):
-                file.write(numbers.data)
+            for file, arrays in zip(self._files, written, strict=True):
+                file.writelines(each.data for each in arrays)
                 file.flush()
         except OSError as error:
             raise InputError(
@@ -118,12 +207,17 @@ class Spool:
                 "Free some space there, or name another folder in TMPDIR"
             ) from error
         self._firsts += shard.firsts.tolist()
-        self._written += len(entries)
+        self._written += len(shard.entries) + 1
 
-    def take(self, columns: Ints) -> Packed:
-        entries, starts = (mmap.mmap(each.fileno(), 0, access=mmap.ACCESS_READ) for each in self._files)
-        by_shard = np.frombuffer(starts, np.int64).reshape(len(self._firsts), -1)
-        return Packed(np.frombuffer(entries, np.uint16), by_shard, np.array(self._firsts)).take(columns)
+    def _whole(self) -> Packed:
+        if self._lone is not None:
+            return self._lone
+        starts = _mapped(self._files[1], np.int64).reshape(len(self._firsts), -1)
+        return Packed(_mapped(self._files[0], np.uint16), starts, np.array(self._firsts))
+
+
+def _mapped(file: IO[bytes], kind: type) -> Ints:
+    return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), kind)
 
 
 def _spelt_out(counts: sparse.csc_array) -> tuple[Ints, Ints]:
@@ -138,15 +232,31 @@ def _spelt_out(counts: sparse.csc_array) -> tuple[Ints, Ints]:
 def _unpack(packed: Packed, row_of: Ints, starts: Ints, rows: Ints, counts: np.ndarray) -> None:
     filled = 0
     for column in range(len(starts) - 1):
-        previous = EMPTY
+        previous, count = EMPTY, 0
         for shard, first in enumerate(packed.firsts):
-            for entry in packed.entries[packed.starts[shard, column] : packed.starts[shard, column + 1]]:
-                row = row_of[first + entry]
-                if row == EMPTY:
-                    continue
-                if row != previous:
-                    rows[filled] = previous = row
-                    counts[filled] = 0
-                    filled += 1
-                counts[filled - 1] += 1
+            for at in range(
+                np.uint64(packed.starts[shard, column]), np.uint64(packed.starts[shard, column + 1])
+            ):
+                row = row_of[np.uint64(first + packed.entries[at])]
+                if row != EMPTY:
+                    # Without a branch, which would be hard to foresee.
+                    filled += row != previous
+                    count, previous = (count if row == previous else 0) + 1, row
+                    rows[np.uint64(filled - 1)], counts[np.uint64(filled - 1)] = row, count
         starts[column + 1] = filled
+
+
+@compiled
+def _take_out(entries: Ints, starts: Ints, hits: Packed, new_starts: Ints) -> int:
+    """Both are in order, and each hit is among the entries of its column."""
+    filled = 0
+    for shard in range(len(starts)):
+        new_starts[shard, 0] = filled
+        for column in range(starts.shape[1] - 1):
+            hit, last = hits.starts[shard, column], hits.starts[shard, column + 1]
+            for at in range(starts[shard, column], starts[shard, column + 1]):
+                is_hit = hit < last and hits.entries[hit] == entries[at]
+                entries[filled] = entries[at]
+                hit, filled = hit + is_hit, filled + (not is_hit)
+            new_starts[shard, column + 1] = filled
+    return filled

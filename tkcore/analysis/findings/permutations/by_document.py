@@ -26,7 +26,7 @@ from tkcore.analysis.findings.permutations.max_t import (
     affordable_shuffles,
     shuffles_within,
 )
-from tkcore.analysis.findings.permutations.strips import MOST_WIDE_ROWS, NARROW, WIDE, sum_rows
+from tkcore.analysis.findings.permutations.strips import STRIP, sum_rows
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Floats, Ints, compiled
 
@@ -141,17 +141,16 @@ def _correlate(
     """
     holder, label, share, scale = arrangements
     starts = np.searchsorted(label, np.arange(len(floors) + 1))
-    lanes = WIDE if len(scores) <= MOST_WIDE_ROWS else NARROW
-    room = np.empty((len(scores) + 1) * lanes, np.float32)
+    room = np.empty((len(scores) + 1) * STRIP, np.float32)
     # A row that straddled two lines of the cache would cost half as much again.
-    skipped = -np.int64(room.ctypes.data // room.itemsize) % lanes
-    strip = room[skipped : skipped + len(scores) * lanes].reshape(len(scores), lanes)
-    total = np.empty(lanes, np.float32)
+    skipped = -np.int64(room.ctypes.data // room.itemsize) % STRIP
+    strip = room[skipped : skipped + len(scores) * STRIP].reshape(len(scores), STRIP)
+    total = np.empty(STRIP, np.float32)
     tail = [(0.0, 0.0, 0.0, 0.0)]  # Numba makes no array of an empty list.
-    for first in range(0, scores.shape[1], lanes):
-        width = min(lanes, scores.shape[1] - first)
+    for first in range(0, scores.shape[1], STRIP):
+        width = min(STRIP, scores.shape[1] - first)
         for document in range(len(scores)):
-            for lane in range(lanes):
+            for lane in range(STRIP):
                 strip[document, lane] = scores[document, first + lane] if lane < width else 0
         for arrangement in range(len(holder)):
             holders = holder[arrangement]

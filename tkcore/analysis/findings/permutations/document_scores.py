@@ -8,7 +8,6 @@ ones. Where that could matter, a long document is scored `in_pieces` as long as 
 """
 
 import math
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,8 @@ from scipy import sparse
 from tkcore.analysis.findings.controls import Controls
 from tkcore.analysis.findings.counting.counts import Counts
 from tkcore.analysis.findings.counting.matrices import Groups, indicator
-from tkcore.analysis.findings.permutations.strips import NARROW, WIDE
+from tkcore.analysis.findings.counting.surplus import Crossing
+from tkcore.analysis.findings.permutations.strips import STRIP
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Flags, Floats, Ints, offsets, owners
 from tkcore.reading.tables import crossed
@@ -36,7 +36,7 @@ _FURTHEST, _HITS_KEPT = 2, 2
 # The floor is judged from between so many candidates: as many as have so many scores.
 _SAMPLE, _SCORES_SAMPLED = (200, 2000), 4_000_000
 # The scores of one block stay in the processor's cache, unless its rows would be too short to be quick.
-_SCORES_AT_ONCE, _WIDTHS = 200_000, (NARROW, 1024)
+_SCORES_AT_ONCE, _WIDTHS = 200_000, (STRIP, 1024)
 _FEW_CELLS = 100
 _MOST_KURTOSIS = 5
 # A piece is as long as the document at this quantile of their sizes.
@@ -82,7 +82,7 @@ class DocumentScores:
         self._tilted = None if deviations is None else Groups.of(documents, deviations)
         self.sizes = np.bincount(documents)
         self.weights = 1 / (1 / self.sizes + 1 / FULL_DOCUMENT)
-        self.width = int(np.clip(_SCORES_AT_ONCE // len(self.sizes) // WIDE * WIDE, *_WIDTHS))
+        self.width = int(np.clip(_SCORES_AT_ONCE // len(self.sizes) // STRIP * STRIP, *_WIDTHS))
         piece = np.quantile(self.sizes, SHORT_DOCUMENT) if in_pieces else np.inf
         pieces = np.round(self.sizes / piece).clip(1).astype(int)
         self._in_pieces = Groups.of(_pieces_of(documents, pieces))
@@ -93,7 +93,8 @@ class DocumentScores:
         self._shares_of_cells = _quickest(indicator(documents).T @ cell_shares)
         if deviations is not None:
             self._tilts_of_cells = _quickest(indicator(documents, deviations).T @ cell_shares)
-        self._choice_cells = Groups.of(controls.cells)
+        self._of_choices = Crossing.of(controls.cells, self._documents)
+        self._tilts_of_choices = None if self._tilted is None else Crossing.of(controls.cells, self._tilted)
         self.strata = np.zeros(len(self.sizes), np.int64)
         self.strata[documents] = controls.of_units
         self._in_strata = sparse.csr_array(indicator(self.strata).T)
@@ -128,11 +129,11 @@ class DocumentScores:
 
     def of_choices(self, shares: Shares) -> Scored:
         """A document's share less the expected one, weighted by its places."""
-        surplus_by, weights = partial(shares.surplus_by, self._choice_cells), self._weights
+        weights, tilts = self._weights, self._tilts_of_choices
         trials = self._documents.sums(shares.trials).take(shares.scope, axis=1)
         damping = 1 / (1 + trials / FULL_SCOPE)
         places = damping * trials
-        sums: Floats = damping * surplus_by(self._documents)
+        sums: Floats = damping * self._of_choices.surplus(shares)
         places_in_strata = (self._in_strata @ places).clip(1e-12)
 
         def centred(sums: Floats) -> Floats:
@@ -142,7 +143,7 @@ class DocumentScores:
         furthest = _FURTHEST * np.sqrt(weights) * np.sqrt((sums**2 / weights).mean(axis=0))
         furthest = np.maximum(furthest, _HITS_KEPT * damping)
         between = centred(sums.clip(-furthest, furthest)) / weights
-        within = None if self._tilted is None else damping * surplus_by(self._tilted) / weights
+        within = None if tilts is None else damping * tilts.surplus(shares) / weights
         all_trials, of_all = trials.sum(axis=0).clip(1), (places * damping / weights).sum(axis=0)
         share = shares.hits.sum(axis=0) / all_trials
         spread = np.sqrt(self._spread(between) ** 2 + _HITS_ADDED * of_all / all_trials)

@@ -116,9 +116,8 @@ class MaxT:
 
     def are_discoveries(self, number: int, columns: Ints) -> Flags:
         """Whether they pass at a false discovery rate of `ERROR_RATE`, in their class and in all together."""
-        numbers = self.tail[:, 1]
         # Of two classes, each mirrors the other.
-        own = numbers == number if len(self.floors) > 2 else numbers == 0
+        own = np.flatnonzero(self._classes == (number if len(self.floors) > 2 else 0))
         least = max(self._least_discovery(own), self._least_in_all)
         is_in_tail = np.abs(self.statistics[number, columns]) > self.floors[number]
         return is_in_tail & (self.standing(number, columns) >= least)
@@ -140,6 +139,10 @@ class MaxT:
         """Quantiles, since a real difference in the true arrangement would stretch a standard deviation."""
         centre, high = np.quantile(self.largest, [0.5, _HIGH], axis=0)
         return centre, np.maximum(high - centre, _LEAST_SPREAD * centre + 1e-9)
+
+    @cached_property
+    def _classes(self) -> Ints:
+        return self.tail[:, 1].astype(np.uint16)
 
     @cached_property
     def _entries(self) -> tuple[Ints, Floats, Floats]:
@@ -178,9 +181,9 @@ class MaxT:
 
     @cached_property
     def _least_in_all(self) -> float:
-        return self._least_discovery(np.ones(len(self.tail), bool))
+        return self._least_discovery(slice(None))
 
-    def _least_discovery(self, rows: Flags) -> float:
+    def _least_discovery(self, rows: Ints | slice) -> float:
         """Benjamini and Hochberg's step-up, with the permutations' mean count for the number expected.
 
         What passes maxT is not counted as discovered, or it would cover for a tier of nothing but chance.

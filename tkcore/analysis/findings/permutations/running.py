@@ -28,7 +28,7 @@ from tkcore.trees.columns import Lazy
 UNEVEN = 1 << 16
 # About so many of each arrangement's largest statistics are kept, as judged from a sample of the candidates.
 _TAIL, _SAMPLE = 300, 256
-_MOST_COLUMNS, _MOST_MATCHES = 2048, 3_000_000
+_MOST_COLUMNS, _MOST_MATCHES = 2048, 1_500_000
 _MOST_BLOCKS_AT_ONCE = 8
 
 
@@ -109,15 +109,21 @@ def in_blocks(columns: Ints, sizes: Ints) -> list[Ints]:
 
 def _test_block(shared: _Shared, task: tuple[int, Packed | Block]) -> tuple[list[Tested], Ints]:
     (permutations, leanings), block = shared.ways[task[0]], task[1]
-    counts = block.matrix(*shared.rows) if isinstance(block, Packed) else block.shares(shared.rows)
-    signs = leanings.of(counts)
-    places, parts = np.arange(signs.shape[1]), list[Tested]()
-    for own in np.split(places, places[permutations.width :: permutations.width]):
-        narrow = counts.take(own) if isinstance(counts, Shares) else counts[:, own[0] : own[-1] + 1]
+    count = len(block.sizes if isinstance(block, Packed) else block.scope)
+    parts, signs = list[Tested](), []
+    for own in np.split(np.arange(count), range(permutations.width, count, permutations.width)):
+        narrow = _unpacked(block, own, shared.rows)
+        signs.append(leanings.of(narrow))
         tested = permutations.test(narrow, shared.floors)
         parts += [each._replace(columns=own[each.columns]) for each in tested]
     alike = ([each for each in parts if each.are_even == even] for even in (True, False))
-    return [_together(each) for each in alike if each], signs
+    return [_together(each) for each in alike if each], np.hstack(signs)
+
+
+def _unpacked(block: Packed | Block, run: Ints, rows: Rows) -> sparse.csc_array | Shares:
+    if isinstance(block, Packed):
+        return block.between(run[0], run[-1] + 1).matrix(*rows)
+    return block.take(run).shares(rows)
 
 
 def _together(parts: Sequence[Tested]) -> Tested:

@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from tkcore.common.jit_cache import KeyedCache
+from tkcore.common.jit.cache import KeyedCache
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]

@@ -14,7 +14,7 @@ from enum import EnumMeta
 from functools import cached_property
 from numbers import Number
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, get_args, get_type_hints
 
 import numba
@@ -85,6 +85,8 @@ def _facts(value: Any, seen: set[object]) -> Iterator[object]:
         yield from _function_facts(value.py_func, seen)
     elif hasattr(value, "_defn"):  # An intrinsic: a function that writes LLVM's instructions.
         yield from _function_facts(value._defn, seen)
+    elif isinstance(value, FunctionType) and value.__module__.startswith("tkcore."):  # A helper of one.
+        yield from _function_facts(value, seen)
     elif isinstance(value, CodeType):
         yield value.co_code, value.co_names, value.co_varnames, value.co_exceptiontable
         yield from _facts(value.co_consts, seen)
