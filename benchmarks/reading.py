@@ -37,7 +37,9 @@ _TREESEARCH = _TIMED.format(
     setup=f"import treesearch\nquery = treesearch.compile_query('MATCH {{ V []; O []; P []; {_CLAUSES}; }}')",
     work="sum(1 for _ in treesearch.search(path, query))",
 )
-_IMPORTS = "import joblib, pandas\nfrom tkcore import read\nfrom tkcore.formats.corpus import read_corpus"
+_IMPORTS = (
+    "import joblib, numba, pandas\nfrom tkcore import read\nfrom tkcore.formats.corpus import read_corpus"
+)
 _READINGS = {
     "to sentences": _TIMED.format(setup=_IMPORTS, work="len(read_corpus(path).sentences)"),
     "to a treebank, by `tkcore.read`": _TIMED.format(setup=_IMPORTS, work="len(read(path))"),

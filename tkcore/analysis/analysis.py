@@ -224,12 +224,12 @@ class Analysis:
             self.parts.outcome.number(each.label)
         share = 0 if findings.is_tested(keys) else _TESTING_SHARE
         findings.test(keys, runner.part(0, share))
-        listing, quoting = runner.part(share, 1, "Listing the findings").equal_parts(2)
         threads = _LISTS_AT_ONCE if findings.matcher.is_large else 1
-        entries: list[tuple[Entry, ...]] = listing.at_most(threads).map(findings.entries, questions)
+        listing, quoting = runner.at_most(threads).part(share, 1, "Listing the findings").equal_parts(2)
+        entries: list[tuple[Entry, ...]] = listing.map(findings.entries, questions)
         design, lists = findings.design(keys), list(zip(questions, entries, strict=True))
         subjects = [(question.label, entry.pattern) for question, own in lists for entry in own]
-        made = iter(self.cards.of(subjects, keys, progress=quoting.progress))
+        made = iter(self.cards.of(subjects, keys, runner=quoting))
         for question, own in lists:
             cards = islice(made, len(own))
             notes = (*self.parts.sample_notes(), *findings.notes(question)) if not question.likely else ()

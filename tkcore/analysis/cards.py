@@ -10,7 +10,7 @@ import pandas as pd
 from tkcore.analysis.findings.findings import Findings
 from tkcore.analysis.findings.results import Card, Keys
 from tkcore.common.jit import Ints
-from tkcore.common.progress import Progress
+from tkcore.common.runner import Runner
 from tkcore.labels.numbers import written
 from tkcore.labels.outcomes import LOWER, dividing_number
 from tkcore.patterns.choices.choice import Choice
@@ -28,8 +28,8 @@ from tkcore.trees.tree_sources import spread
 Subject = tuple[str, Pattern]  # A class, and a pattern in it.
 # A few sentences would not show how their corpus writes lemmas and empty elements.
 _FOR_HABITS = 100
-# So many patterns times examples are counted at once, which bounds the memory.
-_CELLS_AT_ONCE, _FEWEST_AT_ONCE = 3_000_000, 20
+# So many patterns of a large corpus are counted together, which bounds the memory.
+_AT_ONCE = 50
 _WRONG_SIDE = 1 << 32  # Worse than any awkwardness.
 
 
@@ -58,19 +58,25 @@ class Cards:
         subjects: Sequence[Subject],
         keys: Keys,
         selected: Collection[Pattern] = (),
-        progress: Progress | None = None,
+        runner: Runner | None = None,
     ) -> list[Card]:
         """`selected` are patterns that the labels led to, which therefore cannot be tested alone."""
         asked = [(subject, keys, subject[1] in selected) for subject in subjects]
         new = [subject for subject, *_ in dict.fromkeys(each for each in asked if each not in self.made)]
+        if not new:
+            return [self.made[each] for each in asked]
+        self._findings.test(keys)  # What it has counted need not be looked for.
         self._matcher.look_for([pattern for _, pattern in new])
-        cards: dict[Subject, Card] = {}
-        most = max(_CELLS_AT_ONCE // max(len(self._bank), 1), _FEWEST_AT_ONCE)
-        for label in (progress or Progress()).track(list(dict.fromkeys(label for label, _ in new))):
+        most, batches = _AT_ONCE if self._matcher.is_large else len(new), []
+        for label in dict.fromkeys(label for label, _ in new):
             patterns = [pattern for own, pattern in new if own == label]
-            for first in range(0, len(patterns), most):
-                made = self._make(label, patterns[first : first + most], keys, selected)
-                cards |= {(label, each): card for each, card in made.items()}
+            batches += [(label, patterns[first : first + most]) for first in range(0, len(patterns), most)]
+        made = (runner or Runner(1)).map(lambda batch: self._make(*batch, keys, selected), batches)
+        cards = {
+            (label, each): card
+            for (label, _), own in zip(batches, made, strict=True)
+            for each, card in own.items()
+        }
         for subject, card in self._with_examples(cards).items():
             self.made[subject, keys, subject[1] in selected] = card
         return [self.made[each] for each in asked]
@@ -95,9 +101,12 @@ class Cards:
     ) -> dict[Pattern, Card]:
         presence = self._matcher.columns(patterns)
         contrast = self._contrasts.of(presence, label)
-        verdicts = self._findings.verdicts(label, patterns, presence, keys, selected)
+        adjusted = self._findings.adjusted(label, presence, keys)
+        verdicts = self._findings.verdicts(
+            label, patterns, presence, keys, selected, adjusted["adjusted_log_ratio"] < 0
+        )
         figures = counts(contrast, np.array([each.against for each in verdicts]))
-        figures |= self._findings.adjusted(label, presence, keys)
+        figures |= adjusted
         rows, names = pd.DataFrame(figures).to_dict("records"), self._findings.names.of(patterns)
         choices = [each for each in patterns if isinstance(each, Choice)]
         cards = {

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
+from tkcore.common.resources import keep_freed_memory
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -81,6 +82,7 @@ def _submit(client: Any, function: Callable[..., Any], argument: Any, *others: A
 
 def _call(item: bytes, common: tuple[Callable[[Any, Any], Any], Any]) -> Any:
     function, shared = common
+    keep_freed_memory()
     return function(shared, pickle.loads(item))
 
 

@@ -1,6 +1,8 @@
 """The memory, cache and cores that this process may use."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -15,6 +17,7 @@ _CGROUP_ROOT = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
 _CACHES = Path("/sys/devices/system/cpu/cpu0/cache")
 _USUAL_CACHE = 1 << 20
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
 
 
 def available_memory() -> int:
@@ -52,6 +55,17 @@ def cache_bytes() -> int:
         except (OSError, ValueError):
             continue
     return _USUAL_CACHE
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Dask has glibc hand every freed array back to the system, and fetching them again halves our speed.
+
+    These are the limits that glibc reaches by itself in any other process.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in ((_MMAP_THRESHOLD, 32 << 20), (_TRIM_THRESHOLD, 64 << 20)):
+            ctypes.CDLL(None).mallopt(option, size)
 
 
 def thread_count(n_jobs: int | None) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tkcore.analysis.findings.counting.matrices import Groups
 from tkcore.analysis.findings.heads import head_words
 from tkcore.analysis.findings.population import Population
 from tkcore.common.jit import Flags, Floats, Ints
@@ -52,12 +53,12 @@ class Controls:
 
     def adjusted(self, presence: sparse.csc_array, inside: Flags) -> tuple[Floats, Floats, Floats]:
         """Mantel and Haenszel's log ratio between like examples, and its rates `inside` and elsewhere."""
-        share = np.bincount(self.cells, inside)[self.cells] / np.bincount(self.cells)[self.cells]
-        own, other = presence.T @ (inside * (1 - share)), presence.T @ (~inside * share)
+        share = (np.bincount(self.cells, inside) / np.bincount(self.cells).clip(1)).take(self.cells)
+        other, own = Groups.of(inside, np.where(inside, 1 - share, share), 2).sums(presence, np.float64)
         # Half a match stands in for none, as in the plain ratio.
         ratios = np.log2(np.maximum(own, 0.5 * (1 - inside.mean())) / np.maximum(other, 0.5 * inside.mean()))
         ratios = ratios.clip(np.where(other > 0, -np.inf, 0), np.where(own > 0, np.inf, 0))
-        comparable = inside @ (1 - share) or np.nan
+        comparable = (1 - share[inside]).sum() or np.nan
         return np.where(own + other > 0, ratios, np.nan), own / comparable, other / comparable
 
 

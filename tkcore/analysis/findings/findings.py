@@ -133,14 +133,14 @@ class Findings:
         presence: sparse.csc_array,
         keys: Keys,
         selected: Collection[Pattern],
+        are_rarer: Flags,
     ) -> list[Verdict]:
-        """For patterns with their presence in the bank's trees.
+        """For patterns with their presence in the bank's trees, and whether they `are_rarer` in the class.
 
         One that is no candidate is not tested if the labels `selected` it, and otherwise is tested alone.
         So is a user's query, always: its test must not depend on whether some candidate has the same trees.
         """
         test, number = self.test(keys), self._outcome.number(label)
-        ratios = self.adjusted(label, presence, keys)["adjusted_log_ratio"].tolist()
         presence = rows_at(presence, self.population.positions)
         frequent = is_frequent(presence, self.population, self.candidates.least)
         columns = self.hypotheses().counts.column_of(presence)
@@ -152,7 +152,7 @@ class Findings:
             untested = (UNTESTED if frequent[place] else TOO_RARE) * (column is None and pattern in selected)
             withheld = WITHHELD * self.population.design.is_withheld
             if status := withheld or GIVEN * self.definition.gives(pattern) or untested:
-                verdicts.append(Verdict(status, ratios[place] < 0, np.nan, np.nan))
+                verdicts.append(Verdict(status, bool(are_rarer[place]), np.nan, np.nan))
                 continue
             if isinstance(pattern, Choice):
                 verdicts.append(self._choice_verdict(test, number, pattern))
@@ -173,10 +173,11 @@ class Findings:
         """Mantel and Haenszel's ratio between like examples, and the two rates that it is the ratio of."""
         inside = self._labels.y == self._outcome.number(label)
         presence = rows_at(presence, self.population.positions)
-        held, plain = (
-            np.array(self._controls(each).adjusted(presence, inside)) for each in (self._held(keys), keys)
-        )
-        ratios, own, other = np.where(self._has_one_verb(presence), plain, held)
+        figures = {
+            each: np.array(self._controls(each).adjusted(presence, inside))
+            for each in {self._held(keys), keys}
+        }
+        ratios, own, other = np.where(self._has_one_verb(presence), figures[keys], figures[self._held(keys)])
         return {"adjusted_log_ratio": ratios, "adjusted_rate": PER * own, "adjusted_other_rate": PER * other}
 
     def shares(self, label: str, choices: Sequence[Choice], keys: Keys) -> dict[str, Floats]:

@@ -45,6 +45,12 @@ class Groups(NamedTuple):
         _add_up(Columns.of(counts), self, sums)
         return sums
 
+    def roots(self, counts: sparse.csc_array, pieces: "Groups") -> Floats:
+        """Groups by columns: the sum, over the `pieces` of a group, of √(count + ¼) − ½."""
+        sums = np.empty((self.size, counts.shape[1]), np.float32)
+        _add_roots(Columns.of(counts), self, pieces, sums)
+        return sums
+
     def spread(self, counts: sparse.csc_array) -> Ints:
         """How many groups each column has."""
         spread = np.zeros(counts.shape[1], np.int64)
@@ -59,6 +65,21 @@ def _add_up(matrix: Columns, groups: Groups, sums: Floats) -> None:
         for at in range(np.uint32(matrix.starts[column]), np.uint32(matrix.starts[column + 1])):
             row = np.uint32(matrix.rows[at])
             own[groups.number[row]] += matrix.counts[at] * groups.weight[row]
+        for group in range(len(own)):
+            sums[group, column], own[group] = own[group], 0
+
+
+@compiled
+def _add_roots(matrix: Columns, groups: Groups, pieces: Groups, sums: Floats) -> None:
+    own, in_pieces = np.zeros(groups.size), np.zeros(pieces.size, np.float32)
+    for column in range(sums.shape[1]):
+        first, last = np.uint32(matrix.starts[column]), np.uint32(matrix.starts[column + 1])
+        for at in range(first, last):
+            in_pieces[pieces.number[np.uint32(matrix.rows[at])]] += matrix.counts[at]
+        for at in range(first, last):
+            row = np.uint32(matrix.rows[at])
+            own[groups.number[row]] += np.sqrt(in_pieces[pieces.number[row]] + np.float32(0.25)) - 0.5
+            in_pieces[pieces.number[row]] = 0
         for group in range(len(own)):
             sums[group, column], own[group] = own[group], 0
 

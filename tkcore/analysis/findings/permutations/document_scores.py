@@ -19,7 +19,7 @@ from tkcore.analysis.findings.counting.matrices import Groups, indicator
 from tkcore.analysis.findings.counting.surplus import Crossing
 from tkcore.analysis.findings.permutations.strips import STRIP
 from tkcore.analysis.findings.shares import Shares
-from tkcore.common.jit import Flags, Floats, Ints, offsets, owners
+from tkcore.common.jit import Flags, Floats, Ints, offsets
 from tkcore.reading.tables import crossed
 
 # Past about this many trees, more of them say little more about a document. Likewise for a choice's places.
@@ -86,7 +86,6 @@ class DocumentScores:
         piece = np.quantile(self.sizes, SHORT_DOCUMENT) if in_pieces else np.inf
         pieces = np.round(self.sizes / piece).clip(1).astype(int)
         self._in_pieces = Groups.of(_pieces_of(documents, pieces))
-        self._in_documents = sparse.csr_array(indicator(owners(offsets(pieces))).T)
         self._pieces, self._sizes, self._weights = map(_column, (pieces, self.sizes, self.weights))
         cells = crossed(controls.length_bands, controls.of_examples)
         self._cells, cell_shares = Groups.of(cells), indicator(cells, 1 / np.bincount(cells)[cells])
@@ -111,8 +110,8 @@ class DocumentScores:
 
     def of_rates(self, presence: sparse.csc_array) -> Scored:
         by_cell, pieces = self._cells.sums(presence), self._pieces
-        roots, is_cut = np.sqrt(self._in_pieces.sums(presence) + 0.25), pieces.max() > 1
-        observed = self._in_documents @ roots / pieces if is_cut else roots
+        is_cut = pieces.max() > 1
+        observed = self._documents.roots(presence, self._in_pieces) / pieces + 0.5
         expected = np.sqrt(self._shares_of_cells @ by_cell / pieces + 0.25)
         between = self.centred((observed - expected) * np.sqrt(pieces / self._sizes))
         if is_cut:
