@@ -15,7 +15,8 @@ from tests.analysis.test_choices import study_of, write
 from tkcore.analysis.findings import candidates as candidates_module
 from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.counting import cost, packed
-from tkcore.analysis.findings.counting.packed import Packed, Rows, Spool
+from tkcore.analysis.findings.counting.packed import Packed, Rows
+from tkcore.analysis.findings.counting.spool import Spool
 from tkcore.common.runner import Runner
 from tkcore.patterns import matcher as matcher_module
 from tkcore.patterns.choices.choice import Choice
@@ -41,6 +42,9 @@ def test_spooled_columns_come_back_as_they_were(seed, heights):
     columns, rows = random.integers(5, size=seed % 7), np.flatnonzero(random.random(sum(heights)) < 0.7)
     found = spool.take(columns).matrix(*Rows.of(rows, sum(heights)))
     assert found.has_canonical_format
+    assert np.array_equal(
+        spool.examples(3), np.repeat(range(sum(heights)), np.vstack(shards)[:, 3].astype(int))
+    )
     assert np.array_equal(found.toarray(), np.vstack(shards)[rows][:, columns])
 
 

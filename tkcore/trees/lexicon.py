@@ -35,7 +35,7 @@ class Lexicon(NamedTuple):
         )
 
 
-@compiled
+@compiled_step
 def separates(byte: int) -> bool:
     return (byte == SPACE) | (byte == OPEN) | (byte == CLOSE) | ((byte >= _TAB) & (byte <= _RETURN))
 

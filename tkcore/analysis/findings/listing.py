@@ -118,6 +118,7 @@ class Folding:
         self._is_order = np.array(list(map(shapes.is_order, numbers)))
         self._is_absence = np.array(list(map(shapes.is_absence, numbers)))
         self._costs = np.array(list(map(shapes.cost, numbers))).clip(max=_INTRICATE)
+        self._bars = self._costs**_FOR_ITS_COST
         self._labels, self._focus = shapes.weighted_labels(numbers)
         self._label_totals, self._focus_totals = self._labels.sum(axis=1), self._focus.sum(axis=1)
         rows, residual = np.arange(len(numbers)), response.residual(response.values).astype(np.float32)
@@ -176,7 +177,7 @@ class Folding:
         """The row, or a narrower one inside it if the rest of its sentences add little to the difference."""
         strengths, shares, rates = self._passed.strengths, self._shares, self._rate_differences
         is_narrower = waiting & ~self._is_absence & (shares <= _NARROWER * shares[row])
-        bars = (self._costs / self._costs[row]).clip(1) ** _FOR_ITS_COST
+        bars = (self._bars / self._bars[row]).clip(1)
         bars[rates >= _NEARLY_ALL * rates[row]] = 1
         carries = (rates >= _CARRIES * rates[row]) & (rates[row] > 0)
         rows = np.flatnonzero(is_narrower & carries & (strengths >= bars * strengths[row]))
@@ -261,8 +262,11 @@ class Folding:
         _, _, _, hits, trials, scope, expected = self._passed
         effects, present = _row_sums(hits.indptr, hits.indices, hits.data, rows, by_effect, by_presence)
         is_choice = expected[rows] > 0
-        scopes, own = np.unique(scope[rows[is_choice]], return_inverse=True)
-        of_scopes = _row_sums(trials.indptr, trials.indices, trials.data, scopes, by_effect, by_presence)[0]
+        own = scope[rows[is_choice]]
+        scopes, of_scopes = np.flatnonzero(np.bincount(own)), np.zeros(trials.shape[0])
+        of_scopes[scopes] = _row_sums(
+            trials.indptr, trials.indices, trials.data, scopes, by_effect, by_presence
+        )[0]
         effects[is_choice] -= expected[rows[is_choice]] * of_scopes[own]
         return effects, present
 

@@ -13,7 +13,8 @@ from tkcore.analysis.findings.candidates import CandidateSet
 from tkcore.analysis.findings.choices import ChoiceSet
 from tkcore.analysis.findings.counting.choices import ChoiceCounter
 from tkcore.analysis.findings.counting.matrices import random_numbers, signatures_of
-from tkcore.analysis.findings.counting.packed import Block, Packed, Rows, Spool
+from tkcore.analysis.findings.counting.packed import Block, Packed, Rows
+from tkcore.analysis.findings.counting.spool import Spool
 from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import Ints, offsets
 from tkcore.common.runner import Runner
@@ -111,7 +112,7 @@ class Counts:
         return self._of_patterns.take(self._first[columns])
 
     def choice_block(self, choices: Ints) -> Block:
-        return Block.taken(self._of_choices, self._scope, choices)
+        return Block.taken(self._of_choices.take, self._scope, choices)
 
     def presence(self, columns: Ints) -> sparse.csc_array:
         """Of the tested examples, as are `shares`. In a large corpus, a column has the sample's first."""

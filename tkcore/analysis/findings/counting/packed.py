@@ -1,4 +1,4 @@
-"""Counts of examples by columns, in two bytes a match. They are written by shard and read by column.
+"""Counts of examples by columns, in two bytes a match.
 
 Two shards of 100 examples, where column 0 counts example 3 twice and example 105 once, and column 1 counts
 example 7 once:
@@ -9,19 +9,15 @@ example 7 once:
     firsts   0 100        each shard's first example
 """
 
-import mmap
-import tempfile
-import weakref
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from tkcore.analysis.findings.shares import Shares
-from tkcore.common.errors import InputError
 from tkcore.common.jit import EMPTY, Ints, compiled, copied_runs, offsets, unchangeable
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.pattern import Pattern
@@ -94,18 +90,10 @@ class Packed(NamedTuple):
 
     def take(self, columns: Ints) -> "Packed":
         """A copy of some columns."""
-        sources, edges, starts = self.plan(columns)
-        return Packed(copied_runs(self.entries, sources.ravel(), edges), starts, self.firsts)
-
-    def plan(self, columns: Ints) -> tuple[Ints, Ints, Ints]:
-        """Where these columns begin in each shard. Then where they would in a copy: flat, and as `starts`."""
         sources = self.starts.take(columns, axis=1)
         edges = offsets((self.starts.take(columns + 1, axis=1) - sources).ravel())
-        return (
-            sources,
-            edges,
-            edges[np.arange(len(sources))[:, None] * len(columns) + np.arange(len(columns) + 1)],
-        )
+        starts = edges[np.arange(len(sources))[:, None] * len(columns) + np.arange(len(columns) + 1)]
+        return Packed(copied_runs(self.entries, sources.ravel(), edges), starts, self.firsts)
 
     def matrix(self, row_of: Ints, height: int) -> sparse.csc_array:
         """Each example goes to its row, or nowhere if that is EMPTY."""
@@ -126,10 +114,10 @@ class Block(NamedTuple):
     scope: Ints
 
     @classmethod
-    def taken(cls, store: "Packed | Spool", scope: Ints, choices: Ints) -> "Block":
-        """Some of the choices whose columns are in the store. Scopes are numbered as they are met."""
+    def taken(cls, take: Callable[[Ints], Packed], scope: Ints, choices: Ints) -> "Block":
+        """Some of the choices whose columns `take` gives. Scopes are numbered as they are met."""
         own, scopes = pd.factorize(scope[choices])
-        return cls(store.take(np.r_[choices, len(scope) + scopes].astype(np.int64)), own)
+        return cls(take(np.r_[choices, len(scope) + scopes].astype(np.int64)), own)
 
     @property
     def hits(self) -> Packed:
@@ -140,7 +128,7 @@ class Block(NamedTuple):
         return self.packed.between(len(self.scope))
 
     def take(self, choices: Ints) -> "Block":
-        return Block.taken(*self, choices)
+        return Block.taken(self.packed.take, self.scope, choices)
 
     def shares(self, rows: Rows) -> Shares:
         return Shares(self.hits.matrix(*rows), self.trials.matrix(*rows), self.scope)
@@ -151,73 +139,6 @@ class Block(NamedTuple):
         starts = np.empty_like(misses.starts)
         filled = _take_out(misses.entries, misses.starts, Packed._make(map(unchangeable, self.hits)), starts)
         return Packed(misses.entries[:filled], starts, misses.firsts)
-
-
-class Spool:
-    """Shards in temporary files, which have no name and go when this does. A lone one stays in memory.
-
-    They are mapped only while they are read, so that they do not add up in the process's memory.
-    """
-
-    def __init__(self) -> None:
-        self._lone: Packed | None = None
-        self._files: list[IO[bytes]] = []
-        self._firsts: list[int] = []
-        self._written = 0
-
-    def add(self, shard: Packed) -> None:
-        if self._lone is None and not self._files:
-            self._lone = shard
-            return
-        if self._lone is not None:
-            self._files = [tempfile.TemporaryFile(buffering=1 << 16) for _ in range(2)]  # noqa: SIM115
-            for file in self._files:
-                weakref.finalize(self, file.close)
-            self._write(self._lone)
-            self._lone = None
-        self._write(shard)
-
-    def take(self, columns: Ints) -> Packed:
-        if self._lone is not None:
-            return self._lone.take(columns)
-        sources, _, starts = self._whole().plan(columns)
-        # The system maps far more than is read, so each shard has a map of its own.
-        parts = [
-            copied_runs(_mapped(self._files[0], np.uint16), own, edges - edges[0])
-            for own, edges in zip(sources, starts, strict=True)
-        ]
-        return Packed(np.concatenate(parts), starts, np.array(self._firsts))
-
-    def examples(self, column: int) -> Ints:
-        """In order, each as often as it is counted."""
-        entries, starts, firsts = self._whole()
-        spans = zip(starts[:, column : column + 2].tolist(), firsts.astype(np.int32), strict=True)
-        return np.concatenate([entries[slice(*span)] + first for span, first in spans])
-
-    def _write(self, shard: Packed) -> None:
-        # One more entry, since an empty file cannot be mapped.
-        written = [shard.entries, np.zeros(1, np.uint16)], [shard.starts + self._written]
-        try:
-            for file, arrays in zip(self._files, written, strict=True):
-                file.writelines(each.data for each in arrays)
-                file.flush()
-        except OSError as error:
-            raise InputError(
-                f"the counts could not be written to the folder for temporary files ({error.strerror}). "
-                "Free some space there, or name another folder in TMPDIR"
-            ) from error
-        self._firsts += shard.firsts.tolist()
-        self._written += len(shard.entries) + 1
-
-    def _whole(self) -> Packed:
-        if self._lone is not None:
-            return self._lone
-        starts = _mapped(self._files[1], np.int64).reshape(len(self._firsts), -1)
-        return Packed(_mapped(self._files[0], np.uint16), starts, np.array(self._firsts))
-
-
-def _mapped(file: IO[bytes], kind: type) -> Ints:
-    return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), kind)
 
 
 def _spelt_out(counts: sparse.csc_array) -> tuple[Ints, Ints]:
