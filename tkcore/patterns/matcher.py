@@ -178,7 +178,9 @@ class Matcher:
         self._forests = {}
 
     def forget_places(self) -> None:
+        """With the index that they are read from."""
         vars(self).pop("places", None)
+        self.bank.sentences.indexes.clear()
 
     def forests(self, layer: Layer) -> Iterator[Forest]:
         """The trees of each shard. Only those of a small treebank are kept."""

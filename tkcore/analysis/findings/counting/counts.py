@@ -167,5 +167,5 @@ def _count(wanted: Wanted, shard: _Shard) -> Counted:
     (patterns, counter), (matcher, numbers) = wanted, shard
     counted = Counted.of(Packed.of_patterns(matcher, patterns), counter.count(matcher), numbers)
     # A table and its index refer to each other, and so would wait for the collector.
-    matcher.bank.sentences.indexes.clear()
+    matcher.forget_places()
     return counted
