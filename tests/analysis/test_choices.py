@@ -185,3 +185,8 @@ def test_shares_between_like_examples_are_mantel_and_haenszels(words):
     assert np.ravel(shares.by_side(inside, cells, np.array([False])).compared()) == pytest.approx(
         [expected[True], expected[False]]
     )
+
+
+def test_a_wildcard_is_refused_where_a_query_is_only_counted(folders):
+    with pytest.raises(tkcore.InputError, match="no wildcard"):
+        study_of(folders["mrg"]).statistics("NP*")

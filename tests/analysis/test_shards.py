@@ -12,14 +12,17 @@ from scipy import sparse
 import tkcore
 from tests.analysis.corpora import bank_of, findings_of, genres
 from tests.analysis.test_choices import study_of, write
+from tkcore.analysis.analysis import Analysis
 from tkcore.analysis.findings import candidates as candidates_module
 from tkcore.analysis.findings.controls import DEFAULT
 from tkcore.analysis.findings.counting import cost, packed
+from tkcore.analysis.findings.counting.choices import shares_of
 from tkcore.analysis.findings.counting.packed import Packed, Rows
 from tkcore.analysis.findings.counting.spool import Spool
 from tkcore.common.runner import Runner
 from tkcore.patterns import matcher as matcher_module
 from tkcore.patterns.choices.choice import Choice
+from tkcore.patterns.counting.ids import match_ids
 from tkcore.patterns.matcher import Matcher
 from tkcore.studies.report.page import write_report
 
@@ -121,3 +124,16 @@ def test_a_job_that_cannot_fit_is_refused_with_a_sample_that_does(monkeypatch):
         tkcore.Study(genres()).findings()
     options = replace(genres().options, max_per_document=7)
     assert len(tkcore.Study(replace(genres(), options=options)).findings())
+
+
+def test_a_rejected_hit_leaves_its_choice_alone_in_every_shard(tmp_path, small_shards):
+    study = study_of(write(tmp_path, "conllu"))
+    terms = study.analysis.findings.choices.terms
+    choice = Choice(str(terms[1]))
+    ids = match_ids(study.analysis.matches(choice), study.bank.ids)[::9]
+    analysis = Analysis(study.analysis.parts, rejected={choice: set(ids)})
+    _, choices, counts, _ = analysis.findings.hypotheses()
+    found = counts.shares(np.arange(len(choices)))
+    expected = shares_of(analysis.matcher, [Choice(str(each)) for each in choices.terms])
+    assert found.hits[:, [choices.column_of(choice)]].sum() == len(study.analysis.matches(choice)) - len(ids)
+    assert (found.hits != expected.hits).nnz == (found.trials[:, found.scope] != expected.trials).nnz == 0

@@ -1,4 +1,8 @@
+import os
+import platform
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -84,3 +88,21 @@ def test_an_unreachable_scheduler(monkeypatch):
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(tkcore.InputError, match="no Dask scheduler answers"):
             cluster.connect(f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is told to hand memory back")
+def test_a_worker_uses_its_freed_memory_again():
+    script = """
+import resource
+from tkcore.common.resources import keep_freed_memory
+def faults():
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    for _ in range(50):
+        b"x" * 1_000_000
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+plain = faults()
+keep_freed_memory()
+assert faults() < plain / 10
+"""
+    as_in_a_worker = os.environ | {"MALLOC_TRIM_THRESHOLD_": "65536"}
+    subprocess.run([sys.executable, "-c", script], env=as_in_a_worker, check=True)

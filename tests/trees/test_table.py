@@ -1,14 +1,17 @@
 """The table of sentences against plain lists of them."""
 
 import pickle
+from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.strategies import annotated_sentences
 from tkcore.trees import table as table_module
+from tkcore.trees.columns import Column, distinct
 from tkcore.trees.sentence import Sentence
 from tkcore.trees.table import Sentences
 
@@ -47,3 +50,10 @@ def test_a_table_cannot_be_changed_through_its_sentences():
     assert table[0].metadata == {"genre": "news"}
     with pytest.raises(ValueError, match="read-only"):
         table.entries["line"][0] = 2
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 1, 9999])] * 6), max_size=12), st.integers(1, 6))
+def test_distinct_combinations_even_where_their_number_would_overflow(rows, width):
+    texts = np.arange(10_000).astype(object)
+    columns = [Column(texts, np.array([row[at] for row in rows], np.uint16)) for at in range(width)]
+    assert distinct(*columns) == Counter(row[:width] for row in rows)

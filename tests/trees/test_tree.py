@@ -36,3 +36,9 @@ def test_the_compiled_tokeniser_accepts_what_tree_accepts(text):
     else:
         forest = pack([text])
         assert [forest.labels[number] for number in forest.nodes.label] == expected
+
+
+def test_two_labels_with_one_hash_stay_apart():
+    labels = ["S", ",2,@,2,", "-,;,;,-"]
+    forest = pack([f"({' '.join(labels + labels[1:])})"])
+    assert (forest.labels, forest.nodes.label.tolist()) == (labels, [0, 1, 2, 1, 2])

@@ -1,6 +1,7 @@
 """Views against slow, obvious versions, and the node of every word under every view."""
 
 import pickle
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -21,6 +22,7 @@ from tkcore.trees.tree_sources import TreeSource
 from tkcore.views.shown import coding
 from tkcore.views.view import View
 from tkcore.views.viewer import Viewer
+from tkcore.views.words import split_lemma
 
 BRACKETS, HEADS = TreeSource("tree", "constituents"), TreeSource("dependencies", "heads")
 TAGGED = [("DT", "The"), ("NN", "Cat"), ("NN", "a\u00a0b"), ("SYM", "\\"), (",", ","), ("-NONE-", "*T*-1")]
@@ -207,3 +209,31 @@ def test_many_trees_at_once_are_shown_as_each_is_alone(trees, view):
 def test_many_parses_at_once_are_shown_as_each_is_alone(parses, view, batch):
     with mock.patch.object(coding, "BATCH", batch):
         assert_shown_as_each_is_alone([Sentence("f", 1, dependencies=each) for each in parses], view, HEADS)
+
+
+@given(st.text("ab-", max_size=7))
+def test_a_lemma_follows_the_middle_hyphen(leaf):
+    joints = [at for at in range(1, len(leaf) - 1) if leaf[at] == "-"]
+    joint = joints[len(joints) // 2] if joints else len(leaf)
+    assert split_lemma(leaf) == (leaf[:joint], leaf[joint + 1 :])
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["N-D", "VBD", "NN", "C", ",", "-NONE-"]),
+            st.sampled_from(["was", "x-y", "0", "*", "*T*-1", "eth-e", "_"]),
+        ),
+        min_size=1,
+    ),
+    st.sampled_from([("Penn",), ("Penn historical",), ("Penn historical", "Penn")]),
+    st.sampled_from(["grammar", "grammar,lemma", "grammar,coarse-tags"]),
+    st.booleans(),
+)
+def test_words_that_their_tag_hides_are_shown_as_if_one_by_one(tagged, tagsets, keywords, has_lemmas):
+    viewer = Viewer(replace(View.parse(keywords), tagsets=tagsets, split_lemmas=has_lemmas)).constituents
+    tree = Tree(f"(S (N owl) {' '.join(map(brackets, tagged))})")
+    packed = viewer.packed(Sentences.of([Sentence("f", 1, trees={"tree": tree})]).nodes)
+    alone = viewer.show(tree)
+    assert packed.trees() == [alone.tree]
+    assert list(filter(None, packed.words["word"].tolist())) == list(filter(None, alone.words))

@@ -60,6 +60,7 @@ class Matcher:
         others = (source.kind for source in bank.options.sources[1:])
         self.layers = [Layer(slot, kind) for slot, kind in enumerate((bank.kind, *others))]
         self.counted: Counted | None = None
+        self.is_part = False
         self._forests: dict[Layer, Forest] = {}
         self._trees_with: dict[Pattern, Ints] = {}
         self._matches: dict[Pattern, Matches] = {}
@@ -219,6 +220,7 @@ class Matcher:
 
     def _part(self, positions: Ints) -> "Matcher":
         part = Matcher(self.bank.take(positions), self.rejected)
+        part.is_part = True
         flat, columns = self.flat_features
         part.flat_features, part._sources = (flat[positions], columns), self._sources
         return part

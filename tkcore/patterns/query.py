@@ -69,7 +69,7 @@ class Query(Pattern):
         if (found := matcher.remembered(self)) is not None:
             return found
         searchable = matcher.searchable(parse_query(self.text).kind)
-        nodes = search_quietly(searchable.index(), self.text, memory)
+        nodes = search_quietly(searchable.index(), self.text, memory, is_part=matcher.is_part)
         return self._of_nodes(matcher.bank, searchable, nodes, "")
 
     def _of_nodes(

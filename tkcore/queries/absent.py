@@ -25,13 +25,17 @@ _EMPTY_ELEMENT = re.compile(r"\*([^*]+\*)?(-\d+)?")
 
 def notes_on_labels(labels: LabelTester, query: Query) -> list[str]:
     """A note for each test that names what the trees lack. A wildcard taken for a label is refused."""
+    refuse_wildcards(labels, query)
     tests = dict.fromkeys(replace(test, negated=False) for part in query.parts for test in part.tests)
-    for test in tests:
-        for label in _absent_literals(labels, test) if query.language == "Tregex" else ():
-            if "*" in label and not _EMPTY_ELEMENT.fullmatch(label):
+    return list(dict.fromkeys(filter(None, (absent_labels(labels, test) for test in tests))))
+
+
+def refuse_wildcards(labels: LabelTester, query: Query) -> None:
+    for test in (test for part in query.parts for test in part.tests if query.language == "Tregex"):
+        for label in test.literals:
+            if "*" in label and not (_EMPTY_ELEMENT.fullmatch(label) or labels.has_text(test.column, label)):
                 problem = f"there is no label “{label}”, and “*” is no wildcard in Tregex"
                 raise QueryError(f"{problem}. Write {_wildcard(label)}", query.text, query.text.find(label))
-    return list(dict.fromkeys(filter(None, (absent_labels(labels, test) for test in tests))))
 
 
 def absent_labels(labels: LabelTester, test: LabelTest) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tkcore.common.errors import InputError
 from tkcore.common.progress import Progress
-from tkcore.queries.absent import notes_on_labels
+from tkcore.queries.absent import notes_on_labels, refuse_wildcards
 from tkcore.queries.errors import QueryError
 from tkcore.queries.index.base import Index, Ints
 from tkcore.queries.index.constituents import ConstituentIndex
@@ -53,9 +53,14 @@ def search(
     return _search(labels, query, notes_on_labels(labels, query))
 
 
-def search_quietly(index: Index, query: Query | str, memory: Memory | None = None) -> MatchedNodes:
-    """With no notes, which can take longer than the search."""
-    return _search(LabelTester(index, Budget(None, None), memory), checked(index, query), [])
+def search_quietly(
+    index: Index, query: Query | str, memory: Memory | None = None, *, is_part: bool = False
+) -> MatchedNodes:
+    """With no notes, which can take longer than the search. A part of a corpus may lack any label."""
+    query, labels = checked(index, query), LabelTester(index, Budget(None, None), memory)
+    if not is_part:
+        refuse_wildcards(labels, query)
+    return _search(labels, query, [])
 
 
 def _search(labels: LabelTester, query: Query, notes: list[str]) -> MatchedNodes:
