@@ -2,6 +2,7 @@ import math
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -150,6 +151,13 @@ assert is_compiled()
 with event.install_recorder("numba:compile") as recorder:
     warm_up()
 assert not recorder.buffer, recorder.buffer[0][1].data
+
+from tests.analysis.corpora import genres
+from tkcore import Study
+from tkcore.common.jit import COMPILED
+warmed = [len(each.signatures) for each in COMPILED]
+assert len(Study(genres()).findings())
+assert [each.__name__ for each, count in zip(COMPILED, warmed) if len(each.signatures) > count] == []
 """
     warm_up()
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[2])

@@ -20,7 +20,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tkcore.common.jit import EMPTY, Flags, Ints, Runs, compiled, compiled_step, offsets, owners, with_room
+from tkcore.common.jit import (
+    EMPTY,
+    NOUGHT,
+    Flags,
+    Ints,
+    Runs,
+    compiled,
+    compiled_step,
+    offsets,
+    owners,
+    with_room,
+)
 from tkcore.common.jit.bits import ONE, TOP, ZERO, Words, lowest_bit, no_bits, set_bit
 from tkcore.kernels.kind import Shape
 from tkcore.trees.example import Examples
@@ -143,7 +154,7 @@ def _walk(steps: _Steps, row: _Row) -> Runs:
     first, last = np.zeros(len(steps.order), np.int64), np.zeros(len(steps.order), np.int64)
     places, words = np.empty(0, np.int32), np.empty(0, np.uint64)
     starts, found = np.zeros(len(steps.run) + 1, np.int64), np.empty(0, np.int32)
-    piece, marked, filled = np.zeros_like(ends), EMPTY, 0
+    piece, marked, filled = np.zeros_like(ends), EMPTY, NOUGHT
     for state in steps.order:
         source, run = steps.source[state], steps.run[state]
         if filled + len(ends) > len(words):

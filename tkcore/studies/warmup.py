@@ -30,8 +30,9 @@ def warm_up() -> None:
     plain = replace(Treebank.of_trees(list(map(Tree, _TREES)), "warm-up"), labels=_LABELS)
     grouped = replace(plain, groups=[f"{label}{number // 4}" for number, label in enumerate(_LABELS)])
     ordered = replace(Treebank.of_trees(list(map(Tree, _BOTH_ORDERS)), "warm-up"), labels=_LABELS * 5)
-    for bank in (plain, grouped, ordered):
+    for bank in (plain, grouped):
         Analysis(Parts(bank)).findings.test(DEFAULT)
+    Analysis(Parts(ordered)).list_all(DEFAULT)
 
 
 def is_compiled() -> bool:

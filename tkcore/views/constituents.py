@@ -145,20 +145,19 @@ class ConstituentViewer:
 
     def _leaves(self, trees: Lists, labels: Column, depth: Ints) -> _Leaves:
         is_leaf, tags, words = leaves_of(labels, depth)
+        words = decided(str, words)
+        is_hidden = tags.passes(self._hides_any_word) & ~words.passes(may_be_empty)
+        hidden, others = np.flatnonzero(is_hidden), np.flatnonzero(~is_hidden)
         # Most of a vocabulary is hidden by its tags, and so can be decided as if it were one word.
-        written, codes = decided(str, words)
-        is_hidden = tags.passes(self._hides_any_word) & ~Column(written, codes).passes(may_be_empty)
+        masks = Column.filled(MASK, len(hidden))
         found = decided(
-            self._leaf,
-            tags,
-            Column(np.append(written, MASK), np.where(is_hidden, len(written), codes.astype(np.int32))),
+            self._leaf, tags, interleaved(len(is_hidden), (hidden, masks), (others, words.at(others)))
         )
         word, size, label = (found.derived(attrgetter(name)) for name in ("word", "size", "label"))
-        hidden, others = np.flatnonzero(is_hidden), np.flatnonzero(~is_hidden)
-        forms = Column(written, codes[hidden])
+        forms = words.at(hidden)
         if self._view.split_lemmas:
             forms = forms.compact().derived(lambda leaf: split_lemma(leaf)[0])
-        word = interleaved(len(codes), (hidden, forms), (others, word.at(others)))
+        word = interleaved(len(is_hidden), (hidden, forms), (others, word.at(others)))
         lists = Lists.of(sums(trees, is_leaf), word=word)
         return _Leaves(lists, np.flatnonzero(is_leaf), label, size.passes(bool))
 

@@ -54,7 +54,9 @@ class Controls:
     def adjusted(self, presence: sparse.csc_array, inside: Flags) -> tuple[Floats, Floats, Floats]:
         """Mantel and Haenszel's log ratio between like examples, and its rates `inside` and elsewhere."""
         share = (np.bincount(self.cells, inside) / np.bincount(self.cells).clip(1)).take(self.cells)
-        other, own = Groups.of(inside, np.where(inside, 1 - share, share), 2).sums(presence, np.float64)
+        other, own = Groups.of(inside.astype(int), np.where(inside, 1 - share, share), 2).sums(
+            presence, np.float64
+        )
         # Half a match stands in for none, as in the plain ratio.
         ratios = np.log2(np.maximum(own, 0.5 * (1 - inside.mean())) / np.maximum(other, 0.5 * inside.mean()))
         ratios = ratios.clip(np.where(other > 0, -np.inf, 0), np.where(own > 0, np.inf, 0))

@@ -20,6 +20,8 @@ Flags = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 EMPTY = -1
+# A counter that starts as a plain 0 has each function that it is passed to compiled twice.
+NOUGHT = cast(int, np.int64(0))
 COMPILED: list[Any] = []
 
 

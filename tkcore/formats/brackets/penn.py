@@ -140,9 +140,8 @@ def _described(file: InputFile, entries: list[_Entry], comments: dict[int, str])
                 sentence.id, sentence.document = sentence.id or heading.id, heading.document
                 sentence.metadata = {**heading.metadata, **sentence.metadata}
     sound = [sentence for sentence in sentences if sentence]
-    for sentence, document in zip(
-        sound, _documents([each.metadata.get("ID", "") for each in sound]), strict=True
-    ):
+    documents = _documents([each.metadata.get("ID", "") for each in sound])
+    for sentence, document in zip(sound, documents, strict=True):
         sentence.document = sentence.document or document or None
     return sound
 

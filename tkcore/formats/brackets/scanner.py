@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tkcore.common.jit import Flags, Ints, compiled, compiled_step, unchangeable
+from tkcore.common.jit import NOUGHT, Flags, Ints, compiled, compiled_step, unchangeable
 from tkcore.formats.brackets.one_tree import QUICK_NODES
 from tkcore.trees.brackets import UNLABELLED_ROOT
 from tkcore.trees.lexicon import BACKSLASH, CLOSE, OPEN, Lexicon, count_labels, read_label, separates
@@ -51,7 +51,7 @@ def scan_pieces(data: Ints, bounds: Ints, follows_fault: bool) -> tuple[Scanned,
 
 @compiled
 def _scan(data: Ints, bounds: Ints, follows_fault: bool, lexicon: Lexicon, found: Scanned) -> None:
-    known = filled = set_aside = 0
+    known = filled = set_aside = NOUGHT
     while known < len(_KNOWN):
         known = read_label(_KNOWN, known, len(_KNOWN), lexicon)[1] + 1
     for piece in range(len(bounds) - 1):

@@ -16,7 +16,7 @@ from scipy import sparse
 
 from tkcore.analysis.findings.counting.packed import NOTHING, Block, Packed
 from tkcore.analysis.findings.shares import Shares
-from tkcore.common.jit import EMPTY, Ints, Runs, compiled, offsets, with_room
+from tkcore.common.jit import EMPTY, NOUGHT, Ints, Runs, compiled, offsets, with_room
 from tkcore.common.jit.bits import ONE, Words, lowest_bit, set_bit
 from tkcore.patterns.choices.choice import Choice
 from tkcore.patterns.choices.places import Places
@@ -77,15 +77,14 @@ class ChoiceCounter:
         }
         if not (checked := [at for at, each in enumerate(terms) if each in rejected] if rejected else []):
             return Block(counted, scope)
-        new, width = (
-            shares_of(matcher, [Choice(str(terms[each])) for each in checked]),
-            counted.starts.size - 1,
-        )
+        new = shares_of(matcher, [Choice(str(terms[each])) for each in checked])
+        width = len(counted.sizes)
         columns = np.r_[np.arange(width), width + new.size + new.scope]
-        columns[checked], scope[checked] = width + np.arange(new.size), width - len(terms) + new.scope
-        return Block(Packed.beside([counted, Packed.of(new[:2])]).take(columns), scope).take(
-            np.arange(len(terms))
-        )
+        columns[checked] = width + np.arange(new.size)
+        scope[checked] = width - len(terms) + new.scope
+        both = Packed.beside([counted, Packed.of([new.hits, new.trials])])
+        # Taking them all numbers the scopes as in any other block.
+        return Block(both.take(columns), scope).take(np.arange(len(terms)))
 
 
 def _count_tag(tagged: _Tagged, places: Places, example_of: Ints, bit_of: Ints) -> Packed:
@@ -115,7 +114,7 @@ def _set_bits(row: Words, places: Ints, bit_of: Ints) -> None:
 def _shared_bits(rows: Words, needs: Runs, examples: Ints) -> Runs:
     """For each column, the example of each place that is in all the rows that it needs."""
     starts, found = np.zeros(len(needs.starts), np.int64), np.empty(0, np.uint16)
-    shared, filled = np.empty(rows.shape[1], np.uint64), 0
+    shared, filled = np.empty(rows.shape[1], np.uint64), NOUGHT
     for column in range(len(starts) - 1):
         found = with_room(found, filled, len(examples))
         for at in range(len(shared)):

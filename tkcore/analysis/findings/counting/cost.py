@@ -18,8 +18,8 @@ from tkcore.reading.tables import numbered
 from tkcore.reading.treebank import Treebank
 
 # For each word of the sample in which candidates are chosen, of the shards at work, and of the corpus.
-_SAMPLE_SECONDS, _CORPUS_SECONDS = 25e-6, 22e-6
-_SAMPLE_BYTES, _SHARD_BYTES, _CORPUS_BYTES = 1100, 900, 70
+_SAMPLE_SECONDS, _CORPUS_SECONDS = 17e-6, 13e-6
+_SAMPLE_BYTES, _SHARD_BYTES, _CORPUS_BYTES = 1000, 600, 55
 _DISK_BYTES = 80
 _FIXED_SECONDS = 1
 
