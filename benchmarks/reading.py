@@ -1,8 +1,9 @@
 """A search from the files and from the cache against treesearch-ud, and reading against the last release.
 
 TKCORE_TREESEARCH names a Python that has treesearch-ud 0.3.1, which needs Python 3.12. TKCORE_RELEASED names
-a checkout of the release. Each run is a new process, whose clock starts after the imports and the query's
-parsing. The sides take turns, and a ratio is the median over the turns. Ours includes filling the cache.
+a checkout of the release. Each run is a new process with one thread. Its clock starts after the imports and
+the query's parsing. The sides take turns, and a ratio is the median over the turns. Ours includes filling the
+cache.
 """
 
 import gzip
@@ -18,7 +19,7 @@ from typing import NamedTuple
 
 from benchmarks.harness import Timing, corpora, print_table
 
-SEARCH_TURNS, READING_TURNS = 5, 3
+TURNS = 5
 _TIMED = """
 import json, sys, time
 path = sys.argv[1]
@@ -56,6 +57,7 @@ def run(program: str, path: Path, home: str, python: str = sys.executable, code:
     """`code` is the folder that `tkcore` is imported from."""
     folder = Path(code).resolve()
     variables = os.environ | {"TKCORE_HOME": home, "TKCORE_CACHE_MB": "", "PYTHONPATH": str(folder)}
+    variables["LOKY_MAX_CPU_COUNT"] = "1"  # The others read on one thread too.
     command = [python, "-c", program, str(path.resolve())]
     return Run(*json.loads(subprocess.check_output(command, env=variables, cwd=folder)))
 
@@ -77,7 +79,7 @@ def searches(python: str) -> list[list[object]]:
     text = gzip.decompress((corpora() / "ud_ewt/en_ewt-ud-train.conllu.gz").read_bytes())
     text = re.sub(rb"(?m)^((?:[^\t\n]*\t){8})[^\t\n]*", rb"\1_", re.sub(rb"(?m)^\d+\.\d+\t.*\n", b"", text))
     first, later, theirs = [], [], []
-    for _ in range(SEARCH_TURNS):
+    for _ in range(TURNS):
         with tempfile.TemporaryDirectory() as home:
             (path := Path(home, "ewt.conllu")).write_bytes(text)
             first.append(run(_SEARCH, path, home))
@@ -90,7 +92,7 @@ def readings(released: str) -> list[list[object]]:
     rows = []
     for name, program in _READINGS.items():
         ours, theirs = [], []
-        for _ in range(READING_TURNS):
+        for _ in range(TURNS):
             with tempfile.TemporaryDirectory() as home:
                 ours.append(run(program, corpora() / "icepahc", home))
                 theirs.append(run(program, corpora() / "icepahc", home, code=released))
