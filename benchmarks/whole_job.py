@@ -23,6 +23,8 @@ MANY_CLASSES, TREES_IN_THEM, GROWTH = 200, 1200, 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # Users have bytecode. Without it, every command would spend seconds compiling its imports.
 _WITH_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
+# As it was at the start. A local Dask cluster adds a setting for its workers that would slow every command.
+_ENVIRONMENT = dict(os.environ)
 _BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
 _WARM_UP = "from tkcore.studies.warmup import warm_up; warm_up()"
 
@@ -76,7 +78,7 @@ class Checkout:
             process = subprocess.Popen(
                 [sys.executable, *arguments],
                 cwd=self.folder,
-                env=os.environ | _ONE_THREAD | _WITH_BYTECODE | places,
+                env=_ENVIRONMENT | _ONE_THREAD | _WITH_BYTECODE | places,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
             )
