@@ -41,7 +41,8 @@ def test_spooled_columns_come_back_as_they_were(seed, heights):
     random, spool = np.random.default_rng(seed), Spool()
     shards = [random.poisson(random.random(), (height, 5)).astype(np.float32) for height in heights]
     for first, shard in zip(np.cumsum([0, *heights]), shards, strict=False):
-        spool.add(Packed.of([sparse.csc_array(shard[:, :2]), sparse.csc_array(shard[:, 2:])], first))
+        own = Packed.of([sparse.csc_array(shard[:, :2]), sparse.csc_array(shard[:, 2:])])
+        spool.add(own._replace(firsts=np.array([first])))
     columns, rows = random.integers(5, size=seed % 7), np.flatnonzero(random.random(sum(heights)) < 0.7)
     found = spool.take(columns).matrix(*Rows.of(rows, sum(heights)))
     assert found.has_canonical_format

@@ -90,7 +90,7 @@ class DependencyViewer:
             own = [tags, relations] if structure == "lct" else []
 
         places = lay_out(parses, kept, len(own), in_order=structure == "grct")
-        root = Column(np.array([UNLABELLED_ROOT], object), np.zeros(len(places.roots), np.uint8))
+        root = Column.filled(UNLABELLED_ROOT, len(places.roots))
         below = ((places.own + number, each) for number, each in enumerate(own))
         label = interleaved(len(places.depth), (places.roots, root), (places.tops, top), *below)
         nodes = Lists.of(places.sizes, label=label, depth=narrow(places.depth))

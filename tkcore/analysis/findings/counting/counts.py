@@ -65,15 +65,10 @@ class Counts:
         shards: Iterable[Counted],
     ) -> None:
         """`members` are the positions of each shard's examples."""
-        self._patterns, self._terms, self._positions = (
-            patterns,
-            terms,
-            np.concatenate(members, dtype=np.int32),
-        )
-        self.rows, firsts = (
-            Rows(rows.row_of[self._positions], rows.height),
-            iter(offsets(np.array(list(map(len, members))))),
-        )
+        self._patterns, self._terms = patterns, terms
+        self._positions = np.concatenate(members, dtype=np.int32)
+        self.rows = Rows(rows.row_of[self._positions], rows.height)
+        firsts = iter(offsets(np.array(list(map(len, members)))))
         self._of_patterns, self._of_choices = Spool(), Spool()
         signatures, sizes = np.zeros((2, len(patterns)), np.int64)
         self.choice_sizes = np.zeros(len(terms), np.int64)

@@ -10,7 +10,6 @@ example 7 once:
 """
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from tkcore.analysis.findings.shares import Shares
 from tkcore.common.jit import EMPTY, Ints, compiled, copied_runs, offsets, unchangeable
 from tkcore.patterns.matcher import Matcher
 from tkcore.patterns.pattern import Pattern
+from tkcore.queries.index.base import runs
 
 # So many entries are unpacked at a time, where a few columns will do.
 AT_ONCE = 500_000
@@ -47,15 +47,12 @@ class Packed(NamedTuple):
     firsts: Ints
 
     @classmethod
-    def of(cls, matrices: Sequence[sparse.csc_array], first: int = 0) -> "Packed":
+    def of(cls, matrices: Sequence[sparse.csc_array]) -> "Packed":
         """One shard, with the columns of each matrix in turn."""
         assert matrices[0].shape[0] <= 1 << 16
         sizes, entries = zip(*map(_spelt_out, matrices), strict=True)
-        return cls(
-            entries[0] if len(entries) == 1 else np.concatenate(entries),
-            offsets(np.concatenate(sizes))[None],
-            np.array([first]),
-        )
+        joined = entries[0] if len(entries) == 1 else np.concatenate(entries)
+        return cls(joined, offsets(np.concatenate(sizes))[None], np.zeros(1, np.int64))
 
     @classmethod
     def of_patterns(cls, matcher: Matcher, patterns: Sequence[Pattern]) -> "Packed":
@@ -84,8 +81,7 @@ class Packed(NamedTuple):
 
     def measured(self, rows: Rows, measure: Callable[[sparse.csc_array], np.ndarray]) -> np.ndarray:
         """Some figures for each column, along the last axis. Only a few are unpacked at a time."""
-        cuts = np.flatnonzero(np.diff(np.cumsum(self.sizes) // AT_ONCE)) + 1
-        spans = pairwise([0, *cuts.tolist(), len(self.sizes)])
+        spans = runs(self.sizes, AT_ONCE) or [(0, 0)]
         return np.concatenate([measure(self.between(*each).matrix(*rows)) for each in spans], axis=-1)
 
     def take(self, columns: Ints) -> "Packed":
